@@ -1,0 +1,30 @@
+import Big from 'big.js';
+
+/** Keeps every amount, to its minor unit, well inside what a JSON number holds exactly. */
+export const MAX_AMOUNT = 1e12;
+
+const currencies = new Set(Intl.supportedValuesOf('currency'));
+
+/** ISO 4217's minor units. Intl gives those in everyday use, which differ (IDR, HUF, IQD). */
+const unusualDigits = new Map(
+  Object.entries({
+    0: 'BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX VND VUV XAF XOF XPF',
+    3: 'BHD IQD JOD KWD LYD OMR TND',
+  }).flatMap(([digits, codes]) => codes.split(' ').map((code) => [code, Number(digits)])),
+);
+
+/** @param {string} code in capitals */
+export const isCurrency = (code) => currencies.has(code);
+
+/** @param {string | null} currency */
+export const minorDigits = (currency) => unusualDigits.get(currency ?? '') ?? 2;
+
+/**
+ * @param {Big} amount
+ * @param {string | null} currency
+ */
+export const roundToMinor = (amount, currency) =>
+  amount.round(minorDigits(currency), Big.roundHalfUp).toNumber();
+
+/** @param {number[]} amounts */
+export const sumAmounts = (amounts) => amounts.reduce((sum, amount) => sum.plus(amount), Big(0));
