@@ -1,0 +1,121 @@
+import { sumAmounts } from '../campaign/money.js';
+import { creatorKey, faultsOf } from '../campaign/terms.js';
+import { POOLED } from './campaign-rows.js';
+import { indexesOf } from './columns.js';
+import { columnName, question } from './question.js';
+
+/** @import { SheetEntry } from '../campaign/sheet-merge.js' */
+/** @import { DraftTerms } from '../campaign/terms.js' */
+/** @import { BadEntry } from '../problems.js' */
+/** @import { Line } from './campaign-rows.js' */
+/** @import { ColumnReport } from './question.js' */
+
+/** The roles of the parts of `agreed`, with their fields. */
+const AGREED = new Map([
+  ['agreedViews', 'views'],
+  ['agreedOwed', 'owed'],
+  ['agreedNote', 'note'],
+]);
+
+/** A role as a path in a deal. @param {string} role */
+export const fieldOf = (role) => (AGREED.has(role) ? `agreed/${AGREED.get(role)}` : role);
+
+/**
+ * Rows are one deal when they share an id or a merged cell of its price. Any other row is its own.
+ * @param {Line[]} lines
+ */
+export function groupLines(lines) {
+  /** @type {Map<string | number | undefined, Line[]>} by deal id and by row number */
+  const known = new Map();
+  /** @type {Line[][]} */
+  const groups = [];
+  for (const line of lines) {
+    const { id } = line.values;
+    const group = known.get(line.joins) ?? known.get(id) ?? [];
+    if (group.length === 0) groups.push(group);
+    group.push(line);
+    known.set(line.row, group);
+    if (id !== undefined) known.set(id, group);
+    if (line.joins !== undefined && !known.has(line.joins)) {
+      line.errors.push({
+        row: line.row,
+        value: null,
+        reason: `its price is merged with row ${line.joins}, which is left out; give it its own`,
+      });
+    }
+  }
+  return groups;
+}
+
+/**
+ * The deal that some rows make, and what is wrong with them.
+ * @param {Line[]} group
+ * @param {ColumnReport[]} columns
+ * @param {string | undefined} repeated
+ * @returns {{ entry: SheetEntry, errors: BadEntry[] }}
+ */
+export function toEntry(group, columns, repeated) {
+  const errors = group.flatMap((line) => line.errors);
+  /** @type {Map<string, { value: string | number, row: number }>} */
+  const values = new Map();
+  /** @type {Map<string, string>} */
+  const starts = new Map();
+
+  for (const {
+    row,
+    videos,
+    values: { startsAt, ...own },
+  } of group) {
+    if (startsAt !== undefined) {
+      for (const video of videos) starts.set(video, new Date(startsAt).toISOString());
+    }
+    for (const [role, value] of Object.entries(own)) {
+      const earlier = values.get(role);
+      if (!earlier) {
+        values.set(role, { value, row });
+        continue;
+      }
+      const column = columns[indexesOf(columns, role)[0]];
+      if (POOLED.includes(role) && !repeated) {
+        throw question(
+          `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`,
+          'repeated',
+          ['once', 'sum'],
+          { columns },
+        );
+      }
+      if (POOLED.includes(role) && repeated === 'sum') {
+        earlier.value = sumAmounts([Number(earlier.value), Number(value)]).toNumber();
+      } else if (creatorKey(String(value)) !== creatorKey(String(earlier.value))) {
+        const reason = `row ${earlier.row} is the same deal and has another value in ${columnName(column)}`;
+        errors.push({ row, column: column.column, value, reason });
+      }
+    }
+  }
+
+  /** @type {DraftTerms} */
+  const terms = { videos: [...new Set(group.flatMap((line) => line.videos))] };
+  for (const [role, { value }] of values) {
+    const part = AGREED.get(role);
+    Object.assign(terms, part ? { agreed: { ...terms.agreed, [part]: value } } : { [role]: value });
+  }
+  if (starts.size > 0) terms.startsAt = Object.fromEntries(starts);
+
+  for (const { field, value, reason } of faultsOf(terms)) {
+    // A note alone may go with an agreed amount that is stored; the merge checks that.
+    if (
+      field === 'agreed' &&
+      !['agreedViews', 'agreedOwed'].every((role) => indexesOf(columns, role).length)
+    )
+      continue;
+    const column = columns.find(({ role }) => role && fieldOf(role) === field);
+    const row = values.get(column?.role ?? '')?.row ?? group[0].row;
+    errors.push({ row, column: column?.column, value, reason });
+  }
+
+  const rows = group.map((line) => line.row);
+  if (errors.length > 0) return { entry: { rows, kind: 'invalid', terms }, errors };
+  if (group[0].label) return { entry: { rows, kind: 'label', terms }, errors };
+  const bare = Object.keys(terms).length === 1 && terms.videos.length > 0;
+  return { entry: { rows, kind: bare ? 'videos' : 'deal', terms }, errors };
+}

@@ -1,0 +1,182 @@
+import { currenciesOf } from './currencies.js';
+
+/**
+ * How well a heading fits a role. The best fit gets the role; for money, a column that is only
+ * `POSSIBLE` is never taken without asking.
+ */
+export const SURE = 3;
+export const LIKELY = 2;
+export const POSSIBLE = 1;
+
+/** @typedef {{ role: string, fit: number }} Meaning */
+/** @typedef {(heading: string) => Meaning | undefined} Vocabulary */
+
+/**
+ * A heading in lower case, without accents or punctuation.
+ * @param {string} heading
+ */
+export const headingKey = (heading) =>
+  heading
+    .slice(0, 200)
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+    .toLowerCase()
+    .replace(/you tube/g, 'youtube')
+    .replace(/%/g, ' percent ')
+    .replace(/[^\p{L}\d]+/gu, ' ')
+    .trim();
+
+/**
+ * A pattern for headings made only of some words, with at least one of the main ones.
+ * @param {string} main
+ * @param {string} extra
+ */
+const madeOf = (main, extra) =>
+  new RegExp(`^(?=.*\\b(?:${main})\\b)(?:(?:${main}|${extra})(?: |$))+$`);
+
+/** @param {string} words */
+const anyOf = (words) => new RegExp(`\\b(?:${words})\\b`);
+
+/**
+ * The first rule that fits decides. A null role marks a heading that only looks like one.
+ * A `whole` rule also sees what stands in brackets.
+ * @typedef {[role: string | null, fit: number, pattern: RegExp, whole?: boolean]} Rule
+ */
+
+/** @type {Rule} */
+const VIDEO = [
+  'video',
+  SURE,
+  madeOf(
+    'videos?|links?|urls?|videoid|videourl|videolink|lien|enlace|youtube',
+    'yt|content|post|live|final|published|main|asset|ids?|to|the|of|\\d+',
+  ),
+];
+
+const PEOPLE = 'creators?|influencers?|talent|youtubers?|kol|createur|creador|influenceur';
+const FEES =
+  'fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|honorar|preis|kosten|betrag|gage|verguetung|vergutung|prix|tarif|montant|cout|precio|tarifa|costo|coste|importe|preco|valor|prezzo';
+const CPM = 'cpm|tkp|per (?:mille|thousand|1k|1 ?000)';
+const GUARANTEE = 'guarantee|guaranteed|guaranteedviews|garantie|garantierte';
+const FORECAST = 'est|estimated?|expected|projected|forecast|target|avg|average';
+
+/** @type {Rule[]} */
+const CAMPAIGN = [
+  ['id', SURE, /^(?:deal|contract|booking|agreement) ?(?:id|ref|reference|no|number|code)$/],
+  ['id', POSSIBLE, /^id$/],
+  ['agreedOwed', SURE, /^agreed (?:amount )?owed$/],
+  ['agreedViews', SURE, /^agreed final views$/],
+  ['agreedNote', SURE, /^agree(?:d|ment) note$/],
+  ['startsAt', SURE, /^(?:starts ?at|window starts?(?: date)?|counts? from)$/],
+  ['expectedVideos', SURE, /^(?:expected ?videos|videos expected|(?:number|no) of videos)$/],
+  [
+    'windowDays',
+    SURE,
+    madeOf('window|windowdays', 'days|in|view|views|tracking|measurement|guarantee|cpm'),
+  ],
+  ['currency', SURE, madeOf('currency|ccy|wahrung|devise|moneda', 'code|fee|deal|payment')],
+  ['platform', SURE, /^(?:platform|plattform|network|social network)$/],
+  ['status', SURE, madeOf('status|stage|statut|estado', 'deal|campaign|booking|contract')],
+  ['status', LIKELY, /^(?!.*\b(?:pay|invoice|guarantee)).*\b(?:status|state)$/],
+  VIDEO,
+  ['creator', SURE, madeOf(PEOPLE, 'name|content|youtube|full')],
+  ['creator', LIKELY, madeOf('channel|partner|kanal|chaine|canal', 'name|title|youtube|yt')],
+  ['creator', POSSIBLE, /^(?:name|full name|handle|username|account|nom|nombre)$/],
+  [null, 0, anyOf('percent|e ?cpm|cpv|cpe|cpc|cpa|roi|roas|effective'), true],
+  [null, 0, anyOf('date|status|terms|method|type|notes?|met|shortfall|owed|engagement|exchange')],
+  [
+    null,
+    0,
+    /\b(?:view|click|conversion|open|through|like|completion|retention|growth) rate\b|\bper (?:view|click|install|lead)\b/,
+  ],
+  [
+    null,
+    0,
+    new RegExp(`^(?=.*\\b(?:${CPM})\\b).*\\b(?:${FORECAST}|actual|real|achieved)\\b`),
+    true,
+  ],
+  ['cpm', SURE, madeOf(CPM, `${FEES}|agreed|deal|contracted|views|paid|on|top|of`)],
+  ['cap', SURE, madeOf('cap|ceiling', `${FEES}|total|budget|deal|max|at`)],
+  ['cap', SURE, madeOf('max|maximum', `${FEES}|total|budget`)],
+  [null, 0, /\bviews? cap\b/],
+  ['cap', POSSIBLE, anyOf('cap|capped')],
+  ['cpm', POSSIBLE, anyOf(CPM)],
+  [
+    'fee',
+    POSSIBLE,
+    new RegExp(`^(?=.*\\b(?:${FEES})\\b).*\\b(?:${FORECAST}|per|each|hourly)\\b`),
+    true,
+  ],
+  [
+    'fee',
+    SURE,
+    madeOf(
+      FEES,
+      `${PEOPLE}|flat|fixed|base|total|agreed|final|deal|net|gross|sponsorship|integration|video|youtube|contract|contracted|negotiated|guaranteed|in`,
+    ),
+  ],
+  ['fee', POSSIBLE, anyOf(`${FEES}|budget|quoted?|invoiced?|paid|^total$`)],
+  [
+    'guaranteedViews',
+    POSSIBLE,
+    /^(?:min(?:imum)? guarantee|(?:agreed|contracted|promised) views)$/,
+  ],
+  ['guaranteedViews', SURE, madeOf(GUARANTEE, 'views?|impressions|aufrufe|min|minimum|total|of')],
+  ['guaranteedViews', SURE, /^min(?:imum)? views$/],
+  ['guaranteedViews', POSSIBLE, anyOf(GUARANTEE)],
+];
+
+/** @type {Rule[]} */
+const READINGS = [
+  VIDEO,
+  [null, 0, anyOf(`publish|published|upload|uploaded|posted|watch|${FORECAST}`)],
+  [
+    'at',
+    SURE,
+    madeOf(
+      'at|date|datetime|timestamp|datum|fecha|as of',
+      'read|reading|time|checked|measured|recorded|snapshot|report|and|utc|of',
+    ),
+  ],
+  ['at', LIKELY, /^(?:day|when|checked(?: on)?|read on)$/],
+  ['time', SURE, /^time(?: of day| utc)?$/],
+  [
+    'views',
+    SURE,
+    madeOf('views?|viewcount|aufrufe|vues|vistas', 'count|total|video|lifetime|youtube'),
+  ],
+  ['views', LIKELY, /^impressions$/],
+  ['views', POSSIBLE, anyOf('views')],
+  ['likes', SURE, madeOf('likes?|likecount', 'count|total')],
+  ['comments', SURE, madeOf('comments|comment count|commentcount|kommentare', 'count|total')],
+];
+
+/**
+ * @param {Rule[]} rules
+ * @returns {Vocabulary}
+ */
+const vocabulary = (rules) => (heading) => {
+  if (heading.length > 200) return undefined;
+  const whole = headingKey(heading);
+  const main = (headingKey(heading.replace(/[([][^)\]]*[)\]]/g, ' ')) || whole)
+    .split(' ')
+    .filter((word) => word === 'top' || !currenciesOf(word))
+    .join(' ');
+  const rule = rules.find(([, , pattern, seesAll]) => pattern.test(seesAll ? whole : main));
+  return rule?.[0] ? { role: rule[0], fit: rule[1] } : undefined;
+};
+
+export const campaignVocabulary = vocabulary(CAMPAIGN);
+export const readingsVocabulary = vocabulary(READINGS);
+
+/** The heading of a CPM that is known to be paid, so that nobody need be asked. */
+export const PAID_CPM = 'CPM paid on top of fee';
+
+/** The headings by which an export of this service is known again. */
+export const EXPORT_HEADINGS = {
+  video: 'Video link',
+  id: 'Deal ID',
+  windowDays: 'Window days',
+  source: 'Source',
+};

@@ -1,0 +1,155 @@
+import { Problem, badEntries } from '../problems.js';
+import { READING_CHOICES, READING_ROLES } from './choices.js';
+import { assignColumns, indexesOf } from './columns.js';
+import { dateReader } from './dates.js';
+import { valued } from './grid.js';
+import { readingsVocabulary } from './headings.js';
+import { numberReader } from './numbers.js';
+import { checkChoices, columnName } from './question.js';
+import { skipCheck } from './row-kinds.js';
+import { emptySheet, findTable, overflowCheck, skippedAbove } from './table.js';
+import { videoReader } from './video-cells.js';
+
+/** @import { BadEntry } from '../problems.js' */
+/** @import { Choices } from './choices.js' */
+/** @import { Cell, Row } from './grid.js' */
+/** @import { ColumnReport } from './question.js' */
+
+/** @typedef {{ row: number, video: string, at: number, views: number | null, likes: number | null, comments: number | null }} SheetReading */
+
+const COUNTS = /** @type {const} */ (['views', 'likes', 'comments']);
+
+/**
+ * Reads past readings, one to a row.
+ * @param {Uint8Array} bytes
+ * @param {{ choices?: Choices | null }} [options]
+ * @returns {Promise<{ readings: SheetReading[], report: import('../campaign/sheet-merge.js').SheetReport }>}
+ */
+export async function readReadingsSheet(bytes, options = {}) {
+  const choices = checkChoices(options.choices, READING_CHOICES);
+  const vocabulary = readingsVocabulary;
+  const table = findTable(bytes, vocabulary, choices, {});
+  if (table.rows.length === 0) throw emptySheet('no readings');
+  const { columns } = assignColumns(table, {
+    roles: READING_ROLES,
+    vocabulary,
+    choices,
+    remembered: {},
+  });
+  const { at, time, counts } = placeColumns(columns);
+
+  const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
+  const skipOf = skipCheck(table, columns);
+  const overflowOf = overflowCheck(table);
+  const skipped = skippedAbove(table);
+  const kept = table.rows.flatMap((row) => {
+    const found = readVideos(row);
+    const uncounted = counts.every(({ index }) => !valued(row.cells[index]));
+    const skip =
+      skipOf(row, found) ?? (uncounted && { code: 'no_counts', reason: 'it has no count' });
+    if (skip && row.cells.some(valued)) skipped.push({ row: row.number, ...skip });
+    return skip ? [] : [{ row, found, moment: momentOf(row, at, time) }];
+  });
+
+  /** @type {(index: number, cellOf: (line: typeof kept[0]) => Cell | undefined) => import('./numbers.js').ColumnReading} */
+  const reading = (index, cellOf) => ({
+    index,
+    columns,
+    choices,
+    remembered: {},
+    entries: kept.flatMap((line) => {
+      const cell = valued(cellOf(line));
+      return cell ? [{ row: line.row.number, cell }] : [];
+    }),
+  });
+  const readDate = dateReader(reading(at, (line) => line.moment));
+  const readers = counts.map(({ role, index }) => ({
+    role,
+    index,
+    read: numberReader(
+      reading(index, (line) => line.row.cells[index]),
+      true,
+    ),
+  }));
+
+  /** @type {BadEntry[]} */
+  const errors = [];
+  const readings = kept.map(({ row, found, moment }) => {
+    /** @type {(index: number, reason: string) => void} */
+    const refuse = (index, reason) =>
+      void errors.push({
+        row: row.number,
+        column: columns[index].column,
+        value: row.cells[index]?.text ?? null,
+        reason: `in ${columnName(columns[index])}, ${reason}`,
+      });
+    const overflow = overflowOf(row);
+    if (overflow) errors.push({ row: row.number, value: null, reason: overflow });
+    if (found.fault) refuse(found.index, found.fault.reason);
+    else if (new Set(found.videos).size !== 1)
+      refuse(found.index, 'a reading needs exactly one video');
+
+    /** @type {SheetReading} */
+    const made = {
+      row: row.number,
+      video: found.videos[0],
+      at: 0,
+      views: null,
+      likes: null,
+      comments: null,
+    };
+    const date = moment ? readDate(moment) : { reason: 'a reading needs its date' };
+    if ('reason' in date) refuse(at, date.reason);
+    else made.at = date.value;
+
+    for (const { role, index, read } of readers) {
+      const cell = valued(row.cells[index]);
+      if (!cell) continue;
+      const count = read(cell);
+      if ('reason' in count) refuse(index, count.reason);
+      else if (Number.isSafeInteger(count.value) && count.value >= 0) made[role] = count.value;
+      else refuse(index, `${role} must be a whole number, and cannot be negative`);
+    }
+    return made;
+  });
+  if (errors.length > 0) throw badEntries('invalid_sheet', errors, { columns });
+  if (readings.length === 0) throw emptySheet('no readings');
+  return { readings, report: { sheet: table.sheet, columns, rows: table.rows.length, skipped } };
+}
+
+/** @param {ColumnReport[]} columns */
+function placeColumns(columns) {
+  const first = (/** @type {string} */ role) => indexesOf(columns, role).at(0);
+  // With no date beside it, a column headed "Time" is the whole moment.
+  const lone = first('at') === undefined ? first('time') : undefined;
+  if (lone !== undefined) columns[lone].role = 'at';
+
+  /** @param {keyof typeof READING_ROLES} role */
+  const needed = (role) => {
+    const index = first(role);
+    if (index !== undefined) return index;
+    const detail = `No column holds ${READING_ROLES[role]}. Add one, or name it with ?${role}Column=. Nothing was stored.`;
+    throw new Problem('invalid_sheet', detail, { columns });
+  };
+  needed('video');
+  const at = needed('at');
+  needed('views');
+  const counts = COUNTS.flatMap((role) =>
+    indexesOf(columns, role).map((index) => ({ role, index })),
+  );
+  return { at, time: first('time'), counts };
+}
+
+/**
+ * The date's cell, joined with the time of day where that has its own column.
+ * @param {Row} row
+ * @param {number} at
+ * @param {number | undefined} time
+ * @returns {Cell | undefined}
+ */
+function momentOf({ cells }, at, time) {
+  const day = valued(cells[at]);
+  const clock = time === undefined ? undefined : valued(cells[time]);
+  if (!day || !clock) return day;
+  return { text: `${day.date === undefined ? day.text : day.text.slice(0, 10)} ${clock.text}` };
+}

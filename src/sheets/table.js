@@ -1,0 +1,189 @@
+import { Problem } from '../problems.js';
+import { filledCells } from './grid.js';
+import { EXPORT_HEADINGS, headingKey } from './headings.js';
+import { question, quoted } from './question.js';
+import { holdsIds, isWordLike, linksToVideo, videosIn } from './video-cells.js';
+import { openWorkbook } from './workbook.js';
+
+/** @import { Choices } from './choices.js' */
+/** @import { Cell, Row, Worksheet } from './grid.js' */
+/** @import { Vocabulary } from './headings.js' */
+
+/**
+ * @typedef {object} Table
+ * @property {string | null} sheet the worksheet's name
+ * @property {Row | undefined} header
+ * @property {(string | null)[]} headings one for each column
+ * @property {Row[]} rows those below the header
+ * @property {Row[]} above those above it that hold a video
+ * @property {boolean} exported whether this service wrote it
+ */
+
+/** @typedef {{ row: number, code: string, reason: string }} Skipped */
+
+const HEADER_SEARCH = 50;
+
+/**
+ * Finds the table in a file: its worksheet, its header and its rows.
+ * @param {Uint8Array} bytes
+ * @param {Vocabulary} vocabulary
+ * @param {Choices} choices
+ * @param {Choices} remembered
+ * @returns {Table}
+ */
+export function findTable(bytes, vocabulary, choices, remembered) {
+  const worksheets = openWorkbook(bytes);
+  /** @param {Worksheet} sheet */
+  const read = (sheet) => toTable(sheet, vocabulary);
+  if (worksheets[0].name === null) return read(worksheets[0]);
+
+  /** @param {string | undefined} name */
+  const named = (name) =>
+    worksheets.find((sheet) => sheet.name?.trim().toLowerCase() === name?.trim().toLowerCase());
+  if (choices.sheet) {
+    const chosen = named(choices.sheet) ?? worksheets[Number(choices.sheet) - 1];
+    if (chosen) return read(chosen);
+    const names = worksheets.map((sheet) => String(sheet.name));
+    throw question(`There is no worksheet ${quoted(choices.sheet)}`, 'sheet', names);
+  }
+
+  const last = named(remembered.sheet);
+  const visible = worksheets.filter((sheet) => !sheet.hidden && sheet !== last);
+  const tables = [];
+  for (const sheet of last ? [last, ...visible] : visible) {
+    const table = read(sheet);
+    if (table.exported || (sheet === last && hasVideos(table, vocabulary))) return table;
+    tables.push(table);
+  }
+  const candidates =
+    [
+      tables.filter((table) => hasVideos(table, vocabulary)),
+      tables.filter((table) => table.header && headingScore(table.header, vocabulary) > 1),
+    ].find((found) => found.length > 0) ?? [];
+  if (candidates.length <= 1) return candidates[0] ?? tables[0] ?? read(worksheets[0]);
+  const names = candidates.map((table) => String(table.sheet));
+  throw question('More than one worksheet could be the one to read', 'sheet', names);
+}
+
+/** @type {(cell: Cell, vocabulary: Vocabulary) => boolean} */
+const isVideo = (cell, vocabulary) =>
+  linksToVideo(cell) || (holdsIds(cell) && !isWordLike(cell.text) && !vocabulary(cell.text));
+
+/** @type {(table: Table, vocabulary: Vocabulary) => boolean} */
+const hasVideos = ({ rows }, vocabulary) =>
+  rows.some((row) => filledCells(row).some((cell) => isVideo(cell, vocabulary)));
+
+/** @type {(row: Row, vocabulary: Vocabulary) => number} */
+const headingScore = (row, vocabulary) =>
+  new Set(filledCells(row).flatMap((cell) => vocabulary(cell.text)?.role ?? [])).size;
+
+/**
+ * Whether a row holds a video, or a failed try at one, which must not pass for a title.
+ * @param {Row} row
+ * @param {Vocabulary} vocabulary
+ */
+const isData = (row, vocabulary) =>
+  filledCells(row).some((cell) => {
+    if (vocabulary(cell.text) && !cell.text.includes('/')) return false;
+    if (isVideo(cell, vocabulary)) return true;
+    const code = videosIn({ text: cell.text }).fault?.code ?? 'not_a_link';
+    return code === 'bad_id' ? !isWordLike(cell.text) : code !== 'not_a_link';
+  });
+
+/**
+ * @param {Row[]} rows
+ * @param {Vocabulary} vocabulary
+ * @returns {number} the header's place in `rows`, or -1
+ */
+function findHeader(rows, vocabulary) {
+  const top = rows.slice(0, HEADER_SEARCH);
+  const firstData = top.findIndex((row) => isData(row, vocabulary));
+  let best = -1;
+  let bestScore = 0;
+  top.forEach((row, place) => {
+    if (filledCells(row).some((cell) => !cell.link && linksToVideo(cell))) return;
+    const score = headingScore(row, vocabulary);
+    const early = firstData < 0 || place < firstData;
+    const wider = best < 0 || filledCells(row).length >= filledCells(top[best]).length;
+    if (
+      score > Math.max(bestScore, early ? 0 : 1) ||
+      (early && score > 0 && score === bestScore && wider)
+    ) {
+      [best, bestScore] = [place, score];
+    }
+  });
+  if (best >= 0 || firstData < 1) return best;
+  // No heading is known, so take the widest row above the videos, unless it could be an id itself.
+  const widest = Math.max(...top.slice(0, firstData).map((row) => filledCells(row).length));
+  const place = top.slice(0, firstData).findIndex((row) => filledCells(row).length === widest);
+  const [first] = filledCells(top[place]);
+  return widest === 1 && /^([\w-])\1{10}$|^[a-z]{11}$/.test(first.text) ? place - 1 : place;
+}
+
+/**
+ * @param {Worksheet} sheet
+ * @param {Vocabulary} vocabulary
+ * @returns {Table}
+ */
+function toTable(sheet, vocabulary) {
+  const all = sheet.read();
+  const place = findHeader(all, vocabulary);
+  const header = place < 0 ? undefined : all[place];
+  const rows = all.slice(place + 1);
+  const width = rows.reduce(
+    (most, row) => Math.max(most, row.cells.length),
+    header?.cells.length ?? 0,
+  );
+
+  // A heading of two rows leaves the lower one blank where it has a single name.
+  const upper = place > 0 && filledCells(all[place - 1]).length > 1 ? all[place - 1] : undefined;
+  const headings = Array.from(
+    { length: width },
+    (_, index) => (header?.cells[index] ?? upper?.cells[index])?.text.slice(0, 200) ?? null,
+  );
+  const keys = new Set(headings.map((heading) => headingKey(heading ?? '')));
+  return {
+    sheet: sheet.name,
+    header,
+    headings,
+    rows,
+    above: all.slice(0, Math.max(0, place)).filter((row) => row.cells.some(linksToVideo)),
+    exported: Object.values(EXPORT_HEADINGS).every((heading) => keys.has(headingKey(heading))),
+  };
+}
+
+/** @type {(table: Table) => Skipped[]} */
+export const skippedAbove = ({ above }) =>
+  above.map((row) => ({
+    row: row.number,
+    code: 'above_header',
+    reason: 'it is above the headings',
+  }));
+
+/** @type {(row: Row, table: Table) => boolean} */
+export const repeatsHeader = (row, { header }) =>
+  header !== undefined &&
+  row.cells.length === header.cells.length &&
+  header.cells.every((cell, index) => cell?.text === row.cells[index]?.text);
+
+/**
+ * Finds CSV rows with more fields than the header: an unquoted `1,500` shifts all that follows.
+ * @param {Table} table
+ * @returns {(row: Row) => string | undefined} the reason, for such a row
+ */
+export function overflowCheck({ header, rows }) {
+  const width = header?.width ?? Infinity;
+  const allWider = rows.every((row) => (row.width ?? 0) > width);
+  return (row) => {
+    if ((row.width ?? 0) <= width) return undefined;
+    const split = row.cells.some(
+      (cell, index) => /\d$/.test(cell?.text ?? '') && /^\d/.test(row.cells[index + 1]?.text ?? ''),
+    );
+    if (row.cells.length <= width && (allWider || !split)) return undefined;
+    return `it has ${row.width} cells and the header has ${width}; put a value that holds the separator in quotation marks`;
+  };
+}
+
+/** @param {string} lacking */
+export const emptySheet = (lacking) =>
+  new Problem('invalid_sheet', `The sheet has ${lacking}. Nothing was stored.`);
