@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import t from 'tap';
+import { FAULTS } from '../../mock-youtube/replies.js';
+import { startMock } from '../../mock-youtube/server.js';
+
+const NOW = Date.UTC(2026, 11, 1);
+const ID = 'video-00001';
+
+async function start(t) {
+  const mock = await startMock({ now: () => NOW });
+  t.teardown(mock.close);
+  async function send(method, path, body) {
+    const reply = await fetch(`${mock.url}/control/${path}`, {
+      method,
+      body: JSON.stringify(body),
+      headers: body === undefined ? {} : { 'content-type': 'application/json' },
+    });
+    return { status: reply.status, body: reply.status === 204 ? null : await reply.json() };
+  }
+  async function call(method = 'videos') {
+    const reply = await fetch(`${mock.uri}/${method}?key=k&part=id&id=${ID}`);
+    await reply.text();
+    return reply.status;
+  }
+  return { ...mock, send, call };
+}
+
+async function until(condition) {
+  while (!condition()) await new Promise((resolve) => setTimeout(resolve, 5));
+}
+
+t.test('changes to a video merge, and null undoes one', async (t) => {
+  const { send, control } = await start(t);
+  const natural = control.countsAt(ID, NOW);
+  await send('PUT', `videos/${ID}`, { views: 7 });
+  t.strictSame((await send('PUT', `videos/${ID}`, { likes: 3 })).body, { views: 7, likes: 3 });
+  await send('PUT', `videos/${ID}`, { views: null });
+  t.strictSame((await send('GET', `videos/${ID}/counts`)).body, { ...natural, likes: 3 });
+});
+
+t.test('moving the clock moves the counts, and reset undoes everything', async (t) => {
+  const { send, call, control } = await start(t);
+  const today = control.countsAt(ID);
+  const later = (await send('GET', `videos/${ID}/counts?at=2026-12-31`)).body;
+  t.ok(later.views > today.views);
+  await send('PUT', 'clock', { advanceSeconds: 30 * 86_400 });
+  t.strictSame(control.countsAt(ID), later);
+  await send('PUT', 'fault', { kind: 'backend' });
+  t.equal(await call(), 503);
+  await send('POST', 'reset');
+  t.strictSame(control.countsAt(ID), today);
+  t.equal(await call(), 200);
+  t.equal(control.calls().total, 1);
+});
+
+t.test('a fault can be held to one method and a number of calls', async (t) => {
+  const { send, call } = await start(t);
+  await send('PUT', 'fault', { kind: 'backend', method: 'batchGetStats', count: 1 });
+  await call();
+  await call('videos:batchGetStats');
+  await call('videos:batchGetStats');
+  await send('PUT', 'fault', { kind: 'backend' });
+  await send('DELETE', 'fault');
+  await call();
+  const entry = (method, status) => ({ method, ids: [ID], at: NOW, status });
+  t.strictSame((await send('GET', 'calls')).body, {
+    total: 4,
+    videos: 2,
+    batchGetStats: 2,
+    ids: 4,
+    recent: [
+      entry('videos', 200),
+      entry('batchGetStats', 503),
+      entry('batchGetStats', 200),
+      entry('videos', 200),
+    ],
+  });
+});
+
+t.test('latency holds a call while a later one passes, and closing ends it', async (t) => {
+  const { send, call, control, close } = await start(t);
+  await send('PUT', 'latency', { ms: 600_000 });
+  const slow = call().catch(() => 'cut');
+  await until(() => control.calls().total === 1);
+  control.setLatency(0);
+  control.setFault({ kind: 'hang', count: 1 });
+  const hanging = call().catch(() => 'cut');
+  await until(() => control.calls().total === 2);
+  t.equal(await call(), 200);
+  await close();
+  t.strictSame([await slow, await hanging], ['cut', 'cut']);
+});
+
+t.test('bad input is a 400 naming the cause, and changes nothing', async (t) => {
+  const { send, call, control } = await start(t);
+  const before = control.countsAt(ID);
+  for (const [path, body, message] of [
+    ['videos/short', {}, /video id must be 11/],
+    [`videos/${ID}`, { views: 1, likes: -1 }, /likes must be a whole number/],
+    [`videos/${ID}`, { veiws: 1 }, /veiws is not one of/],
+    [`videos/${ID}`, { publishedAt: 'day 1' }, /publishedAt must be an ISO time/],
+    [`videos/${ID}`, [], /Expected an object/],
+    ['clock', {}, /either now or advanceSeconds/],
+    ['latency', { ms: '5' }, /ms must be a number/],
+    ['fault', {}, /kind must be one of .*hang/],
+    ['order', { order: 'random' }, /asked, reversed/],
+  ]) {
+    t.match(await send('PUT', path, body), { status: 400, body: { message } });
+  }
+  t.strictSame(control.countsAt(ID), before);
+  t.equal(await call(), 200);
+});
+
+t.test('the manual lists every fault', async (t) => {
+  const manual = readFileSync(new URL('../../docs/mock.md', import.meta.url), 'utf8');
+  t.strictSame(
+    Object.keys(FAULTS).filter((kind) => !manual.includes(`\`${kind}\``)),
+    [],
+  );
+});
