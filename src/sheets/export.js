@@ -1,0 +1,86 @@
+import Big from 'big.js';
+import { stringify } from 'csv-stringify/sync';
+import writeExcelFile from 'write-excel-file/node';
+import { minorDigits } from '../campaign/money.js';
+import { escapeText, escapeXlsxText } from './escaping.js';
+import { creatorTable, dealTable, summaryTable, videoTable } from './export-columns.js';
+
+/** @import { Report } from '../stats/report.js' */
+/** @import { ExportTable } from './export-columns.js' */
+
+/** @typedef {ExportTable['rows'][number][number]} ExportCell */
+
+/**
+ * The report by video. The byte-order mark makes Excel read it as UTF-8.
+ * @param {Report} report
+ * @param {{ costs?: boolean }} [options]
+ * @returns {Uint8Array}
+ */
+export function reportCsv(report, { costs = true } = {}) {
+  const { headings, rows } = videoTable(report, costs);
+  const text = stringify([headings, ...rows.map((row) => row.map(csvField))], {
+    bom: true,
+    record_delimiter: 'windows',
+    // Where Excel splits at semicolons, the rest of an unquoted title would start a new cell.
+    quoted_match: /[;\t|\r\n]/,
+  });
+  return new TextEncoder().encode(text);
+}
+
+/** @param {ExportCell} cell */
+function csvField({ kind, value }) {
+  if (value == null) return '';
+  if (kind === 'time') return new Date(value).toISOString();
+  if (typeof value === 'string') return escapeText(value);
+  const digits = Big(value).toFixed();
+  // 1.125 could be taken for 1,125 on its way back; 1.1250 cannot.
+  return /\.\d{3}$/.test(digits) ? `${digits}0` : digits;
+}
+
+/**
+ * @param {Report} report
+ * @param {{ costs?: boolean }} [options]
+ * @returns {Promise<Uint8Array>}
+ */
+export async function reportXlsx(report, { costs = true } = {}) {
+  const decimals = '0'.repeat(minorDigits(report.collection.currency));
+  const formats = {
+    count: '#,##0',
+    money: decimals ? `#,##0.${decimals}##` : '#,##0',
+    ratio: '0.00%',
+    time: 'yyyy-mm-dd hh:mm',
+  };
+
+  /** @param {ExportCell} cell */
+  function xlsxCell({ kind, value }) {
+    if (value == null) return null;
+    if (kind === 'text' || kind === 'link') return escapeXlsxText(String(value));
+    if (kind === 'time') return { value: new Date(value), format: formats.time };
+    // A cost per view is a fraction of even a currency that has no minor unit.
+    const fraction = kind === 'money' && !decimals && !Number.isInteger(value);
+    return { value, format: fraction ? '#,##0.00##' : formats[kind] };
+  }
+
+  /** @param {string} sheet @param {ExportTable} table */
+  const worksheet = (sheet, { headings, rows }) => ({
+    sheet,
+    stickyRowsCount: 1,
+    columns: headings.map((heading) => ({
+      width: /^(?:Video|Video link|Title|Value)$/.test(heading)
+        ? 45
+        : Math.max(heading.length + 3, 20),
+    })),
+    data: [
+      headings.map((value) => ({ value, fontWeight: /** @type {const} */ ('bold') })),
+      ...rows.map((row) => row.map(xlsxCell)),
+    ],
+  });
+
+  const file = await writeExcelFile([
+    worksheet('Summary', summaryTable(report, costs)),
+    worksheet('Videos', videoTable(report, costs)),
+    worksheet('Creators', creatorTable(report, costs)),
+    worksheet('Deals', dealTable(report, costs)),
+  ]).toBuffer();
+  return new Uint8Array(file);
+}
