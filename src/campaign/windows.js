@@ -1,0 +1,70 @@
+import { INTERPOLATED_WITHIN, viewsAt } from './milestones.js';
+import { DEFAULT_WINDOW_DAYS } from './terms.js';
+import { DAY } from './time.js';
+
+/** @import { Figure, Neighbours, Point } from './milestones.js' */
+/** @import { Terms } from './terms.js' */
+/** @import { Video } from './video.js' */
+
+/**
+ * One video's time in a deal. It is closed once it has a figure, even an unknown one.
+ * @typedef {{ deadline: number | null, figure: Figure | null }} Window
+ */
+
+/**
+ * @param {Terms} terms
+ * @param {Pick<Video, 'id' | 'startedAt'>} video
+ * @returns {number | null} null while the video's start is unknown
+ */
+export function deadlineOf(terms, video) {
+  const given = startOf(terms, video.id);
+  const start = given === undefined ? video.startedAt : Date.parse(given);
+  return start === null ? null : start + (terms.windowDays ?? DEFAULT_WINDOW_DAYS) * DAY;
+}
+
+/** @type {(terms: Terms, id: string) => string | undefined} "constructor" is a well-formed id. */
+const startOf = ({ startsAt }, id) => (startsAt && Object.hasOwn(startsAt, id) ? startsAt[id] : undefined);
+
+/** @type {(was: Terms, is: Terms, id: string) => boolean} */
+export const sameWindowTerms = (was, is, id) =>
+  (was.windowDays ?? DEFAULT_WINDOW_DAYS) === (is.windowDays ?? DEFAULT_WINDOW_DAYS) &&
+  startOf(was, id) === startOf(is, id);
+
+/**
+ * The figure that closes a window, or null while a coming reading could still decide it.
+ * @param {number} deadline
+ * @param {Neighbours} neighbours
+ * @param {Video} video
+ * @param {number} now
+ * @returns {Figure | null}
+ */
+export function closingFigure(deadline, neighbours, video, now) {
+  const figure = viewsAt(deadline, neighbours, video, now);
+  if (figure.basis === 'measured' || figure.basis === 'interpolated') return figure;
+  if (figure.basis === 'pending' || (video.checkedAt ?? -Infinity) < deadline) return null;
+  const { before, after } = neighbours;
+  const mayInterpolate = figure.views === null && before && !after && now - before.at <= INTERPOLATED_WITHIN;
+  return mayInterpolate ? null : figure;
+}
+
+/**
+ * A closed window's figure after readings were imported or removed. One that rests on YouTube's
+ * readings alone stands. Stored evidence takes the place of readings that retention has dropped.
+ * @param {{ deadline: number, figure: Figure }} window
+ * @param {Neighbours} neighbours as they are now
+ * @param {Set<number>} corrected the times of the imported or removed readings
+ * @param {Video} video
+ * @param {number} now
+ * @returns {Figure}
+ */
+export function correctedFigure({ deadline, figure }, neighbours, corrected, video, now) {
+  if (figure.views !== null && !figure.imported) return figure;
+  /** @type {(stored: Point | null, current: Point | null) => Point | null} */
+  const nearer = (stored, current) => {
+    if (!stored || corrected.has(stored.at)) return current;
+    return current && Math.abs(current.at - deadline) <= Math.abs(stored.at - deadline) ? current : stored;
+  };
+  const merged = { before: nearer(figure.before, neighbours.before), after: nearer(figure.after, neighbours.after) };
+  const next = viewsAt(deadline, merged, video, now);
+  return next.basis === 'pending' ? { ...next, basis: 'unknown' } : next;
+}

@@ -1,0 +1,95 @@
+import { toPlain } from '../problems.js';
+import { appendChange, isEmpty, mergeEvictions } from './change-log.js';
+import { isStoreFailure, storeUnavailable } from './failures.js';
+import { FORMAT } from './migrate.js';
+
+/** @import { PlainProblem } from '../problems.js' */
+/** @import { Evictions, Touched } from './change-log.js' */
+/** @import { Database, Queries } from './database.js' */
+
+/**
+ * What a command works with.
+ * @typedef {Queries & { webhooks: boolean, touch(why: keyof Touched, collections: Evictions): void }} Transaction
+ */
+
+/**
+ * A command that can also run for many callers in the statements of one. `many` gets arguments
+ * with distinct keys, and gives a result or an Error for each.
+ * @template Args, Result
+ * @typedef {{ keyOf(args: Args): string, many(tx: Transaction, list: Args[]): Promise<(Result | Error)[]> }} Bulk
+ */
+
+/** @typedef {((tx: Transaction, args: any) => Promise<unknown>) | Bulk<any, unknown>} Command */
+/** @typedef {{ name: string, args: unknown }} Call */
+/** @typedef {{ value?: unknown, problem?: PlainProblem }} Result */
+
+/**
+ * Runs calls in one durable transaction. Each is under a savepoint, so one that fails leaves its
+ * neighbours whole. Only a failure of the database fails them all.
+ * @param {{ db: Database, commands: Record<string, Command>, webhooks: boolean }} writer
+ * @param {Call[]} calls
+ * @returns {Promise<{ results: Result[], touched: Touched, seq: number | null }>}
+ */
+export function commit({ db, commands, webhooks }, calls) {
+  return db.transaction(async (session) => {
+    const [ledger] = await session.all('SELECT format, last_change AS last FROM ledger');
+    if (ledger.format !== FORMAT) throw storeUnavailable('a newer release has migrated it; upgrade this machine');
+
+    /** @type {Touched} */
+    const touched = { edited: [], read: [] };
+    /** @type {Transaction} */
+    const tx = {
+      all: session.all,
+      run: session.run,
+      webhooks,
+      touch: (why, collections) => void (touched[why] = mergeEvictions(touched[why], collections)),
+    };
+
+    /** @type {(group: Call[]) => Promise<Result[]>} */
+    async function run(group) {
+      const command = commands[group[0].name];
+      const list = group.map((call) => call.args);
+      await session.run('SAVEPOINT command');
+      try {
+        const values = 'many' in command ? await command.many(tx, list) : [await command(tx, list[0])];
+        await session.run('RELEASE command');
+        return values.map((value) => (value instanceof Error ? { problem: toPlain(value) } : { value }));
+      } catch (error) {
+        if (isStoreFailure(error)) throw error;
+        await session.script('ROLLBACK TO command; RELEASE command');
+        if (group.length === 1) return [{ problem: toPlain(error) }];
+        const alone = [];
+        for (const call of group) alone.push(...(await run([call])));
+        return alone;
+      }
+    }
+
+    const results = [];
+    for (const group of groupsOf(calls, commands)) results.push(...(await run(group)));
+    if (isEmpty(touched.edited) && isEmpty(touched.read)) return { results, touched, seq: null };
+    await appendChange(session, ledger.last + 1, touched);
+    return { results, touched, seq: ledger.last + 1 };
+  });
+}
+
+/**
+ * Consecutive calls of one bulk command, with distinct keys, form a group.
+ * @type {(calls: Call[], commands: Record<string, Command>) => Call[][]}
+ */
+function groupsOf(calls, commands) {
+  /** @type {Call[][]} */
+  const groups = [];
+  const keys = new Set();
+  for (const call of calls) {
+    const command = commands[call.name];
+    const key = command && 'keyOf' in command ? command.keyOf(call.args) : null;
+    const last = groups.at(-1);
+    if (key !== null && last?.[0].name === call.name && !keys.has(key)) last.push(call);
+    else {
+      groups.push([call]);
+      keys.clear();
+    }
+    keys.add(key);
+  }
+  return groups;
+}

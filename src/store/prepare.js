@@ -1,0 +1,47 @@
+import { OperatorError } from '../problems.js';
+import { cannotOpen, openDatabase } from './database.js';
+import { migrate } from './migrate.js';
+import { readState, writeState } from './state.js';
+
+/** @import { Database, Queries } from './database.js' */
+
+export const DEFAULT_RETENTION_DAYS = 30;
+
+/**
+ * Opens and migrates the database for one piece of work outside the service's writer, and says in
+ * one line why if it cannot.
+ * @template T
+ * @param {string} url
+ * @param {(db: Database) => Promise<T>} work
+ */
+export async function withDatabase(url, work) {
+  const db = await openDatabase(url, { patienceMs: 600_000 });
+  try {
+    await migrate(db);
+    return await work(db);
+  } catch (error) {
+    throw error instanceof OperatorError ? error : cannotOpen(url, error);
+  } finally {
+    await db.close();
+  }
+}
+
+/**
+ * A database keeps the source that it began with, and its retention never shortens by accident.
+ * @param {Queries} tx
+ * @param {{ source: string, retentionDays: number | null }} settings
+ */
+export async function adoptSettings(tx, { source, retentionDays }) {
+  const stored = await readState(tx, 'source', 'retentionDays');
+  if (stored.source !== undefined && stored.source !== source) {
+    throw new OperatorError(
+      `The database holds figures from the source "${stored.source}", and these settings use "${source}". Figures from different sources are never mixed: set DATABASE_URL to another database.`,
+    );
+  }
+  if (retentionDays !== null && retentionDays < stored.retentionDays) {
+    throw new OperatorError(
+      `RETENTION_DAYS is ${retentionDays}, but this database keeps ${stored.retentionDays} days. To shorten that, which deletes history, run: influencer-stats retention ${retentionDays}`,
+    );
+  }
+  await writeState(tx, { source, retentionDays: retentionDays ?? stored.retentionDays ?? DEFAULT_RETENTION_DAYS });
+}
