@@ -1,0 +1,151 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { etagOf } from '../campaign/etag.js';
+import { SECOND, iso } from '../campaign/time.js';
+import { Problem, overloaded } from '../problems.js';
+import { isSmall, loadLatest } from '../store/collections.js';
+import { isStoreFailure } from '../store/failures.js';
+import { leftFor } from '../tracking/quota.js';
+import { loadTracking } from '../tracking/state.js';
+import { createReplyCache } from './reply-cache.js';
+import { FIRST_READ_MS, loadOutlook, summarize, summaryOf } from './summary.js';
+
+/** @import { Reply } from './reply-cache.js' */
+/** @import { Outlook, Stats, Summary } from './summary.js' */
+
+const MAX_COMPUTING = 2000;
+
+/** @typedef {'ok' | 'unwritable' | 'unreachable'} StoreHealth */
+/** @typedef {ReturnType<typeof createStatsService>} StatsService */
+
+/** @type {(stats: Stats, holdsUntil: number) => Reply} */
+function replyOf(stats, holdsUntil) {
+  const body = JSON.stringify(stats);
+  return { body, etag: etagOf(body), holdsUntil, prepared: undefined };
+}
+
+/**
+ * @param {object} parts
+ * @param {import('../store/database.js').Database} parts.db
+ * @param {import('../job-pool.js').RunJob} parts.runJob
+ * @param {import('../write-commands.js').Write} parts.write
+ * @param {Pick<import('../tracking/refresher.js').Refresher, 'read'>} parts.refresher
+ * @param {number} parts.cacheBytes
+ * @param {number} parts.dailyQuota
+ * @param {() => number} parts.now
+ */
+export function createStatsService({ db, runJob, write, refresher, cacheBytes, dailyQuota, now }) {
+  const cache = createReplyCache({ maxBytes: cacheBytes, now });
+  /** @type {StoreHealth} */
+  let health = 'ok';
+  /** @type {Outlook | null} */
+  let outlook = null;
+  let epoch = 0;
+
+  async function reloadOutlook() {
+    const began = epoch;
+    const loaded = await loadOutlook(db);
+    loaded.failing ||= health !== 'ok';
+    if (began === epoch) outlook = loaded;
+    return loaded;
+  }
+
+  /** @type {(id: string) => Promise<Summary>} */
+  async function look(id) {
+    const current = outlook ?? (await reloadOutlook());
+    const latest = await loadLatest(db, id);
+    if (latest.videos) return summarize(latest.videos, undefined, current, now());
+    const args = { id, outlook: current, now: now() };
+    return isSmall(latest) ? db.snapshot((reader) => summaryOf(reader, args)) : runJob('summary', args);
+  }
+
+  /** @type {(id: string, first: Summary) => Promise<Summary>} */
+  async function awaitFirstReadings(id, first) {
+    const timeUp = new AbortController();
+    const timer = setTimeout(() => timeUp.abort(), FIRST_READ_MS);
+    /** @param {number} ms */
+    const pause = (ms) => sleep(ms, undefined, { signal: timeUp.signal }).catch(() => {});
+    try {
+      if (first.unasked) {
+        // With no claim, the reader gets what is known and the tracker fetches the rest.
+        const claimed = write('claimCollection', { id, now: now() }).catch(() => []);
+        const read = claimed.then((ids) => refresher.read(ids, { method: 'videos', purpose: 'first' }));
+        await Promise.race([read, pause(FIRST_READ_MS)]);
+      }
+      for (let wait = 10; ; wait = Math.min(250, wait * 1.5)) {
+        const summary = await look(id);
+        if (!summary.awaited || timeUp.signal.aborted) return summary;
+        await pause(wait);
+      }
+    } finally {
+      clearTimeout(timer);
+      timeUp.abort();
+    }
+  }
+
+  async function nothingRead() {
+    const { upstream, meter } = await loadTracking(db, now());
+    const spent = leftFor(meter.videos, 'videos', 'first', dailyQuota) === 0;
+    const { kind, message, retryAt } =
+      upstream.videos ??
+      (spent
+        ? { kind: 'quota_spent', message: `Today's quota (DAILY_QUOTA) is spent until ${iso(meter.resetsAt)}.`, retryAt: meter.resetsAt }
+        : { kind: 'waiting', message: 'YouTube has not answered yet. Try again shortly.', retryAt: 0 });
+    const retryAfter = Math.max(1, Math.ceil((retryAt - now()) / SECOND));
+    return new Problem('videos_pending', `None of the videos has been read yet. ${message}`, { cause: kind, retryAfter });
+  }
+
+  /** @type {(id: string) => Promise<Reply>} */
+  async function compute(id) {
+    if (cache.computing() >= MAX_COMPUTING) throw overloaded('reads');
+    let summary = await look(id);
+    if (summary.unasked || summary.awaited) summary = await awaitFirstReadings(id, summary);
+    const { pending, total } = summary.stats.videos;
+    if (total > 0 && pending === total) throw await nothingRead();
+    return replyOf(summary.stats, summary.holdsUntil);
+  }
+
+  /** Other machines' writes cannot be seen without the store. @param {Reply} reply */
+  const markedStale = (reply) => replyOf({ ...JSON.parse(reply.body), stale: true }, 0);
+
+  /** @param {import('../store/change-log.js').Evictions} ids */
+  function evict(ids) {
+    cache.evict(ids);
+    if (ids !== 'all') return;
+    outlook = null;
+    epoch++;
+  }
+
+  /** @param {string} id */
+  const cached = (id) => (health === 'unreachable' ? undefined : cache.fresh(id));
+
+  /** @type {(id: string) => Promise<Reply>} */
+  async function load(id) {
+    const last = cache.last(id);
+    if (last && health === 'unreachable') return markedStale(last);
+    if (!last) return cache.fill(id, compute);
+    return cache.fill(id, compute).catch((error) => {
+      if (isStoreFailure(error) && cache.last(id) === last) return markedStale(last);
+      throw error;
+    });
+  }
+
+  return {
+    cached,
+    load,
+    evict,
+
+    /** Gives a list or a report the same wait for first readings as stats. @param {string} id */
+    async firstRead(id) {
+      if (cached(id)) return;
+      await load(id).catch((error) => {
+        if (error.code !== 'videos_pending') throw error;
+      });
+    },
+
+    /** @param {StoreHealth} next */
+    setStoreHealth(next) {
+      if (next !== health && next !== 'unreachable') evict('all');
+      health = next;
+    },
+  };
+}

@@ -1,0 +1,37 @@
+import { MINUTE, SECOND } from '../campaign/time.js';
+import { remedyOf } from '../youtube/errors.js';
+
+/** @import { Kind } from '../youtube/errors.js' */
+/** @import { Method } from '../youtube/reply.js' */
+
+/**
+ * A method that is failing. No call is booked before `retryAt`, and then only one, as a probe.
+ * @typedef {{ kind: Kind, message: string, since: number, at: number, retryAt: number }} Failure
+ */
+
+/** @typedef {Partial<Record<Method, Failure>>} Upstream */
+
+/** Longer than a call's deadline, so that probes don't overlap. */
+export const PROBE_MS = 15 * SECOND;
+
+const PAUSES = { retry: [SECOND, 2 * MINUTE], operator: [10 * SECOND, 15 * MINUTE] };
+
+/**
+ * The pause grows with how long the failure has lasted, not with how many calls met it.
+ * @param {Failure | undefined} last
+ * @param {{ kind: Kind, message: string, sentAt: number, now: number, jitter: number }} failed `jitter` is from 0 to 1
+ * @param {number} resetsAt the end of the quota day in which the call was sent
+ * @returns {Failure}
+ */
+export function afterFailure(last, { kind, message, now, jitter }, resetsAt) {
+  const since = last?.since ?? now;
+  const remedy = remedyOf(kind);
+  if (remedy === 'reset') return { kind, message, since, at: now, retryAt: resetsAt };
+  if (last?.kind === 'quota_exceeded' && last.retryAt > now + PROBE_MS) return last;
+  const [least, most] = PAUSES[remedy];
+  const pause = Math.min(most, Math.max(least, (now - since) / 3)) * (0.5 + jitter / 2);
+  return { kind, message, since, at: now, retryAt: now + Math.round(pause) };
+}
+
+/** @type {(failure: Failure | undefined, now: number) => number} how many calls it lets through */
+export const passable = (failure, now) => (!failure ? Infinity : now >= failure.retryAt ? 1 : 0);

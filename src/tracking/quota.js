@@ -1,0 +1,117 @@
+import { DateTime } from 'luxon';
+import { MINUTE, floorTo } from '../campaign/time.js';
+
+/** @import { Method } from '../youtube/reply.js' */
+
+/** @typedef {'deadline' | 'milestone' | 'first' | 'routine'} Purpose */
+/** @typedef {{ dailyQuota: number, refreshMs: number }} Limits */
+
+/**
+ * @typedef {object} Bucket
+ * @property {Record<Purpose, number>} spent today
+ * @property {number} credit routine calls that may be made at `creditAt`
+ * @property {number} creditAt
+ * @property {number} minute
+ * @property {number} minuteCalls
+ */
+
+/** @typedef {{ startsAt: number, resetsAt: number } & Record<Method, Bucket>} Meter */
+
+/** @type {Method[]} */
+export const METHODS = ['videos', 'batchGetStats'];
+
+/** The share of a bucket that only one purpose may spend. Routine readings have none. */
+const RESERVES = {
+  videos: { deadline: 0.05, milestone: 0.1, first: 0.1, routine: 0 },
+  batchGetStats: { deadline: 0.05, milestone: 0.1, first: 0, routine: 0 },
+};
+
+/** YouTube allows 600 in any minute, and two of our minutes can meet inside one of its own. */
+const BATCH_CALLS_PER_MINUTE = 300;
+
+/** @returns {Bucket} */
+const unspent = () => ({
+  spent: { deadline: 0, milestone: 0, first: 0, routine: 0 },
+  credit: 0,
+  creditAt: 0,
+  minute: 0,
+  minuteCalls: 0,
+});
+
+/**
+ * Today's meter. A quota day ends at midnight Pacific, so it has 23, 24 or 25 hours.
+ * @param {Meter | undefined} stored
+ * @param {number} now
+ * @returns {Meter}
+ */
+export function meterAt(stored, now) {
+  if (stored && now < stored.resetsAt) return stored;
+  const day = DateTime.fromMillis(now, { zone: 'America/Los_Angeles' }).startOf('day');
+  return { startsAt: day.toMillis(), resetsAt: day.plus({ days: 1 }).toMillis(), videos: unspent(), batchGetStats: unspent() };
+}
+
+/** @param {Bucket} bucket */
+export const usedOf = ({ spent }) => spent.deadline + spent.milestone + spent.first + spent.routine;
+
+/**
+ * The calls left today for a purpose: all but what others have spent or still have in reserve.
+ * @type {(bucket: Bucket, method: Method, purpose: Purpose, dailyQuota: number) => number}
+ */
+export function leftFor(bucket, method, purpose, dailyQuota) {
+  let left = dailyQuota - usedOf(bucket);
+  for (const [other, share] of /** @type {[Purpose, number][]} */ (Object.entries(RESERVES[method]))) {
+    if (other !== purpose) left -= Math.max(0, Math.round(share * dailyQuota) - bucket.spent[other]);
+  }
+  return Math.max(0, left);
+}
+
+/**
+ * Routine calls a millisecond: over a whole day with nothing spent, and over the rest of this one.
+ * @type {(meter: Meter, method: Method, dailyQuota: number, now: number) => { steady: number, left: number }}
+ */
+export const routineRates = (meter, method, dailyQuota, now) => ({
+  steady: leftFor(unspent(), method, 'routine', dailyQuota) / (meter.resetsAt - meter.startsAt),
+  left: leftFor(meter[method], method, 'routine', dailyQuota) / (meter.resetsAt - now),
+});
+
+/**
+ * Routine calls are paced by credit that builds up at the rate which would last until the reset.
+ * It is stored, so a restart brings no fresh burst.
+ * @type {(meter: Meter, method: Method, limits: Limits, now: number) => number}
+ */
+function creditOf(meter, method, { dailyQuota, refreshMs }, now) {
+  const { credit, creditAt } = meter[method];
+  const rate = routineRates(meter, method, dailyQuota, now).left;
+  return Math.min(credit + rate * Math.max(0, now - creditAt), rate * refreshMs + 2);
+}
+
+/**
+ * How many calls may be made now.
+ * @type {(meter: Meter, method: Method, purpose: Purpose, limits: Limits, now: number) => number}
+ */
+export function allowance(meter, method, purpose, limits, now) {
+  const bucket = meter[method];
+  const thisMinute = bucket.minute === floorTo(now, MINUTE) ? bucket.minuteCalls : 0;
+  return Math.min(
+    leftFor(bucket, method, purpose, limits.dailyQuota),
+    purpose === 'routine' ? Math.floor(creditOf(meter, method, limits, now)) : Infinity,
+    method === 'batchGetStats' ? BATCH_CALLS_PER_MINUTE - thisMinute : Infinity,
+  );
+}
+
+/**
+ * The meter after one call.
+ * @type {(meter: Meter, method: Method, purpose: Purpose, limits: Limits, now: number) => Meter}
+ */
+export function spend(meter, method, purpose, limits, now) {
+  const was = meter[method];
+  const minute = floorTo(now, MINUTE);
+  const bucket = {
+    ...was,
+    spent: { ...was.spent, [purpose]: was.spent[purpose] + 1 },
+    minute,
+    minuteCalls: (was.minute === minute ? was.minuteCalls : 0) + 1,
+    ...(purpose === 'routine' && { credit: creditOf(meter, method, limits, now) - 1, creditAt: Math.max(now, was.creditAt) }),
+  };
+  return { ...meter, [method]: bucket };
+}

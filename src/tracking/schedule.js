@@ -1,0 +1,117 @@
+import { DAY, HOUR, floorTo } from '../campaign/time.js';
+import { FRESH, OLD, YOUNG } from '../campaign/video.js';
+import { IDS_PER_CALL } from '../youtube/reply.js';
+import { leftFor, routineRates } from './quota.js';
+
+/** @import { Video } from '../campaign/video.js' */
+/** @import { Method } from '../youtube/reply.js' */
+/** @import { Upstream } from './breaker.js' */
+/** @import { Limits, Meter } from './quota.js' */
+
+/**
+ * @typedef {object} Plan
+ * @property {number} gridMs due times fall on multiples of this, so that calls fill across collections
+ * @property {number[]} intervals between readings, by tier; multiples of the grid
+ * @property {number[]} previous the intervals before `since`
+ * @property {number} since
+ * @property {boolean} useBatch whether the second bucket is needed
+ * @property {boolean} exhausted whether routine readings have no quota left today
+ */
+
+/** Leaves room for retries, for daily details, and for catching up. */
+const HEADROOM = 0.9;
+
+/**
+ * Calls a millisecond. Tiers with one interval share their calls.
+ * @type {(counts: number[], intervals: number[]) => number}
+ */
+export function demandOf(counts, intervals) {
+  let demand = 0;
+  for (const interval of new Set(intervals)) {
+    const videos = counts.reduce((sum, count, tier) => sum + (intervals[tier] === interval ? count : 0), 0);
+    demand += Math.ceil(videos / IDS_PER_CALL) / interval;
+  }
+  return demand;
+}
+
+/**
+ * Slows old videos first, then young ones, then fresh ones: each to 8 hours, then each to a day,
+ * and then further.
+ * @type {(counts: number[], rate: number, gridMs: number) => number[]}
+ */
+function intervalsWithin(counts, rate, gridMs) {
+  const intervals = [gridMs, gridMs, gridMs];
+  for (let limit = 8 * HOUR; limit < 3650 * DAY; limit = Math.max(DAY, limit * 2)) {
+    const most = floorTo(limit, gridMs);
+    for (const tier of [OLD, YOUNG, FRESH]) {
+      while (demandOf(counts, intervals) > rate && intervals[tier] < most) {
+        intervals[tier] = Math.min(most, Math.ceil((intervals[tier] / gridMs) * 1.25) * gridMs);
+      }
+    }
+  }
+  // A slower tier that fits in the spare places of a faster one's calls is read with it.
+  for (const tier of [YOUNG, OLD]) {
+    const faster = intervals.with(tier, intervals[tier - 1]);
+    if (demandOf(counts, faster) <= demandOf(counts, intervals)) intervals[tier] = faster[tier];
+  }
+  return intervals;
+}
+
+/**
+ * @param {{ counts: number[], meter: Meter, upstream: Upstream, last?: Plan }} facts
+ * @param {Limits} limits
+ * @param {number} now
+ * @returns {Plan}
+ */
+export function planFor({ counts, meter, upstream, last }, { dailyQuota, refreshMs: gridMs }, now) {
+  // Never faster than a whole day could bear. Never under half of that either: a spent quota has to
+  // show as stale figures, not hide behind an endless interval.
+  /** @param {Method} method */
+  const rateOf = (method) => {
+    const { steady, left } = routineRates(meter, method, dailyQuota, now);
+    return HEADROOM * Math.min(steady, Math.max(left, steady / 2));
+  };
+  const mainSpent = upstream.videos?.kind === 'quota_exceeded';
+  const useBatch = mainSpent || demandOf(counts, [gridMs, gridMs, gridMs]) > rateOf('videos');
+  /** @type {Method[]} */
+  const methods = !useBatch || upstream.batchGetStats ? ['videos'] : mainSpent ? ['batchGetStats'] : ['videos', 'batchGetStats'];
+  const intervals = intervalsWithin(counts, methods.reduce((sum, method) => sum + rateOf(method), 0), gridMs);
+
+  const unchanged = last && String(last.intervals) === String(intervals);
+  return {
+    gridMs,
+    intervals,
+    previous: unchanged ? last.previous : (last?.intervals ?? intervals),
+    since: unchanged ? last.since : now,
+    useBatch,
+    exhausted: methods.every((method) => leftFor(meter[method], method, 'routine', dailyQuota) === 0),
+  };
+}
+
+/**
+ * A video of this tier is due if it was last checked before the returned time.
+ * @type {(plan: Plan, tier: number, now: number) => number}
+ */
+export const dueCutoff = ({ gridMs, intervals }, tier, now) => floorTo(now, gridMs) - intervals[tier] + gridMs;
+
+/**
+ * Whether figures are stale, and until when that answer holds with no write to change it.
+ * @param {Pick<Video, 'status' | 'readAt' | 'checkedAt' | 'tier'>[]} videos
+ * @param {{ plan: Plan, failing: boolean }} outlook
+ * @param {number} now
+ */
+export function freshnessOf(videos, { plan, failing }, now) {
+  let asOf = Infinity;
+  let staleAt = Infinity;
+  for (const { status, readAt, checkedAt, tier } of videos) {
+    if (checkedAt === null || tier === null) continue;
+    const reading = status === 'unavailable' ? null : readAt;
+    asOf = Math.min(asOf, reading ?? Infinity);
+    const slot = floorTo(reading ?? checkedAt, plan.gridMs);
+    // A plan that speeds up makes nothing late in hindsight.
+    const plannedAt = Math.max(slot + plan.intervals[tier], Math.min(plan.since, slot + plan.previous[tier]));
+    staleAt = Math.min(staleAt, failing ? plannedAt : plannedAt + plan.intervals[tier]);
+  }
+  const stale = now >= staleAt;
+  return { asOf: asOf === Infinity ? null : asOf, stale, holdsUntil: stale ? Infinity : staleAt };
+}

@@ -1,0 +1,92 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../campaign/time.js';
+import { messageOf } from '../problems.js';
+import { needsTidying } from '../store/tidy.js';
+import { createLease } from './lease.js';
+import { nextCalls } from './next-calls.js';
+
+const REPLAN_MS = 15 * SECOND;
+const IDLE_MS = 250;
+const AFTER_ERROR_MS = 2 * SECOND;
+
+/**
+ * Everything that happens with nobody looking, in whichever worker holds the lease.
+ * @param {object} parts
+ * @param {import('../store/database.js').Queries} parts.db
+ * @param {import('../write-commands.js').Write} parts.write
+ * @param {import('./refresher.js').Refresher} parts.refresher
+ * @param {import('./webhooks.js').Webhooks | null} parts.webhooks
+ * @param {import('./quota.js').Limits} parts.limits
+ * @param {() => number} parts.now
+ * @param {import('pino').Logger} parts.log
+ */
+export function createTracker({ db, write, refresher, webhooks, limits, now, log }) {
+  const lease = createLease({ db, write, now });
+  const stopping = new AbortController();
+  let replanAt = 0;
+
+  /** @param {number} fence */
+  async function read(fence) {
+    if (now() >= replanAt) {
+      await write('replan', { limits, now: now() });
+      replanAt = now() + Math.min(REPLAN_MS, limits.refreshMs);
+    }
+    const calls = await nextCalls(db, limits, now());
+    if (!calls) return false;
+    const { method, purpose } = calls;
+    const ids =
+      purpose === 'first' ? await write('claimPending', { addedBefore: now(), now: now(), limit: calls.ids.length }) : calls.ids;
+    return refresher.read(ids, { method, purpose, fence });
+  }
+
+  async function tidy() {
+    if (!(await needsTidying(db, now()))) return false;
+    await write('tidy', { now: now() });
+    return true;
+  }
+
+  /** Each does a bounded piece of work, and says whether more may be waiting. */
+  const duties = [read, tidy, ...(webhooks ? [webhooks.deliver] : [])].map((duty) => async () => {
+    const fence = lease.fence();
+    return fence !== null && duty(fence);
+  });
+
+  /** @param {() => Promise<boolean | void>} duty */
+  async function repeat(duty) {
+    const { signal } = stopping;
+    while (!signal.aborted) {
+      const pause = await duty().then(
+        (more) => (more ? 0 : IDLE_MS),
+        (error) => {
+          if (!signal.aborted) log.warn(`Tracking is held up: ${messageOf(error)}`);
+          return AFTER_ERROR_MS;
+        },
+      );
+      await sleep(pause, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  /** @type {Promise<void>[]} */
+  let loops = [];
+  return {
+    /** Separate loops, so that a slow receiver or a slow YouTube delays nothing else. */
+    start() {
+      loops = [lease.renew, ...duties].map(repeat);
+    },
+
+    /** Does all that is due, for a caller who moves the clock instead of starting the loops. */
+    async catchUp() {
+      for (const duty of duties) {
+        do await lease.renew();
+        while (await duty());
+      }
+    },
+
+    async stop() {
+      stopping.abort();
+      await Promise.all([refresher.close(), webhooks?.close(), ...loops]);
+      // Unreleased, it only expires.
+      await lease.release().catch(() => {});
+    },
+  };
+}
