@@ -1,5 +1,5 @@
 import { sumAmounts } from '../campaign/money.js';
-import { creatorKey, faultsOf } from '../campaign/terms.js';
+import { MAX_DEAL_VIDEOS, creatorKey, faultsOf } from '../campaign/terms.js';
 import { POOLED } from './campaign-rows.js';
 import { indexesOf } from './columns.js';
 import { columnName, question } from './question.js';
@@ -99,7 +99,9 @@ export function toEntry(group, columns, repeated) {
     const part = AGREED.get(role);
     Object.assign(terms, part ? { agreed: { ...terms.agreed, [part]: value } } : { [role]: value });
   }
-  if (starts.size > 0) terms.startsAt = Object.fromEntries(starts);
+  // Too many videos is a fault already, and checking each start against them all would be slow.
+  if (starts.size > 0 && terms.videos.length <= MAX_DEAL_VIDEOS)
+    terms.startsAt = Object.fromEntries(starts);
 
   for (const { field, value, reason } of faultsOf(terms)) {
     // A note alone may go with an agreed amount that is stored; the merge checks that.

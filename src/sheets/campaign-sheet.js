@@ -19,6 +19,7 @@ import { videoReader } from './video-cells.js';
 /** @import { Skipped, Table } from './table.js' */
 
 const NOT_TERMS = ['video', 'status', 'platform', 'currency'];
+const OTHER_UNIT = /\b(?:k|m|000s?|thousands|millions|cents|hours|weeks|months)\b/;
 const REMEMBERED = ['cpm', 'repeated', 'decimal', 'dates', 'timezone'];
 
 /**
@@ -52,7 +53,12 @@ export async function readCampaignSheet(bytes, options = {}) {
   }
   settleCpm(table, columns, choices.cpm, remembered.cpm);
   const fields = settleTerms(table, columns, remember);
-  checkColumns(columns, fields);
+  checkUnits(columns);
+  if (indexesOf(columns, 'video').length === 0) {
+    if (choices.videoColumn !== 'none') throw noVideoColumn(columns, fields.length > 0);
+    delete remember.videoColumn;
+    delete remember.videoDeclined;
+  }
 
   const read = readLines(table, columns, { choices, remembered, hasTerms: fields.length > 0 });
   const { skipped } = read;
@@ -158,30 +164,28 @@ function settleTerms({ rows }, columns, chosen) {
   return terms().map(({ role }) => fieldOf(String(role)));
 }
 
-/**
- * @param {ColumnReport[]} columns
- * @param {string[]} fields
- */
-function checkColumns(columns, fields) {
+/** @param {ColumnReport[]} columns */
+function checkUnits(columns) {
   const scaled = columns.find(
     ({ role, heading }) =>
-      [...MONEY, 'guaranteedViews'].includes(role ?? '') &&
-      /\b(?:k|m|000s?|thousands|millions|cents)\b/.test(
-        headingKey(heading ?? '').replace(/per 1 000/, ''),
-      ),
+      [...MONEY, 'guaranteedViews', 'windowDays'].includes(role ?? '') &&
+      OTHER_UNIT.test(headingKey(heading ?? '').replace('per 1 000', '')),
   );
-  if (scaled) {
-    const detail = `The heading of ${columnName(scaled)} says that its numbers are scaled. Write them in full, under a plain heading.`;
-    throw new Problem('invalid_sheet', detail, { columns });
-  }
-  if (indexesOf(columns, 'video').length > 0) return;
-  // Reading on would turn every deal into one with no video, and drop all the videos.
-  const mend = fields.length > 0 ? 'Add one headed "Video", even if it is empty' : 'Add one';
-  throw new Problem(
-    'invalid_sheet',
-    `No column holds YouTube video links or ids. ${mend}, or name it with ?videoColumn=. Nothing was stored.`,
-    { columns },
-  );
+  if (!scaled) return;
+  const detail = `The heading of ${columnName(scaled)} says that its numbers are scaled. Write amounts and views in full, and windows in days, under a plain heading.`;
+  throw new Problem('invalid_sheet', detail, { columns });
+}
+
+/**
+ * Reading on unasked would turn every deal into one with no video, and drop all the videos.
+ * @param {ColumnReport[]} columns
+ * @param {boolean} hasTerms
+ */
+function noVideoColumn(columns, hasTerms) {
+  const cause = 'No column holds YouTube video links or ids';
+  if (!hasTerms) return new Problem('invalid_sheet', `${cause}. Nothing was stored.`, { columns });
+  const doubt = `${cause}. Add one, unless every deal is booked and the collection is to have no video`;
+  return question(doubt, 'videoColumn', ['none'], { columns });
 }
 
 /**

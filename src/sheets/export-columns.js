@@ -114,6 +114,12 @@ function videoLines({ collection, videos, deals }) {
   return [...lines, ...booked.map((deal) => ({ deal, first: deal }))];
 }
 
+/** "constructor" has the form of a video's id, and every object has one. @param {VideoLine} line */
+const startOf = ({ deal, video }) =>
+  video && deal?.startsAt && Object.hasOwn(deal.startsAt, video.id)
+    ? deal.startsAt[video.id]
+    : null;
+
 /** @typedef {{ headings: string[], rows: { kind: Kind, value: Value }[][] }} ExportTable */
 
 /**
@@ -158,7 +164,7 @@ export function videoTable(report, costs) {
     ['Day 30 views', 'count', ({ video }) => video?.viewsAtDay?.[30]?.views],
     [EXPORT_HEADINGS.id, 'text', ({ deal }) => deal?.id],
     ['Creator', 'text', ({ deal }) => deal?.creator],
-    ['Window start', 'time', ({ deal, video }) => video && deal?.startsAt?.[video.id]],
+    ['Window start', 'time', startOf],
   ]);
   const ofDeal = within([...TERMS, ...OUTCOME], (/** @type {VideoLine} */ line) => line.first);
   return tabulate([...own, ...ofDeal, ...closing(report)], videoLines(report), costs);

@@ -31,7 +31,7 @@ export function reportCsv(report, { costs = true } = {}) {
 function csvField({ kind, value }) {
   if (value == null) return '';
   if (kind === 'time') return new Date(value).toISOString();
-  if (typeof value === 'string') return escapeText(value);
+  if (typeof value === 'string') return escapeText(value.replaceAll('\0', ''));
   const digits = Big(value).toFixed();
   // 1.125 could be taken for 1,125 on its way back; 1.1250 cannot.
   return /\.\d{3}$/.test(digits) ? `${digits}0` : digits;

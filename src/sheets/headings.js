@@ -157,7 +157,8 @@ const READINGS = [
  * @returns {Vocabulary}
  */
 const vocabulary = (rules) => (heading) => {
-  if (heading.length > 200) return undefined;
+  // #NAME? is a spreadsheet's error, not a column of names.
+  if (heading.length > 200 || /^#\S+[?!]$/.test(heading)) return undefined;
   const whole = headingKey(heading);
   const main = (headingKey(heading.replace(/[([][^)\]]*[)\]]/g, ' ')) || whole)
     .split(' ')

@@ -20,7 +20,7 @@ import { columnName, question, quoted } from './question.js';
 
 /**
  * A number as written, with the digits that it has under each decimal mark that fits it.
- * @typedef {{ point?: string, comma?: string, scale: number, negative: boolean, codes?: string[], english: boolean }} Written
+ * @typedef {{ point?: string, comma?: string, scale: number, negative: boolean, codes?: string[], roles?: string[], english: boolean }} Written
  */
 
 /** @typedef {{ value: number, codes?: string[] } | { reason: string }} NumberRead */
@@ -28,7 +28,20 @@ import { columnName, question, quoted } from './question.js';
 const SHAPE = /^([^\d.,]*(?:(?<=\p{L})\.)? ?)([.,]?\d(?:[\d.,' ]*\d)?)(.*)$/u;
 const SCALE = /^(k|m|mn|mio|million|thousand|b|bn)\.?(?!\p{L})/iu;
 const POWERS = { k: 3, t: 3, m: 6, b: 9 };
-const UNIT = /^(?:views?|likes?|comments?|videos?|days?|d|cpm|flat)$/i;
+
+/** A word after a number must suit the column: "$20 CPM" among the fees is not a fee of 20. */
+const UNITS = new Map([
+  ['views', ['guaranteedViews', 'agreedViews', 'views']],
+  ['likes', ['likes']],
+  ['comments', ['comments']],
+  ['videos', ['expectedVideos']],
+  ['video', ['expectedVideos']],
+  ['days', ['windowDays']],
+  ['day', ['windowDays']],
+  ['d', ['windowDays']],
+  ['cpm', ['cpm']],
+  ['flat', ['fee']],
+]);
 
 /** Groups are of three digits, or in the Indian way of two before the last. */
 const NOTATION = {
@@ -56,7 +69,8 @@ export function parseWritten(text) {
   const rest = found[3].replace(/^\.$|-$/, '').trim();
   const scale = SCALE.exec(rest);
   const after = rest.slice(scale?.[0].length ?? 0).trim();
-  const mark = before + (UNIT.test(after) ? '' : after);
+  const roles = UNITS.get(after.toLowerCase());
+  const mark = before + (roles ? '' : after);
   const codes = mark ? currenciesOf(mark) : undefined;
   if (mark && !codes) return null;
 
@@ -73,6 +87,7 @@ export function parseWritten(text) {
     scale: scale ? Reflect.get(POWERS, scale[1][0].toLowerCase()) : 0,
     negative: bracketed || found[1].includes('-') || found[3].endsWith('-'),
     codes,
+    roles,
     english: /^(?:US)?[$£]$/.test(before) && !scale && found[2].includes(','),
   };
 }
@@ -134,6 +149,7 @@ function settleDecimal({ entries, others = [], index, columns, choices, remember
  */
 export function numberReader(reading, whole) {
   const decimal = settleDecimal(reading, whole);
+  const role = reading.columns[reading.index].role ?? '';
   const wanted = whole ? 'a count, such as 50000 or 50k' : 'an amount, such as 1500 or $1,500.00';
 
   return (cell) => {
@@ -147,7 +163,7 @@ export function numberReader(reading, whole) {
     if (/^\d{1,15}$/.test(cell.text)) return { value: Number(cell.text) };
 
     const written = parseWritten(cell.text);
-    if (!written || (whole && written.codes))
+    if (!written || (whole && written.codes) || written.roles?.includes(role) === false)
       return { reason: `${quoted(cell.text)} is not ${wanted}` };
     const kind = notationOf(written, whole);
     const readings = [written.point, written.comma];

@@ -56,14 +56,11 @@ export function skipCheck(table, columns) {
     }
     if (table.exported && row.cells[id]) return undefined;
 
-    const [first] = filledCells(row);
-    const labels = [first, row.cells[creator], row.cells[index]].filter(
-      (cell) => cell !== undefined,
-    );
     const named = valued(row.cells[creator]);
-    if (
-      labels.some((cell) => TOTAL.test(headingKey(cell.text)) || (!named && mayBeTotal(cell.text)))
-    ) {
+    const labels = named
+      ? [filledCells(row)[0], named, row.cells[index] ?? named]
+      : filledCells(row);
+    if (labels.some(({ text }) => TOTAL.test(headingKey(text)) || (!named && mayBeTotal(text)))) {
       return { code: 'total', reason: 'it is a total' };
     }
     return undefined;
