@@ -20,6 +20,7 @@ import { videoReader } from './video-cells.js';
 
 const NOT_TERMS = ['video', 'status', 'platform', 'currency'];
 const OTHER_UNIT = /\b(?:k|m|000s?|thousands|millions|cents|hours|weeks|months)\b/;
+const BY_VIEWS = /^(?:cpm|cpv|per view)(?:[ -](?:deal|based))?$/i;
 const REMEMBERED = ['cpm', 'repeated', 'decimal', 'dates', 'timezone'];
 
 /**
@@ -51,6 +52,7 @@ export async function readCampaignSheet(bytes, options = {}) {
     delete remember.cpmColumn;
     delete remember.cpmDeclined;
   }
+  if (!remember.feeColumn) checkFeeIsFlat(table, columns);
   settleCpm(table, columns, choices.cpm, remembered.cpm);
   const fields = settleTerms(table, columns, remember);
   checkUnits(columns);
@@ -110,6 +112,27 @@ export async function readCampaignSheet(bytes, options = {}) {
     report: { sheet: table.sheet, columns, rows: table.rows.length, skipped },
     choices: Object.fromEntries(kept.flatMap(([name, value]) => (value ? [[name, value]] : []))),
   };
+}
+
+/**
+ * Some sheets have one column of prices, and another that says which of them are CPMs.
+ * @param {Table} table
+ * @param {ColumnReport[]} columns
+ */
+function checkFeeIsFlat({ rows, exported }, columns) {
+  const [fee] = indexesOf(columns, 'fee');
+  const hasCpm = columns.some(({ heading }) => campaignVocabulary(heading ?? '')?.role === 'cpm');
+  if (fee === undefined || hasCpm || exported) return;
+  const byViews = rows.find(
+    ({ cells }) => valued(cells[fee]) && cells.some((cell) => BY_VIEWS.test(cell?.text ?? '')),
+  );
+  if (!byViews) return;
+  throw question(
+    `Row ${byViews.number} is marked as paid by views, so ${columnName(columns[fee])} may hold its rate rather than a flat fee. Move rates to a column headed "CPM", or say whether this one holds fees`,
+    'feeColumn',
+    [columns[fee].column, 'none'],
+    { columns },
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 import { Problem } from '../problems.js';
 import { filledCells } from './grid.js';
 import { EXPORT_HEADINGS, headingKey } from './headings.js';
+import { parseWritten } from './numbers.js';
 import { question, quoted } from './question.js';
 import { holdsIds, isWordLike, linksToVideo, videosIn } from './video-cells.js';
 import { openWorkbook } from './workbook.js';
@@ -113,10 +114,11 @@ function findHeader(rows, vocabulary) {
     }
   });
   if (best >= 0 || firstData < 1) return best;
-  // No heading is known, so take the widest row above the videos, unless it could be an id itself.
+  // No heading is known, so take the widest row above the videos, unless it is an id or has an amount.
   const widest = Math.max(...top.slice(0, firstData).map((row) => filledCells(row).length));
   const place = top.slice(0, firstData).findIndex((row) => filledCells(row).length === widest);
-  const [first] = filledCells(top[place]);
+  const [first, ...rest] = filledCells(top[place]);
+  if (rest.some(({ text }) => parseWritten(text))) return -1;
   return widest === 1 && /^([\w-])\1{10}$|^[a-z]{11}$/.test(first.text) ? place - 1 : place;
 }
 

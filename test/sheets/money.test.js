@@ -109,6 +109,23 @@ t.test('a column that only may be the fee, or one of two, is asked about', async
   t.strictSame((await send(others)).deals, [{ id: 'deal', videos: [A], fee: 9 }]);
 });
 
+t.test('a rate on a row that is marked CPM is not taken for a fee unasked', async (t) => {
+  const sheet = ['Video,Deal type,Rate', `${A},Flat,900`, `${B},CPM,20`];
+  t.match(await refusal(send(sheet)), { parameter: 'feeColumn', detail: /Row 3/ });
+  t.equal((await send(sheet, { feeColumn: 'C' })).deals[1].fee, 20);
+});
+
+t.test('a booked deal on the first row is not taken for the header', async (t) => {
+  const { deals } = await send(['Ada,TBD,$900', `Bo,${A},$5`], {
+    creatorColumn: 'A',
+    feeColumn: 'C',
+  });
+  t.strictSame(
+    deals.map(({ fee }) => fee),
+    [900, 5],
+  );
+});
+
 t.test('a chosen column is remembered by its heading, while that is there', async (t) => {
   const { choices: remembered } = await send(['Video,Price,Cost', `${A},900,700`], {
     feeColumn: 'C',
