@@ -18,11 +18,17 @@ export function groupByCreator(videos, deals) {
   /** @type {(creator: string | undefined, video: Video | undefined) => Creator} */
   function groupOf(creator, video) {
     const key = creator ? `name ${creatorKey(creator)}` : `channel ${video?.channelId ?? ''}`;
-    const group = groups.get(key) ?? { creator: creator || (video?.channelTitle ?? null), videos: [], deals: [] };
+    const group = groups.get(key) ?? {
+      creator: creator || (video?.channelTitle ?? null),
+      videos: [],
+      deals: [],
+    };
     groups.set(key, group);
     return group;
   }
-  const creators = new Map(deals.flatMap(({ terms }) => terms.videos.map((id) => [id, terms.creator])));
+  const creators = new Map(
+    deals.flatMap(({ terms }) => terms.videos.map((id) => [id, terms.creator])),
+  );
   for (const video of videos) groupOf(creators.get(video.id), video).videos.push(video);
   for (const deal of deals) groupOf(deal.terms.creator, deal.parts[0]?.video).deals.push(deal);
   return [...groups.values()];

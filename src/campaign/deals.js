@@ -25,7 +25,8 @@ import { totalsOf } from './totals.js';
 /** @typedef {{ terms: Terms, parts: Part[], outcome: Outcome }} Deal */
 
 /** @type {(amount: Big | number, count: number | null, per?: number) => number | null} */
-const ratio = (amount, count, per = 1) => (count ? Big(amount).times(per).div(count).toNumber() : null);
+const ratio = (amount, count, per = 1) =>
+  count ? Big(amount).times(per).div(count).toNumber() : null;
 
 /**
  * What a deal has delivered and what is owed for it.
@@ -41,14 +42,19 @@ export function outcomeOf(terms, parts, currency) {
   const closed =
     !booked &&
     parts.length >= (terms.expectedVideos ?? 0) &&
-    parts.every((part) => part.figure || (agreed && part.deadline === null && part.video.status === 'unavailable'));
+    parts.every(
+      (part) =>
+        part.figure || (agreed && part.deadline === null && part.video.status === 'unavailable'),
+    );
 
   const figures = parts.map((part) => (part.figure ?? part.video).views);
   const counted = figures.includes(null) ? null : sum(figures);
   const views = agreed?.views ?? counted;
-  const atLeast = views ?? sum(parts.map((part, index) => figures[index] ?? part.figure?.before?.views ?? null));
+  const atLeast =
+    views ?? sum(parts.map((part, index) => figures[index] ?? part.figure?.before?.views ?? null));
 
-  const amount = agreed?.owed === undefined ? (booked ? Big(0) : priceOf(terms, views)) : Big(agreed.owed);
+  const amount =
+    agreed?.owed === undefined ? (booked ? Big(0) : priceOf(terms, views)) : Big(agreed.owed);
   const owed = amount && roundToMinor(amount, currency);
   const guarantee = guaranteeOf(terms, { views, atLeast, booked, closed });
   const known = owed !== null && (guarantee?.status !== 'unknown' || agreed?.owed !== undefined);
@@ -63,13 +69,17 @@ export function outcomeOf(terms, parts, currency) {
 }
 
 /** @type {(counts: (number | null)[]) => number} */
-const sum = (counts) => counts.reduce((/** @type {number} */ total, count) => total + (count ?? 0), 0);
+const sum = (counts) =>
+  counts.reduce((/** @type {number} */ total, count) => total + (count ?? 0), 0);
 
 /** @type {(terms: Terms, views: number | null) => Big | null} */
 function priceOf({ fee, cpm, cap }, views) {
   if (cpm === undefined) return fee === undefined ? null : Big(fee);
   if (views === null) return null;
-  const price = Big(cpm).times(views).times('0.001').plus(fee ?? 0);
+  const price = Big(cpm)
+    .times(views)
+    .times('0.001')
+    .plus(fee ?? 0);
   return cap !== undefined && price.gt(cap) ? Big(cap) : price;
 }
 
@@ -94,7 +104,9 @@ export function costOf(deals, currency) {
   const owedBy = (some) => sumAmounts(some.map((deal) => deal.outcome.owed ?? 0));
   const known = deals.filter((deal) => deal.outcome.owed !== null);
   const measured = known.filter((deal) => deal.parts.some((part) => part.video.readAt !== null));
-  const { impressions, engagements } = totalsOf(measured.flatMap((deal) => deal.parts.map((part) => part.video)));
+  const { impressions, engagements } = totalsOf(
+    measured.flatMap((deal) => deal.parts.map((part) => part.video)),
+  );
   const spent = owedBy(measured);
   const fees = deals
     .filter((deal) => deal.outcome.state === 'booked')
@@ -120,7 +132,11 @@ export const showDeal = ({ terms, parts, outcome }) => ({
   evidence: parts.map(({ video, deadline, figure }) => {
     const { readAt: at, views } = video;
     const latest = at === null || views === null ? null : { at, views };
-    return { video: video.id, deadline: isoOrNull(deadline), ...showFigure(figure ?? noFigure('pending', latest)) };
+    return {
+      video: video.id,
+      deadline: isoOrNull(deadline),
+      ...showFigure(figure ?? noFigure('pending', latest)),
+    };
   }),
 });
 
@@ -142,7 +158,8 @@ export function dealEvents(announced, outcome, replaced) {
 
   const status = outcome.guarantee?.status;
   // A count that dips below the guarantee and climbs again is no news.
-  const kept = status === 'pending' && announced.guarantee === 'met' && !reopened ? 'met' : undefined;
+  const kept =
+    status === 'pending' && announced.guarantee === 'met' && !reopened ? 'met' : undefined;
   const guarantee = status === 'met' || status === 'missed' ? status : kept;
   if (guarantee && guarantee !== announced.guarantee) events.push(`deal.guarantee_${guarantee}`);
 

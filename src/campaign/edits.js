@@ -47,7 +47,10 @@ export function applyEdit(id, stored, edit) {
     case 'removeDeal': {
       const deals = stored.deals.filter((deal) => deal.id !== edit.deal);
       if (deals.length < stored.deals.length) return complete({ ...stored, deals });
-      throw new Problem('deal_not_found', `Collection "${id}" has no deal "${edit.deal}". GET its /deals for their ids.`);
+      throw new Problem(
+        'deal_not_found',
+        `Collection "${id}" has no deal "${edit.deal}". GET its /deals for their ids.`,
+      );
     }
     case 'remove':
       return { collection: null };
@@ -65,8 +68,12 @@ function complete(collection) {
 /** @type {(videos: number, deals: number) => void} */
 export function checkSize(videos, deals) {
   if (videos <= MAX_VIDEOS && deals <= MAX_DEALS) return;
-  const [count, most, what] = videos > MAX_VIDEOS ? [videos, MAX_VIDEOS, 'videos'] : [deals, MAX_DEALS, 'deals'];
-  throw new Problem('too_large', `A collection holds at most ${most} ${what}, and this would have ${count}. Split it.`);
+  const [count, most, what] =
+    videos > MAX_VIDEOS ? [videos, MAX_VIDEOS, 'videos'] : [deals, MAX_DEALS, 'deals'];
+  throw new Problem(
+    'too_large',
+    `A collection holds at most ${most} ${what}, and this would have ${count}. Split it.`,
+  );
 }
 
 /**
@@ -78,8 +85,24 @@ function canonical(terms) {
   const { id, creator, videos, fee, cpm, cap, guaranteedViews, windowDays, expectedVideos } = terms;
   const starts = Object.entries(terms.startsAt ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
   const startsAt = starts.length > 0 ? Object.fromEntries(starts) : undefined;
-  const agreed = terms.agreed && { views: terms.agreed.views, owed: terms.agreed.owed, note: terms.agreed.note };
-  return { id, creator, videos, fee, cpm, cap, guaranteedViews, windowDays, startsAt, expectedVideos, agreed };
+  const agreed = terms.agreed && {
+    views: terms.agreed.views,
+    owed: terms.agreed.owed,
+    note: terms.agreed.note,
+  };
+  return {
+    id,
+    creator,
+    videos,
+    fee,
+    cpm,
+    cap,
+    guaranteedViews,
+    windowDays,
+    startsAt,
+    expectedVideos,
+    agreed,
+  };
 }
 
 /**
@@ -93,7 +116,8 @@ function withIds(drafts, stored) {
   /** @type {(index: number) => string | undefined} */
   const byPlace = (index) => {
     const there = stored[index];
-    if (!there || !ambiguous.get(index)?.includes(there.id) || given.has(there.id)) return undefined;
+    if (!there || !ambiguous.get(index)?.includes(there.id) || given.has(there.id))
+      return undefined;
     return there.id;
   };
   for (const match of matches) given.add(match?.id);
@@ -106,20 +130,32 @@ function withIds(drafts, stored) {
 /** @type {(deals: Terms[], deal: Terms) => Terms[]} */
 function withDeal(deals, deal) {
   const others = deals.filter((other) => other.id !== deal.id);
-  const holders = new Map(others.flatMap((other) => other.videos.map((video) => [video, other.id])));
+  const holders = new Map(
+    others.flatMap((other) => other.videos.map((video) => [video, other.id])),
+  );
   const errors = deal.videos.flatMap((value, index) =>
     holders.has(value)
-      ? { pointer: `/videos/${index}`, value, reason: `this video is already in deal "${holders.get(value)}"` }
+      ? {
+          pointer: `/videos/${index}`,
+          value,
+          reason: `this video is already in deal "${holders.get(value)}"`,
+        }
       : [],
   );
   if (errors.length > 0) throw badEntries('invalid_body', errors);
-  return others.length === deals.length ? [...deals, deal] : deals.map((old) => (old.id === deal.id ? deal : old));
+  return others.length === deals.length
+    ? [...deals, deal]
+    : deals.map((old) => (old.id === deal.id ? deal : old));
 }
 
 /** @type {(collection: Collection, video: string) => string[]} */
 function without({ id, videos, deals }, video) {
-  if (!videos.includes(video)) throw new Problem('video_not_found', `Collection "${id}" does not hold video ${video}.`);
+  if (!videos.includes(video))
+    throw new Problem('video_not_found', `Collection "${id}" does not hold video ${video}.`);
   const holder = deals.find((deal) => deal.videos.includes(video));
   if (!holder) return videos.filter((other) => other !== video);
-  throw new Problem('video_in_deal', `Deal "${holder.id}" holds video ${video}. Take it out of the deal first.`);
+  throw new Problem(
+    'video_in_deal',
+    `Deal "${holder.id}" holds video ${video}. Take it out of the deal first.`,
+  );
 }

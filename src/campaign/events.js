@@ -2,8 +2,13 @@ import { minorDigits } from './money.js';
 import { iso } from './time.js';
 
 export const EVENT_TYPES = [
-  'video.unavailable', 'video.restored', 'video.unlisted',
-  'deal.guarantee_met', 'deal.guarantee_missed', 'deal.settled', 'deal.reopened',
+  'video.unavailable',
+  'video.restored',
+  'video.unlisted',
+  'deal.guarantee_met',
+  'deal.guarantee_missed',
+  'deal.settled',
+  'deal.reopened',
 ];
 
 /** @typedef {{ id: number, type: string, at: string, collection: string, video?: string, deal?: string, data: Record<string, any> }} Event */
@@ -23,7 +28,8 @@ export const showEvent = ({ id, type, at, collectionId, video, deal, data }) => 
 });
 
 /** @type {(count: number, digits?: number) => string} */
-const number = (count, digits = 0) => count.toLocaleString('en-US', { minimumFractionDigits: digits });
+const number = (count, digits = 0) =>
+  count.toLocaleString('en-US', { minimumFractionDigits: digits });
 
 /**
  * An event as one sentence. It holds users' text as typed, and may hold an amount.

@@ -21,13 +21,16 @@ export function thinnedOut(readings, moments, now) {
   counted.forEach((after, index) => {
     const before = counted[index - 1];
     const fell = before && Number(after.views) < Number(before.views);
-    const straddles = moments.some((moment) => (before?.at ?? -Infinity) < moment && moment <= after.at);
+    const straddles = moments.some(
+      (moment) => (before?.at ?? -Infinity) < moment && moment <= after.at,
+    );
     if (fell || straddles) spared.add(before).add(after);
   });
   return readings
     .filter((reading, index) => {
       const age = now - reading.at;
-      if (age < THIN_AFTER || spared.has(reading) || reading.imported || reading.goneAt !== null) return false;
+      if (age < THIN_AFTER || spared.has(reading) || reading.imported || reading.goneAt !== null)
+        return false;
       // A step's value is the last reading at or before its end, so steps include their end.
       const step = age < DAILY_AFTER ? HOUR : DAY;
       return floorTo(reading.at - 1, step) === floorTo(readings[index + 1].at - 1, step);
@@ -37,11 +40,25 @@ export function thinnedOut(readings, moments, now) {
 
 /** YouTube has announced only roughly when some changes took effect, hence a range of days. */
 const countingChanges = [
-  { from: '2025-03-31', to: '2025-03-31', change: 'A Short counts a view each time it starts or replays.' },
-  { from: '2026-08-20', to: '2026-08-31', change: 'Every format counts a view from the first frame.' },
-  { from: '2026-11-16', to: '2026-11-16', change: 'People watching together on a TV reportedly each count.' },
+  {
+    from: '2025-03-31',
+    to: '2025-03-31',
+    change: 'A Short counts a view each time it starts or replays.',
+  },
+  {
+    from: '2026-08-20',
+    to: '2026-08-31',
+    change: 'Every format counts a view from the first frame.',
+  },
+  {
+    from: '2026-11-16',
+    to: '2026-11-16',
+    change: 'People watching together on a TV reportedly each count.',
+  },
 ];
 
 /** @type {(from: number, to: number) => typeof countingChanges} */
 export const countingChangesBetween = (from, to) =>
-  countingChanges.filter((entry) => from < Date.parse(entry.to) + DAY && to >= Date.parse(entry.from));
+  countingChanges.filter(
+    (entry) => from < Date.parse(entry.to) + DAY && to >= Date.parse(entry.from),
+  );

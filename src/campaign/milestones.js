@@ -18,7 +18,8 @@ export const milestonesOf = (startedAt) =>
   startedAt === null ? [] : MILESTONE_DAYS.map((day) => startedAt + day * DAY);
 
 /** @type {(startedAt: number | null, after: number) => number | null} */
-export const nextMilestone = (startedAt, after) => milestonesOf(startedAt).find((at) => at > after) ?? null;
+export const nextMilestone = (startedAt, after) =>
+  milestonesOf(startedAt).find((at) => at > after) ?? null;
 
 /**
  * A video's views at a moment, and what that figure rests on.
@@ -49,11 +50,17 @@ export function viewsAt(moment, { before, after }, video, now) {
     // Found gone only after the moment, and long after its last reading, it may have gained any
     // number of views in between.
     const wasGone =
-      goneAt !== null && (goneAt <= moment || (!closeTogether && goneAt - before.at <= INTERPOLATED_WITHIN));
+      goneAt !== null &&
+      (goneAt <= moment || (!closeTogether && goneAt - before.at <= INTERPOLATED_WITHIN));
     if (wasGone) return figure('lastSeen', before.views, before);
     if (closeTogether) {
       const share = (moment - before.at) / (after.at - before.at);
-      return figure('interpolated', Math.round(before.views + (after.views - before.views) * share), before, after);
+      return figure(
+        'interpolated',
+        Math.round(before.views + (after.views - before.views) * share),
+        before,
+        after,
+      );
     }
   }
   return figure(!after && now - moment <= MEASURED_WITHIN ? 'pending' : 'unknown');

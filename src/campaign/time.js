@@ -12,9 +12,11 @@ export const isoOrNull = (time) => (time == null ? null : iso(time));
 /** @type {(time: number, step: number) => number} */
 export const floorTo = (time, step) => Math.floor(time / step) * step;
 
-const ISO_TIME = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d))?$/i;
+const ISO_TIME =
+  /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d))?$/i;
 
-export const TIME_RULE = 'must be an ISO 8601 date, or a time with its zone, such as 2026-03-01T12:00:00Z';
+export const TIME_RULE =
+  'must be an ISO 8601 date, or a time with its zone, such as 2026-03-01T12:00:00Z';
 
 /**
  * A date alone is midnight UTC. A time with no zone is refused: it could be a day out.

@@ -23,7 +23,8 @@ export function deadlineOf(terms, video) {
 }
 
 /** @type {(terms: Terms, id: string) => string | undefined} "constructor" is a well-formed id. */
-const startOf = ({ startsAt }, id) => (startsAt && Object.hasOwn(startsAt, id) ? startsAt[id] : undefined);
+const startOf = ({ startsAt }, id) =>
+  startsAt && Object.hasOwn(startsAt, id) ? startsAt[id] : undefined;
 
 /** @type {(was: Terms, is: Terms, id: string) => boolean} */
 export const sameWindowTerms = (was, is, id) =>
@@ -43,7 +44,8 @@ export function closingFigure(deadline, neighbours, video, now) {
   if (figure.basis === 'measured' || figure.basis === 'interpolated') return figure;
   if (figure.basis === 'pending' || (video.checkedAt ?? -Infinity) < deadline) return null;
   const { before, after } = neighbours;
-  const mayInterpolate = figure.views === null && before && !after && now - before.at <= INTERPOLATED_WITHIN;
+  const mayInterpolate =
+    figure.views === null && before && !after && now - before.at <= INTERPOLATED_WITHIN;
   return mayInterpolate ? null : figure;
 }
 
@@ -62,9 +64,14 @@ export function correctedFigure({ deadline, figure }, neighbours, corrected, vid
   /** @type {(stored: Point | null, current: Point | null) => Point | null} */
   const nearer = (stored, current) => {
     if (!stored || corrected.has(stored.at)) return current;
-    return current && Math.abs(current.at - deadline) <= Math.abs(stored.at - deadline) ? current : stored;
+    return current && Math.abs(current.at - deadline) <= Math.abs(stored.at - deadline)
+      ? current
+      : stored;
   };
-  const merged = { before: nearer(figure.before, neighbours.before), after: nearer(figure.after, neighbours.after) };
+  const merged = {
+    before: nearer(figure.before, neighbours.before),
+    after: nearer(figure.after, neighbours.after),
+  };
   const next = viewsAt(deadline, merged, video, now);
   return next.basis === 'pending' ? { ...next, basis: 'unknown' } : next;
 }

@@ -31,7 +31,11 @@ export async function assessDeals(db, { id: collectionId, currency }, list, vide
   return list.map((terms) => {
     const parts = terms.videos.map((id) => {
       const window = stored.get(id);
-      return { video: held(videos, id), deadline: window?.deadline ?? null, figure: window?.figure ?? null };
+      return {
+        video: held(videos, id),
+        deadline: window?.deadline ?? null,
+        figure: window?.figure ?? null,
+      };
     });
     return { terms, parts, outcome: outcomeOf(terms, parts, currency) };
   });

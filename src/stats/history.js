@@ -24,17 +24,20 @@ export async function collectionHistory(db, { id, step, after, limit, now, ...ra
   const start = after === undefined ? from : Math.max(from, Number(after) + 1);
 
   const times = [];
-  for (let at = floorTo(start - 1, stepMs) + stepMs; at < to && times.length <= limit; at += stepMs) times.push(at);
+  for (let at = floorTo(start - 1, stepMs) + stepMs; at < to && times.length <= limit; at += stepMs)
+    times.push(at);
   if (start <= to) times.push(to);
   const { items, next } = pageOf(times, limit, (at) => at);
 
   return {
-    items: (await sumReadings(db, videos, items)).map(({ at, views, likes, comments, counted }) => ({
-      at: iso(at),
-      impressions: views,
-      engagements: addKnown(likes, comments),
-      counted,
-    })),
+    items: (await sumReadings(db, videos, items)).map(
+      ({ at, views, likes, comments, counted }) => ({
+        at: iso(at),
+        impressions: views,
+        engagements: addKnown(likes, comments),
+        counted,
+      }),
+    ),
     next,
     countingChanges: countingChangesBetween(from, to),
   };
@@ -43,13 +46,29 @@ export async function collectionHistory(db, { id, step, after, limit, now, ...ra
 /** @param {Queries} db @param {Range} range */
 export async function videoHistory(db, { id, after, limit, now, ...range }) {
   const video = (await loadVideos(db, [id])).get(id);
-  if (!video) throw new Problem('video_not_found', `Video ${id} is not tracked. Add it to a collection first.`);
+  if (!video)
+    throw new Problem(
+      'video_not_found',
+      `Video ${id} is not tracked. Add it to a collection first.`,
+    );
   const from = range.from ?? video.oldestAt ?? now;
   const to = range.to ?? now;
-  const found = await listReadings(db, id, after === undefined ? from : Math.max(from, Number(after) + 1), to, limit + 1);
+  const found = await listReadings(
+    db,
+    id,
+    after === undefined ? from : Math.max(from, Number(after) + 1),
+    to,
+    limit + 1,
+  );
   const { items, next } = pageOf(found, limit, (reading) => reading.at);
   return {
-    items: items.map(({ at, views, likes, comments, imported }) => ({ at: iso(at), views, likes, comments, imported: imported === 1 })),
+    items: items.map(({ at, views, likes, comments, imported }) => ({
+      at: iso(at),
+      views,
+      likes,
+      comments,
+      imported: imported === 1,
+    })),
     next,
     countingChanges: countingChangesBetween(from, to),
   };

@@ -2,7 +2,13 @@ import { groupByCreator } from '../campaign/creators.js';
 import { costOf, showDeal } from '../campaign/deals.js';
 import { showEvent } from '../campaign/events.js';
 import { videoUrl } from '../campaign/links.js';
-import { MILESTONE_DAYS, milestonesOf, noFigure, showFigure, viewsAt } from '../campaign/milestones.js';
+import {
+  MILESTONE_DAYS,
+  milestonesOf,
+  noFigure,
+  showFigure,
+  viewsAt,
+} from '../campaign/milestones.js';
 import { iso, isoOrNull } from '../campaign/time.js';
 import { engagementRateOf, totalsOf } from '../campaign/totals.js';
 import { noSuchCollection } from '../problems.js';
@@ -43,16 +49,25 @@ function sliceOf(all, { after = '0', limit }) {
  * @param {number} now
  */
 export async function showVideos(db, collection, videos, now) {
-  const holders = new Map(collection.deals.flatMap((deal) => deal.videos.map((video) => [video, deal])));
-  const moments = videos.flatMap(({ id, startedAt }) => milestonesOf(startedAt).map((moment) => ({ videoId: id, moment })));
+  const holders = new Map(
+    collection.deals.flatMap((deal) => deal.videos.map((video) => [video, deal])),
+  );
+  const moments = videos.flatMap(({ id, startedAt }) =>
+    milestonesOf(startedAt).map((moment) => ({ videoId: id, moment })),
+  );
   const neighbours = await loadNeighbours(db, moments);
   let index = 0;
   return videos.map((video) => {
     const { id, title, channelId, channelTitle, status, views, likes, comments } = video;
     const upcoming = status === 'public' || status === 'unlisted';
-    const figures = milestonesOf(video.startedAt).map((moment) => viewsAt(moment, neighbours[index++], video, now));
+    const figures = milestonesOf(video.startedAt).map((moment) =>
+      viewsAt(moment, neighbours[index++], video, now),
+    );
     const viewsAtDay = Object.fromEntries(
-      MILESTONE_DAYS.map((day, place) => [day, showFigure(figures[place] ?? noFigure(upcoming ? 'pending' : 'unknown'))]),
+      MILESTONE_DAYS.map((day, place) => [
+        day,
+        showFigure(figures[place] ?? noFigure(upcoming ? 'pending' : 'unknown')),
+      ]),
     );
     return {
       id,
@@ -88,28 +103,52 @@ export async function videosPage(db, request) {
   const { collection } = await loadCollection(db, request.id);
   const { items, next } = sliceOf(collection.videos, request);
   const videos = await loadVideos(db, items);
-  return { items: await showVideos(db, collection, items.map((id) => held(videos, id)), request.now), next };
+  return {
+    items: await showVideos(
+      db,
+      collection,
+      items.map((id) => held(videos, id)),
+      request.now,
+    ),
+    next,
+  };
 }
 
 /** @param {Queries} db @param {PageRequest} request */
-export const creatorsPage = async (db, request) => sliceOf(showCreators(await loadCampaign(db, request.id)), request);
+export const creatorsPage = async (db, request) =>
+  sliceOf(showCreators(await loadCampaign(db, request.id)), request);
 
 /** @param {Queries} db @param {PageRequest} request */
 export async function dealsPage(db, request) {
   const { collection } = await loadCollection(db, request.id);
   const { items, next } = sliceOf(collection.deals, request);
-  const videos = await loadVideos(db, items.flatMap((terms) => terms.videos));
-  return { items: (await assessDeals(db, collection, items, videos)).map(showDeal), next, currency: collection.currency };
+  const videos = await loadVideos(
+    db,
+    items.flatMap((terms) => terms.videos),
+  );
+  return {
+    items: (await assessDeals(db, collection, items, videos)).map(showDeal),
+    next,
+    currency: collection.currency,
+  };
 }
 
 /** @param {Queries} db @param {Omit<PageRequest, 'now'>} request */
 export async function eventsPage(db, { id, after = '0', limit }) {
   if (!(await findOutline(db, id))) throw noSuchCollection(id);
-  return pageOf((await listEvents(db, id, Number(after), limit + 1)).map(showEvent), limit, (event) => event.id);
+  return pageOf(
+    (await listEvents(db, id, Number(after), limit + 1)).map(showEvent),
+    limit,
+    (event) => event.id,
+  );
 }
 
 /** @param {Queries} db @param {{ after?: string, limit: number }} request */
 export async function collectionsPage(db, { after = '', limit }) {
   const rows = await listCollections(db, after, limit + 1);
-  return pageOf(rows.map((row) => ({ ...row, updatedAt: iso(row.updatedAt) })), limit, (row) => row.id);
+  return pageOf(
+    rows.map((row) => ({ ...row, updatedAt: iso(row.updatedAt) })),
+    limit,
+    (row) => row.id,
+  );
 }

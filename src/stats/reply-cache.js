@@ -16,7 +16,12 @@ const OVERHEAD = 1500;
 export function createReplyCache({ maxBytes, now }) {
   /** @type {LRUCache<string, Reply> | null} */
   const replies =
-    maxBytes > 0 ? new LRUCache({ maxSize: maxBytes, sizeCalculation: (reply) => 3 * reply.body.length + OVERHEAD }) : null;
+    maxBytes > 0
+      ? new LRUCache({
+          maxSize: maxBytes,
+          sizeCalculation: (reply) => 3 * reply.body.length + OVERHEAD,
+        })
+      : null;
   /** @type {Map<string, Promise<Reply>>} */
   const computing = new Map();
 

@@ -3,7 +3,7 @@ import { etagOf } from '../campaign/etag.js';
 import { SECOND, iso } from '../campaign/time.js';
 import { Problem, overloaded } from '../problems.js';
 import { isSmall, loadLatest } from '../store/collections.js';
-import { isStoreFailure } from '../store/failures.js';
+import { isStoreFailure, storeUnavailable } from '../store/failures.js';
 import { leftFor } from '../tracking/quota.js';
 import { loadTracking } from '../tracking/state.js';
 import { createReplyCache } from './reply-cache.js';
@@ -55,7 +55,9 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
     const latest = await loadLatest(db, id);
     if (latest.videos) return summarize(latest.videos, undefined, current, now());
     const args = { id, outlook: current, now: now() };
-    return isSmall(latest) ? db.snapshot((reader) => summaryOf(reader, args)) : runJob('summary', args);
+    return isSmall(latest)
+      ? db.snapshot((reader) => summaryOf(reader, args))
+      : runJob('summary', args);
   }
 
   /** @type {(id: string, first: Summary) => Promise<Summary>} */
@@ -68,7 +70,9 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
       if (first.unasked) {
         // With no claim, the reader gets what is known and the tracker fetches the rest.
         const claimed = write('claimCollection', { id, now: now() }).catch(() => []);
-        const read = claimed.then((ids) => refresher.read(ids, { method: 'videos', purpose: 'first' }));
+        const read = claimed.then((ids) =>
+          refresher.read(ids, { method: 'videos', purpose: 'first' }),
+        );
         await Promise.race([read, pause(FIRST_READ_MS)]);
       }
       for (let wait = 10; ; wait = Math.min(250, wait * 1.5)) {
@@ -88,10 +92,21 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
     const { kind, message, retryAt } =
       upstream.videos ??
       (spent
-        ? { kind: 'quota_spent', message: `Today's quota (DAILY_QUOTA) is spent until ${iso(meter.resetsAt)}.`, retryAt: meter.resetsAt }
-        : { kind: 'waiting', message: 'YouTube has not answered yet. Try again shortly.', retryAt: 0 });
+        ? {
+            kind: 'quota_spent',
+            message: `Today's quota (DAILY_QUOTA) is spent until ${iso(meter.resetsAt)}.`,
+            retryAt: meter.resetsAt,
+          }
+        : {
+            kind: 'waiting',
+            message: 'YouTube has not answered yet. Try again shortly.',
+            retryAt: 0,
+          });
     const retryAfter = Math.max(1, Math.ceil((retryAt - now()) / SECOND));
-    return new Problem('videos_pending', `None of the videos has been read yet. ${message}`, { cause: kind, retryAfter });
+    return new Problem('videos_pending', `None of the videos has been read yet. ${message}`, {
+      cause: kind,
+      retryAfter,
+    });
   }
 
   /** @type {(id: string) => Promise<Reply>} */
@@ -121,7 +136,10 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
   /** @type {(id: string) => Promise<Reply>} */
   async function load(id) {
     const last = cache.last(id);
-    if (last && health === 'unreachable') return markedStale(last);
+    if (health === 'unreachable') {
+      if (last) return markedStale(last);
+      throw storeUnavailable('it failed its last check');
+    }
     if (!last) return cache.fill(id, compute);
     return cache.fill(id, compute).catch((error) => {
       if (isStoreFailure(error) && cache.last(id) === last) return markedStale(last);

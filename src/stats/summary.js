@@ -39,18 +39,27 @@ export async function loadOutlook(db) {
 export function summarize(videos, cost, outlook, now) {
   const totals = totalsOf(videos);
   const { asOf, stale, holdsUntil } = freshnessOf(videos, outlook, now);
-  const pending = totals.videos.pending === 0 ? [] : videos.filter((video) => video.status === 'pending');
+  const pending =
+    totals.videos.pending === 0 ? [] : videos.filter((video) => video.status === 'pending');
   return {
     stats: Object.assign(totals, { stale, asOf: isoOrNull(asOf), source: outlook.source, cost }),
     holdsUntil,
     unasked: pending.some((video) => video.askedAt === null),
-    awaited: pending.some((video) => (video.claimedUntil ?? 0) > now && (video.askedAt ?? 0) + FIRST_READ_MS > now),
+    awaited: pending.some(
+      (video) => (video.claimedUntil ?? 0) > now && (video.askedAt ?? 0) + FIRST_READ_MS > now,
+    ),
   };
 }
 
 /** @type {(campaign: Campaign, outlook: Outlook, now: number) => Summary} */
 export const summarizeCampaign = ({ collection, videos, deals }, outlook, now) =>
-  summarize(videos, deals.length > 0 ? costOf(deals, collection.currency) : undefined, outlook, now);
+  summarize(
+    videos,
+    deals.length > 0 ? costOf(deals, collection.currency) : undefined,
+    outlook,
+    now,
+  );
 
 /** @type {(db: Queries, args: { id: string, outlook: Outlook, now: number }) => Promise<Summary>} */
-export const summaryOf = async (db, { id, outlook, now }) => summarizeCampaign(await loadCampaign(db, id), outlook, now);
+export const summaryOf = async (db, { id, outlook, now }) =>
+  summarizeCampaign(await loadCampaign(db, id), outlook, now);

@@ -56,12 +56,21 @@ export function followChanges(db) {
       const touched = { edited: [], read: [] };
       const followable = from !== null && from <= last && last - from <= KEPT_CHANGES;
       const foreign = followable
-        ? Array.from({ length: last - from }, (_, index) => from + index + 1).filter((seq) => !own.has(seq))
+        ? Array.from({ length: last - from }, (_, index) => from + index + 1).filter(
+            (seq) => !own.has(seq),
+          )
         : [];
       /** @type {{ seq: number, touched: string }[]} */
       const rows =
-        foreign.length === 0 ? [] : await db.all('SELECT seq, touched FROM changes WHERE seq BETWEEN ? AND ?', foreign[0], last);
-      if (!followable || (foreign.length > 0 && rows.length !== last - foreign[0] + 1)) touched.edited = 'all';
+        foreign.length === 0
+          ? []
+          : await db.all(
+              'SELECT seq, touched FROM changes WHERE seq BETWEEN ? AND ?',
+              foreign[0],
+              last,
+            );
+      if (!followable || (foreign.length > 0 && rows.length !== last - foreign[0] + 1))
+        touched.edited = 'all';
       for (const row of rows.filter(({ seq }) => !own.has(seq))) {
         const { edited, read } = JSON.parse(row.touched);
         touched.edited = mergeEvictions(touched.edited, edited);

@@ -32,7 +32,11 @@ export async function claimCollection(tx, { id, now }) {
     now,
     id,
   );
-  return claim(tx, rows.slice(0, READER_CLAIM).map((row) => row.id), now);
+  return claim(
+    tx,
+    rows.slice(0, READER_CLAIM).map((row) => row.id),
+    now,
+  );
 }
 
 /** @type {(tx: Queries, want: Parameters<typeof unclaimed>[1]) => Promise<string[]>} */
@@ -40,5 +44,8 @@ export const claimPending = async (tx, want) => claim(tx, await unclaimed(tx, wa
 
 /** @type {(tx: Queries, args: { ids: string[] }) => Promise<void>} */
 export async function releaseClaims(tx, { ids }) {
-  await tx.run('UPDATE videos SET claimed_until = NULL WHERE id IN (SELECT m.value FROM TEXTS[?] m)', JSON.stringify(ids));
+  await tx.run(
+    'UPDATE videos SET claimed_until = NULL WHERE id IN (SELECT m.value FROM TEXTS[?] m)',
+    JSON.stringify(ids),
+  );
 }

@@ -11,10 +11,20 @@ import { collections, deals } from './tables.js';
 export async function loadCollections(db, ids) {
   /** @type {Map<string, Stored>} */
   const found = new Map();
-  for (const row of await collections.get(db, ids.map((id) => ({ id })))) {
+  for (const row of await collections.get(
+    db,
+    ids.map((id) => ({ id })),
+  )) {
     const { id, name, currency, videos } = row;
-    const dealRows = row.dealCount === 0 ? [] : await deals.find(db, 'WHERE t.collection_id = ? ORDER BY t.place', id);
-    found.set(id, { row, dealRows, collection: { id, name, currency, videos, deals: dealRows.map((deal) => deal.terms) } });
+    const dealRows =
+      row.dealCount === 0
+        ? []
+        : await deals.find(db, 'WHERE t.collection_id = ? ORDER BY t.place', id);
+    found.set(id, {
+      row,
+      dealRows,
+      collection: { id, name, currency, videos, deals: dealRows.map((deal) => deal.terms) },
+    });
   }
   return found;
 }
@@ -47,7 +57,8 @@ export const listCollections = (db, after, limit) =>
 export const SMALL = 1000;
 
 /** @param {Pick<CollectionRow, 'videoCount' | 'dealCount'>} outline */
-export const isSmall = ({ videoCount, dealCount }) => videoCount <= SMALL && dealCount <= SMALL / 10;
+export const isSmall = ({ videoCount, dealCount }) =>
+  videoCount <= SMALL && dealCount <= SMALL / 10;
 
 /**
  * @typedef {Pick<import('../campaign/video.js').Video,

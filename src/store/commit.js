@@ -14,9 +14,9 @@ import { FORMAT } from './migrate.js';
 
 /**
  * A command that can also run for many callers in the statements of one. `many` gets arguments
- * with distinct keys, and gives a result or an Error for each.
+ * with distinct keys, if it has `keyOf`, and gives a result or an Error for each.
  * @template Args, Result
- * @typedef {{ keyOf(args: Args): string, many(tx: Transaction, list: Args[]): Promise<(Result | Error)[]> }} Bulk
+ * @typedef {{ keyOf?(args: Args): string, many(tx: Transaction, list: Args[]): Promise<(Result | Error)[]> }} Bulk
  */
 
 /** @typedef {((tx: Transaction, args: any) => Promise<unknown>) | Bulk<any, unknown>} Command */
@@ -33,7 +33,8 @@ import { FORMAT } from './migrate.js';
 export function commit({ db, commands, webhooks }, calls) {
   return db.transaction(async (session) => {
     const [ledger] = await session.all('SELECT format, last_change AS last FROM ledger');
-    if (ledger.format !== FORMAT) throw storeUnavailable('a newer release has migrated it; upgrade this machine');
+    if (ledger.format !== FORMAT)
+      throw storeUnavailable('a newer release has migrated it; upgrade this machine');
 
     /** @type {Touched} */
     const touched = { edited: [], read: [] };
@@ -51,9 +52,12 @@ export function commit({ db, commands, webhooks }, calls) {
       const list = group.map((call) => call.args);
       await session.run('SAVEPOINT command');
       try {
-        const values = 'many' in command ? await command.many(tx, list) : [await command(tx, list[0])];
+        const values =
+          'many' in command ? await command.many(tx, list) : [await command(tx, list[0])];
         await session.run('RELEASE command');
-        return values.map((value) => (value instanceof Error ? { problem: toPlain(value) } : { value }));
+        return values.map((value) =>
+          value instanceof Error ? { problem: toPlain(value) } : { value },
+        );
       } catch (error) {
         if (isStoreFailure(error)) throw error;
         await session.script('ROLLBACK TO command; RELEASE command');
@@ -82,7 +86,7 @@ function groupsOf(calls, commands) {
   const keys = new Set();
   for (const call of calls) {
     const command = commands[call.name];
-    const key = command && 'keyOf' in command ? command.keyOf(call.args) : null;
+    const key = command && 'many' in command ? (command.keyOf?.(call.args) ?? call) : null;
     const last = groups.at(-1);
     if (key !== null && last?.[0].name === call.name && !keys.has(key)) last.push(call);
     else {

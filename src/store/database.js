@@ -60,4 +60,6 @@ export async function openDatabase(url, options = {}) {
 
 /** @type {(url: string, error: unknown) => OperatorError} */
 export const cannotOpen = (url, error) =>
-  new OperatorError(`Cannot use the database at ${describeDatabase(url)} (DATABASE_URL): ${messageOf(error)}`);
+  new OperatorError(
+    `Cannot use the database at ${describeDatabase(url)} (DATABASE_URL): ${messageOf(error)}`,
+  );

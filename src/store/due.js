@@ -11,9 +11,13 @@ const COUNTABLE = `AND v.status <> 'unavailable' AND v.started_at IS NOT NULL AN
 
 /** @type {(from: string, order: string) => (db: Queries, want: Want, ...params: unknown[]) => Promise<string[]>} */
 const dueQuery = (from, order) => {
-  const [detailed, counts] = ['', COUNTABLE].map((more) => `SELECT v.id FROM ${from} ${more} ORDER BY ${order} LIMIT ?`);
+  const [detailed, counts] = ['', COUNTABLE].map(
+    (more) => `SELECT v.id FROM ${from} ${more} ORDER BY ${order} LIMIT ?`,
+  );
   return async (db, want, ...params) =>
-    (await db.all(want.detailed ? detailed : counts, ...params, want.before, want.limit)).map((row) => row.id);
+    (await db.all(want.detailed ? detailed : counts, ...params, want.before, want.limit)).map(
+      (row) => row.id,
+    );
 };
 
 export const dueAtDeadline = dueQuery(
@@ -22,11 +26,20 @@ export const dueAtDeadline = dueQuery(
 );
 
 /** The latest first: after an outage, those are the ones that can still be measured. */
-export const dueAtMilestone = dueQuery('videos v WHERE v.left_at IS NULL AND v.milestone_at < ?', 'v.milestone_at DESC');
+export const dueAtMilestone = dueQuery(
+  'videos v WHERE v.left_at IS NULL AND v.milestone_at < ?',
+  'v.milestone_at DESC',
+);
 
-export const dueInTier = dueQuery('videos v WHERE v.left_at IS NULL AND v.tier = ? AND v.checked_at < ?', 'v.checked_at');
+export const dueInTier = dueQuery(
+  'videos v WHERE v.left_at IS NULL AND v.tier = ? AND v.checked_at < ?',
+  'v.checked_at',
+);
 
-export const dueForDetails = dueQuery('videos v WHERE v.left_at IS NULL AND v.detailed_at < ?', 'v.detailed_at');
+export const dueForDetails = dueQuery(
+  'videos v WHERE v.left_at IS NULL AND v.detailed_at < ?',
+  'v.detailed_at',
+);
 
 /** @type {(db: Queries, want: { addedBefore: number, now: number, limit: number }) => Promise<string[]>} */
 export const unclaimed = async (db, { addedBefore, now, limit }) =>
@@ -43,7 +56,9 @@ export const unclaimed = async (db, { addedBefore, now, limit }) =>
 /** @type {(db: Queries) => Promise<number[]>} how many videos are in each tier */
 export async function countTiers(db) {
   const counts = [0, 0, 0];
-  const rows = await db.all('SELECT tier, COUNT(*) AS count FROM videos WHERE left_at IS NULL AND tier IS NOT NULL GROUP BY tier');
+  const rows = await db.all(
+    'SELECT tier, COUNT(*) AS count FROM videos WHERE left_at IS NULL AND tier IS NOT NULL GROUP BY tier',
+  );
   for (const { tier, count } of rows) counts[tier] = count;
   return counts;
 }

@@ -39,7 +39,10 @@ export const editCollection = {
   keyOf: (request) => request.id,
 
   async many(tx, requests) {
-    const found = await loadCollections(tx, requests.map((request) => request.id));
+    const found = await loadCollections(
+      tx,
+      requests.map((request) => request.id),
+    );
     const results = [];
     const plans = [];
     for (const request of requests) {
@@ -53,12 +56,24 @@ export const editCollection = {
       }
     }
 
-    await collections.put(tx, plans.flatMap((plan) => plan.row ?? []));
-    const membership = { joined: plans.flatMap((plan) => plan.joined), left: plans.flatMap((plan) => plan.left) };
+    await collections.put(
+      tx,
+      plans.flatMap((plan) => plan.row ?? []),
+    );
+    const membership = {
+      joined: plans.flatMap((plan) => plan.joined),
+      left: plans.flatMap((plan) => plan.left),
+    };
     await changeMembers(tx, membership, requests[0].now);
     for (const plan of plans) if (plan.writeDeals) await plan.writeDeals();
-    await removeCollections(tx, plans.filter((plan) => !plan.row).map((plan) => plan.id));
-    tx.touch('edited', plans.map((plan) => plan.id));
+    await removeCollections(
+      tx,
+      plans.filter((plan) => !plan.row).map((plan) => plan.id),
+    );
+    tx.touch(
+      'edited',
+      plans.map((plan) => plan.id),
+    );
     return results;
   },
 };
@@ -83,7 +98,8 @@ async function decide(tx, request, stored) {
 
   /** @type {EditResult} */
   const result = { created: !was, etag: collection && etagOf(json), body: json };
-  if (edit.kind === 'sheet') result.body = JSON.stringify({ ...collection, import: { ...edit.sheet.report, changes } });
+  if (edit.kind === 'sheet')
+    result.body = JSON.stringify({ ...collection, import: { ...edit.sheet.report, changes } });
   if (edit.kind === 'putDeal') {
     result.created = !was?.deals.some((deal) => deal.id === edit.deal.id);
     result.body = JSON.stringify(collection?.deals.find((deal) => deal.id === edit.deal.id));
@@ -106,7 +122,9 @@ async function decide(tx, request, stored) {
     },
     joined: onlyIn(collection, was),
     left: onlyIn(was, collection),
-    writeDeals: hasDeals ? await planDealChanges(tx, request, stored?.dealRows ?? [], collection) : null,
+    writeDeals: hasDeals
+      ? await planDealChanges(tx, request, stored?.dealRows ?? [], collection)
+      : null,
   };
 }
 
@@ -114,25 +132,39 @@ async function decide(tx, request, stored) {
 function onlyIn(one, other) {
   if (!one) return [];
   const others = new Set(other?.videos);
-  return one.videos.filter((id) => !others.has(id)).map((videoId) => ({ videoId, collectionId: one.id }));
+  return one.videos
+    .filter((id) => !others.has(id))
+    .map((videoId) => ({ videoId, collectionId: one.id }));
 }
 
 /** @type {(request: EditRequest, stored: string | null) => void} */
 function checkPreconditions({ id, ifMatch, ifNoneMatch }, stored) {
   if (ifMatch !== undefined && !(stored && namesTag(ifMatch, etagOf(stored)))) {
     const cause = stored ? 'has changed since it was read' : 'does not exist';
-    throw new Problem('precondition_failed', `Collection "${id}" ${cause}. Read it again, then repeat the change.`);
+    throw new Problem(
+      'precondition_failed',
+      `Collection "${id}" ${cause}. Read it again, then repeat the change.`,
+    );
   }
   if (ifNoneMatch !== undefined && stored && namesTag(ifNoneMatch, etagOf(stored))) {
-    throw new Problem('precondition_failed', `Collection "${id}" already exists. Choose another id.`);
+    throw new Problem(
+      'precondition_failed',
+      `Collection "${id}" already exists. Choose another id.`,
+    );
   }
 }
 
 /** @type {(tx: Transaction, ids: string[]) => Promise<void>} */
 async function removeCollections(tx, ids) {
   if (ids.length === 0) return;
-  await collections.remove(tx, ids.map((id) => ({ id })));
+  await collections.remove(
+    tx,
+    ids.map((id) => ({ id })),
+  );
   for (const table of ['events', 'shares']) {
-    await tx.run(`DELETE FROM ${table} WHERE collection_id IN (SELECT c.value FROM TEXTS[?] c)`, JSON.stringify(ids));
+    await tx.run(
+      `DELETE FROM ${table} WHERE collection_id IN (SELECT c.value FROM TEXTS[?] c)`,
+      JSON.stringify(ids),
+    );
   }
 }

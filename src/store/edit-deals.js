@@ -22,30 +22,57 @@ import { held, loadVideos } from './videos.js';
 export async function planDealChanges(tx, { id: collectionId, now, force }, stored, collection) {
   const old = new Map(stored.map((row) => [row.id, row]));
   const rows = (collection?.deals ?? []).map((terms, place) => {
-    return { collectionId, id: terms.id, place, terms, announced: old.get(terms.id)?.announced ?? {} };
+    return {
+      collectionId,
+      id: terms.id,
+      place,
+      terms,
+      announced: old.get(terms.id)?.announced ?? {},
+    };
   });
   const same = new Set(
-    rows.filter((row) => JSON.stringify(row.terms) === JSON.stringify(old.get(row.id)?.terms)).map((row) => row.id),
+    rows
+      .filter((row) => JSON.stringify(row.terms) === JSON.stringify(old.get(row.id)?.terms))
+      .map((row) => row.id),
   );
   const kept = new Set(rows.map((row) => row.id));
   const dropped = stored.filter((row) => !kept.has(row.id));
   const changed = rows.filter((row) => !same.has(row.id));
 
-  const heirs = new Map(changed.flatMap(({ terms }) => terms.videos.map((video) => [video, terms])));
+  const heirs = new Map(
+    changed.flatMap(({ terms }) => terms.videos.map((video) => [video, terms])),
+  );
   const affected = stored.filter((row) => !same.has(row.id)).flatMap((row) => row.terms.videos);
   const videos = await loadVideos(tx, affected);
-  const ended = (await windows.get(tx, affected.map((videoId) => ({ collectionId, videoId })))).filter((window) => {
-    const [was, is] = [/** @type {DealRow} */ (old.get(window.dealId)).terms, heirs.get(window.videoId)];
+  const ended = (
+    await windows.get(
+      tx,
+      affected.map((videoId) => ({ collectionId, videoId })),
+    )
+  ).filter((window) => {
+    const [was, is] = [
+      /** @type {DealRow} */ (old.get(window.dealId)).terms,
+      heirs.get(window.videoId),
+    ];
     if (!is) return true;
-    return !sameWindowTerms(was, is, window.videoId) && deadlineOf(is, held(videos, window.videoId)) !== window.deadline;
+    return (
+      !sameWindowTerms(was, is, window.videoId) &&
+      deadlineOf(is, held(videos, window.videoId)) !== window.deadline
+    );
   });
 
   if (!force) {
     const figured = ended.filter((window) => window.figure?.views != null);
-    const moments = figured.map((window) => ({ videoId: window.videoId, moment: Number(window.deadline) }));
+    const moments = figured.map((window) => ({
+      videoId: window.videoId,
+      moment: Number(window.deadline),
+    }));
     const neighbours = await loadNeighbours(tx, moments);
     const irreplaceable = figured.filter(({ videoId, figure }, index) => {
-      return viewsAt(moments[index].moment, neighbours[index], held(videos, videoId), now).views !== figure?.views;
+      return (
+        viewsAt(moments[index].moment, neighbours[index], held(videos, videoId), now).views !==
+        figure?.views
+      );
     });
     refuseLoss(
       dropped.filter((row) => row.announced.settled).map((row) => row.id),
@@ -55,12 +82,17 @@ export async function planDealChanges(tx, { id: collectionId, now, force }, stor
 
   return async () => {
     await deals.remove(tx, dropped);
-    await deals.put(tx, rows.filter((row) => !same.has(row.id) || row.place !== old.get(row.id)?.place));
+    await deals.put(
+      tx,
+      rows.filter((row) => !same.has(row.id) || row.place !== old.get(row.id)?.place),
+    );
     await windows.remove(tx, ended);
     const moved = new Set(ended.map((window) => window.dealId));
     /** @param {DealRow} row */
     const videosOf = (row) => row.terms.videos.toSorted().join();
-    const replaced = changed.filter((row) => moved.has(row.id) || videosOf(row) !== videosOf(old.get(row.id) ?? row));
+    const replaced = changed.filter(
+      (row) => moved.has(row.id) || videosOf(row) !== videosOf(old.get(row.id) ?? row),
+    );
     await reviewDeals(tx, changed, now, { replaced: new Set(replaced) });
   };
 }
@@ -68,7 +100,8 @@ export async function planDealChanges(tx, { id: collectionId, now, force }, stor
 /** @type {(deals: string[], videos: string[]) => void} */
 function refuseLoss(deals, videos) {
   /** @param {string[]} names */
-  const some = (names) => names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+  const some = (names) =>
+    names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
   const losses = [
     deals.length > 0 && `the settled ${deals.length > 1 ? 'deals' : 'deal'} ${some(deals)}`,
     videos.length > 0 && `the stored figure of ${some(videos)}, which cannot be worked out again`,

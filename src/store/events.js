@@ -25,18 +25,27 @@ export async function loadHeadings(db, ids) {
  */
 export async function appendEvents(tx, list) {
   if (list.length === 0) return;
-  const { lastEvent = 0, webhooksDropped = 0, source } = await readState(tx, 'lastEvent', 'webhooksDropped', 'source');
+  const {
+    lastEvent = 0,
+    webhooksDropped = 0,
+    source,
+  } = await readState(tx, 'lastEvent', 'webhooksDropped', 'source');
   const rows = list.map((event, index) => ({ ...event, id: lastEvent + index + 1 }));
   const last = lastEvent + rows.length;
   await events.put(tx, rows);
   await writeState(tx, { lastEvent: last });
   if (!tx.webhooks) return;
 
-  const headings = await loadHeadings(tx, rows.map((row) => row.collectionId));
+  const headings = await loadHeadings(
+    tx,
+    rows.map((row) => row.collectionId),
+  );
   const owed = rows.map((row) => {
     const event = showEvent(row);
     const campaign = headings.get(row.collectionId)?.name ?? row.collectionId;
-    const text = inertInChat(`${source === 'mock' ? '[Simulated] ' : ''}${campaign}: ${describeEvent(event)}`);
+    const text = inertInChat(
+      `${source === 'mock' ? '[Simulated] ' : ''}${campaign}: ${describeEvent(event)}`,
+    );
     const body = JSON.stringify({ ...event, timestamp: event.at, source, text });
     return { eventId: row.id, messageId: `msg_${randomUUID()}`, attempts: 0, dueAt: row.at, body };
   });
@@ -47,4 +56,10 @@ export async function appendEvents(tx, list) {
 
 /** @type {(db: Queries, collection: string, after: number, limit: number) => Promise<EventRow[]>} */
 export const listEvents = (db, collection, after, limit) =>
-  events.find(db, 'WHERE t.collection_id = ? AND t.id > ? ORDER BY t.id LIMIT ?', collection, after, limit);
+  events.find(
+    db,
+    'WHERE t.collection_id = ? AND t.id > ? ORDER BY t.id LIMIT ?',
+    collection,
+    after,
+    limit,
+  );

@@ -2,9 +2,13 @@ import { Problem, messageOf } from '../problems.js';
 
 /** @param {unknown} error */
 export const storeUnavailable = (error) =>
-  new Problem('store_unavailable', `The database is not answering (${messageOf(error)}). Check it, then try again.`, {
-    retryAfter: 2,
-  });
+  new Problem(
+    'store_unavailable',
+    `The database is not answering (${messageOf(error)}). Check it, then try again.`,
+    {
+      retryAfter: 2,
+    },
+  );
 
 /** @param {unknown} error */
 export const storageFailed = (error) =>
@@ -19,4 +23,5 @@ export const storageFailed = (error) =>
  * @returns {error is Problem}
  */
 export const isStoreFailure = (error) =>
-  error instanceof Problem && (error.code === 'store_unavailable' || error.code === 'storage_failed');
+  error instanceof Problem &&
+  (error.code === 'store_unavailable' || error.code === 'storage_failed');

@@ -25,21 +25,34 @@ import { loadVideos, touchHolders } from './videos.js';
 export async function importReadings(tx, { input, dryRun, now }) {
   const { readings: list, report } = /** @type {PastReadings} */ (JSON.parse(input));
   const days = await retentionDays(tx);
-  const videos = await loadVideos(tx, list.map((reading) => reading.video));
+  const videos = await loadVideos(
+    tx,
+    list.map((reading) => reading.video),
+  );
   /** @type {(video: string, at: number) => string} */
   const keyOf = (video, at) => `${video} ${at}`;
   const last = new Map(list.map((reading) => [keyOf(reading.video, reading.at), reading]));
-  const found = await readings.get(tx, [...last.values()].map(({ video, at }) => ({ videoId: video, at })));
+  const found = await readings.get(
+    tx,
+    [...last.values()].map(({ video, at }) => ({ videoId: video, at })),
+  );
   const existing = new Map(found.map((row) => [keyOf(row.videoId, row.at), row]));
 
   /** @type {(reading: PastReading) => [code: string, reason: string] | undefined} */
   function obstacleTo(reading) {
     const key = keyOf(reading.video, reading.at);
-    if (videos.get(reading.video)?.leftAt !== null) return ['untracked', 'no collection holds this video; add it first'];
+    if (videos.get(reading.video)?.leftAt !== null)
+      return ['untracked', 'no collection holds this video; add it first'];
     if (reading.at > now) return ['future', 'its time is in the future'];
-    if (reading.at < now - days * DAY) return ['too_old', `it is older than the ${days} days that readings are kept (RETENTION_DAYS)`];
-    if (existing.get(key)?.imported === 0) return ['from_youtube', 'a reading from YouTube has this very time'];
-    if (last.get(key) !== reading) return ['duplicate', 'a later entry has the same video and time'];
+    if (reading.at < now - days * DAY)
+      return [
+        'too_old',
+        `it is older than the ${days} days that readings are kept (RETENTION_DAYS)`,
+      ];
+    if (existing.get(key)?.imported === 0)
+      return ['from_youtube', 'a reading from YouTube has this very time'];
+    if (last.get(key) !== reading)
+      return ['duplicate', 'a later entry has the same video and time'];
   }
 
   const skipped = [...(report?.skipped ?? [])];
@@ -60,7 +73,13 @@ export async function importReadings(tx, { input, dryRun, now }) {
 
 /** @type {(tx: Transaction, args: { video: string, at: number, now: number }) => Promise<void>} */
 export async function removeReading(tx, { video, at, now }) {
-  if ((await tx.run('DELETE FROM readings WHERE video_id = ? AND at = ? AND imported = 1', video, at)) === 0) {
+  if (
+    (await tx.run(
+      'DELETE FROM readings WHERE video_id = ? AND at = ? AND imported = 1',
+      video,
+      at,
+    )) === 0
+  ) {
     throw new Problem(
       'reading_not_found',
       `Video ${video} has no imported reading at ${iso(at)}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
@@ -79,7 +98,9 @@ async function afterCorrection(tx, rows, now) {
     now,
     JSON.stringify(ids),
   );
-  const corrected = new Map([...byVideo].map(([id, some]) => [id, new Set(some.map((row) => row.at))]));
+  const corrected = new Map(
+    [...byVideo].map(([id, some]) => [id, new Set(some.map((row) => row.at))]),
+  );
   await reviewDealsOf(tx, await loadVideos(tx, ids), now, corrected);
   await touchHolders(tx, 'edited', ids);
 }

@@ -11,7 +11,9 @@ const CONNECT_MS = 3000;
 function translate(error) {
   if (!(error instanceof pg.DatabaseError)) return storeUnavailable(error);
   if (/^(53100|25006|58030|42501)/.test(error.code ?? '')) return storageFailed(error);
-  return /^(08|25P03|28|3D|40|53|55|57|58)/.test(error.code ?? '') ? storeUnavailable(error) : error;
+  return /^(08|25P03|28|3D|40|53|55|57|58)/.test(error.code ?? '')
+    ? storeUnavailable(error)
+    : error;
 }
 
 /** @param {string} sql */
@@ -26,7 +28,9 @@ function dialect(sql) {
 /** Counts and times are all below 2^53. @type {pg.CustomTypesConfig} */
 const types = {
   getTypeParser: (/** @type {number} */ id) =>
-    id === pg.types.builtins.INT8 || id === pg.types.builtins.NUMERIC ? Number : pg.types.getTypeParser(id),
+    id === pg.types.builtins.INT8 || id === pg.types.builtins.NUMERIC
+      ? Number
+      : pg.types.getTypeParser(id),
 };
 
 /**
@@ -69,7 +73,10 @@ export function open(url, { patienceMs = 10_000 }) {
       return await work({
         all: async (sql, ...params) => (await query(dialect(sql), params)).rows,
         run: async (sql, ...params) => (await query(dialect(sql), params)).rowCount ?? 0,
-        script: async (sql) => void (await query(sql.replaceAll(' BYTEWISE', ' COLLATE "C"').replaceAll(' WITHOUT ROWID', ''))),
+        script: async (sql) =>
+          void (await query(
+            sql.replaceAll(' BYTEWISE', ' COLLATE "C"').replaceAll(' WITHOUT ROWID', ''),
+          )),
       });
     } finally {
       client.release(broken);
@@ -106,7 +113,10 @@ export function open(url, { patienceMs = 10_000 }) {
     snapshot: (work) => within(beginRead, work),
     transaction: (work) => within(beginWrite, work),
     hasTable: (table) =>
-      connected(async (session) => (await session.all('SELECT to_regclass(?) AS found', table))[0].found !== null),
+      connected(
+        async (session) =>
+          (await session.all('SELECT to_regclass(?) AS found', table))[0].found !== null,
+      ),
     close: () => pool.end(),
   };
 }

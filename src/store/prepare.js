@@ -1,11 +1,12 @@
+import { existsSync } from 'node:fs';
 import { OperatorError } from '../problems.js';
-import { cannotOpen, openDatabase } from './database.js';
+import { cannotOpen, isPostgres, openDatabase } from './database.js';
 import { migrate } from './migrate.js';
 import { readState, writeState } from './state.js';
 
 /** @import { Database, Queries } from './database.js' */
 
-export const DEFAULT_RETENTION_DAYS = 30;
+const DEFAULT_RETENTION_DAYS = 30;
 
 /**
  * Opens and migrates the database for one piece of work outside the service's writer, and says in
@@ -27,6 +28,21 @@ export async function withDatabase(url, work) {
 }
 
 /**
+ * For an operator's command, which must not mistake a wrong path for an empty database.
+ * @type {typeof withDatabase}
+ */
+export async function withExistingDatabase(url, work) {
+  const neverUsed = cannotOpen(
+    url,
+    'the service has never run on it. Use the same folder and settings as the service.',
+  );
+  if (!isPostgres(url) && !existsSync(url)) throw neverUsed;
+  return withDatabase(url, async (db) =>
+    (await readState(db, 'source')).source ? work(db) : Promise.reject(neverUsed),
+  );
+}
+
+/**
  * A database keeps the source that it began with, and its retention never shortens by accident.
  * @param {Queries} tx
  * @param {{ source: string, retentionDays: number | null }} settings
@@ -43,5 +59,8 @@ export async function adoptSettings(tx, { source, retentionDays }) {
       `RETENTION_DAYS is ${retentionDays}, but this database keeps ${stored.retentionDays} days. To shorten that, which deletes history, run: influencer-stats retention ${retentionDays}`,
     );
   }
-  await writeState(tx, { source, retentionDays: retentionDays ?? stored.retentionDays ?? DEFAULT_RETENTION_DAYS });
+  await writeState(tx, {
+    source,
+    retentionDays: retentionDays ?? stored.retentionDays ?? DEFAULT_RETENTION_DAYS,
+  });
 }

@@ -22,11 +22,24 @@ const NEIGHBOURS = `
 export async function loadNeighbours(db, moments) {
   /** @type {Neighbours[]} */
   const found = new Array(moments.length);
-  for (const chunk of chunksOf(moments.map(({ videoId, moment }, place) => [place, videoId, moment]))) {
+  for (const chunk of chunksOf(
+    moments.map(({ videoId, moment }, place) => [place, videoId, moment]),
+  )) {
     for (const row of await db.all(NEIGHBOURS, JSON.stringify(chunk))) {
       found[row.place] = {
-        before: row.b_at === null ? null : { at: row.b_at, views: row.b_views, imported: row.b_imported === 1, goneAt: row.b_gone },
-        after: row.a_at === null ? null : { at: row.a_at, views: row.a_views, imported: row.a_imported === 1 },
+        before:
+          row.b_at === null
+            ? null
+            : {
+                at: row.b_at,
+                views: row.b_views,
+                imported: row.b_imported === 1,
+                goneAt: row.b_gone,
+              },
+        after:
+          row.a_at === null
+            ? null
+            : { at: row.a_at, views: row.a_views, imported: row.a_imported === 1 },
       };
     }
   }
@@ -51,7 +64,9 @@ const VIDEOS_PER_SUM = 50;
 export async function sumReadings(db, ids, times) {
   const none = ids.length === 0 ? 0 : null;
   /** @type {Map<number, Counts & { at: number, counted: number }>} */
-  const sums = new Map(times.map((at) => [at, { at, views: none, likes: none, comments: none, counted: 0 }]));
+  const sums = new Map(
+    times.map((at) => [at, { at, views: none, likes: none, comments: none, counted: 0 }]),
+  );
   const points = JSON.stringify(times.map((at) => [at]));
   for (const chunk of chunksOf(ids.toSorted(), VIDEOS_PER_SUM)) {
     for (const row of await db.all(SUMS, points, JSON.stringify(chunk))) {
@@ -67,8 +82,20 @@ export async function sumReadings(db, ids, times) {
 
 /** @type {(db: Queries, video: string, from: number, to: number, limit: number) => Promise<import('./tables.js').ReadingRow[]>} */
 export const listReadings = (db, video, from, to, limit) =>
-  readings.find(db, 'WHERE t.video_id = ? AND t.at BETWEEN ? AND ? ORDER BY t.at LIMIT ?', video, from, to, limit);
+  readings.find(
+    db,
+    'WHERE t.video_id = ? AND t.at BETWEEN ? AND ? ORDER BY t.at LIMIT ?',
+    video,
+    from,
+    to,
+    limit,
+  );
 
 /** @type {(db: Queries, ids: string[]) => Promise<number | null>} */
 export const oldestReadingOf = async (db, ids) =>
-  (await db.all('SELECT MIN(oldest_at) AS at FROM videos WHERE id IN (SELECT m.value FROM TEXTS[?] m)', JSON.stringify(ids)))[0].at;
+  (
+    await db.all(
+      'SELECT MIN(oldest_at) AS at FROM videos WHERE id IN (SELECT m.value FROM TEXTS[?] m)',
+      JSON.stringify(ids),
+    )
+  )[0].at;

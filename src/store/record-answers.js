@@ -31,21 +31,49 @@ export async function recordAnswers(tx, reply) {
     tx,
     updated
       .filter((video) => video.readAt === at)
-      .map(({ id, views, likes, comments }) => ({ videoId: id, at, views, likes, comments, imported: 0, goneAt: null })),
+      .map(({ id, views, likes, comments }) => ({
+        videoId: id,
+        at,
+        views,
+        likes,
+        comments,
+        imported: 0,
+        goneAt: null,
+      })),
   );
 
-  const changed = updated.filter((video) => statusEvents(held(stored, video.id).status, video.status).length > 0);
+  const changed = updated.filter(
+    (video) => statusEvents(held(stored, video.id).status, video.status).length > 0,
+  );
   for (const { id, status, readAt } of changed) {
     if (status !== 'unavailable' || readAt === null) continue;
-    await tx.run('UPDATE readings SET gone_at = ? WHERE video_id = ? AND at = ? AND gone_at IS NULL', at, id, readAt);
+    await tx.run(
+      'UPDATE readings SET gone_at = ? WHERE video_id = ? AND at = ? AND gone_at IS NULL',
+      at,
+      id,
+      readAt,
+    );
   }
-  const holders = changed.length === 0 ? [] : await membersOf(tx, changed.map((video) => video.id));
+  const holders =
+    changed.length === 0
+      ? []
+      : await membersOf(
+          tx,
+          changed.map((video) => video.id),
+        );
   await appendEvents(
     tx,
     holders.flatMap(({ collectionId, videoId }) => {
       const { title, status, views } = held(current, videoId);
       const data = { title, status, views };
-      return statusEvents(held(stored, videoId).status, status).map((type) => ({ collectionId, type, at, video: videoId, deal: null, data }));
+      return statusEvents(held(stored, videoId).status, status).map((type) => ({
+        collectionId,
+        type,
+        at,
+        video: videoId,
+        deal: null,
+        data,
+      }));
     }),
   );
 

@@ -33,9 +33,16 @@ export async function reviewDeals(tx, rows, now, cause = {}) {
 
 /** @type {(tx: Transaction, rows: DealRow[], now: number, cause: Cause) => Promise<void>} */
 async function review(tx, rows, now, { replaced, corrected }) {
-  const keys = rows.flatMap(({ collectionId, terms }) => terms.videos.map((videoId) => ({ collectionId, videoId })));
-  const videos = await loadVideos(tx, keys.map((key) => key.videoId));
-  const stored = new Map((await windows.get(tx, keys)).map((row) => [pair(row.collectionId, row.videoId), row]));
+  const keys = rows.flatMap(({ collectionId, terms }) =>
+    terms.videos.map((videoId) => ({ collectionId, videoId })),
+  );
+  const videos = await loadVideos(
+    tx,
+    keys.map((key) => key.videoId),
+  );
+  const stored = new Map(
+    (await windows.get(tx, keys)).map((row) => [pair(row.collectionId, row.videoId), row]),
+  );
 
   const partsByDeal = rows.map(({ collectionId, id: dealId, terms }) =>
     terms.videos.map((videoId) => {
@@ -48,30 +55,56 @@ async function review(tx, rows, now, { replaced, corrected }) {
   );
   const parts = partsByDeal.flat();
 
-  const due = parts.filter((part) => (part.figure ? corrected?.has(part.videoId) : (part.deadline ?? Infinity) <= now));
+  const due = parts.filter((part) =>
+    part.figure ? corrected?.has(part.videoId) : (part.deadline ?? Infinity) <= now,
+  );
   const moments = due.map((part) => ({ videoId: part.videoId, moment: Number(part.deadline) }));
   (await loadNeighbours(tx, moments)).forEach((neighbours, index) => {
     const [part, deadline] = [due[index], moments[index].moment];
     const { figure, video } = part;
     part.figure = figure
-      ? correctedFigure({ deadline, figure }, neighbours, corrected?.get(video.id) ?? new Set(), video, now)
+      ? correctedFigure(
+          { deadline, figure },
+          neighbours,
+          corrected?.get(video.id) ?? new Set(),
+          video,
+          now,
+        )
       : closingFigure(deadline, neighbours, video, now);
   });
   /** @param {WindowRow | undefined} row */
   const contentOf = (row) => JSON.stringify(row && [row.dealId, row.deadline, row.figure]);
-  await windows.put(tx, parts.filter((part) => contentOf(part) !== contentOf(part.was)));
+  await windows.put(
+    tx,
+    parts.filter((part) => contentOf(part) !== contentOf(part.was)),
+  );
 
-  const headings = await loadHeadings(tx, rows.map((row) => row.collectionId));
+  const headings = await loadHeadings(
+    tx,
+    rows.map((row) => row.collectionId),
+  );
   /** @type {DealRow[]} */
   const updated = [];
   const events = rows.flatMap((row, index) => {
     const { collectionId, terms } = row;
     const currency = headings.get(collectionId)?.currency ?? null;
     const outcome = outcomeOf(terms, partsByDeal[index], currency);
-    const refigured = partsByDeal[index].some(({ was, figure }) => was?.figure && was.figure.views !== figure?.views);
-    const { events: types, announced } = dealEvents(row.announced, outcome, refigured || Boolean(replaced?.has(row)));
-    if (JSON.stringify(announced) !== JSON.stringify(row.announced)) updated.push({ ...row, announced });
-    const data = { creator: terms.creator ?? null, guaranteedViews: terms.guaranteedViews ?? null, ...outcome, currency };
+    const refigured = partsByDeal[index].some(
+      ({ was, figure }) => was?.figure && was.figure.views !== figure?.views,
+    );
+    const { events: types, announced } = dealEvents(
+      row.announced,
+      outcome,
+      refigured || Boolean(replaced?.has(row)),
+    );
+    if (JSON.stringify(announced) !== JSON.stringify(row.announced))
+      updated.push({ ...row, announced });
+    const data = {
+      creator: terms.creator ?? null,
+      guaranteedViews: terms.guaranteedViews ?? null,
+      ...outcome,
+      currency,
+    };
     return types.map((type) => ({ collectionId, type, at: now, video: null, deal: row.id, data }));
   });
   await deals.put(tx, updated);
@@ -86,14 +119,26 @@ async function review(tx, rows, now, { replaced, corrected }) {
  * @param {Cause['corrected']} [corrected]
  */
 export async function reviewDealsOf(tx, videos, now, corrected) {
-  const found = await windows.find(tx, 'WHERE t.video_id IN (SELECT m.value FROM TEXTS[?] m)', JSON.stringify([...videos.keys()]));
+  const found = await windows.find(
+    tx,
+    'WHERE t.video_id IN (SELECT m.value FROM TEXTS[?] m)',
+    JSON.stringify([...videos.keys()]),
+  );
   const concerned = groupBy(
     found.filter((window) => corrected || !window.figure),
     (window) => pair(window.collectionId, window.dealId),
   );
-  const rows = await deals.get(tx, [...concerned.values()].map(([{ collectionId, dealId }]) => ({ collectionId, id: dealId })));
+  const rows = await deals.get(
+    tx,
+    [...concerned.values()].map(([{ collectionId, dealId }]) => ({ collectionId, id: dealId })),
+  );
   const affected = rows.filter(({ collectionId, id, terms, announced }) => {
-    if (corrected || terms.agreed || (terms.guaranteedViews !== undefined && announced.guarantee !== 'met')) return true;
+    if (
+      corrected ||
+      terms.agreed ||
+      (terms.guaranteedViews !== undefined && announced.guarantee !== 'met')
+    )
+      return true;
     return concerned.get(pair(collectionId, id))?.some(({ videoId, deadline }) => {
       return deadline !== deadlineOf(terms, held(videos, videoId)) || (deadline ?? Infinity) <= now;
     });

@@ -9,7 +9,9 @@ import { storageFailed, storeUnavailable } from './failures.js';
 function translate(error) {
   const code = error instanceof Sqlite.SqliteError ? error.code : '';
   if (/^SQLITE_(FULL|IOERR|READONLY|CANTOPEN|PERM)/.test(code)) return storageFailed(error);
-  return /^SQLITE_(BUSY|LOCKED|CORRUPT|NOTADB|PROTOCOL)/.test(code) ? storeUnavailable(error) : error;
+  return /^SQLITE_(BUSY|LOCKED|CORRUPT|NOTADB|PROTOCOL)/.test(code)
+    ? storeUnavailable(error)
+    : error;
 }
 
 /**
@@ -84,7 +86,8 @@ export function open(path, { readOnly = false }) {
     run: session.run,
     snapshot: (work) => inTurn(() => session.run('BEGIN'), work),
     transaction: (work) => inTurn(beginWrite, work),
-    hasTable: async (table) => (await session.all('SELECT 1 FROM sqlite_master WHERE name = ?', table)).length > 0,
+    hasTable: async (table) =>
+      (await session.all('SELECT 1 FROM sqlite_master WHERE name = ?', table)).length > 0,
     close: () => turn.then(() => void sqlite.close()),
   };
 }

@@ -23,7 +23,9 @@ const ROWS_PER_STATEMENT = 5000;
 
 /** @type {<T>(list: T[], size?: number) => T[][]} */
 export const chunksOf = (list, size = ROWS_PER_STATEMENT) =>
-  Array.from({ length: Math.ceil(list.length / size) }, (_, index) => list.slice(index * size, (index + 1) * size));
+  Array.from({ length: Math.ceil(list.length / size) }, (_, index) =>
+    list.slice(index * size, (index + 1) * size),
+  );
 
 /**
  * Whole-row reads and writes of one table, with camelCase fields and JSON columns decoded.
@@ -31,7 +33,7 @@ export const chunksOf = (list, size = ROWS_PER_STATEMENT) =>
  * @template {keyof Row & string} Key
  * @param {string} name
  * @param {Key[]} key
- * @param {Record<keyof Row & string, Type>} types
+ * @param {NoInfer<Record<keyof Row & string, Type>>} types
  */
 export function defineTable(name, key, types) {
   const fields = /** @type {(keyof Row & string)[]} */ (Object.keys(types));
@@ -39,11 +41,17 @@ export function defineTable(name, key, types) {
   const keyColumns = key.map(columnOf).join(', ');
   const givenKeys = given(Object.fromEntries(key.map((field) => [field, types[field]])));
   const updates = fields.filter((field) => !key.some((part) => part === field)).map(columnOf);
-  const onConflict = updates.length > 0 ? `UPDATE SET ${updates.map((column) => `${column} = excluded.${column}`)}` : 'NOTHING';
+  const onConflict =
+    updates.length > 0
+      ? `UPDATE SET ${updates.map((column) => `${column} = excluded.${column}`)}`
+      : 'NOTHING';
 
   const select = `SELECT ${fields.map((field) => `t.${columnOf(field)} AS "${field}"`).join(', ')}`;
   const byKeys = `${select} FROM ${givenKeys} k CROSS JOIN ${name} t
-    WHERE ${key.map(columnOf).map((column) => `t.${column} = k.${column}`).join(' AND ')}`;
+    WHERE ${key
+      .map(columnOf)
+      .map((column) => `t.${column} = k.${column}`)
+      .join(' AND ')}`;
   const upsert = `INSERT INTO ${name} (${fields.map(columnOf)}) SELECT * FROM ${given(types)} g WHERE true
     ON CONFLICT (${keyColumns}) DO ${onConflict}`;
   const remove = `DELETE FROM ${name} WHERE (${keyColumns}) IN (SELECT * FROM ${givenKeys} k)`;
@@ -57,7 +65,9 @@ export function defineTable(name, key, types) {
   const encode = (rows, some) =>
     JSON.stringify(
       rows.map((row) =>
-        some.map((field) => (types[field] === 'json' && row[field] != null ? JSON.stringify(row[field]) : row[field])),
+        some.map((field) =>
+          types[field] === 'json' && row[field] != null ? JSON.stringify(row[field]) : row[field],
+        ),
       ),
     );
 
@@ -66,7 +76,8 @@ export function defineTable(name, key, types) {
     key,
     keyColumns,
     /** @type {(db: Queries, rest: string, ...params: unknown[]) => Promise<Row[]>} the table is `t` in `rest` */
-    find: async (db, rest, ...params) => decode(await db.all(`${select} FROM ${name} t ${rest}`, ...params)),
+    find: async (db, rest, ...params) =>
+      decode(await db.all(`${select} FROM ${name} t ${rest}`, ...params)),
     /** @type {(db: Queries, keys: Pick<Row, Key>[]) => Promise<Row[]>} in any order */
     async get(db, keys) {
       const found = [];

@@ -29,45 +29,105 @@ export const state = defineTable('state', ['name'], { name: 'text', value: 'json
 
 /** @type {Table<CollectionRow, 'id'>} */
 export const collections = defineTable('collections', ['id'], {
-  id: 'text', name: 'text', currency: 'text', videoCount: 'int', dealCount: 'int', updatedAt: 'int', choices: 'json', videos: 'json',
+  id: 'text',
+  name: 'text',
+  currency: 'text',
+  videoCount: 'int',
+  dealCount: 'int',
+  updatedAt: 'int',
+  choices: 'json',
+  videos: 'json',
 });
 
 /** From a video to its collections. @type {Table<{ videoId: string, collectionId: string }, 'videoId' | 'collectionId'>} */
-export const members = defineTable('members', ['videoId', 'collectionId'], { videoId: 'text', collectionId: 'text' });
+export const members = defineTable('members', ['videoId', 'collectionId'], {
+  videoId: 'text',
+  collectionId: 'text',
+});
 
 /** @type {Table<Video, 'id'>} */
 export const videos = defineTable('videos', ['id'], {
-  id: 'text', status: 'text', views: 'int', likes: 'int', comments: 'int', readAt: 'int', checkedAt: 'int', tier: 'int',
-  askedAt: 'int', claimedUntil: 'int', addedAt: 'int', leftAt: 'int', detailedAt: 'int', goneAt: 'int', milestoneAt: 'int',
-  oldestAt: 'int', purgedFrom: 'int', tidyAt: 'int', publishedAt: 'int', startedAt: 'int', channelId: 'text', channelTitle: 'text', title: 'text',
+  id: 'text',
+  status: 'text',
+  views: 'int',
+  likes: 'int',
+  comments: 'int',
+  readAt: 'int',
+  checkedAt: 'int',
+  tier: 'int',
+  askedAt: 'int',
+  claimedUntil: 'int',
+  addedAt: 'int',
+  leftAt: 'int',
+  detailedAt: 'int',
+  goneAt: 'int',
+  milestoneAt: 'int',
+  oldestAt: 'int',
+  purgedFrom: 'int',
+  tidyAt: 'int',
+  publishedAt: 'int',
+  startedAt: 'int',
+  channelId: 'text',
+  channelTitle: 'text',
+  title: 'text',
 });
 
 /** @type {Table<ReadingRow, 'videoId' | 'at'>} */
 export const readings = defineTable('readings', ['videoId', 'at'], {
-  videoId: 'text', at: 'int', views: 'int', likes: 'int', comments: 'int', imported: 'int', goneAt: 'int',
+  videoId: 'text',
+  at: 'int',
+  views: 'int',
+  likes: 'int',
+  comments: 'int',
+  imported: 'int',
+  goneAt: 'int',
 });
 
 /** @type {Table<DealRow, 'collectionId' | 'id'>} */
 export const deals = defineTable('deals', ['collectionId', 'id'], {
-  collectionId: 'text', id: 'text', place: 'int', announced: 'json', terms: 'json',
+  collectionId: 'text',
+  id: 'text',
+  place: 'int',
+  announced: 'json',
+  terms: 'json',
 });
 
 /** @type {Table<WindowRow, 'collectionId' | 'videoId'>} */
 export const windows = defineTable('windows', ['collectionId', 'videoId'], {
-  collectionId: 'text', videoId: 'text', dealId: 'text', deadline: 'int', figure: 'json',
+  collectionId: 'text',
+  videoId: 'text',
+  dealId: 'text',
+  deadline: 'int',
+  figure: 'json',
 });
 
 /** @type {Table<EventRow, 'collectionId' | 'id'>} */
 export const events = defineTable('events', ['collectionId', 'id'], {
-  collectionId: 'text', id: 'int', type: 'text', at: 'int', video: 'text', deal: 'text', data: 'json',
+  collectionId: 'text',
+  id: 'int',
+  type: 'text',
+  at: 'int',
+  video: 'text',
+  deal: 'text',
+  data: 'json',
 });
 
 /** @type {Table<DeliveryRow, 'eventId'>} */
 export const deliveries = defineTable('deliveries', ['eventId'], {
-  eventId: 'int', messageId: 'text', attempts: 'int', dueAt: 'int', body: 'text',
+  eventId: 'int',
+  messageId: 'text',
+  attempts: 'int',
+  dueAt: 'int',
+  body: 'text',
 });
 
 /** @type {Table<ShareRow, 'id'>} */
 export const shares = defineTable('shares', ['id'], {
-  id: 'text', collectionId: 'text', secretHash: 'text', label: 'text', showCosts: 'int', createdAt: 'int', expiresAt: 'int',
+  id: 'text',
+  collectionId: 'text',
+  secretHash: 'text',
+  label: 'text',
+  showCosts: 'int',
+  createdAt: 'int',
+  expiresAt: 'int',
 });

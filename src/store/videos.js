@@ -9,7 +9,10 @@ import { members, videos } from './tables.js';
 
 /** @type {(db: Queries, ids: Iterable<string>) => Promise<Map<string, Video>>} */
 export async function loadVideos(db, ids) {
-  const rows = await videos.get(db, [...new Set(ids)].map((id) => ({ id })));
+  const rows = await videos.get(
+    db,
+    [...new Set(ids)].map((id) => ({ id })),
+  );
   return new Map(rows.map((video) => [video.id, video]));
 }
 

@@ -45,7 +45,8 @@ export const bookCall = {
     const booked = calls.map(({ method, purpose, fence, limits, now }) => {
       const failure = state.upstream[method];
       if (fence !== undefined && fence !== state.lease?.fence) return false;
-      if (passable(failure, now) < 1 || allowance(meter, method, purpose, limits, now) < 1) return false;
+      if (passable(failure, now) < 1 || allowance(meter, method, purpose, limits, now) < 1)
+        return false;
       if (failure) failure.retryAt = now + PROBE_MS;
       meter = spend(meter, method, purpose, limits, now);
       return true;
@@ -68,7 +69,11 @@ export async function recordReply(tx, { method, ...reply }) {
 /** @type {(tx: Transaction, args: Parameters<typeof afterFailure>[1] & { method: Method }) => Promise<void>} */
 export async function recordFailure(tx, { method, ...failed }) {
   const { upstream } = await loadTracking(tx, failed.now);
-  const failure = afterFailure(upstream[method], failed, meterAt(undefined, failed.sentAt).resetsAt);
+  const failure = afterFailure(
+    upstream[method],
+    failed,
+    meterAt(undefined, failed.sentAt).resetsAt,
+  );
   await writeState(tx, { upstream: { ...upstream, [method]: failure } });
   if (failure.kind !== upstream[method]?.kind) tx.touch('read', 'all');
 }

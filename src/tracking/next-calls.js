@@ -1,6 +1,12 @@
 import { HOUR, MINUTE, SECOND, floorTo } from '../campaign/time.js';
 import { FRESH, OLD, YOUNG } from '../campaign/video.js';
-import { dueAtDeadline, dueAtMilestone, dueForDetails, dueInTier, unclaimed } from '../store/due.js';
+import {
+  dueAtDeadline,
+  dueAtMilestone,
+  dueForDetails,
+  dueInTier,
+  unclaimed,
+} from '../store/due.js';
 import { IDS_PER_CALL } from '../youtube/reply.js';
 import { passable } from './breaker.js';
 import { METHODS, allowance } from './quota.js';
@@ -32,13 +38,22 @@ export async function nextCalls(db, limits, now) {
 
   /** @type {(method: Method, purpose: Purpose) => number} how many videos can be asked for */
   const room = (method, purpose) =>
-    IDS_PER_CALL * Math.min(PARALLEL_CALLS, passable(upstream[method], now), allowance(meter, method, purpose, limits, now));
+    IDS_PER_CALL *
+    Math.min(
+      PARALLEL_CALLS,
+      passable(upstream[method], now),
+      allowance(meter, method, purpose, limits, now),
+    );
 
   /** @type {(method: Method, ids: Set<string>, limit: number, tiers: number[], cutoff: (tier: number) => number) => Promise<void>} */
   async function addFromTiers(method, ids, limit, tiers, cutoff) {
     for (const tier of tiers) {
       if (ids.size >= limit) return;
-      for (const id of await dueInTier(db, { before: cutoff(tier), limit, detailed: method === 'videos' }, tier)) {
+      for (const id of await dueInTier(
+        db,
+        { before: cutoff(tier), limit, detailed: method === 'videos' },
+        tier,
+      )) {
         if (ids.size < limit) ids.add(id);
       }
     }
@@ -57,13 +72,22 @@ export async function nextCalls(db, limits, now) {
   // Moments are gathered for a minute, or five when the quota is short: well within `measured`.
   const slowed = plan.intervals[OLD] > plan.gridMs;
   const before = floorTo(now, slowed ? 5 * MINUTE : Math.min(MINUTE, plan.gridMs)) + 1;
-  for (const [purpose, find] of /** @type {const} */ ([['deadline', dueAtDeadline], ['milestone', dueAtMilestone]])) {
+  for (const [purpose, find] of /** @type {const} */ ([
+    ['deadline', dueAtDeadline],
+    ['milestone', dueAtMilestone],
+  ])) {
     const method = METHODS.find((candidate) => room(candidate, purpose) > 0);
-    const ids = method ? await find(db, { before, limit: room(method, purpose), detailed: method === 'videos' }) : [];
+    const ids = method
+      ? await find(db, { before, limit: room(method, purpose), detailed: method === 'videos' })
+      : [];
     if (method && ids.length > 0) return filled(method, purpose, new Set(ids));
   }
 
-  const pending = await unclaimed(db, { addedBefore: now - GATHER_MS, now, limit: room('videos', 'first') });
+  const pending = await unclaimed(db, {
+    addedBefore: now - GATHER_MS,
+    now,
+    limit: room('videos', 'first'),
+  });
   if (pending.length > 0) return { method: 'videos', purpose: 'first', ids: pending };
 
   for (const method of plan.useBatch ? METHODS : METHODS.slice(0, 1)) {
@@ -72,7 +96,11 @@ export async function nextCalls(db, limits, now) {
     // While the two methods share the work, the detailed one starts with the videos that are read
     // least often, so that their routine readings also refresh their titles.
     const shared = method === 'videos' && plan.useBatch && !upstream.batchGetStats;
-    const ids = new Set(shared ? await dueForDetails(db, { before: slot - DETAILS_EVERY, limit, detailed: true }) : []);
+    const ids = new Set(
+      shared
+        ? await dueForDetails(db, { before: slot - DETAILS_EVERY, limit, detailed: true })
+        : [],
+    );
     await addFromTiers(method, ids, limit, shared ? [OLD, YOUNG, FRESH] : [FRESH, YOUNG, OLD], due);
     if (ids.size > 0) return filled(method, 'routine', ids);
   }

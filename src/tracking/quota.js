@@ -47,7 +47,12 @@ const unspent = () => ({
 export function meterAt(stored, now) {
   if (stored && now < stored.resetsAt) return stored;
   const day = DateTime.fromMillis(now, { zone: 'America/Los_Angeles' }).startOf('day');
-  return { startsAt: day.toMillis(), resetsAt: day.plus({ days: 1 }).toMillis(), videos: unspent(), batchGetStats: unspent() };
+  return {
+    startsAt: day.toMillis(),
+    resetsAt: day.plus({ days: 1 }).toMillis(),
+    videos: unspent(),
+    batchGetStats: unspent(),
+  };
 }
 
 /** @param {Bucket} bucket */
@@ -59,8 +64,11 @@ export const usedOf = ({ spent }) => spent.deadline + spent.milestone + spent.fi
  */
 export function leftFor(bucket, method, purpose, dailyQuota) {
   let left = dailyQuota - usedOf(bucket);
-  for (const [other, share] of /** @type {[Purpose, number][]} */ (Object.entries(RESERVES[method]))) {
-    if (other !== purpose) left -= Math.max(0, Math.round(share * dailyQuota) - bucket.spent[other]);
+  for (const [other, share] of /** @type {[Purpose, number][]} */ (
+    Object.entries(RESERVES[method])
+  )) {
+    if (other !== purpose)
+      left -= Math.max(0, Math.round(share * dailyQuota) - bucket.spent[other]);
   }
   return Math.max(0, left);
 }
@@ -111,7 +119,10 @@ export function spend(meter, method, purpose, limits, now) {
     spent: { ...was.spent, [purpose]: was.spent[purpose] + 1 },
     minute,
     minuteCalls: (was.minute === minute ? was.minuteCalls : 0) + 1,
-    ...(purpose === 'routine' && { credit: creditOf(meter, method, limits, now) - 1, creditAt: Math.max(now, was.creditAt) }),
+    ...(purpose === 'routine' && {
+      credit: creditOf(meter, method, limits, now) - 1,
+      creditAt: Math.max(now, was.creditAt),
+    }),
   };
   return { ...meter, [method]: bucket };
 }

@@ -36,7 +36,11 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
   async function call(ids, order) {
     const { method } = order;
     let failed;
-    for (let attempt = 1; !closed && (await write('bookCall', { ...order, limits, now: now() })); attempt++) {
+    for (
+      let attempt = 1;
+      !closed && (await write('bookCall', { ...order, limits, now: now() }));
+      attempt++
+    ) {
       const at = now();
       const reply = await client.fetch(method, ids).catch((error) => {
         if (error instanceof UpstreamError) return error;
@@ -50,7 +54,8 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
       onCall(method, reply.kind);
       failed = { method, kind: reply.kind, message: reply.message, sentAt: at };
       // A call that used up its whole deadline is left to the breaker.
-      if (attempt === ATTEMPTS || remedyOf(reply.kind) !== 'retry' || reply.kind === 'timeout') break;
+      if (attempt === ATTEMPTS || remedyOf(reply.kind) !== 'retry' || reply.kind === 'timeout')
+        break;
       await sleep(RETRY_MS * attempt * (0.5 + Math.random()));
     }
     if (failed && !closed) {
@@ -67,7 +72,8 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
       if (!stored && order.purpose === 'first') await write('releaseClaims', { ids });
       return stored;
     } catch (error) {
-      if (!closed) log.error(`Readings were not stored, and will be taken again: ${messageOf(error)}`);
+      if (!closed)
+        log.error(`Readings were not stored, and will be taken again: ${messageOf(error)}`);
       return false;
     }
   }

@@ -28,7 +28,10 @@ const HEADROOM = 0.9;
 export function demandOf(counts, intervals) {
   let demand = 0;
   for (const interval of new Set(intervals)) {
-    const videos = counts.reduce((sum, count, tier) => sum + (intervals[tier] === interval ? count : 0), 0);
+    const videos = counts.reduce(
+      (sum, count, tier) => sum + (intervals[tier] === interval ? count : 0),
+      0,
+    );
     demand += Math.ceil(videos / IDS_PER_CALL) / interval;
   }
   return demand;
@@ -74,8 +77,17 @@ export function planFor({ counts, meter, upstream, last }, { dailyQuota, refresh
   const mainSpent = upstream.videos?.kind === 'quota_exceeded';
   const useBatch = mainSpent || demandOf(counts, [gridMs, gridMs, gridMs]) > rateOf('videos');
   /** @type {Method[]} */
-  const methods = !useBatch || upstream.batchGetStats ? ['videos'] : mainSpent ? ['batchGetStats'] : ['videos', 'batchGetStats'];
-  const intervals = intervalsWithin(counts, methods.reduce((sum, method) => sum + rateOf(method), 0), gridMs);
+  const methods =
+    !useBatch || upstream.batchGetStats
+      ? ['videos']
+      : mainSpent
+        ? ['batchGetStats']
+        : ['videos', 'batchGetStats'];
+  const intervals = intervalsWithin(
+    counts,
+    methods.reduce((sum, method) => sum + rateOf(method), 0),
+    gridMs,
+  );
 
   const unchanged = last && String(last.intervals) === String(intervals);
   return {
@@ -84,7 +96,9 @@ export function planFor({ counts, meter, upstream, last }, { dailyQuota, refresh
     previous: unchanged ? last.previous : (last?.intervals ?? intervals),
     since: unchanged ? last.since : now,
     useBatch,
-    exhausted: methods.every((method) => leftFor(meter[method], method, 'routine', dailyQuota) === 0),
+    exhausted: methods.every(
+      (method) => leftFor(meter[method], method, 'routine', dailyQuota) === 0,
+    ),
   };
 }
 
@@ -92,7 +106,8 @@ export function planFor({ counts, meter, upstream, last }, { dailyQuota, refresh
  * A video of this tier is due if it was last checked before the returned time.
  * @type {(plan: Plan, tier: number, now: number) => number}
  */
-export const dueCutoff = ({ gridMs, intervals }, tier, now) => floorTo(now, gridMs) - intervals[tier] + gridMs;
+export const dueCutoff = ({ gridMs, intervals }, tier, now) =>
+  floorTo(now, gridMs) - intervals[tier] + gridMs;
 
 /**
  * Whether figures are stale, and until when that answer holds with no write to change it.
@@ -109,7 +124,10 @@ export function freshnessOf(videos, { plan, failing }, now) {
     asOf = Math.min(asOf, reading ?? Infinity);
     const slot = floorTo(reading ?? checkedAt, plan.gridMs);
     // A plan that speeds up makes nothing late in hindsight.
-    const plannedAt = Math.max(slot + plan.intervals[tier], Math.min(plan.since, slot + plan.previous[tier]));
+    const plannedAt = Math.max(
+      slot + plan.intervals[tier],
+      Math.min(plan.since, slot + plan.previous[tier]),
+    );
     staleAt = Math.min(staleAt, failing ? plannedAt : plannedAt + plan.intervals[tier]);
   }
   const stale = now >= staleAt;

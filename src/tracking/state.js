@@ -15,6 +15,11 @@ import { meterAt } from './quota.js';
 
 /** @type {(db: Queries, now: number) => Promise<TrackingState>} */
 export async function loadTracking(db, now) {
-  const { plan, meter, upstream = {}, lease } = await readState(db, 'plan', 'meter', 'upstream', 'lease');
+  const {
+    plan,
+    meter,
+    upstream = {},
+    lease,
+  } = await readState(db, 'plan', 'meter', 'upstream', 'lease');
   return { plan, meter: meterAt(meter, now), upstream, lease };
 }

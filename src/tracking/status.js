@@ -41,11 +41,17 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
   for (const tier of counts.keys()) {
     const { count, checkedAt } = await overdueInTier(db, tier, dueCutoff(plan, tier, now));
     due += count;
-    if (checkedAt !== null) lateMs = Math.max(lateMs, now - floorTo(checkedAt, plan.gridMs) - plan.intervals[tier]);
+    if (checkedAt !== null)
+      lateMs = Math.max(lateMs, now - floorTo(checkedAt, plan.gridMs) - plan.intervals[tier]);
   }
 
   const planned = Math.ceil(demandOf(counts, plan.intervals) * (meter.resetsAt - now));
-  const onBatch = !plan.useBatch || upstream.batchGetStats ? 0 : upstream.videos?.kind === 'quota_exceeded' ? planned : Math.floor(planned / 2);
+  const onBatch =
+    !plan.useBatch || upstream.batchGetStats
+      ? 0
+      : upstream.videos?.kind === 'quota_exceeded'
+        ? planned
+        : Math.floor(planned / 2);
   /** @type {(used: number, ahead: number) => { used: number, left: number, forecast: number }} */
   const bucket = (used, ahead) => ({
     used,
@@ -63,8 +69,16 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       resetsAt: iso(meter.resetsAt),
       batchGetStats: bucket(usedOf(meter.batchGetStats), onBatch),
     },
-    upstream: { ...showFailure(upstream.videos), batchGetStats: showFailure(upstream.batchGetStats) },
-    tracker: { running: (lease?.until ?? 0) > now, fresh: tierOf(0), young: tierOf(1), old: tierOf(2) },
+    upstream: {
+      ...showFailure(upstream.videos),
+      batchGetStats: showFailure(upstream.batchGetStats),
+    },
+    tracker: {
+      running: (lease?.until ?? 0) > now,
+      fresh: tierOf(0),
+      young: tierOf(1),
+      old: tierOf(2),
+    },
     retention: retentionOf(stored.retentionDays, oldestReadingAt),
     backlog: { pending, due, oldestDueSeconds: Math.floor(lateMs / SECOND) },
     webhook: {

@@ -35,7 +35,9 @@ export function createTracker({ db, write, refresher, webhooks, limits, now, log
     if (!calls) return false;
     const { method, purpose } = calls;
     const ids =
-      purpose === 'first' ? await write('claimPending', { addedBefore: now(), now: now(), limit: calls.ids.length }) : calls.ids;
+      purpose === 'first'
+        ? await write('claimPending', { addedBefore: now(), now: now(), limit: calls.ids.length })
+        : calls.ids;
     return refresher.read(ids, { method, purpose, fence });
   }
 

@@ -10,14 +10,17 @@ const DEADLINE_MS = 10 * SECOND;
 const PER_ROUND = 20;
 
 /** @type {(failures: number, most: number) => number} */
-const backOff = (failures, most) => Math.round(Math.min(most, SECOND * 2 ** failures) * (0.5 + Math.random() / 2));
+const backOff = (failures, most) =>
+  Math.round(Math.min(most, SECOND * 2 ** failures) * (0.5 + Math.random() / 2));
 
 /**
  * A secret in the specification's form is base64. Any other is used as its bytes.
  * @param {string} secret
  */
 export const signerFor = (secret) =>
-  secret.startsWith('whsec_') ? new Webhook(secret) : new Webhook(Buffer.from(secret), { format: 'raw' });
+  secret.startsWith('whsec_')
+    ? new Webhook(secret)
+    : new Webhook(Buffer.from(secret), { format: 'raw' });
 
 /** @typedef {ReturnType<typeof createWebhooks>} Webhooks */
 
@@ -34,11 +37,18 @@ export const signerFor = (secret) =>
 export function createWebhooks({ url, secret, proxy, db, write, now }) {
   const signer = secret === null ? null : signerFor(secret);
   const { username, password } = new URL(url);
-  const login = Buffer.from(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`).toString('base64');
+  const login = Buffer.from(
+    `${decodeURIComponent(username)}:${decodeURIComponent(password)}`,
+  ).toString('base64');
   const noProxy = proxy.noProxy === '*' ? '*' : `localhost,127.0.0.1,[::1],${proxy.noProxy}`;
-  const dispatcher = new EnvHttpProxyAgent({ ...proxy, noProxy, connect: { timeout: DEADLINE_MS } });
+  const dispatcher = new EnvHttpProxyAgent({
+    ...proxy,
+    noProxy,
+    connect: { timeout: DEADLINE_MS },
+  });
   let failedRounds = 0;
   let pausedUntil = 0;
+  let closed = false;
 
   /** @type {(delivery: DeliveryRow) => Promise<string | null>} why it failed */
   async function send({ messageId, body }) {
@@ -51,7 +61,13 @@ export function createWebhooks({ url, secret, proxy, db, write, now }) {
       ...(username && { authorization: `Basic ${login}` }),
     };
     try {
-      const reply = await request(url, { method: 'POST', headers, body, dispatcher, signal: AbortSignal.timeout(DEADLINE_MS) });
+      const reply = await request(url, {
+        method: 'POST',
+        headers,
+        body,
+        dispatcher,
+        signal: AbortSignal.timeout(DEADLINE_MS),
+      });
       await reply.body.dump();
       return reply.statusCode < 300 ? null : `The receiver answered ${reply.statusCode}.`;
     } catch (error) {
@@ -69,7 +85,7 @@ export function createWebhooks({ url, secret, proxy, db, write, now }) {
         const { eventId, attempts } = delivery;
         const message = await send(delivery);
         if (message === null) delivered.push(eventId);
-        else if (!dispatcher.destroyed) failed = { eventId, message, retryAt: now() + backOff(attempts, HOUR) };
+        else if (!closed) failed = { eventId, message, retryAt: now() + backOff(attempts, HOUR) };
         if (message !== null) break;
       }
       if (delivered.length === 0 && !failed) return false;
@@ -78,6 +94,9 @@ export function createWebhooks({ url, secret, proxy, db, write, now }) {
       await write('recordDeliveries', { delivered, failed, now: now() });
       return !failed;
     },
-    close: () => dispatcher.destroy(),
+    close() {
+      closed = true;
+      return dispatcher.destroy();
+    },
   };
 }

@@ -1,0 +1,10 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { startWriter } from './writer.js';
+
+const port = /** @type {import('node:worker_threads').MessagePort} */ (parentPort);
+const writer = await startWriter(workerData, (message) => port.postMessage(message));
+port.on('message', (message) => {
+  if (message === 'close') void writer.close().then(() => port.close());
+  else writer.submit(message[0], message[1]);
+});
+port.postMessage('ready');

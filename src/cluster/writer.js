@@ -1,0 +1,123 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { groupBy } from '../campaign/group-by.js';
+import { messageOf, toPlain } from '../problems.js';
+import { followChanges, isEmpty, mergeEvictions } from '../store/change-log.js';
+import { commit } from '../store/commit.js';
+import { openDatabase } from '../store/database.js';
+import { storeUnavailable } from '../store/failures.js';
+import { commands } from '../write-commands.js';
+
+/** @import { StoreHealth } from '../stats/service.js' */
+/** @import { Evictions } from '../store/change-log.js' */
+/** @import { Call, Result } from '../store/commit.js' */
+
+const CALLS_PER_COMMIT = 1000;
+const GATHER_MS = 1000;
+const POLL_MS = 200;
+const SILENCE_MS = 2000;
+
+/**
+ * The machine's one writer. Calls that arrive while a commit is under way share the next one.
+ * Each worker bounds its own calls, which bounds this queue.
+ * @type {import('./messages.js').StartWriter}
+ */
+export async function startWriter({ databaseUrl, webhooks }, post) {
+  const db = await openDatabase(databaseUrl);
+  const changes = followChanges(db);
+  const closing = new AbortController();
+
+  /** @type {StoreHealth} */
+  let health = 'ok';
+  /** @type {(next: StoreHealth, cause?: string) => void} */
+  function report(next, cause) {
+    if (next !== health) post({ type: 'health', health: next, cause: cause ?? null });
+    health = next;
+  }
+
+  /** @type {Evictions} */
+  let gathered = [];
+  /** @param {Evictions} evictions */
+  function evictSoon(evictions) {
+    if (isEmpty(evictions)) return;
+    if (isEmpty(gathered)) {
+      setTimeout(() => {
+        post({ type: 'done', evictions: gathered, results: [] });
+        gathered = [];
+      }, GATHER_MS).unref();
+    }
+    gathered = mergeEvictions(gathered, evictions);
+  }
+
+  /** @type {(calls: Call[]) => Promise<{ results: Result[], evictions: Evictions }>} */
+  async function attempt(calls) {
+    try {
+      if (health === 'unreachable') throw storeUnavailable('it failed its last check');
+      const { results, touched, seq } = await commit({ db, commands, webhooks }, calls);
+      if (seq !== null) changes.skip(seq);
+      evictSoon(touched.read);
+      if (health === 'unwritable') report('ok');
+      return { results, evictions: touched.edited };
+    } catch (error) {
+      const problem = toPlain(error);
+      if (problem.code === 'storage_failed' && health === 'ok')
+        report('unwritable', problem.detail);
+      // If the commit did land, the change log brings its evictions.
+      return { results: calls.map(() => ({ problem })), evictions: [] };
+    }
+  }
+
+  /** @type {(Call & { peer: number, id: number })[]} */
+  const queue = [];
+  /** @type {Promise<void> | null} */
+  let working = null;
+  async function work() {
+    for (await nextTurn(); queue.length > 0; await nextTurn()) {
+      const calls = queue.splice(0, CALLS_PER_COMMIT);
+      const { results, evictions } = await attempt(calls);
+      const byPeer = groupBy(calls.keys(), (index) => calls[index].peer);
+      post({
+        type: 'done',
+        evictions,
+        results: [...byPeer].map(([peer, own]) => [
+          peer,
+          JSON.stringify(own.map((index) => [calls[index].id, results[index]])),
+        ]),
+      });
+    }
+    working = null;
+  }
+
+  async function follow() {
+    while (!closing.signal.aborted) {
+      await sleep(POLL_MS, undefined, { signal: closing.signal }).catch(() => {});
+      // A connection that drops packets gives no error for much longer than this.
+      const silence = setTimeout(
+        () => report('unreachable', 'The database has stopped answering.'),
+        SILENCE_MS,
+      );
+      try {
+        const { edited, read } = await changes.poll();
+        if (!isEmpty(edited)) post({ type: 'done', evictions: edited, results: [] });
+        evictSoon(read);
+        if (health === 'unreachable') report('ok');
+      } catch (error) {
+        report('unreachable', messageOf(error));
+      }
+      clearTimeout(silence);
+    }
+  }
+  await changes.poll();
+  const following = follow();
+
+  return {
+    submit(peer, json) {
+      for (const [id, name, args] of JSON.parse(json)) queue.push({ peer, id, name, args });
+      working ??= work();
+    },
+    async close() {
+      closing.abort();
+      await Promise.all([working, following]);
+      await db.close();
+    },
+  };
+}

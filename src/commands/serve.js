@@ -1,0 +1,103 @@
+import { once } from 'node:events';
+import { fstatSync } from 'node:fs';
+import { parseArgs } from 'node:util';
+import { startHub } from '../cluster/hub.js';
+import { startSupervisor } from '../cluster/supervisor.js';
+import { startWriterThread } from '../cluster/writer-thread.js';
+import { loadConfig, localUrl } from '../config.js';
+import { prepareStore } from '../prepare-store.js';
+import { OperatorError, messageOf } from '../problems.js';
+import { describeDatabase } from '../store/database.js';
+import { openLog } from '../telemetry/logging.js';
+
+/** @import { Config } from '../config.js' */
+/** @import { Logging } from '../telemetry/logging.js' */
+
+export const usage = `Usage: influencer-stats [serve]
+
+Runs the service until SIGTERM or SIGINT. SIGHUP replaces the workers one at a time.
+Settings come from the environment or a .env file: see docs/settings.md.`;
+
+/** Past the workers' own limit for draining, in case the database hangs too. */
+const STOP_MS = 14_000;
+
+const SOURCES = {
+  youtube: 'Figures come from YouTube.',
+  mock: 'Figures are SIMULATED by the bundled mock. Set YOUTUBE_API_KEY for real ones.',
+  custom: 'Figures come from the server at YOUTUBE_URI, not from Google.',
+};
+
+/** @param {number} port */
+async function startBundledMock(port) {
+  const { startMock } = await import('../../mock-youtube/server.js');
+  // The service keeps to DAILY_QUOTA itself, and that may be set above the mock's default.
+  return startMock({ port, dailyQuota: Infinity }).catch((error) => {
+    const cause = error.code === 'EADDRINUSE' ? 'it is already in use' : messageOf(error);
+    throw new OperatorError(
+      `The mock cannot listen on port ${port}: ${cause}. Set MOCK_PORT to another, or YOUTUBE_URI to use a mock that is running.`,
+    );
+  });
+}
+
+/** @type {(config: Config, logging: Logging) => Promise<{ port: number, reload(): void, close(): Promise<void> }>} */
+async function startWorkers(config, logging) {
+  if (config.workers === 0) {
+    const { startSingleProcess } = await import('../compose.js');
+    const service = await startSingleProcess({ config, logging });
+    service.tracker.start();
+    return {
+      ...service,
+      reload: () =>
+        logging.log.warn('With WORKERS=0 there are no workers to reload. Restart instead.'),
+    };
+  }
+  const hub = await startHub({ config, startWriter: startWriterThread, logging });
+  const { port, reload, stop } = await startSupervisor({ config, hub, logging });
+  return { port, reload, close: () => stop().then(hub.close) };
+}
+
+/** @param {string[]} args */
+export async function run(args) {
+  parseArgs({ args });
+  const settings = loadConfig();
+  const logging = openLog({ level: settings.logLevel });
+  const { log } = logging;
+
+  const mock = settings.source === 'mock' ? await startBundledMock(settings.mockPort) : null;
+  const config = { ...settings, youtubeUri: mock?.uri ?? settings.youtubeUri };
+  const retention = await prepareStore(config, Date.now());
+
+  // From here on there are processes to end, so a signal waits for the start to finish.
+  const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
+  let reload = () => {};
+  process.on('SIGHUP', () => reload());
+  const service = await startWorkers(config, logging);
+  ({ reload } = service);
+
+  const url = localUrl({ host: config.host, port: service.port });
+  const { source, youtubeUri: upstream, workers, host } = config;
+  log.info(
+    { url, host, source, upstream, workers, database: describeDatabase(config.databaseUrl) },
+    `Listening on ${url}. ${SOURCES[source]}`,
+  );
+  const firstDrop = retention.firstDropAt
+    ? `from ${retention.firstDropAt}`
+    : `${retention.days} days after the first reading`;
+  log.info(
+    { retention },
+    `Readings are kept for ${retention.days} days. History will be dropped ${firstDrop}.`,
+  );
+  if (config.webhookUrl && !config.webhookSecret)
+    log.warn('Webhooks are not signed: WEBHOOK_SECRET is not set.');
+  if (config.publicUrl && !config.apiToken)
+    log.warn('Anyone who reaches PUBLIC_URL can read and change everything: API_TOKEN is not set.');
+
+  log.info(`Draining on ${await signalled}.`);
+  await Promise.race([service.close(), once(AbortSignal.timeout(STOP_MS), 'abort')]);
+  await mock?.close();
+  log.info('Stopped.');
+  // Exiting would wait for a thread that is stuck writing to a file or a terminal.
+  if (!(await logging.close()) && !fstatSync(1).isFIFO() && !fstatSync(1).isSocket())
+    process.kill(process.pid, 'SIGKILL');
+  process.exit(0);
+}

@@ -1,0 +1,31 @@
+import { Gauge, Registry } from 'prom-client';
+import { PREFIX } from './metrics.js';
+
+/**
+ * The figures that the store holds for the whole deployment.
+ * @param {import('../tracking/status.js').Status | null} status null when the store is not answering
+ */
+export function statusMetrics(status) {
+  const registry = new Registry();
+  /** @type {(name: string, help: string, ...labelNames: string[]) => Gauge} */
+  const gauge = (name, help, ...labelNames) =>
+    new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
+
+  gauge('store_up', 'Whether the database answers').set(Number(status !== null));
+  if (status) {
+    const { quota, upstream, backlog, webhook, tracker } = status;
+    const left = gauge('quota_left', 'Calls left today', 'method');
+    left.set({ method: 'videos' }, quota.left);
+    left.set({ method: 'batchGetStats' }, quota.batchGetStats.left);
+    gauge('upstream_up', "Whether YouTube's last answer was good").set(
+      Number(upstream.state === 'ok'),
+    );
+    gauge('tracker_up', 'Whether a worker holds the lease').set(Number(tracker.running));
+    gauge('oldest_overdue_seconds', 'How long the most overdue reading has been due').set(
+      backlog.oldestDueSeconds,
+    );
+    gauge('videos_pending', 'Videos never answered for').set(backlog.pending);
+    gauge('webhooks_undelivered', 'Events waiting for the receiver').set(webhook.undelivered);
+  }
+  return registry.metrics();
+}

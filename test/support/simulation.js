@@ -1,0 +1,68 @@
+import { pino } from 'pino';
+import { startMock } from '../../mock-youtube/server.js';
+import { startWriter } from '../../src/cluster/writer.js';
+import { startSingleProcess } from '../../src/compose.js';
+import { loadConfig } from '../../src/config.js';
+import { prepareStore } from '../../src/prepare-store.js';
+import { apiAt } from './api.js';
+import { freshDatabase } from './databases.js';
+
+export const START = Date.parse('2027-01-04T12:00:00Z');
+
+const logging = { log: pino({ level: 'error' }, process.stderr), dropped: () => 0 };
+
+/**
+ * The whole service and its mock in this process, on a clock that only the test moves. The tracker
+ * works only in `runUntil`. `env` holds settings by their real names.
+ */
+export async function startSimulation(t, { env = {}, database, at = START } = {}) {
+  const clock = { time: at };
+  const now = () => clock.time;
+  const mock = await startMock({ now, dailyQuota: Infinity });
+  const settings = {
+    PORT: '0',
+    YOUTUBE_URI: mock.uri,
+    DATABASE_URL: database ?? (await freshDatabase()),
+    ...env,
+  };
+  const running = new Set();
+
+  /** Another machine on the same database, or the same one after a restart. */
+  async function startMachine(more = {}) {
+    const config = loadConfig({ ...settings, ...more });
+    await prepareStore(config, now());
+    const service = await startSingleProcess({ config, logging, now, startWriter });
+    running.add(service);
+    const url = `http://127.0.0.1:${service.port}`;
+    const stop = () => running.delete(service) && service.close();
+    return { service, url, stop, api: apiAt(url, { token: config.apiToken }) };
+  }
+
+  const simulation = {
+    ...(await startMachine()),
+    clock,
+    youtube: mock.control,
+    database: settings.DATABASE_URL,
+    startMachine,
+
+    async restart(more) {
+      await simulation.stop();
+      Object.assign(simulation, await startMachine(more));
+    },
+
+    /** Moves the clock to `end` in steps, with every tracker doing what is due at each. */
+    async runUntil(end, step = Infinity) {
+      do {
+        clock.time = Math.min(end, clock.time + step);
+        await Promise.all([...running].map((service) => service.tracker.catchUp()));
+      } while (clock.time < end);
+      // Evictions for new readings follow within a second of real time, which tests need not spend.
+      for (const service of running) service.services.stats.evict('all');
+    },
+  };
+  t.teardown(async () => {
+    await Promise.all([...running].map((service) => service.close()));
+    await mock.close();
+  });
+  return simulation;
+}
