@@ -117,6 +117,7 @@ export async function startPostgres() {
 
   return {
     url,
+    pid: () => Number(server?.pid),
     /** @returns {Promise<string>} the URL of a new, empty database */
     async createDatabase() {
       const name = `throwaway_${++databases}`;

@@ -1,0 +1,74 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { keyText, sample } from './workload.js';
+
+/** @import { Workload } from './workload.js' */
+
+/** The collection in the README. */
+export const THREE_VIDEOS = ['-4lB5EKS5Uk', '-jlLkTtgWUk', '1FEFpk-uIYo'];
+
+const JSON_BODY = { 'content-type': 'application/json' };
+
+/** @param {string} group one letter @param {string} key nine digits */
+export const videoId = (group, key) => `${group}${key}A`;
+
+/** @param {string} group @param {number} from @param {number} count */
+export const videoIds = (group, from, count) =>
+  Array.from({ length: count }, (_, i) => videoId(group, keyText(from + i)));
+
+/** @param {string} key */
+export const tenVideos = (key) => [...'abcdefghij'].map((group) => videoId(group, key));
+
+/**
+ * @param {string} id
+ * @param {string[]} videos
+ * @returns {Workload}
+ */
+export const putCollection = (id, videos) => ({
+  method: 'PUT',
+  path: `/collections/${id}`,
+  headers: JSON_BODY,
+  body: JSON.stringify({ videos }),
+  status: 201,
+  accepts: (body) => JSON.parse(body).videos.length === videos.length,
+});
+
+/**
+ * @param {string} id
+ * @param {number} videos how many must be counted
+ * @returns {Workload}
+ */
+export const getStats = (id, videos) => ({
+  path: `/collections/${id}/stats`,
+  accepts(body) {
+    const stats = JSON.parse(body);
+    return stats.videos.counted === videos && (videos === 0 || stats.impressions > 0);
+  },
+});
+
+/**
+ * Reads each of `count` seeded collections before it reads any again.
+ * @param {number} count
+ * @returns {Workload}
+ */
+export const getSeededStats = (count) => ({ ...getStats('c{n}', 10), keys: count });
+
+/** @returns {Workload} */
+export const getHealth = () => ({ path: '/health' });
+
+/**
+ * Stores the README's collection and reads it until its reply is cached.
+ * @param {{ origin: string }} server
+ * @param {Record<string, string>} [headers]
+ */
+export async function cacheThreeVideos({ origin }, headers = {}) {
+  await sample(origin, {
+    ...putCollection('launch', THREE_VIDEOS),
+    headers: { ...JSON_BODY, ...headers },
+  });
+  const workload = { ...getStats('launch', THREE_VIDEOS.length), headers };
+  for (let attempt = 0; attempt < 100; attempt++, await sleep(50)) {
+    const reply = await sample(origin, workload);
+    if (/\bhit\b/.test(reply.headers.get('cache-status') ?? '')) return { workload, reply };
+  }
+  throw new Error('The stats were never served from the cache.');
+}

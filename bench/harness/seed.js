@@ -1,0 +1,134 @@
+import { closeSync, copyFileSync, fsyncSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import { countsOf, describeVideo } from '../../mock-youtube/catalogue.js';
+import { afterCall } from '../../src/campaign/video.js';
+import { loadConfig } from '../../src/config.js';
+import { prepareStore } from '../../src/prepare-store.js';
+import { withDatabase } from '../../src/store/prepare.js';
+import { chunksOf } from '../../src/store/table.js';
+import { collections, members, readings, videos } from '../../src/store/tables.js';
+import { tenVideos, THREE_VIDEOS } from './campaign.js';
+import { keyText } from './workload.js';
+
+/** @import { Video } from '../../src/campaign/video.js' */
+/** @import { Bench } from './report.js' */
+
+/**
+ * @typedef {object} Seed
+ * @property {{ id: string, videos: string[] }[]} collections
+ * @property {(id: string) => number[]} readAt the times of a video's readings, oldest first
+ * @property {(id: string) => number | undefined} [publishedAt] instead of the mock's own
+ */
+
+/**
+ * A video as the tracker would have left it after these readings of the mock.
+ * @param {string} id
+ * @param {Seed} seed
+ */
+function track(id, seed) {
+  const times = seed.readAt(id);
+  const moved = seed.publishedAt?.(id);
+  const described = describeVideo(id, moved === undefined ? undefined : { publishedAt: moved });
+  const { title, channelId, channelTitle, publishedAt } = described;
+  const at = times[times.length - 1];
+  const added = /** @type {Video} */ ({ id, addedAt: times[0], oldestAt: times[0] });
+  const details = { title, channelId, channelTitle, publishedAt, startedAt: publishedAt };
+  return {
+    video: afterCall(
+      added,
+      { counts: countsOf(described, at), details: { ...details, status: 'public' } },
+      { at, detailed: true },
+    ),
+    history: times.map((at) => ({
+      videoId: id,
+      at,
+      ...countsOf(described, at),
+      imported: 0,
+      goneAt: null,
+    })),
+  };
+}
+
+/**
+ * Writes straight to the tables, so that neither the API nor the quota sets the pace.
+ * @param {string} databaseUrl
+ * @param {Seed} seed
+ */
+export async function seedDatabase(databaseUrl, seed) {
+  await prepareStore(
+    loadConfig({ DATABASE_URL: databaseUrl, YOUTUBE_URI: 'http://127.0.0.1/' }),
+    Date.now(),
+  );
+  const blank = { name: null, currency: null, dealCount: 0, updatedAt: Date.now(), choices: null };
+  const held = seed.collections
+    .flatMap(({ id, videos }) => videos.map((videoId) => ({ videoId, collectionId: id })))
+    .sort((a, b) => (a.videoId < b.videoId ? -1 : 1));
+  await withDatabase(databaseUrl, async (db) => {
+    await db.transaction(async (tx) => {
+      await collections.put(
+        tx,
+        seed.collections.map((one) => ({ ...blank, ...one, videoCount: one.videos.length })),
+      );
+      await members.put(tx, held);
+      for (const ids of chunksOf([...new Set(held.map(({ videoId }) => videoId))], 1000)) {
+        const tracked = ids.map((id) => track(id, seed));
+        await videos.put(
+          tx,
+          tracked.map(({ video }) => video),
+        );
+        await readings.put(
+          tx,
+          tracked.flatMap(({ history }) => history),
+        );
+      }
+    });
+    // Or PostgreSQL would do this by itself, in the middle of a measurement.
+    if (db.kind === 'postgres')
+      for (const sql of ['VACUUM ANALYZE', 'CHECKPOINT']) await db.run(sql);
+  });
+}
+
+/** @param {import('./scope.js').Scope} scope */
+export const newSqlitePath = (scope) => join(scope.newFolder(), 'bench.db');
+
+/**
+ * Collections named c000000000 and up, all just read.
+ * @param {(key: string) => string[]} videosOf
+ * @returns {(count: number) => Seed}
+ */
+const numbered = (videosOf) => (count) => {
+  const times = [Date.now()];
+  const keys = Array.from({ length: count }, (_, index) => keyText(index));
+  return {
+    collections: keys.map((key) => ({ id: `c${key}`, videos: videosOf(key) })),
+    readAt: () => times,
+  };
+};
+
+export const tenVideoCollections = numbered(tenVideos);
+export const threeVideoCollections = numbered(() => THREE_VIDEOS);
+
+/** @type {Map<number, string>} */
+const seededFiles = new Map();
+
+/**
+ * A scenario's own copy of `count` collections of ten videos, which are seeded once in a run.
+ * @param {Pick<Bench, 'scope' | 'session' | 'progress'>} bench
+ * @param {number} count
+ */
+export async function seededSqlite({ scope, session, progress }, count) {
+  let original = seededFiles.get(count);
+  if (original === undefined) {
+    progress(`seeding ${count} collections`);
+    original = newSqlitePath(session);
+    await seedDatabase(original, tenVideoCollections(count));
+    seededFiles.set(count, original);
+  }
+  const copy = newSqlitePath(scope);
+  copyFileSync(original, copy);
+  // Left to the kernel, writing the copy out would compete with the first commits.
+  const descriptor = openSync(copy, 'r+');
+  fsyncSync(descriptor);
+  closeSync(descriptor);
+  return copy;
+}

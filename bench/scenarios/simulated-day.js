@@ -1,0 +1,181 @@
+import { pino } from 'pino';
+import { startMock } from '../../mock-youtube/server.js';
+import { MEASURED_WITHIN, milestonesOf, viewsAt } from '../../src/campaign/milestones.js';
+import { DAY, HOUR, MINUTE } from '../../src/campaign/time.js';
+import { startSingleProcess } from '../../src/compose.js';
+import { loadConfig } from '../../src/config.js';
+import { prepareStore } from '../../src/prepare-store.js';
+import { loadNeighbours } from '../../src/store/readings.js';
+import { chunksOf } from '../../src/store/table.js';
+import { meterAt } from '../../src/tracking/quota.js';
+import { planFor } from '../../src/tracking/schedule.js';
+import { videoIds } from '../harness/campaign.js';
+import { figure } from '../harness/figures.js';
+import { pinSelf } from '../harness/machine.js';
+import { table } from '../harness/report.js';
+import { newSqlitePath, seedDatabase } from '../harness/seed.js';
+
+/** @import { Queries } from '../../src/store/database.js' */
+
+/** Under two days old, under 30 days, and older. */
+const TIERS = [
+  { share: 0.02, from: 0, to: 2 * DAY },
+  { share: 0.2, from: 2 * DAY, to: 30 * DAY },
+  { share: 0.78, from: 31 * DAY, to: 365 * DAY },
+];
+
+/**
+ * Publication times, spread evenly over each tier's ages.
+ * @param {number} size
+ * @param {number} start
+ */
+const fleetOf = (size, start) =>
+  new Map(
+    TIERS.flatMap(({ share, from, to }, tier) =>
+      videoIds('abc'[tier], 0, Math.round(size * share)).map((id, index, { length }) => {
+        const age = from + ((index + 0.5) / length) * (to - from);
+        return /** @type {const} */ ([id, start - Math.ceil(age / 1000) * 1000]);
+      }),
+    ),
+  );
+
+/**
+ * Asks the product's planner, so this is worked out rather than simulated.
+ * @param {import('../../src/tracking/quota.js').Limits} limits
+ * @param {number} now
+ */
+function largestDailyFleet(limits, now) {
+  const meter = meterAt(undefined, now);
+  for (let size = 1000; ; size += 1000) {
+    const counts = TIERS.map(({ share }) => Math.round(size * share));
+    const { intervals } = planFor({ counts, meter, upstream: {} }, limits, now);
+    if (Math.max(...intervals) > DAY) return size - 1000;
+  }
+}
+
+/** @param {Queries} db */
+async function bytesUsed(db) {
+  const [{ bytes }] = await db.all(
+    'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size',
+  );
+  return bytes;
+}
+
+/** @type {(db: Queries, fleet: Map<string, number>, start: number, end: number) => Promise<{ passed: number, measured: number }>} */
+async function countMilestones(db, fleet, start, end) {
+  const moments = [...fleet].flatMap(([videoId, publishedAt]) =>
+    milestonesOf(publishedAt)
+      .filter((moment) => moment > start && moment < end - MEASURED_WITHIN)
+      .map((moment) => ({ videoId, moment })),
+  );
+  const figures = (await loadNeighbours(db, moments)).map((neighbours, index) =>
+    viewsAt(moments[index].moment, neighbours, { goneAt: null, purgedFrom: null }, end),
+  );
+  return {
+    passed: moments.length,
+    measured: figures.filter(({ basis }) => basis === 'measured').length,
+  };
+}
+
+/** @type {import('../harness/report.js').Scenario} */
+export const simulatedDay = {
+  title: 'A simulated day of tracking',
+  async run({ scope, sized, progress }) {
+    pinSelf('all');
+    scope.defer(() => pinSelf('load'));
+    // One whole quota day, from midnight Pacific.
+    const start = meterAt(undefined, Date.now()).resetsAt;
+    const end = meterAt(undefined, start).resetsAt;
+    let clock = start;
+    const now = () => clock;
+
+    const fleet = fleetOf(sized(100_000), start);
+    const ids = [...fleet.keys()];
+    const mock = await startMock({ now, dailyQuota: Infinity });
+    scope.defer(mock.close);
+    for (const [id, publishedAt] of fleet) mock.control.setVideo(id, { publishedAt });
+    const config = loadConfig({
+      PORT: '0',
+      DATABASE_URL: newSqlitePath(scope),
+      YOUTUBE_URI: mock.uri,
+      DAILY_QUOTA: String(sized(10_000)),
+    });
+
+    progress('seeding');
+    await seedDatabase(config.databaseUrl, {
+      collections: chunksOf(ids, 50).map((videos, index) => ({ id: `c${index}`, videos })),
+      publishedAt: (id) => fleet.get(id),
+      readAt: (id) => [
+        Math.max(Number(fleet.get(id)), start - 1 - (Number(id.slice(1, -1)) % 240) * MINUTE),
+      ],
+    });
+    await prepareStore(config, start);
+    const logging = { log: pino({ level: 'warn' }, process.stderr), dropped: () => 0 };
+    const service = await startSingleProcess({ config, logging, now });
+    scope.defer(service.close);
+    const { db } = service.services;
+
+    const bytesBefore = await bytesUsed(db);
+    for (; clock < end; clock += MINUTE) {
+      await service.tracker.catchUp();
+      if ((clock - start) % (3 * HOUR) === 0) progress(`hour ${(clock - start) / HOUR}`);
+    }
+
+    const calls = mock.control.calls();
+    const { dailyQuota } = config.limits;
+    const perCall = calls.ids / calls.total;
+    const [{ fewest }] = await db.all(
+      'SELECT MIN((SELECT COUNT(*) FROM readings r WHERE r.video_id = v.id AND r.at >= ?)) AS fewest FROM videos v',
+      start,
+    );
+    const { passed, measured } = await countMilestones(db, fleet, start, end);
+    return {
+      method: `${figure(ids.length)} videos (2% under two days old, 20% more under 30 days), the clock moved a minute at a time`,
+      blocks: [
+        table(
+          ['', 'figure'],
+          [
+            ['calls of `videos.list`', calls.videos],
+            ['calls of `batchGetStats`', calls.batchGetStats],
+            ['readings a video, on average', calls.ids / ids.length],
+            ['milestones that passed', passed],
+            [
+              'growth of the database before thinning, bytes a video and day',
+              ((await bytesUsed(db)) - bytesBefore) / ids.length,
+            ],
+            [
+              'largest such fleet for which the planner keeps a daily reading',
+              largestDailyFleet(config.limits, start),
+            ],
+          ],
+        ),
+      ],
+      targets: [
+        {
+          name: 'A day of tracking: calls in the fuller bucket',
+          measured: figure(Math.max(calls.videos, calls.batchGetStats)),
+          target: `≤ ${figure(dailyQuota)}`,
+          met: Math.max(calls.videos, calls.batchGetStats) <= dailyQuota,
+        },
+        {
+          name: 'Ids in a call, on average',
+          measured: figure(perCall),
+          target: '≥ 48',
+          met: perCall >= 48,
+        },
+        {
+          name: 'Readings of the least-read video',
+          measured: figure(fewest),
+          target: '≥ 2',
+          met: fewest >= 2,
+        },
+        {
+          name: 'Milestones that are `measured`',
+          measured: `${figure(measured)} of ${figure(passed)}`,
+          target: '≥ 99%',
+          met: measured >= 0.99 * passed,
+        },
+      ],
+    };
+  },
+};
