@@ -1,0 +1,45 @@
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import t from 'tap';
+import { loadConfig } from '../src/config.js';
+import { catalogue } from '../src/problems.js';
+
+const root = new URL('../', import.meta.url);
+const read = (path) => readFileSync(new URL(path, root), 'utf8');
+const pages = readdirSync(new URL('docs', root))
+  .filter((name) => name.endsWith('.md'))
+  .map((name) => `docs/${name}`);
+
+t.test('the errors page lists the catalogue', async (t) => {
+  const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\| `(\w+)`/gm)].map(
+    ([, status, code]) => [code, Number(status)],
+  );
+  t.strictSame(
+    Object.fromEntries(listed),
+    Object.fromEntries(Object.entries(catalogue).map(([code, [status]]) => [code, status])),
+  );
+});
+
+t.test('the settings page names every setting that is read', async (t) => {
+  const names = new Set();
+  loadConfig(new Proxy({}, { get: (_, name) => void names.add(name.toUpperCase()) }));
+  t.ok(names.has('PORT'));
+  t.strictSame(
+    [...names].filter((name) => !read('docs/settings.md').includes(`\`${name}\``)),
+    [],
+  );
+});
+
+t.test('the README lists every page, and no link is dead', async (t) => {
+  t.strictSame(
+    pages.filter((page) => !read('README.md').includes(`(${page})`)),
+    [],
+  );
+  for (const page of ['README.md', ...pages]) {
+    const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map((match) => match[1]);
+    t.strictSame(
+      targets.filter((target) => !existsSync(new URL(target, new URL(page, root)))),
+      [],
+      page,
+    );
+  }
+});
