@@ -1,0 +1,77 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import t from 'tap';
+import { videoIds } from '../support/api.js';
+import { runCli } from '../support/cluster.js';
+import { freshFolder } from '../support/databases.js';
+import { startSimulation } from '../support/simulation.js';
+
+const pathTo = (path) => fileURLToPath(new URL(path, import.meta.url));
+const EXAMPLE = pathTo('../../examples/campaign.csv');
+const env = { API_TOKEN: 'an-invented-token-for-this-test' };
+
+const service = await startSimulation(t, { env });
+const cli = (...args) => runCli([...args, '--url', service.url], env);
+
+function fileWith(text) {
+  const path = join(freshFolder(), 'sheet.csv');
+  writeFileSync(path, text);
+  return path;
+}
+
+t.test('import says how it read the sheet, and a dry run stores nothing', async (t) => {
+  const { stdout } = await cli('import', 'dry', EXAMPLE, '--dry-run');
+  t.match(stdout, /D +Fee +fee\n/);
+  t.match(stdout, /row 7: it is cancelled/);
+  t.match(stdout, /deal ada-example \(Ada Example\)/);
+  t.match(stdout, /dry would hold 3 videos and 3 deals, in USD/);
+  t.equal((await service.api.get('/collections/dry')).status, 404);
+});
+
+t.test('report prints tables, and a CSV that imports back unchanged', async (t) => {
+  await cli('import', 'spring', EXAMPLE);
+  const { stdout } = await cli('report', 'spring');
+  t.match(stdout, /Videos: 3 of 3 counted/);
+  t.match(stdout, /cy-placeholder +│ Cy Placeholder +│ booked/);
+  t.equal(JSON.parse((await cli('report', 'spring', '--json')).stdout).deals.length, 3);
+
+  const csv = fileWith((await cli('report', 'spring', '--csv')).stdout);
+  t.match((await cli('import', 'spring', csv)).stdout, /No changes/);
+});
+
+t.test('a question names the flag that answers it', async (t) => {
+  const sheet = pathTo('../fixtures/sheets/excel-europe.csv');
+  t.match(await cli('import', 'europe', sheet), { code: 1, stderr: /--cpm rate or --cpm ignore/ });
+  t.match((await cli('import', 'europe', sheet, '--cpm', 'ignore')).stdout, /2 deals, in EUR/);
+});
+
+t.test('report follows every page', async (t) => {
+  const videos = videoIds(1001);
+  await service.api.put('/collections/long', { videos });
+  const { stdout } = await cli('report', 'long');
+  t.strictSame(stdout.match(/(?<=^│ )v\d{9}A/gm), videos);
+});
+
+t.test('control characters never reach the terminal', async (t) => {
+  const sheet = fileWith('Creator,Video,Fee,\x1b[2J\nA\x1b[31m\u009bda,TBD,5');
+  for (const args of [
+    ['import', 'odd', sheet],
+    ['report', 'odd'],
+    ['report', 'odd', '--json'],
+  ]) {
+    const { code, stdout } = await cli(...args);
+    t.equal(code, 0);
+    t.notMatch(stdout, /(?!\n)\p{Cc}/u);
+  }
+});
+
+t.test('a failure names its cause', async (t) => {
+  const cases = [
+    [cli('import', 'bad', pathTo('../fixtures/sheets/damaged.csv')), /Row 3: .*\n +Row 4: /],
+    [cli('import', 'bad', join(freshFolder(), 'absent.csv')), /Cannot read .*absent\.csv/],
+    [cli('report', 'absent'), /no collection "absent"/],
+    [runCli(['report', 'spring', '--url', service.url]), /Set API_TOKEN/],
+  ];
+  for (const [result, stderr] of cases) t.match(await result, { code: 1, stderr });
+});
