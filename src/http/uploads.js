@@ -49,7 +49,7 @@ function interpret(upload) {
 }
 
 /**
- * Clients often name no content type, or curl's default, so the first character decides then.
+ * Clients often name no content type, or curl's default, so the body's opening decides then.
  * @param {Uint8Array} bytes
  * @param {string} [contentType]
  */
@@ -57,5 +57,8 @@ export function isJson(bytes, contentType = '') {
   // Past white space, byte-order marks, and the NULs of UTF-16.
   const first = bytes.find((byte) => byte > 0x20 && ![0xef, 0xbb, 0xbf, 0xfe, 0xff].includes(byte));
   if (first === 0x7b || /json/i.test(contentType)) return true;
-  return (first === undefined || first === 0x5b) && !/csv|tab-separated/i.test(contentType);
+  if (/csv|tab-separated/i.test(contentType)) return false;
+  // JSON behind a comment or a code fence must fail as JSON, not pass as a list of the links in it.
+  const opening = Buffer.from(bytes.subarray(0, 4096)).toString('latin1').replaceAll('\0', '');
+  return first === undefined || first === 0x5b || /\{\s*"\w+"\s*:/.test(opening);
 }

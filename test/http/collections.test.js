@@ -136,6 +136,7 @@ t.test('bad input names its cause and changes nothing', async (t) => {
   const cases = [
     ['{"videos": [', 400, /not valid JSON/],
     ['', 400, /empty/],
+    [`// from the agency\n{ "videos": ["https://youtu.be/${b}"] }`, 400, /not valid JSON/],
     [Buffer.from('{"name":"Zo\xeb","videos":[]}', 'latin1'), 400, /UTF-8/],
     ['[]', 400, /the body must be of type object/],
     [{}, 400, /"videos" or "deals"/],
