@@ -46,6 +46,12 @@ const jobs = {
     return (format === 'csv' ? reportCsv : reportXlsx)(await reading(reportOf)(args), { costs });
   },
 
+  /** @param {{ name: keyof import('./web/views/views.js').Views, args: any }} view @returns {Promise<any>} */
+  async view({ name, args }) {
+    const { views } = await import('./web/views/views.js');
+    return reading(/** @type {(db: Queries, args: any) => Promise<unknown>} */ (views[name]))(args);
+  },
+
   /** @param {Upload} upload */
   upload: async (upload) => (await uploads()).readUpload(upload),
 };

@@ -2,6 +2,8 @@ import { claimCollection, claimPending, releaseClaims } from './store/claims.js'
 import { recordDeliveries } from './store/deliveries.js';
 import { editCollection } from './store/edit-collections.js';
 import { importReadings, removeReading } from './store/import-readings.js';
+import { addShare, revokeShare } from './store/shares.js';
+import { attemptSignIn } from './store/sign-ins.js';
 import { tidy } from './store/tidy.js';
 import {
   bookCall,
@@ -28,6 +30,9 @@ export const commands = {
   recordFailure,
   recordDeliveries,
   tidy,
+  addShare,
+  revokeShare,
+  attemptSignIn,
 };
 
 /**

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto';
 import { isLoopback } from '../config.js';
 import { Problem } from '../problems.js';
+import { createSessions } from '../web/session.js';
 
 /** @typedef {ReturnType<typeof createAccess>} Access */
 
@@ -27,8 +28,10 @@ function matcherOf(token) {
 /**
  * Who may do what. Fastify's hook and the fast lane both ask this.
  * @param {Pick<import('../config.js').Config, 'apiToken' | 'publicUrl'>} config
+ * @param {() => number} [now]
  */
-export function createAccess({ apiToken, publicUrl }) {
+export function createAccess({ apiToken, publicUrl }, now = Date.now) {
+  const sessions = apiToken === null ? null : createSessions({ apiToken, publicUrl }, now);
   const isToken = apiToken === null ? null : matcherOf(apiToken);
   const publicName = publicUrl && new URL(publicUrl).hostname;
   /** @type {string | undefined} */
@@ -65,6 +68,8 @@ export function createAccess({ apiToken, publicUrl }) {
 
   return {
     mayRead,
+    isToken,
+    sessions,
 
     /**
      * @param {{ method: string, headers: import('node:http').IncomingHttpHeaders }} request
@@ -80,7 +85,7 @@ export function createAccess({ apiToken, publicUrl }) {
           'foreign_host',
           'Without API_TOKEN only localhost is served. Use localhost, or set API_TOKEN and PUBLIC_URL.',
         );
-      } else if (!open) {
+      } else if (!open && !sessions?.holds(headers.cookie)) {
         return new Problem(
           'unauthorized',
           'Send the value of API_TOKEN in the header "Authorization: Bearer <token>".',

@@ -4,12 +4,15 @@ import { Ajv } from 'ajv';
 import Fastify from 'fastify';
 import { SECOND } from '../campaign/time.js';
 import { version } from '../version.js';
+import { pages } from '../web/pages.js';
+import { wantsPage } from '../web/routes/page.js';
 import { createAccess } from './access.js';
 import { createBodyReader } from './body.js';
 import { noSuchRoute, problemOf, refuseConnection, sendProblem } from './errors.js';
 import { attachFastLane } from './fast-lane.js';
 import { collectionRoutes } from './routes/collections.js';
 import { operationRoutes } from './routes/operations.js';
+import { shareRoutes } from './routes/shares.js';
 import { statsRoutes } from './routes/stats.js';
 import { timeRoutes } from './routes/time.js';
 import { laneAnswers } from './stats-reply.js';
@@ -36,7 +39,7 @@ import { laneAnswers } from './stats-reply.js';
  */
 export async function buildApp(services) {
   const { config, log, metrics } = services;
-  const access = createAccess(config);
+  const access = createAccess(config, services.now);
 
   // Fastify's own logger is off because it costs a child logger for each request.
   const app = Fastify({
@@ -63,8 +66,12 @@ export async function buildApp(services) {
     sendProblem(reply, problemOf(error, request, log)),
   );
   app.setNotFoundHandler((request, reply) => sendProblem(reply, noSuchRoute(request)));
-  app.addHook('onRequest', (request, _, done) => {
-    done(access.refusalOf(request, Boolean(Reflect.get(request.routeOptions.config, 'open'))));
+  app.addHook('onRequest', (request, reply, done) => {
+    const open = Boolean(Reflect.get(request.routeOptions.config, 'open'));
+    const refusal = access.refusalOf(request, open);
+    if (refusal?.code === 'unauthorized' && request.method === 'GET' && wantsPage(request))
+      void reply.redirect(`/sign-in?${new URLSearchParams({ next: request.url })}`, 303);
+    else done(refusal);
   });
   app.addHook('onResponse', (request, { statusCode: status, elapsedTime: ms }, done) => {
     const { method, routeOptions } = request;
@@ -96,8 +103,9 @@ export async function buildApp(services) {
     staticCSP: true,
     theme: { title: 'influencer-stats API' },
   });
-  for (const routes of [collectionRoutes, statsRoutes, timeRoutes, operationRoutes])
+  for (const routes of [collectionRoutes, statsRoutes, timeRoutes, shareRoutes, operationRoutes])
     routes(app, services);
+  await app.register(pages, { services, access });
   await app.ready();
 
   const lane = !config.fastLane

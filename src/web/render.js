@@ -1,0 +1,21 @@
+import { fileURLToPath } from 'node:url';
+import { Eta } from 'eta';
+import * as format from './format.js';
+
+/**
+ * What surrounds a page. Only a signed-in reader's has `navigation`.
+ * @typedef {{ source: string | null, navigation?: boolean, signOut?: boolean }} Frame
+ */
+
+const eta = new Eta({
+  views: fileURLToPath(new URL('./templates', import.meta.url)),
+  cache: true,
+  autoTrim: false,
+  functionHeader: 'const { f } = it;',
+});
+
+/**
+ * `<%= %>` escapes. `<%~ %>` does not, and is only for the output of another template.
+ * @type {(template: string, data: object) => string}
+ */
+export const render = (template, data) => eta.render(template, { ...data, f: format });

@@ -1,0 +1,125 @@
+import { SHEET_CHOICES } from '../../sheets/choices.js';
+import { findOutline } from '../../store/collections.js';
+import { loadVideos } from '../../store/videos.js';
+import { inPlainWords } from '../plain-words.js';
+import { render } from '../render.js';
+import { priceInWords } from './notices.js';
+
+/** @import { PlainProblem } from '../../problems.js' */
+/** @import { Queries } from '../../store/database.js' */
+
+const MOST_ROWS = 500;
+
+/** @type {Record<keyof typeof import('../../sheets/choices.js').SHEET_ROLES, string>} */
+const ROLES = {
+  video: 'Video links',
+  id: 'Deal ID',
+  creator: 'Creator',
+  fee: 'Fee',
+  cpm: 'CPM',
+  cap: 'Cap',
+  currency: 'Currency',
+  guaranteedViews: 'Guaranteed views',
+  windowDays: 'Window in days',
+  startsAt: 'Window start',
+  expectedVideos: 'Expected videos',
+  agreedViews: 'Agreed views',
+  agreedOwed: 'Agreed amount',
+  agreedNote: 'Agreement note',
+  status: 'Status',
+  platform: 'Platform',
+};
+
+const SETTINGS = {
+  cpm: 'A CPM beside a fee',
+  repeated: 'A fee on several rows of one deal',
+  decimal: 'Decimal mark',
+  dates: 'Order of dates',
+  currency: 'Currency, such as USD',
+  sheet: 'Worksheet, by name or number',
+  timezone: 'Time zone, such as Europe/Berlin',
+};
+
+const ANSWERS = new Map(
+  Object.entries({
+    rate: 'It is paid on top of the fee',
+    ignore: 'It is only worked out from the fee',
+    once: 'It counts once',
+    sum: 'It adds up',
+    point: 'Point, as in 1,234.50',
+    comma: 'Comma, as in 1.234,50',
+    'day-first': 'Day first',
+    'month-first': 'Month first',
+    none: 'No column',
+  }),
+);
+
+/** @type {(parameter: unknown, option: string) => string} */
+const answerOf = (parameter, option) =>
+  ANSWERS.get(option) ?? (String(parameter).endsWith('Column') ? `Column ${option}` : option);
+
+/**
+ * @typedef {object} Trial a sheet, with the reply or the problem of its dry run
+ * @property {string} id
+ * @property {boolean} isNew
+ * @property {Uint8Array} bytes
+ * @property {import('../../sheets/choices.js').Choices} choices
+ * @property {boolean} [skipInvalid]
+ * @property {string} [body]
+ * @property {PlainProblem} [problem]
+ */
+
+/**
+ * The dry run's reply has deals but not their rows, so the sheet is read again for those.
+ * @param {Queries} db
+ * @param {Trial} trial
+ */
+async function readingOf(db, { id, bytes, choices, skipInvalid, body }) {
+  const { import: report, ...collection } = JSON.parse(String(body));
+  const stored = await findOutline(db, id);
+  const { readCampaignSheet } = await import('../../sheets/campaign-sheet.js');
+  const options = { choices, skipInvalid, remembered: stored?.choices, currency: stored?.currency };
+  const { entries } = await readCampaignSheet(bytes, options);
+  const read = entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
+  /** @type {import('../../campaign/sheet-merge.js').SheetReport['skipped']} */
+  const skipped = report.skipped;
+  const rows = [
+    ...read.slice(0, MOST_ROWS),
+    ...skipped.slice(0, MOST_ROWS).map(({ row, reason }) => ({ rows: [row], reason })),
+  ].sort((a, b) => a.rows[0] - b.rows[0]);
+  return {
+    ...report,
+    collection,
+    rows,
+    unlisted: read.length + skipped.length - rows.length,
+    replaces: stored !== null,
+    leaving: await loadVideos(db, report.changes.removed.videos.slice(0, MOST_ROWS)),
+  };
+}
+
+/** How a sheet was read and what saving it would do, as part of a page. @param {Queries} db @param {Trial} trial */
+export async function importPreview(db, trial) {
+  const { problem, choices, skipInvalid } = trial;
+  const found = problem
+    ? {
+        ...problem.extra,
+        problem: { ...problem, ...inPlainWords({ ...problem, message: problem.detail }) },
+      }
+    : await readingOf(db, trial);
+  return render('preview', {
+    ...found,
+    id: trial.id,
+    isNew: trial.isNew,
+    choices,
+    skipInvalid,
+    most: MOST_ROWS,
+    roles: ROLES,
+    settings: Object.entries(SETTINGS).map(([name, label]) => ({
+      name,
+      label,
+      options: SHEET_CHOICES[name].enum,
+    })),
+    answerOf,
+    priceInWords,
+  });
+}

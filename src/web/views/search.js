@@ -1,0 +1,17 @@
+/** @param {string} text */
+const folded = (text) => text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+
+/**
+ * Finds every word of a search, whatever its case and accents. This is not left to SQL, whose two
+ * dialects fold only ASCII alike.
+ * @param {string} [search]
+ * @returns {(...texts: (string | null | undefined)[]) => boolean}
+ */
+export function searchFor(search = '') {
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  if (words.length === 0) return () => true;
+  return (...texts) => {
+    const text = folded(texts.join(' '));
+    return words.every((word) => text.includes(word));
+  };
+}
