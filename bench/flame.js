@@ -23,7 +23,7 @@ Options
   --publish     rewrite the SVGs and shares in flamegraphs/, for every profile unless some are named
   --heap        profile allocations, with clinic heapprofiler
   --doctor      record event-loop delay, with clinic doctor
-  --duration N  seconds of load (10)
+  --duration N  seconds of load, of which the first half is left out of the SVG (20)
 
 Without --publish, clinic's report and the SVG go to .clinic/.`;
 
@@ -38,7 +38,7 @@ function readOptions() {
       publish: { type: 'boolean' },
       heap: { type: 'boolean' },
       doctor: { type: 'boolean' },
-      duration: { type: 'string', default: '10' },
+      duration: { type: 'string', default: '20' },
     },
   });
   const unknown = positionals.find((name) => !Object.hasOwn(profiles, name));
@@ -78,6 +78,9 @@ async function collect(name, { profiler, seconds }, scope) {
     '--name',
     name,
     '--',
+    process.execPath,
+    // The sampler cannot see inlined functions, and would count their time to a distant caller.
+    ...(profiler === 'flame' ? ['--no-turbo-inlining'] : []),
   ];
   const started = await profiles[name].start(
     { scope, session: scope, progress },
@@ -128,7 +131,7 @@ async function draw(name, data, { publishing }) {
   );
   const facts = [
     `- Widest frame: ${show(widest[0])}.`,
-    `- Widest in JavaScript: ${show(widest.find((frame) => /:\d+$/.test(frame.name)))}.`,
+    `- Widest function: ${show(widest.find((frame) => !frame.name.includes(' in ') && /:\d+$/.test(frame.name)))}.`,
     `- With all that they call: ${shares.join(', ')}.`,
     `- [${name}.svg](${name}.svg): ${figure(stacks.length)} samples. ${describeMachine()}.`,
   ];

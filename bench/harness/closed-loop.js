@@ -36,13 +36,15 @@ async function wrk(scope, origin, workload, { seconds, connections, pipelining }
   const result = JSON.parse(readFileSync(output, 'utf8').trim().split('\n').at(-1) ?? '');
   // Requests that were in flight at the end have used their keys too.
   workload.sent = sent + result.replies + result.failed + 2 * connections + 1;
+  // wrk's correction for coordinated omission breaks its histogram when it pipelines.
+  const ms = (/** @type {number} */ micros) => (pipelining === 1 ? micros / 1000 : NaN);
   return {
     good: result.replies - result.refused,
     errors: result.refused + result.failed,
     seconds: result.micros / 1e6,
-    p50: result.p50 / 1000,
-    p99: result.p99 / 1000,
-    p999: result.p999 / 1000,
+    p50: ms(result.p50),
+    p99: ms(result.p99),
+    p999: ms(result.p999),
   };
 }
 

@@ -32,7 +32,12 @@ function treeOf(stacks) {
  */
 export function widestFrames(stacks) {
   const counts = new Map();
-  for (const stack of stacks) counts.set(stack.at(-1), (counts.get(stack.at(-1)) ?? 0) + 1);
+  for (const stack of stacks) {
+    const [innermost, caller] = stack.slice(-2).reverse();
+    // A system call or a library says little without the function that called it.
+    const name = caller && !/:\d+$/.test(innermost) ? `${innermost} in ${caller}` : innermost;
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
   return [...counts]
     .map(([name, count]) => ({ name: String(name), share: count / stacks.length }))
     .sort((a, b) => b.share - a.share);

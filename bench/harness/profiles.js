@@ -16,12 +16,14 @@ const upstream = /node_modules\/undici|src\/youtube/;
 const requestObjects = /parserOnHeadersComplete |resOnFinish |onFinish /;
 const metrics = /prom-client/;
 const sqlite = /src\/store\/sqlite/;
+const connecting =
+  /undici\/lib\/(core\/connect|dispatcher\/pool\.js)|createYouTubeClient|close src\/youtube|[cC]onnect\w* node:net|destroy node:/;
 const sending = /writeSync |writev?Generic /;
 
 /** @type {Record<string, RegExp>[]} */
 const rungParts = [
-  { 'calling YouTube': upstream, logging },
-  { 'calling YouTube': upstream, logging },
+  { 'calling YouTube': upstream, 'opening and closing connections': connecting, logging },
+  { 'calling YouTube': upstream, 'opening and closing connections': connecting, logging },
   { 'calling YouTube': upstream, logging },
   { 'requests and responses in Node and Fastify': requestObjects, sending, logging },
   { sending, logging },

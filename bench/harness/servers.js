@@ -37,7 +37,7 @@ async function serve(program, port) {
  * @typedef {object} NodeOptions
  * @property {Record<string, string>} [env]
  * @property {Cores} [cores] one core of its own, unless given
- * @property {string[]} [wrapper] a profiler to run it under
+ * @property {string[]} [wrapper] the command that stands for `node`, to run it under a profiler
  */
 
 /**
@@ -47,9 +47,9 @@ async function serve(program, port) {
  * @param {NodeOptions} [options]
  */
 export async function startScript(scope, [path, ...args], options = {}) {
-  const { env, cores = 'server', wrapper = [] } = options;
+  const { env, cores = 'server', wrapper = [process.execPath] } = options;
   const port = await freePort();
-  const command = [...wrapper, process.execPath, inRepository(path), ...args];
+  const command = [...wrapper, inRepository(path), ...args];
   return serve(scope.launch(command, { cores, env: { PORT: String(port), ...env } }), port);
 }
 

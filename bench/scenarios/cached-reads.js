@@ -11,6 +11,9 @@ import { sample } from '../harness/workload.js';
 const TOKEN = 'bench-0123456789abcdef0123456789abcdef';
 const SPARE_FILES = 200;
 
+/** For figures that no target rests on. @param {import('../harness/report.js').Bench} bench */
+const briefly = (bench) => ({ ...bench, rounds: Math.ceil(bench.rounds * 0.6) });
+
 /** @param {import('../harness/scope.js').Scope} scope */
 async function startCached(scope) {
   const mock = await startMock(scope);
@@ -122,7 +125,8 @@ export const passedOn = {
 /** @type {Scenario} */
 export const connections = {
   title: 'Connections',
-  async run(bench) {
+  async run(asked) {
+    const bench = briefly(asked);
     const { mock, workload } = await startCached(bench.scope);
     const wanted = [16, 256, 1024, bench.sized(16_384)];
     const counts = [...new Set(wanted.map((count) => Math.min(count, fileLimit() - SPARE_FILES)))];
@@ -156,7 +160,8 @@ export const connections = {
 /** @type {Scenario} */
 export const baselines = {
   title: 'Baselines',
-  async run(bench) {
+  async run(asked) {
+    const bench = briefly(asked);
     const mock = await startMock(bench.scope, { cores: 'server' });
     const server = await startProduct(bench.scope, mock);
     await sample(server.origin, putCollection('empty', []));

@@ -114,7 +114,7 @@ export const fixedRate = {
   title: 'A fixed rate',
   async run(bench) {
     const { scope } = bench;
-    const seconds = bench.seconds * bench.rounds;
+    const seconds = 3 * bench.seconds;
     const rate = bench.sized(RATE);
     const mock = await startMock(scope);
     const product = await startProduct(scope, mock, { cores: 'all' });

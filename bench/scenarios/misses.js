@@ -33,8 +33,8 @@ export const misses = {
     const onPostgres = [];
     if (postgres) {
       bench.progress('seeding PostgreSQL');
-      await seedDatabase(postgres.url, tenVideoCollections(many));
-      onPostgres.push(await missing('PostgreSQL', many, postgres.url));
+      await seedDatabase(postgres.url, tenVideoCollections(few));
+      onPostgres.push(await missing('PostgreSQL', few, postgres.url));
     }
     const { workload, reply } = await cacheThreeVideos(await startProduct(scope, mock));
     const plain = {
