@@ -44,18 +44,18 @@ export async function startService({ config, link, logging, now = Date.now }) {
     : null;
   const tracker = createTracker({ db, write, refresher, webhooks, limits, now, log });
 
-  const forClients = { db, runJob: jobs.run, write: link.writeOrRefuse, now };
+  const { whileReachable } = link;
+  const forClients = {
+    db: { ...db, all: whileReachable(db.all), snapshot: whileReachable(db.snapshot) },
+    runJob: whileReachable(jobs.run),
+    write: link.writeOrRefuse,
+    now,
+  };
   const stats = createStatsService({
     ...forClients,
     refresher,
     cacheBytes: config.cacheBytes,
     dailyQuota: limits.dailyQuota,
-  });
-  link.listen({
-    evict: stats.evict,
-    setStoreHealth: stats.setStoreHealth,
-    snapshot: metrics.snapshot,
-    waited: metrics.waited,
   });
 
   const { scrape, storeHealth } = link;
@@ -69,7 +69,15 @@ export async function startService({ config, link, logging, now = Date.now }) {
     storeHealth,
     log,
   };
-  const server = await listen(await buildApp(services), config);
+  const app = await buildApp(services);
+  link.listen({
+    evict: stats.evict,
+    expire: stats.expire,
+    setStoreHealth: stats.setStoreHealth,
+    snapshot: metrics.snapshot,
+    waited: metrics.waited,
+  });
+  const server = await listen(app, config);
 
   return {
     port: server.port,
@@ -96,7 +104,8 @@ export async function startSingleProcess({
   now,
   startWriter = startWriterThread,
 }) {
-  const hub = await startHub({ config, startWriter, logging });
+  // The two share one log, whose dropped lines the worker counts.
+  const hub = await startHub({ config, startWriter, logging: { ...logging, dropped: () => 0 } });
   const link = createLink((message) => member.receive(message));
   const member = hub.join({
     send: (message) => queueMicrotask(() => link.receive(message)),

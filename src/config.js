@@ -189,6 +189,8 @@ export function localUrl({ host, port }) {
   return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }
 
+export const startedByNpm = () => process.env.npm_command !== undefined;
+
 /** What the commands that call a running service need: its address and its token. */
 export function loadClientConfig() {
   const read = readerOf(environment());

@@ -1,6 +1,7 @@
 import cluster from 'node:cluster';
 import { fileURLToPath } from 'node:url';
 import { OperatorError } from '../problems.js';
+import { closeHandoffAtDeath } from './handoff.js';
 import { VERSION } from './messages.js';
 
 /** @import { FromWorker, ToWorker } from './messages.js' */
@@ -25,6 +26,7 @@ export function forkWorker({ config, hub, logging }) {
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });
   const worker = cluster.fork();
+  closeHandoffAtDeath(worker.process);
   const { pid, stdout, stderr } = worker.process;
   /** @param {ToWorker} message */
   const send = (message) => void worker.send(message, () => {});
@@ -60,7 +62,7 @@ export function forkWorker({ config, hub, logging }) {
     });
   });
 
-  /** @type {Promise<number>} its port */
+  /** @type {Promise<void>} */
   const listening = new Promise((resolve, reject) => {
     void ended.then((why) => reject(new OperatorError(why)));
     worker.on('message', (/** @type {FromWorker} */ message) => {
@@ -80,7 +82,7 @@ export function forkWorker({ config, hub, logging }) {
         send({ type: 'start', config });
       } else if (message.type === 'listening') {
         clearTimeout(slow);
-        resolve(message.port);
+        resolve();
       } else if (message.type === 'failed') ({ cause } = message);
       else member?.receive(message);
     });

@@ -20,9 +20,13 @@ const COLLECT_MS = 1000;
  */
 export async function startHub({ config, startWriter, logging }) {
   const { log } = logging;
-  const metrics = createClusterMetrics({ workers: () => peers.size, droppedLogs: logging.dropped });
-  /** @type {Map<number, Peer & { confirmed: number }>} */
+  const metrics = createClusterMetrics({
+    workers: () => serving().length,
+    droppedLogs: logging.dropped,
+  });
+  /** One that is still starting has nothing to confirm. @type {Map<number, Peer & { confirmed: number }>} */
   const peers = new Map();
+  const serving = () => [...peers].flatMap(([id, peer]) => (peer.confirmed < Infinity ? id : []));
   /** @type {{ seq: number, sentAt: number, results: [number, string][] }[]} */
   const held = [];
   /** @type {Map<number, (peer: number) => void>} */
@@ -50,8 +54,9 @@ export async function startHub({ config, startWriter, logging }) {
       else log.error(message.cause);
       return broadcast({ type: 'health', health });
     }
-    if (!isEmpty(message.evictions))
-      broadcast({ type: 'evict', seq: ++lastSeq, ids: message.evictions });
+    const { touched } = message;
+    if (!isEmpty(touched.edited) || !isEmpty(touched.read))
+      broadcast({ type: 'evict', seq: ++lastSeq, touched });
     // A write that changed nothing waits its turn too: it may repeat one that is not yet evicted.
     held.push({ seq: lastSeq, sentAt: performance.now(), results: message.results });
     release();
@@ -69,7 +74,7 @@ export async function startHub({ config, startWriter, logging }) {
   /** A worker that is too busy to answer is counted with its last snapshot. */
   async function scrape() {
     const id = ++lastScrape;
-    const awaited = new Set(peers.keys());
+    const awaited = new Set(serving());
     await new Promise((resolve) => {
       const timer = setTimeout(resolve, COLLECT_MS);
       scrapes.set(
@@ -90,10 +95,10 @@ export async function startHub({ config, startWriter, logging }) {
   return {
     countRestart: metrics.countRestart,
 
-    /** A worker joins before it caches anything, and leaves only when it is gone. @param {Peer} peer */
+    /** A worker is waited for from before it caches anything until it is gone. @param {Peer} peer */
     join(peer) {
       const id = ++lastPeer;
-      peers.set(id, { ...peer, confirmed: lastSeq });
+      peers.set(id, { ...peer, confirmed: Infinity });
       if (health !== 'ok') peer.send({ type: 'health', health });
       return {
         /** @param {FromWorker} message */
@@ -101,8 +106,9 @@ export async function startHub({ config, startWriter, logging }) {
           const member = peers.get(id);
           if (!member) return;
           if (message.type === 'calls') writer.submit(id, message.json);
+          else if (message.type === 'caching') member.confirmed = lastSeq;
           else if (message.type === 'evicted') {
-            member.confirmed = message.seq;
+            member.confirmed = Math.max(member.confirmed, message.seq);
             release();
           } else if (message.type === 'scrape') {
             void scrape().then((text) => peer.send({ type: 'scraped', id: message.id, text }));

@@ -11,6 +11,7 @@ const DEADLINE_MS = 30_000;
 /**
  * @typedef {object} Listener
  * @property {(ids: import('../store/change-log.js').Evictions) => void} evict
+ * @property {(ids: import('../store/change-log.js').Evictions) => void} expire
  * @property {(health: import('../stats/service.js').StoreHealth) => void} setStoreHealth
  * @property {() => Promise<import('../telemetry/metrics.js').Snapshot>} snapshot
  * @property {(seconds: number) => void} waited how long a write took
@@ -26,6 +27,8 @@ const DEADLINE_MS = 30_000;
 export function createLink(send) {
   /** @type {Map<number, Waiter>} */
   const waiting = new Map();
+  /** @type {Map<number, (text: string) => void>} */
+  const scrapes = new Map();
   /** @type {string[]} */
   let outbox = [];
   /** @type {Listener | undefined} */
@@ -69,29 +72,47 @@ export function createLink(send) {
     return replyTo(lastId, call.length);
   }
 
+  /**
+   * Refuses work at once, rather than let it wait for a database that is known to be away.
+   * @template {(...args: any[]) => Promise<unknown>} Work
+   * @param {Work} work
+   */
+  const whileReachable = (work) =>
+    /** @type {Work} */ (
+      (...args) =>
+        health === 'unreachable'
+          ? Promise.reject(storeUnavailable('it failed its last check'))
+          : work(...args)
+    );
+
   return {
+    whileReachable,
+
     /** For the service's own work, which bounds itself and must not lose readings to a busy client. */
     write,
 
     /** For clients. @type {Write} */
-    writeOrRefuse: (name, args) =>
+    writeOrRefuse: whileReachable((name, args) =>
       waiting.size < MAX_WRITES && bytesWaiting < MAX_BYTES
         ? write(name, args)
         : Promise.reject(overloaded('writes')),
+    ),
 
     /** @returns {Promise<string>} the whole cluster's metrics */
     scrape() {
-      const text = replyTo(++lastId, 0);
-      send({ type: 'scrape', id: lastId });
-      return text;
+      return new Promise((resolve) => {
+        scrapes.set(++lastId, resolve);
+        send({ type: 'scrape', id: lastId });
+      });
     },
 
     queued: () => waiting.size,
     storeHealth: () => health,
 
-    /** @param {Listener} next */
+    /** From here on, writes wait for this worker's evictions. @param {Listener} next */
     listen(next) {
       listener = next;
+      send({ type: 'caching' });
       listener.setStoreHealth(health);
     },
 
@@ -107,7 +128,8 @@ export function createLink(send) {
           }
           return;
         case 'evict':
-          listener?.evict(message.ids);
+          listener?.evict(message.touched.edited);
+          listener?.expire(message.touched.read);
           return send({ type: 'evicted', seq: message.seq });
         case 'health':
           ({ health } = message);
@@ -117,7 +139,8 @@ export function createLink(send) {
             ?.snapshot()
             .then((snapshot) => send({ type: 'snapshot', id: message.id, snapshot }));
         case 'scraped':
-          return take(message.id)?.resolve(message.text);
+          scrapes.get(message.id)?.(message.text);
+          scrapes.delete(message.id);
       }
     },
 

@@ -1,7 +1,7 @@
 import { FORMAT } from '../store/migrate.js';
 import { commands } from '../write-commands.js';
 
-/** @import { Evictions } from '../store/change-log.js' */
+/** @import { Touched } from '../store/change-log.js' */
 /** @import { StoreHealth } from '../stats/service.js' */
 /** @import { Snapshot } from '../telemetry/metrics.js' */
 
@@ -15,7 +15,8 @@ export const VERSION = { format: FORMAT, protocol: `${PROTOCOL} ${Object.keys(co
  * Calls and results are JSON that the primary passes on unread: `[id, name, args][]` one way,
  * `[id, result][]` the other.
  * @typedef {{ type: 'hello', version: typeof VERSION }
- *   | { type: 'listening', port: number }
+ *   | { type: 'caching' }
+ *   | { type: 'listening' }
  *   | { type: 'failed', cause: string }
  *   | { type: 'calls', json: string }
  *   | { type: 'evicted', seq: number }
@@ -27,14 +28,14 @@ export const VERSION = { format: FORMAT, protocol: `${PROTOCOL} ${Object.keys(co
  * @typedef {{ type: 'start', config: import('../config.js').Config }
  *   | { type: 'drain', graceMs: number }
  *   | { type: 'results', json: string }
- *   | { type: 'evict', seq: number, ids: Evictions }
+ *   | { type: 'evict', seq: number, touched: Touched }
  *   | { type: 'health', health: StoreHealth }
  *   | { type: 'collect', id: number }
  *   | { type: 'scraped', id: number, text: string }} ToWorker
  */
 
 /**
- * @typedef {{ type: 'done', evictions: Evictions, results: [peer: number, json: string][] }
+ * @typedef {{ type: 'done', touched: Touched, results: [peer: number, json: string][] }
  *   | { type: 'health', health: StoreHealth, cause: string | null }} FromWriter
  */
 

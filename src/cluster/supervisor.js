@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { tryAddress } from '../http/server.js';
 import { messageOf } from '../problems.js';
 import { forkWorker } from './fork.js';
 
@@ -16,7 +17,9 @@ const GRACE_MS = { reload: 2000, stop: 100 };
  * @param {Parameters<typeof forkWorker>[0]} parts
  */
 export async function startSupervisor(parts) {
-  const { config, hub } = parts;
+  const { hub } = parts;
+  // The port closes when the last worker dies, and with PORT=0 the next would get another.
+  const config = { ...parts.config, port: await tryAddress(parts.config) };
   const { log } = parts.logging;
   const stopping = new AbortController();
   /** Starting and draining ones too. @type {Set<Forked>} */
@@ -28,10 +31,10 @@ export async function startSupervisor(parts) {
   /** Puts a new worker in a place, then retires the one that was there. @param {number} place */
   async function fill(place) {
     stopping.signal.throwIfAborted();
-    const worker = forkWorker(parts);
+    const worker = forkWorker({ ...parts, config });
     alive.add(worker);
     void worker.ended.then(() => alive.delete(worker));
-    const port = await worker.listening;
+    await worker.listening;
 
     const [old, since] = [places[place], performance.now()];
     places[place] = worker;
@@ -43,7 +46,6 @@ export async function startSupervisor(parts) {
       void replace(place, worker.pid, cause);
     });
     await old?.retire(GRACE_MS.reload);
-    return port;
   }
 
   /** @param {number} place */
@@ -65,7 +67,7 @@ export async function startSupervisor(parts) {
     }
   }
 
-  /** @type {(place: number) => Promise<number>} */
+  /** @type {(place: number) => Promise<void>} */
   const first = (place) =>
     fill(place).catch(async (error) => {
       if (failures[place] + 1 >= START_ATTEMPTS) throw error;
@@ -91,12 +93,12 @@ export async function startSupervisor(parts) {
   let reloads = Promise.resolve();
   let reloadWaiting = false;
 
-  const [port] = await Promise.all([...places.keys()].map(first)).catch(async (error) => {
+  await Promise.all([...places.keys()].map(first)).catch(async (error) => {
     await stop();
     throw error;
   });
   return {
-    port,
+    port: config.port,
     stop,
     /** A request during a reload is served by one more, since the code may have changed again. */
     reload() {

@@ -21,7 +21,7 @@ async function start(config) {
   try {
     const service = await startService({ config, link, logging });
     service.tracker.start();
-    send({ type: 'listening', port: service.port });
+    send({ type: 'listening' });
     return { service, logging };
   } catch (error) {
     if (!(error instanceof OperatorError)) throw error;
@@ -34,9 +34,12 @@ async function drain(graceMs) {
   if (draining) return;
   draining = true;
   const started = await running;
-  await started?.service.close(graceMs);
-  await started?.logging.close();
-  process.exit(0);
+  if (!started) process.exit(0);
+  await started.service.close(graceMs);
+  await started.logging.close();
+  // Or what it counted since the last scrape would be lost.
+  const snapshot = await started.service.services.metrics.snapshot();
+  send({ type: 'snapshot', id: 0, snapshot }, () => process.exit(0));
 }
 
 process.on('message', (/** @type {ToWorker} */ message) => {

@@ -41,7 +41,7 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
     if (isEmpty(evictions)) return;
     if (isEmpty(gathered)) {
       setTimeout(() => {
-        post({ type: 'done', evictions: gathered, results: [] });
+        post({ type: 'done', touched: { edited: [], read: gathered }, results: [] });
         gathered = [];
       }, GATHER_MS).unref();
     }
@@ -52,10 +52,10 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
   async function attempt(calls) {
     try {
       if (health === 'unreachable') throw storeUnavailable('it failed its last check');
-      const { results, touched, seq } = await commit({ db, commands, webhooks }, calls);
+      const { results, touched, seq, wrote } = await commit({ db, commands, webhooks }, calls);
       if (seq !== null) changes.skip(seq);
       evictSoon(touched.read);
-      if (health === 'unwritable') report('ok');
+      if (health === 'unwritable' && wrote) report('ok');
       return { results, evictions: touched.edited };
     } catch (error) {
       const problem = toPlain(error);
@@ -77,7 +77,7 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
       const byPeer = groupBy(calls.keys(), (index) => calls[index].peer);
       post({
         type: 'done',
-        evictions,
+        touched: { edited: evictions, read: [] },
         results: [...byPeer].map(([peer, own]) => [
           peer,
           JSON.stringify(own.map((index) => [calls[index].id, results[index]])),
@@ -97,7 +97,7 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
       );
       try {
         const { edited, read } = await changes.poll();
-        if (!isEmpty(edited)) post({ type: 'done', evictions: edited, results: [] });
+        if (!isEmpty(edited)) post({ type: 'done', touched: { edited, read: [] }, results: [] });
         evictSoon(read);
         if (health === 'unreachable') report('ok');
       } catch (error) {

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { startHub } from '../cluster/hub.js';
 import { startSupervisor } from '../cluster/supervisor.js';
 import { startWriterThread } from '../cluster/writer-thread.js';
-import { loadConfig, localUrl } from '../config.js';
+import { loadConfig, localUrl, startedByNpm } from '../config.js';
 import { prepareStore } from '../prepare-store.js';
 import { OperatorError, messageOf } from '../problems.js';
 import { describeDatabase } from '../store/database.js';
@@ -56,15 +56,34 @@ async function startWorkers(config, logging) {
   return { port, reload, close: () => stop().then(hub.close) };
 }
 
+/** npm passes a signal only to the shell that it runs us in, which may die without passing it on. */
+export function npmEnded() {
+  const { ppid } = process;
+  return new Promise((resolve) => {
+    if (startedByNpm())
+      setInterval(() => process.ppid !== ppid && resolve('the end of npm'), 100).unref();
+  });
+}
+
 /** @param {string[]} args */
 export async function run(args) {
   parseArgs({ args });
   const settings = loadConfig();
+  const orphaned = npmEnded();
   const logging = openLog({ level: settings.logLevel });
-  const { log } = logging;
-
   const mock = settings.source === 'mock' ? await startBundledMock(settings.mockPort) : null;
   const config = { ...settings, youtubeUri: mock?.uri ?? settings.youtubeUri };
+  await serve(config, logging, { orphaned, stopped: mock?.close });
+}
+
+/**
+ * Serves until a signal, and then ends the process.
+ * @param {Config} config
+ * @param {Logging} logging
+ * @param {{ orphaned: Promise<unknown>, started?: (url: string) => void, stopped?: () => Promise<void> }} hooks
+ */
+export async function serve(config, logging, { orphaned, started, stopped }) {
+  const { log } = logging;
   const retention = await prepareStore(config, Date.now());
 
   // From here on there are processes to end, so a signal waits for the start to finish.
@@ -92,9 +111,11 @@ export async function run(args) {
   if (config.publicUrl && !config.apiToken)
     log.warn('Anyone who reaches PUBLIC_URL can read and change everything: API_TOKEN is not set.');
 
-  log.info(`Draining on ${await signalled}.`);
+  started?.(url);
+
+  log.info(`Draining on ${await Promise.race([signalled, orphaned])}.`);
   await Promise.race([service.close(), once(AbortSignal.timeout(STOP_MS), 'abort')]);
-  await mock?.close();
+  await stopped?.();
   log.info('Stopped.');
   // Exiting would wait for a thread that is stuck writing to a file or a terminal.
   if (!(await logging.close()) && !fstatSync(1).isFIFO() && !fstatSync(1).isSocket())

@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Server } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OperatorError, messageOf } from '../problems.js';
@@ -5,20 +6,13 @@ import { OperatorError, messageOf } from '../problems.js';
 const DRAIN_MS = 10_000;
 const SWEEP_MS = 50;
 
-/**
- * Listens, and gives the way to stop without failing a request.
- * @param {Awaited<ReturnType<typeof import('./app.js').buildApp>>} built
- * @param {{ host: string, port: number }} address
- */
-export async function listen({ app, lane }, { host, port }) {
-  const { server } = app;
+/** @typedef {{ host: string, port: number }} Address */
+
+/** @type {(server: Server, address: Address) => Promise<number>} the port */
+async function bind(server, { host, port }) {
   try {
-    // Node's own listen, since Fastify would open a second server for "localhost".
-    await new Promise((resolve, reject) =>
-      server
-        .once('error', reject)
-        .listen({ host, port, backlog: 4096 }, () => resolve(server.off('error', reject))),
-    );
+    await once(server.listen({ host, port, backlog: 4096 }), 'listening');
+    return /** @type {import('node:net').AddressInfo} */ (server.address()).port;
   } catch (error) {
     const taken = Reflect.get(Object(error), 'code') === 'EADDRINUSE';
     throw new OperatorError(
@@ -27,6 +21,28 @@ export async function listen({ app, lane }, { host, port }) {
         : `Cannot listen on ${host}:${port} (HOST, PORT): ${messageOf(error)}`,
     );
   }
+}
+
+/**
+ * Checks that the address is free, and turns port 0 into a real one.
+ * @param {Address} address
+ */
+export async function tryAddress(address) {
+  const server = new Server((socket) => socket.destroy());
+  const port = await bind(server, address);
+  await once(server.close(), 'close');
+  return port;
+}
+
+/**
+ * Listens, and gives the way to stop without failing a request.
+ * @param {Awaited<ReturnType<typeof import('./app.js').buildApp>>} built
+ * @param {Address} address
+ */
+export async function listen({ app, lane }, address) {
+  const { server } = app;
+  // Node's own listen, since Fastify would open a second server for "localhost".
+  const port = await bind(server, address);
 
   /** @type {Set<import('node:net').Socket>} */
   const sockets = new Set();
@@ -36,7 +52,7 @@ export async function listen({ app, lane }, { host, port }) {
   });
 
   return {
-    port: /** @type {import('node:net').AddressInfo} */ (server.address()).port,
+    port,
 
     /**
      * Closing an idle connection can race with its next request. So for `graceMs` they stay open,

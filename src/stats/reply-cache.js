@@ -64,6 +64,15 @@ export function createReplyCache({ maxBytes, now }) {
       }
     },
 
+    /** Like `evict`, but the replies stay for `last`. @param {import('../store/change-log.js').Evictions} ids */
+    expire(ids) {
+      for (const id of ids === 'all' ? [...(replies?.keys() ?? []), ...computing.keys()] : ids) {
+        const reply = replies?.peek(id);
+        if (reply) reply.holdsUntil = 0;
+        computing.delete(id);
+      }
+    },
+
     computing: () => computing.size,
   };
 }

@@ -122,13 +122,14 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
   /** Other machines' writes cannot be seen without the store. @param {Reply} reply */
   const markedStale = (reply) => replyOf({ ...JSON.parse(reply.body), stale: true }, 0);
 
-  /** @param {import('../store/change-log.js').Evictions} ids */
-  function evict(ids) {
-    cache.evict(ids);
+  /** @type {(how: 'evict' | 'expire') => (ids: import('../store/change-log.js').Evictions) => void} */
+  const outdate = (how) => (ids) => {
+    cache[how](ids);
     if (ids !== 'all') return;
     outlook = null;
     epoch++;
-  }
+  };
+  const evict = outdate('evict');
 
   /** @param {string} id */
   const cached = (id) => (health === 'unreachable' ? undefined : cache.fresh(id));
@@ -151,6 +152,8 @@ export function createStatsService({ db, runJob, write, refresher, cacheBytes, d
     cached,
     load,
     evict,
+    /** For new readings: the old reply is still the best answer while the store is away. */
+    expire: outdate('expire'),
 
     /** Gives a list or a report the same wait for first readings as stats. @param {string} id */
     async firstRead(id) {

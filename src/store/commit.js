@@ -28,7 +28,7 @@ import { FORMAT } from './migrate.js';
  * neighbours whole. Only a failure of the database fails them all.
  * @param {{ db: Database, commands: Record<string, Command>, webhooks: boolean }} writer
  * @param {Call[]} calls
- * @returns {Promise<{ results: Result[], touched: Touched, seq: number | null }>}
+ * @returns {Promise<{ results: Result[], touched: Touched, seq: number | null, wrote: boolean }>}
  */
 export function commit({ db, commands, webhooks }, calls) {
   return db.transaction(async (session) => {
@@ -38,10 +38,15 @@ export function commit({ db, commands, webhooks }, calls) {
 
     /** @type {Touched} */
     const touched = { edited: [], read: [] };
+    let wrote = false;
     /** @type {Transaction} */
     const tx = {
       all: session.all,
-      run: session.run,
+      async run(sql, ...params) {
+        const changed = await session.run(sql, ...params);
+        wrote ||= changed > 0;
+        return changed;
+      },
       webhooks,
       touch: (why, collections) => void (touched[why] = mergeEvictions(touched[why], collections)),
     };
@@ -70,9 +75,10 @@ export function commit({ db, commands, webhooks }, calls) {
 
     const results = [];
     for (const group of groupsOf(calls, commands)) results.push(...(await run(group)));
-    if (isEmpty(touched.edited) && isEmpty(touched.read)) return { results, touched, seq: null };
+    if (isEmpty(touched.edited) && isEmpty(touched.read))
+      return { results, touched, seq: null, wrote };
     await appendChange(session, ledger.last + 1, touched);
-    return { results, touched, seq: ledger.last + 1 };
+    return { results, touched, seq: ledger.last + 1, wrote };
   });
 }
 

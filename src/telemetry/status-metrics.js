@@ -3,15 +3,17 @@ import { PREFIX } from './metrics.js';
 
 /**
  * The figures that the store holds for the whole deployment.
- * @param {import('../tracking/status.js').Status | null} status null when the store is not answering
+ * @param {import('../stats/service.js').StoreHealth} health as this machine sees it
+ * @param {import('../tracking/status.js').Status | null} status null when it could not be had in time
  */
-export function statusMetrics(status) {
+export function statusMetrics(health, status) {
   const registry = new Registry();
   /** @type {(name: string, help: string, ...labelNames: string[]) => Gauge} */
   const gauge = (name, help, ...labelNames) =>
     new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
 
-  gauge('store_up', 'Whether the database answers').set(Number(status !== null));
+  gauge('store_up', 'Whether the database answers').set(Number(health !== 'unreachable'));
+  gauge('store_writable', 'Whether it takes writes').set(Number(health === 'ok'));
   if (status) {
     const { quota, upstream, backlog, webhook, tracker } = status;
     const left = gauge('quota_left', 'Calls left today', 'method');

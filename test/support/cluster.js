@@ -1,52 +1,66 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { startMock } from '../../mock-youtube/server.js';
-import { apiAt } from './api.js';
+import { apiAt, until } from './api.js';
 import { freshFolder } from './databases.js';
 
 export const CLI = fileURLToPath(new URL('../../src/cli.js', import.meta.url));
 
-/** Nothing is inherited but the path, so no real key or proxy reaches the service. */
-const environment = (env) => ({
-  PATH: process.env.PATH,
-  PORT: '0',
-  MOCK_PORT: '0',
-  WORKERS: '2',
-  ...env,
-});
+/**
+ * The arguments for `env` that run a program with nothing inherited but the path, so no real key
+ * or proxy reaches it. An `env` option would not do: tap adds its slow loader to that.
+ */
+export const withOnly = (env, ...command) => [
+  '-i',
+  ...Object.entries({ PATH: process.env.PATH, PORT: '0', MOCK_PORT: '0', WORKERS: '2', ...env })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}=${value}`),
+  ...command,
+];
 
-export function isAlive(pid) {
+/** The path of a program, or undefined. */
+export const findProgram = (name) =>
+  [...process.env.PATH.split(delimiter), '/usr/sbin']
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+
+/** Every process that is not a zombie, as [pid, parent]. */
+const processes = () =>
+  execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/))
+    .flatMap(([pid, parent, state]) => (state[0] === 'Z' ? [] : [[Number(pid), Number(parent)]]));
+
+export const isAlive = (pid) => processes().some(([other]) => other === pid);
+
+export const childrenOf = (pid) =>
+  processes().flatMap(([child, parent]) => (parent === pid ? [child] : []));
+
+/** For a process that may have ended by itself. */
+export function signal(pid, name) {
   try {
-    return !execFileSync('ps', ['-o', 'stat=', '-p', String(pid)], { encoding: 'utf8' }).startsWith(
-      'Z',
-    );
-  } catch {
-    return false;
+    process.kill(pid, name);
+  } catch (error) {
+    if (error.code !== 'ESRCH') throw error;
   }
 }
 
-function childrenOf(parent) {
-  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid='], { encoding: 'utf8' })
-    .trim()
-    .split('\n');
-  return rows
-    .map((row) => row.trim().split(/\s+/).map(Number))
-    .flatMap(([pid, ppid]) => (ppid === parent ? [pid] : []));
-}
-
-/** Runs the executable to its end. */
-export const runCli = (args, env = {}, { cwd = freshFolder() } = {}) =>
+/** Runs a program to its end. */
+export const runProgram = (command, env = {}, { cwd = freshFolder() } = {}) =>
   new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      [CLI, ...args],
-      { cwd, env: environment(env), timeout: 120_000 },
-      (error, stdout, stderr) =>
-        resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+    execFile('env', withOnly(env, ...command), { cwd, timeout: 120_000 }, (error, stdout, stderr) =>
+      resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
     );
   });
+
+/** Runs the executable to its end. */
+export const runCli = (args, env, { cli = CLI, cwd } = {}) =>
+  runProgram([process.execPath, cli, ...args], env, { cwd });
 
 /** A mock on the real clock, which the test controls. */
 export async function startYouTube(t, options) {
@@ -59,22 +73,26 @@ export async function startYouTube(t, options) {
 export async function startCluster(
   t,
   env = {},
-  { cwd = freshFolder(), cli = CLI, args = [] } = {},
+  { cwd = freshFolder(), cli = CLI, args = [], command = [process.execPath, cli, ...args] } = {},
 ) {
-  const primary = spawn(process.execPath, [cli, ...args], {
+  const primary = spawn('env', withOnly(env, ...command), {
     cwd,
-    env: environment(env),
     stdio: ['ignore', 'pipe', 'pipe'],
   });
-  const exited = once(primary, 'exit').then(([code, signal]) => code ?? signal);
-  const stop = (signal = 'SIGTERM') => {
-    primary.kill(signal);
+  const exited = once(primary, 'exit').then(([code, name]) => code ?? name);
+  const stop = (name = 'SIGTERM') => {
+    primary.kill(name);
     return exited;
   };
-  t.teardown(() => stop());
-
   const logs = [];
   let stderr = '';
+  t.teardown(async () => {
+    await stop();
+    if (t.passing()) return;
+    const trouble = logs.filter((entry) => !(entry.level < 40)).slice(-30);
+    console.error([...trouble.map((entry) => entry.err?.stack ?? entry.msg), stderr].join('\n'));
+  });
+
   primary.stderr.on('data', (chunk) => (stderr += chunk));
   const url = await new Promise((resolve, reject) => {
     createInterface({ input: primary.stdout }).on('line', (line) => {
@@ -82,22 +100,44 @@ export async function startCluster(
       logs.push(entry);
       if (entry.msg?.startsWith('Listening on')) resolve(entry.url);
     });
-    exited.then((end) => reject(new Error(`The service ended with ${end}: ${stderr}`)));
+    primary.once('close', (code, name) =>
+      reject(new Error(`The service ended with ${code ?? name}: ${stderr}`)),
+    );
   });
 
+  const api = apiAt(url, { token: env.API_TOKEN });
   const workers = () => childrenOf(primary.pid);
+  const logged = (pattern) => logs.filter((entry) => pattern.test(entry.msg));
   return {
     url,
-    api: apiAt(url, { token: env.API_TOKEN }),
+    api,
     primary,
     exited,
     logs,
+    logged,
+    stderr: () => stderr,
     workers,
     stop,
+
+    /** Resolves with the log's verdict. */
+    async reload() {
+      const verdicts = () => logged(/^Reloaded|reload was abandoned/);
+      const before = verdicts().length;
+      primary.kill('SIGHUP');
+      return (await until(() => verdicts()[before], 'the reload')).msg;
+    },
+
+    /** Each series' value by its name and labels, without the prefix that they all have. */
+    async metrics() {
+      const { body } = await api.get('/metrics');
+      const series = body.matchAll(/^influencer_stats_(.+) (\S+)$/gm);
+      return Object.fromEntries([...series].map(([, name, value]) => [name, Number(value)]));
+    },
+
     /** As a power cut would, but for the disk's cache. */
     killEverything() {
-      for (const pid of workers()) process.kill(pid, 'SIGKILL');
-      return stop('SIGKILL');
+      for (const pid of [primary.pid, ...workers()]) signal(pid, 'SIGKILL');
+      return exited;
     },
   };
 }

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import root from 'tap';
 import { findPostgres, startPostgres } from '../../bench/postgres.js';
+import { useDatabase } from '../../src/store/database.js';
 
 const scratch = mkdtempSync(join(tmpdir(), 'influencer-stats-test-'));
 process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
@@ -31,3 +32,7 @@ export function testOnEachDatabase(name, body) {
     body(t, await freshDatabase('postgres')),
   );
 }
+
+/** Looks into a database from outside the service. */
+export const query = (url, sql, ...params) =>
+  useDatabase(url, { readOnly: true }, (db) => db.all(sql, ...params));

@@ -1,19 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Registry } from 'prom-client';
 import { storeUnavailable } from '../../store/failures.js';
 import { statusMetrics } from '../../telemetry/status-metrics.js';
 import * as replies from '../reply-schemas.js';
 import { fileOf, route } from './route.js';
 
+/** A scrape matters most under overload, so it does not wait out the queue of jobs. */
+const STATUS_MS = 4000;
+
 const tag = 'Operations';
 const ok = replies.record({ status: replies.text });
 
 /** @type {import('./route.js').Routes} */
 export function operationRoutes(app, { config, db, runJob, scrape, storeHealth, now }) {
-  function requireStore() {
-    if (storeHealth() === 'unreachable') throw storeUnavailable('it failed its last check');
-  }
-  async function status() {
-    requireStore();
+  function status() {
     return runJob('status', {
       dailyQuota: config.limits.dailyQuota,
       webhooks: config.webhookUrl !== null,
@@ -33,7 +33,6 @@ export function operationRoutes(app, { config, db, runJob, scrape, storeHealth, 
     'GET /ready',
     { tag, summary: 'The store answers', open: true, replies: { 200: ok } },
     async () => {
-      requireStore();
       // The cause is in the log: this route is open to anyone.
       await db
         .all('SELECT format FROM ledger')
@@ -58,14 +57,14 @@ export function operationRoutes(app, { config, db, runJob, scrape, storeHealth, 
       replies: { 200: fileOf('text/plain') },
     },
     async (_, reply) => {
-      const parts = await Promise.all([
-        scrape(),
-        status()
-          .catch(() => null)
-          .then(statusMetrics),
+      // One after the other, or the scrape would count its own job as waiting work.
+      const counted = await scrape();
+      const stored = await Promise.race([
+        status().catch(() => null),
+        sleep(STATUS_MS, null, { ref: false }),
       ]);
       reply.type(Registry.PROMETHEUS_CONTENT_TYPE);
-      return parts.join('\n');
+      return `${counted}\n${await statusMetrics(storeHealth(), stored)}`;
     },
   );
 
