@@ -1,3 +1,4 @@
+import { fastifyCookie } from '@fastify/cookie';
 import { problemOf, sendProblem } from '../http/errors.js';
 import { render } from './render.js';
 import { assetRoutes } from './routes/assets.js';
@@ -46,6 +47,8 @@ export async function pages(app, { services, access }) {
     void sendHtml(reply.code(problem.status), render('error', { ...words, frame }));
   });
 
+  // Registering it loads the parser that session.js uses. No hook is needed for that.
+  await app.register(fastifyCookie, { hook: false });
   await app.register(assetRoutes);
   dashboardRoutes(app, services);
   sharedReportRoutes(app, services);

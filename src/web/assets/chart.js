@@ -33,9 +33,7 @@ function draw() {
   plot = undefined;
   if (points.length < 2) return;
   const style = getComputedStyle(box);
-  const [accent, muted, line] = ['--accent', '--muted', '--line'].map((name) =>
-    style.getPropertyValue(name),
-  );
+  const [accent, muted] = ['--accent', '--muted'].map((name) => style.getPropertyValue(name));
   const axis = { stroke: muted, font: `12px ${style.fontFamily}`, ticks: { show: false } };
   const times = points.map(({ at }) => Date.parse(at) / 1000);
   const last = points.length - 1;
@@ -72,7 +70,7 @@ function draw() {
         {
           ...axis,
           space: 45,
-          grid: { stroke: line, width: 1 },
+          grid: { stroke: `${muted}26`, width: 1 },
           values: (_, ticks) => ticks.map((value) => compact.format(value)),
         },
       ],

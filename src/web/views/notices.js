@@ -42,7 +42,7 @@ export function noticesOf({ stats, deals, retention }, now) {
 
   /** @type {[unknown, Notice['tone'], string, () => string][]} */
   const all = [
-    [missed, 'bad', `${some(missed, 'guarantee')} missed`, () => 'Deals has the shortfall.'],
+    [missed, 'bad', `${some(missed, 'guarantee')} missed`, () => 'The shortfall is under Deals.'],
     [
       unavailable,
       'bad',

@@ -94,8 +94,8 @@ export function tablesOf({ videos, creators, deals }, { query, costs, pageSize }
       name,
       headings: columns.map(([key, heading, , traits]) => ({
         key,
-        heading,
-        ...traits,
+        heading: traits?.own ? `${heading} *` : heading,
+        text: traits?.text,
         sort: key !== by ? null : descending ? 'descending' : 'ascending',
         link: linkTo({
           [name]: (key === by ? descending : traits?.text) ? key : `-${key}`,
