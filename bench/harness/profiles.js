@@ -8,7 +8,7 @@ import { startOneThread } from './servers.js';
  * @property {string} title
  * @property {Record<string, RegExp>} parts groups of frames whose share is worth stating
  * @property {(bench: Pick<import('./report.js').Bench, 'scope' | 'session' | 'progress'>, mock: import('./servers.js').Mock, wrapper: string[])
- *   => Promise<Omit<import('./rounds.js').Candidate, 'name'>>} start
+ *   => Promise<{ server: import('./servers.js').Server, workload: import('./workload.js').Workload, connections?: number }>} start
  */
 
 const logging = /node_modules\/(pino|sonic-boom)|src\/telemetry\/log/;

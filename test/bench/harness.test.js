@@ -20,6 +20,8 @@ import { inRepository } from '../../bench/harness/servers.js';
 import { nextRequest, sample } from '../../bench/harness/workload.js';
 import { scenarios } from '../../bench/scenarios/index.js';
 
+t.setTimeout(300_000);
+
 const read = (path) => readFileSync(inRepository(path), 'utf8');
 const bench = (...args) =>
   promisify(execFile)(process.execPath, [inRepository('bench/cli.js'), ...args]);

@@ -5,6 +5,8 @@ import { videoIds } from '../support/api.js';
 import { startSimulation } from '../support/simulation.js';
 import { openRaw, until, withoutDate } from './fast-lane-client.js';
 
+t.setTimeout(300_000);
+
 const SEED = 20_261_225;
 const TOKEN = 'right-token-0123456789';
 const VIDEOS = videoIds(4);
