@@ -55,7 +55,9 @@ export async function alternate(bench, candidates) {
   for (const candidate of candidates) {
     bench.progress(`warming up: ${candidate.name}`);
     await sample(candidate.server.origin, candidate.workload);
-    await runOnce(bench, candidate, Math.ceil(bench.seconds / 2));
+    // Opening many more connections would take longer than the warm-up lasts.
+    const connections = Math.min(candidate.connections ?? 16, 1024);
+    await runOnce(bench, { ...candidate, connections }, Math.ceil(bench.seconds / 2));
   }
   const measured = candidates.map((candidate) => ({
     candidate,

@@ -11,6 +11,9 @@ import { sample } from '../harness/workload.js';
 const TOKEN = 'bench-0123456789abcdef0123456789abcdef';
 const SPARE_FILES = 200;
 
+/** Opening thousands of connections takes seconds by itself. */
+const CROWD_SECONDS = 12;
+
 /** For figures that no target rests on. @param {import('../harness/report.js').Bench} bench */
 const briefly = (bench) => ({ ...bench, rounds: Math.ceil(bench.rounds * 0.6) });
 
@@ -135,7 +138,7 @@ export const connections = {
       // A server each, so that the memory shown is that of this many connections.
       const server = await startProduct(bench.scope, mock);
       await cacheThreeVideos(server);
-      const seconds = bench.seconds * (count > 1024 ? 3 : 1);
+      const seconds = count > 1024 ? Math.max(bench.seconds, CROWD_SECONDS) : bench.seconds;
       candidates.push({
         name: `${figure(count)} connections`,
         server,
@@ -146,7 +149,7 @@ export const connections = {
     }
     const capped = counts.some((count) => !wanted.includes(count));
     return {
-      method: `${closedLoopMethod(bench)} (three times as long beyond 1,024 connections), one worker`,
+      method: `${closedLoopMethod(bench)} (at least ${CROWD_SECONDS} s beyond 1,024 connections), one worker`,
       blocks: [
         resultsTable(await alternate(bench, candidates)),
         ...(capped
