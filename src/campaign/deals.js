@@ -109,7 +109,7 @@ export function costOf(deals, currency) {
   );
   const spent = owedBy(measured);
   const fees = deals
-    .filter((deal) => deal.outcome.state === 'booked')
+    .filter(({ terms, outcome }) => outcome.state === 'booked' && terms.agreed?.owed === undefined)
     .map((deal) => roundToMinor(Big(deal.terms.fee ?? 0), currency));
   return {
     currency,

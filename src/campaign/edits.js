@@ -113,12 +113,11 @@ function withIds(drafts, stored) {
   const { matches, ambiguous } = matchDeals(drafts, stored);
   const given = new Set(drafts.map((draft) => draft.id));
   const name = dealNamer([...stored, ...drafts].flatMap((deal) => deal.id ?? []));
-  /** @type {(index: number) => string | undefined} */
+  /** Tells one creator's booked deals apart. @type {(index: number) => string | undefined} */
   const byPlace = (index) => {
     const there = stored[index];
-    if (!there || !ambiguous.get(index)?.includes(there.id) || given.has(there.id))
-      return undefined;
-    return there.id;
+    const alike = there && ambiguous.has(index) && there.creator === drafts[index].creator;
+    return alike && !given.has(there.id) ? there.id : undefined;
   };
   for (const match of matches) given.add(match?.id);
   return drafts.map((draft, index) => ({

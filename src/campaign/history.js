@@ -4,7 +4,7 @@ import { DAY, HOUR, floorTo } from './time.js';
 export const THIN_AFTER = 2 * DAY;
 const DAILY_AFTER = 14 * DAY;
 
-/** @typedef {{ at: number, views: number | null, imported: number, goneAt: number | null }} Stored */
+/** @typedef {{ at: number, views: number | null, imported: number, goneAt?: number | null }} Stored */
 
 /**
  * The readings that thinning drops: all but the last of each hour, and later of each day. It
@@ -29,7 +29,7 @@ export function thinnedOut(readings, moments, now) {
   return readings
     .filter((reading, index) => {
       const age = now - reading.at;
-      if (age < THIN_AFTER || spared.has(reading) || reading.imported || reading.goneAt !== null)
+      if (age < THIN_AFTER || spared.has(reading) || reading.imported || reading.goneAt)
         return false;
       // A step's value is the last reading at or before its end, so steps include their end.
       const step = age < DAILY_AFTER ? HOUR : DAY;

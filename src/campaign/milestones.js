@@ -5,8 +5,9 @@ export const MEASURED_WITHIN = 15 * MINUTE;
 export const INTERPOLATED_WITHIN = 72 * HOUR;
 
 /**
- * A reading with known views. `goneAt` is when the video was found unavailable right after it.
- * @typedef {{ at: number, views: number, imported?: boolean, goneAt?: number | null }} Point
+ * A reading with known views. `goneAt` is when the video was found unavailable right after it,
+ * and `goneUntil`, once it has returned, the last time that it was found so.
+ * @typedef {{ at: number, views: number, imported?: boolean, goneAt?: number | null, goneUntil?: number | null }} Point
  */
 
 /** @typedef {{ before: Point | null, after: Point | null }} Neighbours `after` may be at the moment */
@@ -51,6 +52,7 @@ export function viewsAt(moment, { before, after }, video, now) {
     // number of views in between.
     const wasGone =
       goneAt !== null &&
+      (before.goneUntil ?? Infinity) >= moment &&
       (goneAt <= moment || (!closeTogether && goneAt - before.at <= INTERPOLATED_WITHIN));
     if (wasGone) return figure('lastSeen', before.views, before);
     if (closeTogether) {

@@ -16,7 +16,7 @@ const ISO_TIME =
   /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?(?:Z|[+-]\d\d:?\d\d))?$/i;
 
 export const TIME_RULE =
-  'must be an ISO 8601 date, or a time with its zone, such as 2026-03-01T12:00:00Z';
+  'must be an ISO 8601 date since 1970, or a time with its zone, such as 2026-03-01T12:00:00Z';
 
 /**
  * A date alone is midnight UTC. A time with no zone is refused: it could be a day out.
@@ -26,7 +26,7 @@ export const TIME_RULE =
 export function parseTime(text) {
   const date = ISO_TIME.exec(text.trim())?.[1];
   const time = Date.parse(text.trim());
-  if (!date || Number.isNaN(time)) return null;
+  if (!date || !(time >= 0)) return null;
   // Date.parse turns 30 February into March.
   return iso(Date.parse(date)).startsWith(date) ? time : null;
 }

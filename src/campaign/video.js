@@ -14,6 +14,7 @@ import { DAY } from './time.js';
  * @property {string | null} channelTitle
  * @property {number | null} publishedAt
  * @property {number | null} startedAt what its days count from; null until a premiere starts
+ * @property {number | null} publicAt when it was first seen public
  * @property {number | null} readAt the time of the counts
  * @property {number | null} checkedAt when YouTube last answered for it, with counts or without
  * @property {number | null} detailedAt when its title and status were read; 0 asks for them soon
@@ -62,6 +63,11 @@ export function afterCall(video, answer, { at, detailed }) {
     next.detailedAt = at;
     next.goneAt = answer ? null : (video.goneAt ?? at);
     if (!answer) next.status = 'unavailable';
+    if (next.status === 'public' && next.startedAt !== null) next.publicAt ??= at;
+    // YouTube can give a video that is made public again a new publication time. That must not
+    // lengthen a deal's window.
+    if (video.publicAt !== null && video.startedAt !== null)
+      next.startedAt = Math.min(video.startedAt, next.startedAt ?? Infinity);
   }
   if (answer?.counts) {
     Object.assign(next, answer.counts, { readAt: at, oldestAt: video.oldestAt ?? at });

@@ -32,6 +32,17 @@ export const sameWindowTerms = (was, is, id) =>
   startOf(was, id) === startOf(is, id);
 
 /**
+ * An open window follows its video's start. A closed one stands, unless the start has moved later,
+ * as when an unlisted draft is published.
+ * @type {(stored: Window | undefined, terms: Terms, video: Video) => Window}
+ */
+export function windowNow(stored, terms, video) {
+  const deadline = deadlineOf(terms, video);
+  const stands = stored?.figure && (deadline ?? -Infinity) <= Number(stored.deadline);
+  return stands ? stored : { deadline, figure: null };
+}
+
+/**
  * The figure that closes a window, or null while a coming reading could still decide it.
  * @param {number} deadline
  * @param {Neighbours} neighbours

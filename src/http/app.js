@@ -55,9 +55,12 @@ export async function buildApp(services) {
 
   // Bodies arrive as bytes and are checked in uploads.js, off the event loop when they are large.
   const ajv = new Ajv({ coerceTypes: true, useDefaults: true, allErrors: true });
-  app.setValidatorCompiler(({ schema, httpPart }) =>
-    httpPart === 'body' ? () => true : ajv.compile(schema),
-  );
+  app.setValidatorCompiler(({ schema, httpPart }) => {
+    if (httpPart === 'body') return () => true;
+    const validate = ajv.compile(schema);
+    // Ajv turns "Infinity" into a number without checking the result, which a second pass does.
+    return (values) => (validate(values) && validate(values)) || { error: validate.errors ?? [] };
+  });
   app.setSerializerCompiler(() => JSON.stringify);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', createBodyReader());

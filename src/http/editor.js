@@ -41,8 +41,12 @@ export function createEditor({ db, runJob, write, now }) {
   return {
     /** JSON or a sheet. @param {Target} target @param {Body & { skipInvalid?: boolean, name?: string }} body */
     async put(target, { bytes, contentType, choices = {}, skipInvalid, name }) {
-      if (isJson(bytes, contentType))
-        return store(target, await read({ kind: 'collection', bytes }));
+      if (isJson(bytes, contentType)) {
+        if (name === undefined) return store(target, await read({ kind: 'collection', bytes }));
+        throw badEntries('invalid_request', [
+          { pointer: '?name', value: name, reason: 'with JSON, the name goes in the body' },
+        ]);
+      }
       if (name !== undefined && !isPlainText(name, MAX_TEXT)) {
         throw badEntries('invalid_request', [
           { pointer: '?name', value: name, reason: textRule('name', MAX_TEXT) },

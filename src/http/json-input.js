@@ -12,7 +12,27 @@ import { reasonOf } from './schema-errors.js';
 /** @import { DraftTerms } from '../campaign/terms.js' */
 /** @import { BadEntry } from '../problems.js' */
 
-const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true });
+// Ajv has no limit on the errors that it collects, and millions of them take many seconds.
+const stopEarly = (/** @type {string} */ code) =>
+  code.replaceAll('errors++;', `if (++errors >= ${MAX_ERRORS}) throw vErrors;`);
+const ajv = new Ajv({
+  allErrors: true,
+  verbose: true,
+  allowUnionTypes: true,
+  code: { process: stopEarly },
+});
+
+/** @type {(schema: object, body: unknown) => import('ajv').ErrorObject[]} */
+function violationsOf(schema, body) {
+  const validate = ajv.compile(schema);
+  try {
+    return validate(body) ? [] : (validate.errors?.splice(0) ?? []);
+  } catch (thrown) {
+    if (Array.isArray(thrown)) return thrown;
+    throw thrown;
+  }
+}
+
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** @param {Uint8Array} bytes */
@@ -109,12 +129,12 @@ class Inspection {
 function read(bytes, schema, interpret) {
   const body = parseJson(bytes);
   const inspection = new Inspection();
-  const validate = ajv.compile(schema);
-  if (validate(body)) {
+  const violations = violationsOf(schema, body);
+  if (violations.length === 0) {
     const result = interpret(body, inspection);
     if (inspection.errors.length === 0) return result;
   } else {
-    for (const fault of validate.errors?.slice(0, MAX_ERRORS) ?? []) {
+    for (const fault of violations) {
       const key = fault.params.additionalProperty ?? fault.params.missingProperty;
       const pointer =
         key === undefined ? fault.instancePath : `${fault.instancePath}/${escaped(key)}`;
@@ -125,7 +145,7 @@ function read(bytes, schema, interpret) {
         reasonOf(fault, name, 'field'),
       );
     }
-    validate.errors = null;
+
     inspection.videos('/videos', body?.videos);
   }
   throw badEntries('invalid_body', inspection.errors);

@@ -78,9 +78,11 @@ export const readingsBody = closed(
   ['readings'],
 );
 
+export const CURSOR_PATTERN = '^[0-9]{1,15}$';
+
 export const limit = { type: 'integer', minimum: 1, maximum: 1000, default: 100 };
 export const paging = {
-  after: { type: 'string', pattern: '^[0-9]{1,15}$', description: 'The `next` of the page before' },
+  after: { type: 'string', pattern: CURSOR_PATTERN, description: 'The `next` of the page before' },
   limit,
 };
 

@@ -1,9 +1,10 @@
 import { ID_PATTERN } from '../campaign/terms.js';
+import { CURSOR_PATTERN } from './request-schemas.js';
 
 /** @type {Record<string, string>} */
 const PATTERN_RULES = {
   [ID_PATTERN]: 'must be 1 to 128 of A-Z a-z 0-9 . _ ~ - and not only dots',
-  '^[0-9]{1,15}$': 'must be the "next" value of the page before',
+  [CURSOR_PATTERN]: 'must be the "next" value of the page before',
 };
 
 /**

@@ -89,9 +89,12 @@ export async function showVideos(db, collection, videos, now) {
   });
 }
 
-/** @param {Campaign} campaign */
-export const showCreators = ({ collection, videos, deals }) =>
-  groupByCreator(videos, deals).map((group) => ({
+/** @param {Campaign} campaign @param {import('../campaign/creators.js').Creator[]} [groups] some of its creators */
+export const showCreators = (
+  { collection, videos, deals },
+  groups = groupByCreator(videos, deals),
+) =>
+  groups.map((group) => ({
     creator: group.creator,
     channelIds: [...new Set(group.videos.flatMap((video) => video.channelId ?? []))],
     ...totalsOf(group.videos),
@@ -115,8 +118,11 @@ export async function videosPage(db, request) {
 }
 
 /** @param {Queries} db @param {PageRequest} request */
-export const creatorsPage = async (db, request) =>
-  sliceOf(showCreators(await loadCampaign(db, request.id)), request);
+export async function creatorsPage(db, request) {
+  const campaign = await loadCampaign(db, request.id);
+  const { items, next } = sliceOf(groupByCreator(campaign.videos, campaign.deals), request);
+  return { items: showCreators(campaign, items), next };
+}
 
 /** @param {Queries} db @param {PageRequest} request */
 export async function dealsPage(db, request) {

@@ -22,13 +22,11 @@ import { held, loadVideos } from './videos.js';
 export async function planDealChanges(tx, { id: collectionId, now, force }, stored, collection) {
   const old = new Map(stored.map((row) => [row.id, row]));
   const rows = (collection?.deals ?? []).map((terms, place) => {
-    return {
-      collectionId,
-      id: terms.id,
-      place,
-      terms,
-      announced: old.get(terms.id)?.announced ?? {},
-    };
+    const was = old.get(terms.id);
+    // Meeting a raised guarantee is news again.
+    const raised = Number(terms.guaranteedViews) > Number(was?.terms.guaranteedViews);
+    const announced = { ...was?.announced, ...(raised && { guarantee: undefined }) };
+    return { collectionId, id: terms.id, place, terms, announced };
   });
   const same = new Set(
     rows
@@ -74,8 +72,14 @@ export async function planDealChanges(tx, { id: collectionId, now, force }, stor
         figure?.views
       );
     });
+    // A deal that keeps its id but none of the videos that it settled on is lost all the same.
+    const measured = new Set(figured.map((window) => window.dealId));
+    const emptied = (/** @type {DealRow} */ row) =>
+      measured.has(row.id) && !row.terms.videos.some((video) => heirs.has(video));
     refuseLoss(
-      dropped.filter((row) => row.announced.settled).map((row) => row.id),
+      stored
+        .filter((row) => row.announced.settled && (!kept.has(row.id) || emptied(row)))
+        .map((row) => row.id),
       irreplaceable.map((window) => window.videoId),
     );
   }

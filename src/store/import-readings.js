@@ -61,7 +61,7 @@ export async function importReadings(tx, { input, dryRun, now }) {
     const { video, at, views, likes, comments, row, pointer } = reading;
     const [code, reason] = obstacleTo(reading) ?? [];
     if (code) skipped.push({ row, pointer, video, at: iso(at), code, reason });
-    else rows.push({ videoId: video, at, views, likes, comments, imported: 1, goneAt: null });
+    else rows.push({ videoId: video, at, views, likes, comments, imported: 1 });
   }
   if (!dryRun) {
     await readings.put(tx, rows);

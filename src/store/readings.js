@@ -8,6 +8,7 @@ import { readings } from './tables.js';
 
 const NEIGHBOURS = `
   SELECT m.place, b.at AS b_at, b.views AS b_views, b.imported AS b_imported, b.gone_at AS b_gone,
+    b.gone_until AS b_until,
     a.at AS a_at, a.views AS a_views, a.imported AS a_imported
   FROM ${given({ place: 'int', videoId: 'text', moment: 'int' })} m
   LEFT JOIN readings b ON b.video_id = m.video_id AND b.at = (SELECT n.at FROM readings n
@@ -35,6 +36,7 @@ export async function loadNeighbours(db, moments) {
                 views: row.b_views,
                 imported: row.b_imported === 1,
                 goneAt: row.b_gone,
+                goneUntil: row.b_until,
               },
         after:
           row.a_at === null
@@ -46,8 +48,14 @@ export async function loadNeighbours(db, moments) {
   return found;
 }
 
+/** A count that an imported reading leaves out is carried forward; one that YouTube hides is not. */
+const carried = (/** @type {string} */ count) => `
+  SUM(CASE WHEN l.imported = 1 AND l.${count} IS NULL THEN (SELECT n.${count} FROM readings n
+    WHERE n.video_id = l.video_id AND n.at < l.at AND (n.imported = 0 OR n.${count} IS NOT NULL)
+    ORDER BY n.at DESC LIMIT 1) ELSE l.${count} END) AS ${count}`;
+
 const SUMS = `
-  SELECT p.at, SUM(l.views) AS views, SUM(l.likes) AS likes, SUM(l.comments) AS comments, COUNT(*) AS counted
+  SELECT p.at, ${['views', 'likes', 'comments'].map(carried)}, COUNT(*) AS counted
   FROM ${given({ at: 'int' })} p CROSS JOIN TEXTS[?] m CROSS JOIN readings l
   WHERE l.video_id = m.value AND l.at = (SELECT n.at FROM readings n
     WHERE n.video_id = m.value AND n.at <= p.at ORDER BY n.at DESC LIMIT 1)

@@ -38,20 +38,21 @@ export async function recordAnswers(tx, reply) {
         likes,
         comments,
         imported: 0,
-        goneAt: null,
       })),
   );
 
   const changed = updated.filter(
     (video) => statusEvents(held(stored, video.id).status, video.status).length > 0,
   );
-  for (const { id, status, readAt } of changed) {
-    if (status !== 'unavailable' || readAt === null) continue;
+  for (const { id, goneAt } of changed) {
+    const was = held(stored, id);
+    if (goneAt === was.goneAt) continue;
     await tx.run(
-      'UPDATE readings SET gone_at = ? WHERE video_id = ? AND at = ? AND gone_at IS NULL',
-      at,
+      'UPDATE readings SET gone_at = COALESCE(gone_at, ?), gone_until = ? WHERE video_id = ? AND at = ?',
+      goneAt,
+      goneAt === null ? was.checkedAt : null,
       id,
-      readAt,
+      was.readAt,
     );
   }
   const holders =

@@ -1,6 +1,6 @@
 import { dealEvents, outcomeOf } from '../campaign/deals.js';
 import { groupBy } from '../campaign/group-by.js';
-import { closingFigure, correctedFigure, deadlineOf } from '../campaign/windows.js';
+import { closingFigure, correctedFigure, windowNow } from '../campaign/windows.js';
 import { appendEvents, loadHeadings } from './events.js';
 import { loadNeighbours } from './readings.js';
 import { chunksOf } from './table.js';
@@ -48,9 +48,8 @@ async function review(tx, rows, now, { replaced, corrected }) {
     terms.videos.map((videoId) => {
       const video = held(videos, videoId);
       const was = stored.get(pair(collectionId, videoId));
-      // YouTube moves the publication time of a video that is made public again. A closed window stays.
-      const deadline = was?.figure ? was.deadline : deadlineOf(terms, video);
-      return { collectionId, videoId, dealId, deadline, figure: was?.figure ?? null, video, was };
+      const { deadline, figure } = windowNow(was, terms, video);
+      return { collectionId, videoId, dealId, deadline, figure, video, was };
     }),
   );
   const parts = partsByDeal.flat();
@@ -124,23 +123,18 @@ export async function reviewDealsOf(tx, videos, now, corrected) {
     'WHERE t.video_id IN (SELECT m.value FROM TEXTS[?] m)',
     JSON.stringify([...videos.keys()]),
   );
-  const concerned = groupBy(
-    found.filter((window) => corrected || !window.figure),
-    (window) => pair(window.collectionId, window.dealId),
-  );
+  const concerned = groupBy(found, (window) => pair(window.collectionId, window.dealId));
   const rows = await deals.get(
     tx,
     [...concerned.values()].map(([{ collectionId, dealId }]) => ({ collectionId, id: dealId })),
   );
   const affected = rows.filter(({ collectionId, id, terms, announced }) => {
-    if (
-      corrected ||
-      terms.agreed ||
-      (terms.guaranteedViews !== undefined && announced.guarantee !== 'met')
-    )
-      return true;
-    return concerned.get(pair(collectionId, id))?.some(({ videoId, deadline }) => {
-      return deadline !== deadlineOf(terms, held(videos, videoId)) || (deadline ?? Infinity) <= now;
+    const watched =
+      terms.agreed || (terms.guaranteedViews !== undefined && announced.guarantee !== 'met');
+    return concerned.get(pair(collectionId, id))?.some((window) => {
+      const { deadline, figure } = windowNow(window, terms, held(videos, window.videoId));
+      if (corrected || deadline !== window.deadline) return true;
+      return !figure && (watched || (deadline ?? Infinity) <= now);
     });
   });
   await reviewDeals(tx, affected, now, { corrected });

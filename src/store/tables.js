@@ -17,7 +17,7 @@ import { defineTable } from './table.js';
  * @property {Record<string, string> | null} choices how its last sheet was read
  * @property {string[]} videos
  */
-/** @typedef {Counts & { videoId: string, at: number, imported: number, goneAt: number | null }} ReadingRow */
+/** @typedef {Counts & { videoId: string, at: number, imported: number, goneAt?: number | null, goneUntil?: number | null }} ReadingRow */
 /** @typedef {{ collectionId: string, id: string, place: number, announced: Announced, terms: Terms }} DealRow */
 /** @typedef {Window & { collectionId: string, videoId: string, dealId: string }} WindowRow */
 /** @typedef {{ collectionId: string, id: number, type: string, at: number, video: string | null, deal: string | null, data: Record<string, any> }} EventRow */
@@ -67,6 +67,7 @@ export const videos = defineTable('videos', ['id'], {
   tidyAt: 'int',
   publishedAt: 'int',
   startedAt: 'int',
+  publicAt: 'int',
   channelId: 'text',
   channelTitle: 'text',
   title: 'text',
@@ -81,6 +82,7 @@ export const readings = defineTable('readings', ['videoId', 'at'], {
   comments: 'int',
   imported: 'int',
   goneAt: 'int',
+  goneUntil: 'int',
 });
 
 /** @type {Table<DealRow, 'collectionId' | 'id'>} */

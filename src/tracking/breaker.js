@@ -1,4 +1,4 @@
-import { MINUTE, SECOND } from '../campaign/time.js';
+import { HOUR, MINUTE, SECOND } from '../campaign/time.js';
 import { remedyOf } from '../youtube/errors.js';
 
 /** @import { Kind } from '../youtube/errors.js' */
@@ -20,13 +20,17 @@ const PAUSES = { retry: [SECOND, 2 * MINUTE], operator: [10 * SECOND, 15 * MINUT
  * The pause grows with how long the failure has lasted, not with how many calls met it.
  * @param {Failure | undefined} last
  * @param {{ kind: Kind, message: string, sentAt: number, now: number, jitter: number }} failed `jitter` is from 0 to 1
- * @param {number} resetsAt the end of the quota day in which the call was sent
+ * @param {{ startsAt: number, resetsAt: number }} day the quota day in which the call was sent
  * @returns {Failure}
  */
-export function afterFailure(last, { kind, message, now, jitter }, resetsAt) {
+export function afterFailure(last, { kind, message, sentAt, now, jitter }, day) {
   const since = last?.since ?? now;
   const remedy = remedyOf(kind);
-  if (remedy === 'reset') return { kind, message, since, at: now, retryAt: resetsAt };
+  if (remedy === 'reset') {
+    // If YouTube's midnight comes a little after ours, that must not cost the whole day.
+    const early = since < day.startsAt && sentAt < day.startsAt + HOUR;
+    return { kind, message, since, at: now, retryAt: early ? now + 5 * MINUTE : day.resetsAt };
+  }
   if (last?.kind === 'quota_exceeded' && last.retryAt > now + PROBE_MS) return last;
   const [least, most] = PAUSES[remedy];
   const pause = Math.min(most, Math.max(least, (now - since) / 3)) * (0.5 + jitter / 2);

@@ -69,11 +69,7 @@ export async function recordReply(tx, { method, ...reply }) {
 /** @type {(tx: Transaction, args: Parameters<typeof afterFailure>[1] & { method: Method }) => Promise<void>} */
 export async function recordFailure(tx, { method, ...failed }) {
   const { upstream } = await loadTracking(tx, failed.now);
-  const failure = afterFailure(
-    upstream[method],
-    failed,
-    meterAt(undefined, failed.sentAt).resetsAt,
-  );
+  const failure = afterFailure(upstream[method], failed, meterAt(undefined, failed.sentAt));
   await writeState(tx, { upstream: { ...upstream, [method]: failure } });
   if (failure.kind !== upstream[method]?.kind) tx.touch('read', 'all');
 }

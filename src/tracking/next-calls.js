@@ -90,7 +90,13 @@ export async function nextCalls(db, limits, now) {
   });
   if (pending.length > 0) return { method: 'videos', purpose: 'first', ids: pending };
 
-  for (const method of plan.useBatch ? METHODS : METHODS.slice(0, 1)) {
+  // A failing second method goes first, or the plan that does without it would leave it no probe.
+  const methods = !plan.useBatch
+    ? METHODS.slice(0, 1)
+    : upstream.batchGetStats
+      ? METHODS.toReversed()
+      : METHODS;
+  for (const method of methods) {
     const limit = room(method, 'routine');
     if (limit === 0) continue;
     // While the two methods share the work, the detailed one starts with the videos that are read

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { Webhook } from 'standardwebhooks';
 import { EnvHttpProxyAgent, request } from 'undici';
 import { HOUR, MINUTE, SECOND } from '../campaign/time.js';
@@ -37,9 +38,7 @@ export const signerFor = (secret) =>
 export function createWebhooks({ url, secret, proxy, db, write, now }) {
   const signer = secret === null ? null : signerFor(secret);
   const { username, password } = new URL(url);
-  const login = Buffer.from(
-    `${decodeURIComponent(username)}:${decodeURIComponent(password)}`,
-  ).toString('base64');
+  const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
   const noProxy = proxy.noProxy === '*' ? '*' : `localhost,127.0.0.1,[::1],${proxy.noProxy}`;
   const dispatcher = new EnvHttpProxyAgent({
     ...proxy,

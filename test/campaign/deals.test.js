@@ -82,6 +82,10 @@ t.test('cost ratios divide sums over the deals that have both a cost and a count
     cpe: 20,
   });
   t.equal(costOf([deals[2]], 'USD').total, null);
+  t.hasStrict(costOf([deal({ fee: 900, agreed: { owed: 250 } }, [])], 'USD'), {
+    total: 250,
+    booked: 0,
+  });
 });
 
 t.test('money never drifts by a cent, in any order', async (t) => {

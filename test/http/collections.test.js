@@ -183,13 +183,25 @@ t.test('bad input names its cause and changes nothing', async (t) => {
     (await api.put('/collections/c', { videos: Array(5000).fill('x') })).body.errors.length,
     100,
   );
+  t.equal(
+    (await api.put('/collections/c', { videos: Array(4e6).fill(1) })).body.errors.length,
+    100,
+  );
   for (const path of [
     '/collections/...',
     `/collections/${'x'.repeat(129)}`,
     '/collections/%zz',
     '/collections?limit=1001',
+    '/collections?limit=Infinity',
     '/collections/c/history?from=then',
   ]) {
     t.hasStrict(await api.get(path), { status: 400, body: { code: 'invalid_request' } }, path);
   }
+});
+
+t.test("a repeated PUT keeps the ids of one creator's many booked deals", async (t) => {
+  const { api } = await startSimulation(t);
+  const body = { deals: Array.from({ length: 8 }, (_, fee) => ({ creator: 'Sample', fee })) };
+  const first = await api.put('/collections/c', body);
+  t.strictSame((await api.put('/collections/c', body)).body, first.body);
 });

@@ -267,3 +267,17 @@ t.test('shortening retention says what it deletes, and needs --yes', async (t) =
   await sim.runUntil(at + 9 * DAY + 2 * MINUTE);
   t.equal(await kept(), 1);
 });
+
+testOnEachDatabase(
+  'a count that an imported reading leaves out is carried forward in history',
+  async (t, database) => {
+    const sim = await startCampaign(t, { database });
+    const { likes, comments } = sim.youtube.countsAt(video, START);
+    sim.skipTo(1);
+    await sim.api.post('/readings', { readings: [{ video, at: iso(START + HOUR), views: 777 }] });
+    t.hasStrict((await sim.get('/collections/c/history')).items.at(-1), {
+      impressions: 777,
+      engagements: likes + comments,
+    });
+  },
+);

@@ -227,3 +227,62 @@ t.test('sending a sheet again keeps ids, settlements and the name', async (t) =>
     t.equal(sent.headers.etag, before.headers.etag, `its own ${format} export changes nothing`);
   }
 });
+
+t.test('a settled deal cannot be emptied or taken over by accident', async (t) => {
+  const sim = await startDeal(t);
+  await sim.run(31);
+  const next = { creator: terms.creator, videos: [second], fee: 10 };
+  t.equal((await sim.api.put(`/collections/c/deals/${terms.id}`, { fee: 1600 })).status, 409);
+  t.equal((await sim.api.put('/collections/c', { deals: [next] })).status, 409);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 2500 });
+});
+
+testOnEachDatabase(
+  'a video that may have been back by its deadline is not paid on its last sighting',
+  async (t, database) => {
+    const sim = await startDeal(t, { database, deal: { ...terms, windowDays: 7 } });
+    sim.youtube.setVideo(video, { state: 'private' });
+    await sim.run(1);
+    sim.youtube.setVideo(video, { state: 'public', views: 500_000 });
+    sim.clock.time = day(8);
+    await sim.run(9);
+    t.hasStrict(await sim.deal(), { state: 'unresolved', views: null });
+  },
+);
+
+t.test('publishing a video again does not lengthen its window', async (t) => {
+  const sim = await startDeal(t);
+  sim.youtube.setVideo(video, { state: 'unlisted' });
+  await sim.run(6);
+  sim.youtube.setVideo(video, { state: 'public', publishedAt: day(6) });
+  await sim.run(7);
+  t.equal((await sim.deal()).evidence[0].deadline, iso(day(30)));
+});
+
+t.test("an unlisted draft's window starts again when it is published", async (t) => {
+  const sim = await startDeal(t);
+  sim.youtube.setVideo(second, { state: 'unlisted', publishedAt: START, views: 12 });
+  await sim.edit({ videos: [second], windowDays: 7 });
+  await sim.run(8);
+  sim.youtube.setVideo(second, { state: 'public', publishedAt: day(8), views: 100_000 });
+  await sim.run(16);
+  t.hasStrict(await sim.deal(), {
+    state: 'settled',
+    owed: 3500,
+    evidence: [{ deadline: iso(day(15)) }],
+  });
+  t.strictSame((await sim.events()).slice(2), [
+    'deal.settled',
+    'deal.reopened',
+    'deal.guarantee_met',
+    'deal.settled',
+  ]);
+});
+
+t.test('a guarantee that is raised is announced when it is met again', async (t) => {
+  const sim = await startDeal(t, { deal: { ...terms, guaranteedViews: 10_000 } });
+  await sim.edit({ guaranteedViews: 100_000 });
+  sim.youtube.setVideo(video, { views: 200_000 });
+  await sim.run(1);
+  t.strictSame(await sim.events(), ['deal.guarantee_met', 'deal.guarantee_met']);
+});

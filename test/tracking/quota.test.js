@@ -158,3 +158,28 @@ t.test("a huge new collection cannot cost another campaign its deadline's readin
   t.ok(youtube.calls().videos <= 40 && youtube.calls().batchGetStats <= 40);
   t.ok((await api.get('/collections/huge/stats')).body.videos.pending > 0);
 });
+
+t.test("a reset that comes late on YouTube's side costs minutes, not a day", async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t, { at: MIDNIGHT_PACIFIC - HOUR });
+  youtube.setFault({ kind: 'quota_exceeded' });
+  await api.put('/collections/c', { videos: videoIds(1) });
+  await runUntil(MIDNIGHT_PACIFIC, MINUTE);
+  t.equal(youtube.calls().total, 2, 'one before midnight, and one at it');
+  youtube.setFault(null);
+  await runUntil(MIDNIGHT_PACIFIC + 5 * MINUTE);
+  t.equal((await api.get('/collections/c/stats')).status, 200);
+});
+
+t.test('the second method is taken up again after it recovers', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t, { env: { DAILY_QUOTA: '1000' } });
+  await api.put('/collections/c', { videos: videoIds(200) });
+  youtube.setFault({ kind: 'not_found', method: 'batchGetStats' });
+  await runUntil(START + HOUR, 5 * MINUTE);
+  t.equal((await api.get('/status')).body.upstream.batchGetStats.state, 'rejected');
+  youtube.setFault(null);
+  await runUntil(START + 2 * HOUR, 5 * MINUTE);
+  t.hasStrict((await api.get('/status')).body, {
+    upstream: { batchGetStats: { state: 'ok' } },
+    tracker: { old: { everySeconds: 300 } },
+  });
+});

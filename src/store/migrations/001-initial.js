@@ -48,6 +48,7 @@ CREATE TABLE videos (
   tidy_at BIGINT,
   published_at BIGINT,
   started_at BIGINT,
+  public_at BIGINT,
   channel_id TEXT,
   channel_title TEXT,
   title TEXT
@@ -66,6 +67,7 @@ CREATE TABLE readings (
   comments BIGINT,
   imported BIGINT NOT NULL,
   gone_at BIGINT,
+  gone_until BIGINT,
   PRIMARY KEY (video_id, at)
 ) WITHOUT ROWID;
 
