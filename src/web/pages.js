@@ -1,5 +1,6 @@
 import { fastifyCookie } from '@fastify/cookie';
 import { problemOf, sendProblem } from '../http/errors.js';
+import { Problem } from '../problems.js';
 import { render } from './render.js';
 import { assetRoutes } from './routes/assets.js';
 import { dashboardRoutes } from './routes/dashboard.js';
@@ -34,17 +35,19 @@ export async function pages(app, { services, access }) {
   });
 
   app.setErrorHandler((error, request, reply) => {
-    const problem = problemOf(error, request, services.log);
-    if (!wantsPage(request)) return sendProblem(reply, problem);
+    const cause = problemOf(error, request, services.log);
     const open = Boolean(Reflect.get(request.routeOptions.config, 'open'));
     // A client is not told what the operator is: a database's error can name its host.
-    const words =
-      open && problem.status >= 500
-        ? { title: 'This page is unavailable', detail: 'Try again in a few minutes.' }
-        : inPlainWords(problem);
+    const problem =
+      open && cause.status >= 500
+        ? new Problem(cause.code, 'Try again in a few minutes.', {
+            retryAfter: cause.extra.retryAfter,
+          })
+        : cause;
+    if (!wantsPage(request)) return sendProblem(reply, problem);
     if (problem.extra.retryAfter) reply.header('retry-after', problem.extra.retryAfter);
     const frame = { source: null, home: !isShared(request) };
-    void sendHtml(reply.code(problem.status), render('error', { ...words, frame }));
+    void sendHtml(reply.code(problem.status), render('error', { ...inPlainWords(problem), frame }));
   });
 
   // Registering it loads the parser that session.js uses. No hook is needed for that.

@@ -64,4 +64,5 @@ export const figure = (page, name) =>
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 export const follow = (page, name) => page.getByRole('link', { name, exact: true }).first().click();
 
-export const sheet = (name) => fileURLToPath(new URL(`../fixtures/sheets/${name}`, import.meta.url));
+export const sheet = (name) =>
+  fileURLToPath(new URL(`../fixtures/sheets/${name}`, import.meta.url));

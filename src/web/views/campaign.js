@@ -60,7 +60,7 @@ export async function campaign(db, { id, base, costs, frame, query, storeOk, now
     base,
     now,
     q: query.q ?? '',
-    name: collection.name ?? id,
+    name: collection.name || id,
     currency: collection.currency,
     etag: manager && etagOf(JSON.stringify(collection)),
     stats,

@@ -18,7 +18,7 @@ import { render } from '../render.js';
 async function subjectOf(db, { id, frame }) {
   const { collection } = await loadCollection(db, id);
   const etag = etagOf(JSON.stringify(collection));
-  return { frame, id, name: collection.name ?? id, collection, etag };
+  return { frame, id, name: collection.name || id, collection, etag };
 }
 
 /** @type {(db: Queries, request: FormRequest) => Promise<string>} */
