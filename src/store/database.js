@@ -63,3 +63,29 @@ export const cannotOpen = (url, error) =>
   new OperatorError(
     `Cannot use the database at ${describeDatabase(url)} (DATABASE_URL): ${messageOf(error)}`,
   );
+
+/** An operator's command must not mistake a wrong path for an empty database. @param {string} url */
+export const neverUsed = (url) =>
+  cannotOpen(
+    url,
+    'the service has never run on it. Use the same folder and settings as the service.',
+  );
+
+/**
+ * Opens the database, as it is, for one long piece of work outside the service. Any failure is
+ * told in one line.
+ * @template T
+ * @param {string} url
+ * @param {Pick<OpenOptions, 'readOnly'>} options
+ * @param {(db: Database) => Promise<T>} work
+ */
+export async function useDatabase(url, options, work) {
+  const db = await openDatabase(url, { ...options, patienceMs: 600_000 });
+  try {
+    return await work(db);
+  } catch (error) {
+    throw error instanceof OperatorError ? error : cannotOpen(url, error);
+  } finally {
+    await db.close();
+  }
+}

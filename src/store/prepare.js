@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { OperatorError } from '../problems.js';
-import { cannotOpen, isPostgres, openDatabase } from './database.js';
+import { isPostgres, neverUsed, useDatabase } from './database.js';
 import { migrate } from './migrate.js';
 import { readState, writeState } from './state.js';
 
@@ -15,30 +15,17 @@ const DEFAULT_RETENTION_DAYS = 30;
  * @param {string} url
  * @param {(db: Database) => Promise<T>} work
  */
-export async function withDatabase(url, work) {
-  const db = await openDatabase(url, { patienceMs: 600_000 });
-  try {
-    await migrate(db);
-    return await work(db);
-  } catch (error) {
-    throw error instanceof OperatorError ? error : cannotOpen(url, error);
-  } finally {
-    await db.close();
-  }
-}
+export const withDatabase = (url, work) =>
+  useDatabase(url, {}, (db) => migrate(db).then(() => work(db)));
 
 /**
  * For an operator's command, which must not mistake a wrong path for an empty database.
  * @type {typeof withDatabase}
  */
 export async function withExistingDatabase(url, work) {
-  const neverUsed = cannotOpen(
-    url,
-    'the service has never run on it. Use the same folder and settings as the service.',
-  );
-  if (!isPostgres(url) && !existsSync(url)) throw neverUsed;
+  if (!isPostgres(url) && !existsSync(url)) throw neverUsed(url);
   return withDatabase(url, async (db) =>
-    (await readState(db, 'source')).source ? work(db) : Promise.reject(neverUsed),
+    (await readState(db, 'source')).source ? work(db) : Promise.reject(neverUsed(url)),
   );
 }
 
