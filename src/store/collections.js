@@ -54,7 +54,7 @@ export const listCollections = (db, after, limit) =>
   );
 
 /** Up to this many videos, or a tenth as many deals, a collection is summed on the event loop. */
-export const SMALL = 1000;
+const SMALL = 1000;
 
 /** @param {Pick<CollectionRow, 'videoCount' | 'dealCount'>} outline */
 export const isSmall = ({ videoCount, dealCount }) =>
@@ -65,22 +65,55 @@ export const isSmall = ({ videoCount, dealCount }) =>
  *   'status' | 'views' | 'likes' | 'comments' | 'readAt' | 'checkedAt' | 'tier' | 'askedAt' | 'claimedUntil'>} Latest
  */
 
+const PLAIN = `c.video_count <= ${SMALL} AND c.deal_count = 0`;
+
+/** One row of JSON costs far less than a row object for each video. @type {(list: string, tuple: string) => string} */
+const latestQuery = (list, tuple) => `
+  SELECT c.video_count AS "videoCount", c.deal_count AS "dealCount", CASE WHEN ${PLAIN} THEN (
+    SELECT COALESCE(CAST(${list}(${tuple}(v.status, v.views, v.likes, v.comments, v.read_at, v.checked_at, v.tier,
+      v.asked_at, v.claimed_until)) AS TEXT), '[]')
+    FROM TEXTS[c.videos] m CROSS JOIN videos v WHERE v.id = m.value) END AS videos
+  FROM collections c WHERE c.id = ?`;
+
+const LATEST = {
+  sqlite: latestQuery('json_group_array', 'json_array'),
+  postgres: latestQuery('json_agg', 'json_build_array'),
+};
+
+/** @type {(v: any[]) => Latest} */
+const latestOf = (v) => ({
+  status: v[0],
+  views: v[1],
+  likes: v[2],
+  comments: v[3],
+  readAt: v[4],
+  checkedAt: v[5],
+  tier: v[6],
+  askedAt: v[7],
+  claimedUntil: v[8],
+});
+
 /**
  * The usual cache miss in one query. `videos` is null if the collection has deals or is not small.
  * @type {(db: Database, id: string) => Promise<{ videoCount: number, dealCount: number, videos: Latest[] | null }>}
  */
 export async function loadLatest(db, id) {
-  const rows = await db.all(
-    `SELECT c.video_count AS "videoCount", c.deal_count AS "dealCount", v.status, v.views, v.likes, v.comments,
-       v.read_at AS "readAt", v.checked_at AS "checkedAt", v.tier, v.asked_at AS "askedAt", v.claimed_until AS "claimedUntil"
-     FROM collections c
-     LEFT JOIN TEXTS[CASE WHEN c.video_count <= ${SMALL} AND c.deal_count = 0 THEN c.videos END] m ON true
-     LEFT JOIN videos v ON v.id = m.value
-     WHERE c.id = ?`,
+  const [row] = await db.all(LATEST[db.kind], id);
+  if (!row) throw noSuchCollection(id);
+  row.videos &&= JSON.parse(row.videos).map(latestOf);
+  return row;
+}
+
+/**
+ * A small collection without deals in one query, or null for any other.
+ * @type {(db: Queries, id: string) => Promise<Collection | null>}
+ */
+export async function findPlainCollection(db, id) {
+  const [row] = await db.all(
+    `SELECT c.name, c.currency, c.videos FROM collections c WHERE c.id = ? AND ${PLAIN}`,
     id,
   );
-  if (rows.length === 0) throw noSuchCollection(id);
-  const [{ videoCount, dealCount }] = rows;
-  const plain = videoCount <= SMALL && dealCount === 0;
-  return { videoCount, dealCount, videos: !plain ? null : videoCount === 0 ? [] : rows };
+  return row
+    ? { id, name: row.name, currency: row.currency, videos: JSON.parse(row.videos), deals: [] }
+    : null;
 }

@@ -2,7 +2,12 @@ import { etagOf, namesTag } from '../../campaign/etag.js';
 import { noSuchCollection } from '../../problems.js';
 import { SHEET_CHOICES } from '../../sheets/choices.js';
 import { collectionsPage } from '../../stats/lists.js';
-import { findOutline, isSmall, loadCollection } from '../../store/collections.js';
+import {
+  findOutline,
+  findPlainCollection,
+  isSmall,
+  loadCollection,
+} from '../../store/collections.js';
 import * as replies from '../reply-schemas.js';
 import {
   choiceParameters,
@@ -45,6 +50,16 @@ function answer({ query }, reply, { created, etag, body }) {
 
 /** @type {import('./route.js').Routes} */
 export function collectionRoutes(app, { db, editor, runJob }) {
+  /** @param {string} id */
+  async function collectionJson(id) {
+    const plain = await findPlainCollection(db, id);
+    if (plain) return JSON.stringify(plain);
+    const outline = await findOutline(db, id);
+    if (!outline) throw noSuchCollection(id);
+    if (!isSmall(outline)) return runJob('collection', { id });
+    return JSON.stringify((await db.snapshot((reader) => loadCollection(reader, id))).collection);
+  }
+
   route(
     app,
     'GET /collections',
@@ -95,11 +110,7 @@ export function collectionRoutes(app, { db, editor, runJob }) {
       replies: { 200: replies.collection, 304: null },
     },
     async ({ params: { id }, headers }, reply) => {
-      const outline = await findOutline(db, id);
-      if (!outline) throw noSuchCollection(id);
-      const body = isSmall(outline)
-        ? JSON.stringify((await db.snapshot((reader) => loadCollection(reader, id))).collection)
-        : await runJob('collection', { id });
+      const body = await collectionJson(id);
       const etag = etagOf(body);
       reply.header('etag', etag).header('cache-control', 'no-cache');
       return namesTag(headers['if-none-match'] ?? '', etag)
