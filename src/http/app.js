@@ -104,6 +104,8 @@ export async function buildApp(services) {
   await app.register(swaggerUi, {
     routePrefix: '/docs',
     staticCSP: true,
+    // That directive would leave the page blank over plain HTTP, anywhere but on localhost.
+    transformStaticCSP: (policy) => policy.replace(' upgrade-insecure-requests;', ''),
     theme: { title: 'influencer-stats API' },
   });
   for (const routes of [collectionRoutes, statsRoutes, timeRoutes, shareRoutes, operationRoutes])

@@ -120,6 +120,7 @@ t.test('pages have a strict policy, and the API has neither it nor them', async 
   }
   const { body, headers } = await api.get('/openapi.json');
   t.notOk(headers['content-security-policy']);
+  t.notMatch((await api.get('/docs')).headers['content-security-policy'], 'upgrade-insecure');
   t.ok(body.paths['/collections/{id}/shares'].post);
   t.same(
     Object.keys(body.paths).filter((path) => /^\/($|campaigns|share|sign|assets)/.test(path)),
