@@ -98,6 +98,7 @@ function placeDeals(stored, { entries, fields }) {
   const open = stored.filter((deal) => !claimed.has(deal));
   const { matches, ambiguous } = matchDeals(drafts, open);
   matchTwins(drafts, open, matches, fields);
+  matchRenamed(drafts, open, matches);
   const doubts = [...ambiguous].filter(([index]) => !matches[index]);
   if (doubts.length > 0) {
     throw badEntries(
@@ -111,10 +112,16 @@ function placeDeals(stored, { entries, fields }) {
   }
 
   const nameFor = dealNamer([...stored, ...drafts].flatMap(({ id }) => id ?? []));
+  /** @type {(terms: DraftTerms, held: Terms | undefined) => Terms} */
+  const baseOf = (terms, held) =>
+    // Settlements go by a deal's id, so only one with no video yet can take a new id.
+    held?.videos.length
+      ? held
+      : { ...held, id: terms.id ?? held?.id ?? nameFor(terms), videos: [] };
   /** @type {Placed[]} */
   const placed = deals.map(({ rows, terms }, index) => ({
     row: rows[0],
-    terms: combine(matches[index] ?? { id: terms.id ?? nameFor(terms), videos: [] }, terms, fields),
+    terms: combine(baseOf(terms, matches[index]), terms, fields),
   }));
 
   const matched = new Set(matches);
@@ -161,6 +168,25 @@ function claimedBy(unread, stored, drafts) {
     if (row !== undefined && !named.has(deal.id)) claimed.set(deal, row);
   }
   return claimed;
+}
+
+/**
+ * A sheet that gains a column of its own ids still describes the stored deals: a row whose id is
+ * new finds one by a shared video, or a booked one by its creator.
+ * @param {DraftTerms[]} drafts
+ * @param {Terms[]} stored
+ * @param {(Terms | undefined)[]} matches is added to
+ */
+function matchRenamed(drafts, stored, matches) {
+  const matched = new Set(matches);
+  const rows = [...drafts.keys()].filter((index) => !matches[index] && drafts[index].id);
+  const left = stored.filter((deal) => !matched.has(deal));
+  const found = matchDeals(
+    rows.map((index) => ({ ...drafts[index], id: undefined })),
+    left.map((deal) => (deal.videos.length > 0 ? { ...deal, creator: undefined } : deal)),
+  );
+  const byId = new Map(left.map((deal) => [deal.id, deal]));
+  found.matches.forEach((deal, place) => (matches[rows[place]] = deal && byId.get(deal.id)));
 }
 
 /**

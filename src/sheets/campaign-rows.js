@@ -8,6 +8,7 @@ import { numberReader } from './numbers.js';
 import { columnName, quoted } from './question.js';
 import { mayBeTotal, skipCheck } from './row-kinds.js';
 import { overflowCheck, skippedAbove } from './table.js';
+import { MAYBE_A_TOTAL } from './totals.js';
 import { videoReader } from './video-cells.js';
 
 /** @import { BadEntry } from '../problems.js' */
@@ -26,6 +27,7 @@ import { videoReader } from './video-cells.js';
  * @property {CurrencyMark[]} marks
  * @property {BadEntry[]} errors
  * @property {number} [joins] the row with which it shares a merged cell of the deal
+ * @property {boolean} [linkless] whether it has no id, and not even TBD for its video
  * @property {boolean} [label] whether it holds a name and nothing else
  */
 
@@ -129,20 +131,23 @@ export function readLines(table, columns, { choices, remembered, hasTerms }) {
     const { id, creator, ...terms } = line.values;
     const priced = Object.keys(terms).length > 0;
     if (line.videos.length === 0 && line.errors.length === 0 && id === undefined) {
-      if (!priced && (creator === undefined || filledCells(row).length === 1)) {
+      // A template's formulas leave zeros in the rows that are not used yet.
+      const unused =
+        creator === undefined &&
+        !line.joins &&
+        !found.cell &&
+        Object.values(terms).every((value) => value === 0);
+      line.linkless = !line.joins && !/\p{L}/u.test(found.cell?.text ?? '');
+      if (unused || (!priced && (creator === undefined || filledCells(row).length === 1))) {
         if (!row.cells.some(valued)) continue;
         skipped.push({ row: row.number, code: 'no_video', reason: 'it has no video and no terms' });
         if (creator === undefined) continue;
         line.label = true;
       } else if (
-        !found.cell &&
-        !line.joins &&
-        (creator === undefined || mayBeTotal(String(creator)))
+        line.linkless &&
+        (creator === undefined || [creator, filledCells(row)[0].text].map(String).some(mayBeTotal))
       ) {
-        refuse(
-          -1,
-          'it could be a total or a deal with no video yet; label it "Total", or write TBD for its video',
-        );
+        refuse(-1, MAYBE_A_TOTAL);
       }
     }
     if (terms.startsAt !== undefined && line.videos.length === 0 && !found.fault) {

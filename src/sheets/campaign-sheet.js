@@ -1,27 +1,27 @@
-import { sumAmounts } from '../campaign/money.js';
 import { Problem, badEntries } from '../problems.js';
 import { fieldOf, groupLines, toEntry } from './campaign-deals.js';
 import { MONEY, isDealId, readLines } from './campaign-rows.js';
 import { SHEET_CHOICES, SHEET_ROLES } from './choices.js';
-import { assignColumns, indexesOf } from './columns.js';
+import { assignColumns, checkUnits, indexesOf } from './columns.js';
+import { joinContinued } from './continued-rows.js';
 import { settleCurrency } from './currencies.js';
 import { valued } from './grid.js';
 import { PAID_CPM, campaignVocabulary, headingKey } from './headings.js';
 import { checkChoices, columnName, question } from './question.js';
 import { skipCheck } from './row-kinds.js';
 import { emptySheet, findTable } from './table.js';
+import { withoutTotals } from './totals.js';
 import { videoReader } from './video-cells.js';
 
 /** @import { Sheet } from '../campaign/sheet-merge.js' */
-/** @import { Line } from './campaign-rows.js' */
 /** @import { Choices } from './choices.js' */
 /** @import { ColumnReport } from './question.js' */
-/** @import { Skipped, Table } from './table.js' */
+/** @import { Table } from './table.js' */
 
 const NOT_TERMS = ['video', 'status', 'platform', 'currency'];
-const OTHER_UNIT = /\b(?:k|m|000s?|thousands|millions|cents|hours|weeks|months)\b/;
-const BY_VIEWS = /^(?:cpm|cpv|per view)(?:[ -](?:deal|based))?$/i;
-const REMEMBERED = ['cpm', 'repeated', 'decimal', 'dates', 'timezone'];
+const BY_VIEWS =
+  /^(?:paid )?(?:cpm|cpv|per (?:view|mille|(?:1k|1,?000|thousand) views))(?:[ -]\(?(?:deal|based|only|capped|with cap)\)?)?$/i;
+const REMEMBERED = ['cpm', 'repeated', 'continued', 'decimal', 'dates', 'timezone'];
 
 /**
  * Reads a campaign manager's sheet as it was saved. Where it could be read in two ways, this
@@ -55,7 +55,7 @@ export async function readCampaignSheet(bytes, options = {}) {
   if (!remember.feeColumn) checkFeeIsFlat(table, columns);
   settleCpm(table, columns, choices.cpm, remembered.cpm);
   const fields = settleTerms(table, columns, remember);
-  checkUnits(columns);
+  checkUnits(columns, [...MONEY, 'guaranteedViews', 'windowDays']);
   if (indexesOf(columns, 'video').length === 0) {
     if (choices.videoColumn !== 'none') throw noVideoColumn(columns, fields.length > 0);
     delete remember.videoColumn;
@@ -78,6 +78,12 @@ export async function readCampaignSheet(bytes, options = {}) {
   }
 
   const repeated = choices.repeated ?? remembered.repeated;
+  if (!table.exported) {
+    joinContinued(lines, columns, {
+      continued: choices.continued ?? remembered.continued,
+      repeated,
+    });
+  }
   const deals = groupLines(lines).map((group) => toEntry(group, columns, repeated));
   const errors = deals.flatMap((deal) => deal.errors).sort((a, b) => Number(a.row) - Number(b.row));
   const entries = deals.map(({ entry }) => entry);
@@ -121,10 +127,13 @@ export async function readCampaignSheet(bytes, options = {}) {
  */
 function checkFeeIsFlat({ rows, exported }, columns) {
   const [fee] = indexesOf(columns, 'fee');
-  const hasCpm = columns.some(({ heading }) => campaignVocabulary(heading ?? '')?.role === 'cpm');
-  if (fee === undefined || hasCpm || exported) return;
+  const cpm = columns.findIndex(({ heading }) => campaignVocabulary(heading ?? '')?.role === 'cpm');
+  if (fee === undefined || exported) return;
   const byViews = rows.find(
-    ({ cells }) => valued(cells[fee]) && cells.some((cell) => BY_VIEWS.test(cell?.text ?? '')),
+    ({ cells }) =>
+      valued(cells[fee]) &&
+      !valued(cells[cpm]) &&
+      cells.some((cell) => BY_VIEWS.test(cell?.text ?? '')),
   );
   if (!byViews) return;
   throw question(
@@ -178,25 +187,15 @@ function settleTerms({ rows }, columns, chosen) {
     const ids = rows.flatMap((row) => valued(row.cells[id])?.text ?? []);
     const alone = terms().every(({ role }) => role === 'id' || role === 'creator');
     // Row numbers shift when a row is added, and would hand one creator's deal to the next.
-    const counting = ids.every((text, place) => Number(text) === place + 1);
+    const counting =
+      ids.every((text, place) => Number(text) === place + 1) ||
+      (new Set(ids).size === ids.length && ids.every((text) => /^\d{1,3}$/.test(text)));
     if (alone || counting || !ids.every(isDealId)) columns[id].role = null;
   }
   if (!chosen.creatorColumn && terms().every(({ role }) => role === 'creator')) {
     for (const column of terms()) column.role = null;
   }
   return terms().map(({ role }) => fieldOf(String(role)));
-}
-
-/** @param {ColumnReport[]} columns */
-function checkUnits(columns) {
-  const scaled = columns.find(
-    ({ role, heading }) =>
-      [...MONEY, 'guaranteedViews', 'windowDays'].includes(role ?? '') &&
-      OTHER_UNIT.test(headingKey(heading ?? '').replace('per 1 000', '')),
-  );
-  if (!scaled) return;
-  const detail = `The heading of ${columnName(scaled)} says that its numbers are scaled. Write amounts and views in full, and windows in days, under a plain heading.`;
-  throw new Problem('invalid_sheet', detail, { columns });
 }
 
 /**
@@ -209,25 +208,4 @@ function noVideoColumn(columns, hasTerms) {
   if (!hasTerms) return new Problem('invalid_sheet', `${cause}. Nothing was stored.`, { columns });
   const doubt = `${cause}. Add one, unless every deal is booked and the collection is to have no video`;
   return question(doubt, 'videoColumn', ['none'], { columns });
-}
-
-/**
- * Drops rows with no video and no name whose fee is the sum of those before them.
- * @param {Line[]} lines
- * @param {Skipped[]} skipped
- */
-function withoutTotals(lines, skipped) {
-  let all = sumAmounts([]);
-  let section = all;
-  return lines.filter(({ row, videos, values, errors }) => {
-    const fee = Number(values.fee ?? 0);
-    const unlabelled = videos.length === 0 && errors.length === 1 && errors[0].value === null;
-    if (unlabelled && fee > 0 && (all.eq(fee) || section.eq(fee))) {
-      skipped.push({ row, code: 'total', reason: 'it is a total of the fees above it' });
-      section = sumAmounts([]);
-      return false;
-    }
-    if (Number.isFinite(fee)) [all, section] = [all.plus(fee), section.plus(fee)];
-    return true;
-  });
 }

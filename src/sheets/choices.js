@@ -73,6 +73,11 @@ export const SHEET_CHOICES = {
       'Whether a fee, cap or guarantee on several rows of one deal counts once or adds up',
     enum: ['once', 'sum'],
   },
+  continued: {
+    description:
+      'Whether a video with no terms, under a deal and naming no other creator, is part of that deal',
+    enum: ['join', 'apart'],
+  },
   ...common,
   ...columnChoices(SHEET_ROLES),
 };

@@ -1,5 +1,5 @@
 import { Problem } from '../problems.js';
-import { currenciesOf } from './currencies.js';
+import { currenciesOf, currencyInHeading } from './currencies.js';
 import { columnIndex, columnLetter, valued } from './grid.js';
 import { POSSIBLE, SURE, headingKey } from './headings.js';
 import { parseWritten } from './numbers.js';
@@ -40,6 +40,36 @@ const isMoney = (cell) =>
   Boolean(
     cell.symbol ? currenciesOf(cell.symbol) : /\p{Sc}/u.test(cell.text) && parseWritten(cell.text),
   );
+
+/** @param {Cell} cell */
+const hasCents = (cell) =>
+  /\d[.,' ]?\d\d[.,]\d\d$/.test(cell.text) && cell.number === undefined && isNumber(cell);
+
+/** @param {Cell} cell */
+const isCurrencyName = ({ text }) =>
+  /^(?:[A-Z]{3}|\p{Sc})$/u.test(text) && Boolean(currenciesOf(text));
+
+const MAY_BE_FEE = /\b(?:(?:deal|contract) value|investment|offer)\b|^value$/;
+const OTHER_UNIT =
+  /\b(?:k|m|000s?|thousands?|millions?|lakhs?|crores?|teur|tsd|mio|cents|hours|weeks|months)\b/;
+
+/**
+ * Refuses a column whose heading scales its numbers.
+ * @param {ColumnReport[]} columns
+ * @param {readonly string[]} roles those that hold numbers
+ */
+export function checkUnits(columns, roles) {
+  const scaled = columns.find(
+    ({ role, heading }) =>
+      roles.includes(role ?? '') &&
+      OTHER_UNIT.test(
+        headingKey(heading ?? '').replace(/\b1 000 views|per (?:1 000|thousand)/, ''),
+      ),
+  );
+  if (!scaled) return;
+  const detail = `The heading of ${columnName(scaled)} says that its numbers are scaled. Write amounts and views in full, and windows in days, under a plain heading.`;
+  throw new Problem('invalid_sheet', detail, { columns });
+}
 
 /**
  * Gives each role its column: the one chosen, else the one remembered, else the one that fits.
@@ -146,13 +176,23 @@ export function assignColumns(table, { roles, vocabulary, choices, remembered })
     const fit = (/** @type {number} */ index) => meanings[index]?.fit ?? 0;
     if (!WEIGHTY.has(role)) return fitting.sort((a, b) => fit(b) - fit(a)).slice(0, 1);
 
-    fitting = fitting.filter((index) => fit(index) > POSSIBLE || holds(index, isNumber));
+    // A "Payment" column with no amount in it says whether or when the fee is paid.
+    const headed = (/** @type {number} */ index) =>
+      fit(index) > POSSIBLE && keys[index] !== 'payment';
+    fitting = fitting.filter((index) => headed(index) || holds(index, isNumber));
+    if (role === 'currency' && fitting.length === 0 && indexesOf(columns, 'fee').length > 0) {
+      return free().filter(
+        (index) => holds(index, isCurrencyName) && !holds(index, (cell) => !isCurrencyName(cell)),
+      );
+    }
     if (role === 'fee' && fitting.length === 0 && !table.exported) {
       return free().filter(
         (index) =>
           !meanings[index] &&
           !/\b(?:e ?)?cp[mvec]\b|\bper\b|owed/.test(keys[index]) &&
-          holds(index, isMoney),
+          (holds(index, (cell) => isMoney(cell) || hasCents(cell)) ||
+            ((MAY_BE_FEE.test(keys[index]) || currencyInHeading(headings[index] ?? '')) &&
+              holds(index, isNumber))),
       );
     }
     const filled = fitting.filter((index) => holds(index, () => true));

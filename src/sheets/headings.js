@@ -1,4 +1,4 @@
-import { currenciesOf } from './currencies.js';
+import { currenciesOf, currencyInHeading } from './currencies.js';
 
 /**
  * How well a heading fits a role. The best fit gets the role; for money, a column that is only
@@ -56,9 +56,10 @@ const VIDEO = [
 
 const PEOPLE = 'creators?|influencers?|talent|youtubers?|kol|createur|creador|influenceur';
 const FEES =
-  'fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|honorar|preis|kosten|betrag|gage|verguetung|vergutung|prix|tarif|montant|cout|precio|tarifa|costo|coste|importe|preco|valor|prezzo';
+  'fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|honorar|preis|kosten|betrag|gage|verguetung|vergutung|prix|tarif|montant|cout|precio|tarifa|costo|coste|importe|preco|valor|prezzo|compenso|cache|cachet|bedrag|prijs|vergoeding|kwota|cena|stawka|pris|belopp|ucret';
 const CPM = 'cpm|tkp|per (?:mille|thousand|1k|1 ?000)';
-const GUARANTEE = 'guarantee|guaranteed|guaranteedviews|garantie|garantierte';
+const GUARANTEE =
+  'guarantee|guaranteed|guaranteedviews|garantie|garantierte|garanties|garantizadas|garantidas|garantite|gegarandeerde';
 const FORECAST = 'est|estimated?|expected|projected|forecast|target|avg|average';
 
 /** @type {Rule[]} */
@@ -75,14 +76,18 @@ const CAMPAIGN = [
     SURE,
     madeOf('window|windowdays', 'days|in|view|views|tracking|measurement|guarantee|cpm'),
   ],
-  ['currency', SURE, madeOf('currency|ccy|wahrung|devise|moneda', 'code|fee|deal|payment')],
+  [
+    'currency',
+    SURE,
+    madeOf('currency|ccy|curr|wahrung|devise|moneda|moeda|valuta|waluta', 'code|fee|deal|payment'),
+  ],
   ['platform', SURE, /^(?:platform|plattform|network|social network)$/],
   ['status', SURE, madeOf('status|stage|statut|estado', 'deal|campaign|booking|contract')],
   ['status', LIKELY, /^(?!.*\b(?:pay|invoice|guarantee)).*\b(?:status|state)$/],
   VIDEO,
   ['creator', SURE, madeOf(PEOPLE, 'name|content|youtube|full')],
   ['creator', LIKELY, madeOf('channel|partner|kanal|chaine|canal', 'name|title|youtube|yt')],
-  ['creator', POSSIBLE, /^(?:name|full name|handle|username|account|nom|nombre)$/],
+  ['creator', POSSIBLE, /^(?:name|full name|handle|username|account|nom|nombre|nome|naam)$/],
   [null, 0, anyOf('percent|e ?cpm|cpv|cpe|cpc|cpa|roi|roas|effective'), true],
   [null, 0, anyOf('date|status|terms|method|type|notes?|met|shortfall|owed|engagement|exchange')],
   [
@@ -97,15 +102,24 @@ const CAMPAIGN = [
     true,
   ],
   ['cpm', SURE, madeOf(CPM, `${FEES}|agreed|deal|contracted|views|paid|on|top|of`)],
+  ['cpm', SURE, madeOf(CPM, `${FEES}|views`), true],
+  [null, 0, madeOf('views?', 'cap|max|maximum|in|on'), true],
   ['cap', SURE, madeOf('cap|ceiling', `${FEES}|total|budget|deal|max|at`)],
   ['cap', SURE, madeOf('max|maximum', `${FEES}|total|budget`)],
-  [null, 0, /\bviews? cap\b/],
   ['cap', POSSIBLE, anyOf('cap|capped')],
   ['cpm', POSSIBLE, anyOf(CPM)],
   [
+    'cpm',
+    POSSIBLE,
+    new RegExp(`^(?=.*\\b(?:${FEES})\\b).*\\b(?:per mille|(?:thousand|1k|1 ?000) views)\\b`),
+    true,
+  ],
+  [
     'fee',
     POSSIBLE,
-    new RegExp(`^(?=.*\\b(?:${FEES})\\b).*\\b(?:${FORECAST}|per|each|hourly)\\b`),
+    new RegExp(
+      `^(?=.*\\b(?:${FEES})\\b).*\\b(?:${FORECAST}|per|each|hourly|month|monthly|max|views?|bonus|deposit|cpm)\\b`,
+    ),
     true,
   ],
   [
@@ -113,16 +127,24 @@ const CAMPAIGN = [
     SURE,
     madeOf(
       FEES,
-      `${PEOPLE}|flat|fixed|base|total|agreed|final|deal|net|gross|sponsorship|integration|video|youtube|contract|contracted|negotiated|guaranteed|in`,
+      `${PEOPLE}|flat|fixed|base|total|agreed|final|deal|net|gross|sponsorship|integration|video|youtube|contract|contracted|negotiated|guaranteed|in|netto|brutto|ht|ttc`,
     ),
   ],
+  ['fee', SURE, /^(?:цена|стоимость|сумма|金額|費用|费用)$/],
   ['fee', POSSIBLE, anyOf(`${FEES}|budget|quoted?|invoiced?|paid|^total$`)],
   [
     'guaranteedViews',
     POSSIBLE,
     /^(?:min(?:imum)? guarantee|(?:agreed|contracted|promised) views)$/,
   ],
-  ['guaranteedViews', SURE, madeOf(GUARANTEE, 'views?|impressions|aufrufe|min|minimum|total|of')],
+  [
+    'guaranteedViews',
+    SURE,
+    madeOf(
+      GUARANTEE,
+      'views?|impressions|aufrufe|vues|vistas|visualizaciones|visualizacoes|min|minimum|total|of',
+    ),
+  ],
   ['guaranteedViews', SURE, /^min(?:imum)? views$/],
   ['guaranteedViews', POSSIBLE, anyOf(GUARANTEE)],
 ];
@@ -130,7 +152,15 @@ const CAMPAIGN = [
 /** @type {Rule[]} */
 const READINGS = [
   VIDEO,
-  [null, 0, anyOf(`publish|published|upload|uploaded|posted|watch|${FORECAST}`)],
+  [null, 0, anyOf('publish|published|upload|uploaded|posted|percent'), true],
+  [null, 0, anyOf(`watch|${FORECAST}`)],
+  // Views gained in a period are not the running count that a reading holds.
+  [
+    'views',
+    POSSIBLE,
+    /^(?=.*\bviews\b).*\b(?:daily|weekly|monthly|new|gained|days?|\d+ ?[dh])\b/,
+    true,
+  ],
   [
     'at',
     SURE,
@@ -165,6 +195,9 @@ const vocabulary = (rules) => (heading) => {
     .filter((word) => word === 'top' || !currenciesOf(word))
     .join(' ');
   const rule = rules.find(([, , pattern, seesAll]) => pattern.test(seesAll ? whole : main));
+  // "Guarantee ($)" is a least payment, not a number of views.
+  if (rule?.[0] === 'guaranteedViews' && currencyInHeading(heading))
+    return { role: 'fee', fit: POSSIBLE };
   return rule?.[0] ? { role: rule[0], fit: rule[1] } : undefined;
 };
 

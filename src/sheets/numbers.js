@@ -43,6 +43,9 @@ const UNITS = new Map([
   ['flat', ['fee']],
 ]);
 
+/** A fee of nothing, in words or as the accounting format shows it. */
+const NO_FEE = /^(?:free|gifted|no fee|\p{Sc}\s*[-–]|[-–]\s*\p{Sc})$/iu;
+
 /** Groups are of three digits, or in the Indian way of two before the last. */
 const NOTATION = {
   point: /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/,
@@ -153,6 +156,10 @@ export function numberReader(reading, whole) {
   const wanted = whole ? 'a count, such as 50000 or 50k' : 'an amount, such as 1500 or $1,500.00';
 
   return (cell) => {
+    if (role === 'fee' && NO_FEE.test(cell.text)) return { value: 0 };
+    if (UNITS.get(cell.symbol?.toLowerCase() ?? '')?.includes(role) === false) {
+      return { reason: `${quoted(`${cell.text} ${cell.symbol}`)} is not ${wanted}` };
+    }
     if (cell.number !== undefined) {
       const noisy = !reading.exact && !Number.isInteger(cell.number);
       return {

@@ -1,6 +1,6 @@
 import { Problem, badEntries } from '../problems.js';
 import { READING_CHOICES, READING_ROLES } from './choices.js';
-import { assignColumns, indexesOf } from './columns.js';
+import { assignColumns, checkUnits, indexesOf } from './columns.js';
 import { dateReader } from './dates.js';
 import { valued } from './grid.js';
 import { readingsVocabulary } from './headings.js';
@@ -18,6 +18,8 @@ import { videoReader } from './video-cells.js';
 /** @typedef {{ row: number, video: string, at: number, views: number | null, likes: number | null, comments: number | null }} SheetReading */
 
 const COUNTS = /** @type {const} */ (['views', 'likes', 'comments']);
+const NAMES_ZONE =
+  /\b(?:[ECMP][SD]?T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|pacific|eastern|local)\b|(?:UTC|GMT) ?[+-]/i;
 
 /**
  * Reads past readings, one to a row.
@@ -37,6 +39,8 @@ export async function readReadingsSheet(bytes, options = {}) {
     remembered: {},
   });
   const { at, time, counts } = placeColumns(columns);
+  checkUnits(columns, COUNTS);
+  if (!choices.timezone) checkZone(columns);
 
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
   const skipOf = skipCheck(table, columns);
@@ -115,6 +119,16 @@ export async function readReadingsSheet(bytes, options = {}) {
   if (errors.length > 0) throw badEntries('invalid_sheet', errors, { columns });
   if (readings.length === 0) throw emptySheet('no readings');
   return { readings, report: { sheet: table.sheet, columns, rows: table.rows.length, skipped } };
+}
+
+/** Times under "Date (PST)" would otherwise be taken as UTC. @param {ColumnReport[]} columns */
+function checkZone(columns) {
+  const zoned = columns.find(
+    ({ role, heading }) => (role === 'at' || role === 'time') && NAMES_ZONE.test(heading ?? ''),
+  );
+  if (!zoned) return;
+  const detail = `The heading of ${columnName(zoned)} names a time zone. Give it as ?timezone=, such as Europe/Berlin or UTC-5. Nothing was stored.`;
+  throw new Problem('invalid_sheet', detail, { columns });
 }
 
 /** @param {ColumnReport[]} columns */

@@ -1,6 +1,6 @@
 import { indexesOf } from './columns.js';
 import { filledCells, valued } from './grid.js';
-import { headingKey } from './headings.js';
+import { campaignVocabulary, headingKey } from './headings.js';
 import { quoted } from './question.js';
 import { repeatsHeader } from './table.js';
 
@@ -10,13 +10,25 @@ import { repeatsHeader } from './table.js';
 /** @import { VideoCell } from './video-cells.js' */
 
 const CANCELLED =
-  /^(?:(?:deal|booking) )?(?:cancell?ed|cancel|declined|dropped|rejected|withdrawn|void|storniert|abgesagt|annulee?|cancelad[oa])\b/;
+  /^(?:(?:deal|booking|contract|creator|client|brand) )?(?:cancell?ed|cancel|terminated|annullato|geannuleerd|declined|dropped|rejected|withdrawn|void|storniert|abgesagt|annulee?|cancelad[oa])\b/;
+/** Beside a video, "Passed" is more likely the outcome of a review. */
+const NEVER_BOOKED = /^(?:(?:closed )?lost|passed|not interested|not proceeding|fell through)$/;
+const TICKED = /^(?:yes|y|true|x|1|[✓✔✅]\ufe0f?)$/iu;
+const KIND_OF_POST = /^(?:channel|deliverables?|format|placement|medium|(?:content |post )?type)$/;
+/** Strict, since under "Channel" a name such as "Kick Start" is a creator's. */
+const OTHER_POST =
+  /^(?:\d+ ?x? )?(?:instagram|insta|ig|tik ?tok|facebook|twitter|snapchat)(?: (?:reels?|story|stories|posts?|videos?))*$/;
+const YOUTUBE = /\b(?:youtube|yt)\b/;
 const OTHER_PLATFORM =
-  /^(?:instagram|ig|tik ?tok|facebook|fb|twitter|x|twitch|linked ?in|snapchat|pinterest|podcast|newsletter|blog|threads|reddit|kick)\b(?!.*\b(?:youtube|yt)\b)/;
+  /^(?:instagram|insta|ig|tt|tik ?tok|facebook|fb|twitter|x|twitch|linked ?in|snapchat|pinterest|podcast|newsletter|blog|threads|reddit|kick)\b(?!.*\b(?:youtube|yt)\b)/;
 
-const TOTALS = '(?:grand |sub ?)?totals?|sum|summe|gesamt|gesamtsumme|zwischensumme|totale|average';
+const TOTALS =
+  '(?:grand |sub ?)?totals?|sum|summe|gesamt|gesamtsumme|zwischensumme|totale|totaal|subtotaal|totalt|razem|toplam|sous total|итого|всего|合計|合计|总计|小計|합계|average';
+/** The lines of a budget that stand under the deals. */
+const SUMMARY =
+  /^(?:(?:campaign |remaining )?budget(?: left| remaining)?|remaining|balance|spent|vat|tax|gst|mwst|tva|(?:agency|management) (?:fee|commission)|contingency|all creators)(?: \d+)*(?: percent)?$/;
 const TOTAL = new RegExp(
-  `^(?:${TOTALS})(?: (?:costs?|spend|fees?|budget|amount|views|usd|eur|gbp|general))*$`,
+  `^(?:${TOTALS})(?: (?:costs?|spend|fees?|budget|amount|views|usd|eur|gbp|general|incl|excl|ex|with|vat|tax|net|gross))*$`,
 );
 const TOTAL_OF_SOMETHING = new RegExp(`^(?:${TOTALS}) | (?:${TOTALS})$`);
 
@@ -36,7 +48,24 @@ export function skipCheck(table, columns) {
   /** @type {(row: Row, index: number) => string} */
   const keyAt = (row, index) => headingKey(row.cells[index]?.text ?? '');
 
+  /** @param {(heading: string) => boolean} test */
+  const ignored = (test) =>
+    columns.flatMap(({ role, heading }, index) =>
+      !role && heading && test(heading) ? [index] : [],
+    );
+  const flags = ignored((heading) => /^cancell?ed$/.test(headingKey(heading)));
+  const kinds = ignored((heading) => KIND_OF_POST.test(headingKey(heading)));
+  // Where the status column was turned down, its cells must not count as remarks either.
+  const remarks = ignored((heading) =>
+    campaignVocabulary(heading)?.role === 'status'
+      ? status !== undefined
+      : /^(?:notes?|comments?)$/i.test(heading),
+  );
+
   return (row, { videos, fault, index }) => {
+    if (flags.some((flag) => TICKED.test(row.cells[flag]?.text ?? ''))) {
+      return { code: 'cancelled', reason: 'it is marked as cancelled' };
+    }
     if (status !== undefined && CANCELLED.test(keyAt(row, status))) {
       return {
         code: 'cancelled',
@@ -46,12 +75,23 @@ export function skipCheck(table, columns) {
     if (repeatsHeader(row, table)) return { code: 'heading', reason: 'it repeats the headings' };
     if (videos.length > 0) return undefined;
 
-    if (CANCELLED.test(keyAt(row, index))) return { code: 'cancelled', reason: 'it is cancelled' };
-    if (fault?.code === 'other_site') return { code: 'not_youtube', reason: fault.reason };
-    if (OTHER_PLATFORM.test(keyAt(row, platform))) {
+    if (
+      CANCELLED.test(keyAt(row, index)) ||
+      NEVER_BOOKED.test(keyAt(row, status)) ||
+      remarks.some((remark) => /^cancell?ed$/.test(keyAt(row, remark)))
+    ) {
+      return { code: 'cancelled', reason: 'it is cancelled' };
+    }
+    const onYouTube = YOUTUBE.test(keyAt(row, platform));
+    if (fault?.code === 'other_site' && !onYouTube)
+      return { code: 'not_youtube', reason: fault.reason };
+    const elsewhere = OTHER_PLATFORM.test(keyAt(row, platform))
+      ? platform
+      : kinds.find((kind) => OTHER_POST.test(keyAt(row, kind)));
+    if (elsewhere !== undefined && !onYouTube) {
       return {
         code: 'not_youtube',
-        reason: `its platform is ${row.cells[platform]?.text}, not YouTube`,
+        reason: `its platform is ${row.cells[elsewhere]?.text}, not YouTube`,
       };
     }
     if (table.exported && row.cells[id]) return undefined;
@@ -62,6 +102,12 @@ export function skipCheck(table, columns) {
       : filledCells(row);
     if (labels.some(({ text }) => TOTAL.test(headingKey(text)) || (!named && mayBeTotal(text)))) {
       return { code: 'total', reason: 'it is a total' };
+    }
+    if (
+      !/\p{L}/u.test(row.cells[index]?.text ?? '') &&
+      SUMMARY.test(headingKey((named ?? labels[0]).text))
+    ) {
+      return { code: 'total', reason: 'it is a line of the budget, not a deal' };
     }
     return undefined;
   };

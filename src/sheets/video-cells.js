@@ -15,6 +15,9 @@ const NOT_YET =
   /^(?:not? (?:yet|live|posted|published|started|link|video)(?: yet)?|coming(?: soon)?|soon|upcoming|to (?:come|follow|be \w+)|booked|scheduled|rescheduled|planned|waiting|awaiting(?: \w+)?|draft|in (?:progress|review|production)|unconfirmed|unpublished|negotiating|outstanding)$/i;
 
 const SHORTENER = /\b(?:bit\.ly|t\.co|tinyurl\.com|goo\.gl|ow\.ly|buff\.ly|rb\.gy|lnkd\.in)\//i;
+/** A draft says nothing about where the video will appear, so its deal must not be dropped. */
+const FILE_SHARING =
+  /\b(?:(?:drive|docs)\.google\.com|dropbox\.com|frame\.io|f\.io|wetransfer\.com|we\.tl|sharepoint\.com|1drv\.ms)\//i;
 const MISTYPED = /^(?:https?:\/\/)?(?:www\.)?yo?u?tu?\.?be?\b/i;
 
 /** Eleven letters can be a word as well as an id. @param {string} text */
@@ -73,6 +76,9 @@ function videosInText(text) {
     } else if (SHORTENER.test(word) || MISTYPED.test(word) || !hasLink) {
       const reason = `${quoted(word)} is not YouTube's address, and links are never followed; use the video's own link`;
       found.fault ??= { code: 'unknown_link', reason };
+    } else if (FILE_SHARING.test(word)) {
+      const reason = `${quoted(word)} is a shared file; use the video's own link, or TBD until there is one`;
+      elsewhere = { code: 'unknown_link', reason };
     } else elsewhere ??= parsed;
   }
   if (found.videos.length === 0) found.fault ??= elsewhere;

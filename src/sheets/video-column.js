@@ -4,6 +4,8 @@ import { holdsIds, isWordLike, linksToVideo, videosIn } from './video-cells.js';
 /** @import { Vocabulary } from './headings.js' */
 /** @import { Table } from './table.js' */
 
+const ASIDE = /note|comment|brief|example|sample|previous|\bref/i;
+
 /**
  * Finds the video column by what is in it. Its heading only breaks a tie.
  * @param {Table} table
@@ -27,10 +29,15 @@ export function findVideoColumns({ rows, headings, exported }, free, meanings) {
     return count;
   });
   let found = counts.filter(({ links, ids, headed }) => links > 0 || (headed && ids > 0));
+  // Before any video is live, the only links may be examples.
+  if (headed.length > 0) found = found.filter(({ index }) => !ASIDE.test(headings[index] ?? ''));
   if (found.length === 0) {
     found = counts.filter(
       ({ index, ids, filled }) =>
-        ids > 0 && ids * 2 >= filled && ['id', undefined].includes(meanings[index]?.role),
+        ids > 0 &&
+        ids * 2 >= filled &&
+        !ASIDE.test(headings[index] ?? '') &&
+        ['id', undefined].includes(meanings[index]?.role),
     );
     if (found.some(({ index }) => !meanings[index]))
       found = found.filter(({ index }) => !meanings[index]);
@@ -46,12 +53,7 @@ export function findVideoColumns({ rows, headings, exported }, free, meanings) {
   );
   // A column that repeats the main one, or notes with a link here and there, is no rival.
   const rivals = others.filter(({ index, headed: alsoHeaded }) => {
-    if (
-      main.headed &&
-      !alsoHeaded &&
-      (meanings[index] || /note|comment|brief|example|ref/i.test(headings[index] ?? ''))
-    )
-      return false;
+    if (main.headed && !alsoHeaded && meanings[index]) return false;
     return rows.some(({ cells }) => {
       const mainVideos = new Set(videosIn(cells[main.index]).videos);
       return videosIn(cells[index]).videos.some((video) => !mainVideos.has(video));
