@@ -1,9 +1,13 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { storageFailed, storeUnavailable } from './failures.js';
 
 /** @import { Database, OpenOptions, Session } from './database.js' */
+
+const BUSY_MS = 5000;
+const RETRY_MS = 25;
 
 /** @param {unknown} error */
 function translate(error) {
@@ -21,7 +25,7 @@ function translate(error) {
  */
 export function open(path, { readOnly = false }) {
   if (!readOnly) mkdirSync(dirname(path), { recursive: true });
-  const sqlite = new Sqlite(path, { readonly: readOnly, timeout: readOnly ? 1000 : 5000 });
+  const sqlite = new Sqlite(path, { readonly: readOnly, timeout: readOnly ? 1000 : BUSY_MS });
 
   /** Bounded by the source code: values are always parameters. @type {Map<string, Sqlite.Statement>} */
   const statements = new Map();
@@ -69,11 +73,24 @@ export function open(path, { readOnly = false }) {
     return result;
   }
 
+  /** While another program creates the same file, SQLite refuses this at once instead of waiting. */
+  async function enterWal() {
+    for (const deadline = performance.now() + BUSY_MS; ; await sleep(RETRY_MS)) {
+      try {
+        return sqlite.pragma('journal_mode = WAL');
+      } catch (error) {
+        const busy = error instanceof Sqlite.SqliteError && error.code === 'SQLITE_BUSY';
+        if (!busy || performance.now() > deadline) throw translate(error);
+      }
+    }
+  }
+
   // Set at the first write, so that opening a database only to refuse it leaves it untouched.
   let durable = false;
   async function beginWrite() {
     if (!durable) {
-      await session.script(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+      await enterWal();
+      await session.script(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
         PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY`);
       durable = true;
     }

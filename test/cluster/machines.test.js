@@ -1,5 +1,7 @@
+import Sqlite from 'better-sqlite3';
 import t from 'tap';
 import { FORMAT } from '../../src/store/migrate.js';
+import { withDatabase } from '../../src/store/prepare.js';
 import { startWrites } from '../faults/acknowledged-writes.js';
 import { until, videoIds } from '../support/api.js';
 import { runCli, startCluster, startYouTube } from '../support/cluster.js';
@@ -112,4 +114,11 @@ testOnEachDatabase('services that start together migrate once', async (t, DATABA
   const older = await runCli([], env);
   t.equal(older.code, 1, 'the release before is then refused');
   t.match(older.stderr, new RegExp(`^.*format ${FORMAT + 1}, from a newer release.*\n$`));
+});
+
+t.test('a start waits for another program that is creating the same SQLite file', async (t) => {
+  const file = await freshDatabase();
+  const other = new Sqlite(file).exec('BEGIN IMMEDIATE');
+  setTimeout(() => other.close(), 200);
+  await t.resolves(withDatabase(file, async () => {}));
 });

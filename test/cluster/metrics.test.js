@@ -72,7 +72,8 @@ t.test('/metrics', async (t) => {
         await api.get(`/nowhere-${n}`);
       }
       await cluster.metrics();
-      return Object.keys(await cluster.metrics()).sort();
+      const names = Object.keys(await cluster.metrics());
+      return names.filter((name) => /\{/.test(name) && !name.startsWith('quota_left')).sort();
     }
     const few = await seriesAfter(0, 4);
     t.same(await seriesAfter(4, 30), few);

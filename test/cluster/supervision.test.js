@@ -92,7 +92,11 @@ for (const [how, name, whom, options] of [
 ]) {
   t.test(`${how} finishes the requests in flight and leaves no process`, async (t) => {
     const youtube = await startYouTube(t);
-    const env = { YOUTUBE_URI: youtube.uri, DATABASE_URL: await freshDatabase() };
+    const env = {
+      YOUTUBE_URI: youtube.uri,
+      DATABASE_URL: await freshDatabase(),
+      npm_command: undefined,
+    };
     const cluster = await startCluster(t, env, options);
     const pids = family(cluster.primary.pid);
     t.teardown(() => pids.filter(isAlive).forEach((pid) => signal(pid, 'SIGKILL')));

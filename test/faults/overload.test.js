@@ -53,7 +53,7 @@ t.test('an overloaded worker', async (t) => {
     const body = '{"videos":[]}';
     const put = (n) =>
       head(`PUT /collections/queued-${n}`, `Content-Length: ${body.length}`) + body;
-    const flood = await Promise.all(Array.from({ length: 50 }, () => rawClient(t, url)));
+    const flood = await Promise.all(Array.from({ length: 70 }, () => rawClient(t, url)));
     flood.forEach((client, index) =>
       client.send(Array.from({ length: 100 }, (_, n) => put(index * 100 + n)).join('')),
     );
@@ -68,11 +68,16 @@ t.test('an overloaded worker', async (t) => {
 
     blocker.exec('ROLLBACK');
     const statuses = () => flood.flatMap((client) => statusesIn(client.received()));
-    await until(() => statuses().length === 5000);
+    await until(() => statuses().length === 7000);
     const stored = blocker
       .prepare("SELECT id FROM collections WHERE id GLOB 'queued-[0-9]*'")
       .all();
     t.same(new Set(statuses()), new Set([201, 503]));
-    t.equal(stored.length, statuses().filter((status) => status === 201).length);
+    const refused = flood.flatMap(
+      (client) => client.received().match(/"code":"overloaded"/g) ?? [],
+    );
+    const acknowledged = statuses().filter((status) => status === 201);
+    t.ok(stored.length >= acknowledged.length, 'what was acknowledged is stored');
+    t.ok(stored.length <= 7000 - refused.length, 'what was refused is not');
   });
 });

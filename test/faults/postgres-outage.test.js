@@ -1,5 +1,6 @@
 import t from 'tap';
 import { startPostgres } from '../../bench/postgres.js';
+import { openDatabase } from '../../src/store/database.js';
 import { reconnectingApiAt, until, videoIds } from '../support/api.js';
 import { startCluster, startYouTube } from '../support/cluster.js';
 import { freshDatabase, noPostgres } from '../support/databases.js';
@@ -88,3 +89,23 @@ t.test('its connections are silently dropped under load', { skip: noPostgres }, 
   proxy.mend();
   await service.checkRecovery(2);
 });
+
+t.test(
+  'a machine cut off in mid-commit gives up the write lock',
+  { skip: noPostgres },
+  async (t) => {
+    const url = await freshDatabase('postgres');
+    const proxy = await startLossyProxy(t, url);
+    const lost = await openDatabase(proxy.url, { patienceMs: 3000 });
+    const other = await openDatabase(url, { patienceMs: 60_000 });
+    t.teardown(() => Promise.all([lost.close(), other.close()]));
+
+    const unfinished = lost.transaction(async (tx) => {
+      await tx.script('CREATE TABLE unfinished (id BIGINT)');
+      proxy.cut();
+    });
+    await t.rejects(unfinished, { code: 'store_unavailable' });
+    await other.transaction((tx) => tx.script('CREATE TABLE finished (id BIGINT)'));
+    t.same([await other.hasTable('unfinished'), await other.hasTable('finished')], [false, true]);
+  },
+);

@@ -4,9 +4,13 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
+import root from 'tap';
 import { startMock } from '../../mock-youtube/server.js';
 import { apiAt, until } from './api.js';
 import { freshFolder } from './databases.js';
+
+// A file that is run by itself would get tap's 30 s, not the limit in .taprc.
+root.setTimeout(300_000);
 
 export const CLI = fileURLToPath(new URL('../../src/cli.js', import.meta.url));
 
@@ -75,7 +79,8 @@ export async function startCluster(
   env = {},
   { cwd = freshFolder(), cli = CLI, args = [], command = [process.execPath, cli, ...args] } = {},
 ) {
-  const primary = spawn('env', withOnly(env, ...command), {
+  // As under npm, it then ends with its parent, even if a timeout kills the test.
+  const primary = spawn('env', withOnly({ npm_command: 'test', ...env }, ...command), {
     cwd,
     stdio: ['ignore', 'pipe', 'pipe'],
   });
