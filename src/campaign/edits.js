@@ -1,7 +1,7 @@
 import { Problem, badEntries, noSuchCollection } from '../problems.js';
 import { dealNamer, matchDeals } from './deal-identity.js';
 import { mergeSheet } from './sheet-merge.js';
-import { MAX_DEALS, MAX_VIDEOS } from './terms.js';
+import { checkSize } from './terms.js';
 
 /** @import { Sheet } from './sheet-merge.js' */
 /** @import { Collection, DraftTerms, Terms } from './terms.js' */
@@ -63,17 +63,6 @@ function complete(collection) {
   const videos = [...new Set([...collection.videos, ...deals.flatMap((deal) => deal.videos)])];
   checkSize(videos.length, deals.length);
   return { collection: { ...collection, videos, deals: deals.map(canonical) } };
-}
-
-/** @type {(videos: number, deals: number) => void} */
-export function checkSize(videos, deals) {
-  if (videos <= MAX_VIDEOS && deals <= MAX_DEALS) return;
-  const [count, most, what] =
-    videos > MAX_VIDEOS ? [videos, MAX_VIDEOS, 'videos'] : [deals, MAX_DEALS, 'deals'];
-  throw new Problem(
-    'too_large',
-    `A collection holds at most ${most} ${what}, and this would have ${count}. Split it.`,
-  );
 }
 
 /**

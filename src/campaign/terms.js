@@ -1,3 +1,4 @@
+import { Problem } from '../problems.js';
 import { MAX_AMOUNT } from './money.js';
 
 export const MAX_VIDEOS = 50_000;
@@ -114,3 +115,14 @@ export const textRule = (name, most) =>
  */
 export const creatorKey = (creator) =>
   creator.normalize().trim().replace(/\s+/g, ' ').toLowerCase();
+
+/** @type {(videos: number, deals: number) => void} */
+export function checkSize(videos, deals) {
+  if (videos <= MAX_VIDEOS && deals <= MAX_DEALS) return;
+  const [count, most, what] =
+    videos > MAX_VIDEOS ? [videos, MAX_VIDEOS, 'videos'] : [deals, MAX_DEALS, 'deals'];
+  throw new Problem(
+    'too_large',
+    `A collection holds at most ${most} ${what}, and this would have ${count}. Split it.`,
+  );
+}

@@ -3,7 +3,8 @@ import { OperatorError, messageOf } from '../problems.js';
 import { SHEET_CHOICES } from '../sheets/choices.js';
 import { createClient, flagOf, parseCommand, printable } from './client.js';
 
-/** @import { Changes, SheetReport } from '../campaign/sheet-merge.js' */
+/** @import { Changes } from '../campaign/changes.js' */
+/** @import { SheetReport } from '../campaign/sheet-merge.js' */
 
 const SWITCHES = {
   dryRun: 'Show what would change, and store nothing',

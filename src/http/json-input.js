@@ -1,8 +1,8 @@
 import { Ajv } from 'ajv';
-import { checkSize } from '../campaign/edits.js';
+
 import { parseVideo } from '../campaign/links.js';
 import { isCurrency } from '../campaign/money.js';
-import { MAX_TEXT, faultsOf, isPlainText, textRule } from '../campaign/terms.js';
+import { MAX_TEXT, checkSize, faultsOf, isPlainText, textRule } from '../campaign/terms.js';
 import { TIME_RULE, iso, parseTime } from '../campaign/time.js';
 import { MAX_ERRORS, Problem, badEntries, messageOf } from '../problems.js';
 import { collectionBody, dealBody, readingsBody, videosBody } from './request-schemas.js';

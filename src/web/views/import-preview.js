@@ -33,6 +33,7 @@ const ROLES = {
 const SETTINGS = {
   cpm: 'A CPM beside a fee',
   repeated: 'A fee on several rows of one deal',
+  continued: 'A video with no terms under a deal',
   decimal: 'Decimal mark',
   dates: 'Order of dates',
   currency: 'Currency, such as USD',
@@ -46,6 +47,8 @@ const ANSWERS = new Map(
     ignore: 'It is only worked out from the fee',
     once: 'It counts once',
     sum: 'It adds up',
+    join: 'It is part of that deal',
+    apart: 'It stands apart',
     point: 'Point, as in 1,234.50',
     comma: 'Comma, as in 1.234,50',
     'day-first': 'Day first',
