@@ -189,7 +189,9 @@ export function localUrl({ host, port }) {
   return `http://${name.includes(':') ? `[${name}]` : name}:${port}`;
 }
 
-export const startedByNpm = () => process.env.npm_command !== undefined;
+/** By this package's scripts or by npx, and not merely somewhere below another package's script. */
+export const startedByNpm = () =>
+  /^(node src\/cli\.js|"?influencer-stats)\b/.test(process.env.npm_lifecycle_script ?? '');
 
 /** What the commands that call a running service need: its address and its token. */
 export function loadClientConfig() {
