@@ -14,7 +14,9 @@ const LINE_BREAK = 0x0a;
  * @returns {Output}
  */
 export function openStandardOutput() {
-  const stats = fstatSync(STDOUT);
+  // Without bigint, Node keeps this result where its realpath looks, and on seeing a pipe there it
+  // stops following links in the next import, which breaks installs that link their packages.
+  const stats = fstatSync(STDOUT, { bigint: true });
   if (stats.isFIFO() || stats.isSocket()) return process.stdout;
   return createDescriptorOutput(isatty(STDOUT) ? reopenTerminal() : STDOUT);
 }

@@ -6,7 +6,7 @@ import { startWrites } from '../faults/acknowledged-writes.js';
 import { apiAt, until } from '../support/api.js';
 import { childrenOf, isAlive, runProgram } from '../support/cluster.js';
 import { freshFolder } from '../support/databases.js';
-import { ROOT } from './release-copy.js';
+import { ROOT, copyRelease } from './release-copy.js';
 
 t.test('PM2 starts, reloads and stops the service from ecosystem.config.js', async (t) => {
   const [cwd, PM2_HOME, port] = [freshFolder(), freshFolder(), await freePort()];
@@ -23,7 +23,8 @@ t.test('PM2 starts, reloads and stops the service from ecosystem.config.js', asy
   t.teardown(() => pm2('kill'));
   const app = async () => JSON.parse(await pm2('jlist'))[0];
 
-  await pm2('start', join(ROOT, 'ecosystem.config.js'));
+  // The copy's node_modules is a link, as in an install by pnpm.
+  await pm2('start', join(copyRelease().folder, 'ecosystem.config.js'));
   const { pid, pm2_env: settings } = await app();
   const log = () => readFileSync(settings.pm_out_log_path, 'utf8');
   await until(() => log().includes('Listening on'));

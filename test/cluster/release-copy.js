@@ -8,7 +8,7 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** A copy of the product that a test can turn into another release. */
 export function copyRelease() {
   const folder = freshFolder();
-  for (const name of ['src', 'mock-youtube', 'package.json'])
+  for (const name of ['src', 'mock-youtube', 'package.json', 'ecosystem.config.js'])
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
 
@@ -21,6 +21,7 @@ export function copyRelease() {
     return () => writeFileSync(path, before);
   }
   return {
+    folder,
     cli: join(folder, 'src/cli.js'),
     edit,
     breakWorkers: () => edit('src/compose.js', /$/, "throw new Error('a broken release');"),
