@@ -91,10 +91,12 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
     while (!closing.signal.aborted) {
       await sleep(POLL_MS, undefined, { signal: closing.signal }).catch(() => {});
       // A connection that drops packets gives no error for much longer than this.
-      const silence = setTimeout(
-        () => report('unreachable', 'The database has stopped answering.'),
-        SILENCE_MS,
-      );
+      // Counted in beats, so that a long commit on this thread is not taken for silence.
+      let beats = 0;
+      const silence = setInterval(() => {
+        if (++beats * POLL_MS >= SILENCE_MS)
+          report('unreachable', 'The database has stopped answering.');
+      }, POLL_MS);
       try {
         const { edited, read } = await changes.poll();
         if (!isEmpty(edited)) post({ type: 'done', touched: { edited, read: [] }, results: [] });
@@ -103,7 +105,7 @@ export async function startWriter({ databaseUrl, webhooks }, post) {
       } catch (error) {
         report('unreachable', messageOf(error));
       }
-      clearTimeout(silence);
+      clearInterval(silence);
     }
   }
   await changes.poll();

@@ -74,13 +74,16 @@ export async function recordFailure(tx, { method, ...failed }) {
   if (failure.kind !== upstream[method]?.kind) tx.touch('read', 'all');
 }
 
-/** @type {(tx: Transaction, args: { limits: Limits, now: number }) => Promise<void>} */
+/** @type {(tx: Transaction, args: { limits: Limits, now: number }) => Promise<number>} the videos planned for */
 export async function replan(tx, { limits, now }) {
   const { plan: last, meter, upstream } = await loadTracking(tx, now);
-  const plan = planFor({ counts: await countTiers(tx), meter, upstream, last }, limits, now);
-  if (JSON.stringify(plan) === JSON.stringify(last)) return;
-  await writeState(tx, { plan });
-  tx.touch('read', 'all');
+  const counts = await countTiers(tx);
+  const plan = planFor({ counts, meter, upstream, last }, limits, now);
+  if (JSON.stringify(plan) !== JSON.stringify(last)) {
+    await writeState(tx, { plan });
+    tx.touch('read', 'all');
+  }
+  return counts.reduce((sum, count) => sum + count);
 }
 
 /**

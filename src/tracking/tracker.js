@@ -6,6 +6,7 @@ import { createLease } from './lease.js';
 import { nextCalls } from './next-calls.js';
 
 const REPLAN_MS = 15 * SECOND;
+const REPLAN_MS_PER_VIDEO = 0.5;
 const IDLE_MS = 250;
 const AFTER_ERROR_MS = 2 * SECOND;
 
@@ -28,8 +29,9 @@ export function createTracker({ db, write, refresher, webhooks, limits, now, log
   /** @param {number} fence */
   async function read(fence) {
     if (now() >= replanAt) {
-      await write('replan', { limits, now: now() });
-      replanAt = now() + Math.min(REPLAN_MS, limits.refreshMs);
+      const videos = await write('replan', { limits, now: now() });
+      // Counting a large fleet holds the writer up, so it is done less often.
+      replanAt = now() + Math.min(REPLAN_MS + videos * REPLAN_MS_PER_VIDEO, limits.refreshMs);
     }
     const calls = await nextCalls(db, limits, now());
     if (!calls) return false;
