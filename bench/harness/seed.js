@@ -31,7 +31,12 @@ function track(id, seed) {
   const described = describeVideo(id, moved === undefined ? undefined : { publishedAt: moved });
   const { title, channelId, channelTitle, publishedAt } = described;
   const at = times[times.length - 1];
-  const added = /** @type {Video} */ ({ id, addedAt: times[0], oldestAt: times[0] });
+  const added = /** @type {Video} */ ({
+    id,
+    addedAt: times[0],
+    oldestAt: times[0],
+    publicAt: null,
+  });
   const details = { title, channelId, channelTitle, publishedAt, startedAt: publishedAt };
   return {
     video: afterCall(
