@@ -12,6 +12,12 @@ const RETRY_MS = 25;
 /** Readers share the system's page cache, where they would otherwise copy each page out of it. */
 const MAPPED_BYTES = 2 ** 31;
 
+/**
+ * At SQLite's own 1,000, each commit of a few hundred edits is followed by a checkpoint, which writes
+ * and syncs its pages a second time. These still fit in the size that the log is cut back to.
+ */
+const CHECKPOINT_PAGES = 12_000;
+
 /** @param {unknown} error */
 function translate(error) {
   const code = error instanceof Sqlite.SqliteError ? error.code : '';
@@ -101,7 +107,8 @@ export function open(path, { readOnly = false }) {
     if (!durable) {
       await enterWal();
       await session.script(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY`);
+        PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY;
+        PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
       durable = true;
     }
     await session.run('BEGIN IMMEDIATE');
