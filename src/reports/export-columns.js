@@ -131,6 +131,9 @@ const CLOSING = [
   ],
 ];
 
+/** Most cells are, so they share one object. */
+const EMPTY = /** @type {const} */ ({ kind: 'text', value: null });
+
 /**
  * @param {Pick<Report, "costs" | "shared"> & { collection?: object, stats: object }} report
  * @param {Column[]} columns
@@ -149,10 +152,8 @@ function tabulate(report, columns, lines) {
       let value = line;
       for (const key of keys)
         value = /** @type {Record<string, unknown> | undefined} */ (value)?.[key];
-      return {
-        kind,
-        value: /** @type {CellValue} */ (show ? show(/** @type {never} */ (value)) : value),
-      };
+      if (show) value = show(/** @type {never} */ (value));
+      return value == null ? EMPTY : { kind, value: /** @type {CellValue} */ (value) };
     });
   });
   return { headings: shown.map(({ heading }) => heading), rows };
@@ -172,23 +173,25 @@ const nameOf = ({ id, creator }) => ({ id, creator });
 export function videoWorksheet(report, listed) {
   const outcomes = new Map(report.deals.map((deal) => [deal.id, deal]));
   // A report's deal shows the default window, which was never agreed and must not import as a term.
-  /** @type {Terms[]} */
-  const deals = report.collection.deals.map((terms) =>
-    Object.assign({}, outcomes.get(terms.id), terms, { windowDays: terms.windowDays }),
-  );
+  /** @type {(terms: Terms, own?: object) => object} */
+  const whole = (terms, own) =>
+    Object.assign({}, outcomes.get(terms.id), terms, { windowDays: terms.windowDays }, own);
+  const { deals } = report.collection;
   const holders = dealsByVideo(deals);
   const lines = report.videos.map((video) => {
     const deal = holders.get(video.id);
     if (!deal) return { video };
-    const figures = listed.has(deal.id) ? nameOf(deal) : deal;
-    listed.add(deal.id);
     const own = {
       startsAt: startOf(deal, video.id),
       makeGoods: deal.makeGoods?.includes(video.id),
     };
-    return { video, deal: Object.assign({}, figures, own) };
+    if (listed.has(deal.id)) return { video, deal: Object.assign(nameOf(deal), own) };
+    listed.add(deal.id);
+    return { video, deal: whole(deal, own) };
   });
-  const booked = deals.filter((deal) => deal.videos.length === 0).map((deal) => ({ deal }));
+  const booked = deals
+    .filter((deal) => deal.videos.length === 0)
+    .map((deal) => ({ deal: whole(deal) }));
 
   /** @type {Column[]} */
   const columns = [
@@ -264,13 +267,10 @@ export function creatorWorksheet(report) {
  * @param {Report} report
  */
 export function evidenceWorksheet(report) {
-  const lines = report.deals.flatMap((deal) => {
-    const [first, ...rest] = deal.evidence;
-    return [
-      Object.assign({}, deal, { evidence: first }),
-      ...rest.map((evidence) => ({ ...nameOf(deal), evidence })),
-    ].map((line) => ({ deal: line }));
-  });
+  const lines = report.deals.flatMap((deal) => [
+    { deal },
+    ...deal.evidence.slice(1).map((part) => ({ deal: { ...nameOf(deal), evidence: [part] } })),
+  ]);
   /** @param {ShownFigure} [figure] */
   const basisOf = (figure) => figure && figure.basis + (figure.imported ? ' (imported)' : '');
   /** @type {Column[]} */
@@ -279,14 +279,14 @@ export function evidenceWorksheet(report) {
     ['Creator', 'text', 'deal/creator'],
     ...OUTCOME,
     ...OF_WHOLE_DEAL,
-    ['Video', 'link', 'deal/evidence/video', link],
-    ['Deadline', 'time', 'deal/evidence/deadline'],
-    ['Views at deadline', 'count', 'deal/evidence/views'],
-    ['Basis', 'text', 'deal/evidence', basisOf],
-    ['Reading before', 'time', 'deal/evidence/before/at'],
-    ['Views before', 'count', 'deal/evidence/before/views'],
-    ['Reading after', 'time', 'deal/evidence/after/at'],
-    ['Views after', 'count', 'deal/evidence/after/views'],
+    ['Video', 'link', 'deal/evidence/0/video', link],
+    ['Deadline', 'time', 'deal/evidence/0/deadline'],
+    ['Views at deadline', 'count', 'deal/evidence/0/views'],
+    ['Basis', 'text', 'deal/evidence/0', basisOf],
+    ['Reading before', 'time', 'deal/evidence/0/before/at'],
+    ['Views before', 'count', 'deal/evidence/0/before/views'],
+    ['Reading after', 'time', 'deal/evidence/0/after/at'],
+    ['Views after', 'count', 'deal/evidence/0/after/views'],
     ...CLOSING,
     ...PAYMENT_COLUMNS,
     [

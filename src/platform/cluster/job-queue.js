@@ -10,7 +10,7 @@ const MAX_QUEUED = 200;
 const HEAP_MB = 1024;
 
 /** With room for a whole part of an export, its objects die young. */
-const YOUNG_MB = { small: 16, large: 48 };
+const YOUNG_MB = { small: 16, large: 96 };
 
 /**
  * Some threads, and the jobs that wait for them. The threads start on demand and end when idle, so a

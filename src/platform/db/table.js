@@ -43,7 +43,10 @@ export function defineTable(name, key, types) {
       : 'NOTHING';
 
   const select = `SELECT ${fields.map((field) => `t.${columnOf(field)} AS "${field}"`).join(', ')}`;
-  const byKeys = `${select} FROM ${givenKeys} k CROSS JOIN ${name} t
+  // The drivers take longer to build an object for each row than JSON does.
+  const asJson = `json_object(${fields.map((field) => `'${field}', t.${columnOf(field)}`).join(', ')})`;
+  const byKeys = `SELECT COALESCE(CAST(json_group_array(${asJson}) AS TEXT), '[]') AS found
+    FROM ${givenKeys} k CROSS JOIN ${name} t
     WHERE ${key
       .map(columnOf)
       .map((column) => `t.${column} = k.${column}`)
@@ -76,8 +79,11 @@ export function defineTable(name, key, types) {
     async get(db, keys) {
       /** @type {Row[]} */
       const found = [];
-      for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT))
-        found.push(...decode(await db.all(byKeys, encode(chunk, key))));
+      for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT)) {
+        /** @type {{ found: string }[]} */
+        const [row] = await db.all(byKeys, encode(chunk, key));
+        found.push(...decode(JSON.parse(row.found)));
+      }
       return found;
     },
     /** @type {(db: Queries, rows: Row[]) => Promise<void>} each key once */

@@ -52,7 +52,8 @@ async function* worksheetXml({ name, parts }, styleOf) {
         `"${name}" has more rows than a worksheet can hold. Ask for CSV.`,
       );
     let xml = `<row r="${count}">`;
-    for (const [index, cell] of cells.entries()) {
+    for (let index = 0; index < cells.length; index++) {
+      const cell = cells[index];
       if (cell === null) continue;
       const start = `<c r="${letters[index]}${count}"`;
       if (typeof cell === 'string')
