@@ -15,7 +15,7 @@ const LATEST = `
   SELECT c.currency, CASE WHEN ${IS_SMALL} THEN (
     SELECT COALESCE(CAST(json_group_array(json_array(v.status, v.views, v.likes, v.comments, v.read_at, v.checked_at, v.tier,
       v.asked_at, v.claimed_until, v.gone_at, v.left_at)) AS TEXT), '[]')
-    FROM TEXTS[c.videos] m CROSS JOIN videos v WHERE v.id = m.value) END AS videos,
+    FROM TEXTS[c.videos] m CROSS JOIN videos v INDEXED BY videos_latest WHERE v.id = m.value) END AS videos,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
   FROM collections c WHERE c.id = ?`;
 

@@ -38,6 +38,10 @@ UPDATE videos SET (views, likes, comments, read_at) = (SELECT views, likes, comm
   AND EXISTS (SELECT 1 FROM readings WHERE video_id = videos.id AND imported = 0 AND views IS NOT NULL);
 UPDATE videos SET unpublished_at = NULLIF(detailed_at, 0) WHERE public_at IS NULL AND status <> 'pending';
 
+-- All that stats need of a video, without its title, so that a miss searches far fewer pages.
+CREATE INDEX videos_latest ON videos (id, status, views, likes, comments, read_at, checked_at, tier,
+  asked_at, claimed_until, gone_at, left_at);
+
 ALTER TABLE deals DROP COLUMN announced;
 
 ALTER TABLE windows ADD COLUMN starts_at BIGINT;

@@ -22,6 +22,7 @@ function dialect(sql) {
   return sql
     .replace(/TEXTS\[(.+?)\] (\w+)/g, 'jsonb_array_elements_text(($1)::jsonb) AS $2(value)')
     .replace(/TUPLES\[(.+?)\] (\w+)/g, 'jsonb_array_elements(($1)::jsonb) AS $2(value)')
+    .replace(/ INDEXED BY \w+/g, '')
     .replaceAll('json_group_array(', 'json_agg(')
     .replaceAll('json_array(', 'json_build_array(')
     .replaceAll('json_object(', 'json_build_object(')
