@@ -110,6 +110,12 @@ command(
   );
 
 command(
+  'admin',
+  'Make someone an admin, and print the link by which they choose a password',
+  'It also lets an admin who is locked out back in. The service may be running.',
+).argument('<name>', 'What they sign in with, and what the trail calls them');
+
+command(
   'backup',
   'Copy the database, while the service runs',
   'The copy is of one instant, and only you can read it.',

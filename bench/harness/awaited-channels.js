@@ -30,7 +30,10 @@ export async function bookChannels(editor, youtube, { channels, start, end }) {
     return { id, fee: 1000, expectedVideos: 10, videos: [], channel, mustContain };
   });
   for (const [index, some] of chunksOf(deals, 50).entries())
-    await editor.put({ id: `watch${index}` }, Buffer.from(JSON.stringify({ deals: some })));
+    await editor.put(
+      { id: `watch${index}`, by: 'local' },
+      Buffer.from(JSON.stringify({ deals: some })),
+    );
 
   const uploads = videoIds('u', 0, channels).map((video, index) => {
     const owner = Math.floor(scattered(index * index, 3) * channels);

@@ -1,7 +1,15 @@
 import { timingSafeEqual } from 'node:crypto';
 import { isLoopback } from '../platform/http/addresses.js';
 import { Problem } from '../platform/problems.js';
+import { TOKEN_PREFIX } from './people.js';
+import { API_TOKEN_HOLDER, LOCAL, hasRole } from './roles.js';
+import { keepRoster } from './roster.js';
 import { createSessions } from './sessions.js';
+
+/** @import { IncomingHttpHeaders } from 'node:http' */
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Caller, Role } from './roles.js' */
+/** @import { Roster } from './roster.js' */
 
 /** @typedef {ReturnType<typeof createAccess>} Access */
 
@@ -9,6 +17,8 @@ import { createSessions } from './sessions.js';
  * Who makes a change, and when.
  * @typedef {{ by: string, now: number }} Author
  */
+
+/** @typedef {(request: { caller: Caller }) => Author} AuthorOf */
 
 const SAFE_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const COMPARED_BYTES = 128;
@@ -30,17 +40,34 @@ function matcherOf(token) {
   };
 }
 
+/** @param {string | undefined} authorization */
+const bearerIn = (authorization) =>
+  authorization !== undefined &&
+  (authorization.startsWith('Bearer ') || /^bearer /i.test(authorization))
+    ? authorization.slice(7).trimStart()
+    : undefined;
+
 /**
  * Who may do what. Fastify's hook and the fast lane both ask this.
- * @param {{ apiToken: string | null, publicUrl: string | null }} config
- * @param {() => number} [now]
+ * @param {{ apiToken: string | null, publicUrl: string | null, host: string }} config
+ * @param {Queries} db
+ * @param {() => number} now
  */
-export function createAccess({ apiToken, publicUrl }, now = Date.now) {
-  const sessions = apiToken === null ? null : createSessions({ apiToken, publicUrl }, now);
-  const isToken = apiToken === null ? null : matcherOf(apiToken);
+export function createAccess(config, db, now) {
+  const { apiToken, publicUrl } = config;
+  const sessions = createSessions(config, db, now);
+  const roster = keepRoster(db);
+  const isToken = apiToken === null ? () => false : matcherOf(apiToken);
+  const canBeOpen = apiToken === null && isLoopback(config.host);
   const publicName = publicUrl && new URL(publicUrl).hostname;
   /** @type {string | undefined} */
   let lastOwnHost;
+
+  /**
+   * Whether nobody needs to sign in.
+   * @param {Roster | undefined} known
+   */
+  const isOpen = (known) => canBeOpen && known?.hasPeople === false;
 
   /**
    * A page on another site can point its own name at 127.0.0.1, but cannot fake the Host.
@@ -54,14 +81,7 @@ export function createAccess({ apiToken, publicUrl }, now = Date.now) {
     return true;
   }
 
-  /** @param {string | undefined} authorization */
-  const hasToken = (authorization) =>
-    isToken !== null &&
-    authorization !== undefined &&
-    (authorization.startsWith('Bearer ') || /^bearer /i.test(authorization)) &&
-    isToken(authorization.slice(7).trimStart());
-
-  /** @param {import('node:http').IncomingHttpHeaders} headers */
+  /** @param {IncomingHttpHeaders} headers */
   function isCrossSite({ 'sec-fetch-site': site, origin, host }) {
     if (site !== undefined) return site !== 'same-origin' && site !== 'none';
     return (
@@ -71,38 +91,67 @@ export function createAccess({ apiToken, publicUrl }, now = Date.now) {
     );
   }
 
-  /** @type {(host: string | undefined, authorization: string | undefined) => boolean} */
-  const mayRead = (host, authorization) => (isToken ? hasToken(authorization) : isOwnHost(host));
+  /**
+   * The caller, if that can be told without the store. Any caller may read.
+   * @param {string | undefined} host
+   * @param {string | undefined} authorization
+   * @returns {Caller | undefined}
+   */
+  function callerAtOnce(host, authorization, known = roster.current) {
+    const secret = bearerIn(authorization);
+    // A revoked token is refused even where none is needed.
+    if (secret?.startsWith(TOKEN_PREFIX))
+      return known?.holderOf(secret) ?? (isToken(secret) ? API_TOKEN_HOLDER : undefined);
+    if (secret !== undefined && isToken(secret)) return API_TOKEN_HOLDER;
+    return isOpen(known) && isOwnHost(host) ? LOCAL : undefined;
+  }
 
   return {
-    mayRead,
+    callerAtOnce,
     isToken,
     sessions,
+    roster,
+    isOpen: async () => isOpen(await roster.load()),
 
-    /** @returns {Author} of a write that has been let in */
-    author: () => ({ by: isToken ? 'api-token' : 'local', now: now() }),
+    /** @type {AuthorOf} of a write that has been let in */
+    author: ({ caller }) => ({ by: caller.name, now: now() }),
 
     /**
-     * @param {{ method: string, headers: import('node:http').IncomingHttpHeaders }} request
-     * @param {'anyone' | 'admin'} role what the route needs
+     * @param {IncomingHttpHeaders} headers
+     * @returns {Promise<Caller | null>}
+     */
+    lookUp: async ({ host, authorization, cookie }) =>
+      callerAtOnce(host, authorization, await roster.load()) ?? sessions.callerOf(cookie),
+
+    /**
+     * @param {{ method: string, headers: IncomingHttpHeaders }} request
+     * @param {Caller | null} caller
+     * @param {Role | 'anyone'} role what the route needs
      * @returns {Problem | undefined}
      */
-    refusalOf({ method, headers }, role) {
-      if (mayRead(headers.host, headers.authorization)) {
-        // A browser sends a bearer token only when a script that holds it asks it to.
-        if (isToken) return undefined;
-      } else if (!isToken) {
+    refusalOf({ method, headers }, caller, role) {
+      if (!caller && isOpen(roster.current) && !isOwnHost(headers.host)) {
         return new Problem(
           'foreign_host',
           'Without API_TOKEN only localhost is served. Use localhost, or set API_TOKEN and PUBLIC_URL.',
         );
-      } else if (role !== 'anyone' && !sessions?.holds(headers.cookie)) {
-        return new Problem(
-          'unauthorized',
-          'Send the value of API_TOKEN in the header "Authorization: Bearer <token>".',
-        );
       }
-      if (SAFE_METHODS.has(method) || !isCrossSite(headers)) return undefined;
+      if (role !== 'anyone') {
+        if (!caller) {
+          return new Problem(
+            'unauthorized',
+            'Send the value of API_TOKEN, or a token that an admin made, in the header "Authorization: Bearer <token>".',
+          );
+        }
+        if (!hasRole(caller, role)) {
+          return new Problem(
+            'forbidden',
+            `This needs the ${role} role, and “${caller.name}” has the ${caller.role} role. Ask an admin.`,
+          );
+        }
+      }
+      // A browser sends a bearer token only when a script that holds it asks it to.
+      if (SAFE_METHODS.has(method) || caller?.via === 'token' || !isCrossSite(headers)) return;
       return new Problem(
         'cross_site',
         'A page on another site cannot change anything here. Use this service’s own pages, or call it from a program.',

@@ -1,6 +1,6 @@
 import { changedFields } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
-import { listShares, shareTable } from './share-queries.js';
+import { frozenTable, listShares, removeShares, shareTable } from './share-queries.js';
 import { displacedShares, showShare } from './shares.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -16,18 +16,22 @@ import { displacedShares, showShare } from './shares.js';
 export function createShareCommands({ requireCollection, appendTrail }) {
   /** @type {(share: Share, now: number) => object} what the trail says of it */
   const described = (share, now) => {
-    const { id, label, showCosts, expiresAt } = showShare(share, now);
-    return { share: id, label, showCosts, expiresAt };
+    const { id, label, showCosts, frozen, expiresAt } = showShare(share, now);
+    return { share: id, label, showCosts, frozen: frozen || null, expiresAt };
   };
 
   return {
-    /** @type {(tx: Queries, args: Author & { share: Share }) => Promise<void>} */
-    async addShare(tx, { share, ...author }) {
-      const { collectionId } = share;
+    /**
+     * A repeat has the same id, and replaces the link. `report` is what a frozen one shows.
+     * @type {(tx: Queries, args: Author & { share: Share, report?: string }) => Promise<void>}
+     */
+    async addShare(tx, { share, report, ...author }) {
+      const { id, collectionId } = share;
       const { dealCount } = await requireCollection(tx, collectionId);
-      const stored = await listShares(tx, collectionId);
-      await shareTable.remove(tx, displacedShares(stored, share.createdAt));
+      const others = (await listShares(tx, collectionId)).filter((stored) => stored.id !== id);
+      await removeShares(tx, [share, ...displacedShares(others, share.createdAt)]);
       await shareTable.put(tx, [share]);
+      if (report) await frozenTable.put(tx, [{ id, report }]);
       const changes = changedFields(null, described(share, author.now));
       if (dealCount > 0)
         await appendTrail(tx, author, [{ action: 'share.created', collectionId, changes }]);
@@ -42,7 +46,7 @@ export function createShareCommands({ requireCollection, appendTrail }) {
           `Collection "${collectionId}" has no share link "${id}". GET its /shares for their ids.`,
         );
       }
-      await shareTable.remove(tx, [share]);
+      await removeShares(tx, [share]);
       const { dealCount } = await requireCollection(tx, collectionId);
       const changes = changedFields(described(share, author.now), null);
       if (dealCount > 0)

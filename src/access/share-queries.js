@@ -11,9 +11,22 @@ export const shareTable = defineTable('shares', ['id'], {
   secretHash: 'text',
   label: 'text',
   showCosts: 'int',
+  frozen: 'int',
   createdAt: 'int',
   expiresAt: 'int',
 });
+
+/** @type {Table<{ id: string, report: string }, 'id'>} by their share links' ids */
+export const frozenTable = defineTable('frozen_reports', ['id'], { id: 'text', report: 'text' });
+
+/**
+ * @param {Queries} tx
+ * @param {Pick<Share, 'id'>[]} shares
+ */
+export async function removeShares(tx, shares) {
+  await shareTable.remove(tx, shares);
+  await frozenTable.remove(tx, shares);
+}
 
 /**
  * Oldest first.
@@ -37,9 +50,7 @@ export async function findShare(db, secretHash) {
  * @param {Queries} tx
  * @param {string[]} collectionIds
  */
-export function removeSharesOf(tx, collectionIds) {
-  return tx.run(
-    'DELETE FROM shares WHERE collection_id IN (SELECT c.value FROM TEXTS[?] c)',
-    JSON.stringify(collectionIds),
-  );
+export async function removeSharesOf(tx, collectionIds) {
+  const rest = 'WHERE t.collection_id IN (SELECT c.value FROM TEXTS[?] c)';
+  await removeShares(tx, await shareTable.find(tx, rest, JSON.stringify(collectionIds)));
 }

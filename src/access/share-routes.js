@@ -1,4 +1,3 @@
-import { randomBytes, randomUUID } from 'node:crypto';
 import { readJson, readText, smallBody } from '../platform/http/json-body.js';
 import { pageSchema, paging, sliceOf } from '../platform/http/paging.js';
 import { bytesOf } from '../platform/http/requests.js';
@@ -17,14 +16,16 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { TIME_RULE, parseTime } from '../platform/time.js';
+import { idFor, newSecret, originOf, repeatableHeaders } from './secrets.js';
 import { listShares } from './share-queries.js';
-import { hasExpired, hashOfSecret, showShare } from './shares.js';
+import { hasExpired, showShare } from './shares.js';
 
+/** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
-/** @import { Author } from './access.js' */
+/** @import { AuthorOf } from './access.js' */
 /** @import { createShareCommands } from './share-commands.js' */
 
 const tags = ['Share links'];
@@ -35,6 +36,7 @@ const shareBody = {
   ...closed({
     label: described(orNull(text), 'Whom it is for. The report does not show it'),
     showCosts: described(yesNo, 'Whether the report holds money; false by default'),
+    frozen: described(yesNo, 'Whether it shows the report as it stands now, for good'),
     expiresAt: orNull(timeText),
   }),
   examples: [{ label: 'The client', showCosts: false }],
@@ -43,6 +45,7 @@ const shareFields = {
   id: text,
   label: orNull(text),
   showCosts: yesNo,
+  frozen: yesNo,
   createdAt: dateTime,
   expiresAt: orNull(dateTime),
   expired: yesNo,
@@ -60,14 +63,14 @@ function readSettings(bytes, now) {
    * @param {Record<string, unknown>} body
    * @param {Faults} faults
    */
-  function interpret({ label, showCosts, expiresAt: expiry }, faults) {
+  function interpret({ label, showCosts, frozen, expiresAt: expiry }, faults) {
     const name = readText('label', label, faults);
     const expiresAt = typeof expiry === 'string' ? parseTime(expiry) : null;
     if (typeof expiry === 'string' && expiresAt === null)
       faults.add('/expiresAt', expiry, `expiresAt ${TIME_RULE}`);
     if (hasExpired({ expiresAt }, now))
       faults.add('/expiresAt', expiry, 'the expiry must be in the future');
-    return { label: name, showCosts: showCosts ? 1 : 0, expiresAt };
+    return { label: name, showCosts: showCosts ? 1 : 0, frozen: frozen ? 1 : 0, expiresAt };
   }
 
   return readJson(body, shareBody, interpret, interpret);
@@ -80,38 +83,47 @@ function readSettings(bytes, now) {
  * @param {Queries} parts.db
  * @param {Writes<ReturnType<typeof createShareCommands>>} parts.write
  * @param {(db: Queries, id: string) => Promise<unknown>} parts.requireCollection
- * @param {() => Author} parts.author
+ * @param {Jobs<{ freezeReport(request: { id: string, costs: boolean, now: number }): string }>} parts.jobs
+ * @param {{ firstRead(id: string): Promise<unknown> }} parts.stats
+ * @param {AuthorOf} parts.author
  * @param {() => number} parts.now
  */
-export async function shareRoutes(app, { config, db, write, requireCollection, author, now }) {
+export async function shareRoutes(app, parts) {
+  const { config, db, write, requireCollection, jobs, stats, author, now } = parts;
+
   app.post('/collections/:id/shares', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'createShare',
       tags,
       summary: 'Make a link to a read-only report. Only this reply holds its URL',
       params: inPath({ id: firstId }),
       querystring: closed({}),
+      headers: repeatableHeaders,
       body: shareBody,
       response: { 201: record('NewShare', { ...shareFields, url: text }) },
     },
     async handler(request, reply) {
+      const { id } = request.params;
+      const settings = readSettings(bytesOf(request), now());
+      if (settings.frozen) await stats.firstRead(id);
       const createdAt = now();
-      const secret = randomBytes(32).toString('base64url');
-      const share = {
-        ...readSettings(bytesOf(request), createdAt),
-        id: randomUUID(),
-        collectionId: request.params.id,
-        secretHash: hashOfSecret(secret),
-        createdAt,
-      };
-      await write.addShare({ share, ...author() });
+      const { secret, secretHash } = newSecret();
+      const share = { ...settings, id: idFor(request), collectionId: id, secretHash, createdAt };
+      const report = settings.frozen
+        ? await jobs.run.freezeReport({ id, costs: settings.showCosts === 1, now: createdAt })
+        : undefined;
+      await write.addShare({ share, report, ...author(request) });
       reply.code(201).header('cache-control', 'no-store');
-      const origin = config.publicUrl ?? `http://${request.host}`;
-      return { ...showShare(share, createdAt), url: `${origin}/share/${secret}` };
+      return {
+        ...showShare(share, createdAt),
+        url: `${originOf(config, request)}/share/${secret}`,
+      };
     },
   });
 
   app.get('/collections/:id/shares', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listShares',
       tags,
@@ -128,6 +140,7 @@ export async function shareRoutes(app, { config, db, write, requireCollection, a
   });
 
   app.delete('/collections/:id/shares/:shareId', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'revokeShare',
       tags,
@@ -136,8 +149,9 @@ export async function shareRoutes(app, { config, db, write, requireCollection, a
       querystring: closed({}),
       response: { 204: noBody },
     },
-    async handler({ params }, reply) {
-      await write.revokeShare({ id: params.shareId, collectionId: params.id, ...author() });
+    async handler(request, reply) {
+      const { id: collectionId, shareId: id } = request.params;
+      await write.revokeShare({ id, collectionId, ...author(request) });
       return reply.code(204).send();
     },
   });

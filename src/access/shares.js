@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { Problem } from '../platform/problems.js';
 import { iso, isoOrNull } from '../platform/time.js';
 
@@ -10,19 +9,12 @@ import { iso, isoOrNull } from '../platform/time.js';
  * @property {string} secretHash
  * @property {string | null} label
  * @property {number} showCosts 1 or 0
+ * @property {number} frozen 1 if it shows the report as it was when the link was made, or 0
  * @property {number} createdAt
  * @property {number | null} expiresAt
  */
 
 const MAX_SHARES = 100;
-
-/**
- * A secret is 256 random bits, so a fast hash is enough.
- * @param {string} secret
- */
-export function hashOfSecret(secret) {
-  return hash('sha256', secret);
-}
 
 /**
  * @param {Share} share
@@ -33,6 +25,7 @@ export function showShare(share, now) {
     id: share.id,
     label: share.label,
     showCosts: share.showCosts === 1,
+    frozen: share.frozen === 1,
     createdAt: iso(share.createdAt),
     expiresAt: isoOrNull(share.expiresAt),
     expired: hasExpired(share, now),
@@ -61,4 +54,8 @@ export function displacedShares(stored, now) {
     'too_many_shares',
     `A collection has at most ${MAX_SHARES} share links. Revoke one first.`,
   );
+}
+
+export function noSuchLink() {
+  return new Problem('share_not_found', 'This link has expired, was revoked or is incomplete.');
 }

@@ -1,9 +1,12 @@
 import { hash } from 'node:crypto';
 import { sharedState } from '../platform/db/shared-state.js';
 import { MINUTE } from '../platform/time.js';
+import { personTable } from './people-queries.js';
+import { addSession, sessionTable } from './session-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { SharedState } from '../platform/db/shared-state.js' */
+/** @import { Session } from './session-queries.js' */
 
 const MAX_FAILURES = 10;
 const FAILURE_WINDOW = 10 * MINUTE;
@@ -43,15 +46,31 @@ export async function signInWait(db, group, now) {
 }
 
 /**
+ * What a right token or password earns. `passwordHash` is the one that it was checked against.
+ * @typedef {{ session: Session, passwordHash?: string | null }} Admission
+ */
+
+/** @type {(tx: Queries, admission: Admission) => Promise<boolean>} false if the password has changed since */
+async function stillHolds(tx, { session, passwordHash }) {
+  if (!passwordHash) return true;
+  const [person] = await personTable.get(tx, [{ id: session.owner }]);
+  return person?.passwordHash === passwordHash;
+}
+
+/**
  * Right attempts pass through here too, so that simultaneous guesses cannot outrun the count.
  * @param {Queries} tx
- * @param {{ group: string, right: boolean, now: number }} attempt
- * @returns {Promise<number>} the wait, which is 0 if the attempt counts
+ * @param {{ group: string, admission?: Admission, now: number }} attempt
+ * @returns {Promise<{ wait: number, admitted?: true }>} the wait is 0 if the attempt counts
  */
-export async function attemptSignIn(tx, { group, right, now }) {
+export async function attemptSignIn(tx, { group, admission, now }) {
   const tally = await loadTally(tx);
   const wait = waitOf(tally[group], now);
-  if (wait > 0 || right) return wait;
+  if (wait > 0) return { wait };
+  if (admission && (await stillHolds(tx, admission))) {
+    await addSession(tx, admission.session, now);
+    return { wait, admitted: true };
+  }
   const current = Object.fromEntries(
     Object.entries(tally).filter(
       ([, { until }]) => until > now && until <= now + FAILURE_WINDOW + MINUTE,
@@ -60,5 +79,13 @@ export async function attemptSignIn(tx, { group, right, now }) {
   current[group] ??= { failures: 0, until: now + FAILURE_WINDOW };
   current[group].failures++;
   await state.write(tx, { signIns: current });
-  return 0;
+  return { wait };
+}
+
+/**
+ * @param {Queries} tx
+ * @param {Pick<Session, 'secretHash'>} session
+ */
+export function signOut(tx, session) {
+  return sessionTable.remove(tx, [session]);
 }

@@ -7,8 +7,8 @@ import { migrations } from './format.js';
 
 /** @typedef {{ name: string, key: string[], columns: Record<string, 'int' | 'text'> }} TableLayout */
 
-/** These describe one database's own past, and mean nothing in a copy. */
-const BOOKKEEPING = ['ledger', 'changes'];
+/** These describe one database's own past, and a copy must not bring an ended session back. */
+const BOOKKEEPING = ['ledger', 'changes', 'sessions'];
 
 /**
  * The tables that hold the data in a given format. They are read off its migrations, so a later
@@ -50,7 +50,7 @@ const ROWS_PER_ENTRY = 2000;
  * One of their rows can list thousands of videos.
  * @type {Record<string, number>}
  */
-const FEWER_ROWS = { collections: 25, deals: 200, settlements: 25, trail: 200 };
+const FEWER_ROWS = { collections: 25, deals: 200, settlements: 25, trail: 200, frozen_reports: 1 };
 
 /**
  * @param {Queries} db

@@ -1,5 +1,6 @@
+import { createPeopleCommands } from '../access/people-commands.js';
 import { createShareCommands } from '../access/share-commands.js';
-import { attemptSignIn } from '../access/sign-in-commands.js';
+import { attemptSignIn, signOut } from '../access/sign-in-commands.js';
 import { createEditCommand } from '../collections/collection-commands.js';
 import { requireCollection } from '../collections/collection-queries.js';
 import { countMoves } from '../collections/creator-commands.js';
@@ -23,11 +24,13 @@ export const commands = {
   ...createShareCommands({ requireCollection, appendTrail }),
   ...createRecordCommands({ requireCollection, countMoves }),
   recordDeliveries,
+  ...createPeopleCommands({ appendTrail }),
   attemptSignIn,
+  signOut,
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 6;
+const PROTOCOL = 7;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${Object.keys(commands).sort()}`;

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
@@ -8,7 +9,7 @@ import { EVENT_TYPES } from '../events/event-types.js';
 import { WEBHOOK_FORMATS } from '../events/webhook-formats.js';
 import { isPostgres } from '../platform/db/database.js';
 import { decodeText } from '../platform/decode.js';
-import { isLoopback, localUrl } from '../platform/http/addresses.js';
+import { localUrl } from '../platform/http/addresses.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
 import { TIMINGS } from './timings.js';
 
@@ -127,6 +128,27 @@ const hostOf = (read) => read.text('HOST')?.replace(/^\[(.*)\]$/, '$1') ?? '127.
 /** @param {ReturnType<typeof readerOf>} read */
 const portOf = (read) => read.whole('PORT', 0, 65535) ?? 8080;
 
+/**
+ * How many proxies stand before the service, or their addresses.
+ * @param {ReturnType<typeof readerOf>} read
+ * @returns {number | string[]}
+ */
+function trustProxyOf(read) {
+  const value = read.text('TRUST_PROXY')?.toLowerCase() ?? 'false';
+  if (value === 'true' || value === 'false') return Number(value === 'true');
+  if (/^\d$/.test(value)) return Number(value);
+  const ranges = value.split(/[\s,]+/).filter(Boolean);
+  /** @param {string} range */
+  const isRange = (range) => {
+    const [, address = '', bits = 1] = /^([^/]+)(?:\/([1-9]\d*))?$/.exec(range) ?? [];
+    return isIP(address) > 0 && Number(bits) <= (isIP(address) === 4 ? 32 : 128);
+  };
+  if (ranges.length > 0 && ranges.every(isRange)) return ranges;
+  throw new OperatorError(
+    `TRUST_PROXY must be true, the number of proxies, or their addresses, such as 10.0.0.0/8, not ${JSON.stringify(value)}.`,
+  );
+}
+
 /** @type {(url: string | null, source: string) => string} */
 function databaseOf(url, source) {
   if (url === null) return resolve('data', `${source}.db`);
@@ -157,13 +179,6 @@ export function loadConfig(env = environment()) {
     throw new OperatorError(`${name} must be a URL.`);
   };
 
-  const host = hostOf(read);
-  const apiToken = read.secret('API_TOKEN');
-  if (!apiToken && !isLoopback(host)) {
-    throw new OperatorError(
-      `HOST is ${host}, which others can reach: set API_TOKEN too, or use 127.0.0.1.`,
-    );
-  }
   const publicUrl = read.url('PUBLIC_URL');
   if (publicUrl && publicUrl.href !== `${publicUrl.origin}/`) {
     throw new OperatorError(
@@ -182,9 +197,10 @@ export function loadConfig(env = environment()) {
   const youtube = youtubeOf(read);
 
   return {
-    host,
+    host: hostOf(read),
     port: portOf(read),
-    apiToken,
+    apiToken: read.secret('API_TOKEN'),
+    trustProxy: trustProxyOf(read),
     publicUrl: publicUrl?.origin ?? null,
     workers: read.whole('WORKERS', 0, 256) ?? coreCount(),
     databaseUrl: databaseOf(read.text('DATABASE_URL'), youtube.source),

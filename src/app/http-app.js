@@ -1,17 +1,20 @@
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import Fastify from 'fastify';
-import { wantsPage } from '../dashboard/html-replies.js';
+import { sendErrorPage } from '../dashboard/error-page.js';
+import { isNavigation, wantsPage } from '../dashboard/html-replies.js';
 import { createBodyReader } from '../platform/http/body.js';
-import { noSuchRoute, problemOf, refuseConnection, sendProblem } from '../platform/http/errors.js';
+import { missedRoute, problemOf, refuseConnection, sendProblem } from '../platform/http/errors.js';
 import { attachFastLane } from '../platform/http/fast-lane.js';
 import { describeRoute, withNamedSchemas } from '../platform/http/openapi.js';
 import { compileValidator } from '../platform/http/validation.js';
 import { SECOND } from '../platform/time.js';
 import { version } from '../platform/version.js';
 import { laneAnswers } from '../reports/stats-reply.js';
+import { guardRoutes } from './guard.js';
 import { routes } from './routes.js';
 
+/** @import { FastifyReply, FastifyRequest } from 'fastify' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { Services } from './service.js' */
 
@@ -21,12 +24,21 @@ import { routes } from './routes.js';
  */
 export async function buildApp(services) {
   const { access, config, log, metrics } = services;
-  const { timings } = config;
+  const { timings, trustProxy } = config;
+
+  /** @type {(error: unknown, request: FastifyRequest, reply: FastifyReply) => void} */
+  function refuse(error, request, reply) {
+    const send = isNavigation(request) ? sendErrorPage : sendProblem;
+    send(reply, problemOf(error, request, log));
+  }
 
   // Fastify's own logger is off because it costs a child logger for each request.
   /** @type {App} */
   const app = Fastify({
     return503OnClosing: false,
+    trustProxy: Array.isArray(trustProxy)
+      ? trustProxy
+      : trustProxy > 0 && ((_, hop) => hop < trustProxy),
     requestTimeout: timings.requestMs,
     connectionTimeout: timings.silentConnectionMs,
     keepAliveTimeout: timings.keepAliveMs,
@@ -36,7 +48,7 @@ export async function buildApp(services) {
     },
     routerOptions: { maxParamLength: 2048 },
     clientErrorHandler: refuseConnection,
-    frameworkErrors: (error, request, reply) => sendProblem(reply, problemOf(error, request, log)),
+    frameworkErrors: refuse,
   });
 
   app.setValidatorCompiler(compileValidator);
@@ -44,16 +56,11 @@ export async function buildApp(services) {
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', createBodyReader());
 
-  app.setErrorHandler((error, request, reply) =>
-    sendProblem(reply, problemOf(error, request, log)),
+  app.setErrorHandler(refuse);
+  app.setNotFoundHandler((request, reply) =>
+    (wantsPage(request) ? sendErrorPage : sendProblem)(reply, missedRoute(request, reply)),
   );
-  app.setNotFoundHandler((request, reply) => sendProblem(reply, noSuchRoute(request)));
-  app.addHook('onRequest', (request, reply, done) => {
-    const refusal = access.refusalOf(request, request.routeOptions.config.role ?? 'admin');
-    if (refusal?.code === 'unauthorized' && request.method === 'GET' && wantsPage(request))
-      void reply.redirect(`/sign-in?${new URLSearchParams({ next: request.url })}`, 303);
-    else done(refusal);
-  });
+  guardRoutes(app, access);
   app.addHook('onResponse', (request, { statusCode: status, elapsedTime: ms }, done) => {
     const { method, routeOptions } = request;
     const route = routeOptions.url ?? 'none';
@@ -76,7 +83,7 @@ export async function buildApp(services) {
         description: 'YouTube statistics for influencer campaigns.',
       },
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: config.apiToken ? [{ token: [] }] : [],
+      security: config.apiToken ? [{ token: [] }] : [{}, { token: [] }],
     },
     transform: describeRoute,
     transformObject: (made) => withNamedSchemas('openapiObject' in made ? made.openapiObject : {}),

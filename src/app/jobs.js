@@ -46,7 +46,13 @@ export const jobList = {
     'videoHistory',
   ]),
   ...jobsOf('reads the store', () => import('../dashboard/views/views.js'), [
+    'homePage',
     'campaignList',
+    'creatorPage',
+    'teamPage',
+    'freezeReport',
+    'frozenChart',
+    'frozenExport',
     'campaignPage',
     'chartData',
     'editForm',

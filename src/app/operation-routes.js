@@ -36,6 +36,7 @@ export async function operationRoutes(app, { db, loadStatus, scrape, storeHealth
   });
 
   app.get('/metrics', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getMetrics',
       tags,
@@ -55,6 +56,7 @@ export async function operationRoutes(app, { db, loadStatus, scrape, storeHealth
   });
 
   app.get('/openapi.json', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getOpenApi',
       tags,

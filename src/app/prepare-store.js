@@ -1,8 +1,10 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { hasPeople } from '../access/people-queries.js';
 import { appendChange } from '../platform/db/change-log.js';
 import { isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
 import { readLedger } from '../platform/db/ledger.js';
+import { isLoopback } from '../platform/http/addresses.js';
 import { OperatorError } from '../platform/problems.js';
 import { countBacklog } from '../tracking/due-queries.js';
 import { retentionDays } from '../tracking/retention-queries.js';
@@ -71,17 +73,23 @@ export async function adoptSettings(tx, { source, retentionDays }) {
 }
 
 /**
- * What must hold before a worker starts: the format is current, the settings agree with what the
- * database remembers, and the tracker has a plan.
+ * What must hold before a worker starts: the format is current, strangers are kept out, the
+ * settings agree with what the database remembers, and the tracker has a plan.
  * @param {Config} config
  * @param {number} now
- * @returns the retention in force
+ * @returns the retention in force, and whether nobody needs to sign in
  */
 export function prepareStore(config, now) {
   return withDatabase(
     config.databaseUrl,
     (db) =>
       db.transaction(async (tx) => {
+        const open = !config.apiToken && !(await hasPeople(tx));
+        if (open && !isLoopback(config.host)) {
+          throw new OperatorError(
+            `HOST is ${config.host}, which others can reach: set API_TOKEN too, or use 127.0.0.1. Or make the first admin, with: influencer-stats admin <name>`,
+          );
+        }
         await adoptSettings(tx, config);
         await adoptCredentials(
           tx,
@@ -91,7 +99,8 @@ export function prepareStore(config, now) {
         // Other machines may hold replies from before these changes.
         const { lastChange } = await readLedger(tx);
         await appendChange(tx, lastChange + 1, { edited: [], read: 'all' });
-        return retentionOf(await retentionDays(tx), (await countBacklog(tx)).oldestReadingAt);
+        const { oldestReadingAt } = await countBacklog(tx);
+        return { open, retention: retentionOf(await retentionDays(tx), oldestReadingAt) };
       }),
     now,
   );

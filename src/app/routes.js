@@ -1,3 +1,4 @@
+import { peopleRoutes, tokenRoutes } from '../access/people-routes.js';
 import { shareRoutes } from '../access/share-routes.js';
 import { collectionRoutes } from '../collections/collection-routes.js';
 import { suggestionRoutes } from '../collections/suggestion-routes.js';
@@ -24,6 +25,8 @@ export const routes = [
   trailRoutes,
   pastReadingRoutes,
   shareRoutes,
+  peopleRoutes,
+  tokenRoutes,
   statusRoutes,
   operationRoutes,
   dashboardRoutes,

@@ -97,20 +97,20 @@ function createServices({ config, db, link, logging, now, origin }) {
     ),
   };
 
-  const access = createAccess(config, now);
   // Unlike the tracker's work, a client's is refused while the store is away or the writer is behind.
   const forClients = {
-    author: access.author,
     db: { ...db, all: whileReachable(db.all), snapshot: whileReachable(db.snapshot) },
     write: /** @type {typeof write} */ (callersOf(commands, link.writeOrRefuse)),
     jobs,
     uploads: createUploads(),
     now,
   };
+  const access = createAccess(config, forClients.db, now);
   const services = {
     ...forClients,
     ...{ config, log, metrics, scrape, storeHealth, requireCollection, sheetParameters },
     access,
+    author: access.author,
     editor: createEditor(forClients),
     charts: createChartCache({ jobs, maxBytes: config.cacheBytes / 16, now }),
     stats: createStatsService({
@@ -134,11 +134,12 @@ export async function startService({ config, link, logging, now = Date.now }) {
   /** @returns {string} where the dashboard is. With PORT=0 that is known only once it listens */
   const origin = () => config.publicUrl ?? localUrl({ host: config.host, port: server.port });
   const { services, tracker, pool } = createServices({ config, db, link, logging, now, origin });
-  const { stats, charts, metrics } = services;
+  const { access, stats, charts, metrics } = services;
   const app = await buildApp(services);
   /** @type {(inStats: (ids: Evictions) => void) => (ids: Evictions) => void} */
   const outdating = (inStats) => (ids) => {
     inStats(ids);
+    access.roster.evict(ids);
     charts.evict(ids);
     pool.outdate();
   };
@@ -149,6 +150,8 @@ export async function startService({ config, link, logging, now = Date.now }) {
     snapshot: metrics.snapshot,
     waited: metrics.waited,
   });
+  // If the store is away, the first request that needs it tries again.
+  await access.roster.load().catch(() => {});
   const server = await listen(app, config);
 
   return {

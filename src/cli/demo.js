@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 import { startMock } from '../../mock-youtube/server.js';
+import { LOCAL } from '../access/roles.js';
 import { loadClientConfig, loadConfig } from '../app/config.js';
 import { prepareStore } from '../app/prepare-store.js';
 import { startSingleProcess } from '../app/service.js';
@@ -48,7 +49,7 @@ async function liveThroughMonth({ config, logging, youtube, clock }) {
       if (later?.day === day) youtube.setVideo(id, later.changes);
     if (demoVideos.some((video) => video.day === day)) {
       const bytes = Buffer.from(JSON.stringify(demoCampaignOn(day)));
-      await service.services.editor.put({ id: ID }, bytes);
+      await service.services.editor.put({ id: ID, by: LOCAL.name }, bytes);
       await service.services.stats.firstRead(ID);
     }
     await service.tracker.catchUp();

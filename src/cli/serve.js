@@ -89,7 +89,7 @@ export async function run() {
  */
 export async function serve(config, logging, { orphaned, started, stopped }) {
   const { log } = logging;
-  const retention = await prepareStore(config, Date.now());
+  const { open, retention } = await prepareStore(config, Date.now());
 
   // From here on there are processes to end, so a signal waits for the start to finish.
   const signalled = new Promise((resolve) => process.on('SIGTERM', resolve).on('SIGINT', resolve));
@@ -113,8 +113,10 @@ export async function serve(config, logging, { orphaned, started, stopped }) {
   );
   if (config.webhookUrl && !config.webhookSecret)
     log.warn('Webhooks are not signed: WEBHOOK_SECRET is not set.');
-  if (config.publicUrl && !config.apiToken)
-    log.warn('Anyone who reaches PUBLIC_URL can read and change everything: API_TOKEN is not set.');
+  if (config.publicUrl && open)
+    log.warn(
+      'Anyone who reaches PUBLIC_URL can read and change everything: API_TOKEN is not set, and there are no people.',
+    );
 
   started?.(url);
 

@@ -188,15 +188,29 @@ export function listCollections(db, after, limit) {
 }
 
 /**
- * Each client once, by name.
+ * Those that are not archived, the last edited first.
  * @param {Queries} db
  * @param {number} limit
  */
-export async function listClients(db, limit) {
+export function latestCollections(db, limit) {
+  return outlineTable.find(
+    db,
+    'WHERE t.archived = 0 ORDER BY t.updated_at DESC, t.id LIMIT ?',
+    limit,
+  );
+}
+
+const MOST_CLIENTS = 1000;
+
+/**
+ * Each client once, by name.
+ * @param {Queries} db
+ */
+export async function listClients(db) {
   /** @type {{ client: string }[]} */
   const rows = await db.all(
     'SELECT MIN(client) AS client FROM collections WHERE client_key IS NOT NULL GROUP BY client_key ORDER BY client_key LIMIT ?',
-    limit,
+    MOST_CLIENTS,
   );
   return rows.map((row) => row.client);
 }

@@ -55,11 +55,12 @@ const guards = {
 };
 const querystring = closed(guards);
 
-/** @typedef {{ params: { id: string }, headers: FastifyRequest['headers'], query: { force?: boolean, dryRun?: boolean, keepSettled?: boolean } }} WriteRequest */
+/** @typedef {{ params: { id: string }, headers: FastifyRequest['headers'], caller: FastifyRequest['caller'], query: { force?: boolean, dryRun?: boolean, keepSettled?: boolean } }} WriteRequest */
 
 /** @type {(request: WriteRequest) => Target} */
-const targetOf = ({ params, headers, query }) => ({
+const targetOf = ({ params, headers, query, caller }) => ({
   id: params.id,
+  by: caller.name,
   ifMatch: headers['if-match'],
   ifNoneMatch: headers['if-none-match'],
   force: query.force,
@@ -99,6 +100,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   }
 
   app.get('/collections', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listCollections',
       tags,
@@ -121,6 +123,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.put('/collections/:id', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'putCollection',
       tags,
@@ -154,6 +157,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.get('/collections/:id', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getCollection',
       tags,
@@ -163,7 +167,9 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
     },
     async handler({ params: { id }, headers }, reply) {
       const { etag, json } = await contentsOf(id, reply);
-      reply.header('etag', etag).header('cache-control', 'no-cache');
+      reply
+        .header('etag', etag)
+        .header('cache-control', reply.getHeader('cache-control') ?? 'no-cache');
       return namesTag(headers['if-none-match'] ?? '', etag)
         ? reply.code(304).send()
         : sendJson(reply, json);
@@ -171,6 +177,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.delete('/collections/:id', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'deleteCollection',
       tags,
@@ -184,6 +191,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.post('/collections/:id/videos', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'addVideos',
       tags,
@@ -198,6 +206,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.delete('/collections/:id/videos/:videoId', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'removeVideo',
       tags,
@@ -214,6 +223,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.put('/collections/:id/deals/:dealId', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'putDeal',
       tags: ['Deals'],
@@ -234,6 +244,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
   });
 
   app.delete('/collections/:id/deals/:dealId', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'deleteDeal',
       tags: ['Deals'],

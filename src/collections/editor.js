@@ -3,7 +3,6 @@ import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { readCollection, readDeal, readVideos } from './collection-input.js';
 import { findOutline } from './collection-queries.js';
 
-/** @import { Author } from '../access/access.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -12,7 +11,7 @@ import { findOutline } from './collection-queries.js';
 /** @import { Outline } from './collection-queries.js' */
 /** @import { Edit } from './edits.js' */
 
-/** @typedef {Omit<EditRequest, 'edit' | 'by' | 'now'>} Target the collection, and the conditions of a write to it */
+/** @typedef {Omit<EditRequest, 'edit' | 'now'>} Target the collection, who writes to it, and on what conditions */
 /**
  * `charset` is that of the request's Content-Type.
  * @typedef {Upload & { choices?: Record<string, string | undefined>, skipInvalid?: boolean,
@@ -29,14 +28,14 @@ import { findOutline } from './collection-queries.js';
  * @param {Jobs<typeof import('./collection-input.js') & {
  *   readCampaignUpload(upload: CampaignUpload): { edit: string, report: string } }>} parts.jobs
  * @param {Writes<{ editCollection: ReturnType<typeof createEditCommand> }>} parts.write
- * @param {() => Author} parts.author
+ * @param {() => number} parts.now
  */
-export function createEditor({ db, uploads, jobs, write, author }) {
+export function createEditor({ db, uploads, jobs, write, now }) {
   /**
    * @param {Target} target
    * @param {string} edit
    */
-  const save = (target, edit) => write.editCollection(Object.assign({ edit }, target, author()));
+  const save = (target, edit) => write.editCollection(Object.assign({ edit, now: now() }, target));
 
   return {
     /**

@@ -7,7 +7,7 @@ import { closed, firstId, inPath, noBody } from '../platform/http/schemas.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
 import { requireCollection } from './collection-queries.js';
 
-/** @import { Author } from '../access/access.js' */
+/** @import { AuthorOf } from '../access/access.js' */
 /** @import { createRecordCommands } from '../deals/record-commands.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -24,17 +24,18 @@ const common = (example) => ({
 
 /**
  * @param {App} app
- * @param {{ db: Queries, editor: Editor, write: Writes<ReturnType<typeof createRecordCommands>>, author: () => Author }} parts
+ * @param {{ db: Queries, editor: Editor, write: Writes<ReturnType<typeof createRecordCommands>>, author: AuthorOf }} parts
  */
 export async function suggestionRoutes(app, { db, editor, write, author }) {
   app.put(PATH, {
+    config: { role: 'editor' },
     schema: {
       ...common('-4lB5EKS5Uk'),
       operationId: 'acceptSuggestion',
       summary: 'Add a suggested upload to its deal',
       response: { 200: storedTerms },
     },
-    async handler({ params }, reply) {
+    async handler({ params, caller }, reply) {
       const [deal, video] = [
         { collectionId: params.id, id: params.dealId },
         videoParameter(params.videoId),
@@ -44,21 +45,31 @@ export async function suggestionRoutes(app, { db, editor, write, author }) {
       const [held] = await windowTable.get(db, [{ collectionId: params.id, videoId: video }]);
       if (held?.dealId !== deal.id && !watch?.suggestions.some((one) => one.video === video))
         throw noSuchSuggestion(deal, video);
-      const { etag, saved } = await editor.attach({ id: params.id }, deal.id, video);
+      const { etag, saved } = await editor.attach(
+        { id: params.id, by: caller.name },
+        deal.id,
+        video,
+      );
       return sendJson(reply.header('etag', etag), String(saved));
     },
   });
 
   app.delete(PATH, {
+    config: { role: 'editor' },
     schema: {
       ...common('any-11-char'),
       operationId: 'dismissSuggestion',
       summary: 'Dismiss a suggested upload, which is then never offered to this deal again',
       response: { 204: noBody },
     },
-    async handler({ params }, reply) {
+    async handler(request, reply) {
+      const { params } = request;
       const deal = { collectionId: params.id, id: params.dealId };
-      await write.dismissSuggestion({ deal, video: videoParameter(params.videoId), ...author() });
+      await write.dismissSuggestion({
+        deal,
+        video: videoParameter(params.videoId),
+        ...author(request),
+      });
       return reply.code(204).send();
     },
   });

@@ -2,11 +2,13 @@ import { once } from 'node:events';
 import { clientGone, sendJson } from '../platform/http/requests.js';
 import { closed, idText, text, yesNo } from '../platform/http/schemas.js';
 import { SECOND } from '../platform/time.js';
-import { lenient, searchText, sendHtml } from './html-replies.js';
+import { frameOf } from './frame.js';
+import { lenient, pageNumber, searchText, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
 /** @import { Reader } from './views/campaign.js' */
+/** @import { TableQuery } from './views/tables.js' */
 
 const tableParameters = {
   q: searchText,
@@ -14,7 +16,7 @@ const tableParameters = {
   ...Object.fromEntries(
     ['videos', 'creators', 'deals'].flatMap((table) => [
       [table, { type: 'string', maxLength: 30 }],
-      [`${table}Page`, { type: 'integer', minimum: 1, maximum: 1e6 }],
+      [`${table}Page`, pageNumber],
     ]),
   ),
 };
@@ -25,14 +27,11 @@ const tableParameters = {
  * @param {DashboardParts} parts
  * @param {object} where
  * @param {string} where.path whose parameter is `:id` or `:secret`
- * @param {'anyone' | 'admin'} where.role
+ * @param {'anyone' | 'viewer'} where.role
  * @param {(params: { id?: string, secret?: string }) => Promise<Reader>} where.readerOf
  */
-export function addCampaignRoutes(
-  app,
-  { jobs, stats, charts, storeHealth, now },
-  { path, role, readerOf },
-) {
+export function addCampaignRoutes(app, parts, { path, role, readerOf }) {
+  const { config, jobs, stats, charts, storeHealth, now } = parts;
   const params = closed({ id: idText, secret: text });
 
   app.get(path, {
@@ -41,12 +40,17 @@ export function addCampaignRoutes(
     async handler(request, reply) {
       const reader = await readerOf(request.params);
       // The page updates itself, so it waits for first readings only briefly.
-      await Promise.race([stats.firstRead(reader.id), once(AbortSignal.timeout(SECOND), 'abort')]);
+      if (!reader.frozen)
+        await Promise.race([
+          stats.firstRead(reader.id),
+          once(AbortSignal.timeout(SECOND), 'abort'),
+        ]);
       const known = Object.entries(request.query).filter(([name]) =>
         Object.hasOwn(tableParameters, name),
       );
       const args = {
-        query: Object.fromEntries(known),
+        query: /** @type {TableQuery} */ (Object.fromEntries(known)),
+        frame: role === 'anyone' ? { source: config.source } : await frameOf(parts, request),
         storeOk: storeHealth() === 'ok',
         now: now(),
       };
@@ -61,8 +65,10 @@ export function addCampaignRoutes(
     config: { role },
     schema: { params },
     async handler(request, reply) {
-      const { id } = await readerOf(request.params);
-      return sendJson(reply, await charts.load(id, clientGone(reply)));
+      const { id, frozen } = await readerOf(request.params);
+      const unwanted = clientGone(reply);
+      const json = frozen ? jobs.json.frozenChart({ frozen }, unwanted) : charts.load(id, unwanted);
+      return sendJson(reply, await json);
     },
   });
 }

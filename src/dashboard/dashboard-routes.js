@@ -2,16 +2,17 @@ import { fastifyCookie } from '@fastify/cookie';
 import { problemOf, sendProblem } from '../platform/http/errors.js';
 import { Problem } from '../platform/problems.js';
 import { assetRoutes } from './asset-routes.js';
-import { sendHtml, wantsPage } from './html-replies.js';
+import { sendErrorPage } from './error-page.js';
+import { PAGE_HEADERS, wantsPage } from './html-replies.js';
 import { managerRoutes } from './manager-routes.js';
-import { inPlainWords } from './plain-words.js';
 import { previewRoutes } from './preview-routes.js';
-import { render } from './render.js';
 import { sharedReportRoutes } from './shared-report-routes.js';
 import { signInRoutes } from './sign-in-routes.js';
+import { welcomeRoutes } from './welcome-routes.js';
 
-/** @import { Access } from '../access/access.js' */
-/** @import { attemptSignIn } from '../access/sign-in-commands.js' */
+/** @import { Access, AuthorOf } from '../access/access.js' */
+/** @import { createPeopleCommands } from '../access/people-commands.js' */
+/** @import { attemptSignIn, signOut } from '../access/sign-in-commands.js' */
 /** @import { Editor } from '../collections/editor.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
@@ -24,24 +25,17 @@ import { signInRoutes } from './sign-in-routes.js';
 /** @import { Source } from '../youtube/source.js' */
 /** @import { ChartCache } from './chart-cache.js' */
 
-const HEADERS = {
-  'content-security-policy':
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-  'x-content-type-options': 'nosniff',
-  'x-robots-tag': 'noindex, nofollow',
-  'cache-control': 'no-store',
-};
-
 /**
  * @typedef {object} DashboardParts
- * @property {{ source: Source, apiToken: string | null }} config
+ * @property {{ source: Source, apiToken: string | null, limits: { dailyQuota: number } }} config
  * @property {Access} access
  * @property {Queries} db
  * @property {Editor} editor
  * @property {ExportJobs & Jobs<typeof import('./views/views.js')> & ImporterParts['jobs']} jobs
- * @property {Writes<{ attemptSignIn: typeof attemptSignIn }> & ImporterParts['write']} write
+ * @property {Writes<{ attemptSignIn: typeof attemptSignIn, signOut: typeof signOut }
+ *   & ReturnType<typeof createPeopleCommands>> & ImporterParts['write']} write
  * @property {ImporterParts['uploads']} uploads
- * @property {ImporterParts['author']} author
+ * @property {AuthorOf} author
  * @property {StatsService} stats
  * @property {ChartCache} charts
  * @property {() => Promise<Status>} loadStatus
@@ -56,17 +50,15 @@ const HEADERS = {
  * @param {DashboardParts} parts
  */
 export async function dashboardRoutes(app, parts) {
-  /** @param {import('fastify').FastifyRequest} request */
-  const isShared = (request) => request.routeOptions.url?.startsWith('/share/');
-
   // /openapi.json describes the API alone.
   app.addHook('onRoute', (route) => void (route.schema = { ...route.schema, hide: true }));
 
   app.addHook('onSend', (request, reply, payload, done) => {
-    for (const [name, value] of Object.entries(HEADERS))
+    for (const [name, value] of Object.entries(PAGE_HEADERS))
       if (!reply.hasHeader(name)) reply.header(name, value);
+    const isShared = request.routeOptions.url?.startsWith('/share/');
     // With no-referrer a form's Origin is "null", which fails the cross-site check over plain HTTP.
-    reply.header('referrer-policy', isShared(request) ? 'no-referrer' : 'same-origin');
+    reply.header('referrer-policy', isShared ? 'no-referrer' : 'same-origin');
     done(null, payload);
   });
 
@@ -80,10 +72,7 @@ export async function dashboardRoutes(app, parts) {
             retryAfter: cause.extra.retryAfter,
           })
         : cause;
-    if (!wantsPage(request)) return sendProblem(reply, problem);
-    if (problem.extra.retryAfter) reply.header('retry-after', problem.extra.retryAfter);
-    const frame = { source: null, home: !isShared(request) };
-    void sendHtml(reply.code(problem.status), render('error', { ...inPlainWords(problem), frame }));
+    (wantsPage(request) ? sendErrorPage : sendProblem)(reply, problem);
   });
 
   // Registering it loads the parser that sessions.js uses. No hook is needed for that.
@@ -94,6 +83,7 @@ export async function dashboardRoutes(app, parts) {
     previewRoutes,
     sharedReportRoutes,
     signInRoutes,
+    welcomeRoutes,
   ])
     await app.register(routes, parts);
 }

@@ -1,3 +1,4 @@
+import { bytesOf } from '../platform/http/requests.js';
 import { closed } from '../platform/http/schemas.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
@@ -9,6 +10,22 @@ import { closed } from '../platform/http/schemas.js';
 export function wantsPage({ headers }) {
   return headers.accept?.includes('text/html') ?? false;
 }
+
+/**
+ * The stricter test, for the API's routes: some HTTP libraries ask for HTML by default.
+ * @param {Pick<FastifyRequest, 'headers'>} request
+ */
+export function isNavigation(request) {
+  return wantsPage(request) && request.headers['upgrade-insecure-requests'] === '1';
+}
+
+export const PAGE_HEADERS = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+  'x-content-type-options': 'nosniff',
+  'x-robots-tag': 'noindex, nofollow',
+  'cache-control': 'no-store',
+};
 
 /**
  * @param {FastifyReply} reply
@@ -29,5 +46,17 @@ export function lenient(properties) {
   return /** @type {const} */ ({ ...closed(properties), additionalProperties: true });
 }
 
+const MAX_FORM = 8 * 2 ** 10;
+
+/**
+ * The fields of a form that a browser has posted by itself.
+ * @param {{ body: unknown }} request
+ * @returns {Record<string, string | undefined>}
+ */
+export function fieldsOf(request) {
+  return Object.fromEntries(new URLSearchParams(bytesOf(request).toString('utf8', 0, MAX_FORM)));
+}
+
 export const searchText = /** @type {const} */ ({ type: 'string', maxLength: 300 });
 export const forAnyone = /** @type {const} */ ({ role: 'anyone' });
+export const pageNumber = /** @type {const} */ ({ type: 'integer', minimum: 1, maximum: 1e6 });

@@ -1,75 +1,85 @@
+import { FLAG_CODES } from '../deals/flags.js';
 import { clientGone } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
 import { dealFilters } from '../reports/all-deals-routes.js';
 import { addCampaignRoutes } from './campaign-routes.js';
-import { lenient, searchText, sendHtml } from './html-replies.js';
+import { frameOf } from './frame.js';
+import { lenient, pageNumber, searchText, sendHtml } from './html-replies.js';
 import { render } from './render.js';
 
+/** @import { Role } from '../access/roles.js' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
-const params = closed({ id: idText, dealId: idText }, ['id']);
-
-const FORMS = /** @type {const} */ ([
-  ['edit', 'editForm'],
-  ['new-deal', 'dealForm'],
-  ['deals/:dealId', 'dealForm'],
-  ['deals/:dealId/statement', 'statementPage'],
-  ['links', 'sharesPage'],
-  ['readings', 'readingsForm'],
-]);
+const params = closed({ id: idText, dealId: idText });
+const [client, page] = [{ ...dealFilters.client, minLength: 0 }, pageNumber];
+const word = { type: 'string', maxLength: 30 };
 
 /**
- * The campaign manager's pages. None of them writes: their scripts call the API.
+ * Each page that a job makes: its path, the role that it needs, the job and its query.
+ * @type {[string, Role, keyof typeof import('./views/views.js'), Record<string, object>?][]}
+ */
+const PAGES = [
+  [
+    '/',
+    'viewer',
+    'homePage',
+    { flag: { enum: ['', ...FLAG_CODES] }, client, campaign: idText, page },
+  ],
+  [
+    '/campaigns',
+    'viewer',
+    'campaignList',
+    { q: searchText, archived: yesNo, attention: yesNo, sort: word, client, page },
+  ],
+  ['/creator', 'viewer', 'creatorPage', { name: dealFilters.creator, channel: idText, page }],
+  ['/payables', 'viewer', 'payablesPage', { show: dealFilters.payable, client, page }],
+  ['/campaigns/:id/deals/:dealId/statement', 'viewer', 'statementPage'],
+  ['/campaigns/:id/edit', 'editor', 'editForm'],
+  ['/campaigns/:id/new-deal', 'editor', 'dealForm'],
+  ['/campaigns/:id/deals/:dealId', 'editor', 'dealForm'],
+  ['/campaigns/:id/links', 'editor', 'sharesPage'],
+  ['/campaigns/:id/readings', 'editor', 'readingsForm'],
+  ['/team', 'admin', 'teamPage'],
+];
+
+/**
+ * The team's pages. None of them writes: their scripts call the API.
  * @param {App} app
  * @param {DashboardParts} parts
  */
 export async function managerRoutes(app, parts) {
-  const { config, jobs, loadStatus, storeHealth, now } = parts;
-  const frame = { source: config.source, navigation: true, signOut: config.apiToken !== null };
+  const { jobs, loadStatus, now } = parts;
 
-  app.get('/', {
-    schema: { querystring: lenient({ q: searchText, after: idText, archived: yesNo }) },
-    handler: async ({ query: { q, after, archived } }, reply) =>
-      sendHtml(
-        reply,
-        await jobs.run.campaignList({ frame, q, after, archived, now: now() }, clientGone(reply)),
-      ),
+  for (const [path, role, job, query = {}] of PAGES) {
+    app.get(path, {
+      config: { role },
+      schema: { params, querystring: lenient(query) },
+      async handler(request, reply) {
+        // These belong to the list of campaigns.
+        if (path === '/' && ('q' in request.query || 'archived' in request.query))
+          return reply.redirect(`/campaigns${request.url.slice(1)}`, 303);
+        const known = Object.entries(request.query).filter(([name]) => Object.hasOwn(query, name));
+        const frame = await frameOf(parts, request);
+        const args = { ...Object.fromEntries(known), ...request.params, frame, now: now() };
+        const html = await jobs.run[job](/** @type {never} */ (args), clientGone(reply));
+        return sendHtml(reply, String(html));
+      },
+    });
+  }
+
+  app.get('/new', { config: { role: 'editor' } }, async (request, reply) =>
+    sendHtml(reply, render('new', { frame: await frameOf(parts, request) })),
+  );
+
+  app.get('/service', { config: { role: 'viewer' } }, async (request, reply) => {
+    const frame = await frameOf(parts, request);
+    return sendHtml(reply, render('status', { ...(await loadStatus()), frame }));
   });
-
-  app.get('/payables', {
-    schema: {
-      querystring: lenient({
-        show: dealFilters.payable,
-        client: { ...dealFilters.client, minLength: 0 },
-        page: { type: 'integer', minimum: 1, maximum: 1e6 },
-      }),
-    },
-    handler: async ({ query: { show, client, page } }, reply) =>
-      sendHtml(
-        reply,
-        await jobs.run.payablesPage({ frame, show, client, page, now: now() }, clientGone(reply)),
-      ),
-  });
-
-  app.get('/new', (_, reply) => sendHtml(reply, render('new', { frame })));
 
   addCampaignRoutes(app, parts, {
     path: '/campaigns/:id',
-    role: 'admin',
-    readerOf: async ({ id = '' }) => ({ id, base: `/campaigns/${id}`, costs: true, frame }),
+    role: 'viewer',
+    readerOf: async ({ id = '' }) => ({ id, base: `/campaigns/${id}`, costs: true }),
   });
-
-  for (const [path, form] of FORMS) {
-    app.get(`/campaigns/:id/${path}`, { schema: { params } }, async (request, reply) =>
-      sendHtml(
-        reply,
-        await jobs.run[form]({ ...request.params, frame, now: now() }, clientGone(reply)),
-      ),
-    );
-  }
-
-  app.get('/service', async (_, reply) =>
-    sendHtml(reply, render('status', { ...(await loadStatus()), store: storeHealth(), frame })),
-  );
 }

@@ -7,6 +7,8 @@ import { reworded } from './assets/wording.js';
 /** @type {Partial<Record<Code, [string, string]>>} */
 const REWORDED = {
   collection_not_found: ['No such campaign', 'It may have been deleted.'],
+  route_not_found: ['No such page', 'Check the address for a typing mistake.'],
+  method_not_allowed: ['No such page', 'This address is for programs, and has nothing to show.'],
   deal_not_found: ['No such deal', 'It may have been removed from the campaign.'],
   share_not_found: [
     'This link does not work',

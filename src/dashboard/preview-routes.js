@@ -1,3 +1,5 @@
+import { requireCollection } from '../collections/collection-queries.js';
+import { collectionTag } from '../collections/collection.js';
 import { decodeText } from '../platform/decode.js';
 import { isJson } from '../platform/http/json-body.js';
 import { bytesOf, clientGone, sendJson } from '../platform/http/requests.js';
@@ -42,9 +44,10 @@ const trialOf = (run) =>
  * @param {DashboardParts} parts
  */
 export async function previewRoutes(app, parts) {
-  const { editor, jobs, uploads, now } = parts;
+  const { db, editor, jobs, uploads, author, now } = parts;
 
   app.post('/campaigns/:id/preview', {
+    config: { role: 'editor' },
     schema: { params, querystring: lenient({ skipInvalid: yesNo, ...sheetParameters.campaign }) },
     async handler(request, reply) {
       const { id } = request.params;
@@ -54,21 +57,26 @@ export async function previewRoutes(app, parts) {
         choices: /** @type {Choices} */ (answers),
         skipInvalid,
       };
-      const { 'if-match': ifMatch, 'if-none-match': ifNoneMatch } = request.headers;
+      const ifNoneMatch = request.headers['if-none-match'];
+      // Saving names this version, and so does what the preview shows or nothing.
+      if (!ifNoneMatch) reply.header('etag', collectionTag(await requireCollection(db, id)));
       // Forced, to show all that would go. Saving is not, and so asks about settled deals.
-      const target = { id, ifMatch, ifNoneMatch, dryRun: true, force: true };
+      const target = { id, by: request.caller.name, ifNoneMatch, dryRun: true, force: true };
       const trial = await trialOf(editor.putSheet(target, sheet, clientGone(reply)));
-      const args = { id, isNew: !ifMatch, now: now(), ...sheet, ...trial };
+      const args = { id, now: now(), ...sheet, ...trial };
       return sendHtml(reply, await jobs.run.importPreview(args, clientGone(reply)));
     },
   });
 
   app.post('/campaigns/:id/readings/preview', {
+    config: { role: 'editor' },
     schema: { params, querystring: lenient({ ...sheetParameters.readings }) },
     async handler(request, reply) {
       const choices = /** @type {Choices} */ ({ ...request.query });
       const upload = { bytes: sheetIn(request), choices };
-      const trial = await trialOf(importPastReadings(parts, upload, { dryRun: true }));
+      const trial = await trialOf(
+        importPastReadings(parts, upload, { ...author(request), dryRun: true }),
+      );
       return sendHtml(
         reply,
         await jobs.run.readingsPreview({ choices, ...trial }, clientGone(reply)),
@@ -77,6 +85,7 @@ export async function previewRoutes(app, parts) {
   });
 
   app.post('/fields/:kind', {
+    config: { role: 'editor' },
     schema: {
       params: closed({ kind: { type: 'string', enum: FIELD_KINDS } }, ['kind']),
       querystring: closed({

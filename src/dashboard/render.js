@@ -3,11 +3,6 @@ import { Eta } from 'eta';
 import * as format from './format.js';
 import { TERM_LABELS } from './plain-words.js';
 
-/**
- * What surrounds a page. Only a signed-in reader's has `navigation`.
- * @typedef {{ source: string | null, navigation?: boolean, signOut?: boolean }} Frame
- */
-
 const eta = new Eta({
   views: fileURLToPath(new URL('./templates', import.meta.url)),
   cache: true,

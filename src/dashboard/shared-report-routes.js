@@ -1,16 +1,14 @@
+import { hashOfSecret } from '../access/secrets.js';
 import { findShare } from '../access/share-queries.js';
-import { hasExpired, hashOfSecret } from '../access/shares.js';
+import { hasExpired, noSuchLink } from '../access/shares.js';
+import { clientGone } from '../platform/http/requests.js';
 import { inPath, text } from '../platform/http/schemas.js';
-import { Problem } from '../platform/problems.js';
-import { EXPORT_FORMATS, sendExport } from '../reports/export-reply.js';
+import { EXPORT_FORMATS, sendExport, sendFile } from '../reports/export-reply.js';
 import { addCampaignRoutes } from './campaign-routes.js';
 import { forAnyone } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
-
-const noSuchLink = () =>
-  new Problem('share_not_found', 'This link has expired, was revoked or is incomplete.');
 
 /**
  * All that a share link opens. The link is looked up for each request, so revoking it is immediate.
@@ -18,18 +16,17 @@ const noSuchLink = () =>
  * @param {DashboardParts} parts
  */
 export async function sharedReportRoutes(app, parts) {
-  const { config, db, jobs, now } = parts;
+  const { db, jobs, now } = parts;
 
   /** @param {{ secret?: string }} params */
   async function readerOf({ secret = '' }) {
     const share = await findShare(db, hashOfSecret(secret));
     if (!share || hasExpired(share, now())) throw noSuchLink();
-    const frame = { source: config.source };
     return {
       id: share.collectionId,
       base: `/share/${secret}`,
       costs: share.showCosts === 1,
-      frame,
+      frozen: share.frozen ? share.id : undefined,
     };
   }
 
@@ -40,8 +37,11 @@ export async function sharedReportRoutes(app, parts) {
       config: forAnyone,
       schema: { params: inPath({ secret: text }) },
       async handler({ params }, reply) {
-        const { id, costs } = await readerOf(params);
-        return sendExport(reply, jobs, { id, format, costs, shared: true, now: now() });
+        const { id, costs, frozen } = await readerOf(params);
+        if (!frozen)
+          return sendExport(reply, jobs, { id, format, costs, shared: true, now: now() });
+        const bytes = await jobs.run.frozenExport({ frozen, format }, clientGone(reply));
+        return sendFile(reply, id, format, bytes);
       },
     });
   }

@@ -16,7 +16,7 @@ import { dealId } from './deal-schemas.js';
 import { dismissalSchema, flagCode, paymentSchema, settlementSchema } from './outcome-schemas.js';
 import { paymentBody, readPayment } from './payments.js';
 
-/** @import { Author } from '../access/access.js' */
+/** @import { AuthorOf } from '../access/access.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -48,10 +48,11 @@ const keyIn = ({ id, dealId }) => ({ collectionId: id, id: dealId });
  * @param {Jobs<typeof import('./record-pages.js')>} parts.jobs
  * @param {Writes<ReturnType<typeof createRecordCommands>>} parts.write
  * @param {(db: Queries, id: string) => Promise<unknown>} parts.requireCollection
- * @param {() => Author} parts.author
+ * @param {AuthorOf} parts.author
  */
 export async function recordRoutes(app, { db, jobs, write, requireCollection, author }) {
   app.get(`${DEAL}/settlements`, {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listSettlements',
       tags,
@@ -70,6 +71,7 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
   });
 
   app.get(`${DEAL}/payments`, {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listPayments',
       tags,
@@ -88,6 +90,7 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
   });
 
   app.put(`${DEAL}/payments/:paymentId`, {
+    config: { role: 'editor' },
     schema: {
       operationId: 'recordPayment',
       tags,
@@ -103,13 +106,14 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
       const { created, payment } = await write.recordPayment({
         deal: keyIn(params),
         input,
-        ...author(),
+        ...author(request),
       });
       return reply.code(created ? 201 : 200).send(payment);
     },
   });
 
   app.delete(`${DEAL}/payments/:paymentId`, {
+    config: { role: 'editor' },
     schema: {
       operationId: 'voidPayment',
       tags,
@@ -118,13 +122,15 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
       querystring,
       response: { 204: noBody },
     },
-    async handler({ params }, reply) {
-      await write.voidPayment({ deal: keyIn(params), id: params.paymentId, ...author() });
+    async handler(request, reply) {
+      const { params } = request;
+      await write.voidPayment({ deal: keyIn(params), id: params.paymentId, ...author(request) });
       return reply.code(204).send();
     },
   });
 
   app.put(`${DEAL}/dismissals/:code`, {
+    config: { role: 'editor' },
     schema: {
       operationId: 'dismissFlag',
       tags,
@@ -143,11 +149,17 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
         dismissalBody,
         interpret,
       );
-      return write.dismissFlag({ deal: keyIn(params), code: params.code, dismissal, ...author() });
+      return write.dismissFlag({
+        deal: keyIn(params),
+        code: params.code,
+        dismissal,
+        ...author(request),
+      });
     },
   });
 
   app.delete(`${DEAL}/dismissals/:code`, {
+    config: { role: 'editor' },
     schema: {
       operationId: 'restoreFlag',
       tags,
@@ -156,8 +168,9 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
       querystring,
       response: { 204: noBody },
     },
-    async handler({ params }, reply) {
-      await write.dismissFlag({ deal: keyIn(params), code: params.code, ...author() });
+    async handler(request, reply) {
+      const { params } = request;
+      await write.dismissFlag({ deal: keyIn(params), code: params.code, ...author(request) });
       return reply.code(204).send();
     },
   });

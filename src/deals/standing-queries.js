@@ -3,7 +3,7 @@ import { toMinor } from '../platform/money.js';
 import { folded, nameKey } from '../platform/text.js';
 import { dueAtOf, isUnpaid } from './balance.js';
 import { noSuchDeal } from './deal.js';
-import { raisedCodes } from './flags.js';
+import { FLAG_CODES, raisedCodes } from './flags.js';
 import { creatorKeyOf } from './standing.js';
 import { videoDueAt, watchedChannel } from './watch.js';
 
@@ -145,6 +145,10 @@ const PAYABLE = {
   paid: `t.state = 'settled' AND t.owed <= t.paid AND (t.owed = t.paid OR t.flags = '')`,
 };
 
+/** In an archived collection, a flag matters only while the deal's money is not square. */
+const TO_DO = `t.flags <> '' AND (t.owed IS NULL OR t.owed <> t.paid
+  OR EXISTS (SELECT 1 FROM collections c WHERE c.id = t.collection_id AND c.archived = 0))`;
+
 export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.keys(PAYABLE));
 
 /**
@@ -152,16 +156,20 @@ export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.ke
  * @typedef {object} DealFilter
  * @property {string} [client]
  * @property {string} [creator]
+ * @property {string} [creatorKey]
  * @property {string} [collection]
  * @property {DealState} [state]
  * @property {FlagCode} [flag]
  * @property {number} [dueBefore]
  * @property {boolean} [unpaid]
  * @property {keyof typeof PAYABLE} [payable]
+ * @property {boolean} [toDo]
  */
 
 /** @param {DealFilter} filter */
-function conditionOf({ client, creator, collection, state, flag, dueBefore, unpaid, payable }) {
+function conditionOf(filter) {
+  const { client, creator, creatorKey, collection, state, flag, dueBefore, unpaid, payable } =
+    filter;
   /** @type {[applies: unknown, sql: string, value?: unknown][]} */
   const all = [
     [
@@ -169,7 +177,7 @@ function conditionOf({ client, creator, collection, state, flag, dueBefore, unpa
       't.collection_id IN (SELECT c.id FROM collections c WHERE c.client_key = ?)',
       client && nameKey(client),
     ],
-    [creator, 't.creator_key = ?', creatorKeyOf(creator, null)],
+    [creator ?? creatorKey, 't.creator_key = ?', creatorKey ?? creatorKeyOf(creator, null)],
     [collection, 't.collection_id = ?', collection],
     [state, 't.state = ?', state],
     [flag, 't.flags LIKE ?', `%[${flag}]%`],
@@ -177,6 +185,7 @@ function conditionOf({ client, creator, collection, state, flag, dueBefore, unpa
     [unpaid, UNPAID],
     [unpaid === false, `NOT COALESCE(${UNPAID}, false)`],
     [payable, PAYABLE[payable ?? 'due']],
+    [filter.toDo, TO_DO],
   ];
   const used = all.filter(([applies]) => applies);
   return {
@@ -211,6 +220,27 @@ export function findStandings(db, filter, { after, limit }) {
   return find(db, rest, ...values, ...after, limit);
 }
 
+const STANDINGS_PER_PART = 500;
+
+/**
+ * All that a filter finds, in at least one part.
+ * @param {Queries} db
+ * @param {DealFilter} filter
+ * @param {number} [weight] the work that each will be, in rows
+ */
+export async function* standingsInParts(db, filter, weight = 1) {
+  /** @type {[string, number]} */
+  let after = ['', 0];
+  for (;;) {
+    const found = await findStandings(db, filter, { after, limit: STANDINGS_PER_PART });
+    db.expectRows?.(found.length * weight);
+    yield found;
+    if (found.length < STANDINGS_PER_PART) return;
+    const { collectionId, place } = found[found.length - 1];
+    after = [collectionId, place];
+  }
+}
+
 /**
  * By due date, the earliest first unless `latestFirst`.
  * @param {Queries} db
@@ -243,18 +273,59 @@ export async function sumStandings(db, filter) {
 }
 
 /**
- * How many deals are in each group of the payables page.
+ * Of the deals that a filter finds, how many meet each condition.
+ * @template {string} Name
  * @param {Queries} db
  * @param {DealFilter} filter
+ * @param {Record<Name, string>} conditions
  */
-export async function countPayables(db, filter) {
+async function countEach(db, filter, conditions) {
   const { where, values } = conditionOf(filter);
-  const counts = PAYABLE_GROUPS.map(
-    (group) => `COUNT(CASE WHEN ${PAYABLE[group]} THEN 1 END) AS "${group}"`,
+  const counts = Object.entries(conditions).map(
+    ([name, sql]) => `COUNT(CASE WHEN ${sql} THEN 1 END) AS "${name}"`,
   );
-  /** @type {Record<keyof typeof PAYABLE, number>[]} */
+  /** @type {Record<Name, number>[]} */
   const [row] = await db.all(`SELECT ${counts} FROM standings t ${where}`, ...values);
   return row;
+}
+
+/** @type {(db: Queries, filter: DealFilter) => Promise<Record<keyof typeof PAYABLE, number>>} */
+export const countPayables = (db, filter) => countEach(db, filter, PAYABLE);
+
+const FLAGGED = Object.fromEntries(FLAG_CODES.map((code) => [code, `t.flags LIKE '%[${code}]%'`]));
+
+/** @type {(db: Queries, filter: DealFilter) => Promise<Record<string, number>>} by flag, and `all` */
+export const countFlags = (db, filter) => countEach(db, filter, { ...FLAGGED, all: 'true' });
+
+/** A deal's most urgent flag is its first. */
+const URGENCY = `CASE ${FLAG_CODES.map((code, rank) => `WHEN t.flags LIKE '[${code}]%' THEN ${rank}`).join(' ')} END`;
+
+/**
+ * By their most urgent flag, and then by due date.
+ * @param {Queries} db
+ * @param {DealFilter} filter
+ * @param {{ offset: number, limit: number }} range
+ */
+export function findByUrgency(db, filter, { offset, limit }) {
+  const { where, values } = conditionOf(filter);
+  const order = `${URGENCY}, t.due_at NULLS LAST, t.collection_id, t.place`;
+  return find(db, `${where} ORDER BY ${order} LIMIT ? OFFSET ?`, ...values, limit, offset);
+}
+
+/**
+ * Each creator's key with each collection that has a deal of theirs, in the order of both.
+ * @param {Queries} db
+ * @param {[key: string, collectionId: string]} after
+ * @param {number} limit
+ * @returns {Promise<{ key: string, collectionId: string }[]>}
+ */
+export function listCreatorKeys(db, after, limit) {
+  return db.all(
+    `SELECT DISTINCT creator_key AS key, collection_id AS "collectionId" FROM standings
+     WHERE (creator_key, collection_id) > (?, ?) ORDER BY creator_key, collection_id LIMIT ?`,
+    ...after,
+    limit,
+  );
 }
 
 /**

@@ -41,6 +41,7 @@ export async function eventRoutes(app, { db, requireCollection }) {
   }
 
   app.get('/events', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listAllEvents',
       tags: ['Time'],
@@ -52,6 +53,7 @@ export async function eventRoutes(app, { db, requireCollection }) {
   });
 
   app.get('/collections/:id/events', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listEvents',
       tags: ['Time'],

@@ -23,7 +23,7 @@ const entry = record('AuditEntry', {
   at: dateTime,
   by: text,
   action: oneOf('AuditAction', Object.keys(ACTIONS)),
-  collection: text,
+  collection: orNull(text),
   deal: orNull(text),
   changes: { title: 'FieldChanges', type: 'object', additionalProperties: change },
 });
@@ -34,6 +34,7 @@ const entry = record('AuditEntry', {
  */
 export async function trailRoutes(app, { jobs }) {
   app.get('/audit', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listAudit',
       tags: ['Payments'],

@@ -19,12 +19,19 @@ export const ACTIONS = {
   'collection.removed': 'Campaign deleted',
   'share.created': 'Share link made',
   'share.revoked': 'Share link revoked',
+  'person.invited': 'Invited',
+  'person.changed': 'Role changed',
+  'person.link_made': 'Password link made',
+  'person.password_set': 'Password chosen',
+  'person.removed': 'Person removed',
+  'token.created': 'Token made',
+  'token.revoked': 'Token revoked',
 };
 
 /**
  * @typedef {object} TrailEntry
  * @property {keyof typeof ACTIONS} action
- * @property {string} collectionId
+ * @property {string | null} collectionId null for people and tokens
  * @property {string | null} [dealId]
  * @property {Record<string, { from: unknown, to: unknown }>} changes
  */

@@ -81,6 +81,7 @@ const filterIn = (query) => ({ ...query, dueBefore: timeParameter('dueBefore', q
  */
 export async function allDealsRoutes(app, { jobs }) {
   app.get('/deals', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'listAllDeals',
       tags,
@@ -101,6 +102,7 @@ export async function allDealsRoutes(app, { jobs }) {
 
   for (const format of EXPORT_FORMATS) {
     app.get(`/deals.${format}`, {
+      config: { role: 'viewer' },
       schema: {
         operationId: format === 'csv' ? 'exportDealsCsv' : 'exportDealsXlsx',
         tags,

@@ -7,7 +7,7 @@ import {
 } from '../collections/collection-queries.js';
 import { dealTable, listDealIds, loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { findStandings, standingTable } from '../deals/standing-queries.js';
+import { standingTable, standingsInParts } from '../deals/standing-queries.js';
 import { showStanding } from '../deals/standing.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { loadHeadings } from '../events/event-queries.js';
@@ -35,24 +35,6 @@ const ROWS_PER_PART = 500;
 
 /** Writing a line out costs several times what loading its row does. */
 const ROWS_PER_LINE = 5;
-
-/**
- * The standings that a filter finds, in at least one part.
- * @param {Queries} db
- * @param {DealFilter} filter
- */
-async function* standingsInParts(db, filter) {
-  /** @type {[string, number]} */
-  let after = ['', 0];
-  for (;;) {
-    const found = await findStandings(db, filter, { after, limit: ROWS_PER_PART });
-    db.expectRows?.(found.length * ROWS_PER_LINE);
-    yield found;
-    if (found.length < ROWS_PER_PART) return;
-    const { collectionId, place } = found[found.length - 1];
-    after = [collectionId, place];
-  }
-}
 
 /**
  * Groups deals so that each group has about a part's worth of videos. There is at least one.
@@ -123,7 +105,7 @@ async function partsOfLarge(db, request, outline) {
       }
     },
     async *deals() {
-      for await (const found of standingsInParts(db, { collection: id }))
+      for await (const found of standingsInParts(db, { collection: id }, ROWS_PER_LINE))
         for (const standings of byLines(found))
           yield partWith({ deals: (await loadDeals(db, standings)).map(showDeal) });
     },
@@ -151,7 +133,7 @@ export async function exportReport(db, request) {
 export async function exportDeals(db, { filter, format }) {
   const stats = await sourceState.read(db, 'source');
   async function* tables() {
-    for await (const standings of standingsInParts(db, filter)) {
+    for await (const standings of standingsInParts(db, filter, ROWS_PER_LINE)) {
       const headings = await loadHeadings(db, standings);
       const lines = standings.map((deal) => ({
         collection: { ...headings.get(deal.collectionId), currency: deal.currency },

@@ -56,6 +56,7 @@ function rangeIn(query) {
  */
 export async function historyRoutes(app, { jobs, now }) {
   app.get('/collections/:id/history', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getHistory',
       tags,
@@ -71,6 +72,7 @@ export async function historyRoutes(app, { jobs, now }) {
   });
 
   app.get('/videos/:videoId/history', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getVideoHistory',
       tags,

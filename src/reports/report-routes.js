@@ -54,11 +54,11 @@ const LISTS = /** @type {const} */ ([
   },
 ]);
 
-/** @type {(reply: FastifyReply, prepared: Prepared) => void} */
+/** @type {(reply: FastifyReply, prepared: Prepared) => void} a session's `no-store` stays */
 const send = (reply, { status, headers, body }) =>
   void reply
     .code(status)
-    .headers(headers)
+    .headers({ ...headers, ...reply.getHeaders() })
     .send(status === 200 ? body : undefined);
 
 /**
@@ -71,6 +71,7 @@ const send = (reply, { status, headers, body }) =>
  */
 export async function reportRoutes(app, { stats, metrics, jobs, now }) {
   app.get(STATS_ROUTE, {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getStats',
       tags: ['Stats'],
@@ -91,6 +92,7 @@ export async function reportRoutes(app, { stats, metrics, jobs, now }) {
 
   for (const { path, job, ...description } of LISTS) {
     app.get(`/collections/:id/${path}`, {
+      config: { role: 'viewer' },
       schema: { ...description, params, querystring: closed(paging) },
       async handler({ params: { id }, query }, reply) {
         await stats.firstRead(id);
@@ -104,6 +106,7 @@ export async function reportRoutes(app, { stats, metrics, jobs, now }) {
 
   for (const format of EXPORT_FORMATS) {
     app.get(`/collections/:id/report.${format}`, {
+      config: { role: 'viewer' },
       schema: {
         operationId: format === 'csv' ? 'exportCsv' : 'exportXlsx',
         tags: ['Deals'],

@@ -84,7 +84,7 @@ export function laneAnswers(access, stats) {
         ifNoneMatch = value;
       }
     }
-    if (!access.mayRead(host, authorization)) return undefined;
+    if (access.callerAtOnce(host, authorization) === undefined) return undefined;
 
     // Only valid ids are ever stored, and they need no decoding.
     const id = url.slice(BEFORE_ID.length, -AFTER_ID.length);

@@ -13,22 +13,17 @@ import { readReadings } from './past-reading-input.js';
  * @property {Jobs<{ readReadings: typeof readReadings,
  *   readReadingsUpload(upload: SheetUpload): { input: string, columns: object[], warnings: object[] } }>} jobs
  * @property {Writes<typeof pastReadingCommands>} write
- * @property {() => Author} author
  */
 
 /**
  * Imports past readings, for the API and the dashboard alike.
  * @param {ImporterParts} parts
  * @param {SheetUpload} upload
- * @param {{ json?: boolean, dryRun?: boolean }} how
+ * @param {Author & { json?: boolean, dryRun?: boolean }} how
  */
-export async function importPastReadings(
-  { uploads, jobs, write, author },
-  upload,
-  { json, dryRun },
-) {
+export async function importPastReadings({ uploads, jobs, write }, upload, { json, ...how }) {
   const { input, ...report } = json
     ? { input: await uploads.json({ bytes: upload.bytes }, readReadings, jobs.json.readReadings) }
     : await uploads.inThread(upload, jobs.run.readReadingsUpload);
-  return { input, report, ...(await write.importReadings({ input, dryRun, ...author() })) };
+  return { input, report, ...(await write.importReadings({ input, ...how })) };
 }

@@ -28,6 +28,7 @@ import { videoId, videoParameter } from '../videos/video-input.js';
 import { importPastReadings } from './past-reading-importer.js';
 import { readingsBody } from './past-reading-input.js';
 
+/** @import { AuthorOf } from '../access/access.js' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { ImporterParts } from './past-reading-importer.js' */
 
@@ -40,7 +41,7 @@ const imported = record(
 
 /**
  * @param {App} app
- * @param {ImporterParts & { sheetParameters: { readings: object }, now: () => number }} parts
+ * @param {ImporterParts & { sheetParameters: { readings: object }, author: AuthorOf, now: () => number }} parts
  */
 export async function pastReadingRoutes(app, parts) {
   const { write, sheetParameters, author, now } = parts;
@@ -49,6 +50,7 @@ export async function pastReadingRoutes(app, parts) {
   const example = { readings: [{ video: videoId.examples[0], at: yesterday, views: 90_000 }] };
 
   app.post('/readings', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'importReadings',
       tags,
@@ -67,6 +69,7 @@ export async function pastReadingRoutes(app, parts) {
       const json = isJson(bytes, request.headers['content-type']);
       const upload = { bytes, choices, strict, charset: charsetOf(request) };
       const { imported, replaced, report, skipped } = await importPastReadings(parts, upload, {
+        ...author(request),
         json,
         dryRun,
       });
@@ -78,6 +81,7 @@ export async function pastReadingRoutes(app, parts) {
   });
 
   app.delete('/videos/:videoId/readings', {
+    config: { role: 'editor' },
     schema: {
       operationId: 'deleteReading',
       tags,
@@ -86,9 +90,14 @@ export async function pastReadingRoutes(app, parts) {
       querystring: closed({ at: { ...timeText, examples: [yesterday] } }, ['at']),
       response: { 204: noBody },
     },
-    async handler({ params, query }, reply) {
+    async handler(request, reply) {
+      const { params, query } = request;
       const video = videoParameter(params.videoId);
-      await write.removeReading({ video, at: Number(timeParameter('at', query.at)), ...author() });
+      await write.removeReading({
+        video,
+        at: Number(timeParameter('at', query.at)),
+        ...author(request),
+      });
       return reply.code(204).send();
     },
   });

@@ -103,6 +103,19 @@ export function neededForWatching({ channels, listMs, rate }, msLeft) {
 }
 
 /**
+ * The methods that routine readings are planned on.
+ * @param {boolean} useBatch
+ * @param {Upstream} upstream
+ * @returns {Method[]}
+ */
+export function routineMethods(useBatch, upstream) {
+  if (!useBatch || upstream.batchGetStats) return ['videos'];
+  return upstream.videos?.kind === 'quota_exceeded'
+    ? ['batchGetStats']
+    : ['videos', 'batchGetStats'];
+}
+
+/**
  * @param {{ counts: number[], channels?: number, meter: Meter, upstream: Upstream, last?: Plan }} facts
  * @param {Limits} limits
  * @param {number} now
@@ -124,13 +137,7 @@ export function planFor({ counts, channels = 0, meter, upstream, last }, limits,
     Math.max(wholeRateOf(method) / 4, wholeRateOf(method) - (method === 'videos' ? watch.rate : 0));
   const mainSpent = upstream.videos?.kind === 'quota_exceeded';
   const useBatch = mainSpent || fullSpeed > rateOf('videos');
-  /** @type {Method[]} */
-  const methods =
-    !useBatch || upstream.batchGetStats
-      ? ['videos']
-      : mainSpent
-        ? ['batchGetStats']
-        : ['videos', 'batchGetStats'];
+  const methods = routineMethods(useBatch, upstream);
   const intervals = intervalsWithin(
     counts,
     methods.reduce((sum, method) => sum + rateOf(method), 0),

@@ -71,6 +71,7 @@ const status = record('Status', {
  */
 export async function statusRoutes(app, { loadStatus }) {
   app.get('/status', {
+    config: { role: 'viewer' },
     schema: {
       operationId: 'getStatus',
       tags: ['Operations'],

@@ -1,14 +1,17 @@
 import { eventState } from '../events/delivery-queries.js';
 import { DAY, SECOND, floorTo, iso, isoOrNull } from '../platform/time.js';
 import { clockState, showClock } from '../youtube/clock.js';
+import { remedyOf } from '../youtube/errors.js';
 import { sourceState } from '../youtube/source.js';
 import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
 import { leftFor, usedOf } from './quota.js';
 import { retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
 import { loadTracking } from './tracker-queries.js';
+import { lastingFailures } from './troubles.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { Method } from '../youtube/reply.js' */
 /** @import { Failure } from './breaker.js' */
 
 /**
@@ -36,7 +39,9 @@ const showFailure = (failure) => ({
  * @param {{ dailyQuota: number, webhooks: boolean, now: number }} args
  */
 export async function statusOf(db, { dailyQuota, webhooks, now }) {
-  const { plan, meter, upstream, lease } = await loadTracking(db, now);
+  const tracking = await loadTracking(db, now);
+  const { plan, meter, lease } = tracking;
+  const upstream = lastingFailures(tracking, now);
   const { source } = await sourceState.read(db, 'source');
   const { receiver, webhooksDropped = 0 } = await eventState.read(
     db,
@@ -63,12 +68,18 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       : upstream.videos?.kind === 'quota_exceeded'
         ? planned
         : Math.floor(planned / 2);
-  /** @type {(used: number, ahead: number) => { used: number, left: number, forecast: number }} */
-  const bucket = (used, ahead) => ({
-    used,
-    left: Math.max(0, dailyQuota - used),
-    forecast: Math.max(used, Math.min(dailyQuota, used + ahead)),
-  });
+  /** @param {Method} method */
+  const remedy = (method) => (upstream[method] ? remedyOf(upstream[method].kind) : 'retry');
+  /** @type {(method: Method, wanted: number) => { used: number, left: number, forecast: number }} */
+  function bucket(method, wanted) {
+    const used = usedOf(meter[method]);
+    // A refused key stops both methods, and only the operator ends that.
+    const stopped = remedy(method) !== 'retry' || remedy('videos') === 'operator';
+    const ahead = stopped
+      ? 0
+      : Math.min(wanted, leftFor(meter[method], method, 'routine', dailyQuota));
+    return { used, left: Math.max(0, dailyQuota - used), forecast: used + ahead };
+  }
   /** @param {number} tier */
   const tierOf = (tier) => ({ videos: counts[tier], everySeconds: plan.intervals[tier] / SECOND });
 
@@ -76,12 +87,9 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
     source,
     quota: {
       limit: dailyQuota,
-      ...bucket(
-        usedOf(meter.videos),
-        planned - onBatch + Math.ceil(plan.watch.rate * (meter.resetsAt - now)),
-      ),
+      ...bucket('videos', planned - onBatch + Math.ceil(plan.watch.rate * (meter.resetsAt - now))),
       resetsAt: iso(meter.resetsAt),
-      batchGetStats: bucket(usedOf(meter.batchGetStats), onBatch),
+      batchGetStats: bucket('batchGetStats', onBatch),
     },
     upstream: {
       ...showFailure(upstream.videos),

@@ -173,3 +173,32 @@ export async function askForDetails(tx, ids) {
     'UPDATE videos SET detailed_at = 0 WHERE detailed_at > 0 AND id IN (SELECT m.value FROM TEXTS[?] m)';
   for (const chunk of chunksOf(ids, ROWS_PER_STATEMENT)) await tx.run(sql, JSON.stringify(chunk));
 }
+
+/**
+ * Those of the videos that are unavailable.
+ * @param {Queries} db
+ * @param {string[]} ids
+ */
+export async function unavailableAmong(db, ids) {
+  /** @type {{ id: string }[]} */
+  const rows = await db.all(
+    `SELECT v.id FROM TEXTS[?] m CROSS JOIN videos v WHERE v.id = m.value AND v.status = 'unavailable'`,
+    JSON.stringify(ids),
+  );
+  return rows.map((row) => row.id);
+}
+
+/**
+ * What a search can find each video by, in the order of their ids.
+ * @param {Queries} db
+ * @param {string} after
+ * @param {number} limit
+ * @returns {Promise<Pick<Video, 'id' | 'channelId' | 'channelTitle'>[]>}
+ */
+export function listVideoChannels(db, after, limit) {
+  return db.all(
+    'SELECT id, channel_id AS "channelId", channel_title AS "channelTitle" FROM videos WHERE id > ? ORDER BY id LIMIT ?',
+    after,
+    limit,
+  );
+}

@@ -38,7 +38,7 @@ t.test('the cookie works on any machine for a week, or until the token changes',
     (await apiAt(url).get('/collections', { cookie: value })).status;
   t.equal(await statusAt(await simulation.startMachine()), 200);
   t.equal(await statusAt(await simulation.startMachine({ API_TOKEN: 'another' })), 401);
-  for (const bad of [cookie.replace('=1', '=2'), cookie.split('.')[0], 'influencer-stats=%'])
+  for (const bad of [`${cookie}x`, cookie.slice(0, -1), 'influencer-stats=%'])
     t.equal(await statusAt(simulation, bad), 401, bad);
   simulation.clock.time += 7 * DAY - 1;
   t.equal(await statusAt(simulation), 200);
@@ -96,7 +96,7 @@ t.test('the tally of attempts stays small however many addresses try', async (t)
   const { signIns } = await withDatabase(database, (db) =>
     db.transaction(async (tx) => {
       for (let n = 0; n < 1000; n++)
-        await attemptSignIn(tx, { group: groupOf(`2001:db8::${n}`), right: false, now: 0 });
+        await attemptSignIn(tx, { group: groupOf(`2001:db8::${n}`), now: 0 });
       return sharedState().read(tx, 'signIns');
     }),
   );

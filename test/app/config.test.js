@@ -50,7 +50,7 @@ t.test('a bad setting is named, and a secret is not echoed', async (t) => {
     CACHE_MB: '1GB',
     FAST_LANE: 'maybe',
     LOG_LEVEL: 'loud',
-    HOST: '0.0.0.0',
+    TRUST_PROXY: '10.0.0.0/33',
     PUBLIC_URL: 'https://example.com/stats',
     DATABASE_URL: 'mysql://u:hidden@localhost/db',
     YOUTUBE_URI: 'http://localhost/youtube/v3?key=hidden',
@@ -99,7 +99,7 @@ t.test('the executable has help and a version', async (t) => {
     (match) => match[1],
   );
   t.equal(commands.pop(), 'help');
-  t.equal(commands.length, 9);
+  t.equal(commands.length, 10);
   for (const command of commands)
     t.match((await runCli([command, '--help'])).stdout, /influencer-stats/, command);
   t.match(await runCli(['srve']), { code: 1, stderr: /unknown command 'srve'/ });

@@ -28,6 +28,11 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   const sheet = `Link,Date,Views\n${b},${iso(START - 2 * HOUR)},7\n${b},2099-01-01T00:00:00Z,8\n`;
   await write('POST /readings', { body: sheet }, 200);
   const { id: shareId } = (await call('POST /collections/{id}/shares', { body: share })).body;
+  const member = { name: 'Ada Example', role: 'editor' };
+  const person = { params: (await call('POST /people', { body: member })).body };
+  const token = { params: (await call('POST /tokens', { body: { ...member, name: 'CI' } })).body };
+  await write('PUT /people/{id}', { ...person, body: { role: 'viewer' } }, 200);
+  await write('POST /people/{id}/link', person, 201);
   youtube.setVideo(c, { state: 'deleted' });
   await runUntil(START + 2 * DAY, 6 * HOUR);
   await getEverything();
@@ -64,6 +69,8 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   await write('DELETE /videos/{videoId}/readings', { query: { at: iso(START - HOUR) } }, 204);
   await write('DELETE /collections/{id}/videos/{videoId}', {}, 204);
   await write('DELETE /collections/{id}/shares/{shareId}', { params: { shareId } }, 204);
+  await write('DELETE /people/{id}', person, 204);
+  await write('DELETE /tokens/{id}', token, 204);
   await write('DELETE /collections/{id}', {}, 409);
   await write('DELETE /collections/{id}', { query: { force: true } }, 204);
 

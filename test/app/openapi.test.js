@@ -1,7 +1,7 @@
 import t from 'tap';
 import { START, startSimulation } from '../support/simulation.js';
 
-const { api, runUntil, youtube } = await startSimulation(t);
+const { api, runUntil, youtube } = await startSimulation(t, { env: { API_TOKEN: 'a-token' } });
 const { paths, components } = (await api.get('/openapi.json')).body;
 const operations = Object.entries(paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, spec]) => ({ path, method, parameters: [], ...spec })),
@@ -39,8 +39,9 @@ t.test('the examples succeed when they are sent', async (t) => {
     youtube.setVideo(id, { publishedAt: START - 9e8 });
   // What makes comes first, and what removes last, from the innermost out.
   const order = ['putCollection', 'putDeal', 'recordPayment'];
-  // A deal has its flag once its videos have been read.
+  // A deal has its flag once its videos have been read, and a role needs its person.
   const late = {
+    invitePerson: -2,
     dismissFlag: 201,
     restoreFlag: 202,
     acceptSuggestion: 203,
@@ -57,13 +58,16 @@ t.test('the examples succeed when they are sent', async (t) => {
     await api.put(`${deal}?force=true`, { channel, publishFrom: '2020-01-01' });
     await runUntil(START);
   }
-  let shareId;
+  /** These ids are random, so no example can give them. */
+  const made = {};
   for (const operation of operations.toSorted((a, b) => rank(a) - rank(b))) {
     const { method, path, operationId, parameters, requestBody } = operation;
     const values = parameters.filter(({ required }) => required);
     const url = new URL(
-      path.replace(/\{(\w+)\}/g, (_, name) =>
-        name === 'shareId' ? shareId : exampleOf(values.find((value) => value.name === name)),
+      path.replace(
+        /\{(\w+)\}/g,
+        (_, name, at) =>
+          exampleOf(values.find((value) => value.name === name)) ?? made[path.slice(0, at - 1)],
       ),
       'http://any',
     );
@@ -73,7 +77,6 @@ t.test('the examples succeed when they are sent', async (t) => {
     if (operationId === 'dismissSuggestion') await suggest(url.pathname);
     const reply = await api[method](url.pathname + url.search, body);
     t.ok(reply.status < 300, operationId, { reply: reply.body });
-    // A link's id is random, so no example can give it.
-    if (operationId === 'createShare') shareId = reply.body.id;
+    if (method === 'post') made[path] = reply.body.id;
   }
 });

@@ -2,18 +2,30 @@ import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
 import { FORMAT } from '../../src/app/format.js';
+import { PASSWORD, postForm } from '../access/support.js';
 import { copyRelease } from '../platform/cluster/release-copy.js';
+import { apiAt } from '../support/api.js';
 import { runCli } from '../support/cluster.js';
 import { freshDatabase, freshFolder, query, testOnEachDatabase } from '../support/databases.js';
 import { startSimulation } from '../support/simulation.js';
 import { contentsOf, fixture } from './backup-contents.js';
 
 async function answersAsItDid(t, format, database) {
-  const { at, sharePath, replies } = JSON.parse(readFileSync(fixture(format, 'json')));
-  const { api } = await startSimulation(t, { database, at });
+  const { at, sharePath, frozen, token, replies } = JSON.parse(
+    readFileSync(fixture(format, 'json')),
+  );
+  const { api, url } = await startSimulation(t, { database, at, env: { API_TOKEN: 'another' } });
   for (const [path, body] of Object.entries(replies))
     t.hasStrict((await api.get(path)).body, body, path);
   t.match(await api.get(sharePath), { status: 200, body: 'An invented launch' }, 'its share link');
+  if (format > 1) {
+    t.equal((await api.get(`${frozen.path}/report.csv`)).body, frozen.csv, 'its final report');
+    t.match((await api.get(frozen.path)).body, /Final report.*€1,500\.50/s);
+    t.equal((await api.get(`${frozen.path}/report.xlsx`)).status, 200);
+    t.equal((await apiAt(url, { token }).get('/deals')).status, 200, 'its token');
+    const person = { name: 'Cy Placeholder', password: PASSWORD };
+    t.equal((await postForm(url, '/sign-in', person)).status, 303, 'its person');
+  }
   t.equal((await api.put('/collections/new', { videos: [] })).status, 201);
 }
 

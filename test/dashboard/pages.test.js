@@ -23,12 +23,12 @@ testOnEachDatabase(
     );
     const listed = async (path) =>
       Array.from((await api.get(path)).body.matchAll(/href="\/campaigns\/(\w+)"/g), ([, id]) => id);
-    t.same(await listed('/'), ids.slice(0, 25));
-    const [, next] = /href="([^"]+)" rel="next"/.exec((await api.get('/')).body);
+    t.same(await listed('/campaigns'), ids.slice(0, 25));
+    const [, next] = /href="([^"]+)" rel="next"/.exec((await api.get('/campaigns')).body);
     t.same(await listed(next.replaceAll('&amp;', '&')), ids.slice(25));
     for (const q of ['ete', 'été 100', '%'])
-      t.same(await listed(`/?q=${encodeURIComponent(q)}`), ['c39']);
-    t.match(await read(api, '/?q=nothing'), 'No campaign matches');
+      t.same(await listed(`/campaigns?q=${encodeURIComponent(q)}`), ['c39']);
+    t.match(await read(api, '/campaigns?q=nothing'), 'No campaign matches');
   },
 );
 

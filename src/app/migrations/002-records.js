@@ -125,7 +125,7 @@ CREATE TABLE trail (
   at BIGINT NOT NULL,
   author TEXT NOT NULL,
   action TEXT NOT NULL,
-  collection_id TEXT BYTEWISE NOT NULL,
+  collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,
   changes TEXT NOT NULL
 );
@@ -164,4 +164,37 @@ CREATE TABLE creators (
 );
 CREATE INDEX creators_place ON creators (collection_id, place) WHERE place IS NOT NULL;
 CREATE INDEX creators_rank ON creators (collection_id, rank, place) WHERE place IS NOT NULL;
+
+ALTER TABLE shares ADD COLUMN frozen BIGINT NOT NULL DEFAULT 0;
+CREATE TABLE frozen_reports (
+  id TEXT BYTEWISE PRIMARY KEY,
+  report TEXT NOT NULL
+);
+
+CREATE TABLE people (
+  id TEXT BYTEWISE PRIMARY KEY,
+  name TEXT NOT NULL,
+  name_key TEXT BYTEWISE NOT NULL UNIQUE,
+  role TEXT NOT NULL,
+  password_hash TEXT,
+  link_hash TEXT BYTEWISE,
+  link_expires_at BIGINT,
+  created_at BIGINT NOT NULL
+);
+
+CREATE TABLE tokens (
+  id TEXT BYTEWISE PRIMARY KEY,
+  name TEXT NOT NULL,
+  role TEXT NOT NULL,
+  secret_hash TEXT BYTEWISE NOT NULL,
+  created_at BIGINT NOT NULL
+);
+
+CREATE TABLE sessions (
+  secret_hash TEXT BYTEWISE PRIMARY KEY,
+  owner TEXT BYTEWISE NOT NULL,
+  token_mark TEXT,
+  expires_at BIGINT NOT NULL
+);
+CREATE INDEX sessions_owner ON sessions (owner, expires_at);
 `;

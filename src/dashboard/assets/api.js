@@ -5,8 +5,8 @@ import { reworded } from './wording.js';
 
 /** @type {Record<string, string>} */
 const REWORDED = {
-  precondition_failed:
-    'Someone else changed this campaign after you opened the page, so nothing was saved. Reload to see their change, then make yours again.',
+  precondition_failed: 'The campaign is being changed just now, so nothing was saved. Try again.',
+  deal_not_found: 'This deal has been removed.',
   unauthorized: 'You are signed out. Sign in again in another tab, then repeat this.',
   collection_not_found: 'This campaign has been deleted.',
 };
@@ -26,7 +26,7 @@ const CONSENTS = {
 /** @param {string} text */
 const plainly = (text) => reworded(text, JSON.parse(document.body.dataset.labels ?? '{}'));
 
-class Refusal extends Error {
+export class Refusal extends Error {
   /** @param {Problem} problem */
   constructor({ code = '', detail, reason, wording, errors = [] }) {
     super(
@@ -34,9 +34,14 @@ class Refusal extends Error {
         (errors.length > 0 ? 'Nothing was saved.' : (wording ?? plainly(reason ?? detail))),
     );
     this.code = code;
+    /** Whether a write may have been stored all the same. */
+    this.unsure = ['no_reply', 'store_unavailable', ''].includes(code);
     this.errors = errors.map(({ value, reason }) => ({ value, reason: plainly(reason) }));
   }
 }
+
+/** @type {(error: unknown, code: RegExp) => boolean} */
+export const isRefusal = (error, code) => error instanceof Refusal && code.test(error.code);
 
 /**
  * @param {string} text
@@ -53,16 +58,6 @@ export function confirmed(text) {
 }
 
 /**
- * The version of the campaign that this part of the page shows.
- * @param {Element} part
- * @returns {Record<string, string>}
- */
-export function versionOf(part) {
-  const etag = part.closest('[data-etag]')?.getAttribute('data-etag');
-  return etag ? { 'if-match': etag } : {};
-}
-
-/**
  * Rejects unless the service agrees.
  * @param {string | URL} url
  * @param {RequestInit} [request]
@@ -71,7 +66,9 @@ export function versionOf(part) {
 export async function call(url, request) {
   const reply = await fetch(url, { ...request, signal: AbortSignal.timeout(90_000) }).catch(() => {
     throw new Refusal({
-      detail: 'The service did not answer. Check the connection and try again.',
+      code: 'no_reply',
+      detail:
+        'The service did not answer. Check the connection and try again: a repeat does no harm.',
     });
   });
   if (reply.ok) return reply;
@@ -99,7 +96,8 @@ export async function save(path, request) {
 }
 
 /**
- * Marks a form as busy during its work, and shows a failure beside what was typed.
+ * Marks a form as busy during its work, and shows a failure beside what was typed. Work that gives
+ * "leaving" keeps it busy until the next page has come.
  * @param {HTMLFormElement} form
  * @param {() => Promise<unknown>} work
  */
@@ -107,8 +105,9 @@ export async function attempt(form, work) {
   document.getElementById('failure')?.remove();
   form.ariaBusy = 'true';
   try {
-    await work();
+    if ((await work()) !== 'leaving') form.ariaBusy = null;
   } catch (error) {
+    form.ariaBusy = null;
     const notice = element('div', error instanceof Error ? error.message : String(error));
     Object.assign(notice, { id: 'failure', className: 'notice bad', role: 'alert' });
     if (error instanceof Refusal && error.errors.length > 0) {
@@ -123,7 +122,5 @@ export async function attempt(form, work) {
     }
     (form.classList.contains('stack') ? form : (form.closest('section') ?? form)).append(notice);
     notice.scrollIntoView({ block: 'nearest' });
-  } finally {
-    form.ariaBusy = null;
   }
 }

@@ -1,28 +1,18 @@
 import { loadChart } from './chart.js';
 import { byId } from './dom.js';
-import { refresh } from './live.js';
+import { keepUpToDate, refresh, reporting } from './live.js';
 
 const SOON_MS = 1500;
 const USUAL_MS = 60_000;
 
-/** @param {Promise<unknown>} work */
-const reporting = (work) =>
-  work.then(
-    () => (byId('offline').hidden = true),
-    () => (byId('offline').hidden = false),
-  );
+let [wait, wasPending] = [SOON_MS, ''];
 
 /** Quick while videos are pending, and slower the longer that none of them arrives. */
-async function keepUpToDate() {
-  await reporting(loadChart());
-  for (let wait = SOON_MS; ;) {
-    const { pending } = byId('summary').dataset;
-    await new Promise((resolve) => setTimeout(resolve, pending === '0' ? USUAL_MS : wait));
-    if (document.hidden)
-      await new Promise((back) => addEventListener('visibilitychange', back, { once: true }));
-    await reporting(refresh().then(loadChart));
-    wait = byId('summary').dataset.pending === pending ? Math.min(USUAL_MS, wait * 1.3) : SOON_MS;
-  }
+function nextWait() {
+  const { pending = '' } = byId('summary').dataset;
+  wait = pending === wasPending ? Math.min(USUAL_MS, wait * 1.3) : SOON_MS;
+  wasPending = pending;
+  return pending === '0' ? USUAL_MS : wait;
 }
 
 /**
@@ -50,4 +40,5 @@ document.getElementById('find')?.addEventListener('submit', (event) => {
   void show(`?${new URLSearchParams({ q })}`);
 });
 
-void keepUpToDate();
+await reporting(loadChart());
+if (!('frozen' in byId('summary').dataset)) void keepUpToDate(nextWait, loadChart);

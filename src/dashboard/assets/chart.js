@@ -33,6 +33,27 @@ const draw = createPlot(({ accent }) => {
   };
 });
 
+const MOST_LEAPS = 3;
+
+/** A video joins the line with all the views that it has by then, which would pass for growth. */
+function leapsInWords() {
+  const leaps = points.slice(1).flatMap((point, before) => {
+    const joined = point.counted - points[before].counted;
+    return joined > 0
+      ? { ...point, joined, rise: Number(point.impressions) - Number(points[before].impressions) }
+      : [];
+  });
+  if (leaps.length === 0) return [];
+  const largest = leaps.toSorted((a, b) => b.rise - a.rise).slice(0, MOST_LEAPS);
+  const told = leaps
+    .filter((leap) => largest.includes(leap))
+    .map(
+      ({ at, joined }) =>
+        `${count(joined)} ${joined === 1 ? 'video' : 'videos'} by ${day(Date.parse(at) / 1000)}`,
+    );
+  return `The line leaps where videos were first read, as each joins it with the views that it already had: ${told.join(', ')}${leaps.length > MOST_LEAPS ? ' and others' : ''}.`;
+}
+
 export async function loadChart() {
   const reply = await fetch(String(byId('chart').dataset.source), {
     signal: AbortSignal.timeout(70_000),
@@ -46,6 +67,7 @@ export async function loadChart() {
       ? 'The chart begins within an hour of the first reading. YouTube gives no earlier history.'
       : history.countingChanges
           .map(({ from, change }) => `YouTube changed its counting around ${from}: ${change}`)
+          .concat(leapsInWords())
           .join(' ');
   draw();
 }

@@ -1,101 +1,85 @@
-import { attempt, call, confirmed, save, versionOf } from './api.js';
-import { byId, within } from './dom.js';
-import { numbersOf, readField } from './fields.js';
-import { refresh } from './live.js';
+import { Refusal, attempt, call, confirmed, isRefusal, save } from './api.js';
+import { bodyOf } from './bodies.js';
+import { goOn } from './drafts.js';
+import { readField } from './fields.js';
+import { refresh, reporting } from './live.js';
+import { hideMade, showMade } from './made.js';
+import { sendMerging } from './merging.js';
 
-/** @typedef {Record<string, string>} Fields */
-/** @typedef {Awaited<ReturnType<typeof numbersOf>>} Numbers */
+/** @import { Body } from './bodies.js' */
 
-const DAY_MS = 86_400_000;
+/** @typedef {(form: HTMLFormElement, body: Body, url: string) => Promise<Response | true | null>} Send null if the user thinks better of it */
 
-/** @type {(text: string) => Promise<string[]>} */
-const videosIn = async (text) => (text.trim() ? readField('videos', text) : []);
+/** @type {(method: string, url: string, body: Body, headers?: Record<string, string>) => ReturnType<typeof save>} */
+const sendJson = (method, url, body, headers) =>
+  save(url, {
+    method,
+    headers: { 'content-type': 'application/json', ...headers },
+    body: JSON.stringify(body),
+  });
 
-/**
- * The terms of every field that the deal form has. A name such as `agreed/owed` is a path.
- * @param {HTMLFormElement} form
- * @param {Fields} fields
- * @param {Numbers} numbers
- */
-async function termsOf(form, fields, numbers) {
-  const videos = await videosIn(fields.videos);
-  /** @type {Record<string, unknown>} */
-  const terms = { videos };
-  for (const input of within(form, '[data-term]')) {
-    const path = String(input.getAttribute('name'));
-    const [name, part] = path.split('/');
-    const kind = input.dataset.term;
-    const value = numbers.has(input)
-      ? numbers.get(input)
-      : fields[path] && (kind === 'flag' || fields[path]);
-    const videoLeft = kind === 'starts' && !videos.includes(part);
-    if ((value ?? '') === '' || kind === 'videos' || videoLeft) continue;
-    if (kind === 'marks') {
-      // A new video is added and marked in one save, so it is never priced in between.
-      const marked = await videosIn(fields[path]);
-      Object.assign(terms, { [name]: marked, videos: [...videos, ...marked] });
-    } else if (kind === 'texts')
-      terms[name] = fields[path].split('\n').filter((line) => line.trim());
-    else terms[name] = part ? { ...Object(terms[name]), [part]: value } : value;
-  }
-  for (const list of within(form, '[data-pairs]')) {
-    const items = within(list, '.pair').map((row) => pairIn(row, numbers));
-    terms[String(list.dataset.pairs)] = items.filter((item) => Object.keys(item).length > 0);
-  }
-  return terms;
+/** @type {Send} */
+const put = (_, body, url) => sendJson('PUT', url, body);
+
+/** @type {Send} The key stays until a reply has come, so that a repeat replaces what a lost one made. */
+async function makeSecret(form, body, url) {
+  hideMade();
+  form.dataset.key ??= crypto.getRandomValues(new Uint32Array(4)).join('-');
+  const reply = await sendJson('POST', url, body, { 'idempotency-key': form.dataset.key });
+  showMade(await reply?.json());
+  delete form.dataset.key;
+  // So that the next link does not show costs by oversight.
+  form.reset();
+  return reply;
+}
+
+/** @type {Send} A repeat after a lost reply goes to the same id. */
+function addDeal(form, body, url) {
+  if (!body.creator && !body.channel && Object(body.videos).length === 0)
+    throw new Error(
+      'Give the deal a creator, a video or a channel, so that it can be told from others.',
+    );
+  return sendMerging(form, body, async (terms, etag) => {
+    const campaign = String(form.dataset.newIn);
+    /** @type {string} */
+    const id =
+      form.dataset.lostId ?? (await readField('dealId', String(terms.creator ?? ''), { campaign }));
+    return sendJson('PUT', url + id, terms, { 'if-match': etag }).catch((error) => {
+      if (error instanceof Refusal && error.unsure) form.dataset.lostId = id;
+      throw error;
+    });
+  });
 }
 
 /**
- * The fields of one row that are filled in. The service names one that is missing.
- * @param {HTMLElement} row
- * @param {Numbers} numbers
- */
-function pairIn(row, numbers) {
-  const parts = Array.from(row.querySelectorAll('input'), (input) => [
-    input.dataset.part,
-    numbers.has(input) ? numbers.get(input) : input.value,
-  ]);
-  return Object.fromEntries(parts.filter(([, value]) => (value ?? '') !== ''));
-}
-
-/**
- * By a form's `data-kind`, the API call that it stands for, or null if the user thinks better of it.
- * `id` ends its address.
- * @type {Record<string, (fields: Fields, form: HTMLFormElement, numbers: Numbers) => Promise<[method: string, body?: object, id?: string] | null>>}
+ * By a form's `data-kind`, the API call that it stands for.
+ * @type {Record<string, Send>}
  */
 const CALLS = {
-  remove: async () => ['DELETE'],
-  revoke: async () => ['DELETE'],
-  accept: async () => ['PUT'],
-  videos: async ({ videos }) => ['POST', { videos: await videosIn(videos) }],
-  async deal(fields, form, numbers) {
-    const campaign = form.dataset.newIn;
-    const terms = await termsOf(form, fields, numbers);
-    return ['PUT', terms, campaign && (await readField('dealId', fields.creator, { campaign }))];
-  },
-  async payment(fields, form, numbers) {
-    const [amount] = numbers.values();
-    if (amount === undefined) throw new Error('Give the amount that was paid.');
-    return (await isMeant(form, amount)) ? ['PUT', { ...fields, amount }] : null;
-  },
-  dismissal: async ({ note }) => ['PUT', { note }],
-  async details({ title, currency, client, archived }, form) {
-    const { videos } = await (await call(String(form.dataset.url))).json();
-    return [
-      'PUT',
-      {
-        videos,
-        name: title.trim() || null,
-        currency: currency.trim() || null,
-        client,
-        archived: archived === 'on',
-      },
-    ];
-  },
-  async share({ label, days, showCosts }) {
-    const expiresAt = days ? new Date(Date.now() + Number(days) * DAY_MS) : null;
-    return ['POST', { label, expiresAt, showCosts: showCosts === 'on' }];
-  },
+  // What is gone already, perhaps by a try whose reply was lost, needs no removing.
+  remove: (_, __, url) =>
+    save(url, { method: 'DELETE' }).catch(
+      (error) => isRefusal(error, /_not_found$/) || Promise.reject(error),
+    ),
+  accept: (_, __, url) => save(url, { method: 'PUT' }),
+  dismissal: put,
+  role: put,
+  videos: (_, body, url) => sendJson('POST', url, body),
+  payment: async (form, body, url) =>
+    (await isMeant(form, Number(body.amount))) ? put(form, body, url) : null,
+  deal: (form, body, url) =>
+    form.dataset.newIn
+      ? addDeal(form, body, url)
+      : sendMerging(form, body, (terms, etag) => sendJson('PUT', url, terms, { 'if-match': etag })),
+  details: (form, body, url) =>
+    sendMerging(form, body, async (details, etag) => {
+      const { videos } = await (await call(url)).json();
+      return sendJson('PUT', url, { ...details, videos }, { 'if-match': etag });
+    }),
+  share: makeSecret,
+  person: makeSecret,
+  passwordLink: makeSecret,
+  token: makeSecret,
 };
 
 /**
@@ -120,35 +104,18 @@ async function isMeant({ dataset: { url = '', paid, balance } }, amount) {
   return confirmed(`${shown(amount)} is more than the balance of ${shown(Number(balance))}.`);
 }
 
-const madeUrl = () => /** @type {HTMLInputElement} */ (byId('made-url'));
-
 /** @param {HTMLFormElement} form */
 async function submit(form) {
   const { kind = '', url = '', confirm, then } = form.dataset;
-  // Read before asking: the page may update itself behind the dialog.
-  const headers = { ...versionOf(form), ...(!confirm && { 'content-type': 'application/json' }) };
   if (confirm && !(await confirmed(confirm))) return;
-  /** @type {Fields} */
-  const fields = {};
-  new FormData(form).forEach((value, name) => (fields[name] = String(value)));
-  const request = await CALLS[kind](fields, form, await numbersOf(form));
-  if (!request) return;
-  const [method, body, id = ''] = request;
-  const reply = await save(url + id, { method, headers, body: JSON.stringify(body) });
-  if (!reply) return;
-  if (then !== undefined) return then ? location.assign(then) : location.reload();
-
-  if (kind === 'revoke') byId('made').hidden = true;
-  if (kind === 'share') {
-    // So that the next link does not show costs by oversight.
-    form.reset();
-    madeUrl().value = (await reply.json()).url;
-    byId('copied').textContent = '';
-    byId('made').hidden = false;
-    madeUrl().focus();
-    madeUrl().select();
-  }
-  await refresh();
+  if (!(await CALLS[kind](form, await bodyOf(form), url))) return;
+  if (kind === 'remove') hideMade(url.split('/').at(-1));
+  // Inviting the first person signs the inviter out, who must still see the link.
+  if (then === undefined) return reporting(refresh(CALLS[kind] === makeSecret));
+  if (kind !== 'remove' || !then) return goOn(form, then);
+  // The page's subject is gone, and its drafts with it.
+  location.replace(then);
+  return 'leaving';
 }
 
 document.addEventListener('submit', (event) => {
@@ -169,15 +136,4 @@ document.addEventListener('click', ({ target }) => {
   row.querySelectorAll('output').forEach((shown) => shown.remove());
   last.after(row);
   row.querySelector('input')?.focus();
-});
-
-document.getElementById('copy')?.addEventListener('click', async () => {
-  madeUrl().select();
-  try {
-    await navigator.clipboard.writeText(madeUrl().value);
-    byId('copied').textContent = 'Copied.';
-  } catch {
-    // A page served over plain HTTP has no clipboard.
-    byId('copied').textContent = 'Press Ctrl+C or ⌘C to copy it.';
-  }
 });

@@ -1,6 +1,7 @@
-import { attempt, call, save, versionOf } from './api.js';
+import { Refusal, attempt, call, isRefusal, save } from './api.js';
 import { answer, chooseRole, choices } from './answers.js';
 import { byId, parse } from './dom.js';
+import { goOn } from './drafts.js';
 import { readField } from './fields.js';
 
 const MAX_BYTES = 10 * 2 ** 20;
@@ -13,20 +14,19 @@ const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem
 const isNew = !form.dataset.campaign;
 const campaign = () => form.dataset.campaign ?? field('campaign').value;
 const isReadings = form.dataset.sheet === 'readings';
-const headers = {
-  'content-type': 'text/csv',
-  ...(isNew ? { 'if-none-match': '*' } : versionOf(form)),
-};
+const headers = { 'content-type': 'text/csv', ...(isNew && { 'if-none-match': '*' }) };
 
 /** @type {File | null} */
 let file = null;
 /**
  * What the preview shows, which is all that can be saved.
- * @type {{ body: ArrayBuffer | string, query: string[][] } | null}
+ * @type {{ body: ArrayBuffer | string, query: string[][], etag: string | null } | null}
  */
 let shown = null;
 let latest = 0;
 let ownId = false;
+/** The campaign that a save with no reply may have made. */
+let perhapsMade = '';
 
 /** @param {File | null} next */
 function forgetSheet(next) {
@@ -52,11 +52,12 @@ async function showPreview() {
   if (body === '') throw new Error('Choose a sheet or paste some links first.');
   const query = [...choices].filter(([, value]) => value !== '');
   const url = `/campaigns/${campaign()}${isReadings ? '/readings' : ''}/preview?${new URLSearchParams(query)}`;
-  const html = await (await call(url, { method: 'POST', headers, body })).text();
+  const reply = await call(url, { method: 'POST', headers, body });
+  const html = await reply.text();
   if (turn !== latest) return;
   const focused = preview.contains(document.activeElement) && document.activeElement?.id;
   preview.replaceChildren(...Array.from(parse(html).body.childNodes));
-  shown = { body, query };
+  shown = { body, query, etag: reply.headers.get('etag') };
   ((focused && document.getElementById(focused)) || preview).focus();
 }
 
@@ -66,8 +67,24 @@ async function saveShown() {
   query.set('strict', 'true');
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const [method, path] = isReadings ? ['POST', '/readings'] : ['PUT', `/collections/${campaign()}`];
-  if (await save(`${path}?${query}`, { method, headers, body: shown.body }))
-    location.assign(`/campaigns/${campaign()}`);
+  const version = shown.etag && { 'if-match': shown.etag };
+  try {
+    const request = { method, headers: { ...headers, ...version }, body: shown.body };
+    if (!(await save(`${path}?${query}`, request))) return;
+  } catch (error) {
+    if (isNew && error instanceof Refusal && error.unsure) perhapsMade = campaign();
+    if (!isRefusal(error, /^precondition_failed$/)) throw error;
+    if (perhapsMade !== campaign()) return previewAgain();
+  }
+  return goOn(form, `/campaigns/${campaign()}`);
+}
+
+async function previewAgain() {
+  await showPreview();
+  if (!isNew)
+    throw new Error(
+      'The campaign has changed since the last preview, so here is a new one. Check it, and save.',
+    );
 }
 
 /** @type {Promise<unknown>} */

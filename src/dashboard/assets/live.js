@@ -22,18 +22,52 @@ function replace(old, fresh) {
   successor?.focus({ preventScroll: true });
 }
 
-/** Brings the page's live parts up to date with its address. Rejects if the service is away. */
-export async function refresh() {
+/** The page as the service would send it now. */
+export function fetchPage() {
+  return fetch(location.href, { signal: AbortSignal.timeout(70_000) });
+}
+
+/**
+ * Brings the page's live parts up to date with its address. Rejects if the service is away.
+ * @param {boolean} [stay] even if the reader may no longer see the page
+ */
+export async function refresh(stay = false) {
   const turn = ++latest;
-  const reply = await fetch(location.href, { signal: AbortSignal.timeout(70_000) });
-  // Signed out, revoked or deleted: the server has a page that says so.
-  if (reply.status === 401 || reply.status === 404) return location.reload();
+  const reply = await fetchPage();
+  // Signed out, demoted, revoked or deleted: the server has a page that says so.
+  if ([401, 403, 404].includes(reply.status)) return stay ? undefined : location.reload();
   if (!reply.ok) throw new Error(`The service answered ${reply.status}.`);
   const page = parse(await reply.text());
   if (turn !== latest) return;
   for (const part of within(page, '[data-live]')) {
     if (sent.get(part.id) === part.outerHTML) continue;
+    if (!sent.has(part.id)) return location.reload();
     sent.set(part.id, part.outerHTML);
     replace(byId(part.id), part);
+  }
+}
+
+/**
+ * Says on the page whether this work reached the service.
+ * @param {Promise<unknown>} work
+ */
+export function reporting(work) {
+  return work.then(
+    () => (byId('offline').hidden = true),
+    () => (byId('offline').hidden = false),
+  );
+}
+
+/**
+ * Refreshes the page for as long as it is open, but not while it is hidden.
+ * @param {() => number} nextWait in milliseconds
+ * @param {() => unknown} [afterEach]
+ */
+export async function keepUpToDate(nextWait, afterEach) {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, nextWait()));
+    if (document.hidden)
+      await new Promise((back) => addEventListener('visibilitychange', back, { once: true }));
+    await reporting(refresh().then(afterEach));
   }
 }

@@ -1,62 +1,64 @@
 import { isSmall, requireCollection } from '../../collections/collection-queries.js';
-import { collectionTag } from '../../collections/collection.js';
 import { oldestReadingIn, wholeSums } from '../../collections/listing-queries.js';
-import { latestEvents } from '../../events/event-queries.js';
-import { dealName } from '../../deals/identity.js';
-import { EVENT_TYPES, describeEvent, eventEntry } from '../../events/event-types.js';
-import { iso } from '../../platform/time.js';
+import { findStandings } from '../../deals/standing-queries.js';
 import { loadReport, loadReportSlices } from '../../reports/report.js';
 import { loadStatsContext, summaryOf } from '../../reports/summary.js';
-import { eventWithoutCosts } from '../../reports/without-costs.js';
 import { retentionDays } from '../../tracking/retention-queries.js';
 import { render } from '../render.js';
+import { factsOf } from './campaign-facts.js';
+import { namedDeal } from './deal-rows.js';
+import { loadFrozen } from './frozen.js';
 import { completeness, flagOnPage, noticesOf } from './notices.js';
+import { linkTo } from './pages.js';
 import { hasUsualOrder, slicesOf, tablesOf } from './tables.js';
 import { priceInWords } from './term-words.js';
 
-/** @import { EventType } from '../../events/event-types.js' */
+/** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { Frame } from '../render.js' */
-/** @import { TableQuery } from './tables.js' */
+/** @import { Summary } from '../../reports/summary.js' */
+/** @import { Frame } from '../frame.js' */
+/** @import { CampaignFacts } from './campaign-facts.js' */
+/** @import { TableName, TableQuery, TableView } from './tables.js' */
 
 /**
- * Who is reading which campaign, at which path, and whether they may see money.
- * @typedef {{ id: string, base: string, costs: boolean, frame: Frame }} Reader
+ * Which campaign is read, at which path, and whether its reader may see money. `frozen` is the id
+ * of a frozen share link.
+ * @typedef {{ id: string, base: string, costs: boolean, frozen?: string }} Reader
  */
 
-const MOST_EVENTS = 30;
+/** @typedef {Reader & { frame: Frame, query: TableQuery, storeOk: boolean, now: number }} PageRequest */
+
+const MOST_NAMED = 3;
 
 /**
- * @param {Queries} db
- * @param {{ id: string, costs: boolean, shared: boolean }} reader
+ * A campaign's notices. One about a flag names its first deals.
+ * @type {(db: Queries, outline: Outline, summary: Summary, request: PageRequest) => Promise<object[]>}
  */
-async function eventsFor(db, { id, costs, shared }) {
-  const types = /** @type {EventType[]} */ (Object.keys(EVENT_TYPES)).filter((type) => {
-    const { money, internal } = eventEntry(type);
-    return (costs || !money) && !(shared && internal);
-  });
-  const events = await latestEvents(db, { collectionId: id, types, limit: MOST_EVENTS + 1 });
-  return events.map((event) => ({
-    at: iso(event.at),
-    tone: eventEntry(event.type).tone,
-    text: describeEvent({
-      ...(costs ? event : eventWithoutCosts(event)),
-      deal: event.deal && `“${dealName({ id: event.deal })}”`,
-    }),
-  }));
+async function noticesFor(db, outline, summary, { id, frame, now }) {
+  const retention = { days: await retentionDays(db), oldestAt: await oldestReadingIn(db, outline) };
+  const troubled = Boolean(frame.troubles?.length);
+  const notices = [];
+  for (const notice of noticesOf({ ...summary, retention, troubled }, now)) {
+    const { code: flag } = notice;
+    const deals = flag
+      ? await findStandings(db, { collection: id, flag }, { after: ['', 0], limit: MOST_NAMED })
+      : [];
+    notices.push({
+      ...notice,
+      deals: deals.map(namedDeal),
+      others: flag ? Number(summary.costSums[flag]) - deals.length : 0,
+      link: linkTo('/', { campaign: id, flag }),
+    });
+  }
+  return notices;
 }
 
-/**
- * @param {Queries} db
- * @param {Reader & { query: TableQuery, storeOk: boolean, now: number }} args
- */
-export async function campaignPage(db, { id, base, costs, frame, query, storeOk, now }) {
-  const manager = Boolean(frame.navigation);
-  const request = { id, costs, shared: !manager, now };
+/** @type {(db: Queries, request: PageRequest, view: TableView) => Promise<CampaignFacts & { totals?: Record<TableName, number>, notices: object[] }>} */
+async function loadLive(db, page, view) {
+  const { id, costs, frame, query, now } = page;
+  const request = { id, costs, shared: !frame.navigation, now };
   const outline = await requireCollection(db, id);
   const summary = await summaryOf(db, { id, context: await loadStatsContext(db), now });
-  // A client's report is made for printing, so its pages are longer.
-  const view = { query, costs: costs && outline.dealCount > 0, pageSize: manager ? 50 : 200 };
   const { videoCount, dealCount } = outline;
   // A search, or an order that has no index, needs the whole campaign.
   const sliced = !isSmall(outline) && hasUsualOrder(query);
@@ -66,36 +68,38 @@ export async function campaignPage(db, { id, base, costs, frame, query, storeOk,
   const report = totals
     ? await loadReportSlices(db, request, { outline, stats: summary.stats }, slicesOf(totals, view))
     : await loadReport(db, request);
-  const { collection, stats } = report;
-  const events = await eventsFor(db, request);
-  const retention = manager && {
-    days: await retentionDays(db),
-    oldestAt: await oldestReadingIn(db, outline),
+  return {
+    ...(await factsOf(db, request, report, summary)),
+    totals,
+    notices: request.shared ? [] : await noticesFor(db, outline, summary, page),
   };
+}
+
+/**
+ * @param {Queries} db
+ * @param {PageRequest} request
+ */
+export async function campaignPage(db, request) {
+  const { id, base, costs, frozen, frame, query, storeOk } = request;
+  const manager = Boolean(frame.navigation);
+  // A client's report is made for printing, so its pages are longer.
+  const view = { query, costs, pageSize: manager ? 50 : 200 };
+  const { report, totals, ...facts } = frozen
+    ? { ...(await loadFrozen(db, frozen)), totals: undefined, notices: [] }
+    : await loadLive(db, request, view);
+  const { name, currency, client, archived } = report.collection;
+  const priced = costs && facts.dealCount > 0;
 
   return render('campaign', {
-    frame,
-    manager,
-    id,
-    base,
-    now,
+    ...facts,
+    ...{ frame, manager, id, base, currency, client, archived, priced },
+    ...{ completeness, priceInWords, flagOnPage, linkTo },
+    frozen: Boolean(frozen),
     q: query.q ?? '',
-    name: collection.name || id,
-    currency: collection.currency,
-    client: collection.client,
-    archived: collection.archived,
-    etag: manager && collectionTag(outline),
-    stats,
-    storeOk,
-    priced: view.costs,
-    dealCount,
-    unknownAmounts: costs && summary.costSums.unknown,
-    notices: retention ? noticesOf({ ...summary, retention }, now) : [],
-    tables: tablesOf(report, { ...view, totals }),
-    events: events.slice(0, MOST_EVENTS),
-    moreEvents: events.length > MOST_EVENTS,
-    completeness,
-    priceInWords,
-    flagOnPage,
+    name: name || id,
+    stats: report.stats,
+    storeOk: storeOk || Boolean(frozen),
+    gone: new Set(facts.gone),
+    tables: tablesOf(report, { ...view, costs: priced, totals }),
   });
 }

@@ -9,7 +9,7 @@ import { render } from '../render.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { Frame } from '../render.js' */
+/** @import { Frame } from '../frame.js' */
 
 /** @typedef {{ id: string, dealId?: string, frame: Frame, now: number }} FormRequest */
 

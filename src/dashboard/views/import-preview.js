@@ -21,7 +21,6 @@ const ROLES = Object.fromEntries(CAMPAIGN_COLUMNS.map(({ role, label }) => [role
 /**
  * @typedef {object} Trial a sheet, with the result or the problem of its dry run
  * @property {string} id
- * @property {boolean} isNew
  * @property {number} now
  * @property {Uint8Array} bytes
  * @property {Choices} choices
@@ -70,13 +69,12 @@ async function readingOf(db, { bytes, choices, skipInvalid, result, now }, store
  * @param {Trial} trial
  */
 export async function importPreview(db, trial) {
-  const { id, isNew, skipInvalid, problem } = trial;
+  const { id, skipInvalid, problem } = trial;
   const stored = await findOutline(db, id);
   return render('preview', {
     ...controlsOf(SHEET_CHOICES, ROLES, trial),
     ...(!problem && (await readingOf(db, trial, stored))),
     id,
-    isNew,
     skipInvalid,
     currency: stored?.currency ?? null,
     priceInWords,

@@ -8,8 +8,9 @@ import { count, date } from '../format.js';
 /** @import { Stats } from '../../reports/summary.js' */
 
 const WARN_BEFORE = 7 * DAY;
+const SEE_ABOVE = 'The top of this page says what holds readings up.';
 
-/** @typedef {{ tone: 'bad' | 'warn' | 'info', brief: string, text?: string }} Notice a flag's has no `text` */
+/** @typedef {{ tone: 'bad' | 'warn' | 'info', brief: string, text?: string, code?: FlagCode }} Notice a flag's has a `code`, and no `text` */
 
 /**
  * Such as "48 of 50 videos counted; 2 hide their likes".
@@ -37,10 +38,11 @@ export function completeness({ videos }) {
  * @param {Stats} campaign.stats
  * @param {CostSums} campaign.costSums
  * @param {{ days: number, oldestAt: number | null }} campaign.retention
+ * @param {boolean} [campaign.troubled] whether the page says that something is wrong with the service
  * @param {number} now
  * @returns {Notice[]}
  */
-export function noticesOf({ stats, costSums, retention }, now) {
+export function noticesOf({ stats, costSums, retention, troubled }, now) {
   const { unavailable, pending } = stats.videos;
 
   const dropAt = (retention.oldestAt ?? Infinity) + retention.days * DAY;
@@ -54,7 +56,12 @@ export function noticesOf({ stats, costSums, retention }, now) {
       () => 'Private, deleted or mistyped. Any last reading still counts.',
     ],
 
-    [stats.stale, 'warn', 'Figures are overdue', () => 'The Status page says why.'],
+    [
+      stats.stale,
+      'warn',
+      'Figures are overdue',
+      () => (troubled ? SEE_ABOVE : 'The Status page shows how far behind they are.'),
+    ],
     [
       dropAt - now <= WARN_BEFORE,
       'warn',
@@ -66,10 +73,11 @@ export function noticesOf({ stats, costSums, retention }, now) {
       pending,
       'info',
       `${some(pending, 'video')} still to be read`,
-      () => 'This page updates itself.',
+      () => (troubled ? SEE_ABOVE : 'This page updates itself.'),
     ],
   ];
   const flags = FLAG_CODES.filter((code) => costSums[code]).map((code) => ({
+    code,
     tone: toneOf(code),
     brief: `${FLAG_TYPES[code].label}: ${some(Number(costSums[code]), 'deal')}`,
   }));

@@ -8,6 +8,7 @@ import { loadHeadings } from '../../events/event-queries.js';
 import { latestOfTrail } from '../../events/trail-queries.js';
 import { ACTIONS } from '../../events/trail.js';
 import { render } from '../render.js';
+import { creatorOf } from './deal-rows.js';
 import { subjectOf } from './forms.js';
 import { flagOnPage } from './notices.js';
 import { changesInWords, otherTermsInWords, priceInWords } from './term-words.js';
@@ -51,6 +52,7 @@ export async function statementPage(db, request) {
     ...subject,
     ...(await watchingOf(db, loaded)),
     deal,
+    creator: creatorOf(standing),
     currency,
     now: request.now,
     price: priceInWords(deal, currency),

@@ -1,19 +1,16 @@
+import { parseVideo } from '../../videos/video-urls.js';
+import { linkTo } from './pages.js';
 import { searchFor } from './search.js';
+import { orderOf, sorted } from './sorting.js';
 
 /** @import { Slice } from '../../collections/listing-queries.js' */
 /** @import { Report } from '../../reports/report.js' */
+/** @import { PageQuery } from './pages.js' */
+/** @import { TableColumn } from './sorting.js' */
 
-/** @typedef {Record<string, unknown>} TableQuery such as `videos=-views&videosPage=2` */
-
-/**
- * `own` marks a figure that this product works out. `text` sorts from A; a number, from the largest.
- * @template Row
- * @typedef {[key: string, heading: string, value: (row: Row) => string | number | null | undefined,
- *   traits?: { text?: boolean, own?: boolean, cost?: boolean }]} TableColumn
- */
+/** @typedef {PageQuery} TableQuery such as `videos=-views&videosPage=2` */
 
 const MOST_ROWS = 5000;
-const collator = new Intl.Collator('en', { numeric: true });
 const [text, own, cost] = [{ text: true }, { own: true }, { own: true, cost: true }];
 
 /** @type {TableColumn<Report['videos'][number]>[]} */
@@ -52,19 +49,6 @@ const DEALS = [
   ['owed', 'Owed', (deal) => deal.owed, cost],
   ['cpm', 'Window CPM', (deal) => deal.effectiveCpm, cost],
 ];
-
-/**
- * Unknown comes last in both directions.
- * @type {<Row>(rows: Row[], valueOf: TableColumn<Row>[2], sign: number) => Row[]}
- */
-const sorted = (rows, valueOf, sign) =>
-  rows
-    .map((row) => ({ row, value: valueOf(row) }))
-    .sort(({ value: a }, { value: b }) => {
-      if (a == null || b == null) return Number(a == null) - Number(b == null);
-      return sign * (typeof a === 'string' ? collator.compare(a, String(b)) : a - Number(b));
-    })
-    .map(({ row }) => row);
 
 const USUAL_ORDERS = { videos: '-views', creators: '-views', deals: 'creator' };
 
@@ -112,11 +96,8 @@ export function slicesOf({ videos, creators, deals }, view) {
 export function tablesOf({ videos, creators, deals }, view) {
   const { query, costs, totals } = view;
 
-  /** @type {(changes: Record<string, string | number | undefined>) => string} */
-  function linkTo(changes) {
-    const entries = Object.entries({ ...query, ...changes }).filter(([, value]) => value);
-    return `?${new URLSearchParams(entries.map(([name, value]) => [name, String(value)]))}`;
-  }
+  /** @param {PageQuery} changes */
+  const linkWith = (changes) => linkTo('', { ...query, ...changes });
 
   /**
    * @template Row
@@ -126,36 +107,27 @@ export function tablesOf({ videos, creators, deals }, view) {
    */
   function table(name, all, rows) {
     const columns = all.filter(([, , , traits]) => costs || !traits?.cost);
-    /** @param {unknown} order */
-    const columnOf = (order) => columns.find(([key]) => order === key || order === `-${key}`);
-    const order = columnOf(query[name]) ? String(query[name]) : USUAL_ORDERS[name];
-    const [by, , valueOf] = columnOf(order) ?? columns[0];
-    const descending = order.startsWith('-');
+    const { headings, valueOf, sign } = orderOf(columns, query[name], USUAL_ORDERS[name], (order) =>
+      linkWith({ [name]: order, [`${name}Page`]: undefined }),
+    );
     const total = totals?.[name] ?? rows.length;
     const { page, pages, offset: start, limit } = sliceFor(name, total, view);
     return {
       name,
-      headings: columns.map(([key, heading, , traits]) => ({
-        key,
-        heading: traits?.own ? `${heading}\u00a0*` : heading,
-        text: traits?.text,
-        sort: key !== by ? null : descending ? 'descending' : 'ascending',
-        link: linkTo({
-          [name]: (key === by ? descending : traits?.text) ? key : `-${key}`,
-          [`${name}Page`]: undefined,
-        }),
-      })),
-      rows: totals ? rows : sorted(rows, valueOf, descending ? -1 : 1).slice(start, start + limit),
+      headings,
+      rows: totals ? rows : sorted(rows, valueOf, sign).slice(start, start + limit),
       start,
       total,
-      previous: page > 1 && linkTo({ [`${name}Page`]: page - 1 }),
-      next: page < pages && linkTo({ [`${name}Page`]: page + 1 }),
-      more: pages > 1 && !query.all && linkTo({ all: 'true', [`${name}Page`]: undefined }),
+      previous: page > 1 && linkWith({ [`${name}Page`]: page - 1 }),
+      next: page < pages && linkWith({ [`${name}Page`]: page + 1 }),
+      more: pages > 1 && !query.all && linkWith({ all: 'true', [`${name}Page`]: undefined }),
       most: MOST_ROWS,
     };
   }
 
-  const has = searchFor(String(query.q ?? ''));
+  const search = String(query.q ?? '').trim();
+  const linked = /[/=]/.test(search) ? parseVideo(search) : {};
+  const has = searchFor('id' in linked ? String(linked.id) : search);
   const found = {
     videos: videos.filter((row) => has(row.id, row.title, row.channelTitle, row.creator)),
     creators: creators.filter((row) => has(row.creator)),

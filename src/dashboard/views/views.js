@@ -1,5 +1,9 @@
 // What the dashboard makes in a job thread, because it grows with a campaign.
 
+export { homePage } from './home.js';
+export { creatorPage } from './creator.js';
+export { teamPage } from './team.js';
+export { freezeReport, frozenChart, frozenExport } from './frozen.js';
 export { campaignList } from './campaign-list.js';
 export { campaignPage } from './campaign.js';
 export { chartData } from './chart.js';

@@ -3,6 +3,7 @@ import { Problem } from '../problems.js';
 
 /** @import { FastifyError, FastifyReply, FastifyRequest } from 'fastify' */
 
+const METHODS = /** @type {const} */ (['GET', 'HEAD', 'POST', 'PUT', 'DELETE']);
 const TYPE = 'application/problem+json; charset=utf-8';
 
 /**
@@ -25,7 +26,7 @@ export function problemOf(thrown, request, log) {
 }
 
 /** @param {FastifyRequest} request */
-export function noSuchRoute({ method }) {
+function noSuchRoute({ method }) {
   return new Problem(
     'route_not_found',
     `There is no ${method} at this path. /docs lists the routes.`,
@@ -33,10 +34,27 @@ export function noSuchRoute({ method }) {
 }
 
 /**
+ * Why no route took a request: its path is unknown, or has routes only for other methods.
+ * @param {FastifyRequest} request
+ * @param {FastifyReply} reply
+ */
+export function missedRoute(request, reply) {
+  const { server, url } = request;
+  const allowed = METHODS.filter((method) => server.findRoute({ method, url })).join(', ');
+  if (!allowed) return noSuchRoute(request);
+  reply.header('allow', allowed);
+  return new Problem(
+    'method_not_allowed',
+    `This path takes ${allowed}, and not ${request.method}.`,
+  );
+}
+
+/**
+ * Sets a problem's status and headers.
  * @param {FastifyReply} reply
  * @param {Problem} problem
  */
-export function sendProblem(reply, problem) {
+export function headOfProblem(reply, problem) {
   const { retryAfter } = problem.extra;
   if (retryAfter) reply.header('retry-after', retryAfter);
   if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
@@ -44,7 +62,15 @@ export function sendProblem(reply, problem) {
   // cause. Node discards the rest, for as long as the request's timeout allows.
   if (problem.code === 'too_large' || problem.code === 'overloaded')
     reply.removeHeader('connection');
-  void reply.code(problem.status).type(TYPE).send(JSON.stringify(problem));
+  return reply.code(problem.status);
+}
+
+/**
+ * @param {FastifyReply} reply
+ * @param {Problem} problem
+ */
+export function sendProblem(reply, problem) {
+  void headOfProblem(reply, problem).type(TYPE).send(JSON.stringify(problem));
 }
 
 /**

@@ -15,10 +15,3 @@ export type App = fastify.FastifyInstance<
   fastify.FastifyBaseLogger,
   SchemaTypes
 >;
-
-declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** Who may call the route. One that names no role needs the token. */
-    role?: 'anyone' | 'admin';
-  }
-}

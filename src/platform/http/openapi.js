@@ -39,8 +39,9 @@ export function describeRoute({ schema, url, route }) {
     content: { 'application/problem+json': { schema: problem } },
   };
   const response = { ...Object.fromEntries(replies), default: error };
-  const security = route.config?.role === 'anyone' ? [] : undefined;
-  return { url, schema: { ...schema, security, response } };
+  const role = route.config?.role;
+  const access = role === 'anyone' ? { security: [] } : { description: `Needs the ${role} role.` };
+  return { url, schema: { ...schema, ...access, response } };
 }
 
 /**

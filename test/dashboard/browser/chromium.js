@@ -65,6 +65,20 @@ export const figure = (page, name) =>
 export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
 export const follow = (page, name) => page.getByRole('link', { name, exact: true }).first().click();
 
+/** The next write to this path is stored, but its reply never reaches the page. */
+export function loseNextReply(page, path) {
+  let lost = false;
+  return page.route(
+    ({ pathname }) => pathname.startsWith(path),
+    async (route) => {
+      if (lost || route.request().method() === 'GET') return route.fallback();
+      lost = true;
+      await route.fetch();
+      await route.abort();
+    },
+  );
+}
+
 export const sheet = (name) =>
   fileURLToPath(new URL(`../../fixtures/sheets/${name}`, import.meta.url));
 

@@ -1,0 +1,66 @@
+import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
+import pLimit from 'p-limit';
+import { overloaded } from '../platform/problems.js';
+
+export const SHORTEST_PASSWORD = 10;
+export const LONGEST_PASSWORD = 200;
+
+/** One of OWASP's settings for scrypt. It takes 32 MB. */
+const COST = { N: 2 ** 15, r: 8, p: 3 };
+const KEY_BYTES = 32;
+const MOST_WAITING = 32;
+
+/** One at a time, so that a flood of guesses leaves the other threads and the memory alone. */
+const inTurn = pLimit(1);
+
+/** @type {(password: string, salt: Buffer, cost: typeof COST) => Promise<Buffer>} */
+async function derive(password, salt, cost) {
+  if (inTurn.pendingCount >= MOST_WAITING) throw overloaded('sign-ins');
+  const options = { ...cost, maxmem: 256 * cost.N * cost.r };
+  return inTurn(
+    () =>
+      new Promise((resolve, reject) =>
+        // The same password, typed on another device, can come in another Unicode form.
+        scrypt(password.normalize('NFKC'), salt, KEY_BYTES, options, (error, key) =>
+          error ? reject(error) : resolve(key),
+        ),
+      ),
+  );
+}
+
+/**
+ * The cost is stored with the hash, so that it can be raised for new passwords.
+ * @param {string} password
+ */
+export async function hashPassword(password) {
+  const salt = randomBytes(16);
+  const key = await derive(password, salt, COST);
+  return ['scrypt', COST.N, COST.r, COST.p, salt.toString('base64'), key.toString('base64')].join(
+    '$',
+  );
+}
+
+/**
+ * It takes as long without a stored hash, so the time does not tell which names exist.
+ * @param {string} password
+ * @param {string | null | undefined} stored
+ */
+export async function isPassword(password, stored) {
+  if (!stored) return hashPassword(password).then(() => false);
+  const [, N, r, p, salt, key] = stored.split('$');
+  const cost = { N: Number(N), r: Number(r), p: Number(p) };
+  const derived = await derive(password, Buffer.from(salt, 'base64'), cost);
+  return timingSafeEqual(derived, Buffer.from(key, 'base64'));
+}
+
+/**
+ * Why a new password will not do, if it will not.
+ * @param {string} password
+ * @param {string} repeated
+ */
+export function faultOfPassword(password, repeated) {
+  const { length } = [...password];
+  if (length < SHORTEST_PASSWORD || length > LONGEST_PASSWORD)
+    return `A password has ${SHORTEST_PASSWORD} to ${LONGEST_PASSWORD} characters.`;
+  return password === repeated ? undefined : 'The two passwords differ.';
+}

@@ -1,0 +1,94 @@
+// What each kind of form sends to the API.
+import { within } from './dom.js';
+import { numbersOf, readField } from './fields.js';
+
+/** @typedef {Record<string, string>} Fields */
+/** @typedef {Awaited<ReturnType<typeof numbersOf>>} Numbers */
+/** @typedef {Record<string, unknown>} Body */
+
+/** @type {(text: string) => Promise<string[]>} */
+const videosIn = async (text) => (text.trim() ? readField('videos', text) : []);
+
+/**
+ * The terms of every field that the deal form has. A name such as `agreed/owed` is a path.
+ * @param {HTMLFormElement} form
+ * @param {Fields} fields
+ * @param {Numbers} numbers
+ */
+async function termsOf(form, fields, numbers) {
+  const videos = await videosIn(fields.videos);
+  /** @type {Record<string, unknown>} */
+  const terms = { videos };
+  for (const input of within(form, '[data-term]')) {
+    const path = String(input.getAttribute('name'));
+    const [name, part] = path.split('/');
+    const kind = input.dataset.term;
+    const value = numbers.has(input)
+      ? numbers.get(input)
+      : fields[path] && (kind === 'flag' || fields[path]);
+    const videoLeft = kind === 'starts' && !videos.includes(part);
+    if ((value ?? '') === '' || kind === 'videos' || videoLeft) continue;
+    if (kind === 'marks') {
+      // A new video is added and marked in one save, so it is never priced in between.
+      const marked = await videosIn(fields[path]);
+      Object.assign(terms, { [name]: marked, videos: [...videos, ...marked] });
+    } else if (kind === 'texts')
+      terms[name] = fields[path].split('\n').filter((line) => line.trim());
+    else terms[name] = part ? { ...Object(terms[name]), [part]: value } : value;
+  }
+  for (const list of within(form, '[data-pairs]')) {
+    const items = within(list, '.pair').map((row) => pairIn(row, numbers));
+    terms[String(list.dataset.pairs)] = items.filter((item) => Object.keys(item).length > 0);
+  }
+  return terms;
+}
+
+/**
+ * The fields of one row that are filled in. The service names one that is missing.
+ * @param {HTMLElement} row
+ * @param {Numbers} numbers
+ */
+function pairIn(row, numbers) {
+  const parts = Array.from(row.querySelectorAll('input'), (input) => [
+    input.dataset.part,
+    numbers.has(input) ? numbers.get(input) : input.value,
+  ]);
+  return Object.fromEntries(parts.filter(([, value]) => (value ?? '') !== ''));
+}
+
+/**
+ * By a form's `data-kind`. Any other sends its fields as they are.
+ * @type {Record<string, (form: HTMLFormElement, fields: Fields, numbers: Numbers) => Body | Promise<Body>>}
+ */
+const BODIES = {
+  deal: termsOf,
+  videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
+  payment(_, fields, numbers) {
+    const [amount] = numbers.values();
+    if (amount === undefined) throw new Error('Give the amount that was paid.');
+    return { ...fields, amount };
+  },
+  details: (_, { title, currency, client, archived }) => ({
+    name: title.trim() || null,
+    currency: currency.trim().toUpperCase() || null,
+    client: client.trim() || null,
+    archived: archived === 'on',
+  }),
+  share: (_, { label, lastDay, showCosts, frozen }) => ({
+    label,
+    expiresAt: lastDay ? `${lastDay}T23:59:59.999Z` : null,
+    showCosts: showCosts === 'on',
+    frozen: frozen === 'on',
+  }),
+};
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {Promise<Body>}
+ */
+export async function bodyOf(form) {
+  /** @type {Fields} */
+  const fields = {};
+  new FormData(form).forEach((value, name) => (fields[name] = String(value)));
+  return BODIES[String(form.dataset.kind)]?.(form, fields, await numbersOf(form)) ?? fields;
+}

@@ -1,0 +1,66 @@
+// Saving one form must not lose what was typed into another on the same page.
+import { element, within } from './dom.js';
+
+const KEY = 'drafts';
+
+/** @typedef {{ form: string, name: string, value: string | boolean }} Draft */
+
+/** @param {HTMLElement} form a payment's address ends in an id that each page makes anew */
+const keyOf = ({ id, dataset: { kind, url = '' } }) =>
+  `${id} ${kind} ${url.replace(/\/payments\/.*/, '')}`;
+
+/** @param {HTMLElement} form */
+const fieldsOf = (form) =>
+  /** @type {HTMLInputElement[]} */ (within(form, 'input[name]:not([type=file]), textarea[name]'));
+
+/** @type {(form: HTMLElement) => Draft[]} */
+const draftsIn = (form) =>
+  fieldsOf(form).flatMap(({ name, type, value, defaultValue, checked, defaultChecked }) => {
+    const [now, was] = type === 'checkbox' ? [checked, defaultChecked] : [value, defaultValue];
+    return now === was ? [] : { form: keyOf(form), name, value: now };
+  });
+
+/**
+ * Goes on after a save, and leaves no way Back to the form. With something unsaved in another form,
+ * it loads this page again instead, and puts that back.
+ * @param {HTMLFormElement} saved
+ * @param {string} [next] an address; by default this page's
+ */
+export function goOn(saved, next) {
+  const others = within(document, 'main form').filter((form) => form !== saved);
+  const drafts = others.flatMap(draftsIn);
+  const file = others.some((form) => form.querySelector('#chosen')?.textContent);
+  const unsaved = drafts.length > 0 || file;
+  if (unsaved)
+    sessionStorage.setItem(KEY, JSON.stringify({ path: location.pathname, drafts, file }));
+  // Or some browsers would fill the saved form in again.
+  saved.reset();
+  if (next && !unsaved) location.replace(next);
+  else location.reload();
+  return 'leaving';
+}
+
+function restore() {
+  /** @type {{ path: string, drafts: Draft[], file: boolean } | null} */
+  const kept = JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
+  sessionStorage.removeItem(KEY);
+  if (kept?.path !== location.pathname) return;
+  for (const form of within(document, 'main form')) {
+    for (const field of fieldsOf(form)) {
+      const draft = kept.drafts.find((one) => one.form === keyOf(form) && one.name === field.name);
+      if (!draft) continue;
+      Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
+      field.closest('details')?.setAttribute('open', '');
+    }
+  }
+  const rest = kept.file
+    ? 'The sheet that you had chosen is not: choose it again.'
+    : 'What you typed elsewhere on this page is still here, and is not saved yet.';
+  const notice = element('p', `That is saved. ${rest}`);
+  Object.assign(notice, { className: 'notice good', role: 'status' });
+  document.querySelector('main')?.prepend(notice);
+  history.scrollRestoration = 'manual';
+  scrollTo(0, 0);
+}
+
+restore();

@@ -1,0 +1,77 @@
+import { hasRole } from '../access/roles.js';
+import { loadTracking } from '../tracking/tracker-queries.js';
+import { lastingFailures, stoppedByQuota } from '../tracking/troubles.js';
+import { time } from './format.js';
+
+/** @import { Caller } from '../access/roles.js' */
+/** @import { Tracking } from '../tracking/troubles.js' */
+/** @import { DashboardParts } from './dashboard-routes.js' */
+
+/** @typedef {{ brief: string, text: string }} Trouble what is wrong with the service, and how to mend it */
+
+/**
+ * What surrounds a page. Only the team's pages have more than `source`.
+ * @typedef {{ source: string | null, navigation?: boolean, signedIn?: string | false, mayEdit?: boolean,
+ *   isAdmin?: boolean, troubles?: Trouble[] }} Frame
+ */
+
+/** @type {Record<string, string>} */
+const FAILING = {
+  videos: 'Readings are failing',
+  batchGetStats: 'Batch readings are failing',
+  channels: 'Looks for uploads are failing',
+};
+
+/** @type {Record<string, string>} */
+const STOPPED = {
+  first: 'new videos are not read',
+  routine: 'figures are not refreshed',
+  watch: 'uploads are not looked for',
+};
+
+const inWords = new Intl.ListFormat('en-GB');
+
+/** @type {(tracking: Tracking, dailyQuota: number, now: number) => Trouble[]} */
+function troublesOf(tracking, dailyQuota, now) {
+  const failures = Object.entries(lastingFailures(tracking, now));
+  const troubles = failures
+    // One cause, such as a refused key, is told once.
+    .filter(
+      ([circuit, { kind }]) => circuit === 'videos' || kind !== tracking.upstream.videos?.kind,
+    )
+    .map(([circuit, { since, message, retryAt }]) => ({
+      brief: `${FAILING[circuit]} since ${time(since)}`,
+      text: `${message} The next try is on ${time(retryAt)}.`,
+    }));
+  const stopped = Object.entries(stoppedByQuota(tracking, dailyQuota)).flatMap(([work, is]) =>
+    is ? STOPPED[work] : [],
+  );
+  if (stopped.length === 0) return troubles;
+  return troubles.concat({
+    brief: 'Today’s quota is spent',
+    text: `Until ${time(tracking.meter.resetsAt)}, ${inWords.format(stopped)}. If the key’s own quota allows more, raise DAILY_QUOTA and restart. Archiving finished campaigns makes it last longer.`,
+  });
+}
+
+/**
+ * @param {DashboardParts} parts
+ * @param {{ caller: Caller }} request
+ * @returns {Promise<Frame>}
+ */
+export async function frameOf({ config, db, storeHealth, now }, { caller }) {
+  const troubles = troublesOf(await loadTracking(db, now()), config.limits.dailyQuota, now());
+  if (storeHealth() !== 'ok') {
+    troubles.unshift({
+      brief: `The database is ${storeHealth()}`,
+      text: 'Nothing new can be stored. The service’s log has the cause.',
+    });
+  }
+  return {
+    source: config.source,
+    navigation: true,
+    signedIn: caller.via === 'session' && caller.name,
+    mayEdit: hasRole(caller, 'editor'),
+    isAdmin: hasRole(caller, 'admin'),
+    troubles,
+  };
+}

@@ -1,0 +1,67 @@
+// A frozen share link's report: stored once, without what its reader may not see, and never worked out again.
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { frozenTable } from '../../access/share-queries.js';
+import { noSuchLink } from '../../access/shares.js';
+import { requireCollection } from '../../collections/collection-queries.js';
+import { Problem } from '../../platform/problems.js';
+import { numberInWords } from '../../platform/text.js';
+import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
+import { loadReport } from '../../reports/report.js';
+import { loadStatsContext, summaryOf } from '../../reports/summary.js';
+import { factsOf } from './campaign-facts.js';
+import { chartData } from './chart.js';
+
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { CampaignFacts } from './campaign-facts.js' */
+
+/** Of videos and deals together. Each view of a frozen report unpacks all of it. */
+const MOST_LINES = 20_000;
+const PACKED_PER_ROW = 40;
+
+/**
+ * @param {Queries} db
+ * @param {{ id: string, costs: boolean, now: number }} args
+ */
+export async function freezeReport(db, { id, costs, now }) {
+  const { videoCount, dealCount } = await requireCollection(db, id);
+  if (videoCount + dealCount > MOST_LINES) {
+    throw new Problem(
+      'too_large',
+      `A frozen report holds at most ${numberInWords(MOST_LINES)} videos and deals together. Send an export instead.`,
+    );
+  }
+  const request = { id, costs, shared: true, now };
+  const summary = await summaryOf(db, { id, context: await loadStatsContext(db), now });
+  const facts = await factsOf(db, request, await loadReport(db, request), summary);
+  const chart = await chartData(db, { id, now });
+  return gzipSync(JSON.stringify({ ...facts, chart })).toString('base64');
+}
+
+/**
+ * @param {Queries} db
+ * @param {string} id its share link's
+ * @returns {Promise<CampaignFacts & { chart: Awaited<ReturnType<typeof chartData>> }>}
+ */
+export async function loadFrozen(db, id) {
+  const [row] = await frozenTable.get(db, [{ id }]);
+  if (!row) throw noSuchLink();
+  db.expectRows?.(row.report.length / PACKED_PER_ROW);
+  return JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
+}
+
+/**
+ * @param {Queries} db
+ * @param {{ frozen: string }} args
+ */
+export async function frozenChart(db, { frozen }) {
+  return (await loadFrozen(db, frozen)).chart;
+}
+
+/**
+ * @param {Queries} db
+ * @param {{ frozen: string, format: 'csv' | 'xlsx' }} args
+ */
+export async function frozenExport(db, { frozen, format }) {
+  const parts = inOnePart((await loadFrozen(db, frozen)).report);
+  return format === 'csv' ? reportCsv(parts) : reportXlsx(parts);
+}

@@ -1,0 +1,59 @@
+import {
+  findOutline,
+  latestCollections,
+  listClients,
+  listCollections,
+} from '../../collections/collection-queries.js';
+import { FLAG_CODES } from '../../deals/flags.js';
+import {
+  countFlags,
+  countPayables,
+  expectScan,
+  findByUrgency,
+} from '../../deals/standing-queries.js';
+import { render } from '../render.js';
+import { campaignRowsOf } from './campaign-rows.js';
+import { dealRowsOf } from './deal-rows.js';
+import { flagOnPage } from './notices.js';
+import { linkTo, pageIn } from './pages.js';
+
+/** @import { FlagCode } from '../../deals/flags.js' */
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Frame } from '../frame.js' */
+
+const PAGE = 25;
+const RECENT = 5;
+
+/**
+ * What needs doing across campaigns, the most urgent first.
+ * @param {Queries} db
+ * @param {{ frame: Frame, flag?: FlagCode | '', client?: string, campaign?: string, page?: number, now: number }} args
+ */
+export async function homePage(db, { frame, flag, client = '', campaign, page: wanted, now }) {
+  // Asked for by name, a campaign shows every flag that its own page counts, archived or not.
+  const scope = { client, collection: campaign, toDo: !(campaign && flag) };
+  await expectScan(db, scope);
+  const counts = await countFlags(db, { ...scope, toDo: true });
+  const filter = { ...scope, flag: flag || undefined };
+  const total = (await countFlags(db, filter)).all;
+  const page = pageIn({ total, limit: PAGE, page: wanted }, '/', { flag, client, campaign });
+
+  return render('home', {
+    ...{ frame, flag, client, page },
+    campaign: campaign && ((await findOutline(db, campaign))?.name || campaign),
+    kinds: [
+      { label: 'All', count: counts.all, link: linkTo('/', { client, campaign }), code: '' },
+      ...FLAG_CODES.filter((code) => counts[code] > 0 || code === flag).map((code) => ({
+        ...flagOnPage({ code }),
+        count: counts[code],
+        link: linkTo('/', { flag: code, client, campaign }),
+      })),
+    ],
+    deals: await dealRowsOf(db, await findByUrgency(db, filter, page)),
+    due: campaign ? 0 : (await countPayables(db, { client })).due,
+    payables: linkTo('/payables', { client }),
+    clients: await listClients(db),
+    campaigns: await campaignRowsOf(db, await latestCollections(db, RECENT), now),
+    none: (await listCollections(db, '', 1)).length === 0,
+  });
+}

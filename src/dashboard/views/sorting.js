@@ -1,0 +1,46 @@
+/**
+ * `own` marks a figure that this product works out. `text` sorts from A; a number, from the largest.
+ * `left` aligns a number as text.
+ * @template Row
+ * @typedef {[key: string, heading: string, value: (row: Row) => string | number | null | undefined,
+ *   traits?: { text?: boolean, left?: boolean, own?: boolean, cost?: boolean }]} TableColumn
+ */
+
+const collator = new Intl.Collator('en', { numeric: true });
+
+/**
+ * Unknown comes last in both directions.
+ * @type {<Row>(rows: Row[], valueOf: TableColumn<Row>[2], sign: number) => Row[]}
+ */
+export const sorted = (rows, valueOf, sign) =>
+  rows
+    .map((row) => ({ row, value: valueOf(row) }))
+    .sort(({ value: a }, { value: b }) => {
+      if (a == null || b == null) return Number(a == null) - Number(b == null);
+      return sign * (typeof a === 'string' ? collator.compare(a, String(b)) : a - Number(b));
+    })
+    .map(({ row }) => row);
+
+/**
+ * A table's order, and its headings with the links that change that.
+ * @template Row
+ * @param {TableColumn<Row>[]} columns
+ * @param {unknown} wanted a column's key, after a dash for descending
+ * @param {string} usual
+ * @param {(order: string) => string} linkFor
+ */
+export function orderOf(columns, wanted, usual, linkFor) {
+  /** @param {unknown} order */
+  const columnOf = (order) => columns.find(([key]) => order === key || order === `-${key}`);
+  const order = columnOf(wanted) ? String(wanted) : usual;
+  const [by, , valueOf] = columnOf(order) ?? columns[0];
+  const descending = order.startsWith('-');
+  const headings = columns.map(([key, heading, , traits]) => ({
+    key,
+    heading: traits?.own ? `${heading}\u00a0*` : heading,
+    text: traits?.text || traits?.left,
+    sort: key !== by ? null : descending ? 'descending' : 'ascending',
+    link: linkFor((key === by ? descending : traits?.text) ? key : `-${key}`),
+  }));
+  return { by, valueOf, sign: descending ? -1 : 1, headings };
+}

@@ -1,0 +1,24 @@
+import t from 'tap';
+import { request } from 'undici';
+import { BROWSER } from '../dashboard/support.js';
+import { startSimulation } from '../support/simulation.js';
+
+t.test('a wrong method is 405, and names the right ones', async (t) => {
+  const { url } = await startSimulation(t);
+  for (const [method, path, status, allow] of [
+    ['POST', '/collections/a', 405, 'GET, HEAD, PUT, DELETE'],
+    ['PATCH', '/collections/a?force=true', 405, 'GET, HEAD, PUT, DELETE'],
+    ['DELETE', '/collections/a/stats', 405, 'GET, HEAD'],
+    ['GET', '/readings', 405, 'POST'],
+    ['POST', '/collection/a', 404, undefined],
+  ]) {
+    const { statusCode, headers, body } = await request(url + path, { method });
+    const code = status === 405 ? 'method_not_allowed' : 'route_not_found';
+    t.same([statusCode, headers.allow, (await body.json()).code], [status, allow, code], path);
+  }
+});
+
+t.test('a library that asks for HTML by default still gets the API’s errors as JSON', async (t) => {
+  const { api } = await startSimulation(t);
+  t.equal((await api.get('/collections/a/stats', BROWSER)).body.code, 'collection_not_found');
+});

@@ -1,0 +1,179 @@
+import t from 'tap';
+import { videoIds } from '../../support/api.js';
+import { follow, loseNextReply, needsChromium, press, startEditing } from './chromium.js';
+
+const [a, b] = videoIds(2);
+const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500 };
+
+/** Presses a button whose reply is lost, and then again. */
+async function pressTwice(page, path, button) {
+  await loseNextReply(page, path);
+  await press(page, button);
+  await page.getByText('The service did not answer').waitFor();
+  await press(page, button);
+}
+
+t.test(
+  'a double click, a second Enter or a lost reply makes one link',
+  needsChromium,
+  async (t) => {
+    const { page, api } = await startEditing(t, { videos: [] });
+    await page.goto('/campaigns/a/links');
+    const button = page.getByRole('button', { name: 'Create a link' });
+    const ways = {
+      quick: () => button.dblclick(),
+      async slow() {
+        await button.click();
+        await page.getByRole('button', { name: 'Revoke slow' }).waitFor();
+        await button.hover();
+        await page.mouse.down({ clickCount: 2 });
+        await page.mouse.up({ clickCount: 2 });
+      },
+      async enter() {
+        await page.getByLabel('Whom it is for').press('Enter');
+        await page.keyboard.press('Enter');
+        await page.getByRole('button', { name: 'Revoke enter' }).waitFor();
+        await page.keyboard.press('Enter');
+      },
+      lost: () => pressTwice(page, '/collections/a/shares', 'Create a link'),
+    };
+    for (const [label, submit] of Object.entries(ways)) {
+      await page.getByLabel('Whom it is for').fill(label);
+      await page.getByLabel('Last day').fill('2027-02-01');
+      await submit();
+      await page.getByRole('button', { name: `Revoke ${label}` }).waitFor();
+      const link = await page
+        .getByLabel(`Your link for “${label}”: without costs, until 2027-02-01`)
+        .inputValue();
+      t.equal((await api.get(new URL(link).pathname)).status, 200, label);
+    }
+    const { items } = (await api.get('/collections/a/shares')).body;
+    t.same(
+      items.map(({ label, expiresAt }) => `${label} ${expiresAt}`).sort(),
+      Object.keys(ways)
+        .map((label) => `${label} 2027-02-01T23:59:59.999Z`)
+        .sort(),
+    );
+  },
+);
+
+t.test('a deal is saved once, and never empty', needsChromium, async (t) => {
+  const { page, stored, saveWith } = await startEditing(t, { videos: [] });
+  await page.goto('/campaigns/a');
+  await follow(page, 'Add a deal');
+  await press(page, 'Save the deal');
+  await page.getByText('Give the deal a creator, a video or a channel').waitFor();
+  await page.getByLabel('Creator').first().fill('Ada Example');
+  await saveWith('Save the deal');
+  await page.goBack();
+  t.equal(new URL(page.url()).pathname, '/campaigns/a', 'Back does not lead to the form');
+
+  await follow(page, 'Add a deal');
+  await page.getByLabel('Creator').first().fill('Bo Sample');
+  await pressTwice(page, '/collections/a/deals', 'Save the deal');
+  await page.waitForURL('/campaigns/a');
+  t.same(
+    (await stored()).deals.map(({ id }) => id),
+    ['ada-example', 'bo-sample'],
+  );
+});
+
+t.test('every other write is harmless to repeat after a lost reply', needsChromium, async (t) => {
+  const { page, api, stored } = await startEditing(t, { videos: [b], deals: [ada] });
+  await page.goto('/campaigns/a/deals/ada');
+  await page.getByLabel('Fee', { exact: false }).first().fill('1.5k');
+  await pressTwice(page, '/collections/a/deals', 'Save the deal');
+  await page.waitForURL('/campaigns/a');
+
+  await page.goto('/campaigns/a/edit');
+  await page.getByLabel('Currency').fill('eur');
+  await pressTwice(page, '/collections/a', 'Save details');
+  await page.waitForURL('/campaigns/a');
+  t.match(await stored(), { currency: 'EUR', deals: [{ fee: 1500 }] });
+
+  await page.goto('/campaigns/a/deals/ada/statement');
+  await page.getByText('Record a payment').click();
+  await page.getByLabel('Amount').fill('100');
+  await pressTwice(page, '/collections/a/deals/ada/payments', 'Record the payment');
+  await page.getByRole('button', { name: 'Void the payment' }).waitFor();
+  t.equal((await api.get('/collections/a/deals/ada/payments')).body.items.length, 1);
+
+  await page.goto('/campaigns/a');
+  await loseNextReply(page, '/collections/a/videos');
+  const remove = page.locator(`#remove-${b}`);
+  for (const outcome of [
+    page.getByText('The service did not answer'),
+    page.getByText('1 of 1 video'),
+  ]) {
+    await remove.click();
+    await press(page, 'Go ahead');
+    await outcome.waitFor();
+  }
+
+  await page.goto('/new');
+  await page.getByLabel('ID, for links').fill('b');
+  await page.getByLabel('Or paste').fill(`https://youtu.be/${b}`);
+  await press(page, 'Preview');
+  await pressTwice(page, '/collections/b', 'Save the campaign');
+  await page.waitForURL('/campaigns/b');
+});
+
+t.test(
+  'a change made meanwhile is kept, and only a clash is asked about',
+  needsChromium,
+  async (t) => {
+    const { page, api, stored, saveWith } = await startEditing(t, { deals: [ada] });
+    const fee = page.locator('[name=fee]');
+    await page.goto('/campaigns/a/deals/ada');
+    await fee.fill('600');
+    await api.put('/collections/a/deals/bo', { fee: 1 });
+    await api.put('/collections/a/deals/ada', { ...ada, videos: [a, b], guaranteedViews: 9000 });
+    await saveWith('Save the deal');
+    t.match((await stored()).deals, [
+      { fee: 600, videos: [a, b], guaranteedViews: 9000 },
+      { id: 'bo' },
+    ]);
+
+    await page.goto('/campaigns/a/deals/ada');
+    await fee.fill('700');
+    await api.put('/collections/a/deals/ada', { ...ada, videos: [a, b], fee: 650 });
+    await press(page, 'Save the deal');
+    t.match(await page.getByRole('dialog').innerText(), /“Fee” is now 650/);
+    await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+    t.same([await fee.inputValue(), (await stored()).deals[0].fee], ['700', 650]);
+    await press(page, 'Save the deal');
+    await saveWith('Go ahead');
+    t.match((await stored()).deals[0], { fee: 700, guaranteedViews: undefined });
+
+    await page.goto('/campaigns/a/edit');
+    await page.getByLabel('Or paste').fill(`Creator,Link,Fee\nCy,https://youtu.be/${a},5`);
+    await press(page, 'Preview');
+    await page.locator('#save').waitFor();
+    await api.put('/collections/a/deals/di', { creator: 'Di Sample', fee: 1 });
+    await press(page, 'Save these changes');
+    await page.getByText('here is a new one').waitFor();
+    t.match(await page.locator('#changes').innerText(), 'The deal with Di Sample');
+  },
+);
+
+t.test('saving one form keeps what was typed in another', needsChromium, async (t) => {
+  const { page, stored, saveWith, assertQuiet } = await startEditing(t, {
+    name: 'Spring',
+    videos: [a],
+  });
+  await page.goto('/campaigns/a/edit');
+  await page.getByLabel('Name').fill('Summer');
+  await page.getByLabel('Links or IDs').fill(b);
+  await press(page, 'Add videos');
+  await page.getByText('is not saved yet').waitFor();
+  t.same(
+    [
+      await page.getByLabel('Name').inputValue(),
+      await page.getByLabel('Links or IDs').inputValue(),
+    ],
+    ['Summer', ''],
+  );
+  await saveWith('Save details');
+  t.match(await stored(), { name: 'Summer', videos: [a, b] });
+  assertQuiet();
+});

@@ -1,0 +1,41 @@
+import t from 'tap';
+import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
+import { videoIds } from '../support/api.js';
+import { START, startSimulation } from '../support/simulation.js';
+
+t.test('with a refused key, no calls are forecast', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t);
+  await api.put('/collections/a', { videos: videoIds(3) });
+  await runUntil(START + MINUTE);
+  const ahead = async () => {
+    const { forecast, used } = (await api.get('/status')).body.quota;
+    return forecast - used;
+  };
+  t.ok((await ahead()) > 200);
+  youtube.setFault({ kind: 'key_invalid' });
+  await runUntil(START + HOUR);
+  t.equal(await ahead(), 0);
+});
+
+t.test('the forecast leaves out the reserves, and holds to the end of the day', async (t) => {
+  const { api, runUntil } = await startSimulation(t, { env: { DAILY_QUOTA: '40' } });
+  await api.put('/collections/a', { videos: videoIds(3) });
+  await runUntil(START + MINUTE);
+  const { forecast, resetsAt } = (await api.get('/status')).body.quota;
+  await runUntil(Date.parse(resetsAt) - MINUTE, 15 * MINUTE);
+  const { used } = (await api.get('/status')).body.quota;
+  t.ok(forecast <= 31 && Math.abs(used - forecast) <= 4, `${forecast} forecast, ${used} used`);
+});
+
+t.test('a batch failure ends when batch calls are no longer needed', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t, { env: { DAILY_QUOTA: '500' } });
+  await api.put('/collections/a', { videos: videoIds(200) });
+  youtube.setFault({ kind: 'backend', method: 'batchGetStats' });
+  await runUntil(START + HOUR, 5 * MINUTE);
+  const state = async () => (await api.get('/status')).body.upstream.batchGetStats.state;
+  t.equal(await state(), 'backend');
+  await api.put('/collections/a', { videos: videoIds(1) });
+  await runUntil(START + DAY, 6 * HOUR);
+  t.equal(await state(), 'ok');
+  t.match((await api.get('/service')).body, 'No problems.');
+});
