@@ -3,7 +3,7 @@ import { Problem } from '../problems.js';
 
 /** @import { FastifyError, FastifyReply, FastifyRequest } from 'fastify' */
 
-const METHODS = /** @type {const} */ (['GET', 'HEAD', 'POST', 'PUT', 'DELETE']);
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
 const TYPE = 'application/problem+json; charset=utf-8';
 
 /**
@@ -39,9 +39,11 @@ function noSuchRoute({ method }) {
  * @param {FastifyReply} reply
  */
 export function missedRoute(request, reply) {
-  const { server, url } = request;
-  const allowed = METHODS.filter((method) => server.findRoute({ method, url })).join(', ');
-  if (!allowed) return noSuchRoute(request);
+  const { server, method, url } = request;
+  const methods = METHODS.filter((method) => server.findRoute({ method, url }));
+  // A route for files passes on a request for one that it lacks.
+  if (methods.length === 0 || methods.includes(method)) return noSuchRoute(request);
+  const allowed = methods.join(', ');
   reply.header('allow', allowed);
   return new Problem(
     'method_not_allowed',

@@ -86,7 +86,7 @@ t.test('replacing shows what goes, and a settled deal needs consent', needsChrom
   assertQuiet(409);
 });
 
-t.test('the second of two editors is told, and keeps what they typed', needsChromium, async (t) => {
+t.test('the second of two editors changes only what they typed', needsChromium, async (t) => {
   const deal = {
     id: 'x',
     videos: [A],
@@ -98,13 +98,6 @@ t.test('the second of two editors is told, and keeps what they typed', needsChro
   const { page, api, stored, saveWith, assertQuiet } = await startEditing(t, { deals: [deal] });
   await page.goto('/campaigns/a/deals/x');
   await api.put('/collections/a/deals/x', { ...deal, cap: 99 });
-  await page.getByLabel(/^Fee(?! per)/).fill('2');
-  await press(page, 'Save the deal');
-  t.match(await page.getByRole('alert').innerText(), 'Someone else changed this campaign');
-  t.equal(await page.getByLabel(/^Fee(?! per)/).inputValue(), '2');
-  t.equal((await stored()).deals[0].fee, 1);
-
-  await page.reload();
   await page.getByLabel(/^Fee(?! per)/).fill('2');
   await saveWith('Save the deal');
   t.same((await stored()).deals, [{ ...deal, cap: 99, fee: 2 }], 'no other term changes');

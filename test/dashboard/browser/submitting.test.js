@@ -3,7 +3,7 @@ import { videoIds } from '../../support/api.js';
 import { follow, loseNextReply, needsChromium, press, startEditing } from './chromium.js';
 
 const [a, b] = videoIds(2);
-const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500 };
+const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500, expectedVideos: 3 };
 
 /** Presses a button whose reply is lost, and then again. */
 async function pressTwice(page, path, button) {

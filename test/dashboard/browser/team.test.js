@@ -12,7 +12,7 @@ async function choosePassword(page, link) {
 }
 
 t.test('from an open service to a team, and out of it again', needsChromium, async (t) => {
-  const deals = [{ id: 'cy', creator: 'Cy Placeholder', fee: 1873.21 }];
+  const deals = [{ id: 'cy', creator: 'Cy Placeholder', ended: true, agreed: { owed: 1873.21 } }];
   const { page, url, assertAccessible, assertQuiet } = await startEditing(t, { deals });
   async function invite(name, role) {
     await follow(page, 'Team');
