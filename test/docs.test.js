@@ -10,8 +10,9 @@ const pages = readdirSync(new URL('docs', root))
   .map((name) => `docs/${name}`);
 
 t.test('the errors page lists the catalogue', async (t) => {
-  const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\| `(\w+)`/gm)].map(
-    ([, status, code]) => [code, Number(status)],
+  const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\|(.*)/gm)].flatMap(
+    ([, status, codes]) =>
+      Array.from(codes.matchAll(/`(\w+)`/g), ([, code]) => [code, Number(status)]),
   );
   t.strictSame(
     Object.fromEntries(listed),

@@ -13,7 +13,8 @@ import { render } from './render.js';
 
 const params = closed({ id: idText, dealId: idText });
 const [client, page] = [{ ...dealFilters.client, minLength: 0 }, pageNumber];
-const word = { type: 'string', maxLength: 30 };
+const sort = { type: 'string', maxLength: 30 };
+const listQuery = { q: searchText, archived: yesNo, attention: yesNo, sort, client, page };
 
 /**
  * Each page that a job makes: its path, the role that it needs, the job and its query.
@@ -24,14 +25,9 @@ const PAGES = [
     '/',
     'viewer',
     'homePage',
-    { flag: { enum: ['', ...FLAG_CODES] }, client, campaign: idText, page },
+    { ...listQuery, flag: { enum: ['', ...FLAG_CODES] }, campaign: idText },
   ],
-  [
-    '/campaigns',
-    'viewer',
-    'campaignList',
-    { q: searchText, archived: yesNo, attention: yesNo, sort: word, client, page },
-  ],
+  ['/campaigns', 'viewer', 'campaignList', listQuery],
   ['/creator', 'viewer', 'creatorPage', { name: dealFilters.creator, channel: idText, page }],
   ['/payables', 'viewer', 'payablesPage', { show: dealFilters.payable, client, page }],
   ['/campaigns/:id/deals/:dealId/statement', 'viewer', 'statementPage'],
@@ -51,14 +47,13 @@ const PAGES = [
 export async function managerRoutes(app, parts) {
   const { jobs, loadStatus, now } = parts;
 
-  for (const [path, role, job, query = {}] of PAGES) {
+  for (const [path, role, view, query = {}] of PAGES) {
     app.get(path, {
       config: { role },
       schema: { params, querystring: lenient(query) },
       async handler(request, reply) {
-        // These belong to the list of campaigns.
-        if (path === '/' && ('q' in request.query || 'archived' in request.query))
-          return reply.redirect(`/campaigns${request.url.slice(1)}`, 303);
+        // A search at the root gives the list of campaigns.
+        const job = path === '/' && 'q' in request.query ? 'campaignList' : view;
         const known = Object.entries(request.query).filter(([name]) => Object.hasOwn(query, name));
         const frame = await frameOf(parts, request);
         const args = { ...Object.fromEntries(known), ...request.params, frame, now: now() };

@@ -68,6 +68,7 @@ export async function signInRoutes(app, { config, access, db, write, now }) {
   );
 
   app.post('/sign-in', options, async (request, reply) => {
+    if (await access.isOpen()) return reply.callNotFound();
     const group = groupOf(request.ip ?? '');
     // Reading first keeps a flood of refused attempts away from the hashing and the writer.
     refuseDuring(await signInWait(db, group, now()));

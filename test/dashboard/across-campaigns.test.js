@@ -94,7 +94,7 @@ testOnEachDatabase(
 testOnEachDatabase(
   'the list of campaigns sorts, filters and finds creators and videos',
   async (t, database) => {
-    const { api, page } = await startAgency(t, database);
+    const { page } = await startAgency(t, database);
     const listed = async (query) =>
       linksIn(await page(`/campaigns?${new URLSearchParams(query)}`), '/campaigns/(\\w+)').join(
         ' ',
@@ -121,7 +121,7 @@ testOnEachDatabase(
       hrefOf(await page(`/campaigns?q=${b}`), '<bdi>Bo Example'),
       '/campaigns/spring/deals/bo/statement',
     );
-    t.equal((await api.get('/?q=bo', BROWSER)).headers.location, '/campaigns?q=bo');
+    t.equal(await page('/?q=bo'), await page('/campaigns?q=bo'));
   },
 );
 

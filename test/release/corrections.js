@@ -2,6 +2,14 @@ const refusedAs = (code, more) => ({ status: 400, body: { code, ...more } });
 const withoutId = ({ id, ...event }) => event;
 const SHARES = 'POST /collections/strict/shares';
 
+const wrongMethod = { status: 405, body: { code: 'method_not_allowed' } };
+const reworded = ({ body: { detail, ...body }, ...reply }) => ({ ...reply, body });
+const anyCookie = ({ headers, ...reply }) => ({
+  ...reply,
+  headers: { location: headers.location },
+});
+const each = (steps, correction) => Object.fromEntries(steps.map((step) => [step, correction]));
+
 const EVENTS = 'every type: GET /collections/spring/events';
 
 /**
@@ -23,6 +31,46 @@ export const CORRECTIONS = {
           body: { ...withoutId(body), text: body.text.replace('x.example', 'x.\u200bexample') },
         })),
     },
+    access: {
+      // The refusals also speak of stored tokens and of passwords.
+      ...each(
+        [
+          'a wrong token: GET /collections/private/stats',
+          'another scheme: GET /collections/private',
+          'no token: PUT /collections/private',
+          ...[
+            'collections/private/stats',
+            '',
+            'status',
+            'metrics',
+            'openapi.json',
+            'docs',
+            'nothing',
+          ].map((path) => `no token: GET /${path}`),
+          'a changed cookie: GET /collections/private',
+          'the cookie after a week: GET /collections/private',
+          'after ten wrong ones: POST /sign-in',
+        ],
+        reworded,
+      ),
+      // The cookie's value is random.
+      ...each(
+        [
+          'never on to another site: POST /sign-in?next=https://other.example/',
+          'right: POST /sign-in?next=/service',
+          'a week later: POST /sign-in',
+        ],
+        anyCookie,
+      ),
+      // Back showed this reply after signing out.
+      'the cookie: GET /collections/private': ({ headers, ...reply }) => ({
+        ...reply,
+        headers: { ...headers, 'cache-control': 'no-store' },
+      }),
+    },
+    // These were 404, although the path exists.
+    'bad-requests': { 'refused: POST /collections/strict': wrongMethod },
+    limits: { 'an unknown method': wrongMethod },
     'bad-bodies': {
       // Every body's faults are listed in one way: pointers are escaped and short, the count stops
       // with the list, and nothing is said of what an unknown field holds.

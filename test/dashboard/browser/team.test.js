@@ -72,5 +72,6 @@ t.test('from an open service to a team, and out of it again', needsChromium, asy
   await page.keyboard.press('Enter');
   await page.getByRole('heading', { name: '1 campaign' }).waitFor();
   await assertAccessible();
-  assertQuiet(401);
+  // Chromium asks for a favicon beside a reply of the API.
+  assertQuiet(401, 404);
 });
