@@ -146,8 +146,8 @@ testOnEachDatabase(
     const text = textOf(await page('/creator?name=zo%C3%AB+sample')).replaceAll('&nbsp;*', '');
     for (const figure of [
       '3 deals, in all campaigns',
-      'Paid in EUR €0.00 €500.00 owed so far CPM in EUR €10.00',
-      'Paid in USD $1,500.00 $2,001.00 owed so far CPM in USD $20.00',
+      'Paid in EUR €0.00 of €500.00 earned so far; €500.00 left to pay CPM in EUR €10.00',
+      'Paid in USD $1,500.00 of $2,001.00 earned so far; $501.00 left to pay CPM in USD $20.00',
       'Views at the deadline 150,000 across 2 closed deals',
       'Guarantees met 1 of 2',
     ])

@@ -1,4 +1,4 @@
-import { byId, element } from './dom.js';
+import { byId, element, parse } from './dom.js';
 import { reworded } from './wording.js';
 
 /** @typedef {{ code?: string, detail: string, reason?: string, wording?: string, errors?: { value: unknown, reason: string }[] }} Problem */
@@ -26,7 +26,7 @@ const CONSENTS = {
 /** @param {string} text */
 const plainly = (text) => reworded(text, JSON.parse(document.body.dataset.labels ?? '{}'));
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** @param {Problem} problem */
   constructor({ code = '', detail, reason, wording, errors = [] }) {
     super(
@@ -34,14 +34,15 @@ export class Refusal extends Error {
         (errors.length > 0 ? 'Nothing was saved.' : (wording ?? plainly(reason ?? detail))),
     );
     this.code = code;
-    /** Whether a write may have been stored all the same. */
-    this.unsure = ['no_reply', 'store_unavailable', ''].includes(code);
     this.errors = errors.map(({ value, reason }) => ({ value, reason: plainly(reason) }));
   }
 }
 
 /** @type {(error: unknown, code: RegExp) => boolean} */
 export const isRefusal = (error, code) => error instanceof Refusal && code.test(error.code);
+
+/** @type {(error: unknown) => boolean} Whether a write may have been stored all the same. */
+export const isUnsure = (error) => isRefusal(error, /^(?:no_reply|store_unavailable|)$/);
 
 /**
  * @param {string} text
@@ -75,6 +76,9 @@ export async function call(url, request) {
   throw new Refusal(await reply.json().catch(() => ({ detail: `Error ${reply.status}.` })));
 }
 
+/** @type {(url: string) => Promise<Document>} */
+export const pageAt = async (url) => parse(await (await call(url)).text());
+
 /**
  * A write that drops a settlement, or changes a settled amount, only with consent.
  * @param {string} path
@@ -94,6 +98,14 @@ export async function save(path, request) {
     }
   }
 }
+
+/** @type {(method: string, url: string, body: object, headers?: Record<string, string>) => ReturnType<typeof save>} */
+export const sendJson = (method, url, body, headers) =>
+  save(url, {
+    method,
+    headers: { 'content-type': 'application/json', ...headers },
+    body: JSON.stringify(body),
+  });
 
 /**
  * Marks a form as busy during its work, and shows a failure beside what was typed. Work that gives

@@ -3,7 +3,7 @@ import { element, within } from './dom.js';
 
 const KEY = 'drafts';
 
-/** @typedef {{ form: string, name: string, value: string | boolean }} Draft */
+/** @typedef {{ form: string, name: string, value: string | boolean, facts: DOMStringMap }} Draft */
 
 /** @param {HTMLElement} form a payment's address ends in an id that each page makes anew */
 const keyOf = ({ id, dataset: { kind, url = '' } }) =>
@@ -17,8 +17,23 @@ const fieldsOf = (form) =>
 const draftsIn = (form) =>
   fieldsOf(form).flatMap(({ name, type, value, defaultValue, checked, defaultChecked }) => {
     const [now, was] = type === 'checkbox' ? [checked, defaultChecked] : [value, defaultValue];
-    return now === was ? [] : { form: keyOf(form), name, value: now };
+    return now === was ? [] : { form: keyOf(form), name, value: now, facts: { ...form.dataset } };
   });
+
+/** @param {HTMLElement} form */
+export const hasDrafts = (form) => draftsIn(form).length > 0;
+
+/**
+ * What cannot be put back, in words.
+ * @param {HTMLElement} form
+ */
+function lossIn(form) {
+  if (form.querySelector('#chosen')?.textContent)
+    return 'The sheet that you had chosen is not: choose it again.';
+  return form.id === 'import' && document.querySelector('#preview *')
+    ? 'The sheet that you pasted is still here, but not your answers about it: preview it again.'
+    : '';
+}
 
 /**
  * Goes on after a save, and leaves no way Back to the form. With something unsaved in another form,
@@ -29,10 +44,10 @@ const draftsIn = (form) =>
 export function goOn(saved, next) {
   const others = within(document, 'main form').filter((form) => form !== saved);
   const drafts = others.flatMap(draftsIn);
-  const file = others.some((form) => form.querySelector('#chosen')?.textContent);
-  const unsaved = drafts.length > 0 || file;
+  const loss = others.map(lossIn).join('');
+  const unsaved = drafts.length > 0 || loss;
   if (unsaved)
-    sessionStorage.setItem(KEY, JSON.stringify({ path: location.pathname, drafts, file }));
+    sessionStorage.setItem(KEY, JSON.stringify({ path: location.pathname, drafts, loss }));
   // Or some browsers would fill the saved form in again.
   saved.reset();
   if (next && !unsaved) location.replace(next);
@@ -41,7 +56,7 @@ export function goOn(saved, next) {
 }
 
 function restore() {
-  /** @type {{ path: string, drafts: Draft[], file: boolean } | null} */
+  /** @type {{ path: string, drafts: Draft[], loss: string } | null} */
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
   sessionStorage.removeItem(KEY);
   if (kept?.path !== location.pathname) return;
@@ -49,14 +64,20 @@ function restore() {
     for (const field of fieldsOf(form)) {
       const draft = kept.drafts.find((one) => one.form === keyOf(form) && one.name === field.name);
       if (!draft) continue;
+      if (form.dataset.kind === 'payment') {
+        // It stays the same payment, which a try with no reply may have recorded.
+        const { url, paid, currency } = draft.facts;
+        if (document.querySelector(`[data-kind=remove][data-url="${url}"]`)) continue;
+        Object.assign(form.dataset, { url, paid, currency });
+      }
       Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
       field.closest('details')?.setAttribute('open', '');
     }
   }
-  const rest = kept.file
-    ? 'The sheet that you had chosen is not: choose it again.'
-    : 'What you typed elsewhere on this page is still here, and is not saved yet.';
-  const notice = element('p', `That is saved. ${rest}`);
+  const unsaved = within(document, 'main form').some(hasDrafts)
+    ? 'What you typed elsewhere on this page is still here, and is not saved yet.'
+    : '';
+  const notice = element('p', `That is saved. ${kept.loss || unsaved}`);
   Object.assign(notice, { className: 'notice good', role: 'status' });
   document.querySelector('main')?.prepend(notice);
   history.scrollRestoration = 'manual';

@@ -1,22 +1,15 @@
-import { Refusal, attempt, call, confirmed, isRefusal, save } from './api.js';
+import { attempt, call, confirmed, isRefusal, save, sendJson } from './api.js';
 import { bodyOf } from './bodies.js';
-import { goOn } from './drafts.js';
-import { readField } from './fields.js';
+import { goOn, hasDrafts } from './drafts.js';
 import { refresh, reporting } from './live.js';
-import { hideMade, showMade } from './made.js';
+import { hideMade, showMade, showsMade } from './made.js';
 import { sendMerging } from './merging.js';
+import { addDeal } from './new-deal.js';
+import { recordPayment } from './payment.js';
 
 /** @import { Body } from './bodies.js' */
 
 /** @typedef {(form: HTMLFormElement, body: Body, url: string) => Promise<Response | true | null>} Send null if the user thinks better of it */
-
-/** @type {(method: string, url: string, body: Body, headers?: Record<string, string>) => ReturnType<typeof save>} */
-const sendJson = (method, url, body, headers) =>
-  save(url, {
-    method,
-    headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(body),
-  });
 
 /** @type {Send} */
 const put = (_, body, url) => sendJson('PUT', url, body);
@@ -33,22 +26,12 @@ async function makeSecret(form, body, url) {
   return reply;
 }
 
-/** @type {Send} A repeat after a lost reply goes to the same id. */
-function addDeal(form, body, url) {
-  if (!body.creator && !body.channel && Object(body.videos).length === 0)
-    throw new Error(
-      'Give the deal a creator, a video or a channel, so that it can be told from others.',
-    );
-  return sendMerging(form, body, async (terms, etag) => {
-    const campaign = String(form.dataset.newIn);
-    /** @type {string} */
-    const id =
-      form.dataset.lostId ?? (await readField('dealId', String(terms.creator ?? ''), { campaign }));
-    return sendJson('PUT', url + id, terms, { 'if-match': etag }).catch((error) => {
-      if (error instanceof Refusal && error.unsure) form.dataset.lostId = id;
-      throw error;
-    });
-  });
+/** @type {Send} */
+async function makeShare(form, body, url) {
+  const question =
+    'You have just made a link. Going ahead makes another, with no label and no last day.';
+  const isRepeat = showsMade() && !hasDrafts(form);
+  return isRepeat && !(await confirmed(question)) ? null : makeSecret(form, body, url);
 }
 
 /**
@@ -65,8 +48,7 @@ const CALLS = {
   dismissal: put,
   role: put,
   videos: (_, body, url) => sendJson('POST', url, body),
-  payment: async (form, body, url) =>
-    (await isMeant(form, Number(body.amount))) ? put(form, body, url) : null,
+  payment: recordPayment,
   deal: (form, body, url) =>
     form.dataset.newIn
       ? addDeal(form, body, url)
@@ -76,33 +58,11 @@ const CALLS = {
       const { videos } = await (await call(url)).json();
       return sendJson('PUT', url, { ...details, videos }, { 'if-match': etag });
     }),
-  share: makeSecret,
+  share: makeShare,
   person: makeSecret,
   passwordLink: makeSecret,
   token: makeSecret,
 };
-
-/**
- * Asks about a payment that may be one too many.
- * @param {HTMLFormElement} form
- * @param {number} amount
- */
-async function isMeant({ dataset: { url = '', paid, balance } }, amount) {
-  /** @type {{ items: { id: string, amount: number }[] }} */
-  const { items } = await (await call(url.replace(/\/[^/]+$/, '?limit=1000'))).json();
-  const paidNow = items.reduce(
-    (sum, other) => (url.endsWith(`/${other.id}`) ? sum : sum + other.amount),
-    0,
-  );
-  /** @param {number} number */
-  const shown = (number) => number.toLocaleString('en-US');
-  if (Math.abs(paidNow - Number(paid)) > 1e-4)
-    return confirmed(
-      `Payments have changed since you opened this page: ${shown(paidNow)} is paid now. This adds ${shown(amount)}.`,
-    );
-  if (!balance || amount <= Math.max(0, Number(balance))) return true;
-  return confirmed(`${shown(amount)} is more than the balance of ${shown(Number(balance))}.`);
-}
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
@@ -111,7 +71,7 @@ async function submit(form) {
   if (!(await CALLS[kind](form, await bodyOf(form), url))) return;
   if (kind === 'remove') hideMade(url.split('/').at(-1));
   // Inviting the first person signs the inviter out, who must still see the link.
-  if (then === undefined) return reporting(refresh(CALLS[kind] === makeSecret));
+  if (then === undefined) return reporting(refresh(showsMade()));
   if (kind !== 'remove' || !then) return goOn(form, then);
   // The page's subject is gone, and its drafts with it.
   location.replace(then);

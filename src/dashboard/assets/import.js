@@ -1,4 +1,4 @@
-import { Refusal, attempt, call, isRefusal, save } from './api.js';
+import { attempt, call, isRefusal, isUnsure, save } from './api.js';
 import { answer, chooseRole, choices } from './answers.js';
 import { byId, parse } from './dom.js';
 import { goOn } from './drafts.js';
@@ -14,7 +14,8 @@ const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem
 const isNew = !form.dataset.campaign;
 const campaign = () => form.dataset.campaign ?? field('campaign').value;
 const isReadings = form.dataset.sheet === 'readings';
-const headers = { 'content-type': 'text/csv', ...(isNew && { 'if-none-match': '*' }) };
+const CSV = { 'content-type': 'text/csv' };
+const headers = { ...CSV, ...(isNew && { 'if-none-match': '*' }) };
 
 /** @type {File | null} */
 let file = null;
@@ -25,8 +26,7 @@ let file = null;
 let shown = null;
 let latest = 0;
 let ownId = false;
-/** The campaign that a save with no reply may have made. */
-let perhapsMade = '';
+let perhapsSaved = false;
 
 /** @param {File | null} next */
 function forgetSheet(next) {
@@ -43,6 +43,10 @@ function fileChanged() {
   throw new Error('The file has changed or moved since you chose it. Choose it again.');
 }
 
+/** @param {string[][]} query */
+const previewUrl = (query) =>
+  `/campaigns/${campaign()}${isReadings ? '/readings' : ''}/preview?${new URLSearchParams(query)}`;
+
 async function showPreview() {
   const turn = ++latest;
   shown = null;
@@ -51,8 +55,7 @@ async function showPreview() {
   const body = file ? await file.arrayBuffer().catch(fileChanged) : field('pasted').value;
   if (body === '') throw new Error('Choose a sheet or paste some links first.');
   const query = [...choices].filter(([, value]) => value !== '');
-  const url = `/campaigns/${campaign()}${isReadings ? '/readings' : ''}/preview?${new URLSearchParams(query)}`;
-  const reply = await call(url, { method: 'POST', headers, body });
+  const reply = await call(previewUrl(query), { method: 'POST', headers, body });
   const html = await reply.text();
   if (turn !== latest) return;
   const focused = preview.contains(document.activeElement) && document.activeElement?.id;
@@ -67,16 +70,28 @@ async function saveShown() {
   query.set('strict', 'true');
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const [method, path] = isReadings ? ['POST', '/readings'] : ['PUT', `/collections/${campaign()}`];
-  const version = shown.etag && { 'if-match': shown.etag };
+  const sheet = shown;
+  /** @param {Record<string, string>} sent */
+  const send = async (sent) =>
+    (await save(`${path}?${query}`, { method, headers: sent, body: sheet.body })) &&
+    goOn(form, `/campaigns/${campaign()}`);
   try {
-    const request = { method, headers: { ...headers, ...version }, body: shown.body };
-    if (!(await save(`${path}?${query}`, request))) return;
+    return await send({ ...headers, ...(sheet.etag && { 'if-match': sheet.etag }) });
   } catch (error) {
-    if (isNew && error instanceof Refusal && error.unsure) perhapsMade = campaign();
+    perhapsSaved ||= isUnsure(error);
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
-    if (perhapsMade !== campaign()) return previewAgain();
+    const etag = perhapsSaved && (await versionHolding(sheet));
+    return etag ? send({ ...CSV, 'if-match': etag }) : previewAgain();
   }
-  return goOn(form, `/campaigns/${campaign()}`);
+}
+
+/**
+ * The campaign's ETag, if it is what this sheet would make it.
+ * @param {{ body: ArrayBuffer | string, query: string[][] }} sheet
+ */
+async function versionHolding({ body, query }) {
+  const reply = await call(previewUrl(query), { method: 'POST', headers: CSV, body });
+  return parse(await reply.text()).querySelector('[data-unchanged]') && reply.headers.get('etag');
 }
 
 async function previewAgain() {

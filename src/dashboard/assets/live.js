@@ -5,7 +5,7 @@ const sent = new Map(within(document, '[data-live]').map((part) => [part.id, par
 let latest = 0;
 
 /**
- * Keeps what the reader has opened, scrolled and focused.
+ * Keeps what the reader has opened, chosen, scrolled and focused.
  * @type {(old: HTMLElement, fresh: HTMLElement) => void}
  */
 function replace(old, fresh) {
@@ -13,7 +13,10 @@ function replace(old, fresh) {
   const section = focused?.closest('section')?.id;
   const opened = within(old, 'details[open]').map(({ id }) => id);
   const scrolled = within(old, '.scroll').map(({ id, scrollLeft }) => ({ id, scrollLeft }));
+  const chosen = within(old, 'select[id]:has(option:checked:not([selected]))');
   old.replaceWith(fresh);
+  for (const { id, value } of /** @type {HTMLSelectElement[]} */ (chosen))
+    Object.assign(document.getElementById(id) ?? {}, { value });
   for (const id of opened) document.getElementById(id)?.setAttribute('open', '');
   for (const { id, scrollLeft } of scrolled) document.getElementById(id)?.scrollTo(scrollLeft, 0);
   if (!focused) return;

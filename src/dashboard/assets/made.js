@@ -30,6 +30,8 @@ export function showMade(made) {
   input().select();
 }
 
+export const showsMade = () => document.getElementById('made')?.hidden === false;
+
 /** @param {string} [id] only if the panel shows this one */
 export function hideMade(id) {
   const panel = document.getElementById('made');

@@ -41,12 +41,12 @@ async function recordOf(db, creatorKey) {
       }
     }
   }
-  const { totals } = await totalsByCurrency(db, { creatorKey });
+  const { totals, unknown } = await totalsByCurrency(db, { creatorKey });
   const money = totals.map((total) => ({
     ...total,
     cpm: costFrom(settled.get(total.currency) ?? {}, total.currency).windowCpm,
   }));
-  return { ...record, money };
+  return { ...record, money, unknown };
 }
 
 /**

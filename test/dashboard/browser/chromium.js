@@ -79,6 +79,12 @@ export function loseNextReply(page, path) {
   );
 }
 
+export async function pressInVain(page, path, button) {
+  await loseNextReply(page, path);
+  await press(page, button);
+  await page.getByText('The service did not answer').waitFor();
+}
+
 export const sheet = (name) =>
   fileURLToPath(new URL(`../../fixtures/sheets/${name}`, import.meta.url));
 

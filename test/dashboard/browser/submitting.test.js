@@ -1,15 +1,20 @@
 import t from 'tap';
 import { videoIds } from '../../support/api.js';
-import { follow, loseNextReply, needsChromium, press, startEditing } from './chromium.js';
+import {
+  follow,
+  loseNextReply,
+  needsChromium,
+  press,
+  pressInVain,
+  startEditing,
+} from './chromium.js';
 
 const [a, b] = videoIds(2);
 const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500, expectedVideos: 3 };
 
 /** Presses a button whose reply is lost, and then again. */
 async function pressTwice(page, path, button) {
-  await loseNextReply(page, path);
-  await press(page, button);
-  await page.getByText('The service did not answer').waitFor();
+  await pressInVain(page, path, button);
   await press(page, button);
 }
 
@@ -34,6 +39,12 @@ t.test(
         await page.keyboard.press('Enter');
         await page.getByRole('button', { name: 'Revoke enter' }).waitFor();
         await page.keyboard.press('Enter');
+      },
+      async late() {
+        await button.click();
+        await page.getByRole('button', { name: 'Revoke late' }).waitFor();
+        await button.click();
+        await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
       },
       lost: () => pressTwice(page, '/collections/a/shares', 'Create a link'),
     };
@@ -175,5 +186,12 @@ t.test('saving one form keeps what was typed in another', needsChromium, async (
   );
   await saveWith('Save details');
   t.match(await stored(), { name: 'Summer', videos: [a, b] });
+
+  await page.goto('/campaigns/a/edit');
+  await page.getByLabel('Or paste').fill(`https://youtu.be/${a}`);
+  await press(page, 'Preview');
+  await page.locator('#save').waitFor();
+  await press(page, 'Save details');
+  await page.getByText('but not your answers about it').waitFor();
   assertQuiet();
 });

@@ -30,10 +30,11 @@ t.test('from an open service to a team, and out of it again', needsChromium, asy
   t.equal((await bo.page.goto('/campaigns/a/edit')).status(), 403);
   t.match(await bo.page.locator('main').innerText(), /needs the editor role.*“<b>Bo<\/b> Sample”/);
   await page.getByLabel('Role of <b>Bo', { exact: false }).first().selectOption('editor');
-  await Promise.all([
-    page.waitForResponse('/team'),
-    press(page, 'Change the role of <b>Bo</b> Sample'),
-  ]);
+  const own = page.getByLabel('Role of Ada Example', { exact: true });
+  await own.selectOption('viewer');
+  await press(page, 'Change the role of <b>Bo</b> Sample');
+  await page.getByText('An editor', { exact: true }).waitFor();
+  t.equal(await own.inputValue(), 'viewer', 'another choice is kept');
   t.equal((await bo.page.reload()).status(), 200);
 
   await page.getByLabel('What it is for').fill('Finance');
