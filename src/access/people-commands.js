@@ -46,12 +46,17 @@ const nameTaken = (name) =>
 const tooMany = (what) =>
   new Problem('too_many_members', `There can be ${MOST_OF_EACH} ${what}. Remove one first.`);
 
-/** @type {(tx: Queries, change: { needsAdmin: boolean }) => Promise<void>} after the change */
-async function keepAnAdmin(tx, { needsAdmin }) {
-  if (!needsAdmin || (await listPeople(tx)).some(({ role }) => role === 'admin')) return;
+/**
+ * Call it after a change. An admin who can sign in is not replaced by one who is only invited.
+ * @type {(tx: Queries, change: { needsAdmin: boolean }, was: Person | null) => Promise<void>}
+ */
+async function keepAnAdmin(tx, { needsAdmin }, was) {
+  const admins = (await listPeople(tx)).filter(({ role }) => role === 'admin');
+  const tookOne = was?.role === 'admin' && was.passwordHash;
+  if (!needsAdmin || admins.some((admin) => admin.passwordHash || !tookOne)) return;
   throw new Problem(
     'admin_needed',
-    'Without API_TOKEN, that would leave nobody who can manage people. Make someone an admin first.',
+    'Without API_TOKEN, that would leave nobody who can manage people. First make someone an admin, and let them choose a password.',
   );
 }
 
@@ -93,7 +98,7 @@ export function createPeopleCommands({ appendTrail }) {
         ...{ passwordHash: null, createdAt: change.now },
       };
       await personTable.put(tx, [person]);
-      await keepAnAdmin(tx, change);
+      await keepAnAdmin(tx, change, earlier);
       await record(tx, change, 'person.invited', earlier, person);
       return showPerson(person);
     },
@@ -104,7 +109,7 @@ export function createPeopleCommands({ appendTrail }) {
       const person = { ...was, role };
       if (was.role !== role) {
         await personTable.put(tx, [person]);
-        await keepAnAdmin(tx, change);
+        await keepAnAdmin(tx, change, was);
         await record(tx, change, 'person.changed', was, person);
       }
       return showPerson(person);
@@ -140,7 +145,7 @@ export function createPeopleCommands({ appendTrail }) {
       const person = await requirePerson(tx, id);
       await personTable.remove(tx, [person]);
       await endSessionsOf(tx, id);
-      await keepAnAdmin(tx, change);
+      await keepAnAdmin(tx, change, person);
       await record(tx, change, 'person.removed', person, null);
     },
 

@@ -19,7 +19,9 @@ const FAILURE_WINDOW = 10 * MINUTE;
  * @param {string} address
  */
 export function groupOf(address) {
-  return hash('sha256', address).slice(0, 2);
+  // Some proxies add the client's port.
+  const bare = address.replace(/^([\d.]+|\[.*\]):\d+$/, '$1');
+  return hash('sha256', bare).slice(0, 2);
 }
 
 /** @type {SharedState<{ signIns?: Tally }>} */

@@ -2,7 +2,7 @@ import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import Fastify from 'fastify';
 import { sendErrorPage } from '../dashboard/error-page.js';
-import { isNavigation, wantsPage } from '../dashboard/html-replies.js';
+import { isNavigation } from '../dashboard/html-replies.js';
 import { createBodyReader } from '../platform/http/body.js';
 import { missedRoute, problemOf, refuseConnection, sendProblem } from '../platform/http/errors.js';
 import { attachFastLane } from '../platform/http/fast-lane.js';
@@ -57,9 +57,7 @@ export async function buildApp(services) {
   app.addContentTypeParser('*', createBodyReader());
 
   app.setErrorHandler(refuse);
-  app.setNotFoundHandler((request, reply) =>
-    (wantsPage(request) ? sendErrorPage : sendProblem)(reply, missedRoute(request, reply)),
-  );
+  app.setNotFoundHandler((request, reply) => refuse(missedRoute(request, reply), request, reply));
   guardRoutes(app, access);
   app.addHook('onResponse', (request, { statusCode: status, elapsedTime: ms }, done) => {
     const { method, routeOptions } = request;

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { hasPeople } from '../access/people-queries.js';
 import { appendChange } from '../platform/db/change-log.js';
-import { isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
+import { describeDatabase, isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
 import { readLedger } from '../platform/db/ledger.js';
 import { isLoopback } from '../platform/http/addresses.js';
 import { OperatorError } from '../platform/problems.js';
@@ -85,6 +85,12 @@ export function prepareStore(config, now) {
     (db) =>
       db.transaction(async (tx) => {
         const open = !config.apiToken && !(await hasPeople(tx));
+        // People are in one database, and a change of source or DATABASE_URL must not open the service.
+        if (open && config.trustProxy) {
+          throw new OperatorError(
+            `TRUST_PROXY is set, so others can reach the service, but ${describeDatabase(config.databaseUrl)} has no people: set API_TOKEN, or run: influencer-stats admin <name>`,
+          );
+        }
         if (open && !isLoopback(config.host)) {
           throw new OperatorError(
             `HOST is ${config.host}, which others can reach: set API_TOKEN too, or use 127.0.0.1. Or make the first admin, with: influencer-stats admin <name>`,

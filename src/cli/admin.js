@@ -10,6 +10,7 @@ import { commit } from '../platform/db/commit.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
 import { OperatorError } from '../platform/problems.js';
+import { sourceState } from '../youtube/source.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 
@@ -22,8 +23,11 @@ export async function run(typed) {
   const change = { by: LOCAL.name, now: Date.now(), needsAdmin: false };
   const { link, url } = newPasswordLink(config.publicUrl ?? localUrl(config), change.now);
 
+  let isNew = false;
+
   /** @param {Transaction} tx */
   async function makeAdmin(tx) {
+    isNew = !(await sourceState.read(tx, 'source')).source;
     const known = await findPerson(tx, name);
     const admin = {
       ...change,
@@ -43,5 +47,9 @@ export async function run(typed) {
   console.error(
     `${name} is an admin in ${describeDatabase(config.databaseUrl)}. With the service running, they choose a password at this link. It works once, for ${LINK_DAYS} days.`,
   );
+  if (isNew)
+    console.error(
+      'The service has never run on this database. If it runs already, repeat this in its folder and with its settings.',
+    );
   console.log(url);
 }

@@ -41,7 +41,7 @@ function troublesOf(tracking, dailyQuota, now) {
     )
     .map(([circuit, { since, message, retryAt }]) => ({
       brief: `${FAILING[circuit]} since ${time(since)}`,
-      text: `${message} The next try is on ${time(retryAt)}.`,
+      text: retryAt > now ? `${message} The next try is on ${time(retryAt)}.` : message,
     }));
   const stopped = Object.entries(stoppedByQuota(tracking, dailyQuota)).flatMap(([work, is]) =>
     is ? STOPPED[work] : [],

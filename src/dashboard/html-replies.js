@@ -12,11 +12,13 @@ export function wantsPage({ headers }) {
 }
 
 /**
- * The stricter test, for the API's routes: some HTTP libraries ask for HTML by default.
+ * The stricter test, for the API's routes: some HTTP libraries ask for HTML by default, but
+ * they take anything else too, and only browsers ask for XHTML.
  * @param {Pick<FastifyRequest, 'headers'>} request
  */
 export function isNavigation(request) {
-  return wantsPage(request) && request.headers['upgrade-insecure-requests'] === '1';
+  const { accept = '' } = request.headers;
+  return wantsPage(request) && (accept.includes('xhtml') || !/json|\*\/\*/.test(accept));
 }
 
 export const PAGE_HEADERS = {

@@ -28,6 +28,7 @@ export const catalogue = /** @type {const} */ ({
   settled_amount_changes: [409, 'The write would change a settled amount'],
   payment_conflict: [409, 'This id names another payment'],
   too_many_shares: [409, 'The collection has too many share links'],
+  report_not_ready: [409, 'The report cannot be frozen yet'],
   name_taken: [409, 'The name is taken'],
   admin_needed: [409, 'An admin is needed'],
   too_many_members: [409, 'Too many people or tokens'],

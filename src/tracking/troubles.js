@@ -1,3 +1,5 @@
+import { HOUR } from '../platform/time.js';
+import { remedyOf } from '../youtube/errors.js';
 import { leftFor } from './quota.js';
 import { routineMethods } from './schedule.js';
 
@@ -17,10 +19,11 @@ import { routineMethods } from './schedule.js';
 export function lastingFailures({ plan, upstream }, now) {
   /** @type {Record<string, boolean>} */
   const needed = { videos: true, batchGetStats: plan.useBatch, channels: plan.watch.channels > 0 };
+  // While anything is due, a failing method is tried again on time.
+  const grace = { operator: Infinity, retry: HOUR, reset: 0 };
   return Object.fromEntries(
     Object.entries(upstream).filter(
-      ([circuit, { kind, retryAt }]) =>
-        needed[circuit] && (kind !== 'quota_exceeded' || retryAt > now),
+      ([circuit, { kind, retryAt }]) => needed[circuit] && now < retryAt + grace[remedyOf(kind)],
     ),
   );
 }

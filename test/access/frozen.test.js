@@ -1,3 +1,4 @@
+import { gunzipSync } from 'node:zlib';
 import { unzipSync } from 'fflate';
 import t from 'tap';
 import { DAY, HOUR } from '../../src/platform/time.js';
@@ -72,6 +73,18 @@ t.test('what its reader may not see is not stored with it', async (t) => {
   t.notMatch(JSON.stringify(await behind(plain)), /1,?873\.21|777\.77|€|Secret client/);
   t.notMatch(JSON.stringify(await behind(priced)), /777\.77|Secret client/);
 
+  const storedFor = async ({ id }) => {
+    const [{ report }] = await query(
+      database,
+      'SELECT report FROM frozen_reports WHERE id = ?',
+      id,
+    );
+    return gunzipSync(Buffer.from(report, 'base64')).toString();
+  };
+  t.notMatch(await storedFor(plain), /1,?873\.21|777\.77|Secret client/);
+  t.match(await storedFor(priced), '1873.21');
+  t.notMatch(await storedFor(priced), /777\.77|Secret client/);
+
   const stored = async () => (await query(database, 'SELECT id FROM frozen_reports')).length;
   await api.delete(`/collections/a/shares/${plain.id}`);
   t.same([(await api.get(pathOf(plain.url))).status, await stored()], [404, 1]);
@@ -91,4 +104,15 @@ t.test('a large campaign freezes whole, and one too large says so', async (t) =>
     code: 'too_large',
     message: /at most 20,000/,
   });
+});
+
+t.test('a report is not frozen while a video has never been read', async (t) => {
+  const { api, youtube } = await startSimulation(t);
+  youtube.setFault({ kind: 'key_invalid' });
+  await api.put('/collections/a', { videos: [a] });
+  t.equal(
+    (await api.post('/collections/a/shares', { frozen: true })).body.code,
+    'report_not_ready',
+  );
+  t.same((await api.get('/collections/a/shares')).body.items, []);
 });

@@ -182,6 +182,7 @@ t.test(
     const ada = await addPerson(service, 'Ada', 'admin');
     t.equal((await api.get('/collections/a/stats')).status, 401, 'the fast lane is closed too');
     t.equal(await statusOf(service, { ...ada.headers, host: 'stats.example' }), 200);
+    await api.post('/people', { name: 'Only invited', role: 'admin' }, ada.headers);
     t.equal((await postForm(url, '/sign-in', { token: '' })).status, 401);
     t.equal(
       (await api.put(`/people/${ada.id}`, { role: 'editor' }, ada.headers)).body.code,
@@ -195,6 +196,10 @@ t.test(
 
 t.test('an address that others can reach needs API_TOKEN or people', async (t) => {
   const service = await startSimulation(t);
+  await t.rejects(
+    service.startMachine({ TRUST_PROXY: 'true' }),
+    /TRUST_PROXY is set.*has no people/,
+  );
   await t.rejects(
     service.startMachine({ HOST: '0.0.0.0' }),
     /HOST is 0.0.0.0.*set API_TOKEN.*admin <name>/,
@@ -211,7 +216,7 @@ t.test('behind a trusted proxy, one person’s typos lock out only them', async 
     const { url } = await startSimulation(t, { env: { ...env, TRUST_PROXY } });
     const from = async (addresses, token) =>
       (await postForm(url, '/sign-in', { token }, { 'x-forwarded-for': addresses })).status;
-    for (let tries = 0; tries < 10; tries++) await from('192.0.2.1', 'wrong');
+    for (let tries = 0; tries < 10; tries++) await from(`192.0.2.1:${5000 + tries}`, 'wrong');
     t.equal(await from('192.0.2.2', TOKEN), other, `TRUST_PROXY=${TRUST_PROXY}`);
     t.equal(
       await from('192.0.2.2, 192.0.2.1', TOKEN),

@@ -39,3 +39,15 @@ t.test('a batch failure ends when batch calls are no longer needed', async (t) =
   t.equal(await state(), 'ok');
   t.match((await api.get('/service')).body, 'No problems.');
 });
+
+t.test('an outage is not reported for good once there is nothing left to read', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t);
+  await api.put('/collections/a', { videos: videoIds(1) });
+  youtube.setFault({ kind: 'backend' });
+  await runUntil(START + 3 * HOUR, HOUR / 2);
+  const state = async () => (await api.get('/status')).body.upstream.state;
+  t.equal(await state(), 'backend');
+  await api.delete('/collections/a');
+  await runUntil(START + DAY);
+  t.equal(await state(), 'ok');
+});

@@ -4,7 +4,7 @@ import { frozenTable } from '../../access/share-queries.js';
 import { noSuchLink } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
 import { Problem } from '../../platform/problems.js';
-import { numberInWords } from '../../platform/text.js';
+import { numberInWords, some } from '../../platform/text.js';
 import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
 import { loadReport } from '../../reports/report.js';
 import { loadStatsContext, summaryOf } from '../../reports/summary.js';
@@ -32,6 +32,13 @@ export async function freezeReport(db, { id, costs, now }) {
   }
   const request = { id, costs, shared: true, now };
   const summary = await summaryOf(db, { id, context: await loadStatsContext(db), now });
+  const { pending } = summary.stats.videos;
+  if (pending > 0) {
+    throw new Problem(
+      'report_not_ready',
+      `${some(pending, 'video is', 'videos are')} still to be read, and a final report would lack the figures for good. Try again once all are read.`,
+    );
+  }
   const facts = await factsOf(db, request, await loadReport(db, request), summary);
   const chart = await chartData(db, { id, now });
   return gzipSync(JSON.stringify({ ...facts, chart })).toString('base64');
