@@ -158,7 +158,7 @@ t.test('a secret opens nothing else, and stays out of the store, logs and metric
 
   for (const part of [...PARTS, '/', '/edit', '/links', 'x']) {
     const { status, headers } = await client.get(link + part, BROWSER);
-    t.equal(status, PARTS.includes(part) ? 200 : 404, part);
+    t.equal(status, PARTS.includes(part) ? 200 : part === '/' ? 302 : 404, part);
     t.has(headers, { 'referrer-policy': 'no-referrer', 'cache-control': 'no-store' });
   }
   t.equal((await client.post(link)).status, 401);

@@ -26,7 +26,7 @@ testOnEachDatabase(
       videos: { total: 2 },
     });
     const listed = async (query) =>
-      (await sim.api.get(`/${query}`)).body.includes('href="/campaigns/c"');
+      (await sim.api.get(`/campaigns${query}`)).body.includes('href="/campaigns/c"');
     t.same(
       [await listed(''), await listed('?archived=true'), await listed('?q=c')],
       [false, true, true],

@@ -26,7 +26,8 @@ let file = null;
 let shown = null;
 let latest = 0;
 let ownId = false;
-let perhapsSaved = false;
+/** @type {Map<string, string | null>} By campaign, the name that a save with no reply gave it. */
+const perhapsSaved = new Map();
 
 /** @param {File | null} next */
 function forgetSheet(next) {
@@ -78,10 +79,12 @@ async function saveShown() {
   try {
     return await send({ ...headers, ...(sheet.etag && { 'if-match': sheet.etag }) });
   } catch (error) {
-    perhapsSaved ||= isUnsure(error);
+    if (isUnsure(error)) perhapsSaved.set(campaign(), query.get('name'));
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
-    const etag = perhapsSaved && (await versionHolding(sheet));
-    return etag ? send({ ...CSV, 'if-match': etag }) : previewAgain();
+    const etag = perhapsSaved.has(campaign()) && (await versionHolding(sheet));
+    if (!etag) return previewAgain();
+    const isRenamed = perhapsSaved.get(campaign()) !== query.get('name');
+    return isRenamed ? send({ ...CSV, 'if-match': etag }) : goOn(form, `/campaigns/${campaign()}`);
   }
 }
 

@@ -2,16 +2,21 @@
 // was made after the page was opened.
 import { confirmed, isRefusal, isUnsure, pageAt } from './api.js';
 import { bodyOf } from './bodies.js';
+import { within } from './dom.js';
 
 /** @import { Body } from './bodies.js' */
 
 const MOST_TRIES = 4;
+const VIDEO_LEFT = 'one of you took out a video that the other gave a start or a mark';
 
 /** @type {WeakMap<HTMLFormElement, Body[]>} What each form held when a save got no reply. */
 const perhapsSaved = new WeakMap();
 
-/** @type {(a: unknown, b: unknown) => boolean} */
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+/** @type {(_: string, value: unknown) => unknown} */
+const trimmed = (_, value) => (typeof value === 'string' ? value.trim() : value);
+
+/** @type {(a: unknown, b: unknown) => boolean} The service trims text. */
+export const same = (a, b) => JSON.stringify(a, trimmed) === JSON.stringify(b, trimmed);
 
 /** @type {(value: unknown) => value is Body} */
 const isGroup = (value) => value?.constructor === Object;
@@ -31,7 +36,7 @@ function inWords(fresh, path) {
   const field = fresh.querySelector(
     `[name="${path === 'name' ? 'title' : path}"], [data-pairs="${path}"]`,
   );
-  if (!field) return 'a video has left the deal';
+  if (!field) return VIDEO_LEFT;
   const label = (field.closest('label') ?? field.querySelector('legend'))?.cloneNode(true);
   /** @type {Element} */ (label)
     .querySelectorAll('small, select, textarea')
@@ -68,6 +73,9 @@ function merge(stored, typed, earlier, onClash, path = []) {
     /** @type {(name: string) => [string, unknown]} */
     const part = (name) => {
       const [theirs, ours, ...before] = all.map((group) => Object(group)[name]);
+      // An agreement's parts bear on each other: an agreed amount overrides agreed views.
+      const isTheirs = ![ours, ...before].some((own) => same(own, theirs));
+      if (path[0] === 'agreed' && isTheirs) onClash([...path, name]);
       return [name, merge(theirs, ours, before, onClash, [...path, name])];
     };
     const parts = Object.keys(Object.assign({}, ...all)).map(part);
@@ -85,6 +93,23 @@ function merge(stored, typed, earlier, onClash, path = []) {
 }
 
 /**
+ * A deal without the starts and the marks of videos that it does not have.
+ * @type {(body: Body, form: HTMLFormElement) => Body}
+ */
+function withoutStrays(body, form) {
+  /** @param {string} video */
+  const stays = (video) => Object(body.videos).includes(video);
+  const kept = { ...body };
+  if (isGroup(body.startsAt))
+    kept.startsAt = Object.fromEntries(Object.entries(body.startsAt).filter(([id]) => stays(id)));
+  for (const field of within(form, '[data-term=marks]')) {
+    const name = String(field.getAttribute('name'));
+    if (isList(body[name])) kept[name] = body[name].filter(stays);
+  }
+  return kept;
+}
+
+/**
  * @param {HTMLFormElement} form
  * @param {Body} typed
  * @param {HTMLFormElement} fresh
@@ -93,13 +118,16 @@ function merge(stored, typed, earlier, onClash, path = []) {
 async function merged(form, typed, fresh) {
   const earlier = [await bodyOf(asOpened(form)), ...(perhapsSaved.get(form) ?? [])];
   const { currency } = fresh.dataset;
-  const clashes =
-    currency === form.dataset.currency ? [] : [`the currency is now ${currency || 'not set'}`];
-  const body = merge(await bodyOf(fresh), typed, earlier, (path) =>
-    clashes.push(inWords(fresh, path.join('/'))),
+  const clashes = new Set();
+  if (currency !== form.dataset.currency)
+    clashes.add(`the currency is now ${currency || 'not set'}`);
+  const both = merge(await bodyOf(fresh), typed, earlier, (path) =>
+    clashes.add(inWords(fresh, path.join('/'))),
   );
-  const question = `This was changed after you opened the page: ${clashes.join(', and ')}. Going ahead saves what you typed all the same.`;
-  return clashes.length === 0 || (await confirmed(question)) ? /** @type {Body} */ (body) : null;
+  const body = withoutStrays(/** @type {Body} */ (both), form);
+  if (!same(body, both)) clashes.add(VIDEO_LEFT);
+  const question = `This was changed after you opened the page: ${[...clashes].join(', and ')}. Going ahead saves your changes all the same.`;
+  return clashes.size === 0 || (await confirmed(question)) ? body : null;
 }
 
 /** @type {(url: string) => Promise<HTMLFormElement>} The form of a deal, or of details, as it is now. */

@@ -17,7 +17,7 @@ async function askedBy(page, button) {
   return question;
 }
 
-/** The next PUT never reaches the service. */
+/** The next write never reaches the service. */
 async function pressOffline(page, button) {
   await page.route('/collections/**', (route) => route.abort(), { times: 1 });
   await press(page, button);
@@ -45,8 +45,11 @@ t.test('videos and the parts of an agreement are merged one by one', needsChromi
   await page.goto('/campaigns/a/deals/ada');
   await page.locator('[name=videos]').fill(`${a} ${c}`);
   await page.locator('[name="agreed/note"]').fill('By phone');
-  await api.put(`${DEALS}/ada`, { ...deal, videos: [a, b, d], agreed: { views: 20 } });
-  await saveWith('Save the deal');
+  const theirs = { videos: [a, b, d], agreed: { views: 20 }, makeGoods: [b] };
+  await api.put(`${DEALS}/ada`, { ...deal, ...theirs, startsAt: { [b]: '2026-01-01' } });
+  await press(page, 'Save the deal');
+  t.match(await page.getByRole('dialog').innerText(), /views” is now 20, and one of you took out/);
+  await saveWith('Go ahead');
   const [saved] = (await stored()).deals;
   t.same([saved.videos, saved.agreed], [[a, d, c], { views: 20, note: 'By phone' }]);
 
@@ -58,7 +61,7 @@ t.test('videos and the parts of an agreement are merged one by one', needsChromi
   });
   t.match(
     await askedBy(page, 'Save the deal'),
-    /the currency is now JPY, and “Agreed views” is now 40\./,
+    /the currency is now JPY, and “Agreed views” is now 40/,
   );
 });
 
@@ -77,6 +80,12 @@ t.test('a repeat never replaces what a colleague made under that id', needsChrom
     [2, 1],
   );
 
+  await page.getByRole('link', { name: 'Add a deal' }).first().click();
+  await page.getByLabel('Creator').first().fill('Cy ');
+  await pressInVain(page, DEALS, 'Save the deal');
+  await saveWith('Save the deal');
+  t.equal((await stored()).deals.length, 3, 'one’s own save is known again');
+
   await page.goto('/new');
   await page.getByLabel('ID, for links').fill('b');
   await page.getByLabel('Or paste').fill(`https://youtu.be/${a}`);
@@ -89,13 +98,22 @@ t.test('a repeat never replaces what a colleague made under that id', needsChrom
 });
 
 t.test('a sheet whose reply was lost is not taken for a change', needsChromium, async (t) => {
-  const { page, stored, saveWith } = await startEditing(t, { videos: [a] });
+  const { page, api, stored, saveWith } = await startEditing(t, { videos: [a] });
   await page.goto('/campaigns/a/edit');
   await page.getByLabel('Or paste').fill(`Creator,Link,Fee\nCy,https://youtu.be/${b},5`);
   await press(page, 'Preview');
   await pressInVain(page, '/collections/a', 'Save these changes');
   await saveWith('Save these changes');
   t.same((await stored()).videos, [b]);
+
+  await page.goto('/new');
+  await page.getByLabel('Name').fill('b');
+  await page.getByLabel('Or paste').fill(`https://youtu.be/${a}`);
+  await press(page, 'Preview');
+  await pressInVain(page, '/collections/b', 'Save the campaign');
+  await api.put('/collections/b', { name: 'Theirs', videos: [a] });
+  await saveWith('Save the campaign', 'b');
+  t.equal((await stored('b')).name, 'Theirs');
 });
 
 t.test('a payment whose reply was lost is recorded once', needsChromium, async (t) => {
@@ -124,6 +142,9 @@ t.test('a payment is held against the balance as it is now', needsChromium, asyn
   await page.getByText('Record a payment').click();
   await api.put(`${DEALS}/ada`, { ...ada, fee: 300 });
   t.match(await askedBy(page, 'Record the payment'), '500 is more than the balance of 300');
+  await api.put(`${DEALS}/ada/payments/theirs`, { amount: 1 });
+  t.match(await askedBy(page, 'Record the payment'), /1 is paid now.*the balance of 299/);
+  await api.delete(`${DEALS}/ada/payments/theirs`);
   await api.put('/collections/a', { currency: 'JPY', deals: [ada] });
   t.match(await askedBy(page, 'Record the payment'), 'it is JPY now');
   await api.delete(`${DEALS}/ada`);
