@@ -66,8 +66,17 @@ export const cached = {
     const { scope } = bench;
     const { mock, product, fastify, returning, caching, varnish } = await startRivals(scope);
     const guarded = await startProduct(scope, mock, { env: { API_TOKEN: TOKEN } });
-    const { workload } = await cacheThreeVideos(guarded, { Authorization: `Bearer ${TOKEN}` });
-    const token = { name: 'with `API_TOKEN`', server: guarded, workload };
+    const made = await sample(guarded.origin, {
+      method: 'POST',
+      path: '/tokens',
+      headers: { Authorization: `Bearer ${TOKEN}` },
+      body: JSON.stringify({ name: 'Benchmark', role: 'editor' }),
+      status: 201,
+    });
+    const { workload } = await cacheThreeVideos(guarded, {
+      Authorization: `Bearer ${JSON.parse(made.body).token}`,
+    });
+    const token = { name: 'with a stored token', server: guarded, workload };
     // A new reading changes the ETag, so this one is not read again during the run.
     const steady = await startProduct(scope, mock, { env: { REFRESH_SECONDS: '604800' } });
     const etag = String((await cacheThreeVideos(steady)).reply.headers.get('etag'));

@@ -90,7 +90,8 @@ export const dealPages = {
       'A page of `/videos`': page('/collections/c/videos', '"views":'),
       'A page of `/creators`': page('/collections/c/creators', '"cost":'),
       'The campaign page': page('/campaigns/c', 'Window CPM'),
-      'The campaign list': page('/', 'href="/campaigns/c"'),
+      'The campaign list': page('/campaigns', 'href="/campaigns/c"'),
+      'The home page': page('/', 'href="/campaigns/c"'),
       "Editing a deal's fee": () =>
         put('/collections/c/deals/d0', { videos: [first], fee: ++edits }),
       'Giving a deal a new video': () =>
