@@ -259,9 +259,10 @@ export async function loadContents(db, { id }) {
 
 /**
  * A video is read for a collection that is not archived, for an open window, and once in any case.
+ * The collection is looked up and not joined, or PostgreSQL may read every one for each video.
  */
-const WANTED = `(EXISTS (SELECT 1 FROM members m CROSS JOIN collections c WHERE m.video_id = videos.id
-    AND c.id = m.collection_id AND (c.archived = 0 OR videos.status = 'pending'))
+const WANTED = `(EXISTS (SELECT 1 FROM members m WHERE m.video_id = videos.id
+    AND (SELECT c.archived = 0 OR videos.status = 'pending' FROM collections c WHERE c.id = m.collection_id))
   OR EXISTS (SELECT 1 FROM windows w WHERE w.video_id = videos.id AND w.figure IS NULL))`;
 
 /**

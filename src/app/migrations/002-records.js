@@ -39,7 +39,7 @@ UPDATE videos SET (views, likes, comments, read_at) = (SELECT views, likes, comm
 UPDATE videos SET unpublished_at = NULLIF(detailed_at, 0) WHERE public_at IS NULL AND status <> 'pending';
 
 -- All that stats need of a video, without its title, so that a miss searches far fewer pages.
-CREATE INDEX videos_latest ON videos (id, status, views, likes, comments, read_at, checked_at, tier,
+CREATE COVERING INDEX videos_latest ON videos (id, status, views, likes, comments, read_at, checked_at, tier,
   asked_at, claimed_until, gone_at, left_at);
 
 ALTER TABLE deals DROP COLUMN announced;

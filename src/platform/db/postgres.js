@@ -30,6 +30,18 @@ function dialect(sql) {
 }
 
 /**
+ * A covering index is left out: until a table is analysed, the planner would rather read the whole
+ * of such an index for one of its later columns than look rows up by their key.
+ * @param {string} sql
+ */
+function schemaDialect(sql) {
+  return sql
+    .replaceAll(' BYTEWISE', ' COLLATE "C"')
+    .replaceAll(' WITHOUT ROWID', '')
+    .replace(/CREATE COVERING INDEX [^;]+;/g, '');
+}
+
+/**
  * Counts and times are all below 2^53.
  * @type {pg.CustomTypesConfig}
  */
@@ -80,10 +92,7 @@ export function open(url, { patienceMs = 10_000 }) {
       return await work({
         all: async (sql, ...params) => (await query(dialect(sql), params)).rows,
         run: async (sql, ...params) => (await query(dialect(sql), params)).rowCount ?? 0,
-        script: async (sql) =>
-          void (await query(
-            sql.replaceAll(' BYTEWISE', ' COLLATE "C"').replaceAll(' WITHOUT ROWID', ''),
-          )),
+        script: async (sql) => void (await query(schemaDialect(sql))),
       });
     } finally {
       client.release(broken);

@@ -65,7 +65,7 @@ export function open(path, { readOnly = false }) {
   const session = {
     all: (sql, ...params) => attempt(() => /** @type {never[]} */ (prepared(sql).all(params))),
     run: (sql, ...params) => attempt(() => prepared(sql).run(params).changes),
-    script: (sql) => attempt(() => void sqlite.exec(sql.replaceAll(' BYTEWISE', ''))),
+    script: (sql) => attempt(() => void sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''))),
   };
 
   /**
