@@ -259,11 +259,12 @@ export async function loadContents(db, { id }) {
 
 /**
  * A video is read for a collection that is not archived, for an open window, and once in any case.
- * The collection is looked up and not joined, or PostgreSQL may read every one for each video.
+ * Each subquery filters by its key alone: given more, PostgreSQL may read every collection or every
+ * open window for each video, until the tables are analysed.
  */
 const WANTED = `(EXISTS (SELECT 1 FROM members m WHERE m.video_id = videos.id
     AND (SELECT c.archived = 0 OR videos.status = 'pending' FROM collections c WHERE c.id = m.collection_id))
-  OR EXISTS (SELECT 1 FROM windows w WHERE w.video_id = videos.id AND w.figure IS NULL))`;
+  OR (SELECT COUNT(w.figure) < COUNT(*) FROM windows w WHERE w.video_id = videos.id))`;
 
 /**
  * Stops reading those of the videos that nothing wants, and starts again on those that are wanted.

@@ -19,15 +19,30 @@ t.test(
     const db = await openDatabase(await freshDatabase('postgres'));
     t.teardown(() => db.close());
     await migrate(db);
-    for (const table of ['collections', 'members', 'videos'])
+    for (const table of ['collections', 'members', 'videos', 'windows'])
       await db.run(`ALTER TABLE ${table} SET (autovacuum_enabled = false)`);
-    const videos = videoIds(10_000);
-    const puts = chunksOf(videos, 10).map((videos, index) => ({
-      name: 'editCollection',
-      args: { id: `c${index}`, edit: JSON.stringify({ kind: 'put', videos }), by: 'local', now: 1 },
-    }));
-    await commit(db, { commands, format: FORMAT, settings: {} }, puts);
+    const run = (edits) =>
+      commit(
+        db,
+        { commands, format: FORMAT, settings: {} },
+        edits.map((edit, index) => ({
+          name: 'editCollection',
+          args: { id: `c${index}`, edit: JSON.stringify(edit), by: 'local', now: 1 },
+        })),
+      );
+    const videos = videoIds(2000);
+    await run(
+      chunksOf(videos, 10).map((videos) => ({
+        ...{ kind: 'put', videos, currency: 'USD' },
+        deals: [{ id: 'd', videos, cpm: 20, windowDays: 30 }],
+      })),
+    );
+    await run(Array(10).fill({ kind: 'remove' }));
+    t.strictSame(await db.all('SELECT COUNT(*) AS n FROM windows WHERE figure IS NULL'), [
+      { n: 1900 },
+    ]);
 
+    // Half of them are in no collection any more.
     const asked = videos.slice(0, 200);
     await db.transaction(async (tx) => {
       const [before] = await tx.all(ROWS_READ);
