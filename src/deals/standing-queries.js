@@ -134,6 +134,7 @@ export function dealsAwaiting(db, channels) {
   return find(db, rest, JSON.stringify(channels));
 }
 
+// Partial indexes hold the unpaid deals and the flagged ones, and serve only the same wording.
 const UNPAID = `t.state = 'settled' AND t.owed > t.paid`;
 
 /** The groups of the payables page. A deal can be both overdue and to be checked. */
@@ -288,6 +289,10 @@ async function countEach(db, filter, conditions) {
   const [row] = await db.all(`SELECT ${counts} FROM standings t ${where}`, ...values);
   return row;
 }
+
+/** @type {(db: Queries, filter: DealFilter) => Promise<number>} */
+export const countStandings = async (db, filter) =>
+  (await countEach(db, filter, { all: 'true' })).all;
 
 /** @type {(db: Queries, filter: DealFilter) => Promise<Record<keyof typeof PAYABLE, number>>} */
 export const countPayables = (db, filter) => countEach(db, filter, PAYABLE);

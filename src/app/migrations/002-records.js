@@ -74,6 +74,8 @@ CREATE INDEX standings_name ON standings (collection_id, sort_name, place);
 CREATE INDEX standings_creator ON standings (creator_key, collection_id, place);
 CREATE INDEX standings_overdue ON standings (overdue_at) WHERE overdue_at IS NOT NULL;
 CREATE INDEX standings_channel ON standings (channel) WHERE channel IS NOT NULL;
+CREATE INDEX standings_flagged ON standings (flags) WHERE flags <> '';
+CREATE INDEX standings_unpaid ON standings (due_at) WHERE state = 'settled' AND owed > paid;
 
 CREATE TABLE channels (
   name TEXT BYTEWISE PRIMARY KEY,

@@ -7,7 +7,7 @@ import {
 import { FLAG_CODES } from '../../deals/flags.js';
 import {
   countFlags,
-  countPayables,
+  countStandings,
   expectScan,
   findByUrgency,
 } from '../../deals/standing-queries.js';
@@ -35,7 +35,7 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
   await expectScan(db, scope);
   const counts = await countFlags(db, { ...scope, toDo: true });
   const filter = { ...scope, flag: flag || undefined };
-  const total = (await countFlags(db, filter)).all;
+  const total = await countStandings(db, filter);
   const page = pageIn({ total, limit: PAGE, page: wanted }, '/', { flag, client, campaign });
 
   return render('home', {
@@ -50,7 +50,7 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
       })),
     ],
     deals: await dealRowsOf(db, await findByUrgency(db, filter, page)),
-    due: campaign ? 0 : (await countPayables(db, { client })).due,
+    due: campaign ? 0 : await countStandings(db, { client, payable: 'due' }),
     payables: linkTo('/payables', { client }),
     clients: await listClients(db),
     campaigns: await campaignRowsOf(db, await latestCollections(db, RECENT), now),
