@@ -136,6 +136,7 @@ export function dealsAwaiting(db, channels) {
 
 // Partial indexes hold the unpaid deals and the flagged ones, and serve only the same wording.
 const UNPAID = `t.state = 'settled' AND t.owed > t.paid`;
+const ANY_FLAG = `t.flags <> ''`;
 
 /** The groups of the payables page. A deal can be both overdue and to be checked. */
 const PAYABLE = {
@@ -147,7 +148,7 @@ const PAYABLE = {
 };
 
 /** In an archived collection, a flag matters only while the deal's money is not square. */
-const TO_DO = `t.flags <> '' AND (t.owed IS NULL OR t.owed <> t.paid
+const TO_DO = `${ANY_FLAG} AND (t.owed IS NULL OR t.owed <> t.paid
   OR EXISTS (SELECT 1 FROM collections c WHERE c.id = t.collection_id AND c.archived = 0))`;
 
 export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.keys(PAYABLE));
@@ -199,13 +200,17 @@ function conditionOf(filter) {
 const SCANNED_IN_SMALL = 100_000;
 
 /**
- * Makes a job a large one if its filter has no index, and there are very many deals to go through.
+ * Makes a job a large one if there are very many deals to go through for this filter.
  * @param {Queries} db
  * @param {DealFilter} filter
  */
-export async function expectScan(db, { client, creator, collection }) {
+export async function expectScan(db, { client, creator, collection, toDo, unpaid }) {
   if (client || creator || collection) return;
-  const beyond = await db.all('SELECT 1 FROM standings LIMIT 1 OFFSET ?', SCANNED_IN_SMALL);
+  const indexed = toDo ? ANY_FLAG : unpaid ? UNPAID : 'true';
+  const beyond = await db.all(
+    `SELECT 1 FROM standings t WHERE ${indexed} LIMIT 1 OFFSET ?`,
+    SCANNED_IN_SMALL,
+  );
   if (beyond.length > 0) db.expectRows?.(Infinity);
 }
 

@@ -38,7 +38,7 @@ UPDATE videos SET (views, likes, comments, read_at) = (SELECT views, likes, comm
   AND EXISTS (SELECT 1 FROM readings WHERE video_id = videos.id AND imported = 0 AND views IS NOT NULL);
 UPDATE videos SET unpublished_at = NULLIF(detailed_at, 0) WHERE public_at IS NULL AND status <> 'pending';
 
--- All that stats need of a video, without its title, so that a miss searches far fewer pages.
+-- All that stats need of a video, without its title, so that a miss on SQLite searches far fewer pages.
 CREATE COVERING INDEX videos_latest ON videos (id, status, views, likes, comments, read_at, checked_at, tier,
   asked_at, claimed_until, gone_at, left_at);
 
@@ -74,8 +74,9 @@ CREATE INDEX standings_name ON standings (collection_id, sort_name, place);
 CREATE INDEX standings_creator ON standings (creator_key, collection_id, place);
 CREATE INDEX standings_overdue ON standings (overdue_at) WHERE overdue_at IS NOT NULL;
 CREATE INDEX standings_channel ON standings (channel) WHERE channel IS NOT NULL;
-CREATE INDEX standings_flagged ON standings (flags) WHERE flags <> '';
-CREATE INDEX standings_unpaid ON standings (due_at) WHERE state = 'settled' AND owed > paid;
+-- Keyed by collection, or an unanalysed PostgreSQL reads all of one for each of a client's collections.
+CREATE INDEX standings_flagged ON standings (collection_id, place) WHERE flags <> '';
+CREATE INDEX standings_unpaid ON standings (collection_id, place) WHERE state = 'settled' AND owed > paid;
 
 CREATE TABLE channels (
   name TEXT BYTEWISE PRIMARY KEY,

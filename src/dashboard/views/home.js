@@ -33,6 +33,7 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
   // Asked for by name, a campaign shows every flag that its own page counts, archived or not.
   const scope = { client, collection: campaign, toDo: !(campaign && flag) };
   await expectScan(db, scope);
+  await expectScan(db, { client, collection: campaign, unpaid: true });
   const counts = await countFlags(db, { ...scope, toDo: true });
   const filter = { ...scope, flag: flag || undefined };
   const total = await countStandings(db, filter);

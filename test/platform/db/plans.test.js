@@ -3,53 +3,146 @@ import t from 'tap';
 import { commands } from '../../../src/app/commands.js';
 import { FORMAT, migrate } from '../../../src/app/format.js';
 import { updateWanted } from '../../../src/collections/collection-queries.js';
+import {
+  countFlags,
+  countStandings,
+  expectScan,
+  findByDueDate,
+  findByUrgency,
+} from '../../../src/deals/standing-queries.js';
 import { commit } from '../../../src/platform/db/commit.js';
 import { openDatabase } from '../../../src/platform/db/database.js';
 import { chunksOf } from '../../../src/platform/lists.js';
 import { videoIds } from '../../support/api.js';
 import { freshDatabase, noPostgres } from '../../support/databases.js';
 
+/** An empty database, whose tables PostgreSQL never analyses. */
+async function open(t, kind) {
+  const db = await openDatabase(await freshDatabase(kind));
+  t.teardown(() => db.close());
+  await migrate(db);
+  if (kind === 'postgres')
+    for (const table of ['collections', 'members', 'videos', 'windows', 'standings'])
+      await db.run(`ALTER TABLE ${table} SET (autovacuum_enabled = false)`);
+  return db;
+}
+
 const ROWS_READ = `SELECT SUM(pg_stat_get_xact_tuples_returned(oid)) AS n FROM pg_class
   WHERE relnamespace = 'public'::regnamespace`;
 
-t.test(
-  'on tables that PostgreSQL has not analysed yet, deciding on some videos reads rows in proportion',
-  { skip: noPostgres },
-  async (t) => {
-    const db = await openDatabase(await freshDatabase('postgres'));
-    t.teardown(() => db.close());
-    await migrate(db);
-    for (const table of ['collections', 'members', 'videos', 'windows'])
-      await db.run(`ALTER TABLE ${table} SET (autovacuum_enabled = false)`);
-    const run = (edits) =>
-      commit(
-        db,
-        { commands, format: FORMAT, settings: {} },
-        edits.map((edit, index) => ({
-          name: 'editCollection',
-          args: { id: `c${index}`, edit: JSON.stringify(edit), by: 'local', now: 1 },
-        })),
-      );
+const checkRowsRead = (t, db, most, work) =>
+  db.transaction(async (tx) => {
+    const [before] = await tx.all(ROWS_READ);
+    await work(tx);
+    const [after] = await tx.all(ROWS_READ);
+    const read = after.n - before.n;
+    t.ok(read > 0 && read <= most, `${read} rows were read`);
+  });
+
+const editEach = (db, edits) =>
+  commit(
+    db,
+    { commands, format: FORMAT, settings: {} },
+    edits.map((edit, index) => ({
+      name: 'editCollection',
+      args: { id: `c${index}`, edit: JSON.stringify(edit), by: 'local', now: 1 },
+    })),
+  );
+
+/** Ten deals to a collection and four clients. One deal in `every` is unpaid, and the next flagged. */
+async function insertStandings(db, count, every) {
+  const numbers = (end) =>
+    `WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ${end})`;
+  await db.transaction((tx) =>
+    tx.script(`${numbers(count / 10)}
+      INSERT INTO collections (id, client_key, archived, revision, video_count, deal_count, updated_at, videos)
+      SELECT 'c' || (100000 + i), 'k' || (i % 4), 0, '1', 0, 10, 1, '[]' FROM n;
+      ${numbers(count)}
+      INSERT INTO standings (collection_id, id, place, state, owed, paid, due_at, flags, creator_key, sort_name, standing)
+      SELECT 'c' || (100000 + i / 10), 'd' || i, i % 10, 'settled', 100, CASE WHEN i % ${every} = 0 THEN 0 ELSE 100 END,
+        i * 7919 % 100003, CASE WHEN i % ${every} = 1 THEN '[video_gone]' ELSE '' END, '', '',
+        '{"padding":"${'x'.repeat(600)}"}' FROM n`),
+  );
+}
+
+const FIRST_PAGE = { offset: 0, limit: 25 };
+const homeQueries = (client) => [
+  (db) => countFlags(db, { client, toDo: true }),
+  (db) => findByUrgency(db, { client, toDo: true }, FIRST_PAGE),
+  (db) => countStandings(db, { client, payable: 'due' }),
+  (db) => findByDueDate(db, { client, payable: 'due' }, FIRST_PAGE),
+];
+
+t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, async (t) => {
+  const checkDeciding = (t, db, asked) =>
+    checkRowsRead(t, db, 10 * asked.length, async (tx) =>
+      t.strictSame(await updateWanted(tx, asked, 2), []),
+    );
+
+  t.test('deciding on some videos does not read every collection for each', async (t) => {
+    const db = await open(t, 'postgres');
+    const videos = videoIds(10_000);
+    await editEach(
+      db,
+      chunksOf(videos, 10).map((videos) => ({ kind: 'put', videos })),
+    );
+    await checkDeciding(t, db, videos.slice(0, 200));
+  });
+
+  t.test('deciding on some videos does not read every window for each', async (t) => {
+    const db = await open(t, 'postgres');
     const videos = videoIds(2000);
-    await run(
+    await editEach(
+      db,
       chunksOf(videos, 10).map((videos) => ({
         ...{ kind: 'put', videos, currency: 'USD' },
         deals: [{ id: 'd', videos, cpm: 20, windowDays: 30 }],
       })),
     );
-    await run(Array(10).fill({ kind: 'remove' }));
+    await editEach(db, Array(10).fill({ kind: 'remove' }));
     t.strictSame(await db.all('SELECT COUNT(*) AS n FROM windows WHERE figure IS NULL'), [
       { n: 1900 },
     ]);
-
     // Half of them are in no collection any more.
-    const asked = videos.slice(0, 200);
-    await db.transaction(async (tx) => {
-      const [before] = await tx.all(ROWS_READ);
-      t.strictSame(await updateWanted(tx, asked, 2), []);
-      const [after] = await tx.all(ROWS_READ);
-      const read = after.n - before.n;
-      t.ok(read >= asked.length && read <= 10 * asked.length, `${read} rows were read`);
+    await checkDeciding(t, db, videos.slice(0, 200));
+  });
+
+  t.test(
+    "a client's flagged and unpaid deals are not read again for each collection",
+    async (t) => {
+      const db = await open(t, 'postgres');
+      await insertStandings(db, 10_000, 2);
+      for (const query of homeQueries('k3')) await checkRowsRead(t, db, 20_000, query);
+    },
+  );
+});
+
+t.test('SQLite finds the flagged and the unpaid deals by their own indexes', async (t) => {
+  const db = await open(t, 'sqlite');
+  for (const query of homeQueries()) {
+    const steps = [];
+    await query({
+      async all(sql, ...params) {
+        const plan = await db.all(`EXPLAIN QUERY PLAN ${sql}`, ...params);
+        steps.push(...plan.map((step) => step.detail));
+        return db.all(sql, ...params);
+      },
     });
-  },
-);
+    t.match(steps.join('\n'), /^SCAN t USING INDEX standings_(flagged|unpaid)$/m);
+  }
+});
+
+t.test('among very many deals, only a job that goes through them all is a large one', async (t) => {
+  const db = await open(t, 'sqlite');
+  await insertStandings(db, 100_010, 100);
+  async function isLarge(filter) {
+    const expected = [];
+    await expectScan({ all: db.all, expectRows: (rows) => expected.push(rows) }, filter);
+    return expected.includes(Infinity);
+  }
+  t.equal(await isLarge({}), true);
+  t.equal(await isLarge({ unpaid: false }), true);
+  t.equal(await isLarge({ toDo: true }), false);
+  t.equal(await isLarge({ unpaid: true }), false);
+  t.equal(await isLarge({ client: 'k3' }), false);
+});
