@@ -36,7 +36,7 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
   await expectScan(db, { client, collection: campaign, unpaid: true });
   const counts = await countFlags(db, { ...scope, toDo: true });
   const filter = { ...scope, flag: flag || undefined };
-  const total = await countStandings(db, filter);
+  const total = scope.toDo ? counts[flag || 'all'] : await countStandings(db, filter);
   const page = pageIn({ total, limit: PAGE, page: wanted }, '/', { flag, client, campaign });
 
   return render('home', {
