@@ -7,7 +7,6 @@ import { collectionTag, noSuchCollection } from './collection.js';
 /** @import { DealKey } from '../deals/standing.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
-/** @import { Member } from '../videos/video-queries.js' */
 /** @import { Collection } from './collection.js' */
 
 /**
@@ -255,54 +254,4 @@ export async function findPlainContents(db, id) {
  */
 export async function loadContents(db, { id }) {
   return contentsOf(await loadCollection(db, id));
-}
-
-/**
- * A video is read for a collection that is not archived, for an open window, and once in any case.
- * Each subquery filters by its key alone: given more, PostgreSQL may read every collection or every
- * open window for each video, until the tables are analysed.
- */
-const WANTED = `(EXISTS (SELECT 1 FROM members m WHERE m.video_id = videos.id
-    AND (SELECT c.archived = 0 OR videos.status = 'pending' FROM collections c WHERE c.id = m.collection_id))
-  OR (SELECT COUNT(w.figure) < COUNT(*) FROM windows w WHERE w.video_id = videos.id))`;
-
-/**
- * Stops reading those of the videos that nothing wants, and starts again on those that are wanted.
- * @param {Queries} tx
- * @param {string[]} ids
- * @param {number} now
- * @returns the ids of those that changed
- */
-export async function updateWanted(tx, ids, now) {
-  const among = 'WHERE id IN (SELECT m.value FROM TEXTS[?] m)';
-  /** @type {{ id: string }[]} */
-  const rows = [
-    ...(await tx.all(
-      `UPDATE videos SET left_at = ?, tidy_at = ? ${among} AND left_at IS NULL AND NOT ${WANTED} RETURNING id`,
-      now,
-      now,
-      JSON.stringify(ids),
-    )),
-    ...(await tx.all(
-      `UPDATE videos SET left_at = NULL ${among} AND left_at IS NOT NULL AND ${WANTED} RETURNING id`,
-      JSON.stringify(ids),
-    )),
-  ];
-  return rows.map((row) => row.id);
-}
-
-/**
- * Where these videos are in collections that have deals, and in which deal.
- * @param {Queries} db
- * @param {string[]} ids
- * @returns {Promise<(Member & { dealId: string | null })[]>}
- */
-export function placesAmongDeals(db, ids) {
-  return db.all(
-    `SELECT m.video_id AS "videoId", m.collection_id AS "collectionId", w.deal_id AS "dealId" FROM members m
-     JOIN collections c ON c.id = m.collection_id AND c.deal_count > 0
-     LEFT JOIN windows w ON w.collection_id = m.collection_id AND w.video_id = m.video_id
-     WHERE m.video_id IN (SELECT v.value FROM TEXTS[?] v) ORDER BY m.collection_id, m.video_id`,
-    JSON.stringify(ids),
-  );
 }

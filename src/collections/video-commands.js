@@ -3,7 +3,7 @@ import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { heldVideos, loadVideos, touchHolders } from '../videos/video-queries.js';
 import { statusEvents } from '../videos/video.js';
-import { updateWanted } from './collection-queries.js';
+import { updateWanted } from './membership-queries.js';
 import { countMoves } from './creator-commands.js';
 import { updateListings } from './listing-commands.js';
 

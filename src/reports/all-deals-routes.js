@@ -1,6 +1,6 @@
 import { termSchemas } from '../deals/deal-schemas.js';
 import { dealFields, dealState, flagCode } from '../deals/outcome-schemas.js';
-import { PAYABLE_GROUPS } from '../deals/standing-queries.js';
+import { PAYABLE_GROUPS } from '../deals/filter-queries.js';
 import { KEYED_CURSOR_PATTERN, pageSchema, paging } from '../platform/http/paging.js';
 import { clientGone, sendJson, timeParameter } from '../platform/http/requests.js';
 import {
@@ -20,7 +20,7 @@ import {
 import { MAX_TEXT } from '../platform/text.js';
 import { EXPORT_FORMATS, EXPORT_TYPES, sendFile } from './export-reply.js';
 
-/** @import { DealFilter } from '../deals/standing-queries.js' */
+/** @import { DealFilter } from '../deals/filter-queries.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { allDealsPage } from './all-deals.js' */

@@ -1,11 +1,11 @@
 import { loadDeals } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { expectScan, findStandings, sumStandings } from '../deals/standing-queries.js';
+import { expectScan, findStandings, sumStandings } from '../deals/filter-queries.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { pageOf } from '../platform/http/paging.js';
 import { fromMinor } from '../platform/money.js';
 
-/** @import { DealFilter } from '../deals/standing-queries.js' */
+/** @import { DealFilter } from '../deals/filter-queries.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Paging } from '../platform/http/paging.js' */
 

@@ -7,7 +7,8 @@ import {
 } from '../collections/collection-queries.js';
 import { dealTable, listDealIds, loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { standingTable, standingsInParts } from '../deals/standing-queries.js';
+import { standingsInParts } from '../deals/filter-queries.js';
+import { standingTable } from '../deals/standing-queries.js';
 import { showStanding } from '../deals/standing.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { loadHeadings } from '../events/event-queries.js';
@@ -24,7 +25,7 @@ import { loadStatsContext, summaryOf } from './summary.js';
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Terms } from '../deals/terms.js' */
-/** @import { DealFilter } from '../deals/standing-queries.js' */
+/** @import { DealFilter } from '../deals/filter-queries.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Video } from '../videos/video.js' */
 /** @import { ReportParts } from './export-files.js' */

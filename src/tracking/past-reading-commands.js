@@ -1,4 +1,4 @@
-import { placesAmongDeals } from '../collections/collection-queries.js';
+import { placesAmongDeals } from '../collections/membership-queries.js';
 import { followVideos } from '../collections/video-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { changedFields, groupBy } from '../platform/lists.js';

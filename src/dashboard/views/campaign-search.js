@@ -1,5 +1,6 @@
 import { windowTable } from '../../deals/deal-queries.js';
-import { findStandings, listCreatorKeys, standingTable } from '../../deals/standing-queries.js';
+import { findStandings } from '../../deals/filter-queries.js';
+import { listCreatorKeys, standingTable } from '../../deals/standing-queries.js';
 import { creatorKeyOf } from '../../deals/standing.js';
 import { listVideoChannels, loadVideos, membersOf } from '../../videos/video-queries.js';
 import { parseVideo } from '../../videos/video-urls.js';

@@ -1,6 +1,6 @@
 import { isSmall, requireCollection } from '../../collections/collection-queries.js';
 import { oldestReadingIn, wholeSums } from '../../collections/listing-queries.js';
-import { findStandings } from '../../deals/standing-queries.js';
+import { findStandings } from '../../deals/filter-queries.js';
 import { loadReport, loadReportSlices } from '../../reports/report.js';
 import { loadStatsContext, summaryOf } from '../../reports/summary.js';
 import { retentionDays } from '../../tracking/retention-queries.js';

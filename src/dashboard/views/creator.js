@@ -1,6 +1,6 @@
 import { costFrom } from '../../deals/cost.js';
 import { creatorKeyOf } from '../../deals/standing.js';
-import { findByDueDate, standingsInParts } from '../../deals/standing-queries.js';
+import { findByDueDate, standingsInParts } from '../../deals/filter-queries.js';
 import { addShare } from '../../platform/tally.js';
 import { totalsByCurrency } from '../../reports/all-deals.js';
 import { render } from '../render.js';

@@ -10,7 +10,7 @@ import {
   countStandings,
   expectScan,
   findByUrgency,
-} from '../../deals/standing-queries.js';
+} from '../../deals/filter-queries.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { dealRowsOf } from './deal-rows.js';

@@ -5,7 +5,7 @@ import {
   countPayables,
   expectScan,
   findByDueDate,
-} from '../../deals/standing-queries.js';
+} from '../../deals/filter-queries.js';
 import { totalsByCurrency } from '../../reports/all-deals.js';
 import { render } from '../render.js';
 import { dealRowsOf } from './deal-rows.js';

@@ -2,14 +2,14 @@ import t from 'tap';
 
 import { commands } from '../../../src/app/commands.js';
 import { FORMAT, migrate } from '../../../src/app/format.js';
-import { updateWanted } from '../../../src/collections/collection-queries.js';
+import { updateWanted } from '../../../src/collections/membership-queries.js';
 import {
   countFlags,
   countStandings,
   expectScan,
   findByDueDate,
   findByUrgency,
-} from '../../../src/deals/standing-queries.js';
+} from '../../../src/deals/filter-queries.js';
 import { commit } from '../../../src/platform/db/commit.js';
 import { openDatabase } from '../../../src/platform/db/database.js';
 import { chunksOf } from '../../../src/platform/lists.js';
