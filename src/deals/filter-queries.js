@@ -122,21 +122,26 @@ export async function* standingsInParts(db, filter, weight = 1) {
 }
 
 /**
+ * One page in this order. Collection and place break ties, so no deal is on two pages.
+ * @param {Queries} db
+ * @param {DealFilter} filter
+ * @param {string} order
+ * @param {{ offset: number, limit: number }} range
+ */
+function findPage(db, filter, order, { offset, limit }) {
+  const { where, values } = conditionOf(filter);
+  const rest = `${where} ORDER BY ${order}, t.collection_id, t.place LIMIT ? OFFSET ?`;
+  return selectStandings(db, rest, ...values, limit, offset);
+}
+
+/**
  * By due date, the earliest first unless `latestFirst`.
  * @param {Queries} db
  * @param {DealFilter} filter
  * @param {{ offset: number, limit: number, latestFirst: boolean }} range
  */
-export function findByDueDate(db, filter, { offset, limit, latestFirst }) {
-  const { where, values } = conditionOf(filter);
-  const order = `t.due_at ${latestFirst ? 'DESC' : 'ASC'} NULLS LAST, t.collection_id, t.place`;
-  return selectStandings(
-    db,
-    `${where} ORDER BY ${order} LIMIT ? OFFSET ?`,
-    ...values,
-    limit,
-    offset,
-  );
+export function findByDueDate(db, filter, { latestFirst, ...range }) {
+  return findPage(db, filter, `t.due_at ${latestFirst ? 'DESC' : 'ASC'} NULLS LAST`, range);
 }
 
 /**
@@ -196,14 +201,6 @@ const URGENCY = `CASE ${FLAG_CODES.map((code, rank) => `WHEN t.flags LIKE '[${co
  * @param {DealFilter} filter
  * @param {{ offset: number, limit: number }} range
  */
-export function findByUrgency(db, filter, { offset, limit }) {
-  const { where, values } = conditionOf(filter);
-  const order = `${URGENCY}, t.due_at NULLS LAST, t.collection_id, t.place`;
-  return selectStandings(
-    db,
-    `${where} ORDER BY ${order} LIMIT ? OFFSET ?`,
-    ...values,
-    limit,
-    offset,
-  );
+export function findByUrgency(db, filter, range) {
+  return findPage(db, filter, `${URGENCY}, t.due_at NULLS LAST`, range);
 }
