@@ -61,7 +61,8 @@ function conditionOf(filter) {
     [unpaid, UNPAID],
     [unpaid === false, `NOT COALESCE(${UNPAID}, false)`],
     [payable, PAYABLE[payable ?? 'due']],
-    [filter.toDo, TO_DO],
+    // Asked for by name, a collection shows every flag that its own page counts, archived or not.
+    [filter.toDo, collection ? ANY_FLAG : TO_DO],
   ];
   const used = all.filter(([applies]) => applies);
   return {

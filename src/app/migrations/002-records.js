@@ -74,7 +74,7 @@ CREATE INDEX standings_name ON standings (collection_id, sort_name, place);
 CREATE INDEX standings_creator ON standings (creator_key, collection_id, place);
 CREATE INDEX standings_overdue ON standings (overdue_at) WHERE overdue_at IS NOT NULL;
 CREATE INDEX standings_channel ON standings (channel) WHERE channel IS NOT NULL;
--- Keyed by collection, or an unanalysed PostgreSQL reads all of one for each of a client's collections.
+-- Keyed by collection, or an unanalysed PostgreSQL reads the whole index for each of a client's collections.
 CREATE INDEX standings_flagged ON standings (collection_id, place) WHERE flags <> '';
 CREATE INDEX standings_unpaid ON standings (collection_id, place) WHERE state = 'settled' AND owed > paid;
 

@@ -30,13 +30,12 @@ const RECENT = 5;
  * @param {{ frame: Frame, flag?: FlagCode | '', client?: string, campaign?: string, page?: number, now: number }} args
  */
 export async function homePage(db, { frame, flag, client = '', campaign, page: wanted, now }) {
-  // Asked for by name, a campaign shows every flag that its own page counts, archived or not.
-  const scope = { client, collection: campaign, toDo: !(campaign && flag) };
+  const scope = { client, collection: campaign, toDo: true };
   await expectScan(db, scope);
   await expectScan(db, { client, collection: campaign, unpaid: true });
-  const counts = await countFlags(db, { ...scope, toDo: true });
+  const counts = await countFlags(db, scope);
   const filter = { ...scope, flag: flag || undefined };
-  const total = scope.toDo ? counts[flag || 'all'] : await countStandings(db, filter);
+  const total = counts[flag || 'all'];
   const page = pageIn({ total, limit: PAGE, page: wanted }, '/', { flag, client, campaign });
 
   return render('home', {

@@ -60,7 +60,7 @@ async function insertStandings(db, count, every) {
       ${numbers(count)}
       INSERT INTO standings (collection_id, id, place, state, owed, paid, due_at, flags, creator_key, sort_name, standing)
       SELECT 'c' || (100000 + i / 10), 'd' || i, i % 10, 'settled', 100, CASE WHEN i % ${every} = 0 THEN 0 ELSE 100 END,
-        i * 7919 % 100003, CASE WHEN i % ${every} = 1 THEN '[video_gone]' ELSE '' END, '', '',
+        i * 7919 % 100003, CASE WHEN i % ${every} = 1 THEN '[video_unavailable]' ELSE '' END, '', '',
         '{"padding":"${'x'.repeat(600)}"}' FROM n`),
   );
 }
