@@ -117,7 +117,7 @@ function createServices({ config, db, link, logging, now, origin }) {
       ...forClients,
       refresher,
       cacheBytes: config.cacheBytes,
-      claimMs: timings.claimMs,
+      timings,
       dailyQuota,
     }),
     loadStatus: () => jobs.run.statusOf({ dailyQuota, webhooks: webhookUrl !== null, now: now() }),

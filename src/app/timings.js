@@ -2,7 +2,8 @@ import { SECOND } from '../platform/time.js';
 
 /**
  * How long the service waits, in milliseconds. No setting changes these. They are part of the
- * config so that a test can shorten one instead of waiting it out.
+ * config so that a test can shorten one instead of waiting it out, or lengthen one instead of
+ * racing it.
  */
 export const TIMINGS = {
   /** For a request's headers to arrive. */
@@ -19,6 +20,8 @@ export const TIMINGS = {
   jobMs: 60 * SECOND,
   /** For one call to YouTube, from queueing it to its last byte. */
   youtubeCallMs: 10 * SECOND,
+  /** For a video's first reading. After that, its first readers get what is known. */
+  firstReadMs: 5 * SECOND,
   /** For a worker to read the videos that it claimed. After that, another may read them. */
   claimMs: 30 * SECOND,
   /** For the tracker to renew its lease. After that, another worker may take over. */

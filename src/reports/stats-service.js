@@ -7,7 +7,7 @@ import { leftFor } from '../tracking/quota.js';
 import { loadTracking } from '../tracking/tracker-queries.js';
 import { createReplyCache } from './reply-cache.js';
 import { latestAtOnce, loadLatest } from './stats-queries.js';
-import { FIRST_READ_MS, loadStatsContext, summarize } from './summary.js';
+import { loadStatsContext, summarize } from './summary.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Evictions } from '../platform/db/change-log.js' */
@@ -35,11 +35,12 @@ function replyOf(stats, holdsUntil) {
  * @param {Pick<Refresher, 'read'>} parts.refresher
  * @param {number} parts.cacheBytes
  * @param {number} parts.dailyQuota
- * @param {number} parts.claimMs
+ * @param {{ claimMs: number, firstReadMs: number }} parts.timings
  * @param {() => number} parts.now
  */
 export function createStatsService(parts) {
-  const { db, jobs, write, refresher, cacheBytes, dailyQuota, claimMs, now } = parts;
+  const { db, jobs, write, refresher, cacheBytes, dailyQuota, timings, now } = parts;
+  const { claimMs, firstReadMs } = timings;
   const cache = createReplyCache({ maxBytes: cacheBytes, now });
   /** @type {StoreHealth} */
   let health = 'ok';
@@ -63,10 +64,13 @@ export function createStatsService(parts) {
     return jobs.run.summaryOf({ id, context: current, now: now() });
   }
 
+  /** @param {Summary} summary */
+  const worthWaiting = (summary) => summary.lastAskedAt + firstReadMs > now();
+
   /** @type {(id: string, first: Summary) => Promise<Summary>} */
   async function awaitFirstReadings(id, first) {
     const timeUp = new AbortController();
-    const timer = setTimeout(() => timeUp.abort(), FIRST_READ_MS);
+    const timer = setTimeout(() => timeUp.abort(), firstReadMs);
     /** @param {number} ms */
     const pause = (ms) => sleep(ms, undefined, { signal: timeUp.signal }).catch(() => {});
     try {
@@ -76,11 +80,11 @@ export function createStatsService(parts) {
         const read = claimed.then((ids) =>
           refresher.read(ids, { method: 'videos', purpose: 'first' }),
         );
-        await Promise.race([read, pause(FIRST_READ_MS)]);
+        await Promise.race([read, pause(firstReadMs)]);
       }
       for (let wait = 10; ; wait = Math.min(250, wait * 1.5)) {
         const summary = await summarizeNow(id);
-        if (!summary.awaited || timeUp.signal.aborted) return summary;
+        if (!worthWaiting(summary) || timeUp.signal.aborted) return summary;
         await pause(wait);
       }
     } finally {
@@ -116,7 +120,7 @@ export function createStatsService(parts) {
   async function compute(id) {
     if (cache.computing() >= MAX_COMPUTING) throw overloaded('reads');
     let summary = await summarizeNow(id);
-    if (summary.unasked || summary.awaited) summary = await awaitFirstReadings(id, summary);
+    if (summary.unasked || worthWaiting(summary)) summary = await awaitFirstReadings(id, summary);
     const { pending, total } = summary.stats.videos;
     if (total > 0 && pending === total) throw await nothingRead();
     return replyOf(summary.stats, summary.holdsUntil);

@@ -1,6 +1,6 @@
 import { oldestOfEachPace, wholeSums } from '../collections/listing-queries.js';
 import { costFrom } from '../deals/cost.js';
-import { SECOND, isoOrNull } from '../platform/time.js';
+import { isoOrNull } from '../platform/time.js';
 import { freshnessOf } from '../tracking/schedule.js';
 import { trackerState } from '../tracking/tracker-queries.js';
 import { recencyOf } from '../videos/recency.js';
@@ -17,9 +17,6 @@ import { loadLatest, loadPending } from './stats-queries.js';
 /** @import { Source } from '../youtube/source.js' */
 /** @import { Latest } from './stats-queries.js' */
 
-/** How long the first readers of a video wait for it. */
-export const FIRST_READ_MS = 5 * SECOND;
-
 /**
  * What every stats reply depends on besides its videos. Any change to it evicts them all.
  * @typedef {{ plan: Plan, failing: boolean, source: Source }} StatsContext
@@ -33,7 +30,7 @@ export const FIRST_READ_MS = 5 * SECOND;
  * @property {CostSums} costSums
  * @property {number} holdsUntil when `stale` would turn true
  * @property {boolean} unasked whether YouTube was never asked for one of its videos
- * @property {boolean} awaited whether a first reading is on its way and still worth waiting for
+ * @property {number} lastAskedAt of the first readings on their way, or -Infinity with none
  */
 
 /**
@@ -70,9 +67,9 @@ function summaryFrom({ videos, cost: costSums, currency, heard, pending }, conte
     costSums,
     holdsUntil,
     unasked: pending.some((video) => video.askedAt === null),
-    awaited: pending.some(
-      (video) => (video.claimedUntil ?? 0) > now && (video.askedAt ?? 0) + FIRST_READ_MS > now,
-    ),
+    lastAskedAt: pending
+      .filter((video) => (video.claimedUntil ?? 0) > now)
+      .reduce((last, video) => Math.max(last, video.askedAt ?? 0), -Infinity),
   };
 }
 

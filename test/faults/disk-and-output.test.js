@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import t from 'tap';
 import { startPostgres } from '../../bench/postgres.js';
 import { reconnectingApiAt, until, videoIds } from '../support/api.js';
-import { findProgram, isAlive, runCli, startCluster } from '../support/cluster.js';
+import { IMPATIENT, findProgram, isAlive, runCli, startCluster } from '../support/cluster.js';
 import { freshDatabase, freshFolder, noPostgres, query } from '../support/databases.js';
 import { startWrites } from './acknowledged-writes.js';
 
 const noPrlimit = findProgram('prlimit') ? false : 'prlimit (util-linux) is not installed';
 
 async function survivesNoWrites(t, DATABASE_URL, { spoil, mend }) {
-  const cluster = await startCluster(t, { DATABASE_URL });
+  const cluster = await startCluster(t, { ...IMPATIENT, DATABASE_URL });
   const api = reconnectingApiAt(cluster.url);
   for (const id of ['seen', 'unseen']) await api.put(`/collections/${id}`, { videos: videoIds(3) });
   await until(async () => (await api.get('/collections/seen/stats')).body.complete);

@@ -2,7 +2,7 @@ import t from 'tap';
 import { startPostgres } from '../../bench/postgres.js';
 import { openDatabase } from '../../src/platform/db/database.js';
 import { reconnectingApiAt, until, videoIds } from '../support/api.js';
-import { startCluster, startYouTube } from '../support/cluster.js';
+import { IMPATIENT, startCluster, startYouTube } from '../support/cluster.js';
 import { freshDatabase, noPostgres } from '../support/databases.js';
 import { startWrites } from './acknowledged-writes.js';
 import { startLossyProxy } from './lossy-proxy.js';
@@ -77,7 +77,7 @@ t.test('its connections are silently dropped under load', { skip: noPostgres }, 
   const DATABASE_URL = await freshDatabase('postgres');
   const proxy = await startLossyProxy(t, DATABASE_URL);
   const service = await startLoaded(t, proxy.url);
-  const other = await startCluster(t, { ...service.env, DATABASE_URL, WORKERS: 0 });
+  const other = await startCluster(t, { ...IMPATIENT, ...service.env, DATABASE_URL, WORKERS: 0 });
 
   proxy.cut();
   await service.checkOutage();

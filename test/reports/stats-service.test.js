@@ -95,6 +95,23 @@ testOnEachDatabase(
   },
 );
 
+t.test('a first reader gets what is known once the wait for YouTube is over', async (t) => {
+  const sim = await startSimulation(t);
+  const [known, slow] = videoIds(2);
+  sim.youtube.setVideo(known, { views: 700 });
+  await sim.api.put('/collections/c', { videos: [known] });
+  await sim.api.get('/collections/c/stats');
+
+  await sim.restart({}, { firstReadMs: 100, youtubeCallMs: 3_600_000 });
+  sim.youtube.setFault({ kind: 'hang' });
+  await sim.api.put('/collections/c', { videos: [known, slow] });
+  t.hasStrict((await sim.api.get('/collections/c/stats')).body, {
+    impressions: 700,
+    complete: false,
+    videos: { total: 2, pending: 1 },
+  });
+});
+
 t.test('an empty collection is zeros, for free, and cached; an unknown one is 404', async (t) => {
   const { api, youtube } = await startSimulation(t);
   await api.put('/collections/c', { videos: [] });

@@ -17,6 +17,11 @@ root.setTimeout(900_000);
 export const CLI = fileURLToPath(new URL('../../src/cli.js', import.meta.url));
 const SERVE_WITH_TIMINGS = fileURLToPath(new URL('./serve-with-timings.js', import.meta.url));
 
+const NODE_OPTIONS = `--import=${new URL('./patient.js', import.meta.url)}`;
+
+/** Settings for a test that strands claims, whose readers should give up as soon as they usually do. */
+export const IMPATIENT = { NODE_OPTIONS: undefined };
+
 const NODE = [process.execPath, ...NODE_FLAGS];
 const { PATH, NODE_COMPILE_CACHE } = process.env;
 
@@ -92,7 +97,7 @@ export async function startCluster(
   // As under npm, it then ends with its parent, even if a timeout kills the test.
   const primary = spawn(
     'env',
-    withOnly({ npm_lifecycle_script: 'influencer-stats', ...env }, ...command),
+    withOnly({ npm_lifecycle_script: 'influencer-stats', NODE_OPTIONS, ...env }, ...command),
     {
       cwd,
       stdio: ['ignore', 'pipe', 'pipe'],

@@ -6,6 +6,7 @@ import { startSingleProcess } from '../../src/app/service.js';
 import { startWriter } from '../../src/app/writer.js';
 import { apiAt } from './api.js';
 import { freshDatabase } from './databases.js';
+import './patient.js';
 
 export const START = Date.parse('2027-01-04T12:00:00Z');
 

@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reconnectingApiAt, until, videoIds } from '../../support/api.js';
-import { startCluster, startYouTube } from '../../support/cluster.js';
+import { startCluster, startYouTube, withTimings } from '../../support/cluster.js';
 import { testOnEachDatabase } from '../../support/databases.js';
 
 const NO_REFRESH = { REFRESH_SECONDS: '604800' };
+/** On a busy machine, 20 calls can outlast the usual waits. */
+const PATIENT = withTimings({ youtubeCallMs: 120_000, claimMs: 120_000 });
 
 testOnEachDatabase('after an acknowledged write, every worker sees it', async (t, DATABASE_URL) => {
   const cluster = await startCluster(t, { DATABASE_URL, ...NO_REFRESH });
@@ -41,11 +43,8 @@ testOnEachDatabase(
   '200 first readers of 1,000 videos cost 20 calls, and later readers none',
   async (t, DATABASE_URL) => {
     const youtube = await startYouTube(t);
-    const cluster = await startCluster(t, {
-      DATABASE_URL,
-      YOUTUBE_URI: youtube.uri,
-      ...NO_REFRESH,
-    });
+    const env = { DATABASE_URL, YOUTUBE_URI: youtube.uri, ...NO_REFRESH };
+    const cluster = await startCluster(t, env, PATIENT);
     const api = reconnectingApiAt(cluster.url);
     const videos = videoIds(1000);
     videos.forEach((id, index) =>

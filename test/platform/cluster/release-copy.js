@@ -20,6 +20,8 @@ export function copyRelease() {
     writeFileSync(path, before.replace(from, to));
     return () => writeFileSync(path, before);
   }
+  // The copy has its own timings, which support/patient.js does not reach.
+  edit('src/app/timings.js', /firstReadMs: .*/, 'firstReadMs: 120_000,');
   return {
     folder,
     cli: join(folder, 'src/cli.js'),

@@ -10,6 +10,7 @@ import { apiAt, until } from '../../support/api.js';
 const PRELOADS = ['fixed-clock.cjs', 'end-with-parent.cjs'].map(
   (name) => `--require ${JSON.stringify(fileURLToPath(new URL(name, import.meta.url)))}`,
 );
+const PATIENT = `--import=${new URL('../../support/patient.js', import.meta.url)}`;
 const LONGEST_LIFE_MS = 240_000;
 const LONGEST_COMMAND_MS = 60_000;
 
@@ -41,7 +42,7 @@ export async function openStage(checkout) {
   /** Nothing of the caller's environment is passed on, so no real key or database can be. */
   function launch(args, { program = 'src/cli.js', env, cwd = '.', maxFileBlocks, timeout } = {}) {
     const variables = Object.entries({
-      NODE_OPTIONS: `--no-deprecation ${PRELOADS.join(' ')}`,
+      NODE_OPTIONS: `--no-deprecation ${[...PRELOADS, PATIENT].join(' ')}`,
       FIXED_CLOCK_FILE: clockFile,
       YOUTUBE_URI: mock.uri,
       PORT: '0',
