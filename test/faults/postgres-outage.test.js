@@ -13,7 +13,13 @@ const videos = videoIds(5);
 /** A cluster under load, whose every worker has the hot collection in its cache. */
 async function startLoaded(t, DATABASE_URL) {
   const youtube = await startYouTube(t, { dailyQuota: Infinity });
-  const env = { DATABASE_URL, YOUTUBE_URI: youtube.uri, REFRESH_SECONDS: 2, DAILY_QUOTA: 1e9 };
+  const env = {
+    ...IMPATIENT,
+    DATABASE_URL,
+    YOUTUBE_URI: youtube.uri,
+    REFRESH_SECONDS: 2,
+    DAILY_QUOTA: 1e9,
+  };
   const cluster = await startCluster(t, env);
   const anyWorker = reconnectingApiAt(cluster.url);
   const workers = await cluster.eachWorker();
@@ -77,7 +83,7 @@ t.test('its connections are silently dropped under load', { skip: noPostgres }, 
   const DATABASE_URL = await freshDatabase('postgres');
   const proxy = await startLossyProxy(t, DATABASE_URL);
   const service = await startLoaded(t, proxy.url);
-  const other = await startCluster(t, { ...IMPATIENT, ...service.env, DATABASE_URL, WORKERS: 0 });
+  const other = await startCluster(t, { ...service.env, DATABASE_URL, WORKERS: 0 });
 
   proxy.cut();
   await service.checkOutage();
