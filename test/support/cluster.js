@@ -9,15 +9,13 @@ import { Client } from 'undici';
 import { startMock } from '../../mock-youtube/server.js';
 import { apiAt, until } from './api.js';
 import { freshFolder } from './databases.js';
-import { NODE_FLAGS } from './node-flags.js';
+import { NODE_FLAGS, PATIENT_FLAG } from './node-flags.js';
 
 // A file that is run by itself would get tap's 30 s, not the runner's limit.
 root.setTimeout(900_000);
 
 export const CLI = fileURLToPath(new URL('../../src/cli.js', import.meta.url));
 const SERVE_WITH_TIMINGS = fileURLToPath(new URL('./serve-with-timings.js', import.meta.url));
-
-const NODE_OPTIONS = `--import=${new URL('./patient.js', import.meta.url)}`;
 
 /** Settings for a test that strands claims, whose readers should give up as soon as they usually do. */
 export const IMPATIENT = { NODE_OPTIONS: undefined };
@@ -97,7 +95,10 @@ export async function startCluster(
   // As under npm, it then ends with its parent, even if a timeout kills the test.
   const primary = spawn(
     'env',
-    withOnly({ npm_lifecycle_script: 'influencer-stats', NODE_OPTIONS, ...env }, ...command),
+    withOnly(
+      { npm_lifecycle_script: 'influencer-stats', NODE_OPTIONS: PATIENT_FLAG, ...env },
+      ...command,
+    ),
     {
       cwd,
       stdio: ['ignore', 'pipe', 'pipe'],

@@ -6,11 +6,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { apiAt, until } from '../../support/api.js';
+import { PATIENT_FLAG } from '../../support/node-flags.js';
 
 const PRELOADS = ['fixed-clock.cjs', 'end-with-parent.cjs'].map(
   (name) => `--require ${JSON.stringify(fileURLToPath(new URL(name, import.meta.url)))}`,
 );
-const PATIENT = `--import=${new URL('../../support/patient.js', import.meta.url)}`;
 const LONGEST_LIFE_MS = 240_000;
 const LONGEST_COMMAND_MS = 60_000;
 
@@ -42,7 +42,7 @@ export async function openStage(checkout) {
   /** Nothing of the caller's environment is passed on, so no real key or database can be. */
   function launch(args, { program = 'src/cli.js', env, cwd = '.', maxFileBlocks, timeout } = {}) {
     const variables = Object.entries({
-      NODE_OPTIONS: `--no-deprecation ${[...PRELOADS, PATIENT].join(' ')}`,
+      NODE_OPTIONS: `--no-deprecation ${[...PRELOADS, PATIENT_FLAG].join(' ')}`,
       FIXED_CLOCK_FILE: clockFile,
       YOUTUBE_URI: mock.uri,
       PORT: '0',
