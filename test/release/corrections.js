@@ -17,7 +17,7 @@ const EVENTS = 'every type: GET /collections/spring/events';
  * Each is what the step must answer now, or a function that makes that of the recorded answer.
  */
 export const CORRECTIONS = {
-  '0.1.0': {
+  c27a615: {
     campaign: {
       // Events of later types take ids too.
       [EVENTS]: ({ body, ...reply }) => ({
@@ -138,7 +138,7 @@ const wasKnown = ({ type }) => type !== 'deal.amended' && type !== 'deal.flagged
  * checkout's answer, as a program that does not know them would.
  */
 export const ADDITIONS = {
-  '0.1.0': {
+  c27a615: {
     campaign: {
       [EVENTS]: ({ body, ...reply }) => ({
         ...reply,

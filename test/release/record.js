@@ -1,4 +1,5 @@
 // Pins a release: node test/release/record.js <a checkout of it, with its packages installed>
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -17,7 +18,8 @@ const [checkout, ...rest] = process.argv.slice(2).map((path) => resolve(path));
 if (!checkout || rest.length > 0 || !existsSync(join(checkout, 'src/cli.js')))
   fail(['Usage: node test/release/record.js <a checkout of the release>']);
 
-const { version } = JSON.parse(readFileSync(join(checkout, 'package.json'), 'utf8'));
+// A release is named by its commit.
+const version = String(execFileSync('git', ['rev-parse', 'HEAD'], { cwd: checkout })).slice(0, 7);
 const folder = join(RELEASES, version);
 const fileOf = (name) => join(folder, `${name}.json`);
 const { chapters, errors } = await play(checkout);

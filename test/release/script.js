@@ -15,11 +15,15 @@ import { limits } from './chapters/limits.js';
 import { mock } from './chapters/mock.js';
 import { operations } from './chapters/operations.js';
 import { readings } from './chapters/readings.js';
+import { records } from './chapters/records.js';
 import { reports } from './chapters/reports.js';
 import { settings } from './chapters/settings.js';
 import { shares } from './chapters/shares.js';
+import { sheetAnswers } from './chapters/sheet-answers.js';
 import { sheets } from './chapters/sheets.js';
+import { team } from './chapters/team.js';
 import { usage } from './chapters/usage.js';
+import { watching } from './chapters/watching.js';
 import { openNotebook } from './harness/notebook.js';
 import { openStage } from './harness/stage.js';
 
@@ -40,6 +44,8 @@ const STRANDS = [
   { limits },
   { access, mock, usage },
   { settings },
+  { records },
+  { 'sheet-answers': sheetAnswers, team, watching },
 ];
 
 /**

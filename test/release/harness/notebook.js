@@ -16,6 +16,8 @@ const MASKS = [
   // A share link's secret and id are random, and so is a webhook's id.
   [/\/share\/[\w-]{43}(?![\w-])/g, '/share/<secret>'],
   [/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/g, '<uuid>'],
+  // So is a session's cookie.
+  [/influencer-stats=[\w-]{43};/g, 'influencer-stats=<secret>;'],
   // Node 22 and later add this to the message of JSON.parse().
   [/ \(line \d+ column \d+\)/g, ''],
 ];
