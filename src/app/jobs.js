@@ -1,7 +1,8 @@
 /**
  * Where a job's function is. Its module is loaded on first use, to keep a thread's start quick.
  * @typedef {object} Job
- * @property {'reads the store' | 'reads a body'} kind the first kind is given a snapshot of the store
+ * @property {'reads a page' | 'reads everything' | 'reads a body'} kind the first two are given a
+ *   snapshot of the store. The second goes through all of the collection `id`, or of all collections
  * @property {() => Promise<unknown>} load
  */
 
@@ -21,40 +22,37 @@ function jobsOf(kind, load, names) {
 
 /** All the work that is too long for an event loop. It runs in a worker's job threads. */
 export const jobList = {
-  ...jobsOf('reads the store', () => import('../collections/collection-queries.js'), [
+  ...jobsOf('reads everything', () => import('../collections/collection-queries.js'), [
     'loadContents',
   ]),
-  ...jobsOf('reads the store', () => import('../deals/record-pages.js'), [
+  ...jobsOf('reads a page', () => import('../deals/record-pages.js'), [
     'settlementsPage',
     'paymentsPage',
   ]),
-  ...jobsOf('reads the store', () => import('../events/trail-page.js'), ['trailPage']),
-  ...jobsOf('reads the store', () => import('../reports/all-deals.js'), ['allDealsPage']),
-  ...jobsOf('reads the store', () => import('../tracking/status.js'), ['statusOf']),
-  ...jobsOf('reads the store', () => import('../reports/summary.js'), ['summaryOf']),
-  ...jobsOf('reads the store', () => import('../reports/lists.js'), [
+  ...jobsOf('reads a page', () => import('../events/trail-page.js'), ['trailPage']),
+  ...jobsOf('reads a page', () => import('../reports/all-deals.js'), ['allDealsPage']),
+  ...jobsOf('reads a page', () => import('../tracking/status.js'), ['statusOf']),
+  ...jobsOf('reads a page', () => import('../reports/summary.js'), ['summaryOf']),
+  ...jobsOf('reads a page', () => import('../reports/lists.js'), [
     'videosPage',
     'creatorsPage',
     'dealsPage',
   ]),
-  ...jobsOf('reads the store', () => import('../reports/exports.js'), [
+  ...jobsOf('reads everything', () => import('../reports/exports.js'), [
     'exportReport',
     'exportDeals',
   ]),
-  ...jobsOf('reads the store', () => import('../reports/history.js'), [
+  ...jobsOf('reads everything', () => import('../reports/history.js'), [
     'collectionHistory',
     'videoHistory',
   ]),
-  ...jobsOf('reads the store', () => import('../dashboard/views/views.js'), [
+  ...jobsOf('reads a page', () => import('../dashboard/views/views.js'), [
     'homePage',
     'campaignList',
     'creatorPage',
     'teamPage',
-    'freezeReport',
     'frozenChart',
-    'frozenExport',
     'campaignPage',
-    'chartData',
     'editForm',
     'dealForm',
     'sharesPage',
@@ -65,6 +63,11 @@ export const jobList = {
     'readingsPreview',
     'readField',
   ]),
+  ...jobsOf('reads everything', () => import('../dashboard/views/views.js'), [
+    'freezeReport',
+    'frozenExport',
+    'chartData',
+  ]),
   ...jobsOf('reads a body', () => import('../collections/collection-input.js'), [
     'readCollection',
     'readVideos',
@@ -72,5 +75,13 @@ export const jobList = {
   ]),
   ...jobsOf('reads a body', () => import('../tracking/past-reading-input.js'), ['readReadings']),
   ...jobsOf('reads a body', () => import('../sheets/uploads.js'), ['readCampaignUpload']),
-  ...jobsOf('reads the store', () => import('../sheets/uploads.js'), ['readReadingsUpload']),
+  ...jobsOf('reads a page', () => import('../sheets/uploads.js'), ['readReadingsUpload']),
 };
+
+/**
+ * @param {string} name
+ * @returns {Job}
+ */
+export function jobNamed(name) {
+  return Object(jobList)[name];
+}

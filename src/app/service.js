@@ -1,10 +1,11 @@
 import { createAccess } from '../access/access.js';
-import { requireCollection } from '../collections/collection-queries.js';
+import { findOutline, isSmall, requireCollection } from '../collections/collection-queries.js';
 import { createEditor } from '../collections/editor.js';
 import { createChartCache } from '../dashboard/chart-cache.js';
 import { createWebhooks } from '../events/webhooks.js';
 import { startHub } from '../platform/cluster/hub.js';
 import { createJobPool } from '../platform/cluster/job-pool.js';
+import { startJobThreads } from '../platform/cluster/job-queue.js';
 import { createLink } from '../platform/cluster/link.js';
 import { openDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
@@ -19,10 +20,11 @@ import { createTracker } from '../tracking/tracker.js';
 import { createYouTubeClient } from '../youtube/client.js';
 import { commands } from './commands.js';
 import { buildApp } from './http-app.js';
-import { jobList } from './jobs.js';
+import { jobList, jobNamed } from './jobs.js';
 import { startWriterThread } from './writer.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
+/** @import { JobThreads } from '../platform/cluster/job-queue.js' */
 /** @import { Link } from '../platform/cluster/link.js' */
 /** @import { Evictions } from '../platform/db/change-log.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
@@ -46,18 +48,37 @@ function callersOf(list, call) {
 }
 
 /**
- * Wires one worker's parts together.
- * @param {{ config: Config, db: Database, link: Link, logging: Log, now: () => number, origin: () => string }} parts
+ * @typedef {object} WorkerParts
+ * @property {Config} config
+ * @property {Link} link
+ * @property {Log} logging
+ * @property {() => number} [now]
+ * @property {(databaseUrl: string) => JobThreads} [startThreads]
  */
-function createServices({ config, db, link, logging, now, origin }) {
+
+/** @param {string} databaseUrl */
+const startOwnThreads = (databaseUrl) =>
+  startJobThreads(new URL('./job-main.js', import.meta.url), { databaseUrl });
+
+/**
+ * Wires one worker's parts together.
+ * @param {Required<WorkerParts> & { db: Database, origin: () => string }} parts
+ */
+function createServices({ config, db, link, logging, now, origin, startThreads }) {
   const { databaseUrl, limits, proxy, timings, webhookUrl } = config;
   const { dailyQuota } = limits;
   const { log } = logging;
   const { whileReachable, scrape, storeHealth } = link;
 
-  const pool = createJobPool(new URL('./job-main.js', import.meta.url), {
-    databaseUrl,
+  const pool = createJobPool(startThreads(databaseUrl), {
     deadlineMs: timings.jobMs,
+    async readsMuch({ name, args }) {
+      if (jobNamed(name).kind !== 'reads everything') return false;
+      const { id } = Object(args);
+      if (id === undefined) return true;
+      const outline = await findOutline(db, id);
+      return outline !== null && !isSmall(outline);
+    },
   });
   /** @type {Metrics} */
   const metrics = createMetrics({
@@ -127,13 +148,22 @@ function createServices({ config, db, link, logging, now, origin }) {
 
 /**
  * One worker, listening. The caller starts the tracker.
- * @param {{ config: Config, link: Link, logging: Log, now?: () => number }} parts
+ * @param {WorkerParts} parts
  */
-export async function startService({ config, link, logging, now = Date.now }) {
+export async function startService(parts) {
+  const { config, link, logging, now = Date.now, startThreads = startOwnThreads } = parts;
   const db = await openDatabase(config.databaseUrl, { readOnly: true });
   /** @returns {string} where the dashboard is. With PORT=0 that is known only once it listens */
   const origin = () => config.publicUrl ?? localUrl({ host: config.host, port: server.port });
-  const { services, tracker, pool } = createServices({ config, db, link, logging, now, origin });
+  const { services, tracker, pool } = createServices({
+    config,
+    db,
+    link,
+    logging,
+    now,
+    origin,
+    startThreads,
+  });
   const { access, stats, charts, metrics } = services;
   const app = await buildApp(services);
   /** @type {(inStats: (ids: Evictions) => void) => (ids: Evictions) => void} */
@@ -171,14 +201,10 @@ export async function startService({ config, link, logging, now = Date.now }) {
 
 /**
  * The writer and one worker in a single process, on a prepared database.
- * @param {{ config: Config, logging: Log, now?: () => number, startWriter?: StartWriter }} parts
+ * @param {Omit<WorkerParts, 'link'> & { startWriter?: StartWriter }} parts
  */
-export async function startSingleProcess({
-  config,
-  logging,
-  now,
-  startWriter = startWriterThread,
-}) {
+export async function startSingleProcess({ startWriter = startWriterThread, ...parts }) {
+  const { config, logging } = parts;
   // The two share one log, whose dropped lines the worker counts.
   const hub = await startHub({
     startWriter: (post) => startWriter(config, post),
@@ -189,14 +215,15 @@ export async function startSingleProcess({
     send: (message) => queueMicrotask(() => link.receive(message)),
     kill() {},
   });
-  const service = await startService({ config, link, logging, now }).catch(async (error) => {
+  const service = await startService({ ...parts, link }).catch(async (error) => {
     await hub.close();
     throw error;
   });
   return {
     ...service,
-    async close() {
-      await service.close();
+    /** @param {number} [graceMs] */
+    async close(graceMs) {
+      await service.close(graceMs);
       await hub.close();
     },
   };

@@ -1,9 +1,8 @@
-import { getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
+import { yieldToWorkers } from '../platform/cluster/priority.js';
 import { startWriter } from './writer.js';
 
-// On Linux a priority belongs to one thread. Where cores are short, reads then go ahead of commits.
-if (process.platform === 'linux') setPriority(Math.min(19, getPriority() + 5));
+yieldToWorkers();
 
 const port = /** @type {import('node:worker_threads').MessagePort} */ (parentPort);
 const writer = await startWriter(workerData, (message) => port.postMessage(message));

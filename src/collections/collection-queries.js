@@ -77,7 +77,6 @@ export async function loadCollections(db, ids) {
     db,
     ids.map((id) => ({ id })),
   )) {
-    db.expectRows?.(row.dealCount);
     found.set(
       row.id,
       storedAs(row, row.videos, row.dealCount === 0 ? [] : await listDeals(db, row.id)),

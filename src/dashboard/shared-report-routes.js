@@ -40,7 +40,7 @@ export async function sharedReportRoutes(app, parts) {
         const { id, costs, frozen } = await readerOf(params);
         if (!frozen)
           return sendExport(reply, jobs, { id, format, costs, shared: true, now: now() });
-        const bytes = await jobs.run.frozenExport({ frozen, format }, clientGone(reply));
+        const bytes = await jobs.run.frozenExport({ id, frozen, format }, clientGone(reply));
         return sendFile(reply, id, format, bytes);
       },
     });

@@ -71,24 +71,6 @@ function conditionOf(filter) {
   };
 }
 
-/** Summing this many deals in SQL takes as long as a small job may. */
-const SCANNED_IN_SMALL = 100_000;
-
-/**
- * Makes a job a large one if there are very many deals to go through for this filter.
- * @param {Queries} db
- * @param {DealFilter} filter
- */
-export async function expectScan(db, { client, creator, collection, toDo, unpaid }) {
-  if (client || creator || collection) return;
-  const indexed = toDo ? ANY_FLAG : unpaid ? UNPAID : 'true';
-  const beyond = await db.all(
-    `SELECT 1 FROM standings t WHERE ${indexed} LIMIT 1 OFFSET ?`,
-    SCANNED_IN_SMALL,
-  );
-  if (beyond.length > 0) db.expectRows?.(Infinity);
-}
-
 /**
  * By collection, and then in that collection's order.
  * @param {Queries} db
@@ -107,14 +89,12 @@ const STANDINGS_PER_PART = 500;
  * All that a filter finds, in at least one part.
  * @param {Queries} db
  * @param {DealFilter} filter
- * @param {number} [weight] the work that each will be, in rows
  */
-export async function* standingsInParts(db, filter, weight = 1) {
+export async function* standingsInParts(db, filter) {
   /** @type {[string, number]} */
   let after = ['', 0];
   for (;;) {
     const found = await findStandings(db, filter, { after, limit: STANDINGS_PER_PART });
-    db.expectRows?.(found.length * weight);
     yield found;
     if (found.length < STANDINGS_PER_PART) return;
     const { collectionId, place } = found[found.length - 1];

@@ -1,6 +1,6 @@
 import { loadDeals } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { expectScan, findStandings, sumStandings } from '../deals/filter-queries.js';
+import { findStandings, sumStandings } from '../deals/filter-queries.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { pageOf } from '../platform/http/paging.js';
 import { fromMinor } from '../platform/money.js';
@@ -36,7 +36,6 @@ export async function totalsByCurrency(db, filter) {
  * @param {Paging & { filter: DealFilter }} request
  */
 export async function allDealsPage(db, { filter, after, limit }) {
-  await expectScan(db, filter);
   const [id, place] = after?.split(':') ?? BEFORE_ALL;
   const found = await findStandings(db, filter, { after: [id, Number(place)], limit: limit + 1 });
   const { items, next } = pageOf(found, limit, (last) => `${last.collectionId}:${last.place}`);

@@ -34,9 +34,6 @@ import { loadStatsContext, summaryOf } from './summary.js';
 
 const ROWS_PER_PART = 500;
 
-/** Writing a line out costs several times what loading its row does. */
-const ROWS_PER_LINE = 5;
-
 /**
  * Groups deals so that each group has about a part's worth of videos. There is at least one.
  * @param {Standing[]} standings
@@ -106,7 +103,7 @@ async function partsOfLarge(db, request, outline) {
       }
     },
     async *deals() {
-      for await (const found of standingsInParts(db, { collection: id }, ROWS_PER_LINE))
+      for await (const found of standingsInParts(db, { collection: id }))
         for (const standings of byLines(found))
           yield partWith({ deals: (await loadDeals(db, standings)).map(showDeal) });
     },
@@ -119,7 +116,6 @@ async function partsOfLarge(db, request, outline) {
  */
 export async function exportReport(db, request) {
   const outline = await requireCollection(db, request.id);
-  db.expectRows?.((outline.videoCount + outline.dealCount) * ROWS_PER_LINE);
   const parts = isSmall(outline)
     ? inOnePart(await loadReport(db, request))
     : await partsOfLarge(db, request, outline);
@@ -134,7 +130,7 @@ export async function exportReport(db, request) {
 export async function exportDeals(db, { filter, format }) {
   const stats = await sourceState.read(db, 'source');
   async function* tables() {
-    for await (const standings of standingsInParts(db, filter, ROWS_PER_LINE)) {
+    for await (const standings of standingsInParts(db, filter)) {
       const headings = await loadHeadings(db, standings);
       const lines = standings.map((deal) => ({
         collection: { ...headings.get(deal.collectionId), currency: deal.currency },

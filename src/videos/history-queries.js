@@ -8,10 +8,6 @@ const VIDEOS_PER_QUERY = 50;
 /** Stands for a count that an imported reading leaves out. One that YouTube hides is null. */
 const LEFT_OUT = -1;
 
-/** Besides one a day, a video has about so many recent readings that are not yet thinned. */
-const RECENT_READINGS = 200;
-const READINGS_PER_ROW = 50;
-
 /**
  * For each video, its readings' times and then each count, as JSON lists: those cost far less than a
  * row for each reading. They begin with YouTube's last reading by the first time.
@@ -50,7 +46,6 @@ function addSeries(sums, times, readAt, values) {
  * @param {Count[]} counts
  */
 export async function sumReadings(db, ids, times, counts) {
-  db.expectRows?.((ids.length * (times.length + RECENT_READINGS)) / READINGS_PER_ROW);
   const sums = counts.map(() => times.map(() => (ids.length === 0 ? 0 : null)));
   const counted = times.map(() => 0);
   for (const chunk of times.length > 0 ? chunksOf(ids.toSorted(), VIDEOS_PER_QUERY) : []) {

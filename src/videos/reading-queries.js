@@ -95,7 +95,6 @@ export async function loadHistories(db, ids) {
  * @param {string[]} ids
  */
 export async function oldestReadingOf(db, ids) {
-  db.expectRows?.(ids.length / 10);
   /** @type {{ at: number | null }[]} */
   const [{ at }] = await db.all(
     'SELECT MIN(oldest_at) AS at FROM videos WHERE id IN (SELECT m.value FROM TEXTS[?] m)',

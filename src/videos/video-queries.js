@@ -66,7 +66,6 @@ export const memberTable = defineTable('members', ['videoId', 'collectionId'], {
  */
 export async function loadVideos(db, ids) {
   const keys = [...new Set(ids)].map((id) => ({ id }));
-  db.expectRows?.(keys.length);
   const rows = await videoTable.get(db, keys);
   return new Map(rows.map((video) => [video.id, video]));
 }

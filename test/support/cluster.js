@@ -11,7 +11,7 @@ import { apiAt, until } from './api.js';
 import { freshFolder } from './databases.js';
 import { NODE_FLAGS, PATIENT_FLAG } from './node-flags.js';
 
-// A file that is run by itself would get tap's 30 s, not the runner's limit.
+// A file that is run by itself would get tap's 30 s, not the limit that package.json sets.
 root.setTimeout(900_000);
 
 export const CLI = fileURLToPath(new URL('../../src/cli.js', import.meta.url));

@@ -1,22 +1,33 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdtempSync, rmSync, statfsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import root from 'tap';
 import { findPostgres, startPostgres } from '../../bench/postgres.js';
 import { useDatabase } from '../../src/platform/db/database.js';
 
-const scratch = mkdtempSync(join(tmpdir(), 'influencer-stats-test-'));
-process.once('exit', () => rmSync(scratch, { recursive: true, force: true }));
+const IN_MEMORY = '/dev/shm';
+const NEEDED_BYTES = 2 * 2 ** 30;
+
+function hasRoom(folder) {
+  if (!existsSync(folder)) return false;
+  const { bavail, bsize } = statfsSync(folder);
+  return bavail * bsize >= NEEDED_BYTES;
+}
+
+// In memory, commits wait for no disk. Tests kill processes, never the machine, so they cannot tell.
+const scratch = mkdtempSync(join(hasRoom(IN_MEMORY) ? IN_MEMORY : tmpdir(), 'tests-'));
+// Under root, PostgreSQL and PgBouncer run as other users, who must reach their own folders.
+chmodSync(scratch, 0o711);
+process.env.TMPDIR = scratch;
+process.once('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
 
 /** An empty folder that is removed when the test file ends. */
 export const freshFolder = () => mkdtempSync(join(scratch, 'case-'));
 
 export const noPostgres = findPostgres() ? false : "PostgreSQL's server programs are not installed";
 
-/** The runner starts one server for all files. A file that is run by itself starts its own. */
-async function findOrStartServer() {
-  if (process.env.TEST_POSTGRES_URL) return process.env.TEST_POSTGRES_URL;
+async function startServer() {
   const server = await startPostgres();
   root.teardown(() => server.stop());
   return server.url;
@@ -25,20 +36,24 @@ async function findOrStartServer() {
 let serverUrl;
 
 /**
- * The URL of an empty database. Other tests use the same PostgreSQL server meanwhile, so one that
+ * The URL of an empty database. A file's tests share one PostgreSQL server, so one that
  * stops the server or changes its settings must start its own.
  */
 export async function freshDatabase(kind = 'sqlite') {
   if (kind === 'sqlite') return join(freshFolder(), 'test.db');
-  const server = await (serverUrl ??= findOrStartServer());
+  const server = await (serverUrl ??= startServer());
   const name = `test_${randomUUID().replaceAll('-', '')}`;
   await query(server, `CREATE DATABASE ${name}`);
   return new URL(name, server).href;
 }
 
-/** Declares a test once for each database. `body` gets the test and an empty database's URL. */
+/**
+ * Declares a test for SQLite, and with TEST_POSTGRES set, its twin for PostgreSQL. `body` gets the
+ * test and an empty database's URL.
+ */
 export function testOnEachDatabase(name, body) {
   root.test(`${name} (SQLite)`, async (t) => body(t, await freshDatabase('sqlite')));
+  if (!process.env.TEST_POSTGRES) return;
   root.test(`${name} (PostgreSQL)`, { skip: noPostgres }, async (t) =>
     body(t, await freshDatabase('postgres')),
   );

@@ -1,6 +1,7 @@
 import { pino } from 'pino';
 import { startMock } from '../../mock-youtube/server.js';
 import { loadConfig } from '../../src/app/config.js';
+import { createJobRunner } from '../../src/app/job-runner.js';
 import { prepareStore } from '../../src/app/prepare-store.js';
 import { startSingleProcess } from '../../src/app/service.js';
 import { startWriter } from '../../src/app/writer.js';
@@ -11,6 +12,16 @@ import './patient.js';
 export const START = Date.parse('2027-01-04T12:00:00Z');
 
 const logging = { log: pino({ level: 'error' }, process.stderr), dropped: () => 0 };
+
+/**
+ * Runs jobs on the test's own thread, as a new thread would have to load all the code again. Their
+ * arguments and results are copied, as they are between threads.
+ */
+function startThreads(databaseUrl) {
+  const runner = createJobRunner(databaseUrl);
+  const run = async (task) => structuredClone(await runner.run(structuredClone(task)));
+  return { run, destroy: runner.close };
+}
 
 /**
  * The whole service and its mock in this process, on a clock that only the test moves. The tracker
@@ -33,10 +44,10 @@ export async function startSimulation(t, { env = {}, database, at = START } = {}
     const config = loadConfig({ ...settings, ...more });
     config.timings = { ...config.timings, ...timings };
     await prepareStore(config, now());
-    const service = await startSingleProcess({ config, logging, now, startWriter });
+    const service = await startSingleProcess({ config, logging, now, startWriter, startThreads });
     running.add(service);
     const url = `http://127.0.0.1:${service.port}`;
-    const stop = () => running.delete(service) && service.close();
+    const stop = () => running.delete(service) && service.close(0);
     return { service, url, stop, api: apiAt(url, { token: config.apiToken }) };
   }
 
@@ -63,7 +74,7 @@ export async function startSimulation(t, { env = {}, database, at = START } = {}
     },
   };
   t.teardown(async () => {
-    await Promise.all([...running].map((service) => service.close()));
+    await Promise.all([...running].map((service) => service.close(0)));
     await mock.close();
   });
   return simulation;

@@ -44,7 +44,7 @@ async function findCampaigns(db, wanted) {
   const found = [];
   /** @type {(last: Outline | undefined, limit: number) => Promise<Outline[]>} */
   const following = (last, limit) => listCollections(db, last?.id ?? '', limit);
-  for await (const part of scan(db, following))
+  for await (const part of scan(following))
     if (found.push(...part.filter(wanted)) > MOST_LISTED) break;
   return found;
 }

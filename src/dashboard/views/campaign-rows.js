@@ -14,7 +14,6 @@ import { doubtsOf, noticesOf } from './notices.js';
  */
 export async function campaignRowsOf(db, outlines, now) {
   const [context, days] = [await loadStatsContext(db), await retentionDays(db)];
-  db.expectRows?.(outlines.length * 5);
   const rows = [];
   for (const outline of outlines) {
     const summary = await summaryOf(db, { id: outline.id, context, now });

@@ -46,7 +46,7 @@ export async function searchInside(db, search) {
   const channelKeys = new Set();
   /** @type {(last: { id: string } | undefined, limit: number) => ReturnType<typeof listVideoChannels>} */
   const videosAfter = (last, limit) => listVideoChannels(db, last?.id ?? '', limit);
-  for await (const part of scan(db, videosAfter)) {
+  for await (const part of scan(videosAfter)) {
     const found = part.filter(({ channelTitle }) => matches(channelTitle));
     for (const one of found) channelKeys.add(creatorKeyOf(null, one));
     for (const member of await membersOf(
@@ -61,7 +61,7 @@ export async function searchInside(db, search) {
   /** @type {(last: { key: string, collectionId: string } | undefined, limit: number) => ReturnType<typeof listCreatorKeys>} */
   const keysAfter = (last, limit) =>
     listCreatorKeys(db, [last?.key ?? '', last?.collectionId ?? ''], limit);
-  for await (const part of scan(db, keysAfter)) {
+  for await (const part of scan(keysAfter)) {
     for (const { key, collectionId } of part) {
       const [, name] = /^name (.*)/s.exec(key) ?? [];
       if (name === undefined ? !channelKeys.has(key) : !matches(name)) continue;

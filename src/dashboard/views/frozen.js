@@ -16,7 +16,6 @@ import { chartData } from './chart.js';
 
 /** Of videos and deals together. Each view of a frozen report unpacks all of it. */
 const MOST_LINES = 20_000;
-const PACKED_PER_ROW = 40;
 
 /**
  * @param {Queries} db
@@ -52,7 +51,6 @@ export async function freezeReport(db, { id, costs, now }) {
 export async function loadFrozen(db, id) {
   const [row] = await frozenTable.get(db, [{ id }]);
   if (!row) throw noSuchLink();
-  db.expectRows?.(row.report.length / PACKED_PER_ROW);
   return JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
 }
 
@@ -66,7 +64,7 @@ export async function frozenChart(db, { frozen }) {
 
 /**
  * @param {Queries} db
- * @param {{ frozen: string, format: 'csv' | 'xlsx' }} args
+ * @param {{ id: string, frozen: string, format: 'csv' | 'xlsx' }} args `id` is its collection's, whose size says how long this takes
  */
 export async function frozenExport(db, { frozen, format }) {
   const parts = inOnePart((await loadFrozen(db, frozen)).report);

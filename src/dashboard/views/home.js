@@ -5,12 +5,7 @@ import {
   listCollections,
 } from '../../collections/collection-queries.js';
 import { FLAG_CODES } from '../../deals/flags.js';
-import {
-  countFlags,
-  countStandings,
-  expectScan,
-  findByUrgency,
-} from '../../deals/filter-queries.js';
+import { countFlags, countStandings, findByUrgency } from '../../deals/filter-queries.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { dealRowsOf } from './deal-rows.js';
@@ -31,8 +26,6 @@ const RECENT = 5;
  */
 export async function homePage(db, { frame, flag, client = '', campaign, page: wanted, now }) {
   const scope = { client, collection: campaign, toDo: true };
-  await expectScan(db, scope);
-  await expectScan(db, { client, collection: campaign, unpaid: true });
   const counts = await countFlags(db, scope);
   const filter = { ...scope, flag: flag || undefined };
   const total = counts[flag || 'all'];

@@ -1,11 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { listClients } from '../../collections/collection-queries.js';
-import {
-  PAYABLE_GROUPS,
-  countPayables,
-  expectScan,
-  findByDueDate,
-} from '../../deals/filter-queries.js';
+import { PAYABLE_GROUPS, countPayables, findByDueDate } from '../../deals/filter-queries.js';
 import { totalsByCurrency } from '../../reports/all-deals.js';
 import { render } from '../render.js';
 import { dealRowsOf } from './deal-rows.js';
@@ -31,7 +26,6 @@ const GROUPS = {
  */
 export async function payablesPage(db, { frame, show = 'due', client = '', page: wanted, now }) {
   const filter = { client, payable: show };
-  await expectScan(db, filter);
   const counts = await countPayables(db, { client });
   const page = pageIn({ total: counts[show], limit: PAGE, page: wanted }, '/payables', {
     show,

@@ -27,7 +27,6 @@ async function chartOf(db, { terms, standing, parts }) {
   const times = Array.from({ length: steps + 1 }, (_, step) =>
     Math.round(from + ((to - from) * step) / steps),
   );
-  db.expectRows?.((times.length * read.length) / 3);
   const neighbours = await loadNeighbours(
     db,
     times.flatMap((moment) => read.map(({ video }) => ({ videoId: video.id, moment: moment + 1 }))),

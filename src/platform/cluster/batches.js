@@ -16,7 +16,7 @@ export function lengthOf(value) {
 }
 
 /** @param {unknown} value */
-export const isLong = (value) => lengthOf(value) > LONG_TEXT;
+export const holdsLongText = (value) => lengthOf(value) > LONG_TEXT;
 
 /** @type {(batch: Batch) => unknown[]} */
 export const unpack = (batch) => (typeof batch === 'string' ? JSON.parse(batch) : batch);

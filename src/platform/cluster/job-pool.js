@@ -1,8 +1,9 @@
 import { fromPlain } from '../problems.js';
-import { isLong } from './batches.js';
+import { holdsLongText } from './batches.js';
 import { createJobQueue } from './job-queue.js';
 import { clientLeft } from './job-thread.js';
 
+/** @import { JobThreads } from './job-queue.js' */
 /** @import { JobCall, JobOutcome } from './job-thread.js' */
 
 /**
@@ -23,16 +24,16 @@ import { clientLeft } from './job-thread.js';
 /** @typedef {{ outcome: Promise<JobOutcome>, callers: number, abandoned: AbortController }} SharedJob */
 
 /**
- * Threads for work that is too long for an event loop. Small and large jobs have threads of their
- * own, so that a small one never waits for a large one.
- * @param {URL} entry the module whose default export runs a call
- * @param {{ deadlineMs: number, databaseUrl: string }} settings
+ * Runs work that is too long for an event loop.
+ * @param {JobThreads} threads
+ * @param {object} rules
+ * @param {number} rules.deadlineMs
+ * @param {(call: JobCall) => Promise<boolean>} rules.readsMuch whether a call may take seconds
  */
-export function createJobPool(entry, settings) {
-  const small = createJobQueue(entry, { ...settings, size: 'small' });
-  const large = createJobQueue(entry, { ...settings, size: 'large' });
+export function createJobPool(threads, { deadlineMs, readsMuch }) {
+  const queue = createJobQueue(threads, deadlineMs);
   /**
-   * The large jobs that a like call may join, because nothing was stored since they were asked for.
+   * The long jobs that a like call may join, because nothing was stored since they were asked for.
    * @type {Map<string, SharedJob>}
    */
   const joinable = new Map();
@@ -40,9 +41,10 @@ export function createJobPool(entry, settings) {
   /** @type {(key: string, call: JobCall) => SharedJob} */
   function startShared(key, call) {
     const abandoned = new AbortController();
-    const job = { outcome: large.run(call, abandoned.signal), callers: 0, abandoned };
+    const outcome = queue.run(call, { isLong: true, unwanted: abandoned.signal });
+    const job = { outcome, callers: 0, abandoned };
     const forget = () => joinable.get(key) === job && joinable.delete(key);
-    job.outcome.then(forget, forget);
+    outcome.then(forget, forget);
     abandoned.signal.addEventListener('abort', forget);
     joinable.set(key, job);
     return job;
@@ -61,18 +63,24 @@ export function createJobPool(entry, settings) {
     return job.outcome;
   }
 
+  /** @type {(call: JobCall, unwanted?: AbortSignal) => Promise<JobOutcome>} */
+  async function start(call, unwanted) {
+    if (holdsLongText(call.args)) return queue.run(call, { isLong: true, unwanted });
+    if (await readsMuch(call)) return share(call, unwanted);
+    return queue.run(call, { isLong: false, unwanted });
+  }
+
   return {
     /** @type {(call: JobCall, unwanted?: AbortSignal) => Promise<unknown>} */
     async run(call, unwanted) {
-      const first = await (isLong(call.args) ? large : small).run(call, unwanted);
-      const { value, problem } = first.isLarge ? await share(call, unwanted) : first;
+      const { value, problem } = await start(call, unwanted);
       if (problem) throw fromPlain(problem);
       return value;
     },
 
     /** Something was stored, which the jobs under way may not see. */
     outdate: () => joinable.clear(),
-    queued: () => small.queued() + large.queued(),
-    close: () => Promise.all([small.close(), large.close()]),
+    queued: queue.queued,
+    close: queue.close,
   };
 }

@@ -3,81 +3,100 @@ import { Problem, codeOf, overloaded } from '../problems.js';
 import { SECOND } from '../time.js';
 import { clientLeft } from './job-thread.js';
 
-/** @import { JobCall, JobOutcome } from './job-thread.js' */
+/** @import { JobCall, JobOutcome, JobTask } from './job-thread.js' */
 
-const THREADS = 2;
+const THREADS = 4;
+/** Long jobs leave the other threads free, so that a page never waits for an export. */
+const LONG_AT_ONCE = 2;
+/** Counted for long and short jobs apart, so that a crowd of exports turns no page away. */
 const MAX_QUEUED = 200;
-const HEAP_MB = 1024;
 
+const HEAP_MB = 1024;
 /** With room for a whole part of an export, its objects die young. */
-const YOUNG_MB = { small: 16, large: 96 };
+const YOUNG_MB = 96;
 
 /**
- * Some threads, and the jobs that wait for them. The threads start on demand and end when idle, so a
- * worker that only serves stats never pays for them.
- * @param {URL} entry the module whose default export runs a call
- * @param {{ size: 'small' | 'large', deadlineMs: number }} settings are also the threads' `workerData`
+ * @typedef {object} JobThreads
+ * @property {(task: JobTask, options: { signal: AbortSignal }) => Promise<JobOutcome>} run
+ * @property {() => Promise<void>} destroy
  */
-export function createJobQueue(entry, settings) {
-  const { size, deadlineMs } = settings;
-  const pool = new Piscina({
+
+/**
+ * The threads start on demand and end when idle, so a worker that only serves stats never pays for them.
+ * @param {URL} entry the module whose default export runs a task
+ * @param {object} workerData
+ * @returns {JobThreads}
+ */
+export function startJobThreads(entry, workerData) {
+  const threads = new Piscina({
     filename: entry.href,
-    workerData: settings,
+    workerData,
     minThreads: 0,
     maxThreads: THREADS,
     idleTimeout: 60 * SECOND,
     // An idle thread must keep its event loop turning, to notice a closed database connection.
     atomics: 'disabled',
     recordTiming: false,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB[size] },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
   });
   // A thread that dies between jobs is replaced on demand; one that dies in a job rejects it.
-  pool.on('error', () => {});
+  threads.on('error', () => {});
+  return threads;
+}
 
+/**
+ * The jobs that wait for a thread. Piscina's own queue is left empty: it knows nothing of long
+ * jobs, and would stand still once its threads had died.
+ * @param {JobThreads} threads
+ * @param {number} deadlineMs
+ */
+export function createJobQueue(threads, deadlineMs) {
   /**
-   * Jobs wait here, in order. Piscina would leave its own queue standing once its threads had died.
-   * @type {Set<() => void>}
+   * In the order that they came. One that has no `start` is running.
+   * @type {Set<{ isLong: boolean, start?: () => void }>}
    */
-  const waiting = new Set();
-  let running = 0;
+  const jobs = new Set();
 
-  /** @type {(ended: AbortSignal) => Promise<void>} */
-  const takeThread = (ended) =>
-    new Promise((resolve, reject) => {
-      const start = () => resolve(void running++);
-      if (running < THREADS) return start();
-      waiting.add(start);
-      ended.addEventListener('abort', () => waiting.delete(start) && reject(ended.reason));
-    });
-
-  function releaseThread() {
-    running--;
-    const [next] = waiting;
-    if (waiting.delete(next)) next();
+  function startWaitingJobs() {
+    const running = [...jobs].filter((job) => !job.start);
+    for (const job of jobs) {
+      if (running.length === THREADS) return;
+      if (!job.start) continue;
+      if (job.isLong && running.filter(({ isLong }) => isLong).length === LONG_AT_ONCE) continue;
+      job.start();
+      job.start = undefined;
+      running.push(job);
+    }
   }
 
   return {
     /**
      * @param {JobCall} call
-     * @param {AbortSignal} [unwanted] cancels it
+     * @param {{ isLong: boolean, unwanted?: AbortSignal }} how `unwanted` cancels it
      * @returns {Promise<JobOutcome>}
      */
-    async run(call, unwanted) {
+    async run(call, { isLong, unwanted }) {
       if (unwanted?.aborted) throw clientLeft();
-      if (running + waiting.size >= MAX_QUEUED) throw overloaded(`${size} requests`);
+      const tooMany = () => overloaded(isLong ? 'large requests' : 'small requests');
+      if ([...jobs].filter((job) => job.isLong === isLong).length >= MAX_QUEUED) throw tooMany();
+
+      /** @type {{ isLong: boolean, start?: () => void }} */
+      const job = { isLong };
       const cancelled = new Int32Array(new SharedArrayBuffer(4));
       // This takes a waiting job off the queue, but ends the thread of a running one.
       const end = new AbortController();
-      let started = false;
-      const cancel = () => (started ? Atomics.store(cancelled, 0, 1) : end.abort(clientLeft()));
-      const expire = () =>
-        end.abort(started ? timedOut(deadlineMs) : overloaded(`${size} requests`));
+      const cancel = () => (job.start ? end.abort(clientLeft()) : Atomics.store(cancelled, 0, 1));
+      const expire = () => end.abort(job.start ? tooMany() : timedOut(deadlineMs));
       const timer = setTimeout(expire, deadlineMs).unref();
       unwanted?.addEventListener('abort', cancel);
       try {
-        await takeThread(end.signal);
-        started = true;
-        const outcome = await pool.run({ call, cancelled }, { signal: end.signal });
+        await new Promise((resolve, reject) => {
+          job.start = () => resolve(undefined);
+          end.signal.addEventListener('abort', reject);
+          jobs.add(job);
+          startWaitingJobs();
+        });
+        const outcome = await threads.run({ call, cancelled }, { signal: end.signal });
         if (unwanted?.aborted) throw clientLeft();
         return outcome;
       } catch (error) {
@@ -90,14 +109,15 @@ export function createJobQueue(entry, settings) {
       } finally {
         clearTimeout(timer);
         unwanted?.removeEventListener('abort', cancel);
-        if (started) releaseThread();
+        jobs.delete(job);
+        startWaitingJobs();
       }
     },
-    queued: () => running + waiting.size,
+    queued: () => jobs.size,
     close() {
-      // Or they would start new threads.
-      waiting.clear();
-      return pool.destroy();
+      // Or those that wait would start new threads.
+      jobs.clear();
+      return threads.destroy();
     },
   };
 }

@@ -6,7 +6,7 @@ import { storeUnavailable } from '../db/failures.js';
 import { inTurns, isHeavy } from '../db/turns.js';
 import { groupBy } from '../lists.js';
 import { messageOf, toPlain } from '../problems.js';
-import { isLong, unpack } from './batches.js';
+import { holdsLongText, unpack } from './batches.js';
 
 /** @import { Evictions } from '../db/change-log.js' */
 /** @import { Call, CallResult, WriterSetup } from '../db/commit.js' */
@@ -101,7 +101,9 @@ export async function openWriter(databaseUrl, setup, post) {
           const batch = own.map((index) => [calls[index].id, results[index]]);
           return [
             peer,
-            own.some((index) => isLong(results[index].value)) ? batch : JSON.stringify(batch),
+            own.some((index) => holdsLongText(results[index].value))
+              ? batch
+              : JSON.stringify(batch),
           ];
         }),
       });

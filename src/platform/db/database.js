@@ -8,8 +8,6 @@ import { OperatorError, messageOf } from '../problems.js';
  * @typedef {object} Queries
  * @property {<Row>(sql: string, ...params: unknown[]) => Promise<Row[]>} all
  * @property {(sql: string, ...params: unknown[]) => Promise<number>} run gives the rows changed
- * @property {(rows: number) => void} [expectRows] tells a job's thread of work on about so many rows,
- *   before it is done. It throws if that makes a small job a large one
  */
 
 /**

@@ -63,12 +63,14 @@ function fromUrl(value, type) {
  */
 export function compileValidator({ schema, httpPart }) {
   if (httpPart === 'body') return () => true;
-  const validate = ajv.compile(schema);
+  /** @type {ValidateFunction | undefined} Compiling for every route would double a worker's start. */
+  let validate;
   const typed = Object.entries(propertiesOf(schema)).filter(([, { type }]) => type !== 'string');
 
   return (/** @type {Record<string, unknown>} */ values) => {
     for (const [name, { type }] of typed)
       if (name in values) values[name] = fromUrl(values[name], type);
+    validate ??= ajv.compile(schema);
     if (validate(values)) return true;
     const entries = (validate.errors ?? []).map((fault) => {
       const name = memberIn(fault) ?? fault.instancePath.slice(1);

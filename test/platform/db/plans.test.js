@@ -6,7 +6,6 @@ import { updateWanted } from '../../../src/collections/membership-queries.js';
 import {
   countFlags,
   countStandings,
-  expectScan,
   findByDueDate,
   findByUrgency,
 } from '../../../src/deals/filter-queries.js';
@@ -130,19 +129,4 @@ t.test('SQLite finds the flagged and the unpaid deals by their own indexes', asy
     });
     t.match(steps.join('\n'), /^SCAN t USING INDEX standings_(flagged|unpaid)$/m);
   }
-});
-
-t.test('among very many deals, only a job that goes through them all is a large one', async (t) => {
-  const db = await open(t, 'sqlite');
-  await insertStandings(db, 100_010, 100);
-  async function isLarge(filter) {
-    const expected = [];
-    await expectScan({ all: db.all, expectRows: (rows) => expected.push(rows) }, filter);
-    return expected.includes(Infinity);
-  }
-  t.equal(await isLarge({}), true);
-  t.equal(await isLarge({ unpaid: false }), true);
-  t.equal(await isLarge({ toDo: true }), false);
-  t.equal(await isLarge({ unpaid: true }), false);
-  t.equal(await isLarge({ client: 'k3' }), false);
 });
