@@ -10,7 +10,7 @@ import { parse } from 'csv-parse/sync';
 import { DAY, HOUR } from '../src/platform/time.js';
 import {
   COEFFICIENTS,
-  forecastShare,
+  forecastSums,
   forecastViews,
   lookBackTo,
   pooledRange,
@@ -141,7 +141,7 @@ function prepareTrial(curves, trial) {
     const shares = cases.map(({ video }) => {
       const forecast = forecastViews(video, fitted);
       if (!forecast) throw new Error(`A video has no forecast on day ${trial.day}.`);
-      return forecastShare(forecast, video.latest.views);
+      return forecastSums(forecast, video.latest.views);
     });
     return deals.map((deal) => {
       const sums = { views: 0, truth: 0, below: 0, above: 0 };

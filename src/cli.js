@@ -78,8 +78,10 @@ const importSheet = clientCommand('import', 'Send a sheet to a running service')
   .argument('<file>', 'CSV, TSV, XLSX or a list of links, with all its videos and deals')
   .option('--dry-run', 'Show what would change, and store nothing')
   .option('--skip-invalid', 'Leave out rows that cannot be read, and keep their stored deals')
-  .option('--strict', 'Store nothing if the sheet has an unanswered warning')
-  .option('--force', 'Go ahead even if a settled deal would be dropped')
+  .option('--strict', 'Store nothing if the sheet has an unanswered warning (the default)')
+  .option('--no-strict', 'Store it all the same, and flag the deals concerned')
+  .option('--amend', 'Go ahead even if a settled deal would be repriced or reopened')
+  .option('--force', 'Go ahead even if a settled deal would be dropped, or changed')
   .optionsGroup('For a sheet that can be read in more than one way:');
 for (const [name, choice] of Object.entries(SHEET_CHOICES))
   importSheet.option(

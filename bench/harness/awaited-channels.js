@@ -31,7 +31,7 @@ export async function bookChannels(editor, youtube, { channels, start, end }) {
   });
   for (const [index, some] of chunksOf(deals, 50).entries())
     await editor.put(
-      { id: `watch${index}`, by: 'local' },
+      { id: `watch${index}`, by: 'local', now: start },
       Buffer.from(JSON.stringify({ deals: some })),
     );
 

@@ -5,8 +5,7 @@ import { commands } from '../../src/app/commands.js';
 import { loadConfig } from '../../src/app/config.js';
 import { FORMAT } from '../../src/app/format.js';
 import { prepareStore, withDatabase } from '../../src/app/prepare-store.js';
-import { collectionTable, isSmall } from '../../src/collections/collection-queries.js';
-import { buildListings } from '../../src/collections/listing-commands.js';
+import { collectionTable } from '../../src/collections/collection-queries.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { readingTable } from '../../src/videos/reading-queries.js';
@@ -111,8 +110,6 @@ export async function seedDatabase(databaseUrl, seed) {
           tracked.flatMap(({ history }) => history),
         );
       }
-      for (const { id, videos } of seed.collections)
-        if (!isSmall({ videoCount: videos.length, dealCount: 0 })) await buildListings(tx, id);
     });
     // Or PostgreSQL would do this by itself, in the middle of a measurement.
     if (db.kind === 'postgres')
@@ -183,13 +180,12 @@ export async function runCommands(db, name, list) {
  * @param {{ id: string, videos: string[], deals: object[] }[]} collections
  */
 export function addDeals(databaseUrl, collections) {
-  const edits = collections.map(({ id, ...contents }) => ({
-    id,
-    edit: JSON.stringify({ kind: 'put', currency: 'USD', ...contents }),
+  const edits = collections.map(({ id, videos, deals }) => ({
+    ...{ id, videos, currency: 'USD', deals: JSON.stringify(deals) },
     by: 'local',
     now: Date.now(),
   }));
-  return withDatabase(databaseUrl, (db) => runCommands(db, 'editCollection', edits));
+  return withDatabase(databaseUrl, (db) => runCommands(db, 'replaceCollection', edits));
 }
 
 /**

@@ -3,7 +3,7 @@
 import Fastify from 'fastify';
 import { destination, pino } from 'pino';
 import { openLog } from '../../src/platform/telemetry/logging.js';
-import { totalsOf } from '../../src/videos/totals.js';
+import { addKnown } from '../../src/videos/counts.js';
 import { createYouTubeClient } from '../../src/youtube/client.js';
 
 const rung = Number(process.argv[2]);
@@ -39,9 +39,16 @@ app.get('/collections/:id/stats', async (/** @type {any} */ { params }) => {
   const counts = replies.flatMap((items) =>
     [...items.values()].flatMap((item) => item.counts ?? []),
   );
-  return totalsOf(
-    counts.map((known) => ({ status: 'public', goneAt: null, readAt: Date.now(), ...known })),
-  );
+  /** @param {'views' | 'likes' | 'comments'} name */
+  const sum = (name) => counts.map((known) => known[name]).reduce(addKnown, null);
+  const likes = sum('likes');
+  const engagements = addKnown(likes, sum('comments'));
+  return {
+    impressions: sum('views'),
+    engagements,
+    score: likes,
+    videos: { counted: counts.length },
+  };
 });
 
 await app.listen({ host: '127.0.0.1', port: Number(process.env.PORT) });

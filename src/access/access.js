@@ -47,9 +47,28 @@ const bearerIn = (authorization) =>
     ? authorization.slice(7).trimStart()
     : undefined;
 
+/** @typedef {{ host: string, publicUrl: string | null, trustProxy: number | string[] }} Exposure */
+
+/**
+ * The setting which says that others can reach the service, in words, if there is one.
+ * @param {Exposure} config
+ */
+export function reachableFromOutside({ host, publicUrl, trustProxy }) {
+  if (trustProxy) return 'TRUST_PROXY is set';
+  if (!isLoopback(host)) return `HOST is ${host}`;
+  return publicUrl && !isLoopback(new URL(publicUrl).hostname)
+    ? `PUBLIC_URL is ${publicUrl}`
+    : null;
+}
+
+/** @param {IncomingHttpHeaders} headers */
+export function isForwarded(headers) {
+  return headers.forwarded !== undefined || headers['x-forwarded-for'] !== undefined;
+}
+
 /**
  * Who may do what. Fastify's hook and the fast lane both ask this.
- * @param {{ apiToken: string | null, publicUrl: string | null, host: string }} config
+ * @param {Exposure & { apiToken: string | null }} config
  * @param {Queries} db
  * @param {() => number} now
  */
@@ -58,8 +77,7 @@ export function createAccess(config, db, now) {
   const sessions = createSessions(config, db, now);
   const roster = keepRoster(db);
   const isToken = apiToken === null ? () => false : matcherOf(apiToken);
-  const canBeOpen = apiToken === null && isLoopback(config.host);
-  const publicName = publicUrl && new URL(publicUrl).hostname;
+  const canBeOpen = apiToken === null && reachableFromOutside(config) === null;
   /** @type {string | undefined} */
   let lastOwnHost;
 
@@ -76,7 +94,7 @@ export function createAccess(config, db, now) {
   function isOwnHost(host) {
     if (host === lastOwnHost || host === undefined) return true;
     const name = host.replace(/:\d*$/, '').toLowerCase();
-    if (!isLoopback(name) && name !== publicName) return false;
+    if (!isLoopback(name)) return false;
     lastOwnHost = host;
     return true;
   }
@@ -95,15 +113,16 @@ export function createAccess(config, db, now) {
    * The caller, if that can be told without the store. Any caller may read.
    * @param {string | undefined} host
    * @param {string | undefined} authorization
+   * @param {boolean} forwarded whether a proxy has passed the request on
    * @returns {Caller | undefined}
    */
-  function callerAtOnce(host, authorization, known = roster.current) {
+  function callerAtOnce(host, authorization, forwarded, known = roster.current) {
     const secret = bearerIn(authorization);
     // A revoked token is refused even where none is needed.
     if (secret?.startsWith(TOKEN_PREFIX))
       return known?.holderOf(secret) ?? (isToken(secret) ? API_TOKEN_HOLDER : undefined);
     if (secret !== undefined && isToken(secret)) return API_TOKEN_HOLDER;
-    return isOpen(known) && isOwnHost(host) ? LOCAL : undefined;
+    return isOpen(known) && !forwarded && isOwnHost(host) ? LOCAL : undefined;
   }
 
   return {
@@ -120,8 +139,12 @@ export function createAccess(config, db, now) {
      * @param {IncomingHttpHeaders} headers
      * @returns {Promise<Caller | null>}
      */
-    lookUp: async ({ host, authorization, cookie }) =>
-      callerAtOnce(host, authorization, await roster.load()) ?? sessions.callerOf(cookie),
+    async lookUp(headers) {
+      const { host, authorization, cookie } = headers;
+      const caller = callerAtOnce(host, authorization, isForwarded(headers), await roster.load());
+      // A token that is wrong or revoked is refused, whatever cookie comes with it.
+      return caller ?? (bearerIn(authorization) === undefined ? sessions.callerOf(cookie) : null);
+    },
 
     /**
      * @param {{ method: string, headers: IncomingHttpHeaders }} request
@@ -134,6 +157,12 @@ export function createAccess(config, db, now) {
         return new Problem(
           'foreign_host',
           'Without API_TOKEN only localhost is served. Use localhost, or set API_TOKEN and PUBLIC_URL.',
+        );
+      }
+      if (!caller && isOpen(roster.current) && isForwarded(headers)) {
+        return new Problem(
+          'behind_proxy',
+          'This request came through a proxy, and nobody has to sign in yet. Make the first admin with "influencer-stats admin <name>", or set API_TOKEN.',
         );
       }
       if (role !== 'anyone') {

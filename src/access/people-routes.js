@@ -1,6 +1,5 @@
-import { readJson, smallBody } from '../platform/http/json-body.js';
+import { smallJson } from '../platform/http/json-body.js';
 import { pageSchema, paging, sliceOf } from '../platform/http/paging.js';
-import { bytesOf } from '../platform/http/requests.js';
 import {
   closed,
   dateTime,
@@ -55,20 +54,16 @@ const personFields = { ...tokenFields, hasPassword: yesNo, linkExpiresAt: orNull
 const person = record('Person', personFields);
 const personWithLink = record('PersonWithLink', { ...personFields, url: text });
 
-/** @param {{ body: unknown }} request */
-const bodyOf = (request) => smallBody(bytesOf(request), 'A name and a role are');
-
-/** @param {{ body: unknown }} request */
-function readMember(request) {
-  /** @type {(body: { name: string, role: Role }, faults: Faults) => { name: string, role: Role }} */
-  const interpret = (body, faults) => {
-    const name = tidyName(body.name);
-    const fault = faultOfName(name);
-    if (fault) faults.add('/name', body.name, fault);
-    return { name, role: body.role };
-  };
-  return readJson(bodyOf(request), memberBody, interpret);
+/** @type {(body: { name: string, role: Role }, faults: Faults) => { name: string, role: Role }} */
+function memberIn(body, faults) {
+  const name = tidyName(body.name);
+  const fault = faultOfName(name);
+  if (fault) faults.add('/name', body.name, fault);
+  return { name, role: body.role };
 }
+
+const newMember = smallJson(memberBody, 'A name and a role are', memberIn);
+const newRole = smallJson(roleBody, 'A role is', (/** @type {{ role: Role }} */ body) => body);
 
 /**
  * @typedef {object} PeopleParts
@@ -92,13 +87,13 @@ export async function peopleRoutes(app, { config: settings, db, write, author })
       operationId: 'invitePerson',
       summary: `Invite someone. Only this reply holds their link, which works once, for ${LINK_DAYS} days`,
       headers: repeatableHeaders,
-      body: { ...memberBody, examples: [{ name: 'Ada Example', role: 'admin' }] },
+      body: { ...newMember, examples: [{ name: 'Ada Example', role: 'admin' }] },
       response: { 201: personWithLink },
     },
     async handler(request, reply) {
       const change = { ...author(request), needsAdmin, id: idFor(request) };
       const { link, url } = newPasswordLink(originOf(settings, request), change.now);
-      const invited = await write.invitePerson({ ...change, ...readMember(request), link });
+      const invited = await write.invitePerson({ ...change, ...request.body, link });
       reply.code(201).header('cache-control', 'no-store');
       return { ...invited, url };
     },
@@ -123,15 +118,11 @@ export async function peopleRoutes(app, { config: settings, db, write, author })
       operationId: 'changeRole',
       summary: "Change someone's role",
       params,
-      body: roleBody,
+      body: newRole,
       response: { 200: person },
     },
     handler(request) {
-      const role = readJson(
-        bodyOf(request),
-        roleBody,
-        (/** @type {{ role: Role }} */ body) => body.role,
-      );
+      const { role } = request.body;
       return write.changeRole({ ...author(request), needsAdmin, id: request.params.id, role });
     },
   });
@@ -182,14 +173,14 @@ export async function tokenRoutes(app, { db, write, author }) {
       operationId: 'createToken',
       summary: 'Make a token for a program. Only this reply holds it',
       headers: repeatableHeaders,
-      body: { ...memberBody, examples: [{ name: 'Finance export', role: 'viewer' }] },
+      body: { ...newMember, examples: [{ name: 'Finance export', role: 'viewer' }] },
       response: { 201: record('NewToken', { ...tokenFields, token: text }) },
     },
     async handler(request, reply) {
       const change = author(request);
       const { secret, secretHash } = newSecret(TOKEN_PREFIX);
       const token = {
-        ...readMember(request),
+        ...request.body,
         id: idFor(request),
         secretHash,
         createdAt: change.now,

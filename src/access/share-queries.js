@@ -48,9 +48,8 @@ export async function findShare(db, secretHash) {
 
 /**
  * @param {Queries} tx
- * @param {string[]} collectionIds
+ * @param {string} collectionId
  */
-export async function removeSharesOf(tx, collectionIds) {
-  const rest = 'WHERE t.collection_id IN (SELECT c.value FROM TEXTS[?] c)';
-  await removeShares(tx, await shareTable.find(tx, rest, JSON.stringify(collectionIds)));
+export async function removeSharesOf(tx, collectionId) {
+  await removeShares(tx, await listShares(tx, collectionId));
 }

@@ -1,6 +1,5 @@
-import { readJson, readText, smallBody } from '../platform/http/json-body.js';
+import { readText, smallJson } from '../platform/http/json-body.js';
 import { pageSchema, paging, sliceOf } from '../platform/http/paging.js';
-import { bytesOf } from '../platform/http/requests.js';
 import {
   closed,
   dateTime,
@@ -53,12 +52,9 @@ const shareFields = {
 
 /**
  * An empty body stands for the defaults.
- * @param {Buffer} bytes
- * @param {number} now
+ * @param {() => number} now
  */
-function readSettings(bytes, now) {
-  const body = smallBody(bytes, "A share link's settings are", MAX_BODY);
-
+function settingsBody(now) {
   /**
    * @param {Record<string, unknown>} body
    * @param {Faults} faults
@@ -68,12 +64,15 @@ function readSettings(bytes, now) {
     const expiresAt = typeof expiry === 'string' ? parseTime(expiry) : null;
     if (typeof expiry === 'string' && expiresAt === null)
       faults.add('/expiresAt', expiry, `expiresAt ${TIME_RULE}`);
-    if (hasExpired({ expiresAt }, now))
+    if (hasExpired({ expiresAt }, now()))
       faults.add('/expiresAt', expiry, 'the expiry must be in the future');
     return { label: name, showCosts: showCosts ? 1 : 0, frozen: frozen ? 1 : 0, expiresAt };
   }
 
-  return readJson(body, shareBody, interpret, interpret);
+  return smallJson(shareBody, "A share link's settings are", interpret, {
+    most: MAX_BODY,
+    checkAnyway: interpret,
+  });
 }
 
 /**
@@ -100,12 +99,12 @@ export async function shareRoutes(app, parts) {
       params: inPath({ id: firstId }),
       querystring: closed({}),
       headers: repeatableHeaders,
-      body: shareBody,
+      body: settingsBody(now),
       response: { 201: record('NewShare', { ...shareFields, url: text }) },
     },
     async handler(request, reply) {
       const { id } = request.params;
-      const settings = readSettings(bytesOf(request), now());
+      const settings = request.body;
       if (settings.frozen) await stats.firstRead(id);
       const createdAt = now();
       const { secret, secretHash } = newSecret();

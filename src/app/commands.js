@@ -1,28 +1,25 @@
 import { createPeopleCommands } from '../access/people-commands.js';
 import { createShareCommands } from '../access/share-commands.js';
 import { attemptSignIn, signOut } from '../access/sign-in-commands.js';
-import { createEditCommand } from '../collections/collection-commands.js';
 import { requireCollection } from '../collections/collection-queries.js';
-import { countMoves } from '../collections/creator-commands.js';
+import { editCommands } from '../collections/edit-commands.js';
 import { createRecordCommands } from '../deals/record-commands.js';
+import { RULES_VERSION } from '../deals/standing.js';
 import { recordDeliveries } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
-import { mergeSheet } from '../sheets/campaign/merge.js';
 import { pastReadingCommands } from '../tracking/past-reading-commands.js';
 import { trackerCommands } from '../tracking/tracker-commands.js';
-import { createWatchCommands } from '../tracking/watch-commands.js';
+import { watchCommands } from '../tracking/watch-commands.js';
 import { FORMAT } from './format.js';
-
-const editCollection = createEditCommand({ mergeSheet });
 
 /** Every write there is. */
 export const commands = {
-  editCollection,
+  ...editCommands,
   ...trackerCommands,
-  ...createWatchCommands({ editCollection }),
+  ...watchCommands,
   ...pastReadingCommands,
   ...createShareCommands({ requireCollection, appendTrail }),
-  ...createRecordCommands({ requireCollection, countMoves }),
+  ...createRecordCommands({ requireCollection }),
   recordDeliveries,
   ...createPeopleCommands({ appendTrail }),
   attemptSignIn,
@@ -30,7 +27,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 7;
+const PROTOCOL = 8;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
-export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${Object.keys(commands).sort()}`;
+export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

@@ -17,16 +17,34 @@ import { TIMINGS } from './timings.js';
 /** @import { Source } from '../youtube/source.js' */
 
 const GOOGLE = 'https://youtube.googleapis.com/youtube/v3';
+/** Bearer requests are not limited, so a short token could be guessed. */
+const SHORTEST_TOKEN = 16;
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
 
 /** @typedef {Record<string, string | undefined>} Environment */
 /** @typedef {ReturnType<typeof loadConfig>} Config */
 
+/** A character that no setting holds. */
+const KEPT_HASH = '\ue000';
+
+/**
+ * As in a shell and in Compose, a `#` begins a comment only after white space. By itself, parseEnv
+ * would cut a secret short at any `#`.
+ * @param {string} text
+ * @returns {Environment}
+ */
+function parseEnvFile(text) {
+  const settings = Object.entries(parseEnv(text.replace(/(?<=\S)#/g, KEPT_HASH)));
+  return Object.fromEntries(
+    settings.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
+  );
+}
+
 /** @returns {Environment} the process's variables over those of `.env` in the working folder */
 function environment() {
   try {
     const text = existsSync('.env') ? decodeText(readFileSync('.env')) : '';
-    return { ...parseEnv(text), ...process.env };
+    return { ...parseEnvFile(text), ...process.env };
   } catch (error) {
     throw new OperatorError(`Cannot read .env: ${messageOf(error)}`);
   }
@@ -194,12 +212,18 @@ export function loadConfig(env = environment()) {
   ) {
     throw new OperatorError('WEBHOOK_SECRET starts with whsec_, so the rest must be base64.');
   }
+  const apiToken = read.secret('API_TOKEN');
+  if (apiToken !== null && apiToken.length < SHORTEST_TOKEN) {
+    throw new OperatorError(
+      `API_TOKEN must have at least ${SHORTEST_TOKEN} characters, and has ${apiToken.length}. Make one with: openssl rand -hex 32`,
+    );
+  }
   const youtube = youtubeOf(read);
 
   return {
     host: hostOf(read),
     port: portOf(read),
-    apiToken: read.secret('API_TOKEN'),
+    apiToken,
     trustProxy: trustProxyOf(read),
     publicUrl: publicUrl?.origin ?? null,
     workers: read.whole('WORKERS', 0, 256) ?? coreCount(),

@@ -1,3 +1,4 @@
+import { isForwarded } from '../access/access.js';
 import { wantsPage } from '../dashboard/html-replies.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
@@ -35,7 +36,9 @@ export function guardRoutes(app, access) {
     const { role = 'viewer' } = request.routeOptions.config;
     const { headers } = request;
     const caller =
-      role === 'anyone' ? null : access.callerAtOnce(headers.host, headers.authorization);
+      role === 'anyone'
+        ? null
+        : access.callerAtOnce(headers.host, headers.authorization, isForwarded(headers));
     if (caller !== undefined) admit(request, reply, caller, role, done);
     else access.lookUp(headers).then((found) => admit(request, reply, found, role, done), done);
   });

@@ -3,6 +3,7 @@ import swaggerUi from '@fastify/swagger-ui';
 import Fastify from 'fastify';
 import { sendErrorPage } from '../dashboard/error-page.js';
 import { isNavigation } from '../dashboard/html-replies.js';
+import { isFromScript, sendRefusal } from '../dashboard/refusals.js';
 import { createBodyReader } from '../platform/http/body.js';
 import { missedRoute, problemOf, refuseConnection, sendProblem } from '../platform/http/errors.js';
 import { attachFastLane } from '../platform/http/fast-lane.js';
@@ -28,8 +29,10 @@ export async function buildApp(services) {
 
   /** @type {(error: unknown, request: FastifyRequest, reply: FastifyReply) => void} */
   function refuse(error, request, reply) {
-    const send = isNavigation(request) ? sendErrorPage : sendProblem;
-    send(reply, problemOf(error, request, log));
+    const problem = problemOf(error, request, log);
+    if (isFromScript(request)) sendRefusal(reply, problem);
+    else if (isNavigation(request)) sendErrorPage(reply, problem);
+    else sendProblem(reply, problem);
   }
 
   // Fastify's own logger is off because it costs a child logger for each request.

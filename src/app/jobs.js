@@ -25,6 +25,9 @@ export const jobList = {
   ...jobsOf('reads everything', () => import('../collections/collection-queries.js'), [
     'loadContents',
   ]),
+  ...jobsOf('reads a page', () => import('../collections/one-deal-commands.js'), [
+    'loadDealWithTag',
+  ]),
   ...jobsOf('reads a page', () => import('../deals/record-pages.js'), [
     'settlementsPage',
     'paymentsPage',
@@ -32,7 +35,7 @@ export const jobList = {
   ...jobsOf('reads a page', () => import('../events/trail-page.js'), ['trailPage']),
   ...jobsOf('reads a page', () => import('../reports/all-deals.js'), ['allDealsPage']),
   ...jobsOf('reads a page', () => import('../tracking/status.js'), ['statusOf']),
-  ...jobsOf('reads a page', () => import('../reports/summary.js'), ['summaryOf']),
+  ...jobsOf('reads a page', () => import('../reports/summary.js'), ['loadSummary']),
   ...jobsOf('reads a page', () => import('../reports/lists.js'), [
     'videosPage',
     'creatorsPage',
@@ -74,7 +77,7 @@ export const jobList = {
     'readDeal',
   ]),
   ...jobsOf('reads a body', () => import('../tracking/past-reading-input.js'), ['readReadings']),
-  ...jobsOf('reads a body', () => import('../sheets/uploads.js'), ['readCampaignUpload']),
+  ...jobsOf('reads everything', () => import('../sheets/uploads.js'), ['planSheet']),
   ...jobsOf('reads a page', () => import('../sheets/uploads.js'), ['readReadingsUpload']),
 };
 

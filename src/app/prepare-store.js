@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { reachableFromOutside } from '../access/access.js';
 import { hasPeople } from '../access/people-queries.js';
 import { appendChange } from '../platform/db/change-log.js';
 import { describeDatabase, isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
 import { readLedger } from '../platform/db/ledger.js';
-import { isLoopback } from '../platform/http/addresses.js';
 import { OperatorError } from '../platform/problems.js';
 import { countBacklog } from '../tracking/due-queries.js';
 import { retentionDays } from '../tracking/retention-queries.js';
@@ -86,14 +86,10 @@ export function prepareStore(config, now) {
       db.transaction(async (tx) => {
         const open = !config.apiToken && !(await hasPeople(tx));
         // People are in one database, and a change of source or DATABASE_URL must not open the service.
-        if (open && config.trustProxy) {
+        const exposure = open && reachableFromOutside(config);
+        if (exposure) {
           throw new OperatorError(
-            `TRUST_PROXY is set, so others can reach the service, but ${describeDatabase(config.databaseUrl)} has no people: set API_TOKEN, or run: influencer-stats admin <name>`,
-          );
-        }
-        if (open && !isLoopback(config.host)) {
-          throw new OperatorError(
-            `HOST is ${config.host}, which others can reach: set API_TOKEN too, or use 127.0.0.1. Or make the first admin, with: influencer-stats admin <name>`,
+            `${exposure}, so others can reach the service, but ${describeDatabase(config.databaseUrl)} has no people: set API_TOKEN too, or run: influencer-stats admin <name>`,
           );
         }
         await adoptSettings(tx, config);

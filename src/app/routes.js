@@ -1,6 +1,7 @@
 import { peopleRoutes, tokenRoutes } from '../access/people-routes.js';
 import { shareRoutes } from '../access/share-routes.js';
 import { collectionRoutes } from '../collections/collection-routes.js';
+import { dealRoutes } from '../collections/deal-routes.js';
 import { suggestionRoutes } from '../collections/suggestion-routes.js';
 import { dashboardRoutes } from '../dashboard/dashboard-routes.js';
 import { recordRoutes } from '../deals/record-routes.js';
@@ -16,6 +17,7 @@ import { operationRoutes } from './operation-routes.js';
 /** Every route there is. Each plugin takes what it needs from the services. */
 export const routes = [
   collectionRoutes,
+  dealRoutes,
   suggestionRoutes,
   reportRoutes,
   recordRoutes,

@@ -1,8 +1,10 @@
 import { request } from 'undici';
 import { loadClientConfig } from '../app/config.js';
+import { settledChangesInWords } from '../deals/guards.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
 import { flagWith, printable, questionLines } from './terminal.js';
 
+/** @import { SettledChange } from '../deals/guards.js' */
 /** @import { Code, Extra } from '../platform/problems.js' */
 /** @import { Answer, Warning } from '../sheets/warnings.js' */
 
@@ -80,13 +82,34 @@ export function createClient(address) {
 
 /**
  * A problem in the terminal's terms, with flags where its `detail` names query parameters.
- * @param {Extra & { code: Code, detail: string, warnings?: Warning[], answers?: Answer[] }} problem
+ * @param {Extra & { code: Code, detail: string, warnings?: Warning[], answers?: Answer[], changes?: SettledChange[] }} problem
  */
-function explain({ code, detail, reason, parameter, options, errors, warnings, answers }) {
+function explain({
+  code,
+  detail,
+  reason,
+  parameter,
+  options,
+  errors,
+  warnings,
+  answers,
+  changes = [],
+}) {
   if (code === 'unauthorized') return ['The service needs its token. Set API_TOKEN to it.'];
-  if (code === 'settlement_at_risk') return [`${reason} Repeat with --force to go ahead.`];
+  if (code === 'settlement_at_risk')
+    return [
+      `${reason} ${settledChangesInWords(changes)}`.trim(),
+      'Repeat with --force to go ahead.',
+    ];
+  if (code === 'settled_amount_changes')
+    return [`${reason} Nothing was stored. Repeat with --amend to go ahead.`];
   if (warnings)
-    return ['Nothing was stored. Answer these warnings:', ...warnings.flatMap(questionLines)];
+    return [
+      'Nothing was stored. Answer these warnings:',
+      ...warnings.flatMap(questionLines),
+      '',
+      'Or repeat with --no-strict, to store the sheet as it was read and flag those deals.',
+    ];
   if (answers) return questionLines({ detail: reason ?? detail, answers });
   if (reason && parameter) {
     const ways = (options ?? ['']).map((option) => flagWith(parameter, option));

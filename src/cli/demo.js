@@ -49,7 +49,7 @@ async function liveThroughMonth({ config, logging, youtube, clock }) {
       if (later?.day === day) youtube.setVideo(id, later.changes);
     if (demoVideos.some((video) => video.day === day)) {
       const bytes = Buffer.from(JSON.stringify(demoCampaignOn(day)));
-      await service.services.editor.put({ id: ID, by: LOCAL.name }, bytes);
+      await service.services.editor.put({ id: ID, by: LOCAL.name, now: now() }, bytes);
       await service.services.stats.firstRead(ID);
     }
     await service.tracker.catchUp();

@@ -4,7 +4,7 @@ import { some } from '../platform/text.js';
 import { createClient } from './client.js';
 import { printable, questionLines } from './terminal.js';
 
-/** @import { Changes } from '../collections/changes.js' */
+/** @import { Changes } from '../sheets/campaign/changes.js' */
 /** @import { Collection } from '../collections/collection.js' */
 /** @import { SheetReport } from '../sheets/campaign/merge.js' */
 /** @import { Warning } from '../sheets/warnings.js' */
@@ -14,17 +14,18 @@ const MOST_LISTED = 50;
 /**
  * @param {string} id
  * @param {string} file
- * @param {{ url?: string } & Record<string, string | true>} flags but for `url`, query parameters
+ * @param {{ url?: string } & Record<string, string | boolean>} flags but for `url` and `amend`, query parameters
  */
-export async function run(id, file, { url, ...flags }) {
+export async function run(id, file, { url, amend, ...flags }) {
   const client = createClient(url);
   const body = await readFile(file).catch((error) => {
     throw new OperatorError(`Cannot read ${printable(file)}: ${printable(messageOf(error))}`);
   });
   if (body.length === 0) throw new OperatorError(`${printable(file)} is empty.`);
   const query = Object.fromEntries(
-    Object.entries(flags).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
+    Object.entries(flags).flatMap(([name, value]) => (value === '' ? [] : [[name, String(value)]])),
   );
+  if (amend) query.keepSettled = 'false';
   /** @type {Collection & { import?: SheetReport & { changes: Changes, warnings?: Warning[] } }} */
   const reply = await client.json(`/collections/${id}`, { query, body });
 

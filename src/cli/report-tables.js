@@ -50,7 +50,7 @@ function tables(title, words, figures, rows) {
 
 /**
  * A report for people to read in a terminal.
- * @param {Omit<Report, 'collection' | 'costs' | 'shared'> & Pick<Report['collection'], 'id' | 'name' | 'currency'>} report
+ * @param {Omit<Report, 'collection' | 'costs' | 'audience'> & Pick<Report['collection'], 'id' | 'name' | 'currency'>} report
  */
 export function formatReport({ id, name, currency, stats, videos, creators, deals }) {
   const digits = minorDigits(currency);

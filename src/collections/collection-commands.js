@@ -1,317 +1,208 @@
-import { randomUUID } from 'node:crypto';
+// The writes that replace or remove a whole collection, with its deals.
 import { removeSharesOf } from '../access/share-queries.js';
-import { nextPlace } from '../deals/deal-queries.js';
-import { planDealEdit } from '../deals/edit-commands.js';
-import { guardSettledAmounts } from '../deals/guards.js';
+import { loadCostSums } from '../deals/cost-queries.js';
+import { changesTerms } from '../deals/deal-changes.js';
+import { saveDeals } from '../deals/deal-commands.js';
+import { guardDeals } from '../deals/guards.js';
+import { withIds } from '../deals/matching.js';
 import { recordedDeals } from '../deals/record-queries.js';
-import { appendEvents } from '../events/event-commands.js';
+import { sheetWarningsOf } from '../deals/standing-queries.js';
+import { canonical } from '../deals/term-fields.js';
 import { removeEventsOf } from '../events/event-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
-import { isStoreFailure } from '../platform/db/failures.js';
 import { changedFields } from '../platform/lists.js';
-import { Problem } from '../platform/problems.js';
-import { nameKey } from '../platform/text.js';
-import { changeMembers, loadUnusual } from '../videos/video-queries.js';
-import { storedVideo } from '../videos/video.js';
+import { collectionTable, findCollection } from './collection-queries.js';
 import {
-  collectionTable,
-  isSmall,
-  loadAroundDeal,
-  loadCollections,
-  saveOutline,
-} from './collection-queries.js';
-import { checkPreconditions, checkSize, collectionTag } from './collection.js';
-import { countMoves } from './creator-commands.js';
-import { applyEdit, withAddedDeals } from './edits.js';
-import { findTable, findsOf } from './find-queries.js';
-import { buildListings, relist } from './listing-commands.js';
-import { dropListings } from './listing-queries.js';
-import { readIfWanted, videoEvents } from './video-commands.js';
+  checkSize,
+  collectionTag,
+  detailsOf,
+  newRow,
+  noSuchCollection,
+  versionForImport,
+  withAddedDeals,
+} from './collection.js';
+import { findTable, findsIn } from './find-queries.js';
+import { withFinds, withoutFinds } from './finds.js';
+import { joinCollections, leaveCollections, membersOutside } from './member-commands.js';
+import { checkCollection, namesVersion } from './preconditions.js';
+import { readIfWanted } from './video-commands.js';
 
-/** @import { Move } from '../deals/standing-commands.js' */
-/** @import { Bulk, Transaction } from '../platform/db/commit.js' */
-/** @import { Member } from '../videos/video-queries.js' */
-/** @import { Outline, StoredCollection } from './collection-queries.js' */
-/** @import { Collection } from './collection.js' */
-/** @import { Edit, MergeSheet, SheetContext } from './edits.js' */
-
-/** Characters: about a hundred videos. */
-const LIGHT_EDIT = 1500;
+/** @import { CostSums } from '../deals/cost.js' */
+/** @import { DealChange } from '../deals/deal-changes.js' */
+/** @import { DraftTerms, Terms } from '../deals/terms.js' */
+/** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { StoredCollection } from './collection-queries.js' */
+/** @import { Collection, Details } from './collection.js' */
+/** @import { Edit } from './preconditions.js' */
+/** @import { Saved } from './video-list-commands.js' */
 
 /**
- * @typedef {object} EditRequest
- * @property {string} id
- * @property {string} edit an Edit as JSON, which crosses threads far faster than its objects
- * @property {string} by
- * @property {number} now
- * @property {string} [ifMatch]
- * @property {string} [ifNoneMatch]
- * @property {boolean} [force]
- * @property {boolean} [dryRun]
- * @property {boolean} [keepSettled]
+ * What is left out stays as it is stored.
+ * @typedef {object} Replacement
+ * @property {string[]} [videos] beside those of the deals
+ * @property {string} [deals] DraftTerms[] as JSON, which crosses threads far faster than its objects
+ * @property {boolean} [mustExist]
+ * @property {ImportNotes} [imported] if the deals were worked out from a file and the stored ones
  */
 
 /**
- * What can be large is given as JSON, for the same reason.
- * @typedef {object} EditResult
- * @property {boolean} created whether the collection, or the deal that was put, is new
- * @property {string | null} etag the collection's
- * @property {string | null} saved the deal that was put, or else the collection; null after a removal
- * @property {string} [changes] the Changes that a sheet made
- * @property {string} [warnings] a sheet's
+ * @typedef {object} ImportNotes
+ * @property {string} version that which the file was read against, from `versionForImport`
+ * @property {Record<string, string>} choices to remember for the next import
+ * @property {string} warnings what to flag deals with: a JSON list of [id, warning or null]
+ * @property {boolean} askedOfAgreements whether a new price beside an agreed amount was put to the sender
  */
 
-/**
- * Every change to a collection. All are decided before anything is written, so a refused one
- * needs no rollback and the others share their statements.
- * @param {{ mergeSheet: MergeSheet }} parts
- * @returns {Bulk<EditRequest, EditResult>}
- */
-export function createEditCommand({ mergeSheet }) {
-  return {
-    keyOf: (request) => request.id,
-    isHeavy: ({ edit }) =>
-      edit.length > LIGHT_EDIT || edit.includes('"deal') || edit.includes('"sheet"'),
-
-    async many(tx, requests) {
-      /** @type {Edit[]} */
-      const edits = requests.map((request) => JSON.parse(request.edit));
-      const wholes = requests
-        .filter((_, index) => !dealOf(edits[index]))
-        .map((request) => request.id);
-      const found = await loadCollections(tx, wholes);
-      const results = [];
-      const plans = [];
-      for (const [index, request] of requests.entries()) {
-        const deal = dealOf(edits[index]);
-        const stored = deal
-          ? await loadAroundDeal(tx, { collectionId: request.id, id: deal.id }, deal.videos)
-          : found.get(request.id);
-        try {
-          const plan = await planEdit(tx, request, edits[index], stored, mergeSheet);
-          results.push(plan.result);
-          if (plan.changed && !request.dryRun) plans.push(plan);
-        } catch (error) {
-          if (!(error instanceof Problem) || isStoreFailure(error)) throw error;
-          results.push(error);
-        }
-      }
-      await saveEdits(tx, plans, requests[0].now);
-      return results;
-    },
-  };
-}
-
-/**
- * The one deal that an edit is about, if it is. Such an edit loads and saves only what is near it.
- * @type {(edit: Edit) => { id: string, videos: string[] } | null}
- */
-function dealOf(edit) {
-  if (edit.kind === 'putDeal') return edit.deal;
-  if (edit.kind === 'attach') return { id: edit.deal, videos: [edit.video] };
-  return edit.kind === 'removeDeal' ? { id: edit.deal, videos: [] } : null;
-}
-
-/** @typedef {Awaited<ReturnType<typeof planEdit>>} EditPlan */
+/** @typedef {Edit & Partial<Details> & Replacement} CollectionEdit */
 
 /**
  * @param {Transaction} tx
- * @param {EditRequest} request
- * @param {Edit} edit
- * @param {StoredCollection | undefined} stored
- * @param {MergeSheet} mergeSheet
+ * @param {CollectionEdit} request
+ * @returns {Promise<(Saved & { cost: CostSums }) | null>} null, with nothing done, if the collection
+ *   has changed since an import was read against it
  */
-async function planEdit(tx, request, edit, stored, mergeSheet) {
-  const { id, now } = request;
-  const { row: before, dealRows = [], collection: was = null } = stored ?? {};
-  checkPreconditions(request, before ? collectionTag(before) : null);
+export async function replaceCollection(tx, request) {
+  const { id, imported, now } = request;
+  const stored = await findCollection(tx, id);
+  if (request.mustExist && !stored) throw noSuchCollection(id);
+  checkCollection(request, stored?.row);
+  const recorded = await recordedDeals(tx, id);
+  if (imported && imported.version !== versionForImport(stored?.row, recorded)) return null;
 
-  const remembered = before?.choices ?? null;
-  const found = await findsOf(tx, dealRows);
-  const context = edit.kind === 'sheet' && {
-    remembered,
-    recorded: new Set([...(await recordedDeals(tx, id)), ...found.map(({ dealId }) => dealId)]),
-    strict: edit.strict,
-  };
-  const { collection, changes, merged, finds } = applyEdit(
-    id,
-    was,
-    edit,
-    (old, sheet) => mergeSheet(old, sheet, /** @type {SheetContext} */ (context)),
-    { finds: found, current: (request.ifMatch ?? '*').trim() !== '*' },
-  );
-  const [stillFound, foundBefore] = [new Set(finds), new Set(found)];
-  const foundNow = finds.filter((find) => !foundBefore.has(find));
-  const named = edit.kind === 'attach' ? [] : found.filter((find) => !stillFound.has(find));
+  const before = stored?.collection;
+  const deals = await resolveDeals(tx, request, before?.deals ?? [], recorded);
+  const videos = videosAfter(before, request.videos, deals);
+  checkSize(videos.length, deals.length);
+  const collection = { id, ...detailsOf(stored?.row, request), videos, deals };
   const json = JSON.stringify(collection);
-  const changed = json !== JSON.stringify(was);
-  const deals = collection?.deals ?? [];
-  const [joined, left] = [onlyIn(collection, was), onlyIn(was, collection)];
-  /** @type {Outline | null} */
-  const row = collection && {
-    id,
-    name: collection.name,
-    currency: collection.currency,
-    client: collection.client,
-    clientKey: collection.client && nameKey(collection.client),
-    archived: Number(collection.archived),
-    revision: before && !changed ? before.revision : randomUUID(),
-    videoCount: (before?.videoCount ?? 0) + joined.length - left.length,
-    dealCount: (before?.dealCount ?? 0) + deals.length - dealRows.length,
-    updatedAt: now,
-    choices: merged?.choices ?? withAddedDeals(remembered, was?.deals ?? [], deals),
-  };
-  if (row) checkSize(row.videoCount, row.dealCount);
+  const unchanged = stored && json === JSON.stringify(before) ? stored.row : null;
+  if (unchanged && !imported)
+    return {
+      created: false,
+      etag: collectionTag(unchanged),
+      json,
+      cost: await loadCostSums(tx, id),
+    };
 
-  /** @type {EditResult} */
-  const result = {
-    created: !was,
-    etag: row && collectionTag(row),
-    saved: edit.kind.startsWith('remove') ? null : json,
-    changes: JSON.stringify(changes),
-    warnings: JSON.stringify(merged?.warnings),
-  };
-  const target = dealOf(edit)?.id;
-  if (target !== undefined && result.saved) {
-    result.created = !dealRows.some((deal) => deal.id === target);
-    result.saved = JSON.stringify(deals.find((deal) => deal.id === target));
-  }
+  const changes = await dealChanges(tx, stored, collection, imported);
+  const added = changes.flatMap(({ was, is }) => (is && !was ? is.id : []));
+  const choices = imported?.choices ?? withAddedDeals(stored?.row.choices ?? null, added);
+  const row = newRow(collection, choices, now);
+  // An import that changes nothing keeps the ETag, though its answers and warnings are stored.
+  if (unchanged) row.revision = unchanged.revision;
+  await collectionTable.put(tx, [row]);
+  await joinCollections(tx, membersOutside(id, videos, before?.videos), now);
 
-  const whole = !dealOf(edit);
-  const rows = [];
-  for (const [index, terms] of deals.entries()) {
-    const place = whole
-      ? index
-      : (dealRows.find((deal) => deal.id === terms.id)?.place ?? (await nextPlace(tx, id)));
-    rows.push({ collectionId: id, id: terms.id, place, terms });
-  }
-  const [from, to] = [
-    { deals: dealRows, currency: was?.currency ?? null },
-    { deals: rows, currency: (collection ?? was)?.currency ?? null, warned: merged?.flags },
-  ];
-  return {
-    request,
-    result,
-    whole,
-    before,
-    row,
-    was,
-    collection,
-    joined,
-    left,
-    // A sheet's answers are remembered, and its warnings flagged, even if it changes nothing else.
-    changed: changed || edit.kind === 'sheet' || named.length > 0,
-    finds: { named, foundNow },
-    saveDeals:
-      (changed || merged) && dealRows.length + deals.length > 0
-        ? await planDealEdit(tx, request, from, to)
-        : null,
-  };
+  const details = changedFields(forTrail(before), forTrail(collection));
+  if (Object.keys(details).length > 0 && (deals.length > 0 || stored?.row.dealCount))
+    await appendTrail(tx, request, [
+      { action: 'collection.changed', collectionId: id, changes: details },
+    ]);
+  guardDeals(await saveDeals(tx, collection, changes, request), request);
+
+  await leaveCollections(tx, membersOutside(id, before?.videos ?? [], videos), now);
+  if (before?.archived || collection.archived) await readIfWanted(tx, videos, now);
+  tx.touch('edited', [id]);
+  return { created: !stored, etag: collectionTag(row), json, cost: await loadCostSums(tx, id) };
 }
 
-/** @type {(one: Collection | null, other: Collection | null) => Member[]} */
-function onlyIn(one, other) {
-  if (!one) return [];
-  const others = new Set(other?.videos);
-  return one.videos
-    .filter((id) => !others.has(id))
-    .map((videoId) => ({ videoId, collectionId: one.id }));
+/**
+ * Its deals, events and share links go with it. Its trail stays.
+ * @param {Transaction} tx
+ * @param {Edit} request
+ */
+export async function removeCollection(tx, request) {
+  const { id, now } = request;
+  const stored = await findCollection(tx, id);
+  checkCollection(request, stored?.row);
+  if (!stored) throw noSuchCollection(id);
+  const { collection, dealRows } = stored;
+
+  if (dealRows.length > 0) {
+    const changes = changedFields(forTrail(collection), null);
+    await appendTrail(tx, request, [{ action: 'collection.removed', collectionId: id, changes }]);
+  }
+  const removals = dealRows.map((was) => ({ was, is: null }));
+  guardDeals(await saveDeals(tx, collection, removals, request), request);
+
+  await findTable.remove(tx, await findsIn(tx, id));
+  await collectionTable.remove(tx, [{ id }]);
+  await removeEventsOf(tx, id);
+  await removeSharesOf(tx, id);
+  await leaveCollections(tx, membersOutside(id, collection.videos), now);
+  tx.touch('edited', [id]);
 }
 
-/** @type {(tx: Transaction, plans: EditPlan[], now: number) => Promise<void>} */
-async function saveEdits(tx, plans, now) {
-  const rows = plans.flatMap(({ whole, row, collection }) =>
-    whole && row && collection ? Object.assign({ videos: collection.videos }, row) : [],
-  );
-  await collectionTable.put(tx, rows);
-  const [joined, left] = [plans.flatMap((plan) => plan.joined), plans.flatMap((plan) => plan.left)];
-  await changeMembers(tx, { joined, left }, now);
-  const unusual = await loadUnusual(tx, joined);
-  const news = joined.filter(({ videoId }) => unusual.has(videoId));
-  await appendEvents(
-    tx,
-    videoEvents(news, (id) => ['pending', storedVideo(unusual, id)], now),
-  );
+/** @param {Collection | undefined} collection */
+function forTrail(collection) {
+  if (!collection) return null;
+  const { name, currency, client, archived } = collection;
+  return { name, currency, client, archived: archived || null };
+}
+
+/**
+ * The deals that a request leaves the collection with: each with its id, and with the found videos
+ * that the sender cannot have known of.
+ * @type {(tx: Queries, request: CollectionEdit, stored: Terms[], recorded: Set<string>) => Promise<Terms[]>}
+ */
+async function resolveDeals(tx, request, stored, recorded) {
+  if (request.deals === undefined) return stored;
+  /** @type {DraftTerms[]} */
+  const drafts = JSON.parse(request.deals);
+  const finds = await findsIn(tx, request.id);
+  // A file is not made from the collection, whatever version its sender names.
+  const unknown = namesVersion(request) && !request.imported ? [] : finds;
+  const named = drafts.flatMap(({ videos }) => videos);
+  const finders = new Set(finds.map(({ dealId }) => dealId));
+  const identified = withIds(drafts, withoutFinds(stored, unknown, named), { recorded, finders });
+
+  const { deals, kept } = withFinds(identified, stored, unknown);
+  const stillUnknown = new Set(kept);
   await findTable.remove(
     tx,
-    plans.flatMap(({ finds }) => finds.named),
+    finds.filter((find) => !stillUnknown.has(find)),
   );
-  await findTable.put(
-    tx,
-    plans.flatMap(({ finds }) => finds.foundNow),
-  );
-  for (const plan of plans) await saveRest(tx, plan);
-
-  const removed = plans.filter((plan) => !plan.row).map((plan) => plan.request);
-  if (removed.length > 0) {
-    const ids = removed.map(({ id }) => id);
-    await collectionTable.remove(tx, removed);
-    await removeEventsOf(tx, ids);
-    await removeSharesOf(tx, ids);
-  }
-  const archived = plans.flatMap(({ was, collection }) =>
-    was?.archived || collection?.archived ? (collection?.videos ?? []) : [],
-  );
-  await readIfWanted(tx, [...left.map(({ videoId }) => videoId), ...archived], now);
-  tx.touch(
-    'edited',
-    plans.map((plan) => plan.request.id),
-  );
+  return deals.map(canonical);
 }
 
 /**
- * What one edit cannot save in the statements of the others: its deals, its trail and its listings.
- * @param {Transaction} tx
- * @param {EditPlan} plan
+ * With no list, a collection keeps the videos that were in no deal.
+ * @type {(before: Collection | undefined, listed: string[] | undefined, deals: Terms[]) => string[]}
  */
-async function saveRest(
-  tx,
-  { request, whole, before, row, was, collection, joined, left, saveDeals },
-) {
-  const added = joined.map(({ videoId }) => videoId);
-  if (row && !whole) await saveOutline(tx, row, added);
-  const [wasLarge, isLarge] = [before, row].map((outline) => Boolean(outline && !isSmall(outline)));
-  if (wasLarge && !isLarge) await dropListings(tx, request.id);
-
-  /** @type {Move[]} */
-  let moves = [];
-  if (saveDeals) {
-    const [from, to] = [was, collection].map(
-      (one) =>
-        one && {
-          name: one.name,
-          currency: one.currency,
-          client: one.client,
-          archived: one.archived || null,
-        },
-    );
-    const changes = changedFields(from, to);
-    const action = collection ? 'collection.changed' : 'collection.removed';
-    if (!collection || Object.keys(changes).length > 0)
-      await appendTrail(tx, request, [{ action, collectionId: request.id, changes }]);
-    moves = await saveDeals();
-    // Throwing here rolls the edit back.
-    if (request.keepSettled) guardSettledAmounts(moves);
-  }
-
-  const relisted = isLarge && wasLarge && (whole || listedOf(was) !== listedOf(collection));
-  if (relisted && collection) {
-    const [placed, first] = whole ? [collection.videos, 0] : [added, Number(before?.videoCount)];
-    return relist(
-      tx,
-      collection,
-      new Map(placed.map((video, index) => [video, first + index])),
-      left,
-      moves,
-    );
-  }
-  await countMoves(tx, moves);
-  if (isLarge && !wasLarge) await buildListings(tx, request.id);
+function videosAfter(before, listed, deals) {
+  const held = new Set(deals.flatMap(({ videos }) => videos));
+  const heldBefore = new Set(before?.deals.flatMap(({ videos }) => videos));
+  const first = listed ?? before?.videos.filter((id) => held.has(id) || !heldBefore.has(id)) ?? [];
+  return [...new Set([...first, ...held])];
 }
 
 /**
- * What listings hold of some deals.
- * @param {Collection | null} part
+ * The deals that are added, removed, changed or moved, or that get another currency or warning.
+ * @param {Queries} tx
+ * @param {StoredCollection | undefined} stored
+ * @param {Collection} collection
+ * @param {ImportNotes | undefined} imported
+ * @returns {Promise<DealChange[]>}
  */
-const listedOf = (part) =>
-  JSON.stringify(part?.deals.map(({ creator, videos }) => [creator, videos]));
+async function dealChanges(tx, stored, { id, currency, deals }, imported) {
+  const rows = new Map(stored?.dealRows.map((row) => [row.id, row]));
+  /** @type {Map<string, string | null>} */
+  const warnings = new Map(JSON.parse(imported?.warnings ?? '[]'));
+  const storedWarnings = imported && rows.size > 0 ? await sheetWarningsOf(tx, id) : new Map();
+  const changes = deals.flatMap((terms, place) => {
+    const was = rows.get(terms.id) ?? null;
+    rows.delete(terms.id);
+    const is = { collectionId: id, id: terms.id, place, terms };
+    const sheetWarning = warnings.get(terms.id);
+    const isChanged =
+      was?.place !== place ||
+      currency !== stored?.row.currency ||
+      (sheetWarning !== undefined && sheetWarning !== (storedWarnings.get(terms.id) ?? null)) ||
+      changesTerms({ was, is });
+    return isChanged
+      ? { was, is, sheetWarning, askedOfAgreement: imported?.askedOfAgreements }
+      : [];
+  });
+  return [...Array.from(rows.values(), (was) => ({ was, is: null })), ...changes];
+}

@@ -1,18 +1,20 @@
 import { readDealList, readTerms } from '../deals/deal-input.js';
 import { dealBody } from '../deals/deal-schemas.js';
-import { readJson, readText } from '../platform/http/json-body.js';
+import { readJson, readText, smallJson } from '../platform/http/json-body.js';
 import { isCurrency } from '../platform/money.js';
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { readVideoList } from '../videos/video-input.js';
-import { collectionBody, videosBody } from './collection-schemas.js';
+import { collectionBody, detailsBody, videosBody } from './collection-schemas.js';
 import { checkSize } from './collection.js';
 
 /** @import { DealBody } from '../deals/deal-input.js' */
+/** @import { Terms } from '../deals/terms.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Upload } from '../platform/http/uploads.js' */
-/** @import { Edit } from './edits.js' */
+/** @import { Replacement } from './collection-commands.js' */
+/** @import { Details } from './collection.js' */
 
-/** @typedef {{ name?: string | null, currency?: string | null, client?: string | null, archived?: boolean, videos?: string[], deals?: DealBody[] | null }} CollectionBody */
+/** @typedef {Partial<Details> & { videos?: string[], deals?: DealBody[] | null }} CollectionBody */
 
 /**
  * Bad links are named even in a body of the wrong shape.
@@ -20,54 +22,48 @@ import { checkSize } from './collection.js';
  */
 const videosIn = (body, faults) => readVideoList('/videos', body.videos, faults);
 
-/** @type {(body: CollectionBody, faults: Faults) => Edit} */
-function toPut(body, faults) {
+/** @type {(body: Partial<Details>, faults: Faults) => Partial<Details>} */
+function detailsIn(body, faults) {
   const { name, archived } = body;
   const client = body.client === undefined ? undefined : readText('client', body.client, faults);
   const currency = body.currency && body.currency.trim().toUpperCase();
-  if (!body.videos && !body.deals)
-    faults.add('/videos', undefined, 'videos is missing; a collection needs "videos" or "deals"');
   if (name && !isPlainText(name, MAX_TEXT)) faults.add('/name', name, textRule('name', MAX_TEXT));
   if (typeof currency === 'string' && !isCurrency(currency))
     faults.add('/currency', body.currency, 'currency must be an ISO 4217 code, such as USD');
-  const videos = videosIn(body, faults);
-  checkSize(videos.length, 0);
-  const deals = body.deals === undefined ? undefined : readDealList(body.deals ?? [], faults);
-  return { kind: 'put', videos, name, currency, client, archived, deals };
+  return { name, currency, client, archived };
 }
 
-/**
- * @param {Upload} upload
- * @returns {Edit}
- */
+export const detailsPatch = smallJson(detailsBody, "A collection's details are", detailsIn);
+
+/** @type {(body: CollectionBody, faults: Faults) => Partial<Details> & Replacement} */
+function replacementIn(body, faults) {
+  if (!body.videos && !body.deals)
+    faults.add('/videos', undefined, 'videos is missing; a collection needs "videos" or "deals"');
+  const details = detailsIn(body, faults);
+  const videos = body.videos && videosIn(body, faults);
+  checkSize(videos?.length ?? 0, 0);
+  const deals =
+    body.deals === undefined ? undefined : JSON.stringify(readDealList(body.deals ?? [], faults));
+  return Object.assign(details, { videos, deals });
+}
+
+/** @param {Upload} upload */
 export function readCollection({ bytes }) {
-  return readJson(bytes, collectionBody, toPut, videosIn);
+  return readJson(bytes, collectionBody, replacementIn, videosIn);
 }
 
-/**
- * @param {Upload} upload
- * @returns {Edit}
- */
+/** @param {Upload} upload */
 export function readVideos({ bytes }) {
-  return {
-    kind: 'addVideos',
-    videos: readJson(bytes, videosBody, videosIn, videosIn),
-  };
+  return readJson(bytes, videosBody, videosIn, videosIn);
 }
 
-/**
- * @param {Upload & { id: string }} upload
- * @returns {Edit}
- */
-export function readDeal({ bytes, id }) {
-  /**
-   * @param {DealBody} body
-   * @param {Faults} faults
-   */
-  function toDeal(body, faults) {
-    if ((body.id ?? id) !== id)
-      faults.add('/id', body.id, `the id differs from "${id}" in the path`);
-    return { ...readTerms('', body, faults), id };
+/** @param {Upload & { dealId: string }} upload */
+export function readDeal({ bytes, dealId }) {
+  /** @type {(body: DealBody, faults: Faults) => Terms} */
+  function termsIn(body, faults) {
+    if ((body.id ?? dealId) !== dealId)
+      faults.add('/id', body.id, `the id differs from "${dealId}" in the path`);
+    return { ...readTerms('', body, faults), id: dealId };
   }
-  return { kind: 'putDeal', deal: readJson(bytes, dealBody, toDeal, videosIn) };
+  return readJson(bytes, dealBody, termsIn, videosIn);
 }

@@ -1,10 +1,9 @@
-import { dealTable, listDeals, windowTable } from '../deals/deal-queries.js';
+import { listDeals, listTermsAsJson } from '../deals/deal-queries.js';
 import { defineTable } from '../platform/db/table.js';
-import { memberTable } from '../videos/video-queries.js';
-import { collectionTag, noSuchCollection } from './collection.js';
+import { withMember } from '../platform/http/requests.js';
+import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
 
 /** @import { DealRow } from '../deals/deal-queries.js' */
-/** @import { DealKey } from '../deals/standing.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { Collection } from './collection.js' */
@@ -50,74 +49,17 @@ const outlineTable = defineTable('collections', ['id'], OUTLINE);
 export const collectionTable = defineTable('collections', ['id'], { ...OUTLINE, videos: 'json' });
 
 /**
- * @param {Outline} row
- * @param {string[]} videos
- * @param {DealRow[]} dealRows
- * @returns {StoredCollection}
- */
-export function storedAs(row, videos, dealRows) {
-  const { id, name, currency, client } = row;
-  const deals = dealRows.map((deal) => deal.terms);
-  return {
-    row,
-    dealRows,
-    collection: { id, name, currency, client, archived: row.archived === 1, videos, deals },
-  };
-}
-
-/**
- * @param {Queries} db
- * @param {string[]} ids
- * @returns {Promise<Map<string, StoredCollection>>}
- */
-export async function loadCollections(db, ids) {
-  /** @type {Map<string, StoredCollection>} */
-  const found = new Map();
-  for (const row of await collectionTable.get(
-    db,
-    ids.map((id) => ({ id })),
-  )) {
-    found.set(
-      row.id,
-      storedAs(row, row.videos, row.dealCount === 0 ? [] : await listDeals(db, row.id)),
-    );
-  }
-  return found;
-}
-
-/**
+ * A collection with all its deals' terms.
  * @param {Queries} db
  * @param {string} id
- * @returns {Promise<StoredCollection>}
+ * @returns {Promise<StoredCollection | undefined>}
  */
-export async function loadCollection(db, id) {
-  const stored = (await loadCollections(db, [id])).get(id);
-  if (!stored) throw noSuchCollection(id);
-  return stored;
-}
-
-/**
- * The part of a collection that an edit of one deal can touch: that deal, the deals that hold any of
- * `videos`, and those of all their videos that the collection has.
- * @param {Queries} db
- * @param {DealKey} deal
- * @param {string[]} videos
- */
-export async function loadAroundDeal(db, { collectionId, id }, videos) {
-  const row = await findOutline(db, collectionId);
+export async function findCollection(db, id) {
+  const [row] = await collectionTable.get(db, [{ id }]);
   if (!row) return undefined;
-  const keys = videos.map((videoId) => ({ collectionId, videoId }));
-  const ids = new Set([id, ...(await windowTable.get(db, keys)).map((window) => window.dealId)]);
-  const dealRows = await dealTable.get(
-    db,
-    [...ids].map((id) => ({ collectionId, id })),
-  );
-  const members = (await memberTable.get(db, keys)).map((member) => member.videoId);
-  return storedAs(
-    row,
-    [...new Set([...dealRows.flatMap((deal) => deal.terms.videos), ...members])],
-    dealRows,
-  );
+  const dealRows = row.dealCount === 0 ? [] : await listDeals(db, id);
+  const deals = dealRows.map(({ terms }) => terms);
+  return { row, dealRows, collection: { id, ...detailsOf(row), videos: row.videos, deals } };
 }
 
 /**
@@ -213,10 +155,7 @@ export async function listClients(db) {
   return rows.map((row) => row.client);
 }
 
-/**
- * Up to this many videos, and a tenth as many deals, a collection is read whole and summed on the
- * event loop. A larger one has listings and stored totals.
- */
+/** Up to this many videos, and a tenth as many deals, a collection can be read on an event loop. */
 const MOST_IN_SMALL = 1000;
 
 /** @param {Pick<Outline, 'videoCount' | 'dealCount'>} outline */
@@ -224,14 +163,17 @@ export function isSmall({ videoCount, dealCount }) {
   return videoCount <= MOST_IN_SMALL && dealCount <= MOST_IN_SMALL / 10;
 }
 
-/** The same condition, for a collection `c`. */
-export const IS_SMALL = `c.video_count <= ${MOST_IN_SMALL} AND c.deal_count <= ${MOST_IN_SMALL / 10}`;
+/** The same for the videos of a collection `c`. */
+export const HAS_FEW_VIDEOS = `c.video_count <= ${MOST_IN_SMALL}`;
 
-/** @param {StoredCollection} stored */
-const contentsOf = ({ row, collection }) => ({
-  etag: collectionTag(row),
-  json: JSON.stringify(collection),
-});
+/**
+ * The deals' terms go in as they are stored, unparsed.
+ * @type {(row: CollectionRow, deals: string[]) => { etag: string, json: string }}
+ */
+function contentsOf(row, deals) {
+  const rest = JSON.stringify({ id: row.id, ...detailsOf(row), videos: row.videos });
+  return { etag: collectionTag(row), json: withMember(rest, 'deals', `[${deals}]`) };
+}
 
 /**
  * A small collection without deals in one query, or null for any other.
@@ -244,13 +186,16 @@ export async function findPlainContents(db, id) {
     `WHERE t.id = ? AND t.video_count <= ${MOST_IN_SMALL} AND t.deal_count = 0`,
     id,
   );
-  return row ? contentsOf(storedAs(row, row.videos, [])) : null;
+  return row ? contentsOf(row, []) : null;
 }
 
 /**
+ * A collection as JSON, with its ETag.
  * @param {Queries} db
  * @param {{ id: string }} which
  */
 export async function loadContents(db, { id }) {
-  return contentsOf(await loadCollection(db, id));
+  const [row] = await collectionTable.get(db, [{ id }]);
+  if (!row) throw noSuchCollection(id);
+  return contentsOf(row, await listTermsAsJson(db, id));
 }

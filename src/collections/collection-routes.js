@@ -1,4 +1,3 @@
-import { dealBody, dealId, storedTerms } from '../deals/deal-schemas.js';
 import { namesTag } from '../platform/http/etag.js';
 import { isJson } from '../platform/http/json-body.js';
 import { pageOf, pageSchema, paging } from '../platform/http/paging.js';
@@ -17,6 +16,7 @@ import {
 import { badParameter } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
+import { detailsPatch, readVideos } from './collection-input.js';
 import {
   findPlainContents,
   isSmall,
@@ -31,62 +31,41 @@ import {
   strict,
   videosBody,
 } from './collection-schemas.js';
+import { consentParameters, editIn, sendSaved } from './edit-requests.js';
 
-/** @import { FastifyReply, FastifyRequest } from 'fastify' */
+/** @import { FastifyReply } from 'fastify' */
+/** @import { AuthorOf } from '../access/access.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
+/** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Database } from '../platform/db/database.js' */
 /** @import { App } from '../platform/http/fastify.js' */
-/** @import { EditResult } from './collection-commands.js' */
-/** @import { Editor, Target } from './editor.js' */
+/** @import { Uploads } from '../platform/http/uploads.js' */
+/** @import { readDeal } from './collection-input.js' */
+/** @import { editCommands } from './edit-commands.js' */
+/** @import { Editor } from './editor.js' */
+/** @import { loadDealWithTag } from './one-deal-commands.js' */
+
+/**
+ * @typedef {object} EditParts
+ * @property {Database} db
+ * @property {Uploads} uploads
+ * @property {Jobs<{ loadContents: typeof loadContents, loadDealWithTag: typeof loadDealWithTag,
+ *   readVideos: typeof readVideos, readDeal: typeof readDeal }>} jobs
+ * @property {Writes<typeof editCommands>} write
+ * @property {AuthorOf} author
+ */
 
 const tags = ['Collections'];
 const params = inPath({ id: firstId });
-const dealParams = inPath({ id: firstId, dealId });
-const guards = {
-  force: described(
-    yesNo,
-    'Go ahead even if a settled deal, a payment, or a figure that cannot be worked out again, is dropped',
-  ),
-  dryRun: described(yesNo, 'Store nothing'),
-  keepSettled: described(
-    yesNo,
-    'Refuse to reprice or reopen a settled deal, and give both amounts',
-  ),
-};
-const querystring = closed(guards);
-
-/** @typedef {{ params: { id: string }, headers: FastifyRequest['headers'], caller: FastifyRequest['caller'], query: { force?: boolean, dryRun?: boolean, keepSettled?: boolean } }} WriteRequest */
-
-/** @type {(request: WriteRequest) => Target} */
-const targetOf = ({ params, headers, query, caller }) => ({
-  id: params.id,
-  by: caller.name,
-  ifMatch: headers['if-match'],
-  ifNoneMatch: headers['if-none-match'],
-  force: query.force,
-  dryRun: query.dryRun,
-  keepSettled: query.keepSettled,
-});
-
-/** @type {(request: WriteRequest, reply: FastifyReply, result: EditResult & { report?: string }) => string} */
-function answer({ query: { dryRun } }, reply, { created, etag, saved, report, changes, warnings }) {
-  if (etag && !dryRun) reply.header('etag', etag);
-  reply.code(saved === null ? 204 : created && !dryRun ? 201 : 200);
-  if (saved === null) return '';
-  if (!report || !changes || !warnings) return sendJson(reply, saved);
-  const read = withMember(withMember(report, 'warnings', warnings), 'changes', changes);
-  return sendJson(reply, withMember(saved, 'import', read));
-}
+const querystring = closed(consentParameters);
 
 /**
  * @param {App} app
- * @param {object} parts
- * @param {Database} parts.db
- * @param {Editor} parts.editor
- * @param {Jobs<{ loadContents: typeof loadContents }>} parts.jobs
- * @param {{ campaign: object }} parts.sheetParameters those that say how to read a sheet
+ * @param {EditParts & { editor: Editor, sheetParameters: { campaign: object } }} parts
  */
-export async function collectionRoutes(app, { db, editor, jobs, sheetParameters }) {
+export async function collectionRoutes(app, parts) {
+  const { db, uploads, jobs, write, author, editor, sheetParameters } = parts;
+
   /**
    * @param {string} id
    * @param {FastifyReply} reply
@@ -130,7 +109,7 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
       summary: 'Create or replace a collection, from JSON or a sheet',
       params,
       querystring: closed({
-        ...guards,
+        ...consentParameters,
         skipInvalid: described(
           yesNo,
           "Skip a sheet's rows that cannot be read, and keep their stored deals",
@@ -143,16 +122,47 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
       response: { 200: collectionSchema, 201: collectionSchema },
     },
     async handler(request, reply) {
-      const [target, bytes] = [targetOf(request), bytesOf(request)];
-      if (!isJson(bytes, request.headers['content-type'])) {
-        const { force, dryRun, keepSettled, skipInvalid, strict, name, ...choices } = request.query;
-        const sheet = { bytes, choices, skipInvalid, strict, name, charset: charsetOf(request) };
-        return answer(request, reply, await editor.putSheet(target, sheet, clientGone(reply)));
+      const edit = editIn(request, author(request));
+      const bytes = bytesOf(request);
+      if (isJson(bytes, request.headers['content-type'])) {
+        const { name } = request.query;
+        if (name !== undefined)
+          throw badParameter('?name', name, 'with JSON, the name goes in the body');
+        return sendSaved(request, reply, await editor.put(edit, bytes));
       }
-      const { name } = request.query;
-      if (name !== undefined)
-        throw badParameter('?name', name, 'with JSON, the name goes in the body');
-      return answer(request, reply, await editor.put(target, bytes));
+      const {
+        force,
+        dryRun,
+        keepSettled,
+        skipInvalid,
+        strict = true,
+        name,
+        ...choices
+      } = request.query;
+      const sheet = { bytes, choices, skipInvalid, strict, charset: charsetOf(request) };
+      const saved = await editor.putSheet({ ...edit, name }, sheet, clientGone(reply));
+      return sendSaved(request, reply, {
+        ...saved,
+        json: withMember(saved.json, 'import', saved.report),
+      });
+    },
+  });
+
+  app.patch('/collections/:id', {
+    config: { role: 'editor' },
+    schema: {
+      operationId: 'patchCollection',
+      tags,
+      summary: "Change some of a collection's details. null clears one",
+      params,
+      querystring,
+      body: detailsPatch,
+      response: { 200: collectionSchema },
+    },
+    async handler(request, reply) {
+      const edit = editIn(request, author(request));
+      const saved = await write.replaceCollection({ ...request.body, ...edit, mustExist: true });
+      return sendSaved(request, reply, { ...saved });
     },
   });
 
@@ -186,8 +196,10 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
       querystring,
       response: { 204: noBody },
     },
-    handler: async (request, reply) =>
-      answer(request, reply, await editor.remove(targetOf(request), { kind: 'remove' })),
+    async handler(request, reply) {
+      await write.removeCollection(editIn(request, author(request)));
+      return reply.code(204).send();
+    },
   });
 
   app.post('/collections/:id/videos', {
@@ -201,8 +213,15 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
       body: videosBody,
       response: { 200: collectionSchema },
     },
-    handler: async (request, reply) =>
-      answer(request, reply, await editor.addVideos(targetOf(request), bytesOf(request))),
+    async handler(request, reply) {
+      const videos = await uploads.json(
+        { bytes: bytesOf(request) },
+        readVideos,
+        jobs.run.readVideos,
+      );
+      const saved = await write.addVideos({ ...editIn(request, author(request)), videos });
+      return sendSaved(request, reply, saved);
+    },
   });
 
   app.delete('/collections/:id/videos/:videoId', {
@@ -217,46 +236,8 @@ export async function collectionRoutes(app, { db, editor, jobs, sheetParameters 
     },
     async handler(request, reply) {
       const video = videoParameter(request.params.videoId);
-      const result = await editor.remove(targetOf(request), { kind: 'removeVideo', video });
-      return answer(request, reply, result);
-    },
-  });
-
-  app.put('/collections/:id/deals/:dealId', {
-    config: { role: 'editor' },
-    schema: {
-      operationId: 'putDeal',
-      tags: ['Deals'],
-      summary: "Create or replace one deal's terms",
-      params: dealParams,
-      querystring,
-      body: dealBody,
-      response: { 200: storedTerms, 201: storedTerms },
-    },
-    async handler(request, reply) {
-      const result = await editor.putDeal(
-        targetOf(request),
-        request.params.dealId,
-        bytesOf(request),
-      );
-      return answer(request, reply, result);
-    },
-  });
-
-  app.delete('/collections/:id/deals/:dealId', {
-    config: { role: 'editor' },
-    schema: {
-      operationId: 'deleteDeal',
-      tags: ['Deals'],
-      summary: 'Remove a deal; its videos stay in the collection',
-      params: dealParams,
-      querystring,
-      response: { 204: noBody },
-    },
-    async handler(request, reply) {
-      const deal = request.params.dealId;
-      const result = await editor.remove(targetOf(request), { kind: 'removeDeal', deal });
-      return answer(request, reply, result);
+      const saved = await write.removeVideo({ ...editIn(request, author(request)), video });
+      return sendSaved(request, reply, saved);
     },
   });
 }

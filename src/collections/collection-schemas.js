@@ -15,14 +15,24 @@ import { MAX_TEXT } from '../platform/text.js';
 import { videoList } from '../videos/video-input.js';
 import { MAX_DEALS } from './collection.js';
 
+const details = {
+  name: described(orNull(text), `At most ${MAX_TEXT} characters`),
+  currency: described(orNull(text), 'An ISO 4217 code'),
+  client: described(orNull(text), 'Whom the campaign is for'),
+  archived: described(yesNo, 'Its videos are no longer read once their windows have closed'),
+};
+
+export const detailsBody = {
+  title: 'CollectionDetails',
+  ...closed(details),
+  examples: [{ client: 'An invented client' }],
+};
+
 export const collectionBody = {
   title: 'CollectionInput',
   ...closed({
     id: described(text, "Ignored, so that a collection's body can be PUT back or to another id"),
-    name: described(orNull(text), `At most ${MAX_TEXT} characters`),
-    currency: described(orNull(text), 'An ISO 4217 code'),
-    client: described(orNull(text), 'Whom the campaign is for'),
-    archived: described(yesNo, 'Its videos are no longer read once their windows have closed'),
+    ...details,
     videos: videoList,
     deals: { ...orNull(listOf(dealBody)), maxItems: MAX_DEALS },
   }),
@@ -64,7 +74,10 @@ export const sheetWarnings = listOf(
     { column: text, rows: listOf(whole) },
   ),
 );
-export const strict = described(yesNo, 'Refuse a sheet that has an unanswered warning');
+export const strict = described(
+  yesNo,
+  'false stores a sheet that has an unanswered warning, and flags its deals',
+);
 
 export const collectionSchema = record(
   'Collection',

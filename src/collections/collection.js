@@ -1,21 +1,21 @@
-import { namesTag } from '../platform/http/etag.js';
+import { randomUUID } from 'node:crypto';
 import { Problem } from '../platform/problems.js';
+import { nameKey } from '../platform/text.js';
 
 /** @import { Terms } from '../deals/terms.js' */
+/** @import { Outline } from './collection-queries.js' */
 
 const MAX_VIDEOS = 50_000;
 export const MAX_DEALS = 50_000;
 
+/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean }} Details */
+
 /**
- * @typedef {object} Collection
- * @property {string} id
- * @property {string | null} name
- * @property {string | null} currency
- * @property {string | null} client
- * @property {boolean} archived
- * @property {string[]} videos in first-seen order, the deals' included
- * @property {Terms[]} deals
+ * `videos` are in first-seen order, the deals' included.
+ * @typedef {Details & { id: string, videos: string[], deals: Terms[] }} Collection
  */
+
+/** @typedef {Pick<Collection, 'videos' | 'deals' | 'currency'>} Contents what a sheet decides */
 
 /**
  * @param {number} videos
@@ -39,33 +39,77 @@ export function noSuchCollection(id) {
   );
 }
 
-/** @typedef {Pick<Collection, 'videos' | 'deals' | 'currency'>} Contents what a sheet decides */
+/**
+ * A collection's details, with any that are given in their place.
+ * @param {Outline | null | undefined} stored
+ * @param {Partial<Details>} [given]
+ * @returns {Details}
+ */
+export function detailsOf(stored, given = {}) {
+  const {
+    name = stored?.name ?? null,
+    currency = stored?.currency ?? null,
+    client = stored?.client ?? null,
+    archived = stored?.archived === 1,
+  } = given;
+  return { name, currency, client, archived };
+}
 
 /**
- * `stored` is the collection's ETag, if it exists.
- * @param {{ id: string, ifMatch?: string, ifNoneMatch?: string }} request
- * @param {string | null} stored
+ * The row of a collection that has just been written.
+ * @param {Collection} collection
+ * @param {Outline['choices']} choices
+ * @param {number} now
  */
-export function checkPreconditions({ id, ifMatch, ifNoneMatch }, stored) {
-  if (ifMatch !== undefined && !(stored && namesTag(ifMatch, stored))) {
-    const cause = stored ? 'has changed since it was read' : 'does not exist';
-    throw new Problem(
-      'precondition_failed',
-      `Collection "${id}" ${cause}. Read it again, then repeat the change.`,
-    );
-  }
-  if (ifNoneMatch !== undefined && stored && namesTag(ifNoneMatch, stored)) {
-    throw new Problem(
-      'precondition_failed',
-      `Collection "${id}" already exists. Choose another id.`,
-    );
-  }
+export function newRow({ id, name, currency, client, archived, videos, deals }, choices, now) {
+  return {
+    id,
+    name,
+    currency,
+    client,
+    clientKey: client && nameKey(client),
+    archived: Number(archived),
+    revision: newRevision(),
+    videoCount: videos.length,
+    dealCount: deals.length,
+    updatedAt: now,
+    choices,
+    videos,
+  };
 }
 
 /**
  * A revision is random, so that it never repeats after a delete or a restore.
- * @param {{ revision: string }} row
+ * @returns {string}
  */
+export function newRevision() {
+  return randomUUID();
+}
+
+/** @param {{ revision: string }} row */
 export function collectionTag({ revision }) {
   return `"${revision}"`;
+}
+
+/**
+ * Changes with anything that an import was read against: the collection, and which of its deals
+ * have a payment or a settlement. A deal only ever gains those, so their number tells.
+ * @param {Outline | null | undefined} stored
+ * @param {Set<string>} recorded
+ */
+export function versionForImport(stored, recorded) {
+  return `${stored?.revision} ${recorded.size}`;
+}
+
+const MOST_NOTED = 1000;
+
+/**
+ * Notes the deals that are added between two imports, so that the second can ask before it removes them.
+ * @param {Outline['choices']} choices null if the collection has had no import
+ * @param {string[]} ids
+ */
+export function withAddedDeals(choices, ids) {
+  if (!choices || ids.length === 0) return choices;
+  const all = new Set([...JSON.parse(choices.addedDeals ?? '[]'), ...ids]);
+  return { ...choices, addedDeals: JSON.stringify([...all].slice(-MOST_NOTED)) };
 }

@@ -1,90 +1,76 @@
-import { badParameter } from '../platform/problems.js';
+import { Problem, badParameter } from '../platform/problems.js';
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
-import { readCollection, readDeal, readVideos } from './collection-input.js';
-import { findOutline } from './collection-queries.js';
+import { readCollection } from './collection-input.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
-/** @import { Queries } from '../platform/db/database.js' */
 /** @import { Upload, Uploads } from '../platform/http/uploads.js' */
-/** @import { EditRequest, createEditCommand } from './collection-commands.js' */
-/** @import { Outline } from './collection-queries.js' */
-/** @import { Edit } from './edits.js' */
+/** @import { Replacement, replaceCollection } from './collection-commands.js' */
+/** @import { Details } from './collection.js' */
+/** @import { Edit, Target } from './preconditions.js' */
+/** @import { Saved, replaceVideos } from './video-list-commands.js' */
 
-/** @typedef {Omit<EditRequest, 'edit' | 'now'>} Target the collection, who writes to it, and on what conditions */
 /**
  * `charset` is that of the request's Content-Type.
  * @typedef {Upload & { choices?: Record<string, string | undefined>, skipInvalid?: boolean,
- *   strict?: boolean, name?: string, charset?: string }} SheetUpload
+ *   strict?: boolean, charset?: string }} SheetUpload
  */
-/** @typedef {SheetUpload & { remembered?: Outline['choices'], currency?: string | null }} CampaignUpload */
-/** @typedef {ReturnType<typeof createEditor>} Editor */
 
 /**
- * Turns what users send into edits, for the API and the dashboard alike.
- * @param {object} parts
- * @param {Queries} parts.db
- * @param {Uploads} parts.uploads
- * @param {Jobs<typeof import('./collection-input.js') & {
- *   readCampaignUpload(upload: CampaignUpload): { edit: string, report: string } }>} parts.jobs
- * @param {Writes<{ editCollection: ReturnType<typeof createEditCommand> }>} parts.write
- * @param {() => number} parts.now
+ * A sheet as an ordinary edit. `report` says as JSON how it was read and what it changes, and
+ * `rows` what its first rows were read as.
+ * @typedef {{ edit: Replacement & Partial<Details>, report: string, rows: string }} PlannedSheet
  */
-export function createEditor({ db, uploads, jobs, write, now }) {
-  /**
-   * @param {Target} target
-   * @param {string} edit
-   */
-  const save = (target, edit) => write.editCollection(Object.assign({ edit, now: now() }, target));
 
+/** @typedef {ReturnType<typeof createEditor>} Editor */
+
+/** A sheet is read again if the collection changes meanwhile, up to so many times in all. */
+const MOST_READS = 5;
+
+/**
+ * Replaces a collection with what a user sends, for the API and the dashboard alike.
+ * @param {object} parts
+ * @param {Uploads} parts.uploads
+ * @param {Jobs<{ readCollection: typeof readCollection, planSheet(upload: SheetUpload & Target): PlannedSheet }>} parts.jobs
+ * @param {Writes<{ replaceVideos: typeof replaceVideos, replaceCollection: typeof replaceCollection }>} parts.write
+ */
+export function createEditor({ uploads, jobs, write }) {
   return {
     /**
-     * @param {Target} target
-     * @param {Uint8Array} bytes
+     * @param {Edit} edit
+     * @param {Uint8Array} bytes JSON
+     * @returns {Promise<Saved>}
      */
-    put: async (target, bytes) =>
-      save(target, await uploads.json({ bytes }, readCollection, jobs.json.readCollection)),
-
-    /**
-     * `report` says how the sheet was read, as JSON.
-     * @param {Target} target
-     * @param {SheetUpload} sheet
-     * @param {AbortSignal} [unwanted] cancels a dry run. A real write goes on without its client
-     */
-    async putSheet(target, sheet, unwanted) {
-      const { name } = sheet;
-      if (name !== undefined && !isPlainText(name, MAX_TEXT))
-        throw badParameter('?name', name, textRule('name', MAX_TEXT));
-      const stored = await findOutline(db, target.id);
-      const upload = { ...sheet, remembered: stored?.choices, currency: stored?.currency };
-      const { edit, report } = await uploads.inThread(upload, () =>
-        jobs.run.readCampaignUpload(upload, target.dryRun ? unwanted : undefined),
-      );
-      return { ...(await save(target, edit)), report };
+    async put(edit, bytes) {
+      const body = await uploads.json({ bytes }, readCollection, jobs.run.readCollection);
+      const request = Object.assign(body, edit);
+      const hasDeals = body.deals !== undefined && body.deals !== '[]';
+      const saved = hasDeals ? null : await write.replaceVideos(request);
+      return saved ?? /** @type {Saved} */ (await write.replaceCollection(request));
     },
 
     /**
-     * @param {Target} target
-     * @param {Uint8Array} bytes
+     * @param {Edit & { name?: string }} edit
+     * @param {SheetUpload} sheet
+     * @param {AbortSignal} [unwanted] cancels a dry run. A real write goes on without its client
      */
-    addVideos: async (target, bytes) =>
-      save(target, await uploads.json({ bytes }, readVideos, jobs.json.readVideos)),
-
-    /**
-     * @param {Target} target
-     * @param {string} id
-     * @param {Uint8Array} bytes
-     */
-    putDeal: async (target, id, bytes) =>
-      save(target, await uploads.json({ id, bytes }, readDeal, jobs.json.readDeal)),
-
-    /** @type {(target: Target, deal: string, video: string) => ReturnType<typeof save>} */
-    attach: (target, deal, video) => save(target, JSON.stringify({ kind: 'attach', deal, video })),
-
-    /**
-     * @param {Target} target
-     * @param {Extract<Edit, { kind: `remove${string}` }>} edit
-     */
-    remove: (target, edit) => save(target, JSON.stringify(edit)),
+    async putSheet(edit, sheet, unwanted) {
+      const { id, ifMatch, ifNoneMatch, name } = edit;
+      if (name !== undefined && !isPlainText(name, MAX_TEXT))
+        throw badParameter('?name', name, textRule('name', MAX_TEXT));
+      const upload = { ...sheet, id, ifMatch, ifNoneMatch };
+      for (let reads = 0; reads < MOST_READS; reads++) {
+        const planned = await uploads.inThread(upload, () =>
+          jobs.run.planSheet(upload, edit.dryRun ? unwanted : undefined),
+        );
+        const saved = await write.replaceCollection({ ...planned.edit, ...edit });
+        if (saved) return { ...saved, report: planned.report, rows: planned.rows };
+      }
+      throw new Problem(
+        'overloaded',
+        `Collection "${id}" kept changing while the sheet was read. Nothing was stored. Send it again shortly.`,
+        { retryAfter: 5 },
+      );
+    },
   };
 }

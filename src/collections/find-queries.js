@@ -12,12 +12,13 @@ export const findTable = defineTable('finds', ['collectionId', 'videoId'], {
 });
 
 /**
+ * Those of a collection, or of one of its deals.
  * @param {Queries} db
- * @param {{ collectionId: string, id: string }[]} deals of one collection
+ * @param {string} collectionId
+ * @param {string} [dealId]
  */
-export async function findsOf(db, deals) {
-  if (deals.length === 0) return [];
-  const ids = new Set(deals.map(({ id }) => id));
-  const all = await findTable.find(db, 'WHERE t.collection_id = ?', deals[0].collectionId);
-  return all.filter(({ dealId }) => ids.has(dealId));
+export function findsIn(db, collectionId, dealId) {
+  return dealId === undefined
+    ? findTable.find(db, 'WHERE t.collection_id = ?', collectionId)
+    : findTable.find(db, 'WHERE t.collection_id = ? AND t.deal_id = ?', collectionId, dealId);
 }

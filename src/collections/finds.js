@@ -2,61 +2,46 @@
 import { groupBy } from '../platform/lists.js';
 
 /** @import { Terms } from '../deals/terms.js' */
-/** @import { Collection } from './collection.js' */
-/** @import { Edit } from './edits.js' */
 
 /** @typedef {{ collectionId: string, videoId: string, dealId: string }} Find one that no edit has named yet */
 
-/** @param {Edit} edit */
-function videosNamedBy(edit) {
-  if (edit.kind === 'putDeal') return edit.deal.videos;
-  if (edit.kind === 'put') return edit.deals?.flatMap((deal) => deal.videos) ?? [];
-  return edit.kind === 'sheet' ? edit.sheet.order : [];
-}
-
 /**
- * Takes the finds that an edit does not know of out of their deals, so that it meets the collection
- * as its sender last saw it. `restore` puts them back, and gives those that are still unknown.
- * @param {Collection | null} stored
+ * The stored deals as the sender of an edit last saw them: without the finds that it does not name.
+ * @param {Terms[]} stored
  * @param {Find[]} finds
- * @param {Edit} edit
- * @param {boolean} current whether the request has the collection's present ETag. Terms that were
- *   written from that state leave a video out on purpose
- * @returns {{ seen: Collection | null, restore(deals: Terms[]): { deals: Terms[], finds: Find[] } }}
+ * @param {string[]} named the videos of the edit
  */
-export function setFindsAside(stored, finds, edit, current) {
-  if (!stored || finds.length === 0)
-    return { seen: stored, restore: (deals) => ({ deals, finds: [] }) };
-  const rewrites = (/** @type {string} */ id) =>
-    current && (edit.kind === 'putDeal' ? edit.deal.id === id : edit.kind === 'put' && edit.deals);
-  const unknown = finds.filter(({ dealId }) => !rewrites(dealId));
-  const named = new Set(videosNamedBy(edit));
-  const hidden = new Set(unknown.map(({ videoId }) => videoId).filter((id) => !named.has(id)));
-  const before = new Map(stored.deals.map(({ id, videos }) => [id, videos]));
-  const deals = stored.deals.map((deal) => ({
+export function withoutFinds(stored, finds, named) {
+  if (finds.length === 0) return stored;
+  const hidden = new Set(finds.map(({ videoId }) => videoId));
+  for (const video of named) hidden.delete(video);
+  return stored.map((deal) => ({
     ...deal,
     videos: deal.videos.filter((video) => !hidden.has(video)),
   }));
+}
 
-  return {
-    seen: { ...stored, deals },
-    restore(edited) {
-      const decided = new Set(edited.flatMap(({ videos }) => videos));
-      if (edit.kind === 'removeVideo') decided.add(edit.video);
-      const byDeal = groupBy(
-        unknown.filter(({ videoId }) => !decided.has(videoId)),
-        ({ dealId }) => dealId,
-      );
-      return {
-        finds: edited.flatMap(({ id }) => byDeal.get(id) ?? []),
-        deals: edited.map((deal) => {
-          const own = byDeal.get(deal.id);
-          if (!own) return deal;
-          const all = new Set([...deal.videos, ...own.map(({ videoId }) => videoId)]);
-          const inOrder = before.get(deal.id)?.filter((video) => all.has(video)) ?? [];
-          return { ...deal, videos: [...new Set([...inOrder, ...all])] };
-        }),
-      };
-    },
-  };
+/**
+ * Puts back into edited deals the finds that the edit has placed nowhere.
+ * @param {Terms[]} edited
+ * @param {Terms[]} stored
+ * @param {Find[]} finds
+ * @returns {{ deals: Terms[], kept: Find[] }} the other finds are known now, or have gone with their deal
+ */
+export function withFinds(edited, stored, finds) {
+  if (finds.length === 0) return { deals: edited, kept: [] };
+  const placed = new Set(edited.flatMap(({ videos }) => videos));
+  const unplaced = groupBy(
+    finds.filter(({ videoId }) => !placed.has(videoId)),
+    ({ dealId }) => dealId,
+  );
+  const storedVideos = new Map(stored.map(({ id, videos }) => [id, videos]));
+  const deals = edited.map((deal) => {
+    const own = unplaced.get(deal.id);
+    if (!own) return deal;
+    const all = new Set([...deal.videos, ...own.map(({ videoId }) => videoId)]);
+    const inStoredOrder = storedVideos.get(deal.id)?.filter((video) => all.has(video)) ?? [];
+    return { ...deal, videos: [...new Set([...inStoredOrder, ...all])] };
+  });
+  return { deals, kept: edited.flatMap(({ id }) => unplaced.get(id) ?? []) };
 }

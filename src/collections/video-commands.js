@@ -1,11 +1,9 @@
 import { reviewDealsOf } from '../deals/review-commands.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
-import { heldVideos, loadVideos, touchHolders } from '../videos/video-queries.js';
+import { touchHolders } from '../videos/video-queries.js';
 import { statusEvents } from '../videos/video.js';
 import { updateWanted } from './membership-queries.js';
-import { countMoves } from './creator-commands.js';
-import { updateListings } from './listing-commands.js';
 
 /** @import { Occasion } from '../deals/settlement.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
@@ -13,18 +11,18 @@ import { updateListings } from './listing-commands.js';
 /** @import { Video, VideoStatus } from '../videos/video.js' */
 
 /**
- * Stores all that follows for collections from new facts about videos: their deals, their sums, and
- * whether each video is still to be read.
+ * Stores all that follows for collections from new facts about videos: their deals, and whether
+ * each video is still to be read.
  * @param {Transaction} tx
  * @param {Map<string, Video>} videos as they now are, and already saved
  * @param {Occasion} occasion
  * @param {Parameters<typeof reviewDealsOf>[3] & { firstRead?: string[] }} [news]
+ * @returns how their deals have moved
  */
 export async function followVideos(tx, videos, occasion, news = {}) {
   const { moves, turned } = await reviewDealsOf(tx, videos, occasion, news);
-  await countMoves(tx, moves);
-  await updateListings(tx, videos);
   await readIfWanted(tx, [...turned, ...(news.firstRead ?? [])], occasion.now);
+  return moves;
 }
 
 /**
@@ -36,10 +34,7 @@ export async function followVideos(tx, videos, occasion, news = {}) {
 export async function readIfWanted(tx, ids, now) {
   for (const chunk of chunksOf([...new Set(ids)], ROWS_PER_STATEMENT)) {
     const changed = await updateWanted(tx, chunk, now);
-    const held = changed.length > 0 ? [...(await heldVideos(tx, changed))] : [];
-    if (held.length === 0) continue;
-    await updateListings(tx, await loadVideos(tx, held));
-    await touchHolders(tx, 'read', held);
+    if (changed.length > 0) await touchHolders(tx, 'read', changed);
   }
 }
 

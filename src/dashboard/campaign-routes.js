@@ -7,7 +7,7 @@ import { lenient, pageNumber, searchText, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
-/** @import { Reader } from './views/campaign.js' */
+/** @import { Visit } from './views/campaign.js' */
 /** @import { TableQuery } from './views/tables.js' */
 
 const tableParameters = {
@@ -28,9 +28,9 @@ const tableParameters = {
  * @param {object} where
  * @param {string} where.path whose parameter is `:id` or `:secret`
  * @param {'anyone' | 'viewer'} where.role
- * @param {(params: { id?: string, secret?: string }) => Promise<Reader>} where.readerOf
+ * @param {(params: { id?: string, secret?: string }) => Promise<Visit>} where.visitOf
  */
-export function addCampaignRoutes(app, parts, { path, role, readerOf }) {
+export function addCampaignRoutes(app, parts, { path, role, visitOf }) {
   const { config, jobs, stats, charts, storeHealth, now } = parts;
   const params = closed({ id: idText, secret: text });
 
@@ -38,26 +38,21 @@ export function addCampaignRoutes(app, parts, { path, role, readerOf }) {
     config: { role },
     schema: { params, querystring: lenient(tableParameters) },
     async handler(request, reply) {
-      const reader = await readerOf(request.params);
+      const visit = await visitOf(request.params);
       // The page updates itself, so it waits for first readings only briefly.
-      if (!reader.frozen)
-        await Promise.race([
-          stats.firstRead(reader.id),
-          once(AbortSignal.timeout(SECOND), 'abort'),
-        ]);
+      if (!visit.frozen)
+        await Promise.race([stats.firstRead(visit.id), once(AbortSignal.timeout(SECOND), 'abort')]);
       const known = Object.entries(request.query).filter(([name]) =>
         Object.hasOwn(tableParameters, name),
       );
       const args = {
         query: /** @type {TableQuery} */ (Object.fromEntries(known)),
-        frame: role === 'anyone' ? { source: config.source } : await frameOf(parts, request),
+        frame:
+          visit.audience === 'client' ? { source: config.source } : await frameOf(parts, request),
         storeOk: storeHealth() === 'ok',
         now: now(),
       };
-      return sendHtml(
-        reply,
-        await jobs.run.campaignPage({ ...reader, ...args }, clientGone(reply)),
-      );
+      return sendHtml(reply, await jobs.run.campaignPage({ ...visit, ...args }, clientGone(reply)));
     },
   });
 
@@ -65,7 +60,7 @@ export function addCampaignRoutes(app, parts, { path, role, readerOf }) {
     config: { role },
     schema: { params },
     async handler(request, reply) {
-      const { id, frozen } = await readerOf(request.params);
+      const { id, frozen } = await visitOf(request.params);
       const unwanted = clientGone(reply);
       const json = frozen ? jobs.json.frozenChart({ frozen }, unwanted) : charts.load(id, unwanted);
       return sendJson(reply, await json);

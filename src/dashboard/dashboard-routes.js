@@ -6,6 +6,7 @@ import { sendErrorPage } from './error-page.js';
 import { PAGE_HEADERS, wantsPage } from './html-replies.js';
 import { managerRoutes } from './manager-routes.js';
 import { previewRoutes } from './preview-routes.js';
+import { isFromScript, sendRefusal } from './refusals.js';
 import { sharedReportRoutes } from './shared-report-routes.js';
 import { signInRoutes } from './sign-in-routes.js';
 import { welcomeRoutes } from './welcome-routes.js';
@@ -72,7 +73,9 @@ export async function dashboardRoutes(app, parts) {
             retryAfter: cause.extra.retryAfter,
           })
         : cause;
-    (wantsPage(request) ? sendErrorPage : sendProblem)(reply, problem);
+    if (isFromScript(request)) sendRefusal(reply, problem);
+    else if (wantsPage(request)) sendErrorPage(reply, problem);
+    else sendProblem(reply, problem);
   });
 
   // Registering it loads the parser that sessions.js uses. No hook is needed for that.

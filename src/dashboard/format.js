@@ -1,4 +1,4 @@
-import { dealName } from '../deals/identity.js';
+import { dealName } from '../deals/deal-names.js';
 import { some } from '../platform/text.js';
 import { minorDigits } from '../platform/money.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.js';

@@ -11,9 +11,18 @@ import { time } from './format.js';
 
 /**
  * What surrounds a page. Only the team's pages have more than `source`.
- * @typedef {{ source: string | null, navigation?: boolean, signedIn?: string | false, mayEdit?: boolean,
- *   isAdmin?: boolean, troubles?: Trouble[] }} Frame
+ * @typedef {{ source: string | null, navigation?: typeof MENU, signedIn?: string | false, mayEdit?: boolean,
+ *   troubles?: Trouble[] }} Frame
  */
+
+const MENU = [
+  { section: 'home', href: '/', label: 'Home' },
+  { section: 'campaigns', href: '/campaigns', label: 'Campaigns' },
+  { section: 'payables', href: '/payables', label: 'Payables' },
+  { section: 'team', href: '/team', label: 'Team' },
+  { section: 'status', href: '/service', label: 'Status' },
+  { section: 'api', href: '/docs', label: 'API' },
+];
 
 /** @type {Record<string, string>} */
 const FAILING = {
@@ -68,10 +77,9 @@ export async function frameOf({ config, db, storeHealth, now }, { caller }) {
   }
   return {
     source: config.source,
-    navigation: true,
+    navigation: MENU.filter(({ section }) => section !== 'team' || hasRole(caller, 'admin')),
     signedIn: caller.via === 'session' && caller.name,
     mayEdit: hasRole(caller, 'editor'),
-    isAdmin: hasRole(caller, 'admin'),
     troubles,
   };
 }

@@ -25,7 +25,7 @@ const PAGES = [
     '/',
     'viewer',
     'homePage',
-    { ...listQuery, flag: { enum: ['', ...FLAG_CODES] }, campaign: idText },
+    { client, page, flag: { enum: ['', ...FLAG_CODES] }, campaign: idText },
   ],
   ['/campaigns', 'viewer', 'campaignList', listQuery],
   ['/creator', 'viewer', 'creatorPage', { name: dealFilters.creator, channel: idText, page }],
@@ -52,12 +52,10 @@ export async function managerRoutes(app, parts) {
       config: { role },
       schema: { params, querystring: lenient(query) },
       async handler(request, reply) {
-        // A search at the root gives the list of campaigns.
-        const job = path === '/' && 'q' in request.query ? 'campaignList' : view;
         const known = Object.entries(request.query).filter(([name]) => Object.hasOwn(query, name));
         const frame = await frameOf(parts, request);
         const args = { ...Object.fromEntries(known), ...request.params, frame, now: now() };
-        const html = await jobs.run[job](/** @type {never} */ (args), clientGone(reply));
+        const html = await jobs.run[view](/** @type {never} */ (args), clientGone(reply));
         return sendHtml(reply, String(html));
       },
     });
@@ -75,6 +73,11 @@ export async function managerRoutes(app, parts) {
   addCampaignRoutes(app, parts, {
     path: '/campaigns/:id',
     role: 'viewer',
-    readerOf: async ({ id = '' }) => ({ id, base: `/campaigns/${id}`, costs: true }),
+    visitOf: async ({ id = '' }) => ({
+      id,
+      base: `/campaigns/${id}`,
+      audience: 'team',
+      costs: true,
+    }),
   });
 }

@@ -1,6 +1,6 @@
+// The API's messages name its fields and parameters. These are the same in the words of the pages.
 import { TERM_FIELDS } from '../deals/term-fields.js';
 import { catalogue } from '../platform/problems.js';
-import { reworded } from './assets/wording.js';
 
 /** @import { Code, Problem } from '../platform/problems.js' */
 
@@ -16,15 +16,35 @@ const REWORDED = {
   ],
 };
 
+/** @type {[RegExp, string][]} */
+const PHRASES = [
+  [/,? or name it with \?\w+=/g, ', or choose it below'],
+  [/Give it as \?timezone=, such as/g, 'Give it under “More ways to read it”, such as'],
+  [/\(\?charset=([\w-]+)\)/g, '(give $1 under “More ways to read it”)'],
+  [/ Nothing was stored\./g, ''],
+  [/\bfrom deal [\w.~-]+,/g, 'from the stored deal,'],
+  [/\bbut deal [\w.~-]+ keeps/g, 'but a stored deal keeps'],
+  [/\bin deal "[\w.~-]+"/g, 'in another deal'],
+  [/ \(RETENTION_DAYS\)/g, ''],
+  [/\bcollection\b/g, 'campaign'],
+];
+
 /** The labels of the terms whose names in the API are not words. */
-export const TERM_LABELS = Object.fromEntries(
+const TERM_LABELS = new Map(
   TERM_FIELDS.filter(({ path }) => /[A-Z/]|^(?:cpm|bonuses|extras)$/.test(path)).map(
     ({ path, label }) => [path.replace('/', '.'), label],
   ),
 );
 
 /** @param {string} text */
-export const plainly = (text) => reworded(text, TERM_LABELS);
+export function plainly(text) {
+  const plain = PHRASES.reduce((result, [pattern, words]) => result.replace(pattern, words), text);
+  // What stands in quotation marks is the user's own text.
+  return plain.replace(/"[^"]*"|“[^”]*”|\b[a-z]\w*(?:\.\w+)*/g, (word) => {
+    const label = TERM_LABELS.get(word.replace(/\.\d+\..*/, ''));
+    return label ? `“${label}”` : word;
+  });
+}
 
 /**
  * A problem for someone who has a page before them rather than a query string.

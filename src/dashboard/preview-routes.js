@@ -6,10 +6,11 @@ import { bytesOf, clientGone, sendJson } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
 import { Problem, toPlain } from '../platform/problems.js';
 import { sheetParameters } from '../sheets/choices.js';
-import { importPastReadings } from '../tracking/past-reading-importer.js';
+import { earlierParameter, importPastReadings } from '../tracking/past-reading-importer.js';
 import { lenient, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
+/** @import { PlainProblem } from '../platform/problems.js' */
 /** @import { Choices } from '../sheets/choices.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
@@ -28,6 +29,7 @@ function sheetIn(request) {
  * A dry run's result, or the problem that the user can mend.
  * @template Result
  * @param {Promise<Result>} run
+ * @returns {Promise<{ result?: Result, problem?: PlainProblem }>}
  */
 const trialOf = (run) =>
   run.then(
@@ -44,7 +46,7 @@ const trialOf = (run) =>
  * @param {DashboardParts} parts
  */
 export async function previewRoutes(app, parts) {
-  const { db, editor, jobs, uploads, author, now } = parts;
+  const { db, editor, jobs, uploads, author } = parts;
 
   app.post('/campaigns/:id/preview', {
     config: { role: 'editor' },
@@ -59,23 +61,34 @@ export async function previewRoutes(app, parts) {
       };
       const ifNoneMatch = request.headers['if-none-match'];
       // Saving names this version, and so does what the preview shows or nothing.
-      if (!ifNoneMatch) reply.header('etag', collectionTag(await requireCollection(db, id)));
+      const etag = ifNoneMatch ? undefined : collectionTag(await requireCollection(db, id));
+      if (etag) reply.header('etag', etag);
       // Forced, to show all that would go. Saving is not, and so asks about settled deals.
-      const target = { id, by: request.caller.name, ifNoneMatch, dryRun: true, force: true };
-      const trial = await trialOf(editor.putSheet(target, sheet, clientGone(reply)));
-      const args = { id, now: now(), ...sheet, ...trial };
+      const edit = { id, ...author(request), ifNoneMatch, dryRun: true, force: true };
+      const { result, problem } = await trialOf(editor.putSheet(edit, sheet, clientGone(reply)));
+      if (result && result.etag === etag) reply.header('x-changes-nothing', 'true');
+      const args = { ...result, id, choices: sheet.choices, skipInvalid, problem };
       return sendHtml(reply, await jobs.run.importPreview(args, clientGone(reply)));
     },
   });
 
   app.post('/campaigns/:id/readings/preview', {
     config: { role: 'editor' },
-    schema: { params, querystring: lenient({ ...sheetParameters.readings }) },
+    schema: {
+      params,
+      querystring: lenient({ earlier: earlierParameter, ...sheetParameters.readings }),
+    },
     async handler(request, reply) {
-      const choices = /** @type {Choices} */ ({ ...request.query });
+      const { earlier, ...answers } = request.query;
+      const choices = /** @type {Choices} */ (answers);
       const upload = { bytes: sheetIn(request), choices };
       const trial = await trialOf(
-        importPastReadings(parts, upload, { ...author(request), dryRun: true }),
+        importPastReadings(parts, upload, {
+          ...author(request),
+          earlier,
+          dryRun: true,
+          force: true,
+        }),
       );
       return sendHtml(
         reply,

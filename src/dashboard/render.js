@@ -1,7 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { Eta } from 'eta';
 import * as format from './format.js';
-import { TERM_LABELS } from './plain-words.js';
 
 const eta = new Eta({
   views: fileURLToPath(new URL('./templates', import.meta.url)),
@@ -16,5 +15,5 @@ const eta = new Eta({
  * @param {object} data
  */
 export function render(template, data) {
-  return eta.render(template, { ...data, f: format, termLabels: TERM_LABELS });
+  return eta.render(template, { ...data, f: format });
 }

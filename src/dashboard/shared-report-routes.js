@@ -19,27 +19,28 @@ export async function sharedReportRoutes(app, parts) {
   const { db, jobs, now } = parts;
 
   /** @param {{ secret?: string }} params */
-  async function readerOf({ secret = '' }) {
+  async function visitOf({ secret = '' }) {
     const share = await findShare(db, hashOfSecret(secret));
     if (!share || hasExpired(share, now())) throw noSuchLink();
     return {
       id: share.collectionId,
       base: `/share/${secret}`,
+      audience: /** @type {const} */ ('client'),
       costs: share.showCosts === 1,
       frozen: share.frozen ? share.id : undefined,
     };
   }
 
-  addCampaignRoutes(app, parts, { path: '/share/:secret', role: 'anyone', readerOf });
+  addCampaignRoutes(app, parts, { path: '/share/:secret', role: 'anyone', visitOf });
 
   for (const format of EXPORT_FORMATS) {
     app.get(`/share/:secret/report.${format}`, {
       config: forAnyone,
       schema: { params: inPath({ secret: text }) },
       async handler({ params }, reply) {
-        const { id, costs, frozen } = await readerOf(params);
+        const { id, costs, frozen } = await visitOf(params);
         if (!frozen)
-          return sendExport(reply, jobs, { id, format, costs, shared: true, now: now() });
+          return sendExport(reply, jobs, { id, format, audience: 'client', costs, now: now() });
         const bytes = await jobs.run.frozenExport({ id, frozen, format }, clientGone(reply));
         return sendFile(reply, id, format, bytes);
       },

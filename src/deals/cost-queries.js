@@ -1,6 +1,6 @@
 // Each collection's cost is stored, so that its stats need not load its deals.
 import { defineTable } from '../platform/db/table.js';
-import { addShare } from '../platform/tally.js';
+import { addSums } from '../platform/tally.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -25,14 +25,14 @@ export async function moveCosts(tx, moves) {
   const changes = new Map();
   /** @type {(deal: Standing, sign: 1 | -1) => unknown} */
   const count = ({ collectionId, cost }, sign) =>
-    changes.set(collectionId, addShare(changes.get(collectionId) ?? {}, cost, sign));
+    changes.set(collectionId, addSums(changes.get(collectionId) ?? {}, cost, sign));
   for (const { was, is } of moves) {
     if (was) count(was, -1);
     if (is) count(is, 1);
   }
   const rows = [...changes].map(([collectionId, sums]) => ({ collectionId, sums }));
   for (const { collectionId, sums } of await costTable.get(tx, rows))
-    addShare(/** @type {CostSums} */ (changes.get(collectionId)), sums);
+    addSums(/** @type {CostSums} */ (changes.get(collectionId)), sums);
   await costTable.put(
     tx,
     rows.filter(({ sums }) => sums.deals),

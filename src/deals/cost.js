@@ -1,6 +1,5 @@
 import Big from 'big.js';
 import { roundToMinor } from '../platform/money.js';
-import { addShare } from '../platform/tally.js';
 import { paidViewsOf } from './outcome.js';
 import { chargesOf, rateOf, sumOf, tiersOf } from './pricing.js';
 import { videosAwaited } from './watch.js';
@@ -10,7 +9,7 @@ import { videosAwaited } from './watch.js';
 
 /**
  * What some deals cost, as sums that can be added to and taken from.
- * @typedef {Partial<ReturnType<typeof costShareOf> & Record<FlagCode, number>>} CostSums
+ * @typedef {Partial<ReturnType<typeof costOfDeal> & Record<FlagCode, number>>} CostSums
  *   with the number of deals that have each flag
  */
 
@@ -23,7 +22,7 @@ const ENDLESS_VIEWS = 1e21;
  * What one deal adds to its collection's cost.
  * @param {Pick<Standing, 'terms' | 'sums' | 'outcome' | 'paid' | 'currency' | 'forecast'>} deal
  */
-export function costShareOf({ terms, sums, outcome, paid, currency, forecast }) {
+export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
   const { state, owed, views } = outcome;
   const undecided = state === 'running' && outcome.guarantee?.status === 'pending';
   const final = state === 'settled' || terms.agreed?.owed !== undefined;
@@ -74,14 +73,6 @@ export function costShareOf({ terms, sums, outcome, paid, currency, forecast }) 
     windowOwed: windowed ? String(owed) : '0',
     windowViews: windowed ? views : 0,
   };
-}
-
-/**
- * @param {CostSums[]} shares
- * @returns {CostSums}
- */
-export function sumCosts(shares) {
-  return shares.reduce((sums, share) => addShare(sums, share), {});
 }
 
 /**

@@ -1,13 +1,15 @@
-import { readTime } from '../platform/http/json-body.js';
+import { Faults, readTime, smallJson } from '../platform/http/json-body.js';
 import { pointerTo } from '../platform/http/validation.js';
+import { badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { parseChannel } from '../videos/channel-names.js';
 import { readVideo, readVideoList } from '../videos/video-input.js';
+import { patchBody } from './deal-schemas.js';
 import { faultsOf } from './term-faults.js';
+import { canonical } from './term-fields.js';
 import { createVideoClaims } from './video-holders.js';
 
-/** @import { Faults } from '../platform/http/json-body.js' */
-/** @import { DraftTerms } from './terms.js' */
+/** @import { DraftTerms, Terms } from './terms.js' */
 
 /** @typedef {Record<string, unknown>} DealBody a deal that has passed its schema */
 
@@ -85,4 +87,50 @@ export function readDealList(bodies, faults) {
       );
     return terms;
   });
+}
+
+/** Room for a deal's most videos, as links and with their starts. */
+const MAX_PATCH_BYTES = 512 * 2 ** 10;
+
+export const dealPatch = smallJson(
+  patchBody,
+  "A deal's patch is",
+  (/** @type {DealBody} */ patch) => patch,
+  { most: MAX_PATCH_BYTES },
+);
+
+/**
+ * A group of terms after a patch: the patch's parts replace its own, and null takes one out.
+ * @type {(stored: object | undefined, patch: unknown) => object | null}
+ */
+function mergedGroup(stored, patch) {
+  const parts = patch === null ? {} : withoutNulls({ ...stored, ...Object(patch) });
+  return Object.keys(parts).length > 0 ? parts : null;
+}
+
+/**
+ * A deal's terms after a JSON merge patch (RFC 7396). A video that the patch takes out loses its
+ * stored start and its mark as a make-good.
+ * @param {Terms} stored
+ * @param {DealBody} patch
+ * @returns {Terms}
+ */
+export function patchedTerms(stored, patch) {
+  const faults = new Faults();
+  if ((patch.id ?? stored.id) !== stored.id)
+    faults.add('/id', patch.id, `the id differs from "${stored.id}" in the path`);
+  const videos = new Set(
+    'videos' in patch ? readVideoList('/videos', patch.videos, new Faults()) : stored.videos,
+  );
+  const starts = Object.entries(stored.startsAt ?? {}).filter(([video]) => videos.has(video));
+  const body = {
+    ...stored,
+    makeGoods: stored.makeGoods?.filter((video) => videos.has(video)),
+    ...patch,
+    startsAt: mergedGroup(Object.fromEntries(starts), patch.startsAt),
+    agreed: mergedGroup(stored.agreed, patch.agreed),
+  };
+  const terms = readTerms('', body, faults);
+  if (faults.entries.length > 0) throw badEntries('invalid_body', faults.entries);
+  return canonical({ ...terms, id: stored.id });
 }

@@ -4,7 +4,6 @@ import { storedVideo } from '../videos/video.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
-/** @import { Video } from '../videos/video.js' */
 /** @import { DealPart } from './deal-sums.js' */
 /** @import { Deal } from './deal.js' */
 /** @import { DealKey, Standing } from './standing.js' */
@@ -28,7 +27,6 @@ export const dealTable = defineTable('deals', ['collectionId', 'id'], {
   collectionId: 'text',
   id: 'text',
   place: 'int',
-
   terms: 'json',
 });
 
@@ -55,6 +53,20 @@ export const windowTable = defineTable('windows', ['collectionId', 'videoId'], {
  */
 export function listDeals(db, collectionId) {
   return dealTable.find(db, 'WHERE t.collection_id = ? ORDER BY t.place', collectionId);
+}
+
+/**
+ * The same deals' terms, each as JSON.
+ * @param {Queries} db
+ * @param {string} collectionId
+ */
+export async function listTermsAsJson(db, collectionId) {
+  /** @type {{ terms: string }[]} */
+  const rows = await db.all(
+    'SELECT terms FROM deals WHERE collection_id = ? ORDER BY place',
+    collectionId,
+  );
+  return rows.map((row) => row.terms);
 }
 
 /**
@@ -87,7 +99,7 @@ export function windowsOfVideos(db, videoIds) {
  * @param {string} collectionId
  * @param {string[]} videoIds
  */
-export async function countRivals(db, collectionId, videoIds) {
+export async function countPricedElsewhere(db, collectionId, videoIds) {
   /** @type {{ id: string, count: number }[]} */
   const rows = await db.all(
     `SELECT m.value AS id, (SELECT COUNT(*) FROM (SELECT 1 AS one FROM windows w
@@ -121,17 +133,14 @@ export function keyOfDeal({ collectionId, id }) {
  * Adds their terms, windows and videos to some deals' standings.
  * @param {Queries} db
  * @param {Standing[]} standings
- * @param {{ deals: DealRow[], videos: Map<string, Video> }} [loaded] if the caller has these already
  * @returns {Promise<Deal[]>}
  */
-export async function loadDeals(db, standings, loaded) {
-  const rows = loaded?.deals ?? (await dealTable.get(db, standings));
-  const videos =
-    loaded?.videos ??
-    (await loadVideos(
-      db,
-      rows.flatMap((row) => row.terms.videos),
-    ));
+export async function loadDeals(db, standings) {
+  const rows = await dealTable.get(db, standings);
+  const videos = await loadVideos(
+    db,
+    rows.flatMap((row) => row.terms.videos),
+  );
   const termsByKey = new Map(rows.map((row) => [keyOfDeal(row), row.terms]));
   const windows = new Map(
     (await windowsOfDeals(db, rows)).map((row) => [`${row.collectionId} ${row.videoId}`, row]),
@@ -167,7 +176,7 @@ export async function listDealIds(db, collectionId) {
  * @param {DealKey} deal
  * @param {number} limit
  */
-export function rivalWindows(db, { collectionId, id }, limit) {
+export function windowsPricedElsewhere(db, { collectionId, id }, limit) {
   const rest = `WHERE t.priced = 1 AND t.collection_id <> ? AND t.video_id IN (SELECT w.video_id FROM windows w
     WHERE w.collection_id = ? AND w.deal_id = ? AND w.twice = 1) LIMIT ?`;
   return windowTable.find(db, rest, collectionId, collectionId, id, limit);

@@ -2,6 +2,7 @@ import {
   closed,
   idText,
   listOf,
+  orNull,
   record,
   text,
   timeText,
@@ -58,6 +59,19 @@ export const dealBody = {
   title: 'DealInput',
   ...closed(termSchemas),
   examples: [{ creator: 'Sample Creator', videos: ['-4lB5EKS5Uk'], fee: 1500, cpm: 20, cap: 4000 }],
+};
+
+export const patchBody = {
+  title: 'DealPatch',
+  ...closed({
+    ...termSchemas,
+    startsAt: {
+      ...termSchemas.startsAt,
+      title: 'WindowStartsPatch',
+      additionalProperties: orNull(timeText),
+    },
+  }),
+  examples: [{ cap: 5000, guaranteedViews: null }],
 };
 
 export const storedTerms = record('DealTerms', { id: text, videos: listOf(text) }, termSchemas);

@@ -1,15 +1,14 @@
-import { addShare } from '../platform/tally.js';
-import { forecastShare } from '../videos/forecast.js';
-import { hidesViews } from '../videos/video.js';
+import { addSums } from '../platform/tally.js';
+import { forecastSums } from '../videos/forecast.js';
 
-/** @import { Sighting } from '../videos/video.js' */
+/** @import { CountedVideo } from '../videos/video.js' */
 /** @import { Check } from './checks.js' */
 /** @import { ViewsForecast } from './forecasts.js' */
 /** @import { ViewWindow } from './windows.js' */
 
 /**
  * One video of a deal, with its window.
- * @typedef {ViewWindow & { videoId: string, video: Sighting, free?: number, twice?: number,
+ * @typedef {ViewWindow & { videoId: string, video: CountedVideo, free?: number, twice?: number,
  *   forecast?: ViewsForecast | null, checks?: Check[] | null }} DealPart
  *   `free` marks a make-good, and `twice` a video that another collection prices too
  */
@@ -17,7 +16,7 @@ import { hidesViews } from '../videos/video.js';
 /**
  * All that the rules need to know of a deal's videos. Each is a sum over them, so a reading moves
  * it without the other videos being loaded.
- * @typedef {Partial<ReturnType<typeof shareOf> & ReturnType<typeof forecastPart> & ReturnType<typeof checksPart>>} DealSums
+ * @typedef {Partial<ReturnType<typeof sumsOfPart> & ReturnType<typeof forecastPart> & ReturnType<typeof checksPart>>} DealSums
  */
 
 /**
@@ -33,8 +32,8 @@ const markOf = (id = '') =>
  * @param {number} [free]
  */
 function forecastPart(forecast, views, free) {
-  const share = forecastShare(forecast, views);
-  return Object.assign(share, { forecasts: 1, paidGain: free ? 0 : share.gain });
+  const sums = forecastSums(forecast, views);
+  return Object.assign(sums, { forecasts: 1, paidGain: free ? 0 : sums.gain });
 }
 
 /**
@@ -57,17 +56,17 @@ function checksPart(checks, videoId) {
  * What one video adds to its deal's sums.
  * @param {DealPart} part
  */
-export function shareOf({ videoId, video, deadline, figure, free, twice, forecast, checks }) {
+export function sumsOfPart({ videoId, video, deadline, figure, free, twice, forecast, checks }) {
   const { views } = figure ?? video;
   const atLeast = views ?? figure?.before?.views ?? 0;
-  const neverPublic = video.status !== 'pending' && video.publicAt === null;
+  const neverPublic = video.status !== 'pending' && !video.wasPublic;
   const unavailable = video.status === 'unavailable';
-  const gone = unavailable && (video.readAt !== null || video.publicAt !== null);
-  const hiding = hidesViews(video) || (Boolean(video.blocked) && !unavailable);
+  const gone = unavailable && (video.isRead || video.wasPublic);
+  const hiding = video.isHidden;
   // A video that is still to be published has earned nothing so far.
   const awaited = !figure && neverPublic;
   const mark = neverPublic || gone || hiding || twice ? markOf(videoId) : 0;
-  const share = {
+  const sums = {
     videos: 1,
     open: Number(!figure),
     /** Open for good: a video that was never visible has no deadline. */
@@ -78,10 +77,10 @@ export function shareOf({ videoId, video, deadline, figure, free, twice, forecas
     paidAtLeast: free ? 0 : atLeast,
     freeUnknown: Number(Boolean(free) && views === null && !awaited),
     paidVideos: Number(!free),
-    paidPublic: Number(!free && video.publicAt !== null),
+    paidPublic: Number(!free && video.wasPublic),
     paidUnknown: Number(!free && views === null && !awaited),
     paidViews: free ? 0 : (views ?? 0),
-    counted: Number(video.readAt !== null),
+    counted: Number(video.isRead),
     latestViews: video.views ?? 0,
     engagements: (video.likes ?? 0) + (video.comments ?? 0),
     neverPublic: Number(neverPublic),
@@ -93,9 +92,9 @@ export function shareOf({ videoId, video, deadline, figure, free, twice, forecas
     twice: twice ?? 0,
     twiceMark: twice ? mark : 0,
   };
-  if (forecast) Object.assign(share, forecastPart(forecast, views ?? 0, free));
-  if (checks) Object.assign(share, checksPart(checks, videoId));
-  return share;
+  if (forecast) Object.assign(sums, forecastPart(forecast, views ?? 0, free));
+  if (checks) Object.assign(sums, checksPart(checks, videoId));
+  return sums;
 }
 
 /**
@@ -103,5 +102,5 @@ export function shareOf({ videoId, video, deadline, figure, free, twice, forecas
  * @returns {DealSums}
  */
 export function sumParts(parts) {
-  return parts.reduce((/** @type {DealSums} */ sums, part) => addShare(sums, shareOf(part)), {});
+  return parts.reduce((/** @type {DealSums} */ sums, part) => addSums(sums, sumsOfPart(part)), {});
 }

@@ -4,6 +4,7 @@ import { iso } from '../platform/time.js';
 import { balanceOf, dueAtOf } from './balance.js';
 import { videosExpected } from './outcome.js';
 import { hasPrice } from './pricing.js';
+import { priceKey } from './term-fields.js';
 
 /** @import { Standing } from './standing.js' */
 
@@ -35,7 +36,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     label: 'Payment overdue',
     cause: (deal) => deal.overdue && `${dueAtOf(deal)} ${deal.outcome.owed}`,
     detail: (deal) =>
-      `${balanceInWords(deal)} was due on ${iso(Number(dueAtOf(deal))).slice(0, 10)}.`,
+      `${amountInWords({ owed: deal.overdue, currency: deal.currency })} was due on ${iso(Number(dueAtOf(deal))).slice(0, 10)}.`,
   },
   overpaid: {
     label: 'Overpaid',
@@ -63,6 +64,12 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause: ({ sheetWarning }) => sheetWarning,
     detail: ({ sheetWarning }) =>
       `Its sheet was imported with an unanswered warning: ${sheetWarning}. Import the sheet again to answer it.`,
+  },
+  price_overridden: {
+    label: 'New price not applied',
+    cause: ({ priceWhenAgreed, terms }) => priceWhenAgreed && priceKey(terms),
+    detail: ({ terms, currency }) =>
+      `Its price was changed, but the ${amountInWords({ owed: terms.agreed?.owed, currency })} that was agreed still decides what is owed. Change or clear the agreed amount for the new price to count.`,
   },
   never_public: {
     label: 'Never public',

@@ -1,121 +1,181 @@
-import { changedFields } from '../platform/lists.js';
+// What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
 import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
-import { some } from '../platform/text.js';
-import { dealName } from './identity.js';
+import { nameKey, some } from '../platform/text.js';
+import { dealName } from './deal-names.js';
 
-/** @import { DealRow, WindowRow } from './deal-queries.js' */
-/** @import { DealEdit } from './edit-effects.js' */
 /** @import { Move } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
 
-/** @param {string[]} names */
-const firstFew = (names) =>
-  names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
+/**
+ * What a write has done.
+ * @typedef {object} Effects
+ * @property {Move[]} moves
+ * @property {Set<Standing | null>} [emptied] the deals that keep none of their videos, as they were
+ * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
+ */
 
 /**
- * Refuses an edit that would drop a settlement, a payment, or a figure that could not be had again.
- * @param {DealEdit} edit
- * @param {object} facts
- * @param {Map<string, Standing>} facts.standings of the deals that it affects
- * @param {string | null} facts.currency as it will be
- * @param {WindowRow[]} facts.windows of the deals whose windows it changes
- * @param {string[]} facts.lostFigures the videos whose stored figure would go, and which the
- *   retained readings would not give again
+ * What its sender has allowed.
+ * @typedef {object} Consent
+ * @property {boolean} [force] to drop records and, unless `keepSettled` is true, to change settled amounts
+ * @property {boolean} [keepSettled] false to change settled amounts
+ * @property {boolean} [mayRename] true if the write is about one deal, so that a new name is a correction
  */
-export function guardRecords(
-  { unbuilt, rows },
-  { standings, currency, windows, lostFigures: videos },
-) {
-  const measured = new Set(
-    windows.filter((window) => window.figure).map((window) => window.dealId),
+
+const MOST_NAMED = 5;
+
+/** @param {string[]} names */
+function firstFew(names) {
+  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
+  return names.slice(0, MOST_NAMED).join(', ') + more;
+}
+
+/** @param {Standing} deal */
+const nameOnPages = ({ id, terms, firstVideo }) =>
+  dealName({ ...terms, id }, firstVideo?.channelTitle);
+
+/** @param {Standing} deal */
+const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;
+
+/**
+ * Throws unless the sender has allowed all that the write did, which rolls the write back.
+ * @param {Effects} effects
+ * @param {Consent} consent
+ */
+export function guardDeals(effects, { force = false, keepSettled = !force, mayRename = false }) {
+  if (!mayRename) guardCreators(effects.moves);
+  const changes = keepSettled ? settledChanges(effects.moves) : [];
+  if (!force) guardRecords(effects, changes, mayRename);
+  if (changes.length === 0) return;
+  const reason = settledChangesInWords(changes);
+  throw new Problem(
+    'settled_amount_changes',
+    `${reason} Nothing was stored. To go ahead, repeat with ?keepSettled=false.`,
+    { reason, changes: changes.slice(0, MAX_ERRORS) },
   );
-  const next = new Map(rows.map((row) => [row.id, row.terms.videos]));
-  /**
-   * A deal that keeps its id but none of the videos that it settled on is lost all the same, even
-   * if another deal takes them.
-   * @param {DealRow} row
-   */
-  function isLost({ id, terms }) {
-    const kept = next.get(id);
-    if (!kept) return true;
-    const emptied = terms.videos.length > 0 && !terms.videos.some((video) => kept.includes(video));
-    return emptied && (kept.length === 0 || measured.has(id));
-  }
-  const settled = unbuilt
-    .filter((row) => standings.get(row.id)?.settlement && isLost(row))
-    .map((row) => row.id);
-  const withPayments = [...standings.values()].filter((deal) => deal.paymentCount > 0);
-  const paid = withPayments.filter(({ id }) => !next.has(id)).map(({ id }) => id);
-  const renamed = withPayments
-    .filter((deal) => next.has(deal.id) && deal.currency !== currency)
-    .map(({ id }) => id);
+}
 
-  if (settled.length + paid.length + renamed.length + videos.length === 0) return;
-
-  /** @param {(id: string) => string} name */
-  function reasonWith(name) {
-    const losses = [
-      settled.length > 0 &&
-        `the settled ${settled.length > 1 ? 'deals' : 'deal'} ${firstFew(settled.map(name))}`,
-      paid.length > 0 && `the payments of ${firstFew(paid.map(name))}`,
-      videos.length > 0 &&
-        `the stored figure of ${firstFew(videos)}, which cannot be worked out again`,
-    ].filter(Boolean);
-    const effects = [
-      losses.length > 0 && `drop ${losses.join(', and ')}`,
-      renamed.length > 0 &&
-        `count the payments of ${firstFew(renamed.map(name))} in ${currency ?? 'no currency'}, without converting them`,
-    ].filter(Boolean);
-    return `This would ${effects.join(', and ')}. Export the report first if you need it`;
-  }
-  /** @param {string} id */
-  function nameOf(id) {
-    const { terms, firstVideo } = /** @type {Standing} */ (standings.get(id));
-    return dealName({ ...terms, id }, firstVideo?.channelTitle);
-  }
-  const reason = reasonWith(String);
-  throw new Problem('settlement_at_risk', `${reason}, then repeat with ?force=true.`, {
-    reason: `${reason}.`,
-    wording: `${reasonWith((id) => `“${nameOf(id)}”`)}.`,
-    deals: [...new Set([...settled, ...paid, ...renamed])].slice(0, MAX_ERRORS),
-    videos: videos.slice(0, MAX_ERRORS),
+/**
+ * Money stays with its creator, whatever the consent.
+ * @param {Move[]} moves
+ */
+function guardCreators(moves) {
+  const changes = moves.flatMap(({ was, is }) => {
+    if (!was?.terms.creator || !is || !hasRecords(was)) return [];
+    const to = is.terms.creator ?? null;
+    if (nameKey(was.terms.creator) === nameKey(to ?? '')) return [];
+    return { deal: was.id, from: was.terms.creator, to };
+  });
+  if (changes.length === 0) return;
+  const passes = changes.map(
+    ({ deal, from, to }) => `deal "${deal}" from “${from}” to ${to ? `“${to}”` : 'no creator'}`,
+  );
+  const reason = `This would pass a payment or a settlement to another creator: ${firstFew(passes)}. Check the deals' ids and names. If a name was misspelt, correct it on the deal itself first.`;
+  throw new Problem('deal_identity', `${reason} Nothing was stored.`, {
+    reason,
+    deals: changes.slice(0, MAX_ERRORS).map(({ deal }) => deal),
+    creators: changes.slice(0, MAX_ERRORS),
   });
 }
 
 /**
- * Refuses an edit that has repriced or reopened a settled deal, giving both amounts.
+ * Refuses to drop a settlement, a payment, or a figure that could not be had again.
+ * @param {Effects} effects
+ * @param {SettledChange[]} changes are named too, since `force` allows them as well
+ * @param {boolean} mayRename
+ */
+function guardRecords({ moves, emptied, lostFigures = [] }, changes, mayRename) {
+  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'nameless', Standing[]>} */
+  const atRisk = { settled: [], paid: [], unconverted: [], nameless: [] };
+  /** @type {string | null} */
+  let newCurrency = null;
+  for (const { was, is } of moves) {
+    if (!was || !hasRecords(was)) continue;
+    const isEmptied = emptied?.has(was);
+    const hadFigure = Number(was.sums.videos) > (was.sums.open ?? 0);
+    // A deal that keeps its id, but none of the videos that it settled on, is lost all the same.
+    if (was.settlement && (!is || (isEmptied && (hadFigure || !is.sums.videos))))
+      atRisk.settled.push(was);
+    // Only its videos say whose a deal with no name is.
+    else if (isEmptied && !was.terms.creator && !mayRename) atRisk.nameless.push(was);
+    if (was.paymentCount === 0) continue;
+    if (!is) atRisk.paid.push(was);
+    else if (is.currency !== was.currency) {
+      atRisk.unconverted.push(was);
+      newCurrency = is.currency;
+    }
+  }
+  const { settled, paid, unconverted, nameless } = atRisk;
+  const deals = new Set(Object.values(atRisk).flatMap((list) => list.map(({ id }) => id)));
+  if (deals.size + lostFigures.length === 0) return;
+
+  /** @param {(deal: Standing) => string} name */
+  function risksInWords(name) {
+    const losses = [
+      settled.length > 0 &&
+        `the settled ${settled.length > 1 ? 'deals' : 'deal'} ${firstFew(settled.map(name))}`,
+      paid.length > 0 && `the payments of ${firstFew(paid.map(name))}`,
+      lostFigures.length > 0 &&
+        `the stored figure of ${firstFew(lostFigures)}, which cannot be worked out again`,
+    ].filter(Boolean);
+    const risks = [
+      losses.length > 0 && `drop ${losses.join(', and ')}`,
+      unconverted.length > 0 &&
+        `count the payments of ${firstFew(unconverted.map(name))} in ${newCurrency ?? 'no currency'}, without converting them`,
+      nameless.length > 0 &&
+        `leave the payments of ${firstFew(nameless.map(name))} with other videos, which may be another creator's`,
+    ].filter(Boolean);
+    return `This would ${risks.join(', and ')}. Export the report first if you need it`;
+  }
+  const reason = risksInWords(({ id }) => id);
+  const amounts = changes.length > 0 ? settledChangesInWords(changes) : null;
+  const alsoAllowed = amounts ? ` That also lets settled amounts change. ${amounts}` : '';
+  throw new Problem(
+    'settlement_at_risk',
+    `${reason}, then repeat with ?force=true.${alsoAllowed}`,
+    {
+      reason: `${reason}.`,
+      wording: `${risksInWords((deal) => `“${nameOnPages(deal)}”`)}.`,
+      deals: [...deals].slice(0, MAX_ERRORS),
+      videos: lostFigures.slice(0, MAX_ERRORS),
+      changes: changes.slice(0, MAX_ERRORS),
+    },
+  );
+}
+
+/** @typedef {ReturnType<typeof settledChanges>[number]} SettledChange */
+
+/** @param {Standing} deal */
+const amountAndState = ({ outcome: { owed, state }, currency }) => ({ owed, currency, state });
+
+/**
+ * The settled deals that have another amount or currency now, or are open again.
  * @param {Move[]} moves
  */
-export function guardSettledAmounts(moves) {
-  const changes = moves.flatMap(({ was, is }) => {
+function settledChanges(moves) {
+  return moves.flatMap(({ was, is }) => {
     if (was?.outcome.state !== 'settled' || !is) return [];
-    const [from, to] = [was, is].map(({ outcome: { owed, state }, currency }) => ({
-      owed,
-      currency,
-      state,
-    }));
-    return Object.keys(changedFields(from, to)).length > 0
-      ? { deal: is.id, creator: is.terms.creator ?? null, from, to }
-      : [];
+    const from = amountAndState(was);
+    const to = amountAndState(is);
+    if (to.state === 'settled' && to.owed === from.owed && to.currency === from.currency) return [];
+    const creator = was.terms.creator ?? null;
+    return { collection: was.collectionId, deal: was.id, creator, from, to, paid: was.paid };
   });
-  if (changes.length === 0) return;
-  const sentences = changes.slice(0, 5).map(({ deal, creator, from, to }) => {
+}
+
+/** @param {SettledChange[]} changes */
+export function settledChangesInWords(changes) {
+  const sentences = changes.slice(0, MOST_NAMED).map((change) => {
+    const { collection, deal, creator, from, to, paid } = change;
     const fate =
       to.state === 'settled'
         ? `come to ${amountInWords(to)}`
         : `be reopened, at ${amountInWords(to)} for now. Nothing is due until it settles again`;
-    return `The deal with ${dealName({ id: deal, creator })} settled at ${amountInWords(from)}, and would ${fate}.`;
+    const payments = paid === 0 ? 'Nothing' : amountInWords({ ...from, owed: paid });
+    return `The deal with ${dealName({ id: deal, creator })} in "${collection}" settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.`;
   });
-  if (changes.length > 5)
-    sentences.push(`${some(changes.length - 5, 'more settled deal')} would change too.`);
-  const reason = sentences.join(' ');
-  throw new Problem(
-    'settled_amount_changes',
-    `${reason} To go ahead, repeat without ?keepSettled=true.`,
-    {
-      reason,
-      changes: changes.slice(0, MAX_ERRORS),
-    },
-  );
+  if (changes.length > MOST_NAMED)
+    sentences.push(`${some(changes.length - MOST_NAMED, 'more settled deal')} would change too.`);
+  return sentences.join(' ');
 }

@@ -1,17 +1,20 @@
 import Big from 'big.js';
-import { readJson, readText, readTime, smallBody } from '../platform/http/json-body.js';
-import { closed, described, orNull, text, timeText } from '../platform/http/schemas.js';
-import { MAX_AMOUNT, minorDigits, roundToMinor } from '../platform/money.js';
+import { readText, readTime, smallJson } from '../platform/http/json-body.js';
+import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
+import { MAX_AMOUNT, amountInWords, minorDigits, roundToMinor } from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
+import { balanceOf } from './balance.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
+/** @import { Standing } from './standing.js' */
 
 /** Void ones count too. It bounds what recording one has to load. */
 const MAX_PAYMENTS = 1000;
 
-/** @typedef {{ amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
+/** @typedef {{ expectedPaid?: number, expectedCurrency?: string | null, withinBalance?: boolean }} Expectations what its sender believes */
+/** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
 
 /**
  * A payment as it is stored and shown.
@@ -27,7 +30,7 @@ const MAX_PAYMENTS = 1000;
  * @property {string | null} voidedAt
  */
 
-export const paymentBody = {
+const paymentSchema = {
   title: 'PaymentInput',
   ...closed(
     {
@@ -43,28 +46,72 @@ export const paymentBody = {
         'Such as an invoice number. It is printed on the statement',
       ),
       note: described(orNull(text), 'For your own side. It is not printed'),
+      expectedPaid: {
+        type: 'number',
+        description: 'Refuse it unless so much has been paid before',
+      },
+      expectedCurrency: described(orNull(text), 'Refuse it unless the deal is in this currency'),
+      withinBalance: described(yesNo, 'Refuse it if it is more than the balance'),
     },
     ['amount'],
   ),
   examples: [{ amount: 5000, reference: 'Invoice 1' }],
 };
 
+/** @type {(body: Partial<PaymentInput> & { amount: number }, faults: Faults) => PaymentInput} */
+function paymentIn({ amount, paidAt, reference, note, ...expectations }, faults) {
+  if (amount === 0) faults.add('/amount', amount, 'amount cannot be 0');
+  return {
+    amount,
+    paidAt: typeof paidAt === 'string' ? iso(readTime('/paidAt', paidAt, faults)) : null,
+    reference: readText('reference', reference, faults),
+    note: readText('note', note, faults, 2000),
+    ...expectations,
+  };
+}
+
+export const paymentBody = smallJson(paymentSchema, 'A payment is', paymentIn);
+
 /**
- * @param {Uint8Array} bytes
- * @returns {PaymentInput}
+ * Refuses a new payment whose sender believes something of the deal that is not so.
+ * @param {Standing} deal
+ * @param {PaymentInput} input
  */
-export function readPayment(bytes) {
-  /** @type {(body: Partial<PaymentInput> & { amount: number }, faults: Faults) => PaymentInput} */
-  function interpret({ amount, paidAt, reference, note }, faults) {
-    if (amount === 0) faults.add('/amount', amount, 'amount cannot be 0');
-    return {
-      amount,
-      paidAt: typeof paidAt === 'string' ? iso(readTime('/paidAt', paidAt, faults)) : null,
-      reference: readText('reference', reference, faults),
-      note: readText('note', note, faults, 2000),
-    };
+export function checkExpectations(deal, { amount, expectedPaid, expectedCurrency, withinBalance }) {
+  const { paid, currency } = deal;
+  const balance = balanceOf(deal);
+  const facts = { amount, paid, balance, currency };
+  /** @param {number} owed */
+  const inWords = (owed) => amountInWords({ owed, currency });
+  const otherCurrency = expectedCurrency !== undefined && expectedCurrency !== currency;
+  if (otherCurrency || (expectedPaid ?? paid) !== paid) {
+    throw new Problem(
+      'precondition_failed',
+      `${inWords(paid)} has been paid to deal "${deal.id}", which is not what was expected. GET its /payments, then decide again.`,
+      { subject: 'payments', ...facts, otherCurrency },
+    );
   }
-  return readJson(smallBody(bytes, 'A payment is'), paymentBody, interpret);
+  if (withinBalance && balance !== null && amount > Math.max(0, balance)) {
+    const reason = `${inWords(amount)} is more than the balance of ${inWords(balance)}.`;
+    throw new Problem('above_balance', `${reason} To go ahead, leave out withinBalance.`, {
+      reason,
+      ...facts,
+    });
+  }
+}
+
+/**
+ * What is paid after a payment is recorded or voided. More cannot come back than was paid.
+ * @param {Standing} deal
+ * @param {number} change
+ */
+export function paymentsAfter({ payments, paid, currency }, change) {
+  const sum = Big(payments).plus(change).toNumber();
+  if (sum >= 0 || change > 0) return sum;
+  throw new Problem(
+    'refund_too_large',
+    `${amountInWords({ owed: paid, currency })} has been paid, so ${amountInWords({ owed: -change, currency })} cannot be taken off it. Check the amount. To void a payment that was refunded, void the refund first.`,
+  );
 }
 
 /**

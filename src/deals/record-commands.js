@@ -1,12 +1,13 @@
 import Big from 'big.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { changedFields } from '../platform/lists.js';
-import { roundToMinor, sumAmounts } from '../platform/money.js';
+import { roundToMinor } from '../platform/money.js';
 import { Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { confirmedNow } from '../youtube/clock.js';
 import { noSuchSuggestion } from './deal.js';
-import { paymentFor } from './payments.js';
+import { showFlag } from './flags.js';
+import { checkExpectations, paymentFor, paymentsAfter } from './payments.js';
 import { listPayments, savePayment } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { fallingOverdue, requireStanding } from './standing-queries.js';
@@ -19,7 +20,6 @@ import { without } from './watch.js';
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { FlagCode } from './flags.js' */
 /** @import { Payment, PaymentInput } from './payments.js' */
-/** @import { Move } from './standing-commands.js' */
 /** @import { DealKey, Draft, Standing } from './standing.js' */
 
 /** Few enough that the writes queued behind one step wait only milliseconds. */
@@ -29,9 +29,8 @@ const OVERDUE_PER_STEP = 100;
  * The writes that change a deal's standing and none of its terms.
  * @param {object} parts
  * @param {(db: Queries, id: string) => Promise<unknown>} parts.requireCollection
- * @param {(tx: Queries, moves: Move[]) => Promise<void>} parts.countMoves keeps stored totals current
  */
-export function createRecordCommands({ requireCollection, countMoves }) {
+export function createRecordCommands({ requireCollection }) {
   /** @type {(tx: Queries, deal: DealKey) => Promise<Standing>} */
   async function load(tx, deal) {
     await requireCollection(tx, deal.collectionId);
@@ -41,10 +40,7 @@ export function createRecordCommands({ requireCollection, countMoves }) {
   /** @type {(tx: Transaction, was: Standing, facts: Partial<Draft>, author: Author, entry: Pick<TrailEntry, 'action' | 'changes'>) => Promise<void>} */
   async function save(tx, was, facts, author, entry) {
     await appendTrail(tx, author, [{ ...entry, collectionId: was.collectionId, dealId: was.id }]);
-    await countMoves(
-      tx,
-      await saveStandings(tx, [{ was, draft: { ...was, ...facts } }], { ...author, cause: 'edit' }),
-    );
+    await saveStandings(tx, [{ was, draft: { ...was, ...facts } }], { ...author, cause: 'edit' });
     tx.touch('edited', [was.collectionId]);
   }
 
@@ -52,7 +48,7 @@ export function createRecordCommands({ requireCollection, countMoves }) {
   function count(tx, was, payment, sign, author) {
     const { id, amount, currency, paidAt, reference, note } = payment;
     const shown = { payment: id, amount, currency, paidAt, reference, note };
-    const payments = sumAmounts([was.payments, sign * amount]).toNumber();
+    const payments = paymentsAfter(was, sign * amount);
     const changes = {
       ...(sign > 0 ? changedFields(null, shown) : changedFields(shown, null)),
       paid: { from: was.paid, to: roundToMinor(Big(payments), was.currency) },
@@ -71,6 +67,7 @@ export function createRecordCommands({ requireCollection, countMoves }) {
       const stored = await listPayments(tx, deal);
       const payment = paymentFor(stored, { ...input, currency: was.currency }, author);
       if (stored.includes(payment)) return { created: false, payment };
+      checkExpectations(was, input);
       await savePayment(tx, deal, payment, stored.length);
       await count(tx, was, payment, 1, author);
       return { created: true, payment };
@@ -98,7 +95,7 @@ export function createRecordCommands({ requireCollection, countMoves }) {
 
     /**
      * Sets a flag aside, or without `dismissal` brings it back.
-     * @type {(tx: Transaction, args: Author & { deal: DealKey, code: FlagCode, dismissal?: { note: string | null } }) => Promise<object | undefined>}
+     * @type {(tx: Transaction, args: Author & { deal: DealKey, code: FlagCode, dismissal?: { note: string | null, detail?: string } }) => Promise<object | undefined>}
      */
     async dismissFlag(tx, { deal, code, dismissal: wanted, ...author }) {
       const was = await load(tx, deal);
@@ -108,13 +105,20 @@ export function createRecordCommands({ requireCollection, countMoves }) {
           'flag_not_found',
           `Deal "${deal.id}" does not have the flag ${code} now.`,
         );
-      const [from, to] = [flag.dismissal, wanted].map(
-        (some) => some && { dismissed: code, note: some.note },
-      );
-      const changes = changedFields(from, to);
+      const { detail } = showFlag(was, code);
+      if ((wanted?.detail ?? detail) !== detail) {
+        throw new Problem(
+          'precondition_failed',
+          `The flag ${code} has changed since it was read: ${detail} Look at it again, then decide.`,
+          { subject: 'flag', flag: { code, detail } },
+        );
+      }
+      /** @param {{ note: string | null }} [dismissal] */
+      const forTrail = (dismissal) => dismissal && { dismissed: code, note: dismissal.note };
+      const changes = changedFields(forTrail(flag.dismissal), forTrail(wanted));
       let { flags } = was;
       if (Object.keys(changes).length > 0) {
-        const dismissal = wanted && { ...wanted, by: author.by, at: author.now };
+        const dismissal = wanted && { note: wanted.note, by: author.by, at: author.now };
         flags = flags.map((other) => (other === flag ? { ...flag, dismissal } : other));
         await save(tx, was, { flags }, author, {
           action: wanted ? 'flag.dismissed' : 'flag.restored',
@@ -140,10 +144,7 @@ export function createRecordCommands({ requireCollection, countMoves }) {
     async flagOverdue(tx, { now }) {
       const due = await fallingOverdue(tx, await confirmedNow(tx, now), OVERDUE_PER_STEP);
       const deals = due.map((was) => ({ was, draft: was }));
-      await countMoves(
-        tx,
-        await saveStandings(tx, deals, { by: 'service', now, cause: 'reading' }),
-      );
+      await saveStandings(tx, deals, { by: 'service', now, cause: 'reading' });
       return due.length > 0;
     },
   };

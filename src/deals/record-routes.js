@@ -1,6 +1,6 @@
-import { readJson, readText, smallBody } from '../platform/http/json-body.js';
+import { readText, smallJson } from '../platform/http/json-body.js';
 import { pageSchema, paging } from '../platform/http/paging.js';
-import { bytesOf, clientGone, sendJson } from '../platform/http/requests.js';
+import { clientGone, sendJson } from '../platform/http/requests.js';
 import {
   closed,
   described,
@@ -14,7 +14,7 @@ import {
 } from '../platform/http/schemas.js';
 import { dealId } from './deal-schemas.js';
 import { dismissalSchema, flagCode, paymentSchema, settlementSchema } from './outcome-schemas.js';
-import { paymentBody, readPayment } from './payments.js';
+import { paymentBody } from './payments.js';
 
 /** @import { AuthorOf } from '../access/access.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
@@ -31,11 +31,22 @@ const ofPayment = inPath({ ...ofDeal, paymentId: { ...idText, examples: ['advanc
 const ofFlag = inPath({ ...ofDeal, code: { ...flagCode, examples: ['overpaid'] } });
 const querystring = closed({});
 
-const dismissalBody = {
+const dismissalInput = {
   title: 'DismissalInput',
-  ...closed({ note: described(orNull(text), 'Why it does not matter') }),
+  ...closed({
+    note: described(orNull(text), 'Why it does not matter'),
+    detail: described(text, "The flag's detail as you saw it. It is refused if that has changed"),
+  }),
   examples: [{ note: 'It is paid in advance' }],
 };
+
+/** @type {(body: { note?: unknown, detail?: string }, faults: Faults) => { note: string | null, detail?: string }} */
+const dismissalIn = ({ note, detail }, faults) => ({
+  note: readText('note', note, faults, 2000),
+  detail,
+});
+
+const dismissalBody = smallJson(dismissalInput, 'A dismissal is', dismissalIn);
 
 /** @param {{ id: string, dealId: string }} params */
 const keyIn = ({ id, dealId }) => ({ collectionId: id, id: dealId });
@@ -102,7 +113,7 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
     },
     async handler(request, reply) {
       const { params } = request;
-      const input = { ...readPayment(bytesOf(request)), id: params.paymentId };
+      const input = { ...request.body, id: params.paymentId };
       const { created, payment } = await write.recordPayment({
         deal: keyIn(params),
         input,
@@ -142,17 +153,10 @@ export async function recordRoutes(app, { db, jobs, write, requireCollection, au
     },
     handler(request) {
       const { params } = request;
-      /** @type {(body: { note?: unknown }, faults: Faults) => { note: string | null }} */
-      const interpret = ({ note }, faults) => ({ note: readText('note', note, faults, 2000) });
-      const dismissal = readJson(
-        smallBody(bytesOf(request), 'A dismissal is'),
-        dismissalBody,
-        interpret,
-      );
       return write.dismissFlag({
         deal: keyIn(params),
         code: params.code,
-        dismissal,
+        dismissal: request.body,
         ...author(request),
       });
     },

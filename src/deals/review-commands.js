@@ -1,13 +1,14 @@
 import { appendEvents } from '../events/event-commands.js';
 import { chunksOf, groupBy } from '../platform/lists.js';
-import { addShare } from '../platform/tally.js';
+import { addSums } from '../platform/tally.js';
 import { forecastViews, lookBackTo } from '../videos/forecast.js';
 import { loadNeighbours } from '../videos/reading-queries.js';
-import { sightingOf, storedVideo } from '../videos/video.js';
+import { videoAsCounted, storedVideo } from '../videos/video.js';
 import { confirmedNow } from '../youtube/clock.js';
 import { afterReading, checkEvents } from './checks.js';
+import { firstVideoOf } from './deal-changes.js';
 import { keyOfDeal, windowTable, windowsOfVideos } from './deal-queries.js';
-import { shareOf } from './deal-sums.js';
+import { sumsOfPart } from './deal-sums.js';
 import { canForecast } from './forecasts.js';
 import { saveStandings } from './standing-commands.js';
 import { standingTable } from './standing-queries.js';
@@ -40,7 +41,7 @@ export async function advanceWindows(tx, items, now, corrected) {
   const windows = items.map(({ window, terms, video }) => ({
     ...window,
     ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
-    video: sightingOf(video),
+    video: videoAsCounted(video),
   }));
   const due = [...windows.keys()].filter((index) => {
     const { videoId, deadline, figure } = windows[index];
@@ -71,7 +72,8 @@ async function closeWindows(tx, due, now, corrected) {
   }));
   (await loadNeighbours(tx, moments)).forEach((neighbours, place) => {
     const { window, video } = due[place];
-    const [{ figure }, deadline] = [window, moments[place].moment];
+    const { figure } = window;
+    const deadline = moments[place].moment;
     window.figure = figure
       ? correctedFigure(
           { deadline, figure },
@@ -94,12 +96,10 @@ async function forecastWindows(tx, windows, items) {
     const { video } = items[index];
     window.forecast = null;
     if (window.figure || !canForecast(video)) return [];
-    const [startedAt, at, views, deadline] = [
-      video.startedAt,
-      video.readAt,
-      video.views,
-      window.deadline,
-    ].map(Number);
+    const startedAt = Number(video.startedAt);
+    const at = Number(video.readAt);
+    const views = Number(video.views);
+    const deadline = Number(window.deadline);
     if (at < deadline && !video.goneAt && !video.blocked)
       return { window, startedAt, deadline, latest: { at, views } };
     window.forecast = { views, low: views, high: views };
@@ -176,8 +176,9 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
     const deals = [...groupBy(changed, (item) => item.standing)].map(([was, own]) => {
       const draft = { ...was, sums: { ...was.sums } };
       for (const { window, next } of own) {
-        addShare(addShare(draft.sums, shareOf(window), -1), shareOf(next));
+        addSums(addSums(draft.sums, sumsOfPart(window), -1), sumsOfPart(next));
         if (next.videoId === was.firstVideo?.id) draft.firstVideo = firstVideoOf(next);
+        if (next.figure) draft.closedAt = Math.max(draft.closedAt ?? 0, Number(next.deadline));
         if (!window.figure !== !next.figure) result.turned.push(next.videoId);
       }
       const replaced = own.some(
@@ -188,11 +189,6 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
     result.moves.push(...(await saveStandings(tx, deals, occasion)));
   }
   return result;
-}
-
-/** @param {WindowRow} window */
-export function firstVideoOf({ videoId, video: { channelId, channelTitle } }) {
-  return { id: videoId, channelId, channelTitle };
 }
 
 /**

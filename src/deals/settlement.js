@@ -12,7 +12,7 @@ export const CAUSES = {
   reading: 'Its last window closed',
   edit: 'Its terms were set or changed',
   import: 'Past readings were imported or removed',
-  migration: 'It had settled before settlements were kept',
+  migration: 'An upgrade of the service found it settled',
 };
 
 /**
@@ -27,11 +27,11 @@ export const CAUSES = {
  * @param {Deal} deal
  * @param {Occasion} occasion
  */
-export function settlementOf({ terms, standing, parts }, { by, now, cause }) {
+export function settlementOf({ terms, standing, parts }, { by, cause }) {
   const { views, lines, owed, guarantee } = standing.outcome;
   return {
     number: Number(standing.settlement?.number),
-    at: iso(now),
+    at: iso(Number(standing.settlement?.at)),
     by,
     cause,
     currency: standing.currency,
@@ -54,14 +54,23 @@ export function settlementEntries(was, is) {
   const about = { collectionId: is.collectionId, dealId: is.id };
   const last = was?.settlement;
   if (is.settlement?.number !== last?.number) {
-    const [from, to] = [last, is.settlement].map(
-      (made) => made && { settlement: made.number, owed: made.owed, currency: made.currency },
-    );
-    const changes = changedFields(from, to);
+    const changes = changedFields(settledAs(last), settledAs(is.settlement));
     const amended = last && (changes.owed || changes.currency);
     return [{ ...about, action: amended ? 'deal.amended' : 'deal.settled', changes }];
   }
   if (was?.outcome.state !== 'settled' || is.outcome.state === 'settled') return [];
-  const [from, to] = [was, is].map(({ outcome: { state, owed } }) => ({ state, owed }));
-  return [{ ...about, action: 'deal.reopened', changes: changedFields(from, to) }];
+  return [
+    { ...about, action: 'deal.reopened', changes: changedFields(standsAt(was), standsAt(is)) },
+  ];
 }
+
+/** @param {Standing['settlement'] | undefined} settlement */
+const settledAs = (settlement) =>
+  settlement && {
+    settlement: settlement.number,
+    owed: settlement.owed,
+    currency: settlement.currency,
+  };
+
+/** @param {Standing} deal */
+const standsAt = ({ outcome: { state, owed }, currency }) => ({ state, owed, currency });

@@ -11,6 +11,7 @@ import { assess } from './standing.js';
 import { searchOf } from './watch.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { Queries } from '../platform/db/database.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Draft, Standing } from './standing.js' */
 
@@ -52,9 +53,26 @@ export async function saveStandings(tx, deals, { by, cause, ...clock }) {
       .flatMap(({ standing }) => standing.watch?.channel ?? []),
   );
 
-  const settled = assessed
-    .filter(({ was, standing }) => standing.settlement?.number !== was?.settlement?.number)
-    .map(({ standing }) => standing);
+  const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
+  await recordSettlements(tx, moves, occasion);
+  const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
+    events.map((event) => ({ ...event, collectionId, at: now, video: null, deal: id })),
+  );
+  await appendEvents(tx, events);
+  await moveCosts(tx, moves);
+  return moves;
+}
+
+/**
+ * Stores the new settlements of some deals, and tells the trail of each change to a settled amount.
+ * @param {Queries} tx
+ * @param {{ was: Standing | null, is: Standing }[]} moves
+ * @param {Occasion} occasion
+ */
+export async function recordSettlements(tx, moves, occasion) {
+  const settled = moves
+    .filter(({ was, is }) => is.settlement?.number !== was?.settlement?.number)
+    .map(({ is }) => is);
   const made = (await loadDeals(tx, settled)).map((deal) => ({
     ...deal.standing,
     settlement: settlementOf(deal, occasion),
@@ -63,13 +81,6 @@ export async function saveStandings(tx, deals, { by, cause, ...clock }) {
   await appendTrail(
     tx,
     occasion,
-    assessed.flatMap(({ was, standing }) => settlementEntries(was, standing)),
+    moves.flatMap(({ was, is }) => settlementEntries(was, is)),
   );
-  const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
-    events.map((event) => ({ ...event, collectionId, at: now, video: null, deal: id })),
-  );
-  await appendEvents(tx, events);
-  const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
-  await moveCosts(tx, moves);
-  return moves;
 }

@@ -1,7 +1,7 @@
 import { defineTable } from '../platform/db/table.js';
 import { toMinor } from '../platform/money.js';
-import { folded } from '../platform/text.js';
-import { dueAtOf, isUnpaid } from './balance.js';
+import { textKey } from '../platform/text.js';
+import { dueAtOf, nextDueAt } from './balance.js';
 import { noSuchDeal } from './deal.js';
 import { raisedCodes } from './flags.js';
 import { creatorKeyOf } from './standing.js';
@@ -16,7 +16,9 @@ import { videoDueAt, watchedChannel } from './watch.js';
  * @param {Standing} standing
  */
 function rowOf(standing) {
-  const { collectionId, id, place, currency, terms, outcome } = standing;
+  const { collectionId, id, place, currency, terms, outcome, cost } = standing;
+  /** @param {string} [amount] */
+  const inMinor = (amount) => (amount ? toMinor(Number(amount), currency) : 0);
   return {
     collectionId,
     id,
@@ -31,12 +33,18 @@ function rowOf(standing) {
       .map((code) => `[${code}]`)
       .join(''),
     creatorKey: creatorKeyOf(terms.creator, standing.firstVideo),
-    // Sorts by its bytes as a person would sort the name, with "Creator 9" before "Creator 10".
-    sortName: folded(terms.creator ?? id)
-      .replace(/\d+/g, (digits) => digits.padStart(10, '0'))
-      .slice(0, 200)
-      .toWellFormed(),
+    sortName: textKey(terms.creator ?? id),
     channel: watchedChannel(standing),
+    videoCount: standing.sums.videos ?? 0,
+    views: outcome.views,
+    guaranteedViews: terms.guaranteedViews ?? null,
+    booked: inMinor(cost.booked),
+    exposure: cost.unbounded ? null : inMinor(cost.exposure),
+    measuredOwed: inMinor(cost.measuredOwed),
+    measuredViews: cost.measuredViews ?? 0,
+    measuredEngagements: cost.measuredEngagements ?? 0,
+    windowOwed: inMinor(cost.windowOwed),
+    windowViews: cost.windowViews ?? 0,
     standing,
   };
 }
@@ -46,7 +54,7 @@ function rowOf(standing) {
  * @param {Standing} deal
  */
 function nextOverdueAt(deal) {
-  const payment = isUnpaid(deal) && !deal.overdue ? dueAtOf(deal) : null;
+  const payment = nextDueAt(deal);
   const video = deal.late ? null : videoDueAt(deal);
   return payment !== null && video !== null ? Math.min(payment, video) : (payment ?? video);
 }
@@ -66,6 +74,16 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   creatorKey: 'text',
   sortName: 'text',
   channel: 'text',
+  videoCount: 'int',
+  views: 'int',
+  guaranteedViews: 'int',
+  booked: 'int',
+  exposure: 'int',
+  measuredOwed: 'int',
+  measuredViews: 'int',
+  measuredEngagements: 'int',
+  windowOwed: 'int',
+  windowViews: 'int',
   standing: 'json',
 });
 
@@ -95,20 +113,14 @@ export async function requireStanding(db, key) {
 }
 
 /**
- * A collection's, in its own order or by name.
+ * A collection's, in its own order.
  * @param {Queries} db
  * @param {string} collectionId
- * @param {{ byName?: boolean, offset?: number, limit?: number }} [range]
+ * @param {{ offset: number, limit: number }} [range]
  */
-export function listStandings(db, collectionId, { byName, offset = 0, limit = 1e9 } = {}) {
-  const order = byName ? 't.sort_name, t.place' : 't.place';
-  return selectStandings(
-    db,
-    `WHERE t.collection_id = ? ORDER BY ${order} LIMIT ? OFFSET ?`,
-    collectionId,
-    limit,
-    offset,
-  );
+export function listStandings(db, collectionId, { offset, limit } = { offset: 0, limit: 1e9 }) {
+  const rest = 'WHERE t.collection_id = ? ORDER BY t.place LIMIT ? OFFSET ?';
+  return selectStandings(db, rest, collectionId, limit, offset);
 }
 
 /**

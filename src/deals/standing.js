@@ -1,11 +1,11 @@
 import Big from 'big.js';
 import { roundToMinor } from '../platform/money.js';
-import { addShare } from '../platform/tally.js';
+import { addSums } from '../platform/tally.js';
 import { nameKey } from '../platform/text.js';
 import { iso, isoOrNull } from '../platform/time.js';
 import { dealEventData, dealEvents } from './announcements.js';
-import { balanceOf, dueAtOf, isUnpaid, settledAtOf } from './balance.js';
-import { costShareOf } from './cost.js';
+import { amountOverdue, balanceOf, dueAtOf, duePartsAfter, settledAtOf } from './balance.js';
+import { costOfDeal } from './cost.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { forecastOf } from './forecasts.js';
 import { outcomeOf } from './outcome.js';
@@ -13,6 +13,7 @@ import { videoDueAt, watchNow } from './watch.js';
 
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Announced } from './announcements.js' */
+/** @import { DuePart } from './balance.js' */
 /** @import { CostSums } from './cost.js' */
 /** @import { DealSums } from './deal-sums.js' */
 /** @import { Flag } from './flags.js' */
@@ -21,7 +22,18 @@ import { videoDueAt, watchNow } from './watch.js';
 /** @import { WholeTerms } from './terms.js' */
 /** @import { Watch } from './watch.js' */
 
+/**
+ * Raise it when a rule gives another standing for the same facts. The next start then works all
+ * standings out again.
+ */
+export const RULES_VERSION = 1;
+
 /** @typedef {{ collectionId: string, id: string }} DealKey */
+
+/**
+ * A deal's last settlement, made `at` one time. The deal first settled at `firstAt`.
+ * @typedef {{ number: number, owed: number, currency: string | null, firstAt: number, at: number, parts: DuePart[] }} LastSettlement
+ */
 
 /**
  * Where a deal stands. It is stored, and kept current by each transaction that affects it.
@@ -37,15 +49,20 @@ import { videoDueAt, watchNow } from './watch.js';
  * @property {number} paymentCount of those
  * @property {number} paid that sum in the minor unit of the present currency
  * @property {Outcome} outcome
- * @property {{ number: number, owed: number, currency: string | null, firstAt: number } | null} settlement its last
- * @property {boolean} overdue
+ * @property {LastSettlement | null} settlement
+ * @property {number} overdue how much of its balance is past its due date
+ * @property {number} [closedAt] the latest deadline of its closed windows
+ * @property {number} [agreedAt] when its agreed figures were given
+ * @property {string} [priceWhenAgreed] stands for the price that it had then, if that was changed since
+ * @property {{ inPlaceOf: string, outcome: Partial<Outcome> }} [keptAmount] what it settled at under
+ *   earlier rules. That holds until an edit or a reading changes what the present rules give
  * @property {string} [sheetWarning] what its sheet warned of, and was not answered
  * @property {Watch} [watch] once it has had a channel
  * @property {true} [late] whether a video that it awaits is overdue
  * @property {Forecast} [forecast]
  * @property {Flag[]} flags
  * @property {Announced} announced
- * @property {CostSums} cost its share of its collection's
+ * @property {CostSums} cost what it adds to its collection's
  */
 
 /**
@@ -54,7 +71,24 @@ import { videoDueAt, watchNow } from './watch.js';
  */
 
 /** What a deal has before anything has happened to it. */
-export const NO_PAST = { payments: 0, paymentCount: 0, settlement: null, flags: [], announced: {} };
+export const NO_PAST = {
+  sums: {},
+  firstVideo: null,
+  payments: 0,
+  paymentCount: 0,
+  settlement: null,
+  flags: [],
+  announced: {},
+};
+
+/**
+ * Equal for two outcomes that would be paid alike.
+ * @param {Outcome} outcome
+ * @param {string | null} currency
+ */
+export function amountKey({ state, owed }, currency) {
+  return `${state} ${owed} ${currency}`;
+}
 
 /**
  * Applies the rules to a deal's facts.
@@ -68,6 +102,9 @@ export const NO_PAST = { payments: 0, paymentCount: 0, settlement: null, flags: 
 export function assess(draft, { now, confirmed, replaced = false }) {
   const { terms, currency, settlement: last } = draft;
   const outcome = outcomeOf(terms, draft.sums, currency);
+  const { keptAmount } = draft;
+  if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, currency))
+    Object.assign(outcome, keptAmount.outcome);
   const { events: types, announced } = dealEvents(draft.announced, outcome, replaced);
   const data = dealEventData(terms, outcome, currency);
   const events = types.map((type) => ({ type, data }));
@@ -79,7 +116,13 @@ export function assess(draft, { now, confirmed, replaced = false }) {
   if (amended) events.push({ type: 'deal.amended', data: { ...data, from, to } });
   const settlement =
     amended || types.includes('deal.settled')
-      ? { ...to, number: (last?.number ?? 0) + 1, firstAt: last?.firstAt ?? now }
+      ? {
+          ...to,
+          number: (last?.number ?? 0) + 1,
+          firstAt: last?.firstAt ?? now,
+          at: now,
+          parts: duePartsAfter(draft, to.owed, now),
+        }
       : last;
 
   // Copying an object by spreading it and then adding to it is several times slower.
@@ -87,14 +130,15 @@ export function assess(draft, { now, confirmed, replaced = false }) {
     outcome,
     settlement,
     paid: roundToMinor(Big(draft.payments), currency),
-    overdue: false,
+    overdue: 0,
     watch: watchNow(draft, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
     forecast: forecastOf({ terms, sums: draft.sums, outcome, currency }),
   });
-  facts.overdue = isUnpaid(facts) && Number(dueAtOf(facts)) < confirmed;
+  facts.overdue = amountOverdue(facts, confirmed);
   const flags = flagsOf(facts, draft.flags);
-  const [raised, known] = [raisedCodes(flags), raisedCodes(draft.flags)];
+  const raised = raisedCodes(flags);
+  const known = raisedCodes(draft.flags);
   // A forecast that wavers about the guarantee is news once.
   if (announced.atRisk) known.push('at_risk');
   if (raised.includes('at_risk')) announced.atRisk = true;
@@ -103,7 +147,7 @@ export function assess(draft, { now, confirmed, replaced = false }) {
 
   /** @type {CostSums} */
   const cost = Object.fromEntries(raised.map((code) => [code, 1]));
-  addShare(cost, costShareOf(facts));
+  addSums(cost, costOfDeal(facts));
   return { standing: Object.assign(facts, { flags, announced, cost }), events };
 }
 

@@ -22,6 +22,11 @@ export const TERM_FIELDS = ENTRIES.flatMap(([name, entry]) =>
     : { ...entry, path: name, role: entry.kind === 'videos' ? 'video' : name },
 );
 
+/** The terms that hold an amount of the price, which an agreed amount overrides. */
+export const PRICE_FIELDS = TERM_FIELDS.filter(
+  (field) => holdsAmounts(field) && field.section !== 'agreed',
+);
+
 const BY_VIDEO = new Set(TERM_FIELDS.filter(isByVideo).map(({ path }) => path));
 
 /** @param {Term} term */
@@ -122,4 +127,12 @@ export function wholeTermsOf(terms) {
  */
 export function holdsAmounts({ kind, pair = {} }) {
   return kind === 'amount' || Object.values(pair).some((part) => part.kind === 'amount');
+}
+
+/**
+ * Equal for two deals with the same price.
+ * @param {WholeTerms} terms
+ */
+export function priceKey(terms) {
+  return JSON.stringify([terms.viewCap, ...PRICE_FIELDS.map(({ path }) => termAt(terms, path))]);
 }

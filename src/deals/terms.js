@@ -15,6 +15,7 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {string} label on pages
  * @property {string} description in /openapi.json, and under its field in the deal form
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
+ * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
  * @property {'deal' | 'price' | 'more' | 'delivery' | 'starts' | 'agreed' | 'watch'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
@@ -32,7 +33,7 @@ export const DEFAULT_NET_DAYS = 30;
 
 /**
  * Every term of a deal, in the order that they are stored and shown. Their types, schemas, bounds,
- * form fields, sheet columns and the hiding of costs all follow from these entries.
+ * form fields, sheet columns and what each audience sees all follow from these entries.
  */
 export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   id: {
@@ -40,6 +41,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Deal ID',
     description: 'Made from the creator’s name if left out',
     money: false,
+    audience: 'client',
     section: 'deal',
     headings: ['Deal ID'],
     holds: "the deal's id",
@@ -49,6 +51,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Creator',
     description: 'Groups the deal with others of that name',
     money: false,
+    audience: 'client',
     section: 'deal',
     most: MAX_TEXT,
     headings: ['Creator'],
@@ -59,6 +62,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Videos',
     description: `Up to ${numberInWords(MAX_DEAL_VIDEOS)} links or ids. One that is taken out stays in the campaign`,
     money: false,
+    audience: 'client',
     section: 'deal',
     headings: ['Video link'],
     holds: 'the video links',
@@ -68,6 +72,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Fee',
     description: 'Paid whatever the views',
     money: true,
+    audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
     headings: ['Fee'],
@@ -80,6 +85,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'CPM rate',
     description: 'Per 1,000 views, on top of the fee',
     money: true,
+    audience: 'client',
     section: 'price',
     most: 1e9,
     headings: ['CPM paid on top of fee'],
@@ -91,6 +97,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Cap',
     description: 'The most that is owed, extras aside',
     money: true,
+    audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
     headings: ['Cap'],
@@ -102,6 +109,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Guaranteed views',
     description: 'Over all its videos',
     money: false,
+    audience: 'client',
     section: 'delivery',
     most: 1e15,
     headings: ['Guaranteed views'],
@@ -114,6 +122,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Window in days',
     description: `How long each video’s views count; ${DEFAULT_WINDOW_DAYS} by default`,
     money: false,
+    audience: 'client',
     section: 'delivery',
     least: 1,
     most: 3650,
@@ -126,6 +135,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Window start',
     description: 'By video, the start of its window if not its publication',
     money: false,
+    audience: 'client',
     section: 'starts',
     headings: [
       'Window start',
@@ -144,6 +154,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Expected videos',
     description: 'How many it will have in all. It stays open until they are in',
     money: false,
+    audience: 'client',
     section: 'delivery',
     most: MAX_DEAL_VIDEOS,
     headings: [
@@ -165,6 +176,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         label: 'Agreed views',
         description: 'In place of the views counted',
         money: false,
+        audience: 'client',
         section: 'agreed',
         most: 1e15,
         headings: ['Agreed final views'],
@@ -177,6 +189,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         label: 'Agreed amount',
         description: 'In place of the price',
         money: true,
+        audience: 'client',
         section: 'agreed',
         most: MAX_AMOUNT,
         headings: ['Agreed amount owed', 'Agreed owed'],
@@ -189,6 +202,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         label: 'Agreement note',
         description: 'Why it was agreed',
         money: true,
+        audience: 'client',
         section: 'agreed',
         most: 2000,
         headings: ['Agreement note', 'Agreed note'],
@@ -201,6 +215,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Fee per video',
     description: 'Paid for each of its videos that has been public',
     money: true,
+    audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
     headings: [
@@ -218,6 +233,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'View cap',
     description: 'Views beyond it earn no CPM',
     money: true,
+    audience: 'client',
     section: 'price',
     most: 1e15,
     headings: ['View cap'],
@@ -234,6 +250,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'CPM tiers',
     description: 'In place of one CPM rate: each applies from its mark up to the next',
     money: true,
+    audience: 'client',
     section: 'more',
     headings: ['CPM tiers', 'Tiers', 'Tiered CPM'],
     holds: 'the CPM tiers',
@@ -247,6 +264,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Bonuses',
     description: 'Each is paid once the views reach its mark',
     money: true,
+    audience: 'client',
     section: 'more',
     headings: ['Bonuses', 'Bonus', 'View bonus', 'View bonuses', 'Performance bonus'],
     holds: 'the bonuses',
@@ -262,6 +280,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'Such as usage rights, or a discount, which is negative. The cap does not cover them',
     money: true,
+    audience: 'client',
     section: 'more',
     headings: ['Extras', 'Extra', 'Add-ons'],
     holds: 'the extras',
@@ -277,6 +296,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'On a shortfall',
     description: 'What follows from a missed guarantee; nothing by default',
     money: true,
+    audience: 'client',
     section: 'delivery',
     headings: ['On shortfall', 'On a shortfall', 'Shortfall remedy'],
     holds: 'what follows from a missed guarantee',
@@ -287,6 +307,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'Links or ids of its free videos. They count toward the guarantee, and never raise the price',
     money: true,
+    audience: 'client',
     section: 'delivery',
     headings: ['Make-good', 'Make-goods', 'Makegood', 'Makegoods'],
     holds: 'the mark of a free video',
@@ -297,6 +318,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'No more videos are coming. It settles when its windows close, or at once with an agreed amount',
     money: false,
+    audience: 'client',
     section: 'delivery',
     headings: ['Deal ended'],
     holds: 'the mark of a deal that has ended',
@@ -306,6 +328,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Days to pay',
     description: `Payment is due this long after it first settles; ${DEFAULT_NET_DAYS} by default`,
     money: true,
+    audience: 'team',
     section: 'price',
     most: 3650,
     headings: ['Net days', 'Days to pay', 'Payment days', 'Payment terms'],
@@ -318,6 +341,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Channel',
     description: 'Its @handle, id or link. While a video is awaited, its uploads are watched',
     money: false,
+    audience: 'team',
     section: 'watch',
     headings: [
       'Watched channel',
@@ -335,6 +359,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'Earlier uploads do not count; by default, the time at which the channel was given',
     money: false,
+    audience: 'team',
     section: 'watch',
     headings: ['Publish from', 'Post from'],
     holds: 'the time from which uploads count',
@@ -345,6 +370,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'After this, a video that is still awaited is overdue. A date alone means its end, in UTC',
     money: false,
+    audience: 'team',
     section: 'watch',
     headings: ['Publish by', 'Post by'],
     holds: 'the time by which the video is due',
@@ -355,6 +381,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description:
       'Links, codes or hashtags. An upload that has one of the links or codes joins the deal',
     money: false,
+    audience: 'team',
     section: 'watch',
     most: 1000,
     headings: [
@@ -373,6 +400,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Paid-promotion label',
     description: 'Each video must carry YouTube’s label',
     money: false,
+    audience: 'team',
     section: 'watch',
     headings: ['Paid promotion', 'Paid promotion label'],
     holds: 'the mark of a deal that needs the paid-promotion label',
@@ -382,6 +410,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     label: 'Days to keep link and label',
     description: 'How long after publication they must stay; as long as the window by default',
     money: false,
+    audience: 'team',
     section: 'watch',
     least: 1,
     most: 3650,

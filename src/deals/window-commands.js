@@ -1,56 +1,84 @@
 import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../platform/lists.js';
-import { askForDetails } from '../videos/video-queries.js';
+import { viewsAt } from '../videos/milestones.js';
+import { loadNeighbours } from '../videos/reading-queries.js';
+import { askForDetails, loadVideos } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { checksFor } from './checks.js';
-import { countRivals, windowTable } from './deal-queries.js';
+import {
+  countPricedElsewhere,
+  windowTable,
+  windowsOfDeals,
+  windowsOfVideos,
+} from './deal-queries.js';
 import { paysForVideos } from './pricing.js';
-import { advanceWindows } from './review-commands.js';
-import { startTimeOf } from './windows.js';
+import { advanceWindows, changeWindows } from './review-commands.js';
+import { dealsByVideo } from './video-holders.js';
+import { deadlineOf, sameWindowTerms, startTimeOf } from './windows.js';
 
+/** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Video } from '../videos/video.js' */
+/** @import { DealChange } from './deal-changes.js' */
 /** @import { DealRow, WindowRow } from './deal-queries.js' */
-/** @import { ViewWindow } from './windows.js' */
+/** @import { Occasion } from './settlement.js' */
+/** @import { Terms } from './terms.js' */
 
 /**
- * Makes and saves the windows of deals with new terms.
+ * Gives deals the windows of their new terms. A window keeps its figure for as long as its video is
+ * in a deal with the same deadline, even if that is another deal.
  * @param {Queries} tx
  * @param {string} collectionId
- * @param {DealRow[]} deals
- * @param {{ kept: (ViewWindow & { videoId: string })[], checked?: WindowRow[], videos: Map<string, Video>, now: number }} facts
- *   `kept` are the stored windows that still hold, `checked` those whose verdicts do, and none closes after `now`
- * @returns {Promise<Map<string, WindowRow[]>>} by deal
+ * @param {DealChange[]} changes
+ * @param {number} now no window closes after it
+ * @returns the windows `before`, those of them that have `ended`, the new ones `byDeal`, and as
+ *   `lostFigures` the videos whose figure has gone and could not be had again
  */
-export async function buildWindows(tx, collectionId, deals, facts) {
-  const stored = new Map(facts.kept.map((window) => [window.videoId, window]));
-  const windows = await windowsFor(tx, collectionId, deals, facts);
-  await windowTable.put(
+export async function replaceWindows(tx, collectionId, changes, now) {
+  const oldRows = changes.flatMap(({ was }) => was ?? []);
+  const newRows = changes.flatMap(({ is }) => is ?? []);
+  const before = await windowsOfDeals(tx, oldRows);
+  const videos = await loadVideos(
     tx,
-    windows.filter((window) => !isDeepStrictEqual(window, stored.get(window.videoId))),
+    [...oldRows, ...newRows].flatMap(({ terms }) => terms.videos),
   );
-  const unchecked = windows.filter(({ checks }) =>
-    checks?.some(({ status }) => status === 'unknown'),
-  );
-  await askForDetails(
-    tx,
-    unchecked.map(({ videoId }) => videoId),
-  );
-  const byDeal = groupBy(windows, (window) => window.dealId);
-  return new Map(deals.map(({ id }) => [id, byDeal.get(id) ?? []]));
+
+  const oldTerms = dealsByVideo(oldRows.map(({ terms }) => terms));
+  const newTerms = dealsByVideo(newRows.map(({ terms }) => terms));
+  const ended = before.filter(({ videoId, deadline }) => {
+    const terms = newTerms.get(videoId);
+    if (!terms) return true;
+    if (sameWindowTerms(/** @type {Terms} */ (oldTerms.get(videoId)), terms, videoId)) return false;
+    return (
+      deadlineOf(terms, startTimeOf(terms, videoId), storedVideo(videos, videoId)) !== deadline
+    );
+  });
+  await windowTable.remove(tx, ended);
+
+  const after = await makeWindows(tx, collectionId, newRows, { before, ended, videos, now });
+  const grouped = groupBy(after, (window) => window.dealId);
+  return {
+    before,
+    ended,
+    byDeal: new Map(newRows.map(({ id }) => [id, grouped.get(id) ?? []])),
+    lostFigures: await findLostFigures(tx, ended, videos, now),
+  };
 }
 
 /**
- * The same, without saving them.
- * @type {(...all: Parameters<typeof buildWindows>) => Promise<WindowRow[]>}
+ * @param {Queries} tx
+ * @param {string} collectionId
+ * @param {DealRow[]} deals
+ * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, now: number }} facts
  */
-export async function windowsFor(tx, collectionId, deals, { kept, checked = [], videos, now }) {
-  const verdicts = new Map(checked.map((window) => [window.videoId, window.checks]));
-  const stored = new Map(kept.map((window) => [window.videoId, window]));
-  const rivals = await countRivals(
+async function makeWindows(tx, collectionId, deals, { before, ended, videos, now }) {
+  const checks = new Map(before.map((window) => [window.videoId, window.checks]));
+  const stored = new Map(before.map((window) => [window.videoId, window]));
+  for (const { videoId } of ended) stored.delete(videoId);
+  const elsewhere = await countPricedElsewhere(
     tx,
     collectionId,
-    deals.flatMap((row) => row.terms.videos),
+    deals.flatMap(({ terms }) => terms.videos),
   );
   const items = deals.flatMap(({ id: dealId, terms }) => {
     const makeGoods = new Set(terms.makeGoods);
@@ -58,7 +86,6 @@ export async function windowsFor(tx, collectionId, deals, { kept, checked = [], 
       const { deadline = null, figure = null } = stored.get(videoId) ?? {};
       const free = Number(makeGoods.has(videoId));
       const priced = Number(!free && paysForVideos(terms));
-      const twice = rivals.get(videoId) ? priced : 0;
       const window = {
         collectionId,
         videoId,
@@ -68,12 +95,70 @@ export async function windowsFor(tx, collectionId, deals, { kept, checked = [], 
         startsAt: startTimeOf(terms, videoId),
         free,
         priced,
-        twice,
+        twice: elsewhere.get(videoId) ? priced : 0,
         forecast: null,
-        checks: checksFor(terms, verdicts.get(videoId)),
+        checks: checksFor(terms, checks.get(videoId)),
       };
       return { window, terms, video: storedVideo(videos, videoId) };
     });
   });
-  return advanceWindows(tx, items, now);
+  const windows = await advanceWindows(tx, items, now);
+
+  await windowTable.put(
+    tx,
+    windows.filter((window) => !isDeepStrictEqual(window, stored.get(window.videoId))),
+  );
+  const unchecked = windows.filter((window) =>
+    window.checks?.some(({ status }) => status === 'unknown'),
+  );
+  await askForDetails(
+    tx,
+    unchecked.map(({ videoId }) => videoId),
+  );
+  return windows;
+}
+
+/**
+ * The videos of those windows whose figure the retained readings would not give again.
+ * @type {(db: Queries, ended: WindowRow[], videos: Map<string, Video>, now: number) => Promise<string[]>}
+ */
+async function findLostFigures(db, ended, videos, now) {
+  const figured = ended.filter((window) => window.figure?.views != null);
+  const moments = figured.map(({ videoId, deadline }) => ({ videoId, moment: Number(deadline) }));
+  return (await loadNeighbours(db, moments)).flatMap((neighbours, index) => {
+    const { videoId, moment } = moments[index];
+    const { views } = viewsAt(moment, neighbours, storedVideo(videos, videoId), now);
+    return views === figured[index].figure?.views ? [] : videoId;
+  });
+}
+
+/** @param {WindowRow[]} windows */
+const pricedVideos = (windows) =>
+  new Set(windows.filter((window) => window.priced).map((window) => window.videoId));
+
+/**
+ * Where just one other collection prices a video, its deal is flagged for as long as this one does too.
+ * @param {Transaction} tx
+ * @param {string} collectionId
+ * @param {{ before: WindowRow[], byDeal: Map<string, WindowRow[]> }} windows as `replaceWindows` gave them
+ * @param {Occasion} occasion
+ */
+export async function flagOtherCollections(tx, collectionId, { before, byDeal }, occasion) {
+  const pricedBefore = pricedVideos(before);
+  const pricedNow = pricedVideos([...byDeal.values()].flat());
+  const changed = [...pricedBefore, ...pricedNow].filter(
+    (id) => pricedBefore.has(id) !== pricedNow.has(id),
+  );
+  if (changed.length === 0) return [];
+  const elsewhere = await countPricedElsewhere(tx, collectionId, changed);
+  const windows = await windowsOfVideos(
+    tx,
+    changed.filter((id) => elsewhere.get(id) === 1),
+  );
+  const others = windows.filter((window) => window.priced && window.collectionId !== collectionId);
+  /** @type {Parameters<typeof changeWindows>[2]} */
+  const mark = async (items) =>
+    items.map(({ window }) => ({ ...window, twice: Number(pricedNow.has(window.videoId)) }));
+  const { moves } = await changeWindows(tx, others, mark, occasion);
+  return moves;
 }

@@ -30,24 +30,21 @@ export function listEvents(db, { collectionId, after, limit }) {
 /**
  * Newest first.
  * @param {Queries} db
- * @param {{ collectionId: string, types: string[], limit: number }} which
+ * @param {{ collectionId: string, types: string[], before?: number, limit: number }} which `before` is an id
  * @returns {Promise<EventRow[]>}
  */
-export function latestEvents(db, { collectionId, types, limit }) {
-  const rest =
-    'WHERE t.collection_id = ? AND t.type IN (SELECT k.value FROM TEXTS[?] k) ORDER BY t.id DESC LIMIT ?';
-  return eventTable.find(db, rest, collectionId, JSON.stringify(types), limit);
+export function eventsBefore(db, { collectionId, types, before = Number.MAX_SAFE_INTEGER, limit }) {
+  const rest = `WHERE t.collection_id = ? AND t.id < ? AND t.type IN (SELECT k.value FROM TEXTS[?] k)
+    ORDER BY t.id DESC LIMIT ?`;
+  return eventTable.find(db, rest, collectionId, before, JSON.stringify(types), limit);
 }
 
 /**
  * @param {Queries} tx
- * @param {string[]} collectionIds
+ * @param {string} collectionId
  */
-export function removeEventsOf(tx, collectionIds) {
-  return tx.run(
-    'DELETE FROM events WHERE collection_id IN (SELECT c.value FROM TEXTS[?] c)',
-    JSON.stringify(collectionIds),
-  );
+export function removeEventsOf(tx, collectionId) {
+  return tx.run('DELETE FROM events WHERE collection_id = ?', collectionId);
 }
 
 /**

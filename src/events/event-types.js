@@ -21,10 +21,17 @@ import { iso } from '../platform/time.js';
  */
 
 /**
+ * What is true now of an event's video or deal.
+ * @typedef {Pick<EventData, 'status' | 'guaranteedViews' | 'owed' | 'currency'> & { state?: string,
+ *   hasSettled?: boolean, guarantee?: { status: string, shortfall: number | null } | null }} Present
+ */
+
+/**
  * @typedef {object} EventEntry
  * @property {(data: EventData) => string} wording its sentence, after the video's or deal's name
  * @property {boolean} money whether a price decides it. A report without costs leaves it out
- * @property {boolean} [internal] whether no share link shows it, even with costs
+ * @property {(data: EventData, present: Present) => boolean} [stillTrue] A client's report has an
+ *   event only while this holds, and never one whose type lacks it
  * @property {'good' | 'bad'} [tone]
  */
 
@@ -40,67 +47,76 @@ const required = ({ requirement }) =>
     ? 'the paid-promotion label'
     : `“${requirement}” in its description`;
 
+/** @type {EventEntry['stillTrue']} */
+const sameStatus = (data, { status }) => status === data.status;
+
 /** Every kind of event. The API's schema, the pages and the webhooks follow from these entries. */
 export const EVENT_TYPES = /** @satisfies {Record<string, EventEntry>} */ ({
   'video.unavailable': {
     wording: () => 'is unavailable: it is private or deleted, or its id is wrong',
+    stillTrue: sameStatus,
     money: false,
     tone: 'bad',
   },
   'video.restored': {
     wording: ({ status }) => `is available again${status === 'unlisted' ? ', but unlisted' : ''}`,
+    stillTrue: sameStatus,
     money: false,
     tone: 'good',
   },
-  'video.unlisted': { wording: () => 'is unlisted', money: false },
+  'video.unlisted': { wording: () => 'is unlisted', stillTrue: sameStatus, money: false },
   'deal.guarantee_met': {
     wording: ({ guaranteedViews }) => `met its guarantee of ${number(guaranteedViews)} views`,
+    stillTrue: (data, { guaranteedViews, guarantee }) =>
+      guarantee?.status === 'met' && guaranteedViews === data.guaranteedViews,
     money: false,
     tone: 'good',
   },
   'deal.guarantee_missed': {
     wording: ({ guaranteedViews, guarantee }) =>
       `missed its guarantee of ${number(guaranteedViews)} views by ${number(guarantee?.shortfall)}`,
+    stillTrue: (data, { guaranteedViews, guarantee }) =>
+      guarantee?.status === 'missed' &&
+      guaranteedViews === data.guaranteedViews &&
+      guarantee.shortfall === data.guarantee?.shortfall,
     money: false,
     tone: 'bad',
   },
   'deal.settled': {
     wording: (data) => `settled: ${amountInWords(data)} is owed`,
+    stillTrue: (data, { state, owed, currency }) =>
+      state === 'settled' && owed === data.owed && currency === data.currency,
     money: true,
   },
   'deal.reopened': {
     wording: () => 'was reopened: its terms or its readings changed',
+    stillTrue: (_, { state, hasSettled = false }) => hasSettled && state !== 'settled',
     money: true,
   },
   'deal.amended': {
     wording: ({ from = {}, to = {} }) =>
       `was amended from ${amountInWords(from)} to ${amountInWords(to)}`,
     money: true,
-    internal: true,
   },
   'deal.flagged': {
     wording: ({ detail = '' }) => `needs a look. ${detail.slice(0, -1)}`,
     money: true,
-    internal: true,
     tone: 'bad',
   },
   'deal.live': {
     wording: (data) => `was found on its channel, and has joined ${dealOf(data)}`,
     money: false,
-    internal: true,
     tone: 'good',
   },
   'deal.check_failed': {
     wording: (data) =>
       `of ${dealOf(data)} lacks ${required(data)}${data.nearMiss ? `. It is nearly there, but ${data.nearMiss}` : ''}`,
     money: false,
-    internal: true,
     tone: 'bad',
   },
   'deal.check_restored': {
     wording: (data) => `of ${dealOf(data)} now has ${required(data)}`,
     money: false,
-    internal: true,
     tone: 'good',
   },
 });

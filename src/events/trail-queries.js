@@ -74,6 +74,20 @@ export function latestOfTrail(db, { collectionId, id }, limit) {
   return trailTable.find(db, rest, collectionId, id, limit);
 }
 
+const MOST_CURRENCY_CHANGES = 1000;
+
+/**
+ * The entries after an id that changed a collection's currency.
+ * @param {Queries} db
+ * @param {string} collectionId
+ * @param {number} after
+ */
+export async function currencyChangesSince(db, collectionId, after) {
+  const rest = `INDEXED BY trail_deal WHERE t.deal_id IS NULL AND t.collection_id = ? AND t.id > ? AND t.action = 'collection.changed'
+    AND t.changes LIKE '%"currency":{%' ORDER BY t.id DESC LIMIT ?`;
+  return trailTable.find(db, rest, collectionId, after, MOST_CURRENCY_CHANGES);
+}
+
 /**
  * @param {Queries} db
  * @param {string} collectionId

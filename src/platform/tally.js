@@ -7,17 +7,17 @@ import Big from 'big.js';
  */
 
 /**
- * Adds one part's share to a tally, or with a `sign` of -1 takes it out again.
+ * Adds one part's sums to a tally, or with a `sign` of -1 takes them out again.
  * @template {Tally} Sums
  * @param {Sums} total is changed
- * @param {Sums} share
+ * @param {Sums} part
  * @param {1 | -1} [sign]
  */
-export function addShare(total, share, sign = 1) {
+export function addSums(total, part, sign = 1) {
   /** @type {Tally} */
   const sums = total;
-  for (const name in share) {
-    const value = share[name];
+  for (const name in part) {
+    const value = part[name];
     if (!value || value === '0') continue;
     const sum =
       typeof value === 'string'

@@ -37,6 +37,20 @@ export function folded(text) {
   return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
 }
 
+const LONGEST_KEY = 400;
+
+/**
+ * Text in the form that SQL sorts and searches by its bytes: without case or accents, and with a
+ * character before each number that stands for its length, so that "Part 9" comes before "Part 10".
+ * @param {string} text
+ */
+export function textKey(text) {
+  return folded(text)
+    .replace(/\d+/g, (digits) => String.fromCharCode(Math.min(31, digits.length)) + digits)
+    .slice(0, LONGEST_KEY)
+    .toWellFormed();
+}
+
 const counts = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 });
 
 /** @param {number} number */

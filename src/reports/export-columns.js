@@ -6,7 +6,7 @@ import { cellOfTerm } from '../sheets/cells/term-cells.js';
 import { SOURCE_HEADING } from '../sheets/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
 import { videoUrl } from '../videos/video-urls.js';
-import { isShown } from './without-costs.js';
+import { isShown } from './audiences.js';
 
 /** @import { Cost } from '../deals/cost.js' */
 /** @import { PriceLine } from '../deals/pricing.js' */
@@ -135,7 +135,7 @@ const CLOSING = [
 const EMPTY = /** @type {const} */ ({ kind: 'text', value: null });
 
 /**
- * @param {Pick<Report, "costs" | "shared"> & { collection?: object, stats: object }} report
+ * @param {Pick<Report, 'audience' | 'costs'> & { collection?: object, stats: object }} report
  * @param {Column[]} columns
  * @param {object[]} lines
  * @returns {ExportTable}
@@ -320,5 +320,5 @@ export function financeWorksheet(stats, lines) {
     ...PAYMENT_COLUMNS,
     ...CLOSING,
   ];
-  return tabulate({ costs: true, shared: false, stats }, columns, lines);
+  return tabulate({ audience: 'team', costs: true, stats }, columns, lines);
 }

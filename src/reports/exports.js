@@ -1,10 +1,6 @@
 // Exports are made a part at a time, so that only the finished file is ever held whole.
-import {
-  isSmall,
-  loadVideoIds,
-  requireCollection,
-  storedAs,
-} from '../collections/collection-queries.js';
+import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
+import { detailsOf } from '../collections/collection.js';
 import { dealTable, listDealIds, loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsInParts } from '../deals/filter-queries.js';
@@ -16,13 +12,14 @@ import { chunksOf } from '../platform/lists.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { sourceState } from '../youtube/source.js';
+import { reportFor } from './audiences.js';
 import { financeWorksheet } from './export-columns.js';
-import { inOnePart, reportCsv, reportXlsx, tableCsv, tablesXlsx } from './export-files.js';
-import { showStoredCreators, showVideos } from './lists.js';
-import { forReader, loadReport } from './report.js';
-import { loadStatsContext, summaryOf } from './summary.js';
+import { reportCsv, reportXlsx, tableCsv, tablesXlsx } from './export-files.js';
+import { findCreators } from './list-queries.js';
+import { EVERY_ROW, showCreators, showVideos } from './lists.js';
+import { loadSums } from './stats-queries.js';
+import { loadStatsContext, summarize } from './summary.js';
 
-/** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Terms } from '../deals/terms.js' */
 /** @import { DealFilter } from '../deals/filter-queries.js' */
@@ -53,16 +50,16 @@ function* byLines(standings) {
 /**
  * @param {Queries} db
  * @param {ExportRequest} request
- * @param {Outline} outline of a large collection
  * @returns {Promise<ReportParts>}
  */
-async function partsOfLarge(db, request, outline) {
+async function reportInParts(db, request) {
   const { id, now } = request;
-  const { stats } = await summaryOf(db, { id, context: await loadStatsContext(db), now });
-  const { collection } = storedAs(outline, [], []);
+  const outline = await requireCollection(db, id);
+  const { stats } = summarize(await loadSums(db, id), await loadStatsContext(db), now);
+  const collection = { id, ...detailsOf(outline), videos: [] };
   /** @type {(lists: Partial<Report>, deals?: Terms[]) => Report} */
   const partWith = (lists, deals = []) =>
-    forReader(request, {
+    reportFor(request, {
       ...{ collection: { ...collection, deals }, stats, videos: [], creators: [], deals: [] },
       ...lists,
     });
@@ -81,6 +78,8 @@ async function partsOfLarge(db, request, outline) {
   return {
     summary: partWith({}),
     async *videos() {
+      // A collection with no rows still has its headings.
+      yield partWith({});
       const held = new Set();
       for (const ids of chunksOf(await loadVideoIds(db, id), ROWS_PER_PART)) {
         const keys = ids.map((videoId) => ({ collectionId: id, videoId }));
@@ -96,11 +95,10 @@ async function partsOfLarge(db, request, outline) {
       for (const deals of chunksOf(booked, ROWS_PER_PART)) yield linesOf(deals, []);
     },
     async *creators() {
-      for (let offset = 0, more = true; more; offset += ROWS_PER_PART) {
-        const creators = await showStoredCreators(db, outline, { offset, limit: ROWS_PER_PART });
-        yield partWith({ creators });
-        more = creators.length === ROWS_PER_PART;
-      }
+      yield partWith({});
+      const { groups } = await findCreators(db, id, EVERY_ROW);
+      for (const some of chunksOf(groups, ROWS_PER_PART))
+        yield partWith({ creators: await showCreators(db, outline, some) });
     },
     async *deals() {
       for await (const found of standingsInParts(db, { collection: id }))
@@ -115,10 +113,7 @@ async function partsOfLarge(db, request, outline) {
  * @param {ExportRequest} request
  */
 export async function exportReport(db, request) {
-  const outline = await requireCollection(db, request.id);
-  const parts = isSmall(outline)
-    ? inOnePart(await loadReport(db, request))
-    : await partsOfLarge(db, request, outline);
+  const parts = await reportInParts(db, request);
   return request.format === 'csv' ? reportCsv(parts) : reportXlsx(parts);
 }
 

@@ -1,10 +1,10 @@
-import { isSmall, loadVideoIds, requireCollection } from '../collections/collection-queries.js';
-import { listCreatorRows, listedVideoIds } from '../collections/listing-queries.js';
+import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
+import { costFrom } from '../deals/cost.js';
 import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { listStandings, standingTable } from '../deals/standing-queries.js';
 import { pageOf, sliceOf } from '../platform/http/paging.js';
-import { isoOrNull } from '../platform/time.js';
+import { DAY, isoOrNull } from '../platform/time.js';
 import { engagementRateOf } from '../videos/counts.js';
 import {
   MILESTONE_DAYS,
@@ -14,19 +14,31 @@ import {
   viewsAt,
 } from '../videos/milestones.js';
 import { loadNeighbours } from '../videos/reading-queries.js';
+import { totalsFrom } from '../videos/totals.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { videoUrl } from '../videos/video-urls.js';
 import { storedVideo } from '../videos/video.js';
-import { loadCampaign } from './campaign.js';
-import { showCreator, showCreators } from './creators.js';
+import {
+  findCreators,
+  findDealIds,
+  findVideoIds,
+  listVideoStarts,
+  sumCreatorsDeals,
+} from './list-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
-/** @import { Slice } from '../collections/listing-queries.js' */
+/** @import { Standing } from '../deals/standing.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Paging } from '../platform/http/paging.js' */
 /** @import { Video } from '../videos/video.js' */
+/** @import { CreatorGroup, Selection } from './list-queries.js' */
 
 /** @typedef {Paging & { id: string, now: number }} PageRequest */
+
+export const EVERY_ROW = { offset: 0, limit: 1e9 };
+
+/** The orders by views at a day, which SQL cannot work out. */
+const DAY_ORDERS = new Map(MILESTONE_DAYS.map((day) => [`day${day}`, day]));
 
 /**
  * @param {Queries} db
@@ -85,15 +97,14 @@ export async function showVideosById(db, collectionId, ids, now) {
     db,
     ids.map((videoId) => ({ collectionId, videoId })),
   );
-  const keys = [...new Set(windows.map((window) => window.dealId))].map((id) => ({
-    collectionId,
-    id,
-  }));
-  const creators = new Map(
-    (await standingTable.get(db, keys)).map(({ id, terms }) => [id, terms.creator]),
-  );
+  const deals = await standingsById(db, collectionId, [
+    ...new Set(windows.map(({ dealId }) => dealId)),
+  ]);
   const holders = new Map(
-    windows.map(({ videoId, dealId }) => [videoId, { id: dealId, creator: creators.get(dealId) }]),
+    windows.map(({ videoId, dealId }) => [
+      videoId,
+      { id: dealId, creator: deals.get(dealId)?.terms.creator },
+    ]),
   );
   return showVideos(
     db,
@@ -104,25 +115,106 @@ export async function showVideosById(db, collectionId, ids, now) {
 }
 
 /**
- * Some of a large collection's creators.
+ * @param {Queries} db
+ * @param {string} id the collection's
+ * @param {Selection} selection
+ * @param {{ day: number, now: number }} when
+ */
+async function findVideosByDay(db, id, { search, descending, offset, limit }, { day, now }) {
+  const videos = await listVideoStarts(db, id, search);
+  const reached = videos.filter(
+    ({ startedAt }) => startedAt !== null && startedAt + day * DAY <= now,
+  );
+  const moments = reached.map((video) => ({
+    videoId: video.id,
+    moment: Number(video.startedAt) + day * DAY,
+  }));
+  const known = (await loadNeighbours(db, moments)).flatMap((neighbours, index) => {
+    const { views } = viewsAt(moments[index].moment, neighbours, reached[index], now);
+    return views === null ? [] : { id: reached[index].id, views };
+  });
+  known.sort((a, b) => (descending ? b.views - a.views : a.views - b.views));
+  const ids = [...new Set([...known, ...videos].map((video) => video.id))];
+  return { ids: ids.slice(offset, offset + limit), total: ids.length };
+}
+
+/**
+ * Some rows of a collection's list of videos, and how many it has in all. So for its deals and its
+ * creators below.
  * @param {Queries} db
  * @param {Outline} outline
- * @param {Slice} slice
+ * @param {Selection} selection
+ * @param {number} now
  */
-export async function showStoredCreators(db, { id, currency, dealCount }, slice) {
-  return (await listCreatorRows(db, id, slice)).map((row) => {
-    const shown = showCreator(row, { currency, priced: dealCount > 0 });
-    // They are stored in the order that readings happened to arrive.
-    shown.channelIds.sort();
-    return shown;
+export async function listVideos(db, outline, selection, now) {
+  const day = DAY_ORDERS.get(selection.order ?? '');
+  const { ids, total } = day
+    ? await findVideosByDay(db, outline.id, selection, { day, now })
+    : await findVideoIds(db, outline, selection);
+  return { rows: await showVideosById(db, outline.id, ids, now), total };
+}
+
+/** @type {(db: Queries, collectionId: string, ids: string[]) => Promise<Map<string, Standing>>} */
+async function standingsById(db, collectionId, ids) {
+  const keys = ids.map((id) => ({ collectionId, id }));
+  return new Map((await standingTable.get(db, keys)).map((standing) => [standing.id, standing]));
+}
+
+/**
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {Selection} selection
+ */
+export async function listDeals(db, outline, selection) {
+  const { ids, total } = await findDealIds(db, outline, selection);
+  const standings = await standingsById(db, outline.id, ids);
+  const inOrder = ids.flatMap((id) => standings.get(id) ?? []);
+  return { rows: (await loadDeals(db, inOrder)).map(showDeal), total };
+}
+
+/**
+ * A creator's name is spelt as in their first deal, or else it is their channel's.
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {CreatorGroup[]} groups
+ */
+export async function showCreators(db, outline, groups) {
+  const deals = await sumCreatorsDeals(
+    db,
+    outline,
+    groups.map(({ key }) => key),
+  );
+  const firstDeals = await standingsById(
+    db,
+    outline.id,
+    [...deals.values()].map(({ firstDeal }) => firstDeal),
+  );
+  return groups.map(({ key, channelTitle, channelIds, videos }) => {
+    const { cost = {}, firstDeal = '' } = deals.get(key) ?? {};
+    return {
+      creator: firstDeals.get(firstDeal)?.terms.creator ?? channelTitle,
+      channelIds,
+      ...totalsFrom(videos),
+      ...(outline.dealCount > 0 && { cost: costFrom(cost, outline.currency) }),
+    };
   });
+}
+
+/**
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {Selection} selection
+ */
+export async function listCreators(db, outline, selection) {
+  const { groups, total } = await findCreators(db, outline.id, selection);
+  return { rows: await showCreators(db, outline, groups), total };
 }
 
 /**
  * A page of a list whose cursor is a position.
  * @template Item
  * @param {Paging} paging
- * @param {(slice: Slice) => Promise<Item[]>} find
+ * @param {(slice: Selection) => Promise<Item[]>} find
  */
 async function pageAt({ after = '0', limit }, find) {
   return pageOf(
@@ -138,9 +230,7 @@ async function pageAt({ after = '0', limit }, find) {
  */
 export async function videosPage(db, request) {
   const { id, now } = request;
-  const { items, next } = isSmall(await requireCollection(db, id))
-    ? sliceOf(await loadVideoIds(db, id), request)
-    : await pageAt(request, (slice) => listedVideoIds(db, id, slice));
+  const { items, next } = sliceOf(await loadVideoIds(db, id), request);
   return { items: await showVideosById(db, id, items, now), next };
 }
 
@@ -150,9 +240,7 @@ export async function videosPage(db, request) {
  */
 export async function creatorsPage(db, request) {
   const outline = await requireCollection(db, request.id);
-  return isSmall(outline)
-    ? sliceOf(showCreators(await loadCampaign(db, request.id)), request)
-    : pageAt(request, (slice) => showStoredCreators(db, outline, slice));
+  return pageAt(request, async (slice) => (await listCreators(db, outline, slice)).rows);
 }
 
 /**

@@ -117,7 +117,7 @@ export async function reportRoutes(app, { stats, metrics, jobs, now }) {
       },
       async handler({ params: { id }, query: { costs = true } }, reply) {
         await stats.firstRead(id);
-        return sendExport(reply, jobs, { id, format, costs, shared: false, now: now() });
+        return sendExport(reply, jobs, { id, format, audience: 'team', costs, now: now() });
       },
     });
   }

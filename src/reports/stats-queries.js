@@ -1,64 +1,78 @@
-import { IS_SMALL } from '../collections/collection-queries.js';
+import { HAS_FEW_VIDEOS } from '../collections/collection-queries.js';
 import { noSuchCollection } from '../collections/collection.js';
+import { VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+import { FRESH, OLD, YOUNG } from '../videos/video.js';
 
 /** @import { CostSums } from '../deals/cost.js' */
 /** @import { Database, Queries } from '../platform/db/database.js' */
-/** @import { Video, VideoStatus } from '../videos/video.js' */
+/** @import { Recency } from '../tracking/schedule.js' */
+/** @import { VideoSums } from '../videos/sum-queries.js' */
 
-/**
- * @typedef {Pick<Video, 'status' | 'views' | 'likes' | 'comments' | 'readAt' | 'checkedAt' | 'tier'
- *   | 'askedAt' | 'claimedUntil' | 'goneAt' | 'leftAt'>} Latest
- */
+/** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null }} CollectionSums */
+/** @typedef {{ currency: string | null, videos: string | null, cost: string | null }} SumsRow */
 
-/** One row of JSON costs far less than a row object for each video. */
-const LATEST = `
-  SELECT c.currency, CASE WHEN ${IS_SMALL} THEN (
-    SELECT COALESCE(CAST(json_group_array(json_array(v.status, v.views, v.likes, v.comments, v.read_at, v.checked_at, v.tier,
-      v.asked_at, v.claimed_until, v.gone_at, v.left_at)) AS TEXT), '[]')
+const TIERS = [FRESH, YOUNG, OLD];
+
+/** A video that gives no reading was last heard of when it was checked. */
+const HEARD_AT =
+  'CASE WHEN v.gone_at IS NULL AND v.read_at IS NOT NULL THEN v.read_at ELSE v.checked_at END';
+
+const RECENCY = [
+  ...TIERS.map((tier) => `MIN(${HEARD_AT}) FILTER (WHERE v.tier = ${tier} AND v.left_at IS NULL)`),
+  'MIN(v.read_at) FILTER (WHERE v.gone_at IS NULL)',
+].join(', ');
+
+/** @param {string} condition without which the collection's videos are not summed */
+const sumsQuery = (condition) => `
+  SELECT c.currency, CASE WHEN ${condition} THEN (
+    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${RECENCY}) AS TEXT)
     FROM TEXTS[c.videos] m CROSS JOIN videos v INDEXED BY videos_latest WHERE v.id = m.value) END AS videos,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
   FROM collections c WHERE c.id = ?`;
 
-/** @type {(v: [VideoStatus, ...(number | null)[]]) => Latest} */
-const latestOf = (v) => ({
-  status: v[0],
-  views: v[1],
-  likes: v[2],
-  comments: v[3],
-  readAt: v[4],
-  checkedAt: v[5],
-  tier: v[6],
-  askedAt: v[7],
-  claimedUntil: v[8],
-  goneAt: v[9],
-  leftAt: v[10],
-});
-
-/** @typedef {{ currency: string | null, videos: string | null, cost: string | null }} LatestRow */
+const SUMS = sumsQuery('true');
+const SUMS_IF_FEW = sumsQuery(HAS_FEW_VIDEOS);
 
 /**
- * `videos` is null if the collection is not small.
- * @param {LatestRow} row
- * @returns {{ currency: string | null, videos: Latest[] | null, cost: CostSums }}
+ * @param {SumsRow} row
+ * @returns {CollectionSums | null} null if its videos were not summed
  */
 function decode({ currency, videos, cost }) {
+  if (videos === null) return null;
+  /** @type {number[]} */
+  const list = JSON.parse(videos);
   return {
     currency,
-    videos: videos && JSON.parse(videos).map(latestOf),
+    videos: videoSumsIn(list),
+    recency: { heardAt: list.slice(-1 - TIERS.length, -1), asOf: list[list.length - 1] },
     cost: cost ? JSON.parse(cost) : {},
   };
 }
 
+/** @type {(db: Queries, sql: string, id: string) => Promise<CollectionSums | null>} */
+async function querySums(db, sql, id) {
+  /** @type {SumsRow[]} */
+  const [row] = await db.all(sql, id);
+  if (!row) throw noSuchCollection(id);
+  return decode(row);
+}
+
 /**
- * The usual cache miss in one query.
+ * All that a collection's stats rest on, in one query.
  * @param {Queries} db
  * @param {string} id
  */
-export async function loadLatest(db, id) {
-  /** @type {LatestRow[]} */
-  const [row] = await db.all(LATEST, id);
-  if (!row) throw noSuchCollection(id);
-  return decode(row);
+export async function loadSums(db, id) {
+  return /** @type {CollectionSums} */ (await querySums(db, SUMS, id));
+}
+
+/**
+ * The same on an event loop: null for a collection that has too many videos for that.
+ * @param {Queries} db
+ * @param {string} id
+ */
+export function loadSumsIfFew(db, id) {
+  return querySums(db, SUMS_IF_FEW, id);
 }
 
 /**
@@ -66,22 +80,42 @@ export async function loadLatest(db, id) {
  * @param {Database} db
  * @param {string} id
  */
-export function latestAtOnce(db, id) {
-  /** @type {LatestRow | undefined} */
-  const row = db.firstAtOnce?.(LATEST, id);
+export function sumsAtOnce(db, id) {
+  /** @type {SumsRow | undefined} */
+  const row = db.firstAtOnce?.(SUMS_IF_FEW, id);
   return row && decode(row);
 }
 
 /**
- * The state of a collection's videos that were never answered for. Like ones come once.
+ * Of a collection's videos that were never answered for: how many were not even asked for, and when
+ * the last of those that are on their way was.
  * @param {Queries} db
  * @param {string} id
- * @returns {Promise<Pick<Video, 'askedAt' | 'claimedUntil'>[]>}
+ * @param {number} now
  */
-export function loadPending(db, id) {
-  return db.all(
-    `SELECT DISTINCT v.asked_at AS "askedAt", v.claimed_until AS "claimedUntil" FROM videos v WHERE v.left_at IS NULL
-     AND v.status = 'pending' AND EXISTS (SELECT 1 FROM members m WHERE m.video_id = v.id AND m.collection_id = ?)`,
+export async function loadPending(db, id, now) {
+  /** @type {{ unasked: number, lastAskedAt: number | null }[]} */
+  const [row] = await db.all(
+    `SELECT COUNT(*) - COUNT(v.asked_at) AS unasked, MAX(v.asked_at) FILTER (WHERE v.claimed_until > ?) AS "lastAskedAt"
+     FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v INDEXED BY videos_latest
+     WHERE v.id = m.value AND v.status = 'pending'`,
+    now,
     id,
   );
+  return row;
+}
+
+/**
+ * The time of a collection's oldest retained reading.
+ * @param {Queries} db
+ * @param {string} id
+ */
+export async function oldestReadingIn(db, id) {
+  /** @type {{ at: number | null }[]} */
+  const [{ at }] = await db.all(
+    `SELECT MIN(v.oldest_at) AS at FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m
+     CROSS JOIN videos v WHERE v.id = m.value`,
+    id,
+  );
+  return at;
 }

@@ -6,7 +6,8 @@ import { namesTag } from '../platform/http/etag.js';
 /** @import { StatsReply } from './reply-cache.js' */
 /** @import { StatsService } from './stats-service.js' */
 
-const [BEFORE_ID, AFTER_ID] = ['/collections/', '/stats'];
+const BEFORE_ID = '/collections/';
+const AFTER_ID = '/stats';
 
 /** @type {(reply: StatsReply, status: 200 | 304, hit: boolean) => Prepared} */
 function prepare({ body, etag }, status, hit) {
@@ -69,9 +70,13 @@ export function laneAnswers(access, stats) {
     if (!url.endsWith(AFTER_ID) || !url.startsWith(BEFORE_ID)) return undefined;
 
     let host, authorization, ifNoneMatch;
+    let forwarded = false;
     for (let index = 0; index < headers.length; index += 2) {
-      const [name, value] = [headers[index], headers[index + 1]];
-      if (name.length !== 4 && name.length !== 13) continue;
+      const name = headers[index];
+      const value = headers[index + 1];
+      // Only the lengths of the names below are worth a comparison.
+      const { length } = name;
+      if (length !== 4 && length !== 9 && length !== 13 && length !== 15) continue;
       const known = name === 'Host' ? 'host' : name.toLowerCase();
       if (known === 'host') {
         if (host !== undefined) return undefined;
@@ -82,9 +87,9 @@ export function laneAnswers(access, stats) {
       } else if (known === 'if-none-match') {
         if (ifNoneMatch !== undefined) return undefined;
         ifNoneMatch = value;
-      }
+      } else if (known === 'forwarded' || known === 'x-forwarded-for') forwarded = true;
     }
-    if (access.callerAtOnce(host, authorization) === undefined) return undefined;
+    if (access.callerAtOnce(host, authorization, forwarded) === undefined) return undefined;
 
     // Only valid ids are ever stored, and they need no decoding.
     const id = url.slice(BEFORE_ID.length, -AFTER_ID.length);

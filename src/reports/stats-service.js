@@ -6,8 +6,8 @@ import { SECOND, iso } from '../platform/time.js';
 import { leftFor } from '../tracking/quota.js';
 import { loadTracking } from '../tracking/tracker-queries.js';
 import { createReplyCache } from './reply-cache.js';
-import { latestAtOnce, loadLatest } from './stats-queries.js';
-import { loadStatsContext, summarize } from './summary.js';
+import { loadSumsIfFew, sumsAtOnce } from './stats-queries.js';
+import { loadStatsContext, loadSummary, summarize } from './summary.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Evictions } from '../platform/db/change-log.js' */
@@ -15,7 +15,7 @@ import { loadStatsContext, summarize } from './summary.js';
 /** @import { Refresher } from '../tracking/refresher.js' */
 /** @import { TrackerWrites } from '../tracking/tracker-commands.js' */
 /** @import { StatsReply } from './reply-cache.js' */
-/** @import { Stats, StatsContext, Summary, summaryOf } from './summary.js' */
+/** @import { Stats, StatsContext, Summary } from './summary.js' */
 
 const MAX_COMPUTING = 2000;
 
@@ -30,7 +30,7 @@ function replyOf(stats, holdsUntil) {
 /**
  * @param {object} parts
  * @param {Database} parts.db
- * @param {Jobs<{ summaryOf: typeof summaryOf }>} parts.jobs
+ * @param {Jobs<{ loadSummary: typeof loadSummary }>} parts.jobs
  * @param {TrackerWrites} parts.write
  * @param {Pick<Refresher, 'read'>} parts.refresher
  * @param {number} parts.cacheBytes
@@ -59,13 +59,13 @@ export function createStatsService(parts) {
   /** @type {(id: string) => Promise<Summary>} */
   async function summarizeNow(id) {
     const current = context ?? (await reloadContext());
-    const { videos, cost, currency } = await loadLatest(db, id);
-    if (videos) return summarize({ videos, cost, currency }, current, now());
-    return jobs.run.summaryOf({ id, context: current, now: now() });
+    const sums = await loadSumsIfFew(db, id);
+    const args = { id, context: current, now: now() };
+    return sums ? loadSummary(db, { ...args, sums }) : jobs.run.loadSummary(args);
   }
 
   /** @param {Summary} summary */
-  const worthWaiting = (summary) => summary.lastAskedAt + firstReadMs > now();
+  const worthWaiting = (summary) => (summary.lastAskedAt ?? -Infinity) + firstReadMs > now();
 
   /** @type {(id: string, first: Summary) => Promise<Summary>} */
   async function awaitFirstReadings(id, first) {
@@ -165,10 +165,9 @@ export function createStatsService(parts) {
    */
   function loadAtOnce(id) {
     if (!context || health === 'unreachable') return undefined;
-    const latest = latestAtOnce(db, id);
-    if (!latest?.videos) return undefined;
-    const { stats, holdsUntil } = summarize({ ...latest, videos: latest.videos }, context, now());
-    if (stats.videos.pending > 0) return undefined;
+    const sums = sumsAtOnce(db, id);
+    if (!sums || sums.videos.pending > 0) return undefined;
+    const { stats, holdsUntil } = summarize(sums, context, now());
     return cache.keep(id, replyOf(stats, holdsUntil));
   }
 

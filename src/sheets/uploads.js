@@ -1,18 +1,73 @@
 // What job threads make of an uploaded sheet. The parts that can be large are given as JSON.
+import { findCollection } from '../collections/collection-queries.js';
+import { versionForImport } from '../collections/collection.js';
+import { findsIn } from '../collections/find-queries.js';
+import { withFinds, withoutFinds } from '../collections/finds.js';
+import { checkCollection } from '../collections/preconditions.js';
+import { recordedDeals } from '../deals/record-queries.js';
+import { canonical } from '../deals/term-fields.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
+import { changesBetween } from './campaign/changes.js';
+import { mergeSheet } from './campaign/merge.js';
 import { readReadingsSheet } from './readings/readings-sheet.js';
 import { showWarnings } from './warnings.js';
 
-/** @import { CampaignUpload, SheetUpload } from '../collections/editor.js' */
+/** @import { PlannedSheet, SheetUpload } from '../collections/editor.js' */
+/** @import { Target } from '../collections/preconditions.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 
-/** @param {CampaignUpload} upload */
-export async function readCampaignUpload({ bytes, name, strict, ...options }) {
-  const sheet = await readCampaignSheet(bytes, options);
+/** As many as a preview lists. */
+const ROWS_GIVEN = 500;
+
+/**
+ * Turns a campaign's sheet into an ordinary edit of the collection as it is now.
+ * @param {Queries} db
+ * @param {SheetUpload & Target} upload
+ * @returns {Promise<PlannedSheet>}
+ */
+export async function planSheet(db, { bytes, choices, skipInvalid, charset, strict, ...target }) {
+  const stored = await findCollection(db, target.id);
+  const before = stored?.collection ?? { videos: [], deals: [], currency: null };
+  const remembered = stored?.row.choices ?? null;
+  const { currency } = before;
+  const sheet = await readCampaignSheet(bytes, {
+    choices,
+    skipInvalid,
+    charset,
+    remembered,
+    currency,
+  });
+  checkCollection(target, stored?.row);
+
+  const recorded = await recordedDeals(db, target.id);
+  const finds = await findsIn(db, target.id);
+  const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
+  const keepIds = new Set([...recorded, ...finds.map(({ dealId }) => dealId)]);
+  const merged = mergeSheet(known, sheet, { remembered, keepIds, strict });
+
+  const deals = withFinds(merged.deals, before.deals, finds).deals.map(canonical);
+  const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];
+  const changes = changesBetween(
+    before,
+    { currency: merged.currency, videos, deals },
+    merged.formerIds,
+  );
+  const read = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
   return {
-    edit: JSON.stringify({ kind: 'sheet', name, strict, sheet }),
-    report: JSON.stringify(sheet.report),
+    edit: {
+      currency: merged.currency,
+      videos: merged.videos,
+      deals: JSON.stringify(merged.deals),
+      imported: {
+        version: versionForImport(stored?.row, recorded),
+        choices: merged.choices,
+        warnings: JSON.stringify([...merged.flags]),
+        askedOfAgreements: !sheet.fields.includes('agreed/owed'),
+      },
+    },
+    report: JSON.stringify({ ...sheet.report, warnings: merged.warnings, changes }),
+    rows: JSON.stringify({ first: read.slice(0, ROWS_GIVEN), count: read.length }),
   };
 }
 

@@ -1,4 +1,4 @@
-// What a reader could not account for. The import goes ahead, and says so.
+// What a reader could not account for. It stops the import until it is answered.
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { numberInWords } from '../platform/text.js';
 

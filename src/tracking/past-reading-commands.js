@@ -1,26 +1,30 @@
 import { placesAmongDeals } from '../collections/membership-queries.js';
 import { followVideos } from '../collections/video-commands.js';
+import { guardDeals } from '../deals/guards.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { changedFields, groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
-import { readingTable } from '../videos/reading-queries.js';
+import { importedReadingsIn, readingTable } from '../videos/reading-queries.js';
 import { heldVideos, loadVideos, touchHolders } from '../videos/video-queries.js';
-import { screenReadings } from './past-readings.js';
+import { askOfEarlier, screenReadings, spansOf } from './past-readings.js';
 import { markUntidy, retentionDays } from './retention-queries.js';
 
 /** @import { Author } from '../access/access.js' */
+/** @import { Consent } from '../deals/guards.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Reading } from '../videos/reading-queries.js' */
 /** @import { PastReadings } from './past-readings.js' */
 
+/** @typedef {Author & Consent & { dryRun?: boolean }} Correction */
+
 /**
  * `input` is PastReadings as JSON. The list that is `skipped` can be as long, so it is JSON too.
  * @param {Transaction} tx
- * @param {Author & { input: string, dryRun?: boolean }} args
+ * @param {Correction & { input: string, earlier?: 'replace' | 'keep' }} args
  */
-async function importReadings(tx, { input, dryRun, ...author }) {
+async function importReadings(tx, { input, earlier, ...correction }) {
   /** @type {PastReadings} */
   const { readings, skipped: unread = [] } = JSON.parse(input);
   const keys = readings.map(({ video, at }) => ({ videoId: video, at }));
@@ -29,17 +33,26 @@ async function importReadings(tx, { input, dryRun, ...author }) {
     held: await heldVideos(tx, [...new Set(keys.map((key) => key.videoId))]),
     stored,
     days: await retentionDays(tx),
-    now: author.now,
+    now: correction.now,
   });
-  if (!dryRun) {
-    await readingTable.put(tx, rows);
-    await afterCorrection(tx, rows, { before: stored, after: rows }, author);
-  }
-  return { imported: rows.length, replaced, skipped: JSON.stringify([...unread, ...skipped]) };
+  const moments = new Set(rows.map(({ videoId, at }) => `${videoId} ${at}`));
+  const inSpans = earlier === 'keep' ? [] : await importedReadingsIn(tx, spansOf(rows));
+  const outdated = inSpans.filter(({ videoId, at }) => !moments.has(`${videoId} ${at}`));
+  if (outdated.length > 0 && !earlier) throw askOfEarlier(outdated);
+
+  await readingTable.remove(tx, outdated);
+  await readingTable.put(tx, rows);
+  const counts = { before: [...stored, ...outdated], after: rows };
+  await afterCorrection(tx, [...rows, ...outdated], counts, correction);
+  return {
+    imported: rows.length,
+    replaced: replaced + outdated.length,
+    skipped: JSON.stringify([...unread, ...skipped]),
+  };
 }
 
-/** @type {(tx: Transaction, args: Author & { video: string, at: number }) => Promise<void>} */
-async function removeReading(tx, { video, at, ...author }) {
+/** @type {(tx: Transaction, args: Correction & { video: string, at: number }) => Promise<void>} */
+async function removeReading(tx, { video, at, ...correction }) {
   const found = await readingTable.get(tx, [{ videoId: video, at }]);
   if (!found[0]?.imported) {
     throw new Problem(
@@ -48,16 +61,17 @@ async function removeReading(tx, { video, at, ...author }) {
     );
   }
   await readingTable.remove(tx, found);
-  await afterCorrection(tx, found, { before: found, after: [] }, author);
+  await afterCorrection(tx, found, { before: found, after: [] }, correction);
 }
 
 /**
  * @param {Transaction} tx
  * @param {Reading[]} readings that were imported or removed
  * @param {{ before: Reading[], after: Reading[] }} counts at those times
- * @param {Author} author
+ * @param {Correction} correction
  */
-async function afterCorrection(tx, readings, counts, author) {
+async function afterCorrection(tx, readings, counts, { by, now, ...consent }) {
+  const author = { by, now };
   const byVideo = groupBy(readings, (row) => row.videoId);
   const ids = [...byVideo.keys()];
   await markUntidy(tx, ids, author.now);
@@ -65,9 +79,8 @@ async function afterCorrection(tx, readings, counts, author) {
     [...byVideo].map(([id, some]) => [id, new Set(some.map((row) => row.at))]),
   );
 
-  const [before, after] = [counts.before, counts.after].map((some) =>
-    groupBy(some, (row) => row.videoId),
-  );
+  const before = groupBy(counts.before, (row) => row.videoId);
+  const after = groupBy(counts.after, (row) => row.videoId);
   /** @type {(some: Reading[] | undefined) => object} */
   const byTime = (some = []) =>
     Object.fromEntries(
@@ -91,7 +104,9 @@ async function afterCorrection(tx, readings, counts, author) {
     entries.filter(({ changes }) => Object.keys(changes).length > 0),
   );
 
-  await followVideos(tx, await loadVideos(tx, ids), { ...author, cause: 'import' }, { corrected });
+  const videos = await loadVideos(tx, ids);
+  const moves = await followVideos(tx, videos, { ...author, cause: 'import' }, { corrected });
+  guardDeals({ moves }, consent);
   await touchHolders(tx, 'edited', ids);
 }
 

@@ -1,11 +1,10 @@
 import { readReadings } from './past-reading-input.js';
 
-/** @import { Author } from '../access/access.js' */
 /** @import { SheetUpload } from '../collections/editor.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Uploads } from '../platform/http/uploads.js' */
-/** @import { pastReadingCommands } from './past-reading-commands.js' */
+/** @import { Correction, pastReadingCommands } from './past-reading-commands.js' */
 
 /**
  * @typedef {object} ImporterParts
@@ -15,15 +14,23 @@ import { readReadings } from './past-reading-input.js';
  * @property {Writes<typeof pastReadingCommands>} write
  */
 
+export const earlierParameter = /** @type {const} */ ({
+  title: 'EarlierReadings',
+  type: 'string',
+  enum: ['replace', 'keep'],
+  description:
+    'What becomes of readings that were imported earlier for the same span, at other moments',
+});
+
 /**
  * Imports past readings, for the API and the dashboard alike.
  * @param {ImporterParts} parts
  * @param {SheetUpload} upload
- * @param {Author & { json?: boolean, dryRun?: boolean }} how
+ * @param {Correction & { json?: boolean, earlier?: 'replace' | 'keep' }} how
  */
 export async function importPastReadings({ uploads, jobs, write }, upload, { json, ...how }) {
   const { input, ...report } = json
-    ? { input: await uploads.json({ bytes: upload.bytes }, readReadings, jobs.json.readReadings) }
+    ? { input: await uploads.json({ bytes: upload.bytes }, readReadings, jobs.run.readReadings) }
     : await uploads.inThread(upload, jobs.run.readReadingsUpload);
   return { input, report, ...(await write.importReadings({ input, ...how })) };
 }

@@ -5,7 +5,7 @@ import { readVideo } from '../videos/video-input.js';
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Upload } from '../platform/http/uploads.js' */
 /** @import { Counts } from '../youtube/reply.js' */
-/** @import { PastReading, PastReadings } from './past-readings.js' */
+/** @import { PastReading } from './past-readings.js' */
 
 const count = { ...wholeOrNull, minimum: 0, maximum: 1e13 };
 const reading = closed({ video: text, at: timeText, views: count, likes: count, comments: count }, [
@@ -37,10 +37,8 @@ const toReadings = (body, faults) =>
 
 /**
  * @param {Upload} upload
- * @returns {PastReadings}
+ * @returns {string} PastReadings as JSON
  */
 export function readReadings({ bytes }) {
-  return {
-    readings: readJson(bytes, readingsBody, toReadings),
-  };
+  return JSON.stringify({ readings: readJson(bytes, readingsBody, toReadings) });
 }

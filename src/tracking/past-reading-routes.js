@@ -4,6 +4,7 @@ import {
   skippedEntries,
   strict,
 } from '../collections/collection-schemas.js';
+import { consentParameters } from '../collections/edit-requests.js';
 import { isJson } from '../platform/http/json-body.js';
 import {
   bytesOf,
@@ -14,18 +15,16 @@ import {
 } from '../platform/http/requests.js';
 import {
   closed,
-  described,
   inPath,
   jsonOrSheet,
   noBody,
   record,
   timeText,
   whole,
-  yesNo,
 } from '../platform/http/schemas.js';
 import { DAY, floorTo, iso } from '../platform/time.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
-import { importPastReadings } from './past-reading-importer.js';
+import { earlierParameter, importPastReadings } from './past-reading-importer.js';
 import { readingsBody } from './past-reading-input.js';
 
 /** @import { AuthorOf } from '../access/access.js' */
@@ -56,7 +55,8 @@ export async function pastReadingRoutes(app, parts) {
       tags,
       summary: 'Import past readings of tracked videos, from JSON or a sheet',
       querystring: closed({
-        dryRun: described(yesNo, 'Store nothing'),
+        ...consentParameters,
+        earlier: earlierParameter,
         strict,
         ...sheetParameters.readings,
       }),
@@ -64,14 +64,17 @@ export async function pastReadingRoutes(app, parts) {
       response: { 200: imported },
     },
     async handler(request, reply) {
-      const { dryRun, strict, ...choices } = request.query;
+      const { force, dryRun, keepSettled, earlier, strict = true, ...choices } = request.query;
       const bytes = bytesOf(request);
       const json = isJson(bytes, request.headers['content-type']);
       const upload = { bytes, choices, strict, charset: charsetOf(request) };
       const { imported, replaced, report, skipped } = await importPastReadings(parts, upload, {
         ...author(request),
         json,
+        force,
         dryRun,
+        keepSettled,
+        earlier,
       });
       return sendJson(
         reply,
@@ -87,13 +90,16 @@ export async function pastReadingRoutes(app, parts) {
       tags,
       summary: 'Remove an imported reading',
       params: inPath({ videoId }),
-      querystring: closed({ at: { ...timeText, examples: [yesterday] } }, ['at']),
+      querystring: closed({ at: { ...timeText, examples: [yesterday] }, ...consentParameters }, [
+        'at',
+      ]),
       response: { 204: noBody },
     },
     async handler(request, reply) {
       const { params, query } = request;
       const video = videoParameter(params.videoId);
       await write.removeReading({
+        ...query,
         video,
         at: Number(timeParameter('at', query.at)),
         ...author(request),

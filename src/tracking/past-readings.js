@@ -1,3 +1,6 @@
+import { groupBy } from '../platform/lists.js';
+import { Problem } from '../platform/problems.js';
+import { some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 
 /** @import { Reading } from '../videos/reading-queries.js' */
@@ -50,4 +53,44 @@ export function screenReadings(readings, { held, stored, days, now }) {
   }
   const replaced = rows.filter((row) => existing.has(keyOf(row.videoId, row.at))).length;
   return { rows, replaced, skipped };
+}
+
+/**
+ * The time that each video's series covers. It reaches half a step beyond each end, so that the same
+ * days in another time zone fall inside it, and the day before does not.
+ * @param {Reading[]} readings
+ */
+export function spansOf(readings) {
+  return [...groupBy(readings, ({ videoId }) => videoId)].flatMap(([videoId, own]) => {
+    if (own.length < 2) return [];
+    const times = own.map(({ at }) => at).sort((a, b) => a - b);
+    const last = times.length - 1;
+    /** @param {number} step */
+    const half = (step) => Math.floor(Math.min(step, DAY) / 2);
+    const from = times[0] - half(times[1] - times[0]);
+    const to = times[last] + half(times[last] - times[last - 1]);
+    return { videoId, from, to };
+  });
+}
+
+/**
+ * Two series of one span, mixed, would give a figure that neither holds.
+ * @param {Reading[]} earlier
+ */
+export function askOfEarlier(earlier) {
+  const [{ videoId, at }] = earlier;
+  const reason = `${some(earlier.length, 'reading that was imported earlier falls', 'readings that were imported earlier fall')} in the same span, at other moments, such as that of ${videoId} at ${iso(at)}. Should this import replace them, or be added beside them?`;
+  return new Problem(
+    'ambiguous_sheet',
+    `${reason} Decide with ?earlier=replace or ?earlier=keep. Nothing was stored.`,
+    {
+      reason,
+      parameter: 'earlier',
+      options: ['replace', 'keep'],
+      answers: [
+        { label: 'Replace them', parameter: 'earlier', value: 'replace' },
+        { label: 'Keep them too', parameter: 'earlier', value: 'keep' },
+      ],
+    },
+  );
 }

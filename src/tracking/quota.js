@@ -1,5 +1,5 @@
 import { DateTime } from 'luxon';
-import { addShare } from '../platform/tally.js';
+import { addSums } from '../platform/tally.js';
 import { DAY, MINUTE, floorTo } from '../platform/time.js';
 import { CLOCK_TOLERANCE } from '../youtube/clock.js';
 
@@ -57,7 +57,7 @@ export function meterAt(stored, now) {
   if (stored && isToday(stored)) return stored;
   if (stored?.before && isToday(stored.before)) {
     const today = structuredClone(stored.before);
-    for (const method of METHODS) addShare(today[method].spent, stored[method].spent);
+    for (const method of METHODS) addSums(today[method].spent, stored[method].spent);
     return today;
   }
   const day = DateTime.fromMillis(now, { zone: 'America/Los_Angeles' }).startOf('day');

@@ -1,4 +1,3 @@
-import { updateListings } from '../collections/listing-commands.js';
 import { windowsOfVideos } from '../deals/deal-queries.js';
 import { groupBy } from '../platform/lists.js';
 import { DAY } from '../platform/time.js';
@@ -44,7 +43,6 @@ export async function tidy(tx, { now }) {
   await videoTable.put(tx, kept);
   await videoTable.remove(tx, videos.filter(isForgotten));
 
-  await updateListings(tx, new Map(kept.map((video) => [video.id, video])));
   const emptied = ids.filter((_, index) => videos[index].readAt !== due[index].readAt);
   if (emptied.length > 0) await touchHolders(tx, 'read', emptied);
 }

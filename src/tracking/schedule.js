@@ -1,10 +1,8 @@
 import { DAY, HOUR, floorTo } from '../platform/time.js';
-import { RESTING, UNREAD } from '../videos/recency.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
 import { IDS_PER_CALL } from '../youtube/reply.js';
 import { leftFor, routineRates } from './quota.js';
 
-/** @import { Recency } from '../videos/recency.js' */
 /** @import { Method } from '../youtube/reply.js' */
 /** @import { Upstream } from './breaker.js' */
 /** @import { Limits, Meter } from './quota.js' */
@@ -169,20 +167,22 @@ export function dueCutoff({ gridMs, intervals }, tier, now) {
 }
 
 /**
+ * How lately some videos were heard of.
+ * @typedef {object} Recency
+ * @property {(number | null)[]} heardAt by tier, the earliest among the videos that are still read
+ * @property {number | null} asOf the oldest reading among those that are available
+ */
+
+/**
  * Whether figures are stale, and until when that answer holds with no write to change it.
- * @param {(Recency | null)[]} videos at least the oldest of each pace
+ * @param {Recency} recency
  * @param {{ plan: Plan, failing: boolean }} context
  * @param {number} now
  */
-export function freshnessOf(videos, { plan, failing }, now) {
-  let asOf = Infinity;
+export function freshnessOf({ heardAt }, { plan, failing }, now) {
   let staleAt = Infinity;
-  for (const video of videos) {
-    if (!video) continue;
-    const { pace, at } = video;
-    if (pace < UNREAD || pace === RESTING) asOf = Math.min(asOf, at);
-    if (pace === RESTING) continue;
-    const tier = pace % UNREAD;
+  for (const [tier, at] of heardAt.entries()) {
+    if (at === null) continue;
     const slot = floorTo(at, plan.gridMs);
     // A plan that speeds up makes nothing late in hindsight.
     const plannedAt = Math.max(
@@ -192,5 +192,5 @@ export function freshnessOf(videos, { plan, failing }, now) {
     staleAt = Math.min(staleAt, failing ? plannedAt : plannedAt + plan.intervals[tier]);
   }
   const stale = now >= staleAt;
-  return { asOf: asOf === Infinity ? null : asOf, stale, holdsUntil: stale ? Infinity : staleAt };
+  return { stale, holdsUntil: stale ? Infinity : staleAt };
 }

@@ -1,4 +1,4 @@
-import { countMoves } from '../collections/creator-commands.js';
+import { attachVideo } from '../collections/one-deal-commands.js';
 import { channelTable, filterOf, namesOfChannel } from '../deals/channel-queries.js';
 import { windowTable } from '../deals/deal-queries.js';
 import { saveStandings } from '../deals/standing-commands.js';
@@ -6,11 +6,11 @@ import { dealsAwaiting } from '../deals/standing-queries.js';
 import { placeUploads, uploadsCountFrom, videosAwaited } from '../deals/watch.js';
 import { appendEvents } from '../events/event-commands.js';
 import { groupBy } from '../platform/lists.js';
+import { Problem } from '../platform/problems.js';
 import { DAY, HOUR, MINUTE } from '../platform/time.js';
 import { recordRecovery } from './tracker-commands.js';
 import { trackerState } from './tracker-queries.js';
 
-/** @import { createEditCommand } from '../collections/collection-commands.js' */
 /** @import { ChannelRow } from '../deals/channel-queries.js' */
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Watch } from '../deals/watch.js' */
@@ -32,7 +32,6 @@ async function changeWatches(tx, changes, now) {
     draft: { ...was, watch: was.watch && { ...was.watch, ...watch } },
   }));
   const moves = await saveStandings(tx, deals, { by: 'service', now, cause: 'reading' });
-  await countMoves(tx, moves);
   tx.touch('read', [...new Set(moves.map(({ is }) => String(is?.collectionId)))]);
 }
 
@@ -91,98 +90,91 @@ function afterCount(row, channel, at) {
   };
 }
 
-/** @param {{ editCollection: ReturnType<typeof createEditCommand> }} parts */
-export function createWatchCommands({ editCollection }) {
-  /** @type {(tx: Transaction, deal: Standing, upload: Omit<Upload, 'description'>, now: number) => Promise<void>} */
-  async function attach(tx, { collectionId, id: deal, terms }, { video, title }, now) {
-    const edit = JSON.stringify({ kind: 'attach', deal, video });
-    const [result] = await editCollection.many(tx, [
-      { id: collectionId, edit, by: 'service', now },
-    ]);
-    // As when the collection is full.
-    if (result instanceof Error) return;
-    const data = { creator: terms.creator ?? null, title };
-    await appendEvents(tx, [{ collectionId, type: 'deal.live', at: now, video, deal, data }]);
+/** @type {(tx: Transaction, deal: Standing, upload: Omit<Upload, 'description'>, now: number) => Promise<void>} */
+async function attach(tx, { collectionId, id: deal, terms }, { video, title }, now) {
+  try {
+    await attachVideo(tx, { id: collectionId, deal, video, by: 'service', now });
+  } catch (error) {
+    // A full collection is refused before anything is written, and must not hold up the others.
+    if (error instanceof Problem && error.code === 'too_large') return;
+    throw error;
   }
-
-  return {
-    /**
-     * What YouTube said of some channels. Those that it left out do not exist.
-     * @type {(tx: Transaction, args: { names: string[], channels: Channel[], at: number }) => Promise<void>}
-     */
-    async recordChannels(tx, { names, channels, at }) {
-      /** @param {ChannelRow} row */
-      function replyTo(row) {
-        const filter = filterOf(row);
-        return 'id' in filter ? channels.find(({ id }) => id === filter.id) : channels[0];
-      }
-      const rows = await channelsNamed(tx, names);
-      await changeChannels(tx, rows, (row) => afterCount(row, replyTo(row), at), at);
-      await recordRecovery(tx, 'channels', at);
-    },
-
-    /**
-     * Gives a channel's uploads to the deals that await them.
-     * @type {(tx: Transaction, args: { name: string, uploads: Upload[], at: number, now: number }) => Promise<void>}
-     */
-    async recordUploads(tx, { name, uploads, at, now }) {
-      await recordRecovery(tx, 'channels', at);
-      const [listed] = await channelTable.get(tx, [{ name }]);
-      if (!listed?.channelId) return;
-      const rows = await namesOfChannel(tx, listed.channelId);
-      const awaiting = await dealsAwaiting(
-        tx,
-        rows.map((row) => row.name),
-      );
-      for (const [collectionId, deals] of groupBy(awaiting, (deal) => deal.collectionId)) {
-        const recent = uploads.filter(({ publishedAt }) =>
-          deals.some((deal) => publishedAt >= uploadsCountFrom(deal)),
-        );
-        const held = await windowTable.get(
-          tx,
-          recent.map(({ video }) => ({ collectionId, videoId: video })),
-        );
-        const places = placeUploads(
-          deals,
-          recent.filter(({ video }) => !held.some(({ videoId }) => videoId === video)),
-        );
-        // A deal that is complete with what was found has nothing left to review.
-        const watches = places.map(({ deal, found, suggestions, contested }) => ({
-          deal,
-          watch: {
-            suggestions: found.length < videosAwaited(deal) ? suggestions : [],
-            found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
-            contested,
-          },
-        }));
-        await changeWatches(tx, watches, now);
-        for (const { deal, found } of places)
-          for (const upload of found) await attach(tx, deal, upload, now);
-      }
-
-      const { plan } = await trackerState.read(tx, 'plan');
-      const newestAt = Math.max(0, ...uploads.map(({ publishedAt }) => publishedAt));
-      /** @param {ChannelRow} row */
-      function afterListing(row) {
-        const again = row.retries && newestAt <= Number(row.newestAt);
-        const retries = again ? Number(row.retries) - 1 : 0;
-        const dueAt = at + (again ? AGAIN_MS : plan.watch.listMs);
-        return { ...row, ...(row.uploads && SOUND), newestAt, retries, dueAt };
-      }
-      await changeChannels(tx, rows, afterListing, now);
-    },
-
-    /**
-     * After a failed call, so that a channel which always fails holds up no other.
-     * @type {(tx: Transaction, args: { names: string[], now: number }) => Promise<void>}
-     */
-    async postponeChannels(tx, { names, now }) {
-      await changeChannels(
-        tx,
-        await channelsNamed(tx, names),
-        (row) => afterFailure(row, now),
-        now,
-      );
-    },
-  };
+  const data = { creator: terms.creator ?? null, title };
+  await appendEvents(tx, [{ collectionId, type: 'deal.live', at: now, video, deal, data }]);
 }
+
+export const watchCommands = {
+  /**
+   * What YouTube said of some channels. Those that it left out do not exist.
+   * @type {(tx: Transaction, args: { names: string[], channels: Channel[], at: number }) => Promise<void>}
+   */
+  async recordChannels(tx, { names, channels, at }) {
+    /** @param {ChannelRow} row */
+    function replyTo(row) {
+      const filter = filterOf(row);
+      return 'id' in filter ? channels.find(({ id }) => id === filter.id) : channels[0];
+    }
+    const rows = await channelsNamed(tx, names);
+    await changeChannels(tx, rows, (row) => afterCount(row, replyTo(row), at), at);
+    await recordRecovery(tx, 'channels', at);
+  },
+
+  /**
+   * Gives a channel's uploads to the deals that await them.
+   * @type {(tx: Transaction, args: { name: string, uploads: Upload[], at: number, now: number }) => Promise<void>}
+   */
+  async recordUploads(tx, { name, uploads, at, now }) {
+    await recordRecovery(tx, 'channels', at);
+    const [listed] = await channelTable.get(tx, [{ name }]);
+    if (!listed?.channelId) return;
+    const rows = await namesOfChannel(tx, listed.channelId);
+    const awaiting = await dealsAwaiting(
+      tx,
+      rows.map((row) => row.name),
+    );
+    for (const [collectionId, deals] of groupBy(awaiting, (deal) => deal.collectionId)) {
+      const recent = uploads.filter(({ publishedAt }) =>
+        deals.some((deal) => publishedAt >= uploadsCountFrom(deal)),
+      );
+      const held = await windowTable.get(
+        tx,
+        recent.map(({ video }) => ({ collectionId, videoId: video })),
+      );
+      const places = placeUploads(
+        deals,
+        recent.filter(({ video }) => !held.some(({ videoId }) => videoId === video)),
+      );
+      // A deal that is complete with what was found has nothing left to review.
+      const watches = places.map(({ deal, found, suggestions, contested }) => ({
+        deal,
+        watch: {
+          suggestions: found.length < videosAwaited(deal) ? suggestions : [],
+          found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
+          contested,
+        },
+      }));
+      await changeWatches(tx, watches, now);
+      for (const { deal, found } of places)
+        for (const upload of found) await attach(tx, deal, upload, now);
+    }
+
+    const { plan } = await trackerState.read(tx, 'plan');
+    const newestAt = Math.max(0, ...uploads.map(({ publishedAt }) => publishedAt));
+    /** @param {ChannelRow} row */
+    function afterListing(row) {
+      const again = row.retries && newestAt <= Number(row.newestAt);
+      const retries = again ? Number(row.retries) - 1 : 0;
+      const dueAt = at + (again ? AGAIN_MS : plan.watch.listMs);
+      return { ...row, ...(row.uploads && SOUND), newestAt, retries, dueAt };
+    }
+    await changeChannels(tx, rows, afterListing, now);
+  },
+
+  /**
+   * After a failed call, so that a channel which always fails holds up no other.
+   * @type {(tx: Transaction, args: { names: string[], now: number }) => Promise<void>}
+   */
+  async postponeChannels(tx, { names, now }) {
+    await changeChannels(tx, await channelsNamed(tx, names), (row) => afterFailure(row, now), now);
+  },
+};

@@ -14,9 +14,9 @@ import { loadTracking } from './tracker-queries.js';
 /** @import { ChannelFilter, Upload } from '../youtube/channel-replies.js' */
 /** @import { Limits } from './quota.js' */
 /** @import { Refresher } from './refresher.js' */
-/** @import { createWatchCommands } from './watch-commands.js' */
+/** @import { watchCommands } from './watch-commands.js' */
 
-/** @typedef {Writes<ReturnType<typeof createWatchCommands>>} WatchWrites */
+/** @typedef {Writes<typeof watchCommands>} WatchWrites */
 
 /** Few, so that readings always find a free connection. */
 const PARALLEL_CALLS = 4;

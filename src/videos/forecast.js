@@ -92,7 +92,7 @@ export function forecastViews({ startedAt, deadline, latest, neighbours }, fitte
  * @param {number} latestViews
  * @returns {Share}
  */
-export function forecastShare({ views, low, high }, latestViews) {
+export function forecastSums({ views, low, high }, latestViews) {
   return {
     gain: views - latestViews,
     below: Math.round((views - low) ** POOLING),

@@ -81,6 +81,22 @@ export function listReadings(db, video, { from, to, limit }) {
 }
 
 /**
+ * The imported readings within some spans of time.
+ * @param {Queries} db
+ * @param {{ videoId: string, from: number, to: number }[]} spans
+ */
+export async function importedReadingsIn(db, spans) {
+  const rest = `JOIN ${rowsParameter({ videoId: 'text', firstAt: 'int', lastAt: 'int' })} s
+    ON t.video_id = s.video_id AND t.at BETWEEN s.first_at AND s.last_at WHERE t.imported = 1 ORDER BY t.video_id, t.at`;
+  const found = [];
+  for (const chunk of chunksOf(spans, ROWS_PER_STATEMENT)) {
+    const rows = chunk.map(({ videoId, from, to }) => [videoId, from, to]);
+    found.push(await readingTable.find(db, rest, JSON.stringify(rows)));
+  }
+  return found.flat();
+}
+
+/**
  * Each video's readings, oldest first.
  * @param {Queries} db
  * @param {string[]} ids

@@ -1,5 +1,6 @@
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
+import { textKey } from '../platform/text.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -36,16 +37,39 @@ const VIDEO = /** @type {const} */ ({
 });
 
 /** @type {Table<Video, 'id'>} */
-export const videoTable = defineTable('videos', ['id'], VIDEO);
+const factsTable = defineTable('videos', ['id'], VIDEO);
+
+/** @type {Table<Video & { titleKey: string | null, channelKey: string | null }, 'id'>} */
+const keyedTable = defineTable('videos', ['id'], {
+  ...VIDEO,
+  titleKey: 'text',
+  channelKey: 'text',
+});
 
 /**
- * The row that a video gets when it first joins a collection.
- * @param {string} id
- * @param {number} addedAt
+ * A video, with the keys by which lists sort and search it.
+ * @param {Video} video
  */
-export function unreadVideo(id, addedAt) {
-  const blank = Object.fromEntries(Object.keys(VIDEO).map((field) => [field, null]));
-  return /** @type {Video} */ ({ ...blank, id, status: 'pending', addedAt });
+const withKeys = (video) =>
+  Object.assign({}, video, {
+    titleKey: video.title && textKey(video.title),
+    channelKey: video.channelTitle && textKey(video.channelTitle),
+  });
+
+export const videoTable = {
+  ...factsTable,
+  /** @type {(tx: Queries, videos: Video[]) => Promise<void>} */
+  put: (tx, videos) => keyedTable.put(tx, videos.map(withKeys)),
+};
+
+/**
+ * In the order of their ids.
+ * @param {Queries} db
+ * @param {string} after
+ * @param {number} limit
+ */
+export function listVideos(db, after, limit) {
+  return videoTable.find(db, 'WHERE t.id > ? ORDER BY t.id LIMIT ?', after, limit);
 }
 
 /**
@@ -79,13 +103,12 @@ const videoLists = (list) =>
 /**
  * A video that joins a collection is read, even if it had left its last one.
  * @param {Queries} tx
- * @param {{ joined: Member[], left: Member[] }} change
+ * @param {Member[]} members
  * @param {number} now
  */
-export async function changeMembers(tx, { joined, left }, now) {
-  await memberTable.put(tx, joined);
-  await memberTable.remove(tx, left);
-  for (const ids of videoLists(joined)) {
+export async function addMembers(tx, members, now) {
+  await memberTable.put(tx, members);
+  for (const ids of videoLists(members)) {
     await tx.run(
       `INSERT INTO videos (id, status, added_at) SELECT m.value, 'pending', CAST(? AS BIGINT) FROM TEXTS[?] m WHERE true
        ON CONFLICT (id) DO UPDATE SET left_at = NULL WHERE videos.left_at IS NOT NULL`,

@@ -115,34 +115,26 @@ function distrustZeros(next, last) {
   }
 }
 
-/**
- * What a stored sum has counted of a video, so that it can be taken out again. A time only says
- * whether it has one, so a reading that changes no count leaves this as it was.
- * @typedef {Pick<Video, 'status' | 'views' | 'likes' | 'comments' | 'readAt' | 'publicAt' | 'goneAt'
- *   | 'channelId' | 'channelTitle'> & { blocked?: number }} Sighting
- */
+/** @typedef {ReturnType<typeof videoAsCounted>} CountedVideo */
 
 /**
+ * What a deal's sums have counted of a video, so that it can be taken out of them again. It holds
+ * no time, so a reading that changes no count leaves it as it was.
  * @param {Video} video
- * @returns {Sighting}
  */
-export function sightingOf(video) {
+export function videoAsCounted(video) {
   const { status, views, likes, comments, channelId, channelTitle } = video;
-  const [readAt, publicAt, goneAt] = [video.readAt, video.publicAt, video.goneAt].map((time) =>
-    time === null ? null : 1,
-  );
-  const seen = {
+  return {
     status,
     views,
     likes,
     comments,
-    readAt,
-    publicAt,
-    goneAt,
     channelId,
     channelTitle,
+    isRead: video.readAt !== null,
+    wasPublic: video.publicAt !== null,
+    isHidden: hidesViews(video) || (Boolean(video.blocked) && status !== 'unavailable'),
   };
-  return video.blocked ? { ...seen, blocked: 1 } : seen;
 }
 
 /**

@@ -3,16 +3,16 @@ import { apiAt } from '../support/api.js';
 import { startSimulation } from '../support/simulation.js';
 
 t.test('with a token, only the probes are open, cached replies included', async (t) => {
-  const { api, url } = await startSimulation(t, { env: { API_TOKEN: 'invented-token' } });
+  const { api, url } = await startSimulation(t, { env: { API_TOKEN: 'an-invented-token' } });
   await api.put('/collections/c', { videos: [] });
   await api.get('/collections/c/stats');
   const stranger = apiAt(url);
   for (const authorization of [
     undefined,
     'Bearer invented-toke',
-    'Bearer invented-token2',
+    'Bearer an-invented-token2',
     'Bearer ',
-    'Basic invented-token',
+    'Basic an-invented-token',
   ]) {
     for (const path of [
       '/collections/c/stats',
@@ -31,7 +31,7 @@ t.test('with a token, only the probes are open, cached replies included', async 
   t.equal(
     (
       await stranger.get('/collections/c/stats', {
-        authorization: 'bearer invented-token',
+        authorization: 'bearer an-invented-token',
         host: 'stats.example',
       })
     ).status,

@@ -85,7 +85,9 @@ t.test('bad settings are named, and no link is made', async (t) => {
 });
 
 t.test('a campaign has at most 100 links, and expired ones make room', async (t) => {
-  const { api, clock } = await startWithCampaign(t, { env: { PUBLIC_URL: 'https://s.example' } });
+  const { api, clock } = await startWithCampaign(t, {
+    env: { ...env, PUBLIC_URL: 'https://s.example' },
+  });
   const body = { expiresAt: iso(START + DAY) };
   await Promise.all(Array.from({ length: 100 }, () => api.post(SHARES, body)));
   t.equal((await api.post(SHARES)).body.code, 'too_many_shares');

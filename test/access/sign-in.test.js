@@ -37,7 +37,10 @@ t.test('the cookie works on any machine for a week, or until the token changes',
   const statusAt = async ({ url }, value = cookie) =>
     (await apiAt(url).get('/collections', { cookie: value })).status;
   t.equal(await statusAt(await simulation.startMachine()), 200);
-  t.equal(await statusAt(await simulation.startMachine({ API_TOKEN: 'another' })), 401);
+  t.equal(
+    await statusAt(await simulation.startMachine({ API_TOKEN: 'another-invented-token' })),
+    401,
+  );
   for (const bad of [`${cookie}x`, cookie.slice(0, -1), 'influencer-stats=%'])
     t.equal(await statusAt(simulation, bad), 401, bad);
   simulation.clock.time += 7 * DAY - 1;

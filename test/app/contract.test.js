@@ -44,6 +44,8 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   const cy = { params: { dealId: 'cy' }, body: { fee: 5 } };
   await write('PUT /collections/{id}/deals/{dealId}', cy, 201);
   await write('PUT /collections/{id}/deals/{dealId}', cy, 200);
+  await write('PATCH /collections/{id}/deals/{dealId}', { ...cy, body: { fee: 6 } }, 200);
+  await write('PATCH /collections/{id}', { body: { client: 'Acme' } }, 200);
   const [payments, dismissals] = ['payments/{paymentId}', 'dismissals/{code}'].map(
     (part) => `/collections/{id}/deals/{dealId}/${part}`,
   );

@@ -1,7 +1,9 @@
 import t from 'tap';
 import { START, startSimulation } from '../support/simulation.js';
 
-const { api, runUntil, youtube } = await startSimulation(t, { env: { API_TOKEN: 'a-token' } });
+const { api, runUntil, youtube } = await startSimulation(t, {
+  env: { API_TOKEN: 'an-invented-token' },
+});
 const { paths, components } = (await api.get('/openapi.json')).body;
 const operations = Object.entries(paths).flatMap(([path, methods]) =>
   Object.entries(methods).map(([method, spec]) => ({ path, method, parameters: [], ...spec })),

@@ -4,7 +4,7 @@ import t from 'tap';
 import { commands } from '../../src/app/commands.js';
 import { FORMAT, migrate } from '../../src/app/format.js';
 import { adoptSettings } from '../../src/app/prepare-store.js';
-import { listCollections, loadCollections } from '../../src/collections/collection-queries.js';
+import { findCollection, listCollections } from '../../src/collections/collection-queries.js';
 import { followChanges } from '../../src/platform/db/change-log.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { openDatabase } from '../../src/platform/db/database.js';
@@ -24,11 +24,8 @@ async function openStore(t, url, extra) {
   return { db, run, write };
 }
 
-const edit = (id, change, more) => ({
-  name: 'editCollection',
-  args: { id, edit: JSON.stringify(change), by: 'local', now: 1, ...more },
-});
-const put = (id, videos, more) => edit(id, { kind: 'put', videos, ...more });
+const edit = (name, id, args) => ({ name, args: { id, by: 'local', now: 1, ...args } });
+const put = (id, videos, more) => edit('replaceVideos', id, { videos, ...more });
 const [a, b] = videoIds(2);
 const { claimMs, leaseMs } = TIMINGS;
 
@@ -43,7 +40,7 @@ testOnEachDatabase(
     const { results, touched } = await run(
       put('one', [a]),
       { name: 'broken' },
-      edit('none', { kind: 'remove' }),
+      edit('removeCollection', 'none'),
       put('two', [b]),
     );
     t.strictSame(
@@ -52,7 +49,7 @@ testOnEachDatabase(
     );
     t.strictSame(touched.edited, ['one', 'two']);
     t.strictSame(await sharedState().read(db, 'half'), {});
-    t.equal((await loadCollections(db, ['one', 'two'])).size, 2);
+    t.equal((await listCollections(db, '', 10)).length, 2);
   },
 );
 
@@ -60,10 +57,10 @@ testOnEachDatabase('edits of one collection in one commit apply in order', async
   const { db, run } = await openStore(t, url);
   await run(
     put('c', [a]),
-    edit('c', { kind: 'addVideos', videos: [b] }),
-    edit('c', { kind: 'removeVideo', video: a }),
+    edit('addVideos', 'c', { videos: [b] }),
+    edit('removeVideo', 'c', { video: a }),
   );
-  t.strictSame((await loadCollections(db, ['c'])).get('c').collection.videos, [b]);
+  t.strictSame((await findCollection(db, 'c')).collection.videos, [b]);
 });
 
 testOnEachDatabase('a video is tracked while any collection holds it', async (t, url) => {

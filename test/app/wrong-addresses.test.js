@@ -5,8 +5,8 @@ import { startSimulation } from '../support/simulation.js';
 t.test('a wrong method is 405, and names the right ones', async (t) => {
   const { url } = await startSimulation(t);
   for (const [method, path, status, allow] of [
-    ['POST', '/collections/a', 405, 'GET, HEAD, PUT, DELETE'],
-    ['PATCH', '/collections/a?force=true', 405, 'GET, HEAD, PUT, DELETE'],
+    ['POST', '/collections/a', 405, 'GET, HEAD, PUT, PATCH, DELETE'],
+    ['POST', '/collections/a?force=true', 405, 'GET, HEAD, PUT, PATCH, DELETE'],
     ['DELETE', '/collections/a/stats', 405, 'GET, HEAD'],
     ['GET', '/readings', 405, 'POST'],
     ['POST', '/collection/a', 404, undefined],

@@ -14,7 +14,11 @@ async function answersAsItDid(t, format, database) {
   const { at, sharePath, frozen, token, replies } = JSON.parse(
     readFileSync(fixture(format, 'json')),
   );
-  const { api, url } = await startSimulation(t, { database, at, env: { API_TOKEN: 'another' } });
+  const { api, url } = await startSimulation(t, {
+    database,
+    at,
+    env: { API_TOKEN: 'another-invented-token' },
+  });
   for (const [path, body] of Object.entries(replies))
     t.hasStrict((await api.get(path)).body, body, path);
   t.match(await api.get(sharePath), { status: 200, body: 'An invented launch' }, 'its share link');

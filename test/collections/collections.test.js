@@ -143,13 +143,15 @@ t.test('bad input names its cause and changes nothing', async (t) => {
   const { api } = await startSimulation(t);
   const { etag } = (await api.put('/collections/c', { videos: [a] })).headers;
   const deep = '['.repeat(500_000) + ']'.repeat(500_000);
+  const TYPED = { 'content-type': 'application/json' };
   const deal = (terms) => ({ deals: [{ videos: [a], ...terms }] });
   const cases = [
     ['{"videos": [', 400, /not valid JSON/],
-    ['', 400, /empty/],
-    [`// from the agency\n{ "videos": ["https://youtu.be/${b}"] }`, 400, /not valid JSON/],
+    ['', 400, /no video and no deal/],
+    ['', 400, /empty/, TYPED],
+    [`// from the agency\n{ "videos": ["https://youtu.be/${b}"] }`, 400, /not valid JSON/, TYPED],
     [Buffer.from('{"name":"Zo\xeb","videos":[]}', 'latin1'), 400, /UTF-8/],
-    ['[]', 400, /the body must be of type object/],
+    ['[]', 400, /the body must be of type object/, TYPED],
     [{}, 400, /"videos" or "deals"/],
     [{ videos: a }, 400, /videos must be of type array/],
     [{ videos: [], vidoes: [] }, 400, /unknown field "vidoes"/],
@@ -173,9 +175,9 @@ t.test('bad input names its cause and changes nothing', async (t) => {
     [{ videos: videoIds(50_001) }, 413, /at most 50000 videos/],
     [' '.repeat(11 * 2 ** 20), 413, /10 MB/],
   ];
-  for (const [body, status, detail] of cases) {
+  for (const [body, status, detail, headers] of cases) {
     t.match(
-      await api.put('/collections/c', body),
+      await api.put('/collections/c', body, headers),
       { status, headers: { 'content-type': /^application\/problem\+json/ }, body: { detail } },
       String(detail),
     );

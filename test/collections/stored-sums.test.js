@@ -1,17 +1,21 @@
 // Whatever happens to a campaign, what is stored of it equals what is worked out from nothing.
 import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
-import { countRivals } from '../../src/deals/deal-queries.js';
+import { findCollection } from '../../src/collections/collection-queries.js';
+import { costFrom } from '../../src/deals/cost.js';
+import { countPricedElsewhere, loadDeals } from '../../src/deals/deal-queries.js';
 import { sumParts } from '../../src/deals/deal-sums.js';
 import { listPayments } from '../../src/deals/record-queries.js';
 import { hasPrice } from '../../src/deals/pricing.js';
 import { NO_PAST, assess } from '../../src/deals/standing.js';
+import { listStandings } from '../../src/deals/standing-queries.js';
 import { wholeTermsOf } from '../../src/deals/term-fields.js';
 import { openDatabase } from '../../src/platform/db/database.js';
 import { sumAmounts } from '../../src/platform/money.js';
+import { addSums } from '../../src/platform/tally.js';
 import { HOUR, iso } from '../../src/platform/time.js';
-import { loadCampaign } from '../../src/reports/campaign.js';
 import { loadReport } from '../../src/reports/report.js';
+import { videoAsCounted } from '../../src/videos/video.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -21,7 +25,7 @@ const SEED = Number(process.env.STANDING_SEED ?? 11);
 
 const VIDEOS = videoIds(8);
 const COLLECTIONS = ['large', 'small'];
-/** With any other deal, these make a collection large. */
+/** With any other deal, these send a collection's queries to a job thread. */
 const PADDING = Array.from({ length: 100 }, (_, index) => ({
   id: `pad-${index}`,
   creator: `Pad ${index % 2}`,
@@ -94,7 +98,7 @@ async function apply(sim, { kind, collection, id, ...args }) {
   const actions = {
     putDeal: () => sim.api.put(`${path}/deals/${id}?force=true`, args.terms),
     reprice: () =>
-      sim.api.put(`${path}/deals/${id}`, {
+      sim.api.put(`${path}/deals/${id}?keepSettled=false`, {
         ...stored.deals.find((deal) => deal.id === id),
         fee: args.amount,
       }),
@@ -113,7 +117,7 @@ async function apply(sim, { kind, collection, id, ...args }) {
     change: ({ video, ...changes } = args) => sim.youtube.setVideo(video, changes),
     wait: () => sim.runUntil(sim.clock.time + args.hours * HOUR),
     import: () =>
-      sim.api.post('/readings', {
+      sim.api.post('/readings?keepSettled=false&earlier=keep', {
         readings: [
           { video: args.video, views: args.views, at: iso(START + args.days * 24 * HOUR) },
         ],
@@ -124,9 +128,10 @@ async function apply(sim, { kind, collection, id, ...args }) {
   ok(!(reply?.status >= 500), JSON.stringify(reply?.body));
 }
 
-async function checkStandings(db, id) {
-  const { collection, deals } = await loadCampaign(db, id);
-  const rivals = await countRivals(db, id, VIDEOS);
+async function checkStandings(db, id, now) {
+  const { collection } = await findCollection(db, id);
+  const deals = await loadDeals(db, await listStandings(db, id));
+  const rivals = await countPricedElsewhere(db, id, VIDEOS);
   for (const { terms, parts, standing } of deals.filter((deal) => deal.terms.id.length === 1)) {
     const priced = hasPrice(terms) || terms.agreed?.owed !== undefined;
     const sums = sumParts(
@@ -134,6 +139,7 @@ async function checkStandings(db, id) {
         const free = terms.makeGoods?.includes(part.video.id);
         return {
           ...part,
+          video: videoAsCounted(part.video),
           videoId: part.video.id,
           free,
           twice: Number(priced && !free && rivals.get(part.video.id) > 0),
@@ -151,24 +157,52 @@ async function checkStandings(db, id) {
       settlement: standing.settlement,
       announced: { settled: true },
     };
-    const fresh = assess(draft, { now: 0, confirmed: standing.overdue ? Infinity : 0 }).standing;
-    for (const field of ['terms', 'sums', 'outcome', 'paid', 'flags', 'cost', 'settlement'])
+    const fresh = assess(draft, { now, confirmed: now }).standing;
+    for (const field of [
+      'terms',
+      'sums',
+      'outcome',
+      'paid',
+      'flags',
+      'cost',
+      'settlement',
+      'overdue',
+    ])
       deepStrictEqual(standing[field], fresh[field]);
   }
+  const sums = deals.reduce((total, { standing }) => addSums(total, standing.cost), {});
+  return {
+    cost: deals.length > 0 ? costFrom(sums, collection.currency) : undefined,
+    overdue: deals.filter(({ standing }) => standing.overdue > 0).length,
+  };
 }
 
-/** Pages come from stored sums where the collection is large, and the report from each video and deal. */
-async function checkPages(sim, db, id) {
+/** The replies are summed in SQL, and here from each video and deal. */
+async function checkPages(sim, db, id, cost) {
   const get = async (part) => (await sim.api.get(`/collections/${id}/${part}`)).body;
   const stats = await get('stats');
   const report = JSON.parse(
-    JSON.stringify(await loadReport(db, { id, costs: true, now: sim.clock.time })),
+    JSON.stringify(
+      await loadReport(db, { id, audience: 'team', costs: true, now: sim.clock.time }),
+    ),
   );
   deepStrictEqual({ ...stats, stale: null }, { ...report.stats, stale: null });
   deepStrictEqual((await get('videos')).items, report.videos);
   const inAnyOrder = (creators) =>
     creators.map((creator) => ({ ...creator, channelIds: creator.channelIds.toSorted() }));
   deepStrictEqual(inAnyOrder((await get('creators')).items), inAnyOrder(report.creators));
+
+  deepStrictEqual(stats.cost, cost);
+  const total = (rows, name) => rows.reduce((sum, row) => sum + (row[name] ?? 0), 0);
+  for (const [name, count] of Object.entries({ impressions: 'views', likes: 'likes' })) {
+    deepStrictEqual(stats[name] ?? 0, total(report.videos, count));
+    deepStrictEqual(total(report.creators, name), total(report.videos, count));
+  }
+  const owed = (rows) => sumAmounts(rows.map((amount) => amount ?? 0)).toNumber();
+  deepStrictEqual(
+    owed(report.creators.map((creator) => creator.cost?.total)),
+    owed(report.deals.map((deal) => deal.owed)),
+  );
   return report;
 }
 
@@ -203,7 +237,7 @@ testOnEachDatabase(
     const lastId = async (table) => (await db.all(`SELECT MAX(id) AS id FROM ${table}`))[0].id ?? 0;
 
     const settled = new Map();
-    const seen = { amended: 0, large: 0 };
+    const seen = { amended: 0, large: 0, overdue: 0 };
     for (const [place, action] of fc.sample(steps, { seed: SEED, numRuns: STEPS }).entries()) {
       const since = { event: await lastId('events'), entry: await lastId('trail') };
       try {
@@ -212,8 +246,9 @@ testOnEachDatabase(
         sim.service.services.stats.evict('all');
         if (action.kind === 'removeDeal') settled.delete(`${action.collection} ${action.id}`);
         for (const id of COLLECTIONS) {
-          await checkStandings(db, id);
-          const { collection, deals } = await checkPages(sim, db, id);
+          const { cost, overdue } = await checkStandings(db, id, sim.clock.time);
+          seen.overdue += overdue;
+          const { collection, deals } = await checkPages(sim, db, id, cost);
           if (deals.length > 100) seen.large++;
           for (const deal of deals.filter(({ state }) => state === 'settled')) {
             const [key, amount] = [`${id} ${deal.id}`, `${deal.owed} ${collection.currency}`];
@@ -234,8 +269,8 @@ testOnEachDatabase(
       }
     }
     t.ok(
-      seen.amended >= 3 && seen.large >= STEPS / 2,
-      `${seen.amended} amendments, and ${seen.large} steps with a large collection`,
+      seen.amended >= 3 && seen.overdue >= 3 && seen.large >= STEPS / 2,
+      `${seen.amended} amendments, ${seen.overdue} overdue deals, and ${seen.large} steps with a large collection`,
     );
   },
 );

@@ -7,7 +7,7 @@ import { BROWSER, textOf } from './support.js';
 
 const [a, b, c, d, e] = videoIds(5);
 const linksIn = (html, pattern) =>
-  [...html.matchAll(new RegExp(`<th scope="row"><a [^>]*href="${pattern}"`, 'g'))].map(
+  [...html.matchAll(new RegExp(`<th scope="row">\\s*<a [^>]*href="${pattern}"`, 'g'))].map(
     ([, id]) => id,
   );
 const hrefOf = (html, text) =>
@@ -121,7 +121,6 @@ testOnEachDatabase(
       hrefOf(await page(`/campaigns?q=${b}`), '<bdi>Bo Example'),
       '/campaigns/spring/deals/bo/statement',
     );
-    t.equal(await page('/?q=bo'), await page('/campaigns?q=bo'));
   },
 );
 

@@ -4,6 +4,7 @@ import { START, startSimulation } from '../support/simulation.js';
 
 export const [A, B, C] = videoIds(3);
 export const day = (days) => START + days * DAY;
+export const AMEND = '?keepSettled=false';
 
 /** Settles on day 2 at 1,500 + 20 × 90 = 3,300. */
 export const ADA = {

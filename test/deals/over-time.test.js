@@ -4,6 +4,7 @@ import { DAY, HOUR, iso } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
+import { AMEND } from './campaign.js';
 
 const manual = readFileSync(new URL('../../docs/deals.md', import.meta.url), 'utf8');
 const example = JSON.parse(/```json\n([^]+?)```/.exec(manual)[1]);
@@ -76,7 +77,7 @@ testOnEachDatabase(
       { creator: terms.creator, cost: { total: 3300 } },
     ]);
 
-    await sim.edit({ fee: 1000 });
+    await sim.edit({ fee: 1000 }, AMEND);
     t.hasStrict(await sim.deal(), { state: 'settled', owed: 2800 }, 'a fee corrected on day 90');
     t.strictSame(await sim.events(), ['deal.guarantee_missed', 'deal.settled', 'deal.amended']);
 
@@ -118,7 +119,7 @@ testOnEachDatabase(
       guarantee: { status: 'unknown', shortfall: null },
     };
     const correct = (views) =>
-      sim.api.post('/readings', { readings: [{ video, at: iso(day(30)), views }] });
+      sim.api.post(`/readings${AMEND}`, { readings: [{ video, at: iso(day(30)), views }] });
     await sim.run(26);
     sim.clock.time = day(34);
     await sim.run(35);
@@ -134,9 +135,9 @@ testOnEachDatabase(
     await correct(90_000);
     await correct(110_000);
     t.equal((await sim.api.get('/collections/c/stats')).body.cost.total, 3700);
-    await sim.api.delete(`/videos/${video}/readings?at=${iso(day(30))}`);
+    await sim.api.delete(`/videos/${video}/readings?at=${iso(day(30))}&keepSettled=false`);
     t.hasStrict(await sim.deal(), unresolved);
-    await sim.edit({ agreed: { owed: 3000, note: 'By phone' } });
+    await sim.edit({ agreed: { owed: 3000, note: 'By phone' } }, AMEND);
     t.hasStrict(await sim.deal(), {
       state: 'settled',
       views: null,
@@ -200,7 +201,7 @@ t.test('a window of its own gets its own reading, and changing it reopens the de
   });
   await sim.api.post('/readings', { readings: [{ video, at: iso(day(3.5) - 1), views: 1 }] });
   t.equal((await sim.deal()).views, 50_000, "an import does not override YouTube's reading");
-  await sim.edit({ windowDays: 5 });
+  await sim.edit({ windowDays: 5 }, AMEND);
   t.equal((await sim.deal()).state, 'running');
   sim.youtube.setVideo(video, { views: 70_000 });
   await sim.run(6);
@@ -219,7 +220,7 @@ t.test('sending a sheet again keeps ids, settlements and the name', async (t) =>
   const sim = await startDeal(t);
   await sim.run(70);
   const { body } = await sim.api.put(
-    '/collections/c',
+    `/collections/c${AMEND}`,
     `Creator,Link,Fee\n${terms.creator},https://youtu.be/${video},$2000\n`,
   );
   t.hasStrict(body, { name: example.name, deals: [{ ...terms, fee: 2000 }] });

@@ -2,7 +2,7 @@ import t from 'tap';
 import { DAY, iso } from '../../src/platform/time.js';
 import { runCli } from '../support/cluster.js';
 import { testOnEachDatabase } from '../support/databases.js';
-import { A, ADA, B, day, startCampaign } from './campaign.js';
+import { A, ADA, AMEND, B, day, startCampaign } from './campaign.js';
 
 const atRisk = { status: 409, body: { code: 'settlement_at_risk' } };
 
@@ -29,17 +29,17 @@ testOnEachDatabase(
       evidence: [{ video: A, title: 'The kettle', basis: 'measured' }],
     });
 
-    const refused = await sim.edit({ fee: 15_000 }, '?keepSettled=true');
+    const refused = await sim.edit({ fee: 15_000 });
     t.match(refused.body, {
       code: 'settled_amount_changes',
       detail: /3,300.00 USD.*16,800.00 USD/,
       changes: [{ deal: 'ada' }],
     });
     t.equal((await sim.get('/collections/c')).deals[0].fee, 1500, 'nothing of it is stored');
-    t.equal((await sim.edit({ creator: 'Ada E.' }, '?keepSettled=true')).status, 200);
+    t.equal((await sim.edit({ creator: 'Ada E.' })).status, 200);
     t.equal((await sim.settlements()).length, 1, 'the same amount needs no new settlement');
 
-    t.equal((await sim.edit({ fee: 15_000 })).status, 200);
+    t.equal((await sim.edit({ fee: 15_000 }, AMEND)).status, 200);
     t.hasStrict(await sim.settlements(), [
       first,
       { number: 2, by: 'local', cause: 'edit', owed: 16_800 },
@@ -67,7 +67,7 @@ testOnEachDatabase(
 t.test('a new currency is announced for each settled deal', async (t) => {
   const sim = await startCampaign(t, { deals: [{ ...ADA, cpm: null, fee: 1500.5 }] });
   await sim.run(2);
-  await sim.api.put('/collections/c', { videos: [], currency: 'JPY' });
+  await sim.api.put(`/collections/c${AMEND}`, { videos: [], currency: 'JPY' });
   t.hasStrict(await sim.events('deal.amended'), [
     { data: { from: { owed: 1500.5, currency: 'USD' }, to: { owed: 1501, currency: 'JPY' } } },
   ]);
@@ -92,7 +92,7 @@ t.test(
         await sim.api.put('/collections/c', { deals: [{ ...ADA, videos }, taker] }),
         atRisk,
       );
-    await sim.edit({ windowDays: 9 });
+    await sim.edit({ windowDays: 9 }, AMEND);
     t.hasStrict(await sim.deal(), { state: 'running', settledAt: null });
     t.hasStrict(await sim.api.delete('/collections/c/deals/ada'), atRisk);
 
@@ -224,7 +224,7 @@ t.test('a make-good meets the guarantee, and costs nothing', async (t) => {
   const sim = await startCampaign(t, { deals: [terms], videos: { [B]: { publishedAt: day(3) } } });
   await sim.run(3);
   t.same(await sim.flags(), ['guarantee_missed', 'make_good_owed']);
-  await sim.edit({ videos: [A, B], makeGoods: [`https://youtu.be/${B}`] });
+  await sim.edit({ videos: [A, B], makeGoods: [`https://youtu.be/${B}`] }, AMEND);
   await sim.run(5);
   t.hasStrict(await sim.deal(), {
     state: 'settled',

@@ -1,17 +1,20 @@
-import { costFrom, sumCosts } from '../../src/deals/cost.js';
+import { costFrom } from '../../src/deals/cost.js';
 import { sumParts } from '../../src/deals/deal-sums.js';
 import { NO_PAST, assess } from '../../src/deals/standing.js';
+import { addSums } from '../../src/platform/tally.js';
+import { videoAsCounted } from '../../src/videos/video.js';
 
-const video = (views, more) => ({
-  status: 'public',
-  readAt: 1,
-  publicAt: 1,
-  goneAt: null,
-  views,
-  likes: 10,
-  comments: 0,
-  ...more,
-});
+const video = (views, more) =>
+  videoAsCounted({
+    status: 'public',
+    readAt: 1,
+    publicAt: 1,
+    goneAt: null,
+    views,
+    likes: 10,
+    comments: 0,
+    ...more,
+  });
 
 /** A deal's video whose window is open, or has closed on these views. */
 export const open = (views, more) => ({ video: video(views, more), deadline: 1, figure: null });
@@ -31,4 +34,7 @@ export const deal = (terms, parts, currency = 'USD') =>
 
 export const outcome = (...args) => deal(...args).outcome;
 export const costOf = (deals, currency = 'USD') =>
-  costFrom(sumCosts(deals.map(({ cost }) => cost)), currency);
+  costFrom(
+    deals.reduce((sums, { cost }) => addSums(sums, cost), {}),
+    currency,
+  );

@@ -63,7 +63,7 @@ for (const format of CHAT_FORMATS) {
 }
 
 testOnEachDatabase('commits a moment apart are one summary', async (t, database) => {
-  const env = { PUBLIC_URL: 'https://stats.example.com' };
+  const env = { API_TOKEN: 'an-invented-token', PUBLIC_URL: 'https://stats.example.com' };
   const { receiver, raise, pass } = await startRaising(t, 'slack', { database, env });
   const names = ['a', 'b', 'c', 'd'];
   for (const name of names) {

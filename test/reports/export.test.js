@@ -4,13 +4,14 @@ import fc from 'fast-check';
 import { strFromU8, unzipSync } from 'fflate';
 import t from 'tap';
 import { faultsOf } from '../../src/deals/term-faults.js';
+import { reportFor } from '../../src/reports/audiences.js';
 import * as files from '../../src/reports/export-files.js';
-import { withoutCosts } from '../../src/reports/without-costs.js';
 import { openWorkbook } from '../../src/sheets/formats/workbook.js';
 import { A, B, send } from '../sheets/support.js';
 
 const reportCsv = (report) => files.reportCsv(files.inOnePart(report));
 const reportXlsx = (report) => files.reportXlsx(files.inOnePart(report));
+const withoutCosts = (report) => reportFor({ audience: 'team', costs: false }, report);
 
 const AT = '2026-03-01T12:00:00.000Z';
 const OWED = 7654.32;
@@ -23,6 +24,7 @@ function reportOf(collection, title = 'A title') {
     cost: { total: OWED, booked: OWED, complete: true, cpm: OWED, cpv: OWED, cpe: OWED },
   };
   return {
+    audience: 'team',
     costs: true,
     collection: { id: 'spring', name: title, ...collection },
     stats: { ...totals, asOf: AT, source: 'mock' },

@@ -98,7 +98,7 @@ t.test("a mail's other links are listed, and a damaged one is refused", async (t
   const chat = `[10:42, 03/12/2026] Bo: ${link(A)}\n[10:43, 03/12/2026] Ada: thanks`;
   t.strictSame(
     [await videosOf(chat), isJson(Buffer.from(chat)), isJson(Buffer.from('[1.5, 2] '))],
-    [[A], false, true],
+    [[A], false, false],
   );
 });
 

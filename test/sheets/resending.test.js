@@ -1,5 +1,5 @@
 import t from 'tap';
-import { withAddedDeals } from '../../src/collections/edits.js';
+import { withAddedDeals } from '../../src/collections/collection.js';
 import { A, B, C, fixture, link, refusal, resend, send, warned } from './support.js';
 
 const HEAD = 'Creator,Video,Fee';
@@ -108,7 +108,7 @@ t.test('a deal that was added since the last import does not go unsaid', async (
   const sheet = [HEAD, `Ada,${A},100`];
   const first = await send([...sheet, `Bo,${B},200`]);
   const deals = [...first.deals, { id: 'cy', creator: 'Cy', videos: [C], fee: 5 }];
-  const stored = { ...first, deals, choices: withAddedDeals(first.choices, first.deals, deals) };
+  const stored = { ...first, deals, choices: withAddedDeals(first.choices, ['cy']) };
   t.match((await resend(stored, sheet)).warnings, {
     length: 1,
     0: { code: 'removes_added_deal', detail: /with Cy/ },

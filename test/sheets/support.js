@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
-import { changesBetween } from '../../src/collections/changes.js';
+import { changesBetween } from '../../src/sheets/campaign/changes.js';
 import { readCampaignSheet } from '../../src/sheets/campaign/campaign-sheet.js';
 import { mergeSheet } from '../../src/sheets/campaign/merge.js';
 
@@ -18,9 +18,9 @@ export async function send(
   const bytes = file instanceof Uint8Array ? file : strToU8([file].flat().join('\n'));
   const currency = stored?.currency ?? null;
   const sheet = await readCampaignSheet(bytes, { choices, remembered, skipInvalid, currency });
-  const context = { remembered: remembered ?? null, recorded: new Set(recorded), strict };
-  const merged = mergeSheet(stored, JSON.parse(JSON.stringify(sheet)), context);
   const before = { videos: [], deals: [], currency: null, ...stored };
+  const context = { remembered: remembered ?? null, keepIds: new Set(recorded), strict };
+  const merged = mergeSheet(before, sheet, context);
   return { ...merged, changes: changesBetween(before, merged, merged.formerIds), ...sheet.report };
 }
 

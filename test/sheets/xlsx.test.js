@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Zip, ZipDeflate, strToU8, zipSync } from 'fflate';
 import t from 'tap';
 import { MAX_UNPACKED_MB } from '../../src/sheets/formats/xlsx-parts.js';
@@ -86,6 +87,8 @@ t.test('the worksheet with videos is read, and two such are asked about', async 
 });
 
 t.test('a file that unpacks past the limit is refused, though it declares no size', async (t) => {
+  // The tests run without the optimiser, and this would take ten times as long.
+  setFlagsFromString('--opt');
   const chunks = [];
   const zip = new Zip((_, chunk) => chunks.push(chunk));
   const megabyte = new Uint8Array(2 ** 20).fill(32);

@@ -24,6 +24,7 @@ export function apiAt(url, { token, dispatcher = new Agent({ keepAliveTimeout: 5
     get: (path, headers) => call('GET')(path, undefined, headers),
     delete: (path, headers) => call('DELETE')(path, undefined, headers),
     put: call('PUT'),
+    patch: call('PATCH'),
     post: call('POST'),
   };
 }

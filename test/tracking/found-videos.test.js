@@ -70,10 +70,17 @@ t.test('a PUT without ids gives a found video to no other deal', async (t) => {
     [1000, [A]],
   ]);
   const twin = { ...unnamed, fee: 7 };
-  t.match((await sim.api.put('/collections/c', { deals: [later, twin, unnamed] })).body, {
+  const changed = { ...unnamed, fee: 8 };
+  t.match((await sim.api.put('/collections/c', { deals: [later, twin, changed] })).body, {
     status: 400,
     errors: [{ pointer: '/deals/1/id', reason: 'give it an id' }],
   });
+  await sim.api.put('/collections/c', { deals: [later, twin, unnamed] });
+  t.same(await held(), [
+    [3000, []],
+    [7, []],
+    [1000, [A]],
+  ]);
 });
 
 t.test('a found video stays when its creator’s name is corrected', async (t) => {

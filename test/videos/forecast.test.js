@@ -4,12 +4,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { judge, readSets } from '../../bench/forecast.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
-import {
-  forecastShare,
-  forecastViews,
-  lookBackTo,
-  pooledRange,
-} from '../../src/videos/forecast.js';
+import { forecastSums, forecastViews, lookBackTo, pooledRange } from '../../src/videos/forecast.js';
 
 const startedAt = Date.UTC(2026, 0, 1);
 const timeOf = (day) => startedAt + Math.round(day * DAY);
@@ -127,7 +122,7 @@ t.test('any readings give whole numbers in order, from the latest count up', asy
 
 t.test("a pool of one video has that video's range", async (t) => {
   const same = fc.property(anyForecast, ({ latest, ...forecast }) => {
-    const share = forecastShare(forecast, latest);
+    const share = forecastSums(forecast, latest);
     const { below, above } = pooledRange(share);
     const views = latest + share.gain;
     return (
@@ -141,7 +136,7 @@ t.test("a pool of one video has that video's range", async (t) => {
 });
 
 t.test("a pool's errors partly cancel, and an empty pool has none", async (t) => {
-  const share = forecastShare({ views: 5000, low: 4900, high: 5400 }, 4000);
+  const share = forecastSums({ views: 5000, low: 4900, high: 5400 }, 4000);
   t.strictSame(pooledRange({ below: 8 * share.below, above: 8 * share.above }), {
     below: 400,
     above: 1600,

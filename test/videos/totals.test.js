@@ -1,7 +1,24 @@
 import fc from 'fast-check';
 import t from 'tap';
-import { groupByCreator } from '../../src/reports/creators.js';
-import { totalsOf } from '../../src/videos/totals.js';
+import { openDatabase } from '../../src/platform/db/database.js';
+import { VIDEO_SUMS_LIST, videoSumsIn } from '../../src/videos/sum-queries.js';
+import { totalsFrom } from '../../src/videos/totals.js';
+import { freshDatabase } from '../support/databases.js';
+
+const db = await openDatabase(await freshDatabase());
+t.teardown(() => db.close());
+
+/** Runs the service's own sums over some videos. */
+async function totalsOf(videos) {
+  const columns = ['status', 'read_at', 'gone_at', 'views', 'likes', 'comments'];
+  const rows = videos.map((v) => [v.status, v.readAt, null, v.views, v.likes, v.comments]);
+  const [{ sums }] = await db.all(
+    `SELECT json_array(${VIDEO_SUMS_LIST}) AS sums
+     FROM (SELECT ${columns.map((name, place) => `value ->> ${place} AS ${name}`)} FROM json_each(?)) v`,
+    JSON.stringify(rows),
+  );
+  return totalsFrom(videoSumsIn(JSON.parse(sums)));
+}
 
 const read = (views, likes, comments, more) => ({
   status: 'public',
@@ -14,7 +31,7 @@ const read = (views, likes, comments, more) => ({
 const pending = { status: 'pending', readAt: null, views: null, likes: null, comments: null };
 
 t.test('a video that hides its likes adds to the sums but not to the rate', async (t) => {
-  t.strictSame(totalsOf([read(1000, null, 5), read(1000, 50, 10)]), {
+  t.strictSame(await totalsOf([read(1000, null, 5), read(1000, 50, 10)]), {
     impressions: 2000,
     engagements: 65,
     score: 50,
@@ -35,20 +52,20 @@ t.test('a video that hides its likes adds to the sums but not to the rate', asyn
 });
 
 t.test('no videos give 0, and videos with no such count give null', async (t) => {
-  t.hasStrict(totalsOf([]), {
+  t.hasStrict(await totalsOf([]), {
     impressions: 0,
     engagements: 0,
     score: 0,
     engagementRate: null,
     complete: true,
   });
-  t.hasStrict(totalsOf([read(null, null, null)]), {
+  t.hasStrict(await totalsOf([read(null, null, null)]), {
     impressions: null,
     engagements: null,
     score: null,
     engagementRate: null,
   });
-  t.hasStrict(totalsOf([read(10, 1, null), pending]), {
+  t.hasStrict(await totalsOf([read(10, 1, null), pending]), {
     comments: null,
     engagements: 1,
     engagementRate: 0.1,
@@ -65,17 +82,19 @@ const video = fc.oneof(
 );
 
 t.test('totals are exact, in any order, and creators add up to them', async (t) => {
-  const property = fc.property(fc.array(video, { minLength: 1 }), (videos) => {
+  const property = fc.asyncProperty(fc.array(video, { minLength: 1 }), async (videos) => {
     const known = videos.filter(({ views }) => views !== null);
     const expected =
       known.length === 0 ? null : Number(known.reduce((sum, { views }) => sum + BigInt(views), 0n));
-    const totals = totalsOf(videos);
-    const rows = groupByCreator(videos, []).map((group) => totalsOf(group.videos));
+    const totals = await totalsOf(videos);
+    const rows = await Promise.all(
+      ['a', 'b', 'c'].map((id) => totalsOf(videos.filter(({ channelId }) => channelId === id))),
+    );
     return (
       totals.impressions === expected &&
-      JSON.stringify(totalsOf(videos.toReversed())) === JSON.stringify(totals) &&
+      JSON.stringify(await totalsOf(videos.toReversed())) === JSON.stringify(totals) &&
       rows.reduce((sum, row) => sum + (row.engagements ?? 0), 0) === (totals.engagements ?? 0)
     );
   });
-  t.doesNotThrow(() => fc.assert(property, { seed: 1 }));
+  await t.resolves(fc.assert(property, { seed: 1 }));
 });

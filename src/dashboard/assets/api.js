@@ -1,48 +1,31 @@
-import { byId, element, parse } from './dom.js';
-import { reworded } from './wording.js';
-
-/** @typedef {{ code?: string, detail: string, reason?: string, wording?: string, errors?: { value: unknown, reason: string }[] }} Problem */
-
-/** @type {Record<string, string>} */
-const REWORDED = {
-  precondition_failed: 'The campaign is being changed just now, so nothing was saved. Try again.',
-  deal_not_found: 'This deal has been removed.',
-  unauthorized: 'You are signed out. Sign in again in another tab, then repeat this.',
-  collection_not_found: 'This campaign has been deleted.',
-};
-
-/** A collection or one of its deals. */
-const EDITS = /^\/collections\/[^/]+(?:\/deals\/[^/]+)?$/;
+import { byId, element } from './dom.js';
 
 /**
- * By refusal, the parameter that says to go ahead.
- * @type {Record<string, [string, string]>}
+ * What the service says when it refuses a call, in the words of the pages.
+ * @typedef {object} Refusal
+ * @property {string} code
+ * @property {string} message
+ * @property {string[]} [entries] what is wrong with each field
+ * @property {boolean} [isDone] whether things already are as the call would leave them
+ * @property {{ query?: Record<string, string>, headers?: Record<string, string | null>, body?: object }} [goAhead]
+ *   what to change in the call if the user wants it all the same. A header that is null goes
  */
-const CONSENTS = {
-  settlement_at_risk: ['force', 'true'],
-  settled_amount_changes: ['keepSettled', 'false'],
-};
 
-/** @param {string} text */
-const plainly = (text) => reworded(text, JSON.parse(document.body.dataset.labels ?? '{}'));
+/** @typedef {{ method?: string, headers?: Record<string, string | null>, body?: BodyInit, json?: object }} Call */
 
-class Refusal extends Error {
-  /** @param {Problem} problem */
-  constructor({ code = '', detail, reason, wording, errors = [] }) {
-    super(
-      REWORDED[code] ??
-        (errors.length > 0 ? 'Nothing was saved.' : (wording ?? plainly(reason ?? detail))),
-    );
-    this.code = code;
-    this.errors = errors.map(({ value, reason }) => ({ value, reason: plainly(reason) }));
+class Refused extends Error {
+  /** @param {Refusal} refusal */
+  constructor(refusal) {
+    super(refusal.message);
+    this.refusal = refusal;
   }
 }
 
 /** @type {(error: unknown, code: RegExp) => boolean} */
-export const isRefusal = (error, code) => error instanceof Refusal && code.test(error.code);
+export const isRefusal = (error, code) => error instanceof Refused && code.test(error.refusal.code);
 
 /** @type {(error: unknown) => boolean} Whether a write may have been stored all the same. */
-export const isUnsure = (error) => isRefusal(error, /^(?:no_reply|store_unavailable|)$/);
+export const isUnsure = (error) => isRefusal(error, /^(?:no_reply|store_unavailable)$/);
 
 /**
  * @param {string} text
@@ -61,51 +44,52 @@ export function confirmed(text) {
 /**
  * Rejects unless the service agrees.
  * @param {string | URL} url
- * @param {RequestInit} [request]
+ * @param {Call} [request]
  * @returns {Promise<Response>}
  */
-export async function call(url, request) {
+export async function call(url, { method, headers: given = {}, body, json } = {}) {
+  const headers = new Headers({ 'x-page-script': 'true' });
+  if (json) headers.set('content-type', 'application/json');
+  for (const [name, value] of Object.entries(given)) if (value !== null) headers.set(name, value);
+  const request = { method, headers, body: json ? JSON.stringify(json) : body };
   const reply = await fetch(url, { ...request, signal: AbortSignal.timeout(90_000) }).catch(() => {
-    throw new Refusal({
+    throw new Refused({
       code: 'no_reply',
-      detail:
+      message:
         'The service did not answer. Check the connection and try again: a repeat does no harm.',
     });
   });
   if (reply.ok) return reply;
-  throw new Refusal(await reply.json().catch(() => ({ detail: `Error ${reply.status}.` })));
+  // A proxy's error page says nothing of what the service did.
+  const unexplained = { code: 'no_reply', message: `Error ${reply.status}.` };
+  throw new Refused({ ...unexplained, ...(await reply.json().catch(() => null)) });
 }
 
-/** @type {(url: string) => Promise<Document>} */
-export const pageAt = async (url) => parse(await (await call(url)).text());
-
 /**
- * A write that drops a settlement, or changes a settled amount, only with consent.
+ * A write. Where the service offers a way past its refusal, the user is asked.
  * @param {string} path
- * @param {RequestInit} request
- * @returns {Promise<Response | null>} null if that was refused
+ * @param {Call} request
+ * @returns {Promise<Response | true | null>} true if it was done already, and null if the user thinks better of it
  */
 export async function save(path, request) {
   const url = new URL(path, location.href);
-  if (EDITS.test(url.pathname)) url.searchParams.set('keepSettled', 'true');
+  let { headers, json } = request;
   for (;;) {
     try {
-      return await call(url, request);
+      return await call(url, { ...request, headers, json });
     } catch (error) {
-      if (!(error instanceof Refusal) || !(error.code in CONSENTS)) throw error;
-      if (!(await confirmed(error.message))) return null;
-      url.searchParams.set(...CONSENTS[error.code]);
+      if (!(error instanceof Refused)) throw error;
+      const { message, isDone, goAhead } = error.refusal;
+      if (isDone) return true;
+      if (!goAhead) throw error;
+      if (!(await confirmed(message))) return null;
+      for (const [name, value] of Object.entries(goAhead.query ?? {}))
+        url.searchParams.set(name, value);
+      headers = { ...headers, ...goAhead.headers };
+      json &&= { ...json, ...goAhead.body };
     }
   }
 }
-
-/** @type {(method: string, url: string, body: object, headers?: Record<string, string>) => ReturnType<typeof save>} */
-export const sendJson = (method, url, body, headers) =>
-  save(url, {
-    method,
-    headers: { 'content-type': 'application/json', ...headers },
-    body: JSON.stringify(body),
-  });
 
 /**
  * Marks a form as busy during its work, and shows a failure beside what was typed. Work that gives
@@ -122,16 +106,9 @@ export async function attempt(form, work) {
     form.ariaBusy = null;
     const notice = element('div', error instanceof Error ? error.message : String(error));
     Object.assign(notice, { id: 'failure', className: 'notice bad', role: 'alert' });
-    if (error instanceof Refusal && error.errors.length > 0) {
-      const list = notice.appendChild(element('ul', ''));
-      for (const { value, reason } of error.errors)
-        list.append(
-          element(
-            'li',
-            typeof value === 'string' && !/^.….$/.test(value) ? `“${value}”: ${reason}` : reason,
-          ),
-        );
-    }
+    const entries = error instanceof Refused ? error.refusal.entries : undefined;
+    if (entries)
+      notice.appendChild(element('ul', '')).append(...entries.map((entry) => element('li', entry)));
     (form.classList.contains('stack') ? form : (form.closest('section') ?? form)).append(notice);
     notice.scrollIntoView({ block: 'nearest' });
   }

@@ -31,7 +31,7 @@ async function termsOf(form, fields, numbers) {
     if (kind === 'marks') {
       // A new video is added and marked in one save, so it is never priced in between.
       const marked = await videosIn(fields[path]);
-      Object.assign(terms, { [name]: marked, videos: [...videos, ...marked] });
+      Object.assign(terms, { [name]: marked, videos: [...new Set([...videos, ...marked])] });
     } else if (kind === 'texts')
       terms[name] = fields[path].split('\n').filter((line) => line.trim());
     else terms[name] = part ? { ...Object(terms[name]), [part]: value } : value;
@@ -61,12 +61,19 @@ function pairIn(row, numbers) {
  * @type {Record<string, (form: HTMLFormElement, fields: Fields, numbers: Numbers) => Body | Promise<Body>>}
  */
 const BODIES = {
+  newDeal: termsOf,
   deal: termsOf,
   videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
-  payment(_, fields, numbers) {
+  payment({ dataset: { paid, currency } }, fields, numbers) {
     const [amount] = numbers.values();
     if (amount === undefined) throw new Error('Give the amount that was paid.');
-    return { ...fields, amount };
+    return {
+      ...fields,
+      amount,
+      expectedPaid: Number(paid),
+      expectedCurrency: currency || null,
+      withinBalance: true,
+    };
   },
   details: (_, { title, currency, client, archived }) => ({
     name: title.trim() || null,
@@ -91,4 +98,32 @@ export async function bodyOf(form) {
   const fields = {};
   new FormData(form).forEach((value, name) => (fields[name] = String(value)));
   return BODIES[String(form.dataset.kind)]?.(form, fields, await numbersOf(form)) ?? fields;
+}
+
+/** @type {(value: unknown) => value is Body} */
+const isGroup = (value) => value?.constructor === Object;
+
+/**
+ * The JSON merge patch that turns one body into another.
+ * @type {(before: Body, after: Body) => Body}
+ */
+function patchBetween(before, after) {
+  const changed = Object.keys({ ...before, ...after }).flatMap((name) => {
+    const was = before[name];
+    const is = after[name];
+    if (JSON.stringify(was) === JSON.stringify(is)) return [];
+    return [[name, isGroup(was) ? patchBetween(was, isGroup(is) ? is : {}) : (is ?? null)]];
+  });
+  return Object.fromEntries(changed);
+}
+
+/**
+ * Only what the user has changed in a form, so that saving it leaves all else as it is stored.
+ * @param {HTMLFormElement} form
+ * @param {Body} body what it holds now
+ */
+export async function patchOf(form, body) {
+  const asOpened = /** @type {HTMLFormElement} */ (form.cloneNode(true));
+  asOpened.reset();
+  return patchBetween(await bodyOf(asOpened), body);
 }

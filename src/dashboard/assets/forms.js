@@ -1,25 +1,34 @@
-import { attempt, call, confirmed, isRefusal, save, sendJson } from './api.js';
-import { bodyOf } from './bodies.js';
+import { attempt, call, confirmed, isRefusal, save } from './api.js';
+import { bodyOf, patchOf } from './bodies.js';
 import { goOn, hasDrafts } from './drafts.js';
 import { refresh, reporting } from './live.js';
 import { hideMade, showMade, showsMade } from './made.js';
-import { sendMerging } from './merging.js';
 import { addDeal } from './new-deal.js';
-import { recordPayment } from './payment.js';
 
 /** @import { Body } from './bodies.js' */
 
 /** @typedef {(form: HTMLFormElement, body: Body, url: string) => Promise<Response | true | null>} Send null if the user thinks better of it */
 
 /** @type {Send} */
-const put = (_, body, url) => sendJson('PUT', url, body);
+const put = (_, json, url) => save(url, { method: 'PUT', json });
+
+/** @param {HTMLFormElement} form The service refuses it if what the form shows has changed since. */
+const asShown = ({ dataset: { etag } }) => ({ 'if-match': etag ?? null });
+
+/** @type {Send} */
+const patch = async (form, body, url) =>
+  save(url, { method: 'PATCH', json: await patchOf(form, body), headers: asShown(form) });
 
 /** @type {Send} The key stays until a reply has come, so that a repeat replaces what a lost one made. */
 async function makeSecret(form, body, url) {
   hideMade();
   form.dataset.key ??= crypto.getRandomValues(new Uint32Array(4)).join('-');
-  const reply = await sendJson('POST', url, body, { 'idempotency-key': form.dataset.key });
-  showMade(await reply?.json());
+  const reply = await call(url, {
+    method: 'POST',
+    json: body,
+    headers: { 'idempotency-key': form.dataset.key },
+  });
+  showMade(await reply.json());
   delete form.dataset.key;
   // So that the next link does not show costs by oversight.
   form.reset();
@@ -40,24 +49,19 @@ async function makeShare(form, body, url) {
  */
 const CALLS = {
   // What is gone already, perhaps by a try whose reply was lost, needs no removing.
-  remove: (_, __, url) =>
-    save(url, { method: 'DELETE' }).catch(
+  remove: (form, _, url) =>
+    save(url, { method: 'DELETE', headers: asShown(form) }).catch(
       (error) => isRefusal(error, /_not_found$/) || Promise.reject(error),
     ),
   accept: (_, __, url) => save(url, { method: 'PUT' }),
   dismissal: put,
   role: put,
-  videos: (_, body, url) => sendJson('POST', url, body),
-  payment: recordPayment,
-  deal: (form, body, url) =>
-    form.dataset.newIn
-      ? addDeal(form, body, url)
-      : sendMerging(form, body, (terms, etag) => sendJson('PUT', url, terms, { 'if-match': etag })),
-  details: (form, body, url) =>
-    sendMerging(form, body, async (details, etag) => {
-      const { videos } = await (await call(url)).json();
-      return sendJson('PUT', url, { ...details, videos }, { 'if-match': etag });
-    }),
+  videos: (_, json, url) => save(url, { method: 'POST', json }),
+  // The page gave it its id, so a repeat after a lost reply records nothing more.
+  payment: put,
+  newDeal: addDeal,
+  deal: patch,
+  details: patch,
   share: makeShare,
   person: makeSecret,
   passwordLink: makeSecret,

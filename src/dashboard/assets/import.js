@@ -68,9 +68,9 @@ async function showPreview() {
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
   const query = new URLSearchParams(shown.query);
-  query.set('strict', 'true');
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
-  const [method, path] = isReadings ? ['POST', '/readings'] : ['PUT', `/collections/${campaign()}`];
+  const method = isReadings ? 'POST' : 'PUT';
+  const path = isReadings ? '/readings' : `/collections/${campaign()}`;
   const sheet = shown;
   /** @param {Record<string, string>} sent */
   const send = async (sent) =>
@@ -94,7 +94,7 @@ async function saveShown() {
  */
 async function versionHolding({ body, query }) {
   const reply = await call(previewUrl(query), { method: 'POST', headers: CSV, body });
-  return parse(await reply.text()).querySelector('[data-unchanged]') && reply.headers.get('etag');
+  return reply.headers.has('x-changes-nothing') && reply.headers.get('etag');
 }
 
 async function previewAgain() {

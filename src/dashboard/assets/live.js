@@ -25,18 +25,13 @@ function replace(old, fresh) {
   successor?.focus({ preventScroll: true });
 }
 
-/** The page as the service would send it now. */
-export function fetchPage() {
-  return fetch(location.href, { signal: AbortSignal.timeout(70_000) });
-}
-
 /**
  * Brings the page's live parts up to date with its address. Rejects if the service is away.
  * @param {boolean} [stay] even if the reader may no longer see the page
  */
 export async function refresh(stay = false) {
   const turn = ++latest;
-  const reply = await fetchPage();
+  const reply = await fetch(location.href, { signal: AbortSignal.timeout(70_000) });
   // Signed out, demoted, revoked or deleted: the server has a page that says so.
   if ([401, 403, 404].includes(reply.status)) return stay ? undefined : location.reload();
   if (!reply.ok) throw new Error(`The service answered ${reply.status}.`);

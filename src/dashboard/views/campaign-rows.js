@@ -1,6 +1,4 @@
-import { oldestReadingIn } from '../../collections/listing-queries.js';
-import { loadStatsContext, summaryOf } from '../../reports/summary.js';
-import { retentionDays } from '../../tracking/retention-queries.js';
+import { campaignSummer } from './campaign-sums.js';
 import { doubtsOf, noticesOf } from './notices.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
@@ -13,12 +11,11 @@ import { doubtsOf, noticesOf } from './notices.js';
  * @param {number} now
  */
 export async function campaignRowsOf(db, outlines, now) {
-  const [context, days] = [await loadStatsContext(db), await retentionDays(db)];
+  const sumCampaign = await campaignSummer(db, now);
   const rows = [];
   for (const outline of outlines) {
-    const summary = await summaryOf(db, { id: outline.id, context, now });
-    const retention = { days, oldestAt: await oldestReadingIn(db, outline) };
-    const notices = [...noticesOf({ ...summary, retention }, now), ...doubtsOf(summary.costSums)];
+    const summary = await sumCampaign(outline);
+    const notices = [...noticesOf(summary, now), ...doubtsOf(summary.costSums)];
     rows.push({ ...outline, stats: summary.stats, notices });
   }
   return rows;

@@ -1,44 +1,51 @@
-import { isSmall, requireCollection } from '../../collections/collection-queries.js';
-import { oldestReadingIn, wholeSums } from '../../collections/listing-queries.js';
+import { requireCollection } from '../../collections/collection-queries.js';
+import { detailsOf } from '../../collections/collection.js';
 import { findStandings } from '../../deals/filter-queries.js';
-import { loadReport, loadReportSlices } from '../../reports/report.js';
-import { loadStatsContext, summaryOf } from '../../reports/summary.js';
-import { retentionDays } from '../../tracking/retention-queries.js';
+import { reportFor } from '../../reports/audiences.js';
 import { render } from '../render.js';
 import { factsOf } from './campaign-facts.js';
+import { campaignSummer } from './campaign-sums.js';
+import { costNote, creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
+import { agreedInWords, basisInWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
-import { completeness, flagOnPage, noticesOf } from './notices.js';
+import { completeness, noticesOf } from './notices.js';
 import { linkTo } from './pages.js';
-import { hasUsualOrder, slicesOf, tablesOf } from './tables.js';
-import { priceInWords } from './term-words.js';
+import { frozenRows, storedRows } from './table-rows.js';
+import { loadTables } from './tables.js';
 
-/** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { Summary } from '../../reports/summary.js' */
+/** @import { Reader } from '../../reports/audiences.js' */
 /** @import { Frame } from '../frame.js' */
-/** @import { CampaignFacts } from './campaign-facts.js' */
-/** @import { TableName, TableQuery, TableView } from './tables.js' */
+/** @import { TableQuery } from './tables.js' */
 
 /**
- * Which campaign is read, at which path, and whether its reader may see money. `frozen` is the id
- * of a frozen share link.
- * @typedef {{ id: string, base: string, costs: boolean, frozen?: string }} Reader
+ * Which campaign is read, by whom, and at which path. `frozen` is the id of a frozen share link.
+ * @typedef {Reader & { id: string, base: string, frozen?: string }} Visit
  */
 
-/** @typedef {Reader & { frame: Frame, query: TableQuery, storeOk: boolean, now: number }} PageRequest */
+/** @typedef {Visit & { frame: Frame, query: TableQuery, storeOk: boolean, now: number }} PageRequest */
 
 const MOST_NAMED = 3;
 
+/** A client's report is made for printing, so its pages are longer. */
+const PAGE_SIZES = { team: 50, client: 200 };
+
+/** @type {(request: PageRequest, dealCount: number) => Parameters<typeof loadTables>[1]} */
+const tableView = ({ query, audience, costs }, dealCount) => ({
+  query,
+  priced: costs && dealCount > 0,
+  pageSize: PAGE_SIZES[audience],
+});
+
 /**
  * A campaign's notices. One about a flag names its first deals.
- * @type {(db: Queries, outline: Outline, summary: Summary, request: PageRequest) => Promise<object[]>}
+ * @type {(db: Queries, summary: Parameters<typeof noticesOf>[0], request: PageRequest) => Promise<object[]>}
  */
-async function noticesFor(db, outline, summary, { id, frame, now }) {
-  const retention = { days: await retentionDays(db), oldestAt: await oldestReadingIn(db, outline) };
+async function noticesFor(db, summary, { id, frame, now }) {
   const troubled = Boolean(frame.troubles?.length);
   const notices = [];
-  for (const notice of noticesOf({ ...summary, retention, troubled }, now)) {
+  for (const notice of noticesOf({ ...summary, troubled }, now)) {
     const { code: flag } = notice;
     const deals = flag
       ? await findStandings(db, { collection: id, flag }, { after: ['', 0], limit: MOST_NAMED })
@@ -53,25 +60,48 @@ async function noticesFor(db, outline, summary, { id, frame, now }) {
   return notices;
 }
 
-/** @type {(db: Queries, request: PageRequest, view: TableView) => Promise<CampaignFacts & { totals?: Record<TableName, number>, notices: object[] }>} */
-async function loadLive(db, page, view) {
-  const { id, costs, frame, query, now } = page;
-  const request = { id, costs, shared: !frame.navigation, now };
+/**
+ * Its report holds only the rows of the page.
+ * @param {Queries} db
+ * @param {PageRequest} request
+ */
+async function loadLivePage(db, request) {
+  const { id, audience, query, now } = request;
   const outline = await requireCollection(db, id);
-  const summary = await summaryOf(db, { id, context: await loadStatsContext(db), now });
-  const { videoCount, dealCount } = outline;
-  // A search, or an order that has no index, needs the whole campaign.
-  const sliced = !isSmall(outline) && hasUsualOrder(query);
-  const totals = sliced
-    ? { videos: videoCount, deals: dealCount, creators: (await wholeSums(db, id)).creators ?? 0 }
-    : undefined;
-  const report = totals
-    ? await loadReportSlices(db, request, { outline, stats: summary.stats }, slicesOf(totals, view))
-    : await loadReport(db, request);
+  const sumCampaign = await campaignSummer(db, now);
+  const summary = await sumCampaign(outline);
+  const rows = storedRows(db, outline, request, String(query.q ?? ''));
+  const tables = await loadTables(rows, tableView(request, outline.dealCount));
+  const report = reportFor(request, {
+    collection: { id, ...detailsOf(outline), videos: [], deals: [] },
+    stats: summary.stats,
+    videos: tables.videos.rows,
+    creators: tables.creators.rows,
+    deals: tables.deals.rows,
+  });
   return {
-    ...(await factsOf(db, request, report, summary)),
-    totals,
-    notices: request.shared ? [] : await noticesFor(db, outline, summary, page),
+    ...(await factsOf(db, request, report, summary.costSums)),
+    tables: {
+      videos: { ...tables.videos, rows: report.videos },
+      creators: { ...tables.creators, rows: report.creators },
+      deals: { ...tables.deals, rows: report.deals },
+    },
+    notices: audience === 'team' ? await noticesFor(db, summary, request) : [],
+  };
+}
+
+/**
+ * @param {Queries} db
+ * @param {PageRequest} request
+ * @param {string} frozen
+ */
+async function loadFrozenPage(db, request, frozen) {
+  const facts = await loadFrozen(db, frozen);
+  const rows = frozenRows(facts.report, String(request.query.q ?? ''));
+  return {
+    ...facts,
+    tables: await loadTables(rows, tableView(request, facts.dealCount)),
+    notices: [],
   };
 }
 
@@ -80,26 +110,35 @@ async function loadLive(db, page, view) {
  * @param {PageRequest} request
  */
 export async function campaignPage(db, request) {
-  const { id, base, costs, frozen, frame, query, storeOk } = request;
-  const manager = Boolean(frame.navigation);
-  // A client's report is made for printing, so its pages are longer.
-  const view = { query, costs, pageSize: manager ? 50 : 200 };
-  const { report, totals, ...facts } = frozen
-    ? { ...(await loadFrozen(db, frozen)), totals: undefined, notices: [] }
-    : await loadLive(db, request, view);
-  const { name, currency, client, archived } = report.collection;
+  const { id, base, audience, costs, frozen, frame, query, storeOk } = request;
+  const { report, tables, ...facts } = frozen
+    ? await loadFrozenPage(db, request, frozen)
+    : await loadLivePage(db, request);
+  const { collection, stats } = report;
+  const { currency } = collection;
+  const forTeam = audience === 'team';
   const priced = costs && facts.dealCount > 0;
+  const context = { priced, currency, forTeam, gone: new Set(facts.gone) };
 
   return render('campaign', {
     ...facts,
-    ...{ frame, manager, id, base, currency, client, archived, priced },
-    ...{ completeness, priceInWords, flagOnPage, linkTo },
+    ...{ frame, forTeam, id, base, currency, priced, stats, agreedInWords, basisInWords },
+    name: collection.name || id,
+    client: collection.client,
+    archived: collection.archived,
+    files: forTeam ? `/collections/${id}` : base,
     frozen: Boolean(frozen),
     q: query.q ?? '',
-    name: name || id,
-    stats: report.stats,
-    storeOk: storeOk || Boolean(frozen),
-    gone: new Set(facts.gone),
-    tables: tablesOf(report, { ...view, costs: priced, totals }),
+    completeness: completeness(stats),
+    mayBeOld: stats.stale || !(storeOk || frozen),
+    costNote: stats.cost && costNote(stats.cost, facts),
+    tables: {
+      videos: { ...tables.videos, rows: tables.videos.rows.map(videoLine) },
+      creators: {
+        ...tables.creators,
+        rows: tables.creators.rows.map((row) => creatorLine(row, context)),
+      },
+      deals: { ...tables.deals, rows: tables.deals.rows.map((deal) => dealLine(deal, context)) },
+    },
   });
 }

@@ -1,7 +1,7 @@
 import { costFrom } from '../../deals/cost.js';
 import { creatorKeyOf } from '../../deals/standing.js';
 import { findByDueDate, standingsInParts } from '../../deals/filter-queries.js';
-import { addShare } from '../../platform/tally.js';
+import { addSums } from '../../platform/tally.js';
 import { totalsByCurrency } from '../../reports/all-deals.js';
 import { render } from '../render.js';
 import { creatorOf, dealRowsOf } from './deal-rows.js';
@@ -34,7 +34,7 @@ async function recordOf(db, creatorKey) {
       record.deals++;
       if (guarantee?.status === 'met') record.met++;
       if (guarantee?.status === 'met' || guarantee?.status === 'missed') record.decided++;
-      if (state === 'settled') settled.set(currency, addShare(settled.get(currency) ?? {}, cost));
+      if (state === 'settled') settled.set(currency, addSums(settled.get(currency) ?? {}, cost));
       if ((state === 'settled' || state === 'unresolved') && views !== null && sums.videos) {
         record.closed++;
         record.views = (record.views ?? 0) + views;

@@ -1,4 +1,4 @@
-import { dealName } from '../../deals/identity.js';
+import { dealName } from '../../deals/deal-names.js';
 import { showStanding } from '../../deals/standing.js';
 import { loadHeadings } from '../../events/event-queries.js';
 import { flagOnPage } from './notices.js';

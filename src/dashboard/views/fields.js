@@ -1,5 +1,5 @@
 import { listDealIds } from '../../deals/deal-queries.js';
-import { dealNamer } from '../../deals/identity.js';
+import { dealNamer } from '../../deals/deal-names.js';
 import { slugOf } from '../../platform/slug.js';
 import { count, money } from '../format.js';
 
@@ -12,8 +12,7 @@ import { count, money } from '../format.js';
  */
 export async function readField(db, { kind, text, role, currency, campaign = '' }) {
   if (kind === 'campaignId') return slugOf(text);
-  if (kind === 'dealId')
-    return dealNamer(await listDealIds(db, campaign))({ creator: text, videos: [] });
+  if (kind === 'dealId') return dealNamer(await listDealIds(db, campaign))({ creator: text });
   const { typedNumber, typedVideos } = await import('../../sheets/typed.js');
   if (kind === 'videos') return typedVideos(text);
   return typedNumber(text, { kind, role, currency }).map((value) => ({

@@ -2,9 +2,11 @@ import { listShares } from '../../access/share-queries.js';
 import { showShare } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
 import { collectionTag } from '../../collections/collection.js';
+import { dealTag } from '../../collections/preconditions.js';
 import { dealTable } from '../../deals/deal-queries.js';
 import { noSuchDeal } from '../../deals/deal.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
+import { dealName } from '../format.js';
 import { render } from '../render.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
@@ -57,11 +59,20 @@ export async function dealForm(db, request) {
   const subject = await subjectOf(db, request);
   const { id: collectionId, dealId } = request;
   const isNew = dealId === undefined;
+  /** @type {Terms | undefined} */
   const deal = isNew
     ? { id: '', videos: [] }
     : (await dealTable.get(db, [{ collectionId, id: dealId }]))[0]?.terms;
   if (!deal) throw noSuchDeal({ collectionId, id: String(dealId) });
-  return render('deal', { ...subject, deal, isNew, fields: fieldsOf(deal) });
+  const fields = fieldsOf(deal);
+  const name = deal.creator ? `Deal with ${deal.creator}` : `Deal: ${dealName(deal)}`;
+  return render('deal', {
+    ...subject,
+    ...{ deal, isNew, fields },
+    title: isNew ? 'New deal' : name,
+    etag: dealTag(deal, subject.collection.currency),
+    hasMorePrices: fields.some(({ section, value }) => section === 'more' && value),
+  });
 }
 
 /**

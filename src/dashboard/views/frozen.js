@@ -7,7 +7,7 @@ import { Problem } from '../../platform/problems.js';
 import { numberInWords, some } from '../../platform/text.js';
 import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
 import { loadReport } from '../../reports/report.js';
-import { loadStatsContext, summaryOf } from '../../reports/summary.js';
+import { loadSums } from '../../reports/stats-queries.js';
 import { factsOf } from './campaign-facts.js';
 import { chartData } from './chart.js';
 
@@ -29,16 +29,16 @@ export async function freezeReport(db, { id, costs, now }) {
       `A frozen report holds at most ${numberInWords(MOST_LINES)} videos and deals together. Send an export instead.`,
     );
   }
-  const request = { id, costs, shared: true, now };
-  const summary = await summaryOf(db, { id, context: await loadStatsContext(db), now });
-  const { pending } = summary.stats.videos;
+  const request = { id, audience: /** @type {const} */ ('client'), costs, now };
+  const sums = await loadSums(db, id);
+  const { pending } = sums.videos;
   if (pending > 0) {
     throw new Problem(
       'report_not_ready',
       `${some(pending, 'video is', 'videos are')} still to be read, and a final report would lack the figures for good. Try again once all are read.`,
     );
   }
-  const facts = await factsOf(db, request, await loadReport(db, request), summary);
+  const facts = await factsOf(db, request, await loadReport(db, request), sums.cost);
   const chart = await chartData(db, { id, now });
   return gzipSync(JSON.stringify({ ...facts, chart })).toString('base64');
 }
@@ -51,7 +51,10 @@ export async function freezeReport(db, { id, costs, now }) {
 export async function loadFrozen(db, id) {
   const [row] = await frozenTable.get(db, [{ id }]);
   if (!row) throw noSuchLink();
-  return JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
+  const facts = JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
+  // One that was stored in format 2 does not name its audience.
+  facts.report.audience = 'client';
+  return facts;
 }
 
 /**

@@ -1,16 +1,21 @@
 import { findOutline } from '../../collections/collection-queries.js';
-import { previewCost } from '../../deals/cost-preview.js';
+import { loadCostSums } from '../../deals/cost-queries.js';
+import { costFrom } from '../../deals/cost.js';
 import { CAMPAIGN_COLUMNS, SHEET_CHOICES } from '../../sheets/choices.js';
 import { loadVideos } from '../../videos/video-queries.js';
+import { dealName, money, some } from '../format.js';
 import { render } from '../render.js';
 import { MOST_ROWS, controlsOf } from './sheet-controls.js';
 import { changesInWords, otherTermsInWords, priceInWords } from './term-words.js';
 
-/** @import { Changes } from '../../collections/changes.js' */
-/** @import { EditResult } from '../../collections/collection-commands.js' */
 /** @import { Outline } from '../../collections/collection-queries.js' */
+/** @import { Collection } from '../../collections/collection.js' */
+/** @import { Cost, CostSums } from '../../deals/cost.js' */
+/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
+/** @import { Changes } from '../../sheets/campaign/changes.js' */
+/** @import { SheetEntry, SheetReport } from '../../sheets/campaign/merge.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
 
 /** The skipped rows that can be put back. */
@@ -18,49 +23,107 @@ const REVERSIBLE = ['left_out', 'cancelled', 'total'];
 
 const ROLES = Object.fromEntries(CAMPAIGN_COLUMNS.map(({ role, label }) => [role, label]));
 
-/**
- * @typedef {object} Trial a sheet, with the result or the problem of its dry run
- * @property {string} id
- * @property {number} now
- * @property {Uint8Array} bytes
- * @property {Choices} choices
- * @property {boolean} [skipInvalid]
- * @property {EditResult} [result]
- * @property {PlainProblem} [problem]
- */
+/** @typedef {{ json: string, report: string, rows: string, cost: CostSums }} DryRun as `putSheet` gives it */
 
 /**
- * The dry run's result has deals but not their rows, so the sheet is read again for those.
- * @param {Queries} db
- * @param {Trial} trial
- * @param {Outline | null} stored
+ * The result or the problem of a sheet's dry run.
+ * @typedef {{ id: string, choices: Choices, skipInvalid?: boolean, problem?: PlainProblem } & Partial<DryRun>} Trial
  */
-async function readingOf(db, { bytes, choices, skipInvalid, result, now }, stored) {
-  /** @type {Changes} */
-  const changes = JSON.parse(String(result?.changes));
-  const collection = JSON.parse(String(result?.saved));
-  const { readCampaignSheet } = await import('../../sheets/campaign/campaign-sheet.js');
-  const options = { choices, skipInvalid, remembered: stored?.choices, currency: stored?.currency };
-  const { entries, report } = await readCampaignSheet(bytes, options);
-  const read = entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
-  const { skipped } = report;
-  const rows = [
-    ...read.slice(0, MOST_ROWS),
-    ...skipped
-      .slice(0, MOST_ROWS)
-      .map(({ row, code, reason }) => ({ rows: [row], reason, chosen: REVERSIBLE.includes(code) })),
-  ].sort((a, b) => a.rows[0] - b.rows[0]);
+
+/** @param {Changes['added']} side */
+const sizeInWords = ({ videos, deals }) =>
+  `${some(videos.length, 'video')} and ${some(deals.length, 'deal')}`;
+
+/** @param {Cost} cost */
+function costInWords({ currency, total, complete, booked, exposure }) {
+  return {
+    total: money(total, currency) + (total !== null && !complete ? ', and some unknown' : ''),
+    booked: money(booked, currency),
+    exposure: exposure === null ? 'no limit known' : money(exposure, currency),
+  };
+}
+
+/**
+ * What saving would add, change and remove.
+ * @type {(db: Queries, changes: Changes, collection: Collection, stored: Outline | null) => Promise<object>}
+ */
+async function describeChanges(db, { added, changed, removed }, { deals, currency }, stored) {
+  const names = new Map(deals.map((deal) => [deal.id, dealName(deal)]));
+  const leaving = removed.videos.slice(0, MOST_ROWS);
+  const titles = await loadVideos(db, leaving);
+  return {
+    removed: removed.videos.length + removed.deals.length > 0 && {
+      size: sizeInWords(removed),
+      deals: removed.deals.slice(0, MOST_ROWS).map((deal) => dealName(deal)),
+      videos: leaving.map((id) => ({ id, title: titles.get(id)?.title ?? 'Video' })),
+      hasMore: Math.max(removed.deals.length, removed.videos.length) > MOST_ROWS,
+    },
+    added: {
+      size: sizeInWords(added),
+      deals: added.deals.slice(0, MOST_ROWS).map(({ id }) => names.get(id)),
+      hasMore: added.deals.length > MOST_ROWS,
+      hasVideos: added.videos.length > 0,
+    },
+    changedCount: changed.deals.length,
+    changed: changed.deals.slice(0, MOST_ROWS).map(({ id, terms }) => {
+      const words = [
+        terms.id && `Deal ID: ${id}`,
+        changesInWords(terms, currency, stored?.currency),
+      ];
+      return { name: names.get(id), text: words.filter(Boolean).join('; ') };
+    }),
+    currency: changed.currency,
+  };
+}
+
+/** @type {(db: Queries, dryRun: DryRun, stored: Outline | null) => Promise<object>} */
+async function describeDryRun(db, dryRun, stored) {
+  /** @type {Collection} */
+  const collection = JSON.parse(dryRun.json);
+  /** @type {SheetReport & { changes: Changes }} */
+  const report = JSON.parse(dryRun.report);
+  /** @type {{ first: SheetEntry[], count: number }} */
+  const read = JSON.parse(dryRun.rows);
+  const skipped = report.skipped
+    .slice(0, MOST_ROWS)
+    .map(({ row, code, reason }) => ({ rows: [row], reason, chosen: REVERSIBLE.includes(code) }));
+  const rows = [...read.first, ...skipped].sort((a, b) => a.rows[0] - b.rows[0]);
+
+  const before = stored && costFrom(await loadCostSums(db, stored.id), stored.currency);
+  const after = costFrom(dryRun.cost, collection.currency);
+  const hasDeals = collection.deals.length > 0 || stored?.dealCount;
   return {
     ...report,
     collection,
-    warnings: JSON.parse(String(result?.warnings)),
-    cost: await previewCost(db, collection, stored?.currency ?? null, now),
-    changes,
     rows,
-    unlisted: read.length + skipped.length - rows.length,
+    unlisted: read.count + report.skipped.length - rows.length,
     replaces: stored !== null,
-    leaving: await loadVideos(db, changes.removed.videos.slice(0, MOST_ROWS)),
+    changes: await describeChanges(db, report.changes, collection, stored),
+    costs: hasDeals && (before ? [before, after] : [after]).map(costInWords),
   };
+}
+
+/**
+ * For each row in doubt, the question which stored deal it is.
+ * @param {{ row: number, terms: DraftTerms, deals: Terms[] }[]} matches
+ * @param {string | null} currency
+ */
+function matchQuestions(matches, currency) {
+  /** @param {DraftTerms} terms */
+  function inWords(terms) {
+    const videos =
+      terms.videos.length > 0 ? `video ${terms.videos.slice(0, 3).join(', ')}` : 'no video yet';
+    return [priceInWords(terms, currency), otherTermsInWords(terms, currency), videos]
+      .filter(Boolean)
+      .join(' · ');
+  }
+  return matches.map(({ row, terms, deals }) => {
+    /** @type {(label: string, id: string) => object} */
+    const answer = (label, id) => ({ label, parameter: 'match', value: `${row}:${id}` });
+    const stored = deals.map((deal) => answer(`${dealName(deal)}: ${inWords(deal)}`, deal.id));
+    const creator = terms.creator ?? 'no name';
+    return { row, creator, terms: inWords(terms), answers: [...stored, answer('A new deal', '')] };
+  });
 }
 
 /**
@@ -71,14 +134,16 @@ async function readingOf(db, { bytes, choices, skipInvalid, result, now }, store
 export async function importPreview(db, trial) {
   const { id, skipInvalid, problem } = trial;
   const stored = await findOutline(db, id);
+  const matches = /** @type {Parameters<typeof matchQuestions>[0] | undefined} */ (
+    problem?.extra.matches
+  );
   return render('preview', {
     ...controlsOf(SHEET_CHOICES, ROLES, trial),
-    ...(!problem && (await readingOf(db, trial, stored))),
+    ...(!problem && (await describeDryRun(db, /** @type {DryRun} */ (trial), stored))),
+    matches: matches && matchQuestions(matches, stored?.currency ?? null),
     id,
     skipInvalid,
-    currency: stored?.currency ?? null,
     priceInWords,
     otherTermsInWords,
-    changesInWords,
   });
 }

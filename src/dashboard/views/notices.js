@@ -114,6 +114,7 @@ function toneOf(code) {
     'unresolved',
     'make_good_owed',
     'sheet_warning',
+    'price_overridden',
     'at_risk',
     'upload_suggested',
     'channel_unknown',

@@ -1,37 +1,25 @@
 import { randomUUID } from 'node:crypto';
-import { loadDeals, rivalWindows } from '../../deals/deal-queries.js';
+import { loadDeals, windowsPricedElsewhere } from '../../deals/deal-queries.js';
 import { showDeal } from '../../deals/deal.js';
 import { listPayments, listSettlements } from '../../deals/record-queries.js';
 import { CAUSES } from '../../deals/settlement.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { loadHeadings } from '../../events/event-queries.js';
-import { latestOfTrail } from '../../events/trail-queries.js';
-import { ACTIONS } from '../../events/trail.js';
+import { dealName } from '../format.js';
 import { render } from '../render.js';
 import { creatorOf } from './deal-rows.js';
+import { loadDealTrail } from './deal-trail.js';
+import { agreedInWords, basisInWords } from './evidence-words.js';
 import { subjectOf } from './forms.js';
 import { flagOnPage } from './notices.js';
-import { changesInWords, otherTermsInWords, priceInWords } from './term-words.js';
+import { otherTermsInWords, priceInWords } from './term-words.js';
 import { watchingOf } from './watching.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { FormRequest } from './forms.js' */
 
 const MOST_SETTLEMENTS = 20;
-const MOST_RIVALS = 20;
-const MOST_ENTRIES = 100;
-
-/**
- * A voided payment is named by what it was, and not as a list of things that are no longer set.
- * @param {Parameters<typeof changesInWords>[0]} changes
- */
-const asRecorded = (changes) =>
-  Object.fromEntries(
-    Object.entries(changes).map(([name, { from, to }]) => [
-      name,
-      to === null ? { from: null, to: from } : { from, to },
-    ]),
-  );
+const MOST_ELSEWHERE = 20;
 
 /**
  * One deal with all its records. It prints as a statement for the creator.
@@ -46,12 +34,16 @@ export async function statementPage(db, request) {
   const [loaded] = await loadDeals(db, [standing]);
   const deal = showDeal(loaded);
   const after = Math.max(0, (settlement?.number ?? 0) - MOST_SETTLEMENTS);
-  const trail = await latestOfTrail(db, key, MOST_ENTRIES + 1);
-  const rivals = standing.sums.twice ? await rivalWindows(db, key, MOST_RIVALS) : [];
+  const pricedElsewhere = standing.sums.twice
+    ? await windowsPricedElsewhere(db, key, MOST_ELSEWHERE)
+    : [];
   return render('statement', {
     ...subject,
     ...(await watchingOf(db, loaded)),
     deal,
+    who: dealName(deal, deal.evidence[0]?.title),
+    agreedInWords,
+    basisInWords,
     creator: creatorOf(standing),
     currency,
     now: request.now,
@@ -72,17 +64,11 @@ export async function statementPage(db, request) {
     dismissals: deal.dismissals.map(flagOnPage),
     settlements: await listSettlements(db, key, { after, limit: MOST_SETTLEMENTS }),
     causes: CAUSES,
-    rivals,
-    campaigns: await loadHeadings(db, rivals),
+    pricedElsewhere,
+    campaigns: await loadHeadings(db, pricedElsewhere),
     payments: await listPayments(db, key),
     // Made with the page, so that sending its form twice records one payment.
     paymentId: randomUUID(),
-    trail: trail.slice(0, MOST_ENTRIES).map(({ at, author, action, changes }) => ({
-      at,
-      author,
-      action: ACTIONS[action],
-      text: changesInWords(action === 'payment.voided' ? asRecorded(changes) : changes, currency),
-    })),
-    longerTrail: trail.length > MOST_ENTRIES,
+    ...(await loadDealTrail(db, standing)),
   });
 }

@@ -1,9 +1,6 @@
-import { parseVideo } from '../../videos/video-urls.js';
 import { linkTo } from './pages.js';
-import { searchFor } from './search.js';
-import { orderOf, sorted } from './sorting.js';
+import { orderOf } from './sorting.js';
 
-/** @import { Slice } from '../../collections/listing-queries.js' */
 /** @import { Report } from '../../reports/report.js' */
 /** @import { PageQuery } from './pages.js' */
 /** @import { TableColumn } from './sorting.js' */
@@ -11,7 +8,9 @@ import { orderOf, sorted } from './sorting.js';
 /** @typedef {PageQuery} TableQuery such as `videos=-views&videosPage=2` */
 
 const MOST_ROWS = 5000;
-const [text, own, cost] = [{ text: true }, { own: true }, { own: true, cost: true }];
+const text = { text: true };
+const own = { own: true };
+const cost = { own: true, cost: true };
 
 /** @type {TableColumn<Report['videos'][number]>[]} */
 const VIDEOS = [
@@ -50,92 +49,68 @@ const DEALS = [
   ['cpm', 'Window CPM', (deal) => deal.effectiveCpm, cost],
 ];
 
-const USUAL_ORDERS = { videos: '-views', creators: '-views', deals: 'creator' };
-
-/** @typedef {keyof typeof USUAL_ORDERS} TableName */
-/** @typedef {{ query: TableQuery, costs: boolean, pageSize: number }} TableView */
+/** @typedef {Pick<Report, 'videos' | 'creators' | 'deals'>} Lists */
 
 /**
- * Whether nothing is searched for, and each table is in the order that a large collection stores.
- * @param {TableQuery} query
+ * Finds one page of a list, and counts the list. `valueOf` gives what `order` stands for in a row.
+ * @template Row
+ * @typedef {(wanted: { order: string, valueOf: TableColumn<Row>[2], descending: boolean, offset: number, limit: number })
+ *   => Promise<{ rows: Row[], total: number }>} FindRows
  */
-export function hasUsualOrder(query) {
-  return (
-    !query.q &&
-    Object.entries(USUAL_ORDERS).every(([name, order]) => (query[name] ?? order) === order)
-  );
-}
 
-/** @type {(name: string, total: number, view: TableView) => Slice & { page: number, pages: number }} */
-function sliceFor(name, total, { query, pageSize }) {
-  const limit = query.all ? MOST_ROWS : pageSize;
-  const pages = Math.max(1, Math.ceil(total / limit));
-  const page = Math.min(pages, Number(query[`${name}Page`] ?? 1));
-  return { page, pages, offset: (page - 1) * limit, limit };
-}
-
-/**
- * The rows that the page shows of each table.
- * @param {Record<TableName, number>} totals
- * @param {TableView} view
- */
-export function slicesOf({ videos, creators, deals }, view) {
-  return {
-    videos: sliceFor('videos', videos, view),
-    creators: sliceFor('creators', creators, view),
-    deals: sliceFor('deals', deals, view),
-  };
-}
+/** @typedef {{ [Name in keyof Lists]: FindRows<Lists[Name][number]> }} RowFinders */
 
 /**
  * One page of each of a report's tables, with the links that sort and turn it.
- * @param {Report} report
- * @param {TableView & { totals?: Record<TableName, number> }} view with `totals`, the report holds
- *   only the rows of `slicesOf`
+ * @param {RowFinders} find
+ * @param {{ query: TableQuery, priced: boolean, pageSize: number }} view
  */
-export function tablesOf({ videos, creators, deals }, view) {
-  const { query, costs, totals } = view;
+export async function loadTables(find, { query, priced, pageSize }) {
+  const limit = query.all ? MOST_ROWS : pageSize;
 
   /** @param {PageQuery} changes */
   const linkWith = (changes) => linkTo('', { ...query, ...changes });
 
   /**
    * @template Row
-   * @param {TableName} name
-   * @param {TableColumn<Row>[]} all
-   * @param {Row[]} rows
+   * @param {keyof Lists} name
+   * @param {TableColumn<Row>[]} allColumns
+   * @param {string} usualOrder
+   * @param {FindRows<Row>} findRows
    */
-  function table(name, all, rows) {
-    const columns = all.filter(([, , , traits]) => costs || !traits?.cost);
-    const { headings, valueOf, sign } = orderOf(columns, query[name], USUAL_ORDERS[name], (order) =>
-      linkWith({ [name]: order, [`${name}Page`]: undefined }),
+  async function table(name, allColumns, usualOrder, findRows) {
+    const pageName = `${name}Page`;
+    const columns = allColumns.filter(([, , , traits]) => priced || !traits?.cost);
+    const { by, valueOf, sign, headings } = orderOf(columns, query[name], usualOrder, (order) =>
+      linkWith({ [name]: order, [pageName]: undefined }),
     );
-    const total = totals?.[name] ?? rows.length;
-    const { page, pages, offset: start, limit } = sliceFor(name, total, view);
+    /** @param {number} page */
+    const findPage = (page) =>
+      findRows({ order: by, valueOf, descending: sign < 0, offset: (page - 1) * limit, limit });
+
+    let page = Number(query[pageName] ?? 1);
+    let { rows, total } = await findPage(page);
+    if (rows.length === 0 && page > 1) {
+      // A page past the end stands for the last.
+      page = Math.max(1, Math.ceil((await findPage(1)).total / limit));
+      ({ rows, total } = await findPage(page));
+    }
     return {
       name,
       headings,
-      rows: totals ? rows : sorted(rows, valueOf, sign).slice(start, start + limit),
-      start,
+      rows,
+      start: (page - 1) * limit,
       total,
-      previous: page > 1 && linkWith({ [`${name}Page`]: page - 1 }),
-      next: page < pages && linkWith({ [`${name}Page`]: page + 1 }),
-      more: pages > 1 && !query.all && linkWith({ all: 'true', [`${name}Page`]: undefined }),
+      previous: page > 1 && linkWith({ [pageName]: page - 1 }),
+      next: page * limit < total && linkWith({ [pageName]: page + 1 }),
+      more: total > limit && !query.all && linkWith({ all: 'true', [pageName]: undefined }),
       most: MOST_ROWS,
     };
   }
 
-  const search = String(query.q ?? '').trim();
-  const linked = /[/=]/.test(search) ? parseVideo(search) : {};
-  const has = searchFor('id' in linked ? String(linked.id) : search);
-  const found = {
-    videos: videos.filter((row) => has(row.id, row.title, row.channelTitle, row.creator)),
-    creators: creators.filter((row) => has(row.creator)),
-    deals: deals.filter((row) => has(row.id, row.creator, ...row.videos)),
-  };
   return {
-    videos: table('videos', VIDEOS, found.videos),
-    creators: table('creators', CREATORS, found.creators),
-    deals: table('deals', DEALS, found.deals),
+    videos: await table('videos', VIDEOS, '-views', find.videos),
+    creators: await table('creators', CREATORS, '-views', find.creators),
+    deals: await table('deals', DEALS, 'creator', find.deals),
   };
 }

@@ -84,43 +84,60 @@ export function otherTermsInWords(terms, currency) {
   return words.join(' · ');
 }
 
+/** Fields of the trail that say nothing to a reader. */
+const UNSPOKEN = ['payment', 'lastSettlement'];
+
 /**
- * What an entry of the trail has changed, with terms by their labels.
+ * A field of the trail that is no term.
+ * @type {(name: string, value: unknown, currency: string | null) => string}
+ */
+function fieldInWords(name, value, currency) {
+  if (value === null) return 'not set';
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'number' && name !== 'settlement') return money(value, currency);
+  if (name.endsWith('At')) return date(String(value));
+  if (name === 'dismissed') return FLAG_TYPES[/** @type {FlagCode} */ (value)].label;
+  return typeof value === 'object' ? `${count(Object(value).views)} views` : String(value);
+}
+
+/** @param {string} name such as `paidAt`, or a reading's video and time */
+function labelOfField(name) {
+  if (name.includes(' ')) return name;
+  const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  return words[0].toUpperCase() + words.slice(1);
+}
+
+/**
+ * What has changed, with terms by their labels. Where the changes name currencies, each side's
+ * amounts are in its own.
  * @param {TrailEntry['changes']} changes
  * @param {string | null} currency
+ * @param {string | null} [currencyBefore]
  */
-export function changesInWords(changes, currency) {
-  const [was, is] = /** @type {const} */ (['from', 'to']).map((side) =>
-    Object.fromEntries(Object.entries(changes).map(([name, change]) => [name, change[side]])),
-  );
-  const terms = TERM_FIELDS.filter(
-    ({ kind, path }) => kind !== 'id' && path.split('/')[0] in changes,
-  ).map((field) => ({
-    label: field.label,
-    sides: [was, is].map((side) => termInWords(field, termAt(side, field.path), currency)),
-  }));
-  /** @type {(name: string, side: Record<string, unknown>) => string} */
-  const plain = (name, { [name]: value, currency: own }) => {
-    if (value === null) return 'not set';
-    if (typeof value === 'number' && name !== 'settlement')
-      return money(value, own ? String(own) : currency);
-    if (name.endsWith('At')) return date(String(value));
-    if (name === 'dismissed') return FLAG_TYPES[/** @type {FlagCode} */ (value)].label;
-    return typeof value === 'object' ? `${count(Object(value).views)} views` : String(value);
-  };
-  const others = Object.keys(changes)
-    .filter((name) => !(name in TERMS) && name !== 'payment' && name !== 'lastSettlement')
-    .map((name) => ({
-      label: name.includes(' ')
-        ? name
-        : name[0].toUpperCase() +
-          name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`),
-      sides: [was, is].map((side) => plain(name, side)),
-    }));
-  return [...terms, ...others]
-    .filter(({ sides: [from, to] }) => from !== 'not set' || to !== 'not set')
-    .map(
-      ({ label, sides: [from, to] }) => `${label}: ${from === 'not set' ? to : `${from} → ${to}`}`,
-    )
-    .join(' · ');
+export function changesInWords(changes, currency, currencyBefore = currency) {
+  /** @type {(side: 'from' | 'to', usual: string | null) => Map<string, string>} by label */
+  function sideInWords(side, usual) {
+    const values = Object.fromEntries(
+      Object.entries(changes).map(([name, change]) => [name, change[side]]),
+    );
+    const own = 'currency' in changes ? /** @type {string | null} */ (values.currency) : usual;
+    const words = new Map();
+    for (const field of TERM_FIELDS) {
+      if (field.kind !== 'id' && field.path.split('/')[0] in changes)
+        words.set(field.label, termInWords(field, termAt(values, field.path), own));
+    }
+    for (const [name, value] of Object.entries(values)) {
+      // A payment has the currency that it was recorded in, and the sum that is paid has the deal's.
+      if (!(name in TERMS) && !UNSPOKEN.includes(name))
+        words.set(labelOfField(name), fieldInWords(name, value, name === 'paid' ? usual : own));
+    }
+    return words;
+  }
+  const before = sideInWords('from', currencyBefore);
+  const parts = [...sideInWords('to', currency)].flatMap(([label, to]) => {
+    const from = before.get(label);
+    if (from !== 'not set') return `${label}: ${from} → ${to}`;
+    return to === 'not set' ? [] : `${label}: ${to}`;
+  });
+  return parts.join(' · ');
 }

@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { followChanges, isEmpty, mergeEvictions } from '../db/change-log.js';
-import { commit } from '../db/commit.js';
+import { commit, isHeavy } from '../db/commit.js';
 import { openDatabase } from '../db/database.js';
 import { storeUnavailable } from '../db/failures.js';
-import { inTurns, isHeavy } from '../db/turns.js';
+import { inTurns } from '../db/turns.js';
 import { groupBy } from '../lists.js';
 import { messageOf, toPlain } from '../problems.js';
 import { holdsLongText, unpack } from './batches.js';

@@ -23,7 +23,13 @@ import { readLedger } from './ledger.js';
  *   many(tx: Transaction, list: Args[]): Promise<(Result | Error)[]> }} Bulk
  */
 
-/** @typedef {((tx: Transaction, args: never) => Promise<unknown>) | Bulk<never, unknown>} Command */
+/**
+ * A command that may take long. It runs by itself, and in turn with the other calls of its key.
+ * @template Args, Result
+ * @typedef {{ keyOf(args: Args): string, one(tx: Transaction, args: Args): Promise<Result> }} Heavy
+ */
+
+/** @typedef {((tx: Transaction, args: never) => Promise<unknown>) | Bulk<never, unknown> | Heavy<never, unknown>} Command */
 
 /**
  * Commands as a worker calls them. A call resolves once the write is on disk and every worker has
@@ -31,6 +37,7 @@ import { readLedger } from './ledger.js';
  * @template Commands
  * @typedef {{ [Name in keyof Commands]:
  *   Commands[Name] extends Bulk<infer Args, infer Result> ? (args: Args) => Promise<Result>
+ *   : Commands[Name] extends Heavy<infer Args, infer Result> ? (args: Args) => Promise<Result>
  *   : Commands[Name] extends (tx: never, args: infer Args) => infer Result ? (args: Args) => Result
  *   : never }} Writes
  */
@@ -41,7 +48,8 @@ import { readLedger } from './ledger.js';
 
 /**
  * Runs calls in one durable transaction. Each is under a savepoint, so one that fails leaves its
- * neighbours whole. Only a failure of the database fails them all. Once `budget.ms` has passed, and
+ * neighbours whole. So does one whose arguments have `dryRun`: it runs like any other, and is then
+ * rolled back. Only a failure of the database fails them all. Once `budget.ms` has passed, and
  * `budget.atLeast` calls have run, the rest are left for the next commit, and have no result.
  * @param {Database} db
  * @param {WriterSetup} setup
@@ -56,7 +64,7 @@ export function commit(db, { commands, format, settings }, calls, budget) {
       throw storeUnavailable('a newer release has migrated it; upgrade this machine');
 
     /** @type {Touched} */
-    const touched = { edited: [], read: [] };
+    let touched = { edited: [], read: [] };
     let wrote = false;
     /** @type {Transaction} */
     const tx = {
@@ -72,19 +80,21 @@ export function commit(db, { commands, format, settings }, calls, budget) {
 
     /** @type {(group: Call[]) => Promise<CallResult[]>} */
     async function run(group) {
-      const command = commands[group[0].name];
-      const list = group.map((call) => call.args);
+      const before = { touched: { ...touched }, wrote };
+      async function rollBack() {
+        await session.script('ROLLBACK TO command; RELEASE command');
+        ({ touched, wrote } = before);
+      }
       await session.run('SAVEPOINT command');
       try {
-        const values =
-          'many' in command ? await command.many(tx, list) : [await command(tx, list[0])];
-        await session.run('RELEASE command');
+        const values = await execute(tx, commands[group[0].name], group);
+        await (isDryRun(group[0]) ? rollBack() : session.run('RELEASE command'));
         return values.map((value) =>
           value instanceof Error ? { problem: toPlain(value) } : { value },
         );
       } catch (error) {
         if (isStoreFailure(error)) throw error;
-        await session.script('ROLLBACK TO command; RELEASE command');
+        await rollBack();
         if (group.length === 1) return [{ problem: toPlain(error) }];
         const alone = [];
         for (const call of group) alone.push(...(await run([call])));
@@ -105,6 +115,16 @@ export function commit(db, { commands, format, settings }, calls, budget) {
   });
 }
 
+/** @param {Call} call */
+const isDryRun = ({ args }) => Object(args).dryRun === true;
+
+/** @type {(tx: Transaction, command: Command, group: Call[]) => Promise<unknown[]>} */
+async function execute(tx, command, group) {
+  const list = group.map((call) => call.args);
+  if ('many' in command) return command.many(tx, list);
+  return [await ('one' in command ? command.one(tx, list[0]) : command(tx, list[0]))];
+}
+
 /**
  * Consecutive calls of one bulk command, with distinct keys, form a group.
  * @type {(calls: Call[], commands: Record<string, Command>) => Call[][]}
@@ -112,27 +132,40 @@ export function commit(db, { commands, format, settings }, calls, budget) {
 function groupsOf(calls, commands) {
   /** @type {Call[][]} */
   const groups = [];
+  /** Those of the last group, if that may grow. */
   const keys = new Set();
   for (const call of calls) {
-    const bulk = bulkOf(call, commands);
-    const key = bulk && !bulk.isHeavy?.(call.args) ? (bulk.keyOf?.(call.args) ?? call) : null;
+    const key = keyOfCall(call, commands);
+    const mayShare =
+      'many' in Object(commands[call.name]) && !isHeavy(call, commands) && !isDryRun(call);
     const last = groups.at(-1);
-    if (key !== null && last?.[0].name === call.name && !keys.has(key) && !keys.has(null))
+    if (mayShare && keys.size > 0 && last?.[0].name === call.name && !keys.has(key))
       last.push(call);
     else {
       groups.push([call]);
       keys.clear();
     }
-    keys.add(key);
+    if (mayShare) keys.add(key);
   }
   return groups;
+}
+
+/**
+ * Calls with one key take turns. That of a plain function is the function.
+ * @param {Call} call
+ * @param {Record<string, Command>} commands
+ */
+export function keyOfCall(call, commands) {
+  const command = commands[call.name];
+  return typeof command === 'object' ? (command.keyOf?.(call.args) ?? call) : command;
 }
 
 /**
  * @param {Call} call
  * @param {Record<string, Command>} commands
  */
-export function bulkOf({ name }, commands) {
+export function isHeavy({ name, args }, commands) {
   const command = commands[name];
-  return command && 'many' in command ? command : undefined;
+  if (typeof command !== 'object') return false;
+  return 'one' in command || (command.isHeavy?.(args) ?? false);
 }

@@ -2,7 +2,8 @@ import { OperatorError, messageOf } from '../problems.js';
 
 /**
  * Runs the SQL that both databases share. Parameters are `?`. In a FROM clause, `TEXTS[json] t`
- * gives a JSON array's strings and `TUPLES[json] t` its arrays, each as `t.value`. JSON is built
+ * gives a JSON array's strings and `TUPLES[json] t` its arrays, each as `t.value`. The strings'
+ * order is that of `t.key`. JSON is built
  * with SQLite's `json_array`, `json_object` and `json_group_array`. PostgreSQL disregards `INDEXED BY`,
  * and a migration's `CREATE COVERING INDEX`.
  * @typedef {object} Queries

@@ -20,7 +20,10 @@ function translate(error) {
 function dialect(sql) {
   let count = 0;
   return sql
-    .replace(/TEXTS\[(.+?)\] (\w+)/g, 'jsonb_array_elements_text(($1)::jsonb) AS $2(value)')
+    .replace(
+      /TEXTS\[(.+?)\] (\w+)/g,
+      'jsonb_array_elements_text(($1)::jsonb) WITH ORDINALITY AS $2(value, key)',
+    )
     .replace(/TUPLES\[(.+?)\] (\w+)/g, 'jsonb_array_elements(($1)::jsonb) AS $2(value)')
     .replace(/ INDEXED BY \w+/g, '')
     .replaceAll('json_group_array(', 'json_agg(')

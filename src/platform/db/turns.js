@@ -1,4 +1,4 @@
-import { bulkOf } from './commit.js';
+import { isHeavy, keyOfCall } from './commit.js';
 
 /** @import { Call, Command } from './commit.js' */
 
@@ -19,9 +19,6 @@ function inRounds(items, keyOf) {
 
 const HEAVY = Symbol('all heavy calls');
 
-/** @type {(call: Call, commands: Record<string, Command>) => boolean} */
-export const isHeavy = (call, commands) => bulkOf(call, commands)?.isHeavy?.(call.args) ?? false;
-
 /**
  * Waiting calls in the rounds that they should run in. A round has one call for each collection,
  * one of each command that has no key, and one heavy call in all. So a small write waits for one
@@ -32,10 +29,7 @@ export const isHeavy = (call, commands) => bulkOf(call, commands)?.isHeavy?.(cal
  */
 export function inTurns(calls, commands) {
   /** @param {Call} call */
-  function keyOf(call) {
-    const bulk = bulkOf(call, commands);
-    return bulk ? (bulk.keyOf?.(call.args) ?? call) : commands[call.name];
-  }
+  const keyOf = (call) => keyOfCall(call, commands);
   const byKey = inRounds(calls, keyOf).flat();
   return inRounds(byKey, (call) => (isHeavy(call, commands) ? HEAVY : keyOf(call)));
 }

@@ -3,7 +3,7 @@ import { Problem } from '../problems.js';
 
 /** @import { FastifyError, FastifyReply, FastifyRequest } from 'fastify' */
 
-const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'DELETE'];
+const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 const TYPE = 'application/problem+json; charset=utf-8';
 
 /**

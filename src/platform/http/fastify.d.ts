@@ -2,9 +2,13 @@ import type * as http from 'node:http';
 import type * as fastify from 'fastify';
 import type { FromSchema, JSONSchema } from 'json-schema-to-ts';
 
-/** Gives a route's `params` and `query` the types that its schemas describe. */
+/** Gives a route's `params`, `query` and small `body` the types that its schemas describe. */
 export interface SchemaTypes extends fastify.FastifyTypeProvider {
-  validator: this['schema'] extends JSONSchema ? FromSchema<this['schema']> : unknown;
+  validator: this['schema'] extends { readBody(bytes: never): infer Body }
+    ? Body
+    : this['schema'] extends JSONSchema
+      ? FromSchema<this['schema']>
+      : unknown;
   serializer: unknown;
 }
 

@@ -10,21 +10,18 @@ import { violationsOf } from './validation.js';
 /** @import { BadEntry } from '../problems.js' */
 /** @import { Schema } from './schemas.js' */
 
+/** Blank space and byte order marks, in UTF-8 or UTF-16. */
+const BEFORE_TEXT = new Set([0x00, 0x09, 0x0a, 0x0d, 0x20, 0xef, 0xbb, 0xbf, 0xfe, 0xff]);
+const BRACE = 0x7b;
+
 /**
- * Clients often name no content type, or curl's default, so the body's opening decides then.
+ * Clients often name no content type, or curl's default, so a body that opens with a brace is JSON too.
  * @param {Uint8Array} bytes
  * @param {string} [contentType]
  */
 export function isJson(bytes, contentType = '') {
-  // Past white space, byte-order marks, and the NULs of UTF-16.
-  const first = bytes.find((byte) => byte > 0x20 && ![0xef, 0xbb, 0xbf, 0xfe, 0xff].includes(byte));
-  if (first === 0x7b || /json/i.test(contentType)) return true;
-  if (/csv|tab-separated/i.test(contentType)) return false;
-  // JSON behind a comment or a code fence must fail as JSON, not pass as a list of the links in it.
-  const opening = Buffer.from(bytes.subarray(0, 4096)).toString('latin1').replaceAll('\0', '');
-  // A chat's lines begin with their time in brackets, and Markdown's with a link's text.
-  const list = first === 0x5b && !/^[^[]*\[(?:[^\]"]*\d:\d\d[^\]"]*\] |[^\]"]*\]\()/.test(opening);
-  return first === undefined || list || /\{\s*"\w+"\s*:/.test(opening);
+  if (/json/i.test(contentType)) return true;
+  return bytes.find((byte) => !BEFORE_TEXT.has(byte)) === BRACE;
 }
 
 /** @type {(bytes: Uint8Array) => unknown} */
@@ -95,14 +92,24 @@ export function readTime(pointer, text, faults) {
 const MAX_SMALL_BODY = 16 * 2 ** 10;
 
 /**
- * For a body of a few fields, which is read on the event loop. An empty one stands for `{}`.
- * @param {Uint8Array} bytes
+ * Makes the schema of a route's body one that Fastify reads on the event loop, and gives to the
+ * handler as `request.body`. An empty body stands for `{}`.
+ * @template Body, Result
+ * @param {Schema} schema
  * @param {string} what such as "A payment is", for the refusal of a large one
- * @param {number} [most] bytes
+ * @param {(body: Body, faults: Faults) => Result} interpret
+ * @param {{ most?: number, checkAnyway?: Parameters<typeof readJson>[3] }} [options] `most` is in bytes
+ * @returns {{ readBody(bytes: Uint8Array): Result }}
  */
-export function smallBody(bytes, what, most = MAX_SMALL_BODY) {
-  if (bytes.length > most) throw new Problem('too_large', `${what} at most ${most} bytes.`);
-  return decodeText(bytes).trim() ? bytes : Buffer.from('{}');
+export function smallJson(schema, what, interpret, { most = MAX_SMALL_BODY, checkAnyway } = {}) {
+  return {
+    ...schema,
+    readBody(bytes) {
+      if (bytes.length > most) throw new Problem('too_large', `${what} at most ${most} bytes.`);
+      const body = decodeText(bytes).trim() ? bytes : Buffer.from('{}');
+      return readJson(body, schema, interpret, checkAnyway);
+    },
+  };
 }
 
 /**

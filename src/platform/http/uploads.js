@@ -24,11 +24,11 @@ export function createUploads() {
   }
 
   /**
-   * What `read` makes of a JSON body, as JSON for the writer. `job` is the same reader in a thread.
-   * @type {<Args extends Upload>(upload: Args, read: (upload: Args) => unknown, job: (upload: Args) => Promise<string>) => Promise<string>}
+   * What `read` makes of a JSON body. `job` is the same reader in a thread.
+   * @type {<Args extends Upload, Result>(upload: Args, read: (upload: Args) => Result, job: (upload: Args) => Promise<Result>) => Promise<Result>}
    */
   async function json(upload, read, job) {
-    if (upload.bytes.length <= INLINE_BYTES) return JSON.stringify(read(upload));
+    if (upload.bytes.length <= INLINE_BYTES) return read(upload);
     checkShape(decodeText(upload.bytes.subarray(0, OPENING_BYTES)));
     return inThread(upload, job);
   }

@@ -1,5 +1,5 @@
 import { Ajv } from 'ajv';
-import { badEntries } from '../problems.js';
+import { Problem, badEntries } from '../problems.js';
 import { ID_PATTERN, ID_RULE } from '../text.js';
 import { CURSOR_PATTERN, KEYED_CURSOR_PATTERN } from './paging.js';
 
@@ -57,12 +57,12 @@ function fromUrl(value, type) {
 }
 
 /**
- * Fastify's validator for the parameters of a path or a query. Bodies are left to json-body.js,
- * which runs off the event loop when they are large.
- * @param {{ schema: Schema, httpPart?: string }} part
+ * Fastify's validator. A body that may be large stays as bytes, for its handler to read off the
+ * event loop.
+ * @param {{ schema: Schema & { readBody?(bytes: Uint8Array): unknown }, httpPart?: string }} part
  */
 export function compileValidator({ schema, httpPart }) {
-  if (httpPart === 'body') return () => true;
+  if (httpPart === 'body') return compileBodyValidator(schema.readBody);
   /** @type {ValidateFunction | undefined} Compiling for every route would double a worker's start. */
   let validate;
   const typed = Object.entries(propertiesOf(schema)).filter(([, { type }]) => type !== 'string');
@@ -78,6 +78,19 @@ export function compileValidator({ schema, httpPart }) {
       return { pointer, value: values[name], reason: reasonOf(fault, name, 'parameter') };
     });
     return { error: badEntries('invalid_request', entries) };
+  };
+}
+
+/** @param {(bytes: Uint8Array) => unknown} [readBody] */
+function compileBodyValidator(readBody) {
+  if (!readBody) return () => true;
+  return (/** @type {Uint8Array | null} */ bytes) => {
+    try {
+      return { value: readBody(bytes ?? new Uint8Array()) };
+    } catch (error) {
+      if (error instanceof Problem) return { error };
+      throw error;
+    }
   };
 }
 

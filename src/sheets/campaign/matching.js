@@ -1,12 +1,11 @@
 // Which stored deal each row of a sheet stands for.
-import { matchDeals } from '../../deals/identity.js';
-import { termAt, wholeTermsOf } from '../../deals/term-fields.js';
+import { matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
 import { badItem, itemsOf } from '../answers.js';
 
-/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
+/** @import { Terms } from '../../deals/terms.js' */
 /** @import { Sheet, SheetEntry } from './merge.js' */
 
 /** @typedef {Map<SheetEntry, Terms | undefined>} Matches undefined where the row is a new deal */
@@ -22,49 +21,53 @@ const MOST_OFFERED = 20;
  */
 export function matchRows(rows, stored, { fields, choices }, aliases) {
   const matches = chosenMatches(choices.match, rows, stored);
-  const unmatched = () => rows.filter((row) => !matches.has(row));
-  const free = () => {
-    const taken = new Set(matches.values());
-    return stored.filter((deal) => !taken.has(deal));
-  };
-  const byId = new Map(stored.map((deal) => [deal.id, deal]));
+  const free = new Map(stored.map((deal) => [deal.id, deal]));
+  /** @type {(row: SheetEntry, deal: Terms | undefined) => void} */
+  function pair(row, deal) {
+    matches.set(row, deal);
+    if (deal) free.delete(deal.id);
+  }
+  for (const [row, deal] of matches) pair(row, deal);
+
+  const storedIds = new Set(stored.map(({ id }) => id));
+  for (const row of rows) {
+    const { id } = row.terms;
+    if (id === undefined || matches.has(row) || !free.has(id)) continue;
+    pair(row, free.get(id));
+  }
+  for (const row of rows) {
+    const { id } = row.terms;
+    const alias = id === undefined || storedIds.has(id) ? undefined : aliases.get(id);
+    if (alias !== undefined && !matches.has(row) && free.has(alias)) pair(row, free.get(alias));
+  }
 
   /**
    * @param {SheetEntry[]} some
-   * @param {(terms: DraftTerms) => DraftTerms} asRow
-   * @param {(deal: Terms) => Terms} [asStored]
-   * @returns {[SheetEntry, string[]][]} the rows that fit several deals, or a deal that others fit
+   * @param {(deal: Terms) => boolean} [nameIsEnough]
+   * @returns {[SheetEntry, Terms[]][]} the rows in doubt, with the deals that each could be
    */
-  function match(some, asRow, asStored = (deal) => deal) {
-    if (some.length === 0 || stored.length === 0) return [];
-    const found = matchDeals(
-      some.map(({ terms }) => asRow(terms)),
-      free().map(asStored),
-    );
-    found.matches.forEach((deal, place) => deal && matches.set(some[place], byId.get(deal.id)));
-    return [...found.ambiguous].map(([place, ids]) => [some[place], ids]);
+  function matchWithoutIds(some, nameIsEnough) {
+    const drafts = some.map(({ terms }) => terms);
+    const found = matchDeals(drafts, [...free.values()], { fields, nameIsEnough });
+    return some.flatMap((row) => {
+      if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
+      const candidates = found.doubts.get(row.terms);
+      return candidates ? [[row, candidates]] : [];
+    });
   }
-
-  match(unmatched(), (terms) =>
-    terms.id === undefined || byId.has(terms.id)
-      ? terms
-      : { ...terms, id: aliases.get(terms.id) ?? terms.id },
-  );
-  if (stored.length > 0) matchTwins(unmatched(), free(), fields, matches);
-  const unnamed = match(
-    unmatched().filter(({ terms }) => terms.id === undefined),
-    (terms) => terms,
-  );
-  // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
-  // finds one by a shared video, or a booked one by its creator.
-  const renamed = match(
-    unmatched().filter(({ terms }) => terms.id !== undefined),
-    (terms) => ({ ...terms, id: undefined }),
-    (deal) => (deal.videos.length > 0 ? { ...deal, creator: undefined } : deal),
-  ).filter(([, ids]) => ids.some((id) => byId.get(id)?.videos.length === 0));
-
-  const doubts = [...unnamed, ...renamed];
-  if (doubts.length > 0) throw unclear(doubts, free(), byId);
+  const unmatched = rows.filter((row) => !matches.has(row));
+  /** @param {Terms} deal */
+  const isBooked = ({ videos }) => videos.length === 0;
+  const doubts = [
+    ...matchWithoutIds(unmatched.filter(({ terms }) => terms.id === undefined)),
+    // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
+    // finds one by a shared video, or a booked one by its creator.
+    ...matchWithoutIds(
+      unmatched.filter(({ terms }) => terms.id !== undefined),
+      isBooked,
+    ).filter(([, candidates]) => candidates.some(isBooked)),
+  ];
+  if (doubts.length > 0) throw unclear(doubts, [...free.values()]);
   return matches;
 }
 
@@ -92,57 +95,23 @@ function chosenMatches(list, rows, stored) {
 }
 
 /**
- * A creator's booked deals have nothing to tell them apart but their terms. A row whose terms are
- * those of just one of them is that one, and rows that are all alike are taken in order.
- * @param {SheetEntry[]} rows
- * @param {Terms[]} stored
- * @param {string[]} fields
- * @param {Matches} matches is added to
- */
-function matchTwins(rows, stored, fields, matches) {
-  const compared = fields.filter((field) => !['id', 'creator', 'channel'].includes(field));
-  /** @param {DraftTerms} terms */
-  function signature(terms) {
-    const whole = wholeTermsOf({ id: '', ...terms });
-    return JSON.stringify([
-      nameKey(terms.creator ?? ''),
-      compared.map((field) => termAt(whole, field)),
-    ]);
-  }
-  const held = new Set(stored.flatMap(({ videos }) => videos));
-  const booked = groupBy(
-    stored.filter(({ videos }) => videos.length === 0),
-    signature,
-  );
-  const open = rows.filter(
-    ({ terms }) =>
-      (terms.creator || terms.videos.length === 0) &&
-      !terms.videos.some((video) => held.has(video)),
-  );
-  for (const [key, alike] of groupBy(open, ({ terms }) => signature(terms))) {
-    const twins = booked.get(key) ?? [];
-    const plain = alike.length === 1 || alike.every(({ terms }) => terms.videos.length === 0);
-    if (plain && alike.length >= twins.length)
-      twins.forEach((deal, place) => matches.set(alike[place], deal));
-  }
-}
-
-/**
  * `matches` gives each row in doubt with the stored deals that it could be.
- * @param {[SheetEntry, string[]][]} doubts
+ * @param {[SheetEntry, Terms[]][]} doubts
  * @param {Terms[]} free
- * @param {Map<string, Terms>} byId
  */
-function unclear(doubts, free, byId) {
+function unclear(doubts, free) {
   const byCreator = groupBy(free, ({ creator = '' }) => nameKey(creator));
-  const errors = doubts.map(([{ rows, terms }, ids]) => ({
+  const errors = doubts.map(([{ rows, terms }, candidates]) => ({
     row: rows[0],
     value: terms.creator ?? terms.videos[0],
-    reason: `it is not clear which stored deal this is, as it or another row also fits ${ids.slice(0, 5).join(', ')}; ${terms.id ? 'say which with ?match=' : 'add a "Deal ID" column that says'}`,
+    reason: `it is not clear which stored deal this is, as it or another row also fits ${candidates
+      .slice(0, 5)
+      .map(({ id }) => id)
+      .join(', ')}; ${terms.id ? 'say which with ?match=' : 'add a "Deal ID" column that says'}`,
   }));
-  const matches = doubts.slice(0, MAX_ERRORS).map(([{ rows, terms }, ids]) => {
+  const matches = doubts.slice(0, MAX_ERRORS).map(([{ rows, terms }, candidates]) => {
     const namesakes = (terms.creator && byCreator.get(nameKey(terms.creator))) || [];
-    const deals = new Set([...ids.flatMap((id) => byId.get(id) ?? []), ...namesakes]);
+    const deals = new Set([...candidates, ...namesakes]);
     return { row: rows[0], terms, deals: [...deals].slice(0, MOST_OFFERED) };
   });
   return badEntries('invalid_sheet', errors, { parameter: 'match', matches });

@@ -8,8 +8,7 @@ import { showWarnings } from '../warnings.js';
 import { placeDeals } from './placing.js';
 import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
 
-/** @import { Collection } from '../../collections/collection.js' */
-/** @import { Merged, SheetContext } from '../../collections/edits.js' */
+/** @import { Contents } from '../../collections/collection.js' */
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Choices } from '../choices.js' */
@@ -46,6 +45,21 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @property {Choices} remember for the collection's next import
  */
 
+/**
+ * @typedef {object} SheetContext
+ * @property {Record<string, string> | null} remembered from the collection's last sheet
+ * @property {Set<string>} keepIds the deals that have settlements, payments or found videos
+ * @property {boolean} [strict] whether a warning refuses the sheet
+ */
+
+/**
+ * @typedef {object} SheetEffects
+ * @property {Map<string, string>} formerIds of the deals that take new ones
+ * @property {object[]} warnings as the reply lists them
+ * @property {Map<string, string | null>} flags by deal, its unanswered warnings
+ * @property {Record<string, string>} choices to remember
+ */
+
 const ABOUT_DEALS = [
   'aliases',
   'rowExtras',
@@ -60,17 +74,16 @@ const MONEY = TERM_FIELDS.filter(holdsAmounts).map(({ path }) => path);
 
 /**
  * What a collection becomes when a sheet is sent to it.
- * @param {Collection | null} stored
+ * @param {Contents} before
  * @param {Sheet} sheet
  * @param {SheetContext} context
- * @returns {Merged}
+ * @returns {Contents & SheetEffects}
  */
-export function mergeSheet(stored, sheet, context) {
+export function mergeSheet(before, sheet, context) {
   const usable = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
   if (usable.length === 0) {
     throw new Problem('invalid_sheet', 'The sheet has no video and no deal. Nothing was stored.');
   }
-  const before = { videos: [], deals: [], currency: null, ...stored };
   const remember = { ...sheet.remember };
   const memory = { choices: sheet.choices, remembered: context.remembered ?? {}, remember };
   const termless = sheet.fields.length === 0;

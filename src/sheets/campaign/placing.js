@@ -1,13 +1,12 @@
-import { dealNamer } from '../../deals/identity.js';
+import { dealNamer } from '../../deals/deal-names.js';
 import { setTerm, termAt } from '../../deals/term-fields.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 import { matchRows } from './matching.js';
 
-/** @import { SheetContext } from '../../collections/edits.js' */
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
-/** @import { Sheet, SheetEntry } from './merge.js' */
+/** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
 /**
  * `old` is the stored deal that it stands for, and `whole` says that this is kept as it is.
@@ -22,7 +21,7 @@ import { matchRows } from './matching.js';
  * @param {Choices} remember is added to
  * @returns {Placed[]}
  */
-export function placeDeals(stored, sheet, { remembered, recorded }, remember) {
+export function placeDeals(stored, sheet, { remembered, keepIds }, remember) {
   const { entries, fields } = sheet;
   const deals = entries.filter(({ kind }) => kind === 'deal');
   const drafts = deals.map(({ terms }) => terms);
@@ -39,7 +38,7 @@ export function placeDeals(stored, sheet, { remembered, recorded }, remember) {
   /** @type {(terms: DraftTerms, old: Terms | undefined) => Terms} */
   function baseOf(terms, old) {
     // Records go by a deal's id, so only one that has none, and no video yet, can take a new id.
-    if (old && (old.videos.length > 0 || recorded.has(old.id))) return old;
+    if (old && (old.videos.length > 0 || keepIds.has(old.id))) return old;
     const id = terms.id && !storedIds.has(terms.id) ? terms.id : undefined;
     return { ...old, id: id ?? old?.id ?? nameFor(terms), videos: [] };
   }

@@ -1,7 +1,7 @@
 // What sending a sheet again would do that its sender may not see.
-import { dealInWords } from '../../deals/identity.js';
+import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
-import { TERM_FIELDS, holdsAmounts, termAt } from '../../deals/term-fields.js';
+import { PRICE_FIELDS, TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { amountInWords } from '../../platform/money.js';
 import { Problem } from '../../platform/problems.js';
@@ -18,9 +18,8 @@ import { rowsByVideo } from './placing.js';
 /** @import { Sheet } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
-const PRICES = TERM_FIELDS.filter((term) => holdsAmounts(term) && term.section !== 'agreed');
 /** Those whose column is missed when it goes. */
-const WATCHED = [...PRICES, ...TERM_FIELDS.filter(({ role }) => role === 'guaranteedViews')];
+const WATCHED = [...PRICE_FIELDS, ...TERM_FIELDS.filter(({ role }) => role === 'guaranteedViews')];
 
 /** @type {(code: string, label: string) => Warning['answers'][0]} */
 const accepting = (code, label) => ({ label, parameter: 'accept', value: code });
@@ -207,7 +206,7 @@ export function guardAgreements(
       return [];
     }
     const newVideo = terms.videos.some((video) => !old.videos.includes(video));
-    const repriced = PRICES.some(
+    const repriced = PRICE_FIELDS.some(
       ({ path }) => JSON.stringify(termAt(terms, path)) !== JSON.stringify(termAt(old, path)),
     );
     const hadVideos = old.videos.length > 0;

@@ -39,7 +39,10 @@ export function openWorkbook(bytes, charsets) {
 
   const encoding = evidentEncoding(bytes) ?? charsets.map(legacyEncoding).find(Boolean);
   const text = decodeText(bytes, encoding ?? ASSUMED_ENCODING);
-  if (text.includes('\0')) throw unreadable('not text: it holds NUL bytes');
+  if (text.includes('\0'))
+    throw unreadable(
+      'not text, or UTF-16 that does not say so (?charset=utf-16le): it holds NUL bytes',
+    );
   return [{ name: null, hidden: false, text, assumed: !encoding, read: () => readDelimited(text) }];
 }
 
@@ -48,10 +51,7 @@ export function openWorkbook(bytes, charsets) {
  * @param {Uint8Array} bytes
  */
 function evidentEncoding(bytes) {
-  const [first, second] = bytes;
-  if (first > 0 && second === 0) return 'utf-16le';
-  if (first === 0 && second > 0) return 'utf-16be';
-  return getBOMEncoding(bytes) ?? (isUtf8(bytes) ? 'utf-8' : undefined);
+  return getBOMEncoding(bytes) ?? (isUtf8(bytes) && !bytes.includes(0) ? 'utf-8' : undefined);
 }
 
 /**

@@ -38,13 +38,13 @@ const checkRowsRead = (t, db, most, work) =>
     t.ok(read > 0 && read <= most, `${read} rows were read`);
   });
 
-const editEach = (db, edits) =>
+const editEach = (db, name, edits) =>
   commit(
     db,
     { commands, format: FORMAT, settings: {} },
     edits.map((edit, index) => ({
-      name: 'editCollection',
-      args: { id: `c${index}`, edit: JSON.stringify(edit), by: 'local', now: 1 },
+      name,
+      args: { id: `c${index}`, ...edit, by: 'local', now: 1 },
     })),
   );
 
@@ -83,7 +83,8 @@ t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, a
     const videos = videoIds(10_000);
     await editEach(
       db,
-      chunksOf(videos, 10).map((videos) => ({ kind: 'put', videos })),
+      'replaceVideos',
+      chunksOf(videos, 10).map((videos) => ({ videos })),
     );
     await checkDeciding(t, db, videos.slice(0, 200));
   });
@@ -93,12 +94,14 @@ t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, a
     const videos = videoIds(2000);
     await editEach(
       db,
+      'replaceCollection',
       chunksOf(videos, 10).map((videos) => ({
-        ...{ kind: 'put', videos, currency: 'USD' },
-        deals: [{ id: 'd', videos, cpm: 20, windowDays: 30 }],
+        videos,
+        currency: 'USD',
+        deals: JSON.stringify([{ id: 'd', videos, cpm: 20, windowDays: 30 }]),
       })),
     );
-    await editEach(db, Array(10).fill({ kind: 'remove' }));
+    await editEach(db, 'removeCollection', Array(10).fill({}));
     t.strictSame(await db.all('SELECT COUNT(*) AS n FROM windows WHERE figure IS NULL'), [
       { n: 1900 },
     ]);

@@ -1,7 +1,7 @@
-import { changedFields } from '../platform/lists.js';
+import { changedFields } from '../../platform/lists.js';
 
-/** @import { Terms } from '../deals/terms.js' */
-/** @import { Contents } from './collection.js' */
+/** @import { Terms } from '../../deals/terms.js' */
+/** @import { Contents } from '../../collections/collection.js' */
 
 /** @typedef {{ id: string, creator: string | null }} DealName */
 /** @typedef {{ from: unknown, to: unknown }} Change null stands for a term that is not set */

@@ -1,0 +1,21 @@
+// Collections of every size are summed, sorted and searched from the same tables. The new columns
+// are filled in by app/format.js, which works all standings out again in the same transaction.
+
+export default `
+DROP TABLE listings;
+DROP TABLE creators;
+
+ALTER TABLE videos ADD COLUMN title_key TEXT BYTEWISE;
+ALTER TABLE videos ADD COLUMN channel_key TEXT BYTEWISE;
+
+ALTER TABLE standings ADD COLUMN video_count BIGINT;
+ALTER TABLE standings ADD COLUMN views BIGINT;
+ALTER TABLE standings ADD COLUMN guaranteed_views BIGINT;
+ALTER TABLE standings ADD COLUMN booked BIGINT;
+ALTER TABLE standings ADD COLUMN exposure BIGINT;
+ALTER TABLE standings ADD COLUMN measured_owed BIGINT;
+ALTER TABLE standings ADD COLUMN measured_views BIGINT;
+ALTER TABLE standings ADD COLUMN measured_engagements BIGINT;
+ALTER TABLE standings ADD COLUMN window_owed BIGINT;
+ALTER TABLE standings ADD COLUMN window_views BIGINT;
+`;

@@ -1,0 +1,51 @@
+// What follows for videos when they join or leave collections.
+import { appendEvents } from '../events/event-commands.js';
+import { addMembers, loadUnusual, memberTable } from '../videos/video-queries.js';
+import { storedVideo } from '../videos/video.js';
+import { readIfWanted, videoEvents } from './video-commands.js';
+
+/** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { Member } from '../videos/video-queries.js' */
+
+/**
+ * The members for those of a collection's `videos` that are not among the `others`.
+ * @param {string} collectionId
+ * @param {string[]} videos
+ * @param {string[]} [others]
+ * @returns {Member[]}
+ */
+export function membersOutside(collectionId, videos, others) {
+  const known = new Set(others);
+  return videos.filter((id) => !known.has(id)).map((videoId) => ({ videoId, collectionId }));
+}
+
+/**
+ * A collection is told at once of a video that is known to be unavailable or unlisted.
+ * @param {Transaction} tx
+ * @param {Member[]} members
+ * @param {number} now
+ */
+export async function joinCollections(tx, members, now) {
+  await addMembers(tx, members, now);
+  const unusual = await loadUnusual(tx, members);
+  const news = members.filter(({ videoId }) => unusual.has(videoId));
+  await appendEvents(
+    tx,
+    videoEvents(news, (id) => ['pending', storedVideo(unusual, id)], now),
+  );
+}
+
+/**
+ * Call it after their deals are saved: a video with an open window is still read.
+ * @param {Transaction} tx
+ * @param {Member[]} members
+ * @param {number} now
+ */
+export async function leaveCollections(tx, members, now) {
+  await memberTable.remove(tx, members);
+  await readIfWanted(
+    tx,
+    members.map(({ videoId }) => videoId),
+    now,
+  );
+}

@@ -1,0 +1,128 @@
+// What a page's script is told when the service refuses its call: the words to show, and, where the
+// user may overrule the refusal, what to send the second time.
+import { settledChangesInWords } from '../deals/guards.js';
+import { headOfProblem } from '../platform/http/errors.js';
+import { money, some } from './format.js';
+import { plainly } from './plain-words.js';
+import { changesInWords } from './views/term-words.js';
+
+/** @import { FastifyReply, FastifyRequest } from 'fastify' */
+/** @import { SettledChange } from '../deals/guards.js' */
+/** @import { TrailEntry } from '../events/trail.js' */
+/** @import { Code, Problem } from '../platform/problems.js' */
+/** @import { Refusal } from './assets/api.js' */
+
+/** @typedef {Omit<Refusal, 'code'>} Words */
+
+/**
+ * The members that a failed precondition can have, by its `subject`.
+ * @typedef {{ subject?: string, etag?: string, currency: string | null, changes: TrailEntry['changes'],
+ *   videoCount: number, dealCount: number, amount: number, paid: number, otherCurrency: boolean,
+ *   flag: { detail: string } }} Clash
+ */
+
+/** @type {Partial<Record<Code, string>>} */
+const MESSAGES = {
+  deal_not_found: 'This deal has been removed.',
+  collection_not_found: 'This campaign has been deleted.',
+  flag_not_found: 'This flag no longer applies. Load the page again to see what stands.',
+  unauthorized: 'You are signed out. Sign in again in another tab, then repeat this.',
+  payment_conflict:
+    'This was not recorded: your earlier try was, with other details, or has been voided since. Load the page again to see what stands.',
+};
+
+/** @param {FastifyRequest} request */
+export function isFromScript({ headers }) {
+  return headers['x-page-script'] === 'true';
+}
+
+/** @param {string | null} currency */
+const currencyChanged = (currency) =>
+  `The currency has changed since you opened this page: it is ${currency ?? 'not set'} now.`;
+
+/** @type {(clash: Clash, request: FastifyRequest) => Words} */
+function dealClash({ etag, currency, changes }, { method }) {
+  if (Object.keys(changes).length === 0) return { message: 'That is saved already.', isDone: true };
+  const goAhead = { headers: { 'if-match': String(etag), 'if-none-match': null } };
+  const effect = changesInWords(changes, currency);
+  if (method === 'PUT') {
+    const message = `This deal has been saved meanwhile, by your earlier try or by someone else. Going ahead replaces it: ${effect}. To add yours beside it, cancel and save again.`;
+    return { message, goAhead };
+  }
+  const cause = 'This deal, or its currency, was changed after you opened the page.';
+  if (method === 'DELETE')
+    return { message: `${cause} Going ahead removes it as it is now: ${effect}.`, goAhead };
+  return { message: `${cause} Going ahead makes only your own changes to it: ${effect}.`, goAhead };
+}
+
+/** @type {(clash: Clash, request: FastifyRequest) => Words} */
+function campaignClash({ etag, videoCount, dealCount, changes }, { method }) {
+  if (!etag) return { message: String(MESSAGES.collection_not_found), isDone: method === 'DELETE' };
+  const cause = 'This campaign was changed after you opened the page.';
+  const goAhead = { headers: { 'if-match': etag } };
+  if (method === 'DELETE') {
+    const holds = `${some(dealCount, 'deal')} and ${some(videoCount, 'video')}`;
+    return { message: `${cause} It now has ${holds}. Going ahead deletes all of that.`, goAhead };
+  }
+  // A sheet is previewed again.
+  if (method !== 'PATCH') return { message: cause };
+  if (Object.keys(changes).length === 0) return { message: 'That is saved already.', isDone: true };
+  const effect = changesInWords(changes, null);
+  return { message: `${cause} Going ahead makes only your own changes to it: ${effect}.`, goAhead };
+}
+
+/** @type {Record<string, (clash: Clash, request: FastifyRequest) => Words>} */
+const CLASHES = {
+  deal: dealClash,
+  collection: campaignClash,
+  currency: ({ currency }) => ({
+    message: `${currencyChanged(currency)} Going ahead saves your amounts as they are typed.`,
+    goAhead: { query: { expectedCurrency: currency ?? '' } },
+  }),
+  payments({ amount, paid, currency, otherCurrency }) {
+    const cause = otherCurrency
+      ? currencyChanged(currency)
+      : 'Payments have changed since you opened this page.';
+    return {
+      message: `${cause} ${money(paid, currency)} is paid now, and this adds ${money(amount, currency)}.`,
+      goAhead: { body: { expectedPaid: paid, expectedCurrency: currency } },
+    };
+  },
+  flag: ({ flag: { detail } }) => ({
+    message: `This flag has changed since you opened the page. It now says: ${detail} Going ahead sets that aside.`,
+    goAhead: { body: { detail } },
+  }),
+};
+
+/** @type {(problem: Problem, request: FastifyRequest) => Words} */
+function wordsFor({ code, message, extra }, request) {
+  const clash = /** @type {Clash} */ (extra);
+  if (code === 'precondition_failed' && clash.subject)
+    return CLASHES[clash.subject](clash, request);
+  if (code === 'settlement_at_risk') {
+    const amounts = settledChangesInWords(/** @type {SettledChange[]} */ (extra.changes));
+    return { message: `${extra.wording} ${amounts}`.trim(), goAhead: { query: { force: 'true' } } };
+  }
+  if (code === 'settled_amount_changes')
+    return { message: String(extra.reason), goAhead: { query: { keepSettled: 'false' } } };
+  if (code === 'above_balance')
+    return { message: String(extra.reason), goAhead: { body: { withinBalance: false } } };
+  if (!extra.errors) return { message: MESSAGES[code] ?? plainly(extra.reason ?? message) };
+
+  const entries = extra.errors.map(({ value, reason }) => {
+    const isText = typeof value === 'string' && !/^.….$/.test(value);
+    return isText ? `“${value}”: ${plainly(reason)}` : plainly(reason);
+  });
+  return { message: 'Nothing was saved.', entries };
+}
+
+/**
+ * @param {FastifyReply} reply
+ * @param {Problem} problem
+ */
+export function sendRefusal(reply, problem) {
+  void headOfProblem(reply, problem).send({
+    code: problem.code,
+    ...wordsFor(problem, reply.request),
+  });
+}

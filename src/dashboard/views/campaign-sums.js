@@ -1,0 +1,41 @@
+import { LRUCache } from 'lru-cache';
+import { readLedger } from '../../platform/db/ledger.js';
+import { loadSums, oldestReadingIn } from '../../reports/stats-queries.js';
+import { loadStatsContext, summarize } from '../../reports/summary.js';
+import { retentionDays } from '../../tracking/retention-queries.js';
+
+/** @import { Outline } from '../../collections/collection-queries.js' */
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { CollectionSums } from '../../reports/stats-queries.js' */
+
+/**
+ * Summing goes through every video, and pages that update themselves ask again and again. A key
+ * holds the store's last change, so an entry is never out of date and needs no eviction.
+ * @type {LRUCache<string, { sums: CollectionSums, oldestAt: number | null }>}
+ */
+const lastSummed = new LRUCache({ max: 100 });
+
+/**
+ * Gives the function that loads a campaign's totals, with what its notices need. Call both inside
+ * one snapshot.
+ * @param {Queries} db
+ * @param {number} now
+ */
+export async function campaignSummer(db, now) {
+  const context = await loadStatsContext(db);
+  const days = await retentionDays(db);
+  const { lastChange } = await readLedger(db);
+
+  /** @param {Outline} outline */
+  return async ({ id, revision }) => {
+    const key = `${id} ${revision} ${lastChange}`;
+    const summed = lastSummed.get(key) ?? {
+      sums: await loadSums(db, id),
+      oldestAt: await oldestReadingIn(db, id),
+    };
+    lastSummed.set(key, summed);
+    const { sums, oldestAt } = summed;
+    const { stats } = summarize(sums, context, now);
+    return { stats, costSums: sums.cost, retention: { days, oldestAt } };
+  };
+}

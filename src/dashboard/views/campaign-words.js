@@ -1,0 +1,127 @@
+// The rows and figures of a campaign's page, in the words that its templates print.
+import { UNKNOWN, count, date, dealName, money, percent, some } from '../format.js';
+import { completeness, flagOnPage } from './notices.js';
+import { linkTo } from './pages.js';
+import { priceInWords } from './term-words.js';
+
+/** @import { Cost } from '../../deals/cost.js' */
+/** @import { Report } from '../../reports/report.js' */
+/** @import { ShownFigure } from '../../videos/milestones.js' */
+
+/** @typedef {{ priced: boolean, currency: string | null, forTeam: boolean, gone: Set<string> }} Context */
+
+/** Sums of amounts can differ from the total by a rounding error of floating point. */
+const NOISE = 0.001;
+
+/**
+ * What stands under the total cost.
+ * @param {Cost} cost
+ * @param {{ unknownAmounts?: number | false, dealCount: number }} facts
+ */
+export function costNote({ currency, complete, total, booked, paid, exposure }, facts) {
+  const canRise = Number(exposure) > Number(total) + booked + NOISE;
+  const notes = [
+    !complete && `${some(Number(facts.unknownAmounts), 'amount')} unknown`,
+    booked > 0 && `${money(booked, currency)} more is booked`,
+    paid && `${money(paid, currency)} paid`,
+    canRise && `at most ${money(exposure, currency)} in all`,
+  ];
+  return notes.filter(Boolean).join(' · ') || `for ${some(facts.dealCount, 'deal')}`;
+}
+
+/** @param {ShownFigure} figure */
+function viewsAtDayInWords({ views, basis }) {
+  if (views !== null) return (basis === 'measured' ? '' : '≈ ') + count(views);
+  if (basis === 'pending') return 'not yet';
+  return basis === 'expired' ? 'expired' : UNKNOWN;
+}
+
+/** @param {Report['videos'][number]} video */
+export function videoLine(video) {
+  const { publishedAt, engagementRate, viewsAtDay } = video;
+  const missing = video.readAt ? 'hidden' : UNKNOWN;
+  const counts = [video.views, video.likes, video.comments];
+  return {
+    ...video,
+    title: video.title ?? video.id,
+    cells: [
+      { text: date(publishedAt), known: publishedAt !== null },
+      ...counts.map((value) => ({
+        text: value === null ? missing : count(value),
+        known: value !== null,
+      })),
+      { text: percent(engagementRate), known: engagementRate !== null },
+      ...[viewsAtDay[7], viewsAtDay[30]].map((figure) => ({
+        text: viewsAtDayInWords(figure),
+        known: figure.views !== null,
+      })),
+    ],
+  };
+}
+
+/**
+ * @param {Report['creators'][number]} row
+ * @param {Context} context
+ */
+export function creatorLine(row, { priced, currency, forTeam }) {
+  const { creator, channelIds, videos, cost } = row;
+  const hasGaps =
+    videos.total === 0 || !row.complete || videos.viewsHidden + videos.likesHidden > 0;
+  const channel = channelIds.length === 1 && channelIds[0];
+  const figures = [
+    count(videos.total),
+    count(row.impressions),
+    count(row.engagements),
+    percent(row.engagementRate),
+    ...(priced ? [money(cost?.total, currency), money(cost?.cpm, currency)] : []),
+  ];
+  return {
+    name: creator ?? 'Unknown creator',
+    link: forTeam && creator && linkTo('/creator', { name: creator, channel }),
+    notes: [
+      hasGaps && completeness(row),
+      priced && !cost?.complete && cost?.total !== null && 'Cost partly unknown',
+    ].filter(Boolean),
+    cells: figures.map((text) => ({ text, known: text !== UNKNOWN })),
+  };
+}
+
+/** @type {(deal: Report['deals'][number], currency: string | null) => (string | false | 0)[]} */
+function notesOnAmount({ agreed, lines, state, paid, balance }, currency) {
+  const isCapped = lines.some(({ kind }) => kind === 'cap');
+  const basis =
+    agreed?.owed !== undefined
+      ? 'as agreed'
+      : isCapped
+        ? 'at the cap'
+        : state === 'running' && 'so far';
+  return [
+    basis,
+    paid !== undefined && paid !== 0 && (balance === 0 ? 'paid' : `${money(paid, currency)} paid`),
+  ];
+}
+
+/**
+ * @param {Report['deals'][number]} deal
+ * @param {Context} context
+ */
+export function dealLine(deal, { priced, currency, gone }) {
+  const { videos, flags = [] } = deal;
+  const pills = flags.map(flagOnPage).map(({ tone, label }) => ({ tone, label }));
+  const goneCount = videos.filter((id) => gone.has(id)).length;
+  const isFlagged = flags.some(
+    ({ code }) => code === 'video_unavailable' || code === 'never_public',
+  );
+  if (goneCount > 0 && !isFlagged) {
+    const which =
+      videos.length === 1 ? 'Video' : `${count(goneCount)} of ${count(videos.length)} videos`;
+    pills.push({ tone: 'bad', label: `${which} unavailable` });
+  }
+  return {
+    deal,
+    name: dealName(deal, deal.evidence[0]?.title),
+    pills,
+    price: priced && priceInWords(deal, currency),
+    notesOnAmount: priced ? notesOnAmount(deal, currency).filter(Boolean) : [],
+  };
+}

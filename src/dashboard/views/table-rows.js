@@ -1,0 +1,53 @@
+// Where a campaign's tables get their rows: from the store, or from a final report.
+import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
+import { readSearch } from '../../reports/search.js';
+import { searchFor } from './search.js';
+import { sorted } from './sorting.js';
+
+/** @import { Outline } from '../../collections/collection-queries.js' */
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Report, ReportRequest } from '../../reports/report.js' */
+/** @import { FindRows, RowFinders } from './tables.js' */
+
+/**
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {ReportRequest} request
+ * @param {string} typed into the search
+ * @returns {RowFinders}
+ */
+export function storedRows(db, outline, { costs, now }, typed) {
+  const search = readSearch(typed);
+  return {
+    videos: (wanted) => listVideos(db, outline, { ...wanted, search }, now),
+    creators: (wanted) => listCreators(db, outline, { ...wanted, search }),
+    deals(wanted) {
+      const order = wanted.order === 'state' && !costs ? 'stateWithoutCosts' : wanted.order;
+      return listDeals(db, outline, { ...wanted, order, search });
+    },
+  };
+}
+
+/**
+ * @param {Report} report
+ * @param {string} typed into the search
+ * @returns {RowFinders}
+ */
+export function frozenRows({ videos, creators, deals }, typed) {
+  const video = readSearch(typed)?.video ?? '';
+  const has = searchFor(typed);
+  /** @type {<Row>(rows: Row[]) => FindRows<Row>} */
+  const among =
+    (rows) =>
+    async ({ valueOf, descending, offset, limit }) => ({
+      rows: sorted(rows, valueOf, descending ? -1 : 1).slice(offset, offset + limit),
+      total: rows.length,
+    });
+  return {
+    videos: among(
+      videos.filter((row) => row.id === video || has(row.title, row.channelTitle, row.creator)),
+    ),
+    creators: among(creators.filter((row) => has(row.creator))),
+    deals: among(deals.filter((row) => row.videos.includes(video) || has(row.id, row.creator))),
+  };
+}

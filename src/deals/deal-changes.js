@@ -1,0 +1,176 @@
+// What follows from a change to one deal's terms.
+import { changedFields } from '../platform/lists.js';
+import { sumParts } from './deal-sums.js';
+import { paysForVideos } from './pricing.js';
+import { NO_PAST } from './standing.js';
+import { priceKey, wholeTermsOf } from './term-fields.js';
+import { without } from './watch.js';
+
+/** @import { TrailEntry } from '../events/trail.js' */
+/** @import { DealRow, WindowRow } from './deal-queries.js' */
+/** @import { Settlement } from './settlement.js' */
+/** @import { Draft, Standing } from './standing.js' */
+/** @import { Terms, WholeTerms } from './terms.js' */
+
+/**
+ * @typedef {object} DealChange
+ * @property {DealRow | null} was null for a new deal
+ * @property {DealRow | null} is null for one that is removed
+ * @property {string | null} [sheetWarning] what to flag it with; left out, it keeps the one that it has
+ * @property {boolean} [askedOfAgreement] whether its sender was asked if an agreed amount still holds
+ */
+
+/** @type {(one: unknown, other: unknown) => boolean} */
+const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
+
+/** @param {Pick<DealChange, 'was' | 'is'>} change */
+export function changesTerms({ was, is }) {
+  return differ(was?.terms, is?.terms);
+}
+
+/**
+ * All that a deal's windows take from its terms.
+ * @param {Terms} [terms]
+ */
+const windowTerms = (terms) =>
+  terms && [
+    terms.videos,
+    terms.windowDays,
+    terms.startsAt,
+    terms.makeGoods,
+    terms.mustContain,
+    terms.paidPromotion,
+    paysForVideos(terms),
+  ];
+
+/**
+ * Whether its windows must be made again. A new fee, for one, leaves them alone.
+ * @param {DealChange} change
+ */
+export function changesWindows({ was, is }) {
+  return differ(windowTerms(was?.terms), windowTerms(is?.terms));
+}
+
+/** @param {DealChange} change */
+export function changesVideos({ was, is }) {
+  return Boolean(was && is) && differ(was?.terms.videos.toSorted(), is?.terms.videos.toSorted());
+}
+
+/**
+ * Whether it had videos, and has none of those now.
+ * @param {DealChange} change
+ */
+export function keepsNoVideo({ was, is }) {
+  const kept = new Set(is?.terms.videos);
+  return Boolean(was?.terms.videos.length) && !was?.terms.videos.some((video) => kept.has(video));
+}
+
+/**
+ * What a deal's windows add to its standing.
+ * @param {WindowRow[]} windows all of them, in the order of its videos
+ * @returns {Pick<Draft, 'sums' | 'firstVideo' | 'closedAt'>}
+ */
+export function factsOfWindows(windows) {
+  const closings = windows.flatMap(({ figure, deadline }) => (figure ? Number(deadline) : []));
+  return {
+    sums: sumParts(windows),
+    firstVideo: windows.length > 0 ? firstVideoOf(windows[0]) : null,
+    closedAt: closings.length > 0 ? Math.max(...closings) : undefined,
+  };
+}
+
+/** @param {WindowRow} window */
+export function firstVideoOf({ videoId, video: { channelId, channelTitle } }) {
+  return { id: videoId, channelId, channelTitle };
+}
+
+/**
+ * A deal's facts under its present terms.
+ * @param {DealRow} row
+ * @param {string | null} currency
+ * @param {Standing | null} standing as it was
+ * @returns {Draft}
+ */
+export function draftWithTerms({ collectionId, id, place, terms }, currency, standing) {
+  // V8 is many times slower to add to an object that began as a spread.
+  return Object.assign({}, standing ?? NO_PAST, {
+    collectionId,
+    id,
+    place,
+    currency,
+    terms: wholeTermsOf(terms),
+  });
+}
+
+/** @param {WholeTerms} [terms] */
+const agreedFigures = (terms) => [terms?.agreed?.views, terms?.agreed?.owed];
+
+/**
+ * The price that a deal had when its amount was agreed, once it has been given another.
+ * @param {Standing | null} standing
+ * @param {WholeTerms} terms
+ */
+function priceBeforeChange(standing, terms) {
+  if (terms.agreed?.owed === undefined || !standing) return undefined;
+  if (differ(standing.terms.agreed, terms.agreed)) return undefined;
+  const before = standing.priceWhenAgreed ?? priceKey(standing.terms);
+  return before === priceKey(terms) ? undefined : before;
+}
+
+/**
+ * A deal's facts after a change.
+ * @param {DealChange & { is: DealRow }} change
+ * @param {object} context
+ * @param {Standing | null} context.standing as it was
+ * @param {WindowRow[] | undefined} context.windows all of them, if they were made again
+ * @param {string | null} context.currency
+ * @param {number} context.now
+ * @returns {Draft}
+ */
+export function draftAfter(change, { standing, windows, currency, now }) {
+  const { terms } = change.is;
+  const draft = draftWithTerms(change.is, currency, standing);
+  if (windows) Object.assign(draft, factsOfWindows(windows));
+  if (windows && draft.watch) {
+    const takenOut = change.was?.terms.videos.filter((video) => !terms.videos.includes(video));
+    draft.watch = without(draft.watch, { passed: takenOut ?? [], taken: terms.videos });
+  }
+  if (change.sheetWarning !== undefined) draft.sheetWarning = change.sheetWarning ?? undefined;
+
+  if (differ(agreedFigures(standing?.terms), agreedFigures(terms)))
+    draft.agreedAt = terms.agreed && now;
+  const isAnswered =
+    change.askedOfAgreement && differ(priceKey(standing?.terms ?? {}), priceKey(terms));
+  draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
+
+  // Meeting a raised guarantee is news again.
+  if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))
+    draft.announced = { settled: draft.announced.settled };
+  return draft;
+}
+
+/**
+ * What the trail says of a removed deal, which is all that is left of its money.
+ * @param {DealRow} row
+ * @param {Standing} standing
+ * @param {Settlement | undefined} lastSettlement
+ * @returns {TrailEntry}
+ */
+export function removalEntry({ collectionId, id, terms }, standing, lastSettlement) {
+  const { settlement, paid, currency } = standing;
+  const lost = { ...terms, owed: settlement?.owed, lastSettlement, paid: paid || null, currency };
+  return { action: 'deal.removed', collectionId, dealId: id, changes: changedFields(lost, null) };
+}
+
+/**
+ * What the trail says of new terms. Where the currency changes with them, it names both.
+ * @param {DealChange & { is: DealRow }} change
+ * @param {{ from: string | null, to: string | null }} currency
+ * @returns {TrailEntry}
+ */
+export function termsEntry({ was, is }, currency) {
+  const changes = changedFields(was?.terms, is.terms);
+  if (currency.from !== currency.to) changes.currency = currency;
+  const action = was ? 'deal.changed' : 'deal.created';
+  return { action, collectionId: is.collectionId, dealId: is.id, changes };
+}

@@ -1,0 +1,179 @@
+// Which stored deal an incoming one is. That is certain, or it is in doubt: order never decides.
+import { groupBy } from '../platform/lists.js';
+import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
+import { nameKey } from '../platform/text.js';
+import { channelKey } from '../videos/channel-names.js';
+import { dealNamer } from './deal-names.js';
+import { TERM_FIELDS, canonical, isByVideo, termAt } from './term-fields.js';
+
+/** @import { DraftTerms, Terms } from './terms.js' */
+
+/** A few show the doubt. All of them would be quadratic for one creator's many deals. */
+const MOST_CANDIDATES = 5;
+
+const COMPARED = TERM_FIELDS.filter(
+  (field) => !isByVideo(field) && field.path !== 'id' && field.path !== 'creator',
+).map(({ path }) => path);
+
+/** @param {DraftTerms} deal */
+const creatorKey = ({ creator = '' }) => nameKey(creator);
+
+/** @param {DraftTerms} deal */
+const watchKeys = ({ creator = '', channel, mustContain = [], publishFrom, publishBy }) =>
+  channel
+    ? [JSON.stringify([nameKey(creator), channelKey(channel), mustContain, publishFrom, publishBy])]
+    : [];
+
+/**
+ * Finds the stored deal of the same creator for each deal that has no id. Among one creator's deals
+ * a shared video decides, or else equal terms. What no name matches goes by its video or its channel.
+ * @param {DraftTerms[]} incoming
+ * @param {Terms[]} stored
+ * @param {object} [rules]
+ * @param {string[]} [rules.fields] the terms that the incoming deals give, if not all
+ * @param {(deal: Terms) => boolean} [rules.nameIsEnough] whether a stored deal needs nothing else in common
+ * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
+ *   deal that could be two stored ones, or a stored one that another could be too
+ */
+export function matchDeals(
+  incoming,
+  stored,
+  { fields = COMPARED, nameIsEnough = () => true } = {},
+) {
+  /** @type {Map<DraftTerms, Terms>} */
+  const matches = new Map();
+  /** @type {Map<DraftTerms, Terms[]>} */
+  const doubts = new Map();
+  const unmatched = new Set(incoming);
+  const free = new Set(stored);
+
+  /** @type {(deal: DraftTerms, found: Terms) => void} */
+  function pair(deal, found) {
+    matches.set(deal, found);
+    unmatched.delete(deal);
+    free.delete(found);
+  }
+
+  /**
+   * Pairs the deals that share a key with each other and with no third.
+   * @param {(deal: DraftTerms) => string[]} keysOf
+   * @param {Terms[]} [among]
+   */
+  function matchByKey(keysOf, among = [...free]) {
+    const keyed = among.flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
+    const holders = groupBy(keyed, ({ key }) => key);
+    const fits = [...unmatched].map((deal) => {
+      const found = keysOf(deal).flatMap(
+        (key) => holders.get(key)?.slice(0, MOST_CANDIDATES) ?? [],
+      );
+      return { deal, candidates: [...new Set(found.map((holder) => holder.deal))] };
+    });
+    const claims = groupBy(
+      fits.flatMap(({ candidates }) => candidates),
+      (candidate) => candidate,
+    );
+    for (const { deal, candidates } of fits) {
+      if (candidates.length === 1 && claims.get(candidates[0])?.length === 1)
+        pair(deal, candidates[0]);
+      else if (candidates.length > 0) {
+        doubts.set(deal, candidates);
+        unmatched.delete(deal);
+      }
+    }
+  }
+
+  /**
+   * Booked deals have nothing but their terms to tell them apart. Where several are alike on both
+   * sides, any pairing gives the same result.
+   * @param {boolean} named whether to match the deals with a creator, or those without
+   */
+  function matchByTerms(named) {
+    const compared = COMPARED.filter((path) => fields.includes(path));
+    /** @param {DraftTerms} deal */
+    function termsKey(deal) {
+      const terms = canonical({ ...deal, id: '' });
+      return JSON.stringify([creatorKey(deal), compared.map((path) => termAt(terms, path))]);
+    }
+    const booked = [...free].filter(({ videos }) => videos.length === 0);
+    if (booked.length === 0) return;
+    const storedAlike = groupBy(booked, termsKey);
+    const eligible = [...unmatched].filter(({ creator, videos }) =>
+      named ? creator : !creator && videos.length === 0,
+    );
+    for (const [key, alike] of groupBy(eligible, termsKey)) {
+      const twins = storedAlike.get(key) ?? [];
+      const identical = alike.length === 1 || alike.every(({ videos }) => videos.length === 0);
+      if (identical && alike.length >= twins.length)
+        for (const [index, twin] of twins.entries()) pair(alike[index], twin);
+    }
+  }
+
+  matchByKey((deal) => (deal.creator ? deal.videos.map((id) => `${id} ${creatorKey(deal)}`) : []));
+  matchByTerms(true);
+  matchByKey((deal) => (deal.creator ? watchKeys(deal) : []), [...free].filter(nameIsEnough));
+  matchByKey((deal) => (deal.creator ? [creatorKey(deal)] : []), [...free].filter(nameIsEnough));
+
+  matchByKey((deal) => deal.videos);
+  matchByTerms(false);
+  matchByKey(watchKeys, [...free].filter(nameIsEnough));
+  matchByKey(
+    ({ channel, creator, videos }) =>
+      channel && (!creator || videos.length === 0) ? [channelKey(channel)] : [],
+    [...free].filter(nameIsEnough),
+  );
+  return { matches, doubts };
+}
+
+/**
+ * Gives each deal of a PUT an id: its own, that of the stored deal that it is, or a new one. One
+ * that is in doubt is new, unless the doubt concerns money or a found video.
+ * @param {DraftTerms[]} drafts
+ * @param {Terms[]} stored
+ * @param {{ recorded: Set<string>, finders: Set<string> }} ids of the stored deals that have a
+ *   payment or a settlement, and of those that hold a found video
+ * @returns {Terms[]}
+ */
+export function withIds(drafts, stored, { recorded, finders }) {
+  const given = new Set(drafts.flatMap(({ id }) => id ?? []));
+  const { matches, doubts } = matchDeals(
+    drafts.filter(({ id }) => id === undefined),
+    stored.filter(({ id }) => !given.has(id)),
+  );
+  /** @param {Set<string>} ids */
+  const doubtsAbout = (ids) =>
+    drafts.flatMap((draft, index) => {
+      const candidates = doubts.get(draft)?.map(({ id }) => id) ?? [];
+      const deal = candidates.find((id) => ids.has(id));
+      return deal ? { pointer: `/deals/${index}`, deal, candidates } : [];
+    });
+
+  const aboutMoney = doubtsAbout(recorded);
+  if (aboutMoney.length > 0) throw unclearIdentity(aboutMoney);
+  const errors = doubtsAbout(finders).map(({ pointer, deal }) => ({
+    pointer: `${pointer}/id`,
+    value: undefined,
+    reason: `it may or may not be the deal "${deal}", for which a video was found; give it an id`,
+  }));
+  if (errors.length > 0) throw badEntries('invalid_body', errors);
+
+  const newId = dealNamer([...given, ...stored.map(({ id }) => id)]);
+  return drafts.map((draft) => ({
+    ...draft,
+    id: draft.id ?? matches.get(draft)?.id ?? newId(draft),
+  }));
+}
+
+/** @param {{ pointer: string, deal: string, candidates: string[] }[]} doubts */
+function unclearIdentity(doubts) {
+  const [{ pointer, deal, candidates }] = doubts;
+  const alike = doubts.filter((doubt) => doubt.deal === deal).slice(0, MOST_CANDIDATES);
+  const choice =
+    candidates.length > 1
+      ? `${pointer} has no id, and could be the deal ${candidates.map((id) => `"${id}"`).join(' or ')}`
+      : `${alike.map((doubt) => doubt.pointer).join(' and ')} could each be the deal "${deal}"`;
+  return new Problem(
+    'deal_identity',
+    `${choice}. "${deal}" has a payment or a settlement, so give each deal its id. Nothing was stored.`,
+    { deals: [...new Set(doubts.flatMap((doubt) => doubt.candidates))].slice(0, MAX_ERRORS) },
+  );
+}

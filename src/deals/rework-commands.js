@@ -1,0 +1,71 @@
+import { firstEventTimes } from '../events/event-queries.js';
+import { moveCosts } from './cost-queries.js';
+import { draftWithTerms, factsOfWindows } from './deal-changes.js';
+import { listDeals } from './deal-queries.js';
+import { outcomeOf } from './outcome.js';
+import { recordSettlements } from './standing-commands.js';
+import { listStandings, standingTable } from './standing-queries.js';
+import { amountKey, assess } from './standing.js';
+import { replaceWindows } from './window-commands.js';
+
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Draft, Standing } from './standing.js' */
+
+/**
+ * Makes a collection's windows again by the present rules. None closes.
+ * @param {Queries} tx
+ * @param {string} id
+ */
+export async function reworkWindows(tx, id) {
+  const rows = await listDeals(tx, id);
+  const unchanged = rows.map((row) => ({ was: row, is: row }));
+  const { byDeal } = await replaceWindows(tx, id, unchanged, -Infinity);
+  return rows.map((row) => ({ row, windows: byDeal.get(row.id) ?? [] }));
+}
+
+/**
+ * Keeps a deal's settled amount and its due date as they are stored.
+ * @param {Draft} draft is changed
+ * @param {Standing} stored
+ */
+function keepSettlement(draft, { settlement, outcome, currency }) {
+  if (!settlement) return;
+  // Format 2 counted the days to pay from the first settlement.
+  const { owed, firstAt, at = firstAt, parts = [{ upTo: owed, from: firstAt }] } = settlement;
+  draft.settlement = { ...settlement, at, parts };
+  if (outcome.state !== 'settled') return;
+  const byRules = amountKey(outcomeOf(draft.terms, draft.sums, currency), currency);
+  const { state, lines, effectiveCpm } = outcome;
+  draft.keptAmount =
+    byRules === amountKey(outcome, currency)
+      ? undefined
+      : { inPlaceOf: byRules, outcome: { state, owed: outcome.owed, lines, effectiveCpm } };
+}
+
+/**
+ * Works out a collection's standings again by the present rules, or for the first time. It causes
+ * no event, and never changes a settled amount or a stored due date.
+ * @param {Queries} tx
+ * @param {{ id: string, currency: string | null }} collection
+ * @param {{ now: number, confirmed: number }} clock
+ */
+export async function reworkStandings(tx, { id, currency }, { now, confirmed }) {
+  const stored = new Map((await listStandings(tx, id)).map((standing) => [standing.id, standing]));
+  // Format 1 had no standings, and only its events say when a deal settled.
+  const settledAt = stored.size > 0 ? new Map() : await firstEventTimes(tx, id, 'deal.settled');
+
+  const moves = (await reworkWindows(tx, id)).map(({ row, windows }) => {
+    const was = stored.get(row.id) ?? null;
+    const at = Math.min(now, settledAt.get(row.id) ?? now);
+    const draft = Object.assign(draftWithTerms(row, currency, was), factsOfWindows(windows));
+    if (was) keepSettlement(draft, was);
+    else if (settledAt.has(row.id)) draft.agreedAt = row.terms.agreed && at;
+    return { was, is: assess(draft, { now: at, confirmed }).standing };
+  });
+  await standingTable.put(
+    tx,
+    moves.map(({ is }) => is),
+  );
+  await moveCosts(tx, moves);
+  await recordSettlements(tx, moves, { by: 'service', now, cause: 'migration' });
+}

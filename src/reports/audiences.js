@@ -1,0 +1,157 @@
+// What each audience may see. Pages, exports and share links go by these lists alone, so a new field
+// is hidden from all but the team until it is named here.
+import { isDeepStrictEqual } from 'node:util';
+import { TERM_FIELDS } from '../deals/term-fields.js';
+
+/** @import { Report } from './report.js' */
+
+/**
+ * Whom a report is made for, and whether with its money.
+ * @typedef {{ audience: 'team' | 'client', costs: boolean }} Reader
+ */
+
+/** @param {string} names */
+const list = (names) => names.trim().split(/\s+/);
+
+/** @type {(group: string, names: string) => string[]} */
+const within = (group, names) => list(names).map((name) => `${group}/${name}`);
+
+/** @type {(audience: Reader['audience'], money: boolean) => string[]} */
+const terms = (audience, money) =>
+  TERM_FIELDS.filter((term) => term.audience === audience && term.money === money).map(
+    ({ path }) => path,
+  );
+
+const TOTALS = list('impressions engagements score likes comments engagementRate videos complete');
+const COST = within('cost', 'currency total booked complete cpm cpv cpe windowCpm exposure');
+
+/**
+ * For each part of a report: the `delivery` that everyone sees, the `costs` that a client may be
+ * shown, and the `teamDelivery` that stays in the team's own report without costs.
+ * @type {Record<string, { delivery: string[], costs?: string[], teamDelivery?: string[] }>}
+ */
+const FIELDS = {
+  collection: { delivery: list('id name videos'), costs: ['currency'] },
+  stats: { delivery: [...TOTALS, ...list('stale asOf source')], costs: COST },
+  creator: { delivery: [...list('creator channelIds'), ...TOTALS], costs: COST },
+  video: {
+    delivery: list(`id url title channelId channelTitle publishedAt status views likes comments
+      engagementRate readAt viewsAtDay deal creator`),
+  },
+  deal: {
+    delivery: [
+      ...terms('client', false),
+      ...list('state views guarantee/status guarantee/shortfall'),
+      ...within('evidence', 'video title deadline views basis before after imported'),
+    ],
+    costs: [
+      ...terms('client', true),
+      ...list('owed effectiveCpm'),
+      ...within('lines', 'kind label amount'),
+    ],
+    teamDelivery: [
+      ...terms('team', false),
+      ...list('checks suggestions'),
+      ...within('forecast', 'views low high'),
+    ],
+  },
+  event: {
+    delivery: list('title status creator guaranteedViews guarantee/shortfall'),
+    costs: list('owed currency'),
+  },
+};
+
+/** @param {Reader} reader */
+const seesEverything = ({ audience, costs }) => audience === 'team' && costs;
+
+/** @type {(reader: Reader, part: string) => string[]} */
+function pathsFor({ audience, costs: withCosts }, part) {
+  const { delivery, costs = [], teamDelivery = [] } = FIELDS[part];
+  return [...delivery, ...(withCosts ? costs : []), ...(audience === 'team' ? teamDelivery : [])];
+}
+
+/**
+ * Copies only the named fields of a value, or of each item of a list.
+ * @param {string[]} paths
+ * @returns {(value: unknown) => unknown}
+ */
+function picker(paths) {
+  const names = [...new Set(paths.map((path) => path.split('/')[0]))];
+  const fields = names.map((name) => {
+    const below = paths.flatMap((path) =>
+      path.startsWith(`${name}/`) ? path.slice(name.length + 1) : [],
+    );
+    return { name, pickBelow: below.length > 0 ? picker(below) : undefined };
+  });
+  /** @type {(value: unknown) => unknown} */
+  function pick(value) {
+    if (value === null) return null;
+    if (Array.isArray(value)) return value.map(pick);
+    /** @type {Record<string, unknown>} */
+    const picked = {};
+    for (const { name, pickBelow } of fields) {
+      const own = Object(value)[name];
+      if (own === undefined) continue;
+      const shown = pickBelow ? pickBelow(own) : own;
+      // A group that is left empty would give away that it hides something.
+      if (!(pickBelow && isDeepStrictEqual(shown, {}))) picked[name] = shown;
+    }
+    return picked;
+  }
+  return pick;
+}
+
+/**
+ * What a reader may see of one part of a report, or of a list of such parts.
+ * @template Part
+ * @param {Reader} reader
+ * @param {keyof typeof FIELDS} part
+ * @param {Part} value
+ */
+export function shownTo(reader, part, value) {
+  return seesEverything(reader)
+    ? value
+    : /** @type {Part} */ (picker(pathsFor(reader, part))(value));
+}
+
+/**
+ * Whether a reader may see a figure, or any of what is below it.
+ * @param {Reader} reader
+ * @param {string} path such as `deal/guarantee/status`, or `deal/evidence/0/basis`
+ */
+export function isShown(reader, path) {
+  if (seesEverything(reader)) return true;
+  const [part, ...names] = path.split('/').filter((name) => name !== '0');
+  const wanted = `${names.join('/')}/`;
+  return pathsFor(reader, part).some(
+    (shown) => wanted.startsWith(`${shown}/`) || `${shown}/`.startsWith(wanted),
+  );
+}
+
+/**
+ * No template, export or sort order can give away what is taken out here.
+ * @param {Reader} reader
+ * @param {Omit<Report, keyof Reader>} figures
+ * @returns {Report}
+ */
+export function reportFor({ audience, costs }, { collection, stats, videos, creators, deals }) {
+  const reader = { audience, costs };
+  // "Settled" and "unresolved" differ in whether the amount is known.
+  const hidesSettling = audience === 'client' && !costs;
+  return {
+    ...reader,
+    collection: {
+      ...shownTo(reader, 'collection', collection),
+      currency: costs ? collection.currency : null,
+      deals: shownTo(reader, 'deal', collection.deals),
+    },
+    stats: shownTo(reader, 'stats', stats),
+    videos: shownTo(reader, 'video', videos),
+    creators: shownTo(reader, 'creator', creators),
+    deals: shownTo(reader, 'deal', deals).map((deal) =>
+      hidesSettling && deal.state !== 'booked' && deal.state !== 'running'
+        ? { ...deal, state: 'closed' }
+        : deal,
+    ),
+  };
+}

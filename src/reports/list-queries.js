@@ -1,0 +1,247 @@
+// Sorts, searches and pages a collection's videos, deals and creators, whatever its size.
+import { fromMinor } from '../platform/money.js';
+import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+
+/** @import { Outline } from '../collections/collection-queries.js' */
+/** @import { CostSums } from '../deals/cost.js' */
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Video } from '../videos/video.js' */
+/** @import { Search } from './search.js' */
+
+/**
+ * Which rows of a list are wanted. Unknown values come last, and the collection's order breaks ties.
+ * @typedef {object} Selection
+ * @property {string} [order] by default the collection's
+ * @property {boolean} [descending]
+ * @property {Search} [search]
+ * @property {number} offset
+ * @property {number} limit
+ */
+
+/** @type {(over: string, under: string) => string} */
+const ratio = (over, under) => `CAST(${over} AS DOUBLE PRECISION) / NULLIF(${under}, 0)`;
+
+/** A double holds every sum up to 2^53 minor units exactly, and cannot overflow. @param {string} units */
+const sum = (units) => `SUM(CAST(${units} AS DOUBLE PRECISION))`;
+
+/** @type {(orders: Record<string, string>, selection: Selection, place: string) => string} */
+function pageSql(orders, { order, descending }, place) {
+  const first = order ? `${orders[order]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ` : '';
+  return `ORDER BY ${first}${place} LIMIT ? OFFSET ?`;
+}
+
+/** @param {string} column */
+const like = (column) => `${column} LIKE ? ESCAPE '!'`;
+
+/**
+ * A condition for each word of a search, all of which must hold.
+ * @type {(search: Search | undefined, condition: (word: Search['words'][number]) => [sql: string, ...values: unknown[]]) => [sql: string, values: unknown[]]}
+ */
+function everyWord(search, condition) {
+  const parts = search?.words.map(condition) ?? [];
+  const sql = parts.map(([own]) => `(${own})`).join(' AND ') || 'true';
+  return [sql, parts.flatMap(([, ...values]) => values)];
+}
+
+/** Counting a search's rows along with its page spares a second pass. @param {Selection} selection */
+const totalSql = ({ search }) => (search ? 'COUNT(*) OVER ()' : 'NULL');
+
+/** The videos `v` of the collection that is its one parameter, each with its place as `m.key`. */
+const LISTED = 'TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v';
+
+const IS_NAMED = `s.creator_key LIKE 'name %'`;
+
+/** @type {Record<string, string>} */
+const VIDEO_ORDERS = {
+  title: 'v.title_key',
+  published: 'v.published_at',
+  views: 'v.views',
+  likes: 'v.likes',
+  comments: 'v.comments',
+  rate: ratio('v.likes + COALESCE(v.comments, 0)', 'v.views'),
+};
+
+/** @type {(id: string, search: Search | undefined) => [sql: string, values: unknown[]]} */
+function videosMatching(id, search) {
+  const ofCreator = `v.id IN (SELECT w.video_id FROM windows w WHERE w.collection_id = ? AND w.deal_id IN
+    (SELECT s.id FROM standings s WHERE s.collection_id = ? AND ${like('s.sort_name')} AND ${IS_NAMED}))`;
+  const [words, values] = everyWord(search, ({ inKey }) => [
+    `${like('v.title_key')} OR ${like('v.channel_key')} OR ${ofCreator}`,
+    ...[inKey, inKey, id, id, inKey],
+  ]);
+  const sql = `FROM ${LISTED} WHERE v.id = m.value AND (${words} OR v.id = ?)`;
+  return [sql, [id, ...values, search?.video ?? '']];
+}
+
+/**
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {Selection} selection
+ */
+export async function findVideoIds(db, { id, videoCount }, selection) {
+  const [matching, values] = videosMatching(id, selection.search);
+  /** @type {{ id: string, total: number | null }[]} */
+  const rows = await db.all(
+    `SELECT v.id, ${totalSql(selection)} AS total ${matching} ${pageSql(VIDEO_ORDERS, selection, 'm.key')}`,
+    ...[...values, selection.limit, selection.offset],
+  );
+  return {
+    ids: rows.map((row) => row.id),
+    total: selection.search ? (rows[0]?.total ?? 0) : videoCount,
+  };
+}
+
+/**
+ * All that a video's views at a day depend on beside its readings, for each that a search finds.
+ * @param {Queries} db
+ * @param {string} id the collection's
+ * @param {Search | undefined} search
+ * @returns {Promise<Pick<Video, 'id' | 'startedAt' | 'goneAt' | 'purgedFrom'>[]>}
+ */
+export async function listVideoStarts(db, id, search) {
+  const [matching, values] = videosMatching(id, search);
+  return db.all(
+    `SELECT v.id, v.started_at AS "startedAt", v.gone_at AS "goneAt", v.purged_from AS "purgedFrom" ${matching} ORDER BY m.key`,
+    ...values,
+  );
+}
+
+/** @type {Record<string, string>} */
+const DEAL_ORDERS = {
+  creator: 's.sort_name',
+  state: 's.state',
+  // Whether a closed deal is settled tells of its price.
+  stateWithoutCosts: `CASE WHEN s.state IN ('booked', 'running') THEN s.state ELSE 'closed' END`,
+  progress: ratio('s.views', 's.guaranteed_views'),
+  views: 's.views',
+  owed: 's.owed',
+  cpm: ratio('s.owed', 's.views'),
+};
+
+/**
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {Selection} selection
+ */
+export async function findDealIds(db, { id, dealCount }, selection) {
+  const { search } = selection;
+  const [words, values] = everyWord(search, ({ inKey, inId }) => [
+    `${like('s.sort_name')} OR ${like('LOWER(s.id)')}`,
+    ...[inKey, inId],
+  ]);
+  const holdsVideo =
+    's.id = (SELECT w.deal_id FROM windows w WHERE w.collection_id = ? AND w.video_id = ?)';
+  /** @type {{ id: string, total: number | null }[]} */
+  const rows = await db.all(
+    `SELECT s.id, ${totalSql(selection)} AS total FROM standings s WHERE s.collection_id = ? AND (${words} OR ${holdsVideo})
+     ${pageSql(DEAL_ORDERS, selection, 's.place')}`,
+    ...[id, ...values, id, search?.video ?? '', selection.limit, selection.offset],
+  );
+  return { ids: rows.map((row) => row.id), total: search ? (rows[0]?.total ?? 0) : dealCount };
+}
+
+/** Creators who have only deals without a video come after all those with one. */
+const AFTER_VIDEOS = 1_000_000;
+
+/**
+ * A row for each video, under the creator of its deal or else its channel, and one for each deal
+ * that has no video. So the groups add up to the collection.
+ */
+const CREATORS_ROWS = `
+  SELECT CASE WHEN ${IS_NAMED} THEN s.creator_key ELSE 'channel ' || COALESCE(v.channel_id, '') END AS creator_key,
+    CASE WHEN ${IS_NAMED} THEN s.sort_name ELSE v.channel_key END AS name_key, m.key AS place,
+    v.channel_id, v.channel_title, v.status, v.read_at, v.gone_at, v.views, v.likes, v.comments
+  FROM ${LISTED} LEFT JOIN windows w ON w.collection_id = ? AND w.video_id = v.id
+    LEFT JOIN standings s ON s.collection_id = w.collection_id AND s.id = w.deal_id WHERE v.id = m.value
+  UNION ALL
+  SELECT s.creator_key, CASE WHEN ${IS_NAMED} THEN s.sort_name END, ${AFTER_VIDEOS} + s.place,
+    NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+  FROM standings s WHERE s.collection_id = ? AND s.video_count = 0`;
+
+/** A total of no videos is 0. @param {string} sql */
+const orNone = (sql) => `CASE WHEN ${VIDEO_SUMS.total} = 0 THEN 0 ELSE ${sql} END`;
+
+/** @type {Record<string, string>} */
+const CREATOR_ORDERS = {
+  creator: 'MIN(v.name_key)',
+  videos: VIDEO_SUMS.total,
+  views: orNone(VIDEO_SUMS.views),
+  engagements: orNone('COALESCE(SUM(v.likes) + SUM(v.comments), SUM(v.likes), SUM(v.comments))'),
+  rate: ratio(VIDEO_SUMS.ratedEngagements, VIDEO_SUMS.ratedViews),
+  cost: 'CASE WHEN COUNT(d.creator_key) = 0 THEN 0 ELSE MIN(d.owed) END',
+  cpm: 'MIN(d.cpm)',
+};
+
+const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS owed,
+    ${ratio(sum('s.measured_owed'), 'SUM(s.measured_views)')} AS cpm
+  FROM standings s WHERE s.collection_id = ? GROUP BY s.creator_key) d ON d.creator_key = v.creator_key`;
+
+/** @typedef {Awaited<ReturnType<typeof findCreators>>['groups'][number]} CreatorGroup */
+
+/**
+ * Each creator's videos, summed.
+ * @param {Queries} db
+ * @param {string} id the collection's
+ * @param {Selection} selection
+ */
+export async function findCreators(db, id, selection) {
+  const byCost = selection.order === 'cost' || selection.order === 'cpm';
+  const [words, values] = everyWord(selection.search, ({ inKey }) => [like('v.name_key'), inKey]);
+  /** @type {{ key: string, title: string | null, channels: string, sums: string, total: number }[]} */
+  const rows = await db.all(
+    `SELECT v.creator_key AS key, MIN(v.channel_title) AS title, COUNT(*) OVER () AS total,
+       CAST(json_group_array(DISTINCT v.channel_id) AS TEXT) AS channels, CAST(json_array(${VIDEO_SUMS_LIST}) AS TEXT) AS sums
+     FROM (${CREATORS_ROWS}) v ${byCost ? COSTS_TO_SORT_BY : ''} WHERE ${words} GROUP BY v.creator_key
+     ${pageSql(CREATOR_ORDERS, selection, 'MIN(v.place)')}`,
+    ...[id, id, id, ...(byCost ? [id] : []), ...values, selection.limit, selection.offset],
+  );
+  const groups = rows.map(({ key, title, channels, sums }) => ({
+    key,
+    channelTitle: title,
+    channelIds: /** @type {string[]} */ (JSON.parse(channels).filter(Boolean).sort()),
+    videos: videoSumsIn(JSON.parse(sums)),
+  }));
+  return { groups, total: rows[0]?.total ?? 0 };
+}
+
+const COST_AMOUNTS = {
+  owed: 'owed',
+  paid: 'paid',
+  booked: 'booked',
+  exposure: 'exposure',
+  measuredOwed: 'measured_owed',
+  windowOwed: 'window_owed',
+};
+
+/**
+ * For those of some creators who have deals: what these cost, and the id of the first.
+ * @param {Queries} db
+ * @param {Outline} outline
+ * @param {string[]} keys
+ * @returns {Promise<Map<string, { cost: CostSums, firstDeal: string }>>}
+ */
+export async function sumCreatorsDeals(db, { id, currency }, keys) {
+  const amounts = Object.entries(COST_AMOUNTS).map(
+    ([name, column]) => `${sum(`s.${column}`)} AS "${name}"`,
+  );
+  /** @type {(Record<string, number> & { key: string, firstDeal: string })[]} */
+  const rows = await db.all(
+    `SELECT g.*, f.id AS "firstDeal" FROM (
+       SELECT s.creator_key AS key, MIN(s.place) AS place, COUNT(*) AS deals, COUNT(*) - COUNT(s.owed) AS unknown,
+         COUNT(*) - COUNT(s.exposure) AS unbounded, SUM(s.measured_views) AS "measuredViews",
+         SUM(s.measured_engagements) AS "measuredEngagements", ${sum('s.window_views')} AS "windowViews", ${amounts.join(', ')}
+       FROM TEXTS[?] k CROSS JOIN standings s INDEXED BY standings_creator
+       WHERE s.creator_key = k.value AND s.collection_id = ? GROUP BY s.creator_key) g
+     CROSS JOIN standings f WHERE f.collection_id = ? AND f.place = g.place`,
+    ...[JSON.stringify(keys), id, id],
+  );
+  return new Map(
+    rows.map(({ key, firstDeal, place, ...sums }) => {
+      const exact = Object.keys(COST_AMOUNTS).map((name) => [
+        name,
+        String(fromMinor(sums[name] ?? 0, currency)),
+      ]);
+      return [key, { cost: { ...sums, ...Object.fromEntries(exact) }, firstDeal }];
+    }),
+  );
+}
