@@ -41,3 +41,9 @@ t.test('every folder of src has its place in the order and in the manual', async
     t.match(read('docs/architecture.md'), `| \`${folder}/\``);
   }
 });
+
+t.test('no line of a template is wider than 160 columns', async (t) => {
+  const folder = 'src/dashboard/templates';
+  const isWide = (name) => /.{161}/u.test(read(`${folder}/${name}`));
+  t.same(readdirSync(new URL(folder, root)).filter(isWide), []);
+});

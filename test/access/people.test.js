@@ -204,6 +204,35 @@ t.test('an address that others can reach needs API_TOKEN or people', async (t) =
     service.startMachine({ HOST: '0.0.0.0' }),
     /HOST is 0.0.0.0.*set API_TOKEN.*admin <name>/,
   );
+  await t.rejects(
+    service.startMachine({ PUBLIC_URL: 'https://stats.example' }),
+    /PUBLIC_URL is https:..stats.example.*has no people/,
+  );
+  await service.restart({ PUBLIC_URL: 'http://localhost:8080' });
+  t.equal(await statusOf(service), 200);
+});
+
+t.test('an open service answers nothing that came through a proxy', async (t) => {
+  const service = await startSimulation(t);
+  const { api } = service;
+  await api.put('/collections/a', { videos: [] });
+  await api.get('/collections/a/stats');
+  for (const headers of [{ 'x-forwarded-for': '192.0.2.1' }, { forwarded: 'for=192.0.2.1' }]) {
+    const refused = { status: 403, body: { code: 'behind_proxy' } };
+    t.hasStrict(await api.get('/collections/a/stats', headers), refused, 'in the fast lane');
+    t.hasStrict(await api.post('/people', { name: 'Stranger', role: 'admin' }, headers), refused);
+  }
+  const ada = await addPerson(service, 'Ada', 'admin');
+  t.equal(await statusOf(service, { ...ada.headers, 'x-forwarded-for': '192.0.2.1' }), 200);
+});
+
+t.test('a revoked token does not fall back to a session’s cookie', async (t) => {
+  const service = await startSimulation(t, { env });
+  const ada = await addPerson(service, 'Ada', 'admin');
+  const program = await addToken(service, 'Finance', 'viewer');
+  await service.api.delete(`/tokens/${program.id}`);
+  t.equal(await statusOf(service, ada.headers), 200);
+  t.equal(await statusOf(service, { ...ada.headers, ...program.headers }), 401);
 });
 
 t.test('behind a trusted proxy, one person’s typos lock out only them', async (t) => {

@@ -93,6 +93,16 @@ t.test('.env is read as Windows saves it, and the environment wins', async (t) =
   t.match(stderr, /^influencer-stats: CACHE_MB must be .* not "lots"\.\n$/);
 });
 
+t.test('a # in .env begins a comment only after a space', async (t) => {
+  const cwd = freshFolder();
+  const refusalOf = async (line) => {
+    writeFileSync(join(cwd, '.env'), `# A note\n${line}\n`);
+    return (await runCli([], {}, { cwd })).stderr;
+  };
+  t.match(await refusalOf('CACHE_MB=k7#x#y # A note'), 'not "k7#x#y"');
+  t.match(await refusalOf('API_TOKEN=k7#abcdefghijkl'), 'at least 16 characters, and has 15');
+});
+
 t.test('the executable has help and a version', async (t) => {
   const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url)));
   t.equal((await runCli(['--version'])).stdout, `${version}\n`);

@@ -51,7 +51,9 @@ t.test('the examples succeed when they are sent', async (t) => {
   };
   const rank = ({ method, path, operationId }) =>
     late[operationId] ??
-    { put: order.indexOf(operationId), post: 100, get: 200, delete: 400 - path.length }[method];
+    { put: order.indexOf(operationId), post: 100, get: 200, patch: 300, delete: 400 - path.length }[
+      method
+    ];
   /** Only the service can suggest an upload. */
   async function suggest(path) {
     const [deal, video] = path.split('/suggestions/');

@@ -19,7 +19,7 @@ async function asFormatOne(url) {
     /const migrations = \[initial,.*\]/,
     'const migrations = [initial]',
   );
-  earlier.edit('src/app/format.js', /await recordStoredDeals\(.*/, ';');
+  earlier.edit('src/app/format.js', /if \(!\(await hasPresentRules.*/, '');
   await runCli(['restore', fixture(1, 'backup')], { DATABASE_URL: url }, earlier);
 }
 
@@ -30,8 +30,8 @@ testOnEachDatabase(
     const before = await contentsOf(database, 1);
     const killed = copyRelease();
     killed.edit(
-      'src/collections/upgrade-commands.js',
-      /if \(confirmed > 0\)/,
+      'src/collections/rework-commands.js',
+      /await rulesState.write/,
       "process.kill(process.pid, 'SIGKILL'); $&",
     );
     const child = spawn(

@@ -49,7 +49,9 @@ t.test('report prints tables, and a CSV that imports back unchanged', async (t) 
 t.test('a question names the flag that answers it', async (t) => {
   const sheet = pathTo('../fixtures/sheets/excel-europe.csv');
   t.match(await cli('import', 'europe', sheet), { code: 1, stderr: /--cpm rate or --cpm ignore/ });
-  t.match((await cli('import', 'europe', sheet, '--cpm', 'ignore')).stdout, /2 deals, in EUR/);
+  const answered = ['import', 'europe', sheet, '--cpm', 'ignore'];
+  t.match(await cli(...answered), { code: 1, stderr: /--charset windows-1252/ });
+  t.match((await cli(...answered, '--no-strict')).stdout, /2 deals, in EUR/);
 });
 
 t.test('report follows every page', async (t) => {

@@ -3,18 +3,49 @@ const withoutId = ({ id, ...event }) => event;
 const SHARES = 'POST /collections/strict/shares';
 
 const wrongMethod = { status: 405, body: { code: 'method_not_allowed' } };
-const reworded = ({ body: { detail, ...body }, ...reply }) => ({ ...reply, body });
+const reworded = ({ body: { detail, reason, ...body }, ...reply }) => ({ ...reply, body });
 const anyCookie = ({ headers, ...reply }) => ({
   ...reply,
   headers: { location: headers.location },
 });
 const each = (steps, correction) => Object.fromEntries(steps.map((step) => [step, correction]));
 
+/** Replaces pieces of an answer's JSON. */
+const replacing = (pieces) => (answer) =>
+  JSON.parse(
+    Object.entries(pieces).reduce(
+      (json, [old, now]) => json.replaceAll(old, now),
+      JSON.stringify(answer),
+    ),
+  );
+
+/** Gives new values to those of some paths that an answer has. */
+const setting = (values) => (released) => {
+  const answer = structuredClone(released);
+  for (const [path, value] of Object.entries(values)) {
+    const names = path.split('/');
+    const last = names.pop();
+    const parent = names.reduce((part, name) => part?.[name], answer);
+    if (parent && last in parent) parent[last] = value;
+  }
+  return answer;
+};
+
+/** Two deals were due from when the service noticed them, and are now due from their windows. */
+const [LATE_DUE, DELETED_DUE] = ['2026-11-22T12:00:00.000Z', '2026-12-06T12:00:00.000Z'];
+const dueIn = (table, row, [late, deleted]) => ({
+  [`body/${table}/Due at/${row}`]: late,
+  [`body/${table}/Flags/${row}`]: 'payment_overdue',
+  [`body/${table}/Due at/${row + 1}`]: deleted,
+});
+const AS_SERIALS = [46348.5, 46362.5];
+
 const EVENTS = 'every type: GET /collections/spring/events';
 
 /**
- * The recorded answers that this checkout gives differently on purpose, by release and chapter.
- * Each is what the step must answer now, or a function that makes that of the recorded answer.
+ * The recorded answers that this checkout gives differently on purpose, by chapter and by the last
+ * release that gave them, oldest first. Each is what the step must answer now, or a function that
+ * makes that of the recorded answer.
  */
 export const CORRECTIONS = {
   c27a615: {
@@ -128,6 +159,78 @@ export const CORRECTIONS = {
         { errors: [{ row: 2, column: 'C' }] },
       ),
     },
+  },
+  '1d89a81': {
+    'bad-bodies': {
+      // These are not typed as JSON and do not open with a brace, so they are sheets.
+      ...each(
+        ['empty, with no type', 'behind a comment'].map(
+          (label) => `${label}: PUT /collections/strict`,
+        ),
+        refusedAs('invalid_sheet'),
+      ),
+    },
+    'bad-requests': {
+      'refused: POST /collections/strict': wrongMethod,
+      // Both its query and its body are wrong, and a small body is checked first.
+      [`refused: ${SHARES}?dryRun=true`]: refusedAs('invalid_body'),
+      // Readings take ?force.
+      'refused: POST /readings?force=true&dates=iso': refusedAs('invalid_request', {
+        errors: [{ pointer: '?dates' }],
+      }),
+    },
+    // The method was PATCH, which a collection takes.
+    limits: { 'an unknown method': { status: 200 } },
+    collections: {
+      // A deal with no name and no video got a new id each time that it was sent.
+      ...each(
+        [
+          'and keep them: PUT /collections/edited',
+          'deals left out are kept: PUT /collections/edited',
+          'dry run: POST /collections/edited/videos?dryRun=true',
+          'add: POST /collections/edited/videos',
+          'with the deal: GET /collections/edited',
+          'its videos stay: GET /collections/edited',
+        ],
+        replacing({ '"deal-2"': '"deal"' }),
+      ),
+      'outdated: PUT /collections/guarded/deals/ada': reworded,
+      // A deal that does not exist is 404 whatever the precondition, as RFC 9110 has it.
+      'outdated: DELETE /collections/guarded/deals/ada': {
+        status: 404,
+        body: { code: 'deal_not_found' },
+      },
+    },
+    campaign: {
+      'day 30: GET /collections/spring/deals': setting({ 'body/items/5/dueAt': DELETED_DUE }),
+      'taking its videos: PUT /collections/spring/deals/capped': reworded,
+    },
+    readings: each(
+      ['the deal after the import', 'the deal between two imported readings'],
+      setting({ dueAt: LATE_DUE, flags: [{ code: 'payment_overdue' }] }),
+    ),
+    records: each(
+      [
+        'paid: PUT /collections/autumn',
+        'kept: PUT /collections/autumn/deals/ended?keepSettled=true',
+        'with an old tag: PUT /collections/autumn/deals/ended',
+      ],
+      reworded,
+    ),
+    reports: {
+      'export: GET /collections/spring/report.csv': setting(
+        dueIn('columns', 6, [LATE_DUE, DELETED_DUE]),
+      ),
+      'export: GET /collections/spring/report.xlsx': setting({
+        ...dueIn('Videos', 6, AS_SERIALS),
+        ...dueIn('Deals', 5, AS_SERIALS),
+      }),
+      'tables: report spring': replacing({
+        '2027-01-01 │                  ': '2026-11-22 │ payment_overdue  ',
+        '2026-12-08 │ video': '2026-12-06 │ video',
+      }),
+    },
+    sheets: { 'NUL bytes: PUT /collections/trial?dryRun=true': reworded },
   },
 };
 

@@ -50,9 +50,9 @@ const STRANDS = [
 
 /**
  * Gives `chapters`, the steps of each by its name, and `errors`, one for each strand that could not
- * be played to its end.
+ * be played to its end. `upgrades` has what to add to some steps, by chapter and label.
  */
-export async function play(checkout) {
+export async function play(checkout, upgrades = {}) {
   const chapters = {};
   const errors = [];
 
@@ -61,7 +61,7 @@ export async function play(checkout) {
     let playing;
     try {
       for (const [name, chapter] of Object.entries(strand)) {
-        const notebook = openNotebook(stage);
+        const notebook = openNotebook(stage, upgrades[name]);
         playing = name;
         chapters[name] = notebook.steps;
         await chapter(stage, notebook);

@@ -103,16 +103,20 @@ export async function bodyOf(form) {
 /** @type {(value: unknown) => value is Body} */
 const isGroup = (value) => value?.constructor === Object;
 
+/** @param {unknown} value */
+const asGroup = (value) => (isGroup(value) ? value : {});
+
 /**
- * The JSON merge patch that turns one body into another.
- * @type {(before: Body, after: Body) => Body}
+ * The JSON merge patch that turns any of some bodies into another.
+ * @type {(befores: Body[], after: Body) => Body}
  */
-function patchBetween(before, after) {
-  const changed = Object.keys({ ...before, ...after }).flatMap((name) => {
-    const was = before[name];
+function patchBetween(befores, after) {
+  const changed = Object.keys(Object.assign({}, ...befores, after)).flatMap((name) => {
+    const earlier = befores.map((before) => before[name]);
     const is = after[name];
-    if (JSON.stringify(was) === JSON.stringify(is)) return [];
-    return [[name, isGroup(was) ? patchBetween(was, isGroup(is) ? is : {}) : (is ?? null)]];
+    if (earlier.every((was) => JSON.stringify(was) === JSON.stringify(is))) return [];
+    if (!earlier.some(isGroup)) return [[name, is ?? null]];
+    return [[name, patchBetween(earlier.map(asGroup), asGroup(is))]];
   });
   return Object.fromEntries(changed);
 }
@@ -121,9 +125,10 @@ function patchBetween(before, after) {
  * Only what the user has changed in a form, so that saving it leaves all else as it is stored.
  * @param {HTMLFormElement} form
  * @param {Body} body what it holds now
+ * @param {Body[]} unanswered what it held at earlier tries, which may have been stored
  */
-export async function patchOf(form, body) {
+export async function patchOf(form, body, unanswered) {
   const asOpened = /** @type {HTMLFormElement} */ (form.cloneNode(true));
   asOpened.reset();
-  return patchBetween(await bodyOf(asOpened), body);
+  return patchBetween([await bodyOf(asOpened), ...unanswered], body);
 }

@@ -1,4 +1,4 @@
-import { attempt, call, confirmed, isRefusal, save } from './api.js';
+import { attempt, call, confirmed, isRefusal, isUnsure, save } from './api.js';
 import { bodyOf, patchOf } from './bodies.js';
 import { goOn, hasDrafts } from './drafts.js';
 import { refresh, reporting } from './live.js';
@@ -15,9 +15,18 @@ const put = (_, json, url) => save(url, { method: 'PUT', json });
 /** @param {HTMLFormElement} form The service refuses it if what the form shows has changed since. */
 const asShown = ({ dataset: { etag } }) => ({ 'if-match': etag ?? null });
 
+/** @type {WeakMap<HTMLFormElement, Body[]>} What each form held at the tries that got no reply. */
+const unanswered = new WeakMap();
+
 /** @type {Send} */
-const patch = async (form, body, url) =>
-  save(url, { method: 'PATCH', json: await patchOf(form, body), headers: asShown(form) });
+async function patch(form, body, url) {
+  const earlier = unanswered.get(form) ?? [];
+  const json = await patchOf(form, body, earlier);
+  return save(url, { method: 'PATCH', json, headers: asShown(form) }).catch((error) => {
+    if (isUnsure(error)) unanswered.set(form, [...earlier, body]);
+    throw error;
+  });
+}
 
 /** @type {Send} The key stays until a reply has come, so that a repeat replaces what a lost one made. */
 async function makeSecret(form, body, url) {

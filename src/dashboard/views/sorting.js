@@ -6,7 +6,7 @@
  *   traits?: { text?: boolean, left?: boolean, own?: boolean, cost?: boolean }]} TableColumn
  */
 
-const collator = new Intl.Collator('en', { numeric: true });
+const collator = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
 
 /**
  * Unknown comes last in both directions.

@@ -99,7 +99,8 @@ t.test('the second of two editors changes only what they typed', needsChromium, 
   await page.goto('/campaigns/a/deals/x');
   await api.put('/collections/a/deals/x', { ...deal, cap: 99 });
   await page.getByLabel(/^Fee(?! per)/).fill('2');
-  await saveWith('Save the deal');
+  await press(page, 'Save the deal');
+  await saveWith('Go ahead');
   t.same((await stored()).deals, [{ ...deal, cap: 99, fee: 2 }], 'no other term changes');
   assertQuiet(412);
 });

@@ -95,7 +95,7 @@ t.test('a payment that may be one too many asks first', needsChromium, async (t)
   };
   t.match(await asked('33000'), 'more than the balance of 3,300');
   await sim.pay('elsewhere', { amount: 3300 });
-  t.match(await asked('3300'), '3,300 is paid now');
+  t.match(await asked('3300'), '$3,300.00 is paid now');
   t.equal((await sim.deal()).paid, 3300);
 });
 

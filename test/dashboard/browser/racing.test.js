@@ -24,34 +24,38 @@ async function pressOffline(page, button) {
   await page.getByText('The service did not answer').waitFor();
 }
 
-t.test('a correction after a lost reply is saved, with no question', needsChromium, async (t) => {
-  const { page, stored, saveWith } = await startEditing(t, { deals: [ada] });
-  for (const fee of [500, 700]) {
-    await page.goto('/campaigns/a/deals/ada');
-    await page.locator('[name=fee]').fill('5000');
-    await page.locator('[name=videos]').fill(`${a} ${b}`);
-    await pressInVain(page, DEALS, 'Save the deal');
-    await page.locator('[name=fee]').fill(String(fee));
-    await page.locator('[name=videos]').fill(a);
-    await saveWith('Save the deal');
-    const [deal] = (await stored()).deals;
-    t.same([deal.fee, deal.videos], [fee, [a]]);
-  }
-});
+t.test(
+  'a correction after a lost reply is saved, even back to what was stored',
+  needsChromium,
+  async (t) => {
+    const { page, stored, saveWith } = await startEditing(t, { deals: [ada] });
+    for (const fee of [500, 700]) {
+      await page.goto('/campaigns/a/deals/ada');
+      await page.locator('[name=fee]').fill('5000');
+      await page.locator('[name=videos]').fill(`${a} ${b}`);
+      await pressInVain(page, DEALS, 'Save the deal');
+      await page.locator('[name=fee]').fill(String(fee));
+      await page.locator('[name=videos]').fill(a);
+      await press(page, 'Save the deal');
+      await saveWith('Go ahead');
+      const [deal] = (await stored()).deals;
+      t.same([deal.fee, deal.videos], [fee, [a]]);
+    }
+  },
+);
 
-t.test('videos and the parts of an agreement are merged one by one', needsChromium, async (t) => {
+t.test('a stale form says what it would overwrite, and sends no more', needsChromium, async (t) => {
   const deal = { ...ada, videos: [a, b], agreed: { views: 10 } };
   const { page, api, stored, saveWith } = await startEditing(t, { deals: [deal] });
   await page.goto('/campaigns/a/deals/ada');
   await page.locator('[name=videos]').fill(`${a} ${c}`);
   await page.locator('[name="agreed/note"]').fill('By phone');
-  const theirs = { videos: [a, b, d], agreed: { views: 20 }, makeGoods: [b] };
-  await api.put(`${DEALS}/ada`, { ...deal, ...theirs, startsAt: { [b]: '2026-01-01' } });
+  await api.put(`${DEALS}/ada`, { ...deal, videos: [a, b, d], agreed: { views: 20 } });
   await press(page, 'Save the deal');
-  t.match(await page.getByRole('dialog').innerText(), /views” is now 20, and one of you took out/);
+  t.match(await page.getByRole('dialog').innerText(), d, 'their video would go');
   await saveWith('Go ahead');
   const [saved] = (await stored()).deals;
-  t.same([saved.videos, saved.agreed], [[a, d, c], { views: 20, note: 'By phone' }]);
+  t.same([saved.videos, saved.agreed], [[a, c], { views: 20, note: 'By phone' }]);
 
   await page.goto('/campaigns/a/deals/ada');
   await page.locator('[name="agreed/views"]').fill('30');
@@ -59,10 +63,7 @@ t.test('videos and the parts of an agreement are merged one by one', needsChromi
     currency: 'JPY',
     deals: [{ ...saved, agreed: { views: 40 } }],
   });
-  t.match(
-    await askedBy(page, 'Save the deal'),
-    /the currency is now JPY, and “Agreed views” is now 40/,
-  );
+  t.match(await askedBy(page, 'Save the deal'), /or its currency, was changed.*40.*30/);
 });
 
 t.test('a repeat never replaces what a colleague made under that id', needsChromium, async (t) => {
@@ -73,7 +74,7 @@ t.test('a repeat never replaces what a colleague made under that id', needsChrom
   await page.locator('[name=fee]').fill('1');
   await pressOffline(page, 'Save the deal');
   await api.put(`${DEALS}/bo`, { creator: 'Bo', fee: 2 });
-  t.match(await askedBy(page, 'Save the deal'), '“Bo” has been saved meanwhile');
+  t.match(await askedBy(page, 'Save the deal'), 'This deal has been saved meanwhile');
   await saveWith('Save the deal');
   t.same(
     (await stored()).deals.map(({ fee }) => fee),
@@ -127,7 +128,7 @@ t.test('a payment whose reply was lost is recorded once', needsChromium, async (
   await pressInVain(page, `${DEALS}/ada/payments`, 'Record the payment');
   await page.getByLabel('Amount').fill('110');
   await press(page, 'Record the payment');
-  await page.getByText('Your earlier try was recorded').waitFor();
+  await page.getByText('your earlier try was, with other details').waitFor();
 
   await page.getByRole('button', { name: 'Void the payment' }).click();
   await press(page, 'Go ahead');
@@ -141,9 +142,9 @@ t.test('a payment is held against the balance as it is now', needsChromium, asyn
   await page.goto(STATEMENT);
   await page.getByText('Record a payment').click();
   await api.put(`${DEALS}/ada`, { ...ada, fee: 300 });
-  t.match(await askedBy(page, 'Record the payment'), '500 is more than the balance of 300');
+  t.match(await askedBy(page, 'Record the payment'), /500.* is more than the balance of 300/);
   await api.put(`${DEALS}/ada/payments/theirs`, { amount: 1 });
-  t.match(await askedBy(page, 'Record the payment'), /1 is paid now.*the balance of 299/);
+  t.match(await askedBy(page, 'Record the payment'), /1\S* is paid now, and this adds 500/);
   await api.delete(`${DEALS}/ada/payments/theirs`);
   await api.put('/collections/a', { currency: 'JPY', deals: [ada] });
   t.match(await askedBy(page, 'Record the payment'), 'it is JPY now');

@@ -2,6 +2,7 @@ import t from 'tap';
 import { DAY, HOUR } from '../../../src/platform/time.js';
 import { videoIds } from '../../support/api.js';
 import { START, startSimulation } from '../../support/simulation.js';
+import { TOKEN } from '../support.js';
 import { figure, needsChromium, openPage, press, startEditing } from './chromium.js';
 
 const [a] = videoIds(1);
@@ -41,9 +42,12 @@ t.test(
 );
 
 t.test('a link that others can open has no warning', needsChromium, async (t) => {
-  const { api, url } = await startSimulation(t, { env: { PUBLIC_URL: 'https://stats.example' } });
+  const { api, url } = await startSimulation(t, {
+    env: { API_TOKEN: TOKEN, PUBLIC_URL: 'https://stats.example' },
+  });
   await api.put('/collections/a', { videos: [] });
   const { page } = await openPage(t, url);
+  await page.setExtraHTTPHeaders({ authorization: `Bearer ${TOKEN}` });
   await page.goto('/campaigns/a/links');
   await press(page, 'Create a link');
   await page.getByRole('button', { name: 'Revoke' }).waitFor();

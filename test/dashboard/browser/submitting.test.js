@@ -130,7 +130,7 @@ t.test('every other write is harmless to repeat after a lost reply', needsChromi
 });
 
 t.test(
-  'a change made meanwhile is kept, and only a clash is asked about',
+  'a change made meanwhile is kept, and only one to the same deal is asked about',
   needsChromium,
   async (t) => {
     const { page, api, stored, saveWith } = await startEditing(t, { deals: [ada] });
@@ -138,10 +138,14 @@ t.test(
     await page.goto('/campaigns/a/deals/ada');
     await fee.fill('600');
     await api.put('/collections/a/deals/bo', { fee: 1 });
-    await api.put('/collections/a/deals/ada', { ...ada, videos: [a, b], guaranteedViews: 9000 });
     await saveWith('Save the deal');
+    await page.goto('/campaigns/a/deals/ada');
+    await fee.fill('601');
+    await api.patch('/collections/a/deals/ada', { videos: [a, b], guaranteedViews: 9000 });
+    await press(page, 'Save the deal');
+    await saveWith('Go ahead');
     t.match((await stored()).deals, [
-      { fee: 600, videos: [a, b], guaranteedViews: 9000 },
+      { fee: 601, videos: [a, b], guaranteedViews: 9000 },
       { id: 'bo' },
     ]);
 
@@ -149,7 +153,7 @@ t.test(
     await fee.fill('700');
     await api.put('/collections/a/deals/ada', { ...ada, videos: [a, b], fee: 650 });
     await press(page, 'Save the deal');
-    t.match(await page.getByRole('dialog').innerText(), /“Fee” is now 650/);
+    t.match(await page.getByRole('dialog').innerText(), /Fee.*650.*700/);
     await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
     t.same([await fee.inputValue(), (await stored()).deals[0].fee], ['700', 650]);
     await press(page, 'Save the deal');

@@ -48,8 +48,11 @@ export const linesOf = (text) => (text === '' ? [] : text.replace(/\n$/, '').spl
 /** Names as an object, because a recorded object may grow and a recorded list may not. */
 export const setOf = (names) => Object.fromEntries([...names].sort().map((name) => [name, true]));
 
-/** Collects the steps of one chapter, each under a name of its own. */
-export function openNotebook(stage) {
+/**
+ * Collects the steps of one chapter, each under a name of its own. A step in `upgrades` is sent with
+ * more `query`, `fields` or `flags` than its name says.
+ */
+export function openNotebook(stage, upgrades = {}) {
   const steps = {};
   const masked = (text) =>
     MASKS.reduce(
@@ -67,18 +70,23 @@ export function openNotebook(stage) {
   /** Gives `see(label, 'PUT /path', body, headers)`, which records a reply and returns it. */
   const watch =
     ({ api }) =>
-    async (label, line, body, headers) => {
-      const [method, path] = line.split(' ');
+    async (label, line, given, headers) => {
+      const name = `${label}: ${line.slice(0, 120)}`;
+      const { query, fields } = upgrades[name] ?? {};
+      const [method, target] = line.split(' ');
+      const path = query ? `${target}${target.includes('?') ? '&' : '?'}${query}` : target;
+      const body = fields ? { ...given, ...fields } : given;
       const send = api[method.toLowerCase()];
       const reply = await (/^P/.test(method) ? send(path, body, headers) : send(path, headers));
-      note(`${label}: ${line.slice(0, 120)}`, shown(reply));
+      note(name, shown(reply));
       return reply;
     };
 
   /** Runs a command, and records its exit code and what `read` makes of its stdout. */
   async function command(label, args, { read = linesOf, ...options } = {}) {
-    const result = await stage.run(args, options);
-    note(`${label}: ${args.join(' ')}`, { exit: result.exit, stdout: read(result.stdout) });
+    const name = `${label}: ${args.join(' ')}`;
+    const result = await stage.run([...args, ...(upgrades[name]?.flags ?? [])], options);
+    note(name, { exit: result.exit, stdout: read(result.stdout) });
     return result;
   }
 

@@ -1,0 +1,43 @@
+const amend = { query: 'keepSettled=false' };
+const lenient = { query: 'strict=false' };
+const noVideos = { fields: { videos: [] } };
+const each = (steps, upgrade) => Object.fromEntries(steps.map((step) => [step, upgrade]));
+
+const ENCODED = 'PUT /collections/encoded?dryRun=true';
+const inUtf16 = ['LE', 'BE'].flatMap((order) =>
+  [ENCODED, 'POST /readings'].map((request) => [
+    `a sheet in UTF-16 ${order} without a BOM: ${request}`,
+    { query: `charset=utf-16${order.toLowerCase()}` },
+  ]),
+);
+
+/**
+ * The upgrade steps of CHANGELOG.md, by chapter and step. With them, an old program must get the
+ * answers that it got before.
+ */
+export const UPGRADES = {
+  campaign: {
+    'forced: PUT /collections/spring?force=true&dryRun=true': noVideos,
+    'a longer window reopens: PUT /collections/spring/deals/missed': amend,
+  },
+  collections: { 'an empty list clears the deals: PUT /collections/edited?dryRun=true': noVideos },
+  readings: {
+    'remove: DELETE /videos/old0000000A/readings?at=2026-10-23T12:00:00Z': amend,
+    'a sheet: POST /readings': { query: 'strict=false&earlier=keep' },
+  },
+  sheets: each(
+    [
+      'answered column: PUT /collections/trial?dryRun=true&feeColumn=D',
+      'changed, added and removed: PUT /collections/agency?dryRun=true',
+    ],
+    lenient,
+  ),
+  encodings: {
+    ...Object.fromEntries(inUtf16),
+    [`a sheet in windows-1252: ${ENCODED}`]: lenient,
+    [`a sheet in windows-1252, called utf-8: ${ENCODED}`]: lenient,
+  },
+  'import-command': {
+    'changes: import typed edited.csv --skip-invalid --force': { flags: ['--no-strict'] },
+  },
+};
