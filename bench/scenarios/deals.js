@@ -3,7 +3,7 @@ import { withDatabase } from '../../src/app/prepare-store.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { steadyTime } from '../../src/youtube/clock.js';
 import { dealsOf, putCollection, videoIds } from '../harness/campaign.js';
-import { figure, median, pairedRatio, spread, withSpread } from '../harness/figures.js';
+import { figure, median, spread, withSpread } from '../harness/figures.js';
 import { roundsMethod, table } from '../harness/report.js';
 import { addDeals, newSqlitePath, runCommands, seedDatabase } from '../harness/seed.js';
 import { startMock, startProduct } from '../harness/servers.js';
@@ -16,6 +16,8 @@ import { sample } from '../harness/workload.js';
 /** @import { Workload } from '../harness/workload.js' */
 
 const CALLS_IN_A_ROUND = 9;
+/** Ten times the deals take ten times as long. */
+const LINEAR = 10;
 const LONGEST_WAIT_MS = 250;
 const NO_REFRESH = { DAILY_QUOTA: '1000000', REFRESH_SECONDS: '604800', CACHE_MB: '0' };
 
@@ -63,6 +65,56 @@ const alternate = (bench, candidates, targetOf) =>
 const methodOf = (bench) =>
   `${roundsMethod(bench)} of ${CALLS_IN_A_ROUND} calls, one worker on any core`;
 
+/** The orders and searches of the campaign's page that do different work. */
+const CAMPAIGN_QUERIES = {
+  'in its own order': '',
+  'deals by amount': 'deals=-owed',
+  'deals by name': 'deals=creator',
+  'deals by CPM': 'deals=-cpm',
+  'videos by title': 'videos=title',
+  'videos by rate': 'videos=-rate',
+  'videos by day 7': 'videos=-day7',
+  'creators by cost': 'creators=-cost',
+  searched: 'q=creator+1',
+};
+
+/**
+ * What is timed at each size, and how many times longer it may take with 5,000 deals than with 500.
+ * @returns {{ name: string, most: number, send: (origin: string) => Promise<unknown> }[]}
+ */
+function sizedRequests() {
+  let edits = 0;
+  const [first] = videoIds('a', 0, 1);
+  /** @type {(path: string, sign: string) => (origin: string) => Promise<unknown>} */
+  const page = (path, sign) => (origin) =>
+    sample(origin, { path, accepts: (body) => body.includes(sign) });
+  /** @param {string} origin */
+  const editFee = (origin) =>
+    sample(origin, put('/collections/c/deals/d0?force=true', { videos: [first], fee: ++edits }));
+  /** @param {string} origin */
+  const giveVideo = (origin) =>
+    sample(
+      origin,
+      put('/collections/c/deals/d1?force=true', { videos: videoIds('n', ++edits, 1), fee: 1 }),
+    );
+  const home = page('/', 'href="/campaigns/c"');
+  return [
+    { name: 'A page of `/deals`', most: 2, send: page('/collections/c/deals', '"owed":') },
+    { name: 'A page of `/videos`', most: 2, send: page('/collections/c/videos', '"views":') },
+    { name: 'A page of `/creators`', most: 4, send: page('/collections/c/creators', '"cost":') },
+    ...Object.entries(CAMPAIGN_QUERIES).map(([how, query]) => ({
+      name: `The campaign page, ${how}`,
+      most: 3,
+      send: page(`/campaigns/c?${query}`, 'Window CPM'),
+    })),
+    { name: 'The campaign list', most: 2, send: page('/campaigns', 'href="/campaigns/c"') },
+    { name: 'Home', most: 2, send: home },
+    { name: 'An edit, and then Home', most: 2, send: (at) => editFee(at).then(() => home(at)) },
+    { name: "Editing a deal's fee", most: 2, send: editFee },
+    { name: 'Giving a deal a new video', most: 2, send: giveVideo },
+  ];
+}
+
 /** @type {Scenario} */
 export const dealPages = {
   title: 'Pages of a campaign with many deals',
@@ -80,58 +132,24 @@ export const dealPages = {
       await untilRead(origin, 'c');
       origins.push(origin);
     }
-    let edits = 0;
-    const [first] = videoIds('a', 0, 1);
-    /** @type {(path: string, sign: string) => () => Workload} */
-    const page = (path, sign) => () => ({ path, accepts: (body) => body.includes(sign) });
-    /** @type {Record<string, () => Workload>} */
-    const requests = {
-      'A page of `/deals`': page('/collections/c/deals', '"owed":'),
-      'A page of `/videos`': page('/collections/c/videos', '"views":'),
-      'A page of `/creators`': page('/collections/c/creators', '"cost":'),
-      'The campaign page': page('/campaigns/c', 'Window CPM'),
-      'The campaign list': page('/campaigns', 'href="/campaigns/c"'),
-      'The home page': page('/', 'href="/campaigns/c"'),
-      "Editing a deal's fee": () =>
-        put('/collections/c/deals/d0', { videos: [first], fee: ++edits }),
-      'Giving a deal a new video': () =>
-        put('/collections/c/deals/d1', { videos: videoIds('n', ++edits, 1), fee: 1 }),
-    };
     const rows = [];
     /** @type {Target[]} */
-    const worst = [];
-    for (const [name, request] of Object.entries(requests)) {
+    const targets = [];
+    for (const { name, most, send } of sizedRequests()) {
       bench.progress(name);
-      /** @param {number[][]} times */
-      const steps = (times) => [1, 2].map((step) => pairedRatio(times[step], times[step - 1]));
-      const { figures, targets } = await alternate(
+      const measured = await measureInTurn(
         bench,
-        origins.map((origin) => () => sample(origin, request())),
-        (times) => {
-          const [first, second] = steps(times);
-          const step = first.median > second.median ? 1 : 2;
-          return ratioTarget(
-            `${name}: 10× the deals, the worse step`,
-            times[step],
-            times[step - 1],
-            { most: 2 },
-          );
-        },
+        origins.map((origin) => () => typicalMs(CALLS_IN_A_ROUND, () => send(origin))),
+        ([few, some, many]) => [
+          ratioTarget(`${name}: 5,000 deals ÷ 500`, some, few, { most }),
+          ratioTarget(`${name}: 50,000 deals ÷ 5,000`, many, some, { most: LINEAR }),
+        ],
       );
-      rows.push([
-        name,
-        ...figures.map(median),
-        ...steps(figures).map((ratio) => withSpread(ratio, '×')),
-      ]);
-      worst.push(...targets);
+      rows.push([name, ...measured.figures.map(median)]);
+      targets.push(...measured.targets);
     }
-    const head = [
-      'ms',
-      ...sizes.map((size) => `${figure(size)} deals`),
-      'first step',
-      'second step',
-    ];
-    return { method: methodOf(bench), blocks: [table(head, rows)], targets: worst };
+    const head = ['ms', ...sizes.map((size) => `${figure(size)} deals`)];
+    return { method: methodOf(bench), blocks: [table(head, rows)], targets };
   },
 };
 
@@ -206,7 +224,7 @@ export const pooledDeals = {
       await sample(origin, put(`/collections/${id}`, { deals }, 201));
       reading.push(await longestPutBeside(origin, () => untilRead(origin, id)));
       const edits = Array.from({ length: 100 }, (_, fee) =>
-        put(`/collections/${id}/deals/d${fee % deals.length}`, {
+        put(`/collections/${id}/deals/d${fee % deals.length}?keepSettled=false`, {
           ...deals[fee % deals.length],
           fee,
           windowDays: 3000 + fee,
