@@ -15,7 +15,7 @@ import { sample } from '../harness/workload.js';
 /** @import { Target } from '../harness/targets.js' */
 /** @import { Workload } from '../harness/workload.js' */
 
-const CALLS_IN_A_ROUND = 9;
+const CALLS_IN_A_ROUND = 5;
 /** Ten times the deals take ten times as long. */
 const LINEAR = 10;
 const LONGEST_WAIT_MS = 250;

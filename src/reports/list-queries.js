@@ -24,11 +24,15 @@ const ratio = (over, under) => `CAST(${over} AS DOUBLE PRECISION) / NULLIF(${und
 /** A double holds every sum up to 2^53 minor units exactly, and cannot overflow. @param {string} units */
 const sum = (units) => `SUM(CAST(${units} AS DOUBLE PRECISION))`;
 
-/** @type {(orders: Record<string, string>, selection: Selection, place: string) => string} */
-function pageSql(orders, { order, descending }, place) {
-  const first = order ? `${orders[order]} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ` : '';
-  return `ORDER BY ${first}${place} LIMIT ? OFFSET ?`;
+/** @type {(value: string | undefined, selection: Selection, place: string) => string} */
+function orderSql(value, { descending }, place) {
+  const first = value ? `${value} ${descending ? 'DESC' : 'ASC'} NULLS LAST, ` : '';
+  return `ORDER BY ${first}${place}`;
 }
+
+/** @type {(orders: Record<string, string>, selection: Selection, place: string) => string} */
+const pageSql = (orders, selection, place) =>
+  `${orderSql(orders[selection.order ?? ''], selection, place)} LIMIT ? OFFSET ?`;
 
 /** @param {string} column */
 const like = (column) => `${column} LIKE ? ESCAPE '!'`;
@@ -49,6 +53,10 @@ const totalSql = ({ search }) => (search ? 'COUNT(*) OVER ()' : 'NULL');
 /** The videos `v` of the collection that is its one parameter, each with its place as `m.key`. */
 const LISTED = 'TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v';
 
+/** Beside each video, the standing `s` of its deal in the collection that is its one parameter. */
+const WITH_DEAL = `LEFT JOIN windows w ON w.collection_id = ? AND w.video_id = v.id
+  LEFT JOIN standings s ON s.collection_id = w.collection_id AND s.id = w.deal_id`;
+
 const IS_NAMED = `s.creator_key LIKE 'name %'`;
 
 /** @type {Record<string, string>} */
@@ -63,14 +71,13 @@ const VIDEO_ORDERS = {
 
 /** @type {(id: string, search: Search | undefined) => [sql: string, values: unknown[]]} */
 function videosMatching(id, search) {
-  const ofCreator = `v.id IN (SELECT w.video_id FROM windows w WHERE w.collection_id = ? AND w.deal_id IN
-    (SELECT s.id FROM standings s WHERE s.collection_id = ? AND ${like('s.sort_name')} AND ${IS_NAMED}))`;
+  if (!search) return [`FROM ${LISTED} WHERE v.id = m.value`, [id]];
   const [words, values] = everyWord(search, ({ inKey }) => [
-    `${like('v.title_key')} OR ${like('v.channel_key')} OR ${ofCreator}`,
-    ...[inKey, inKey, id, id, inKey],
+    `${like('v.title_key')} OR ${like('v.channel_key')} OR ${like('s.sort_name')} AND ${IS_NAMED}`,
+    ...[inKey, inKey, inKey],
   ]);
-  const sql = `FROM ${LISTED} WHERE v.id = m.value AND (${words} OR v.id = ?)`;
-  return [sql, [id, ...values, search?.video ?? '']];
+  const sql = `FROM ${LISTED} ${WITH_DEAL} WHERE v.id = m.value AND (${words} OR v.id = ?)`;
+  return [sql, [id, id, ...values, search.video ?? '']];
 }
 
 /**
@@ -100,10 +107,16 @@ export async function findVideoIds(db, { id, videoCount }, selection) {
  */
 export async function listVideoStarts(db, id, search) {
   const [matching, values] = videosMatching(id, search);
-  return db.all(
-    `SELECT v.id, v.started_at AS "startedAt", v.gone_at AS "goneAt", v.purged_from AS "purgedFrom" ${matching} ORDER BY m.key`,
+  /** @type {{ list: string | null }[]} */
+  const [{ list }] = await db.all(
+    `SELECT CAST(json_group_array(json_array(m.key, v.id, v.started_at, v.gone_at, v.purged_from)) AS TEXT) AS list ${matching}`,
     ...values,
   );
+  /** @type {[place: number, string, number | null, number | null, number | null][]} */
+  const rows = JSON.parse(list ?? '[]');
+  return rows
+    .sort(([one], [other]) => one - other)
+    .map(([, id, startedAt, goneAt, purgedFrom]) => ({ id, startedAt, goneAt, purgedFrom }));
 }
 
 /** @type {Record<string, string>} */
@@ -150,12 +163,11 @@ const AFTER_VIDEOS = 1_000_000;
 const CREATORS_ROWS = `
   SELECT CASE WHEN ${IS_NAMED} THEN s.creator_key ELSE 'channel ' || COALESCE(v.channel_id, '') END AS creator_key,
     CASE WHEN ${IS_NAMED} THEN s.sort_name ELSE v.channel_key END AS name_key, m.key AS place,
-    v.channel_id, v.channel_title, v.status, v.read_at, v.gone_at, v.views, v.likes, v.comments
-  FROM ${LISTED} LEFT JOIN windows w ON w.collection_id = ? AND w.video_id = v.id
-    LEFT JOIN standings s ON s.collection_id = w.collection_id AND s.id = w.deal_id WHERE v.id = m.value
+    v.id, v.status, v.views, v.likes, v.comments
+  FROM ${LISTED} ${WITH_DEAL} WHERE v.id = m.value
   UNION ALL
   SELECT s.creator_key, CASE WHEN ${IS_NAMED} THEN s.sort_name END, ${AFTER_VIDEOS} + s.place,
-    NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL
+    NULL, NULL, NULL, NULL, NULL
   FROM standings s WHERE s.collection_id = ? AND s.video_count = 0`;
 
 /** A total of no videos is 0. @param {string} sql */
@@ -179,7 +191,8 @@ const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS o
 /** @typedef {Awaited<ReturnType<typeof findCreators>>['groups'][number]} CreatorGroup */
 
 /**
- * Each creator's videos, summed.
+ * Each creator's videos, summed. All are grouped for the one figure that orders them, and only
+ * those of the page for the rest.
  * @param {Queries} db
  * @param {string} id the collection's
  * @param {Selection} selection
@@ -187,20 +200,26 @@ const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS o
 export async function findCreators(db, id, selection) {
   const byCost = selection.order === 'cost' || selection.order === 'cpm';
   const [words, values] = everyWord(selection.search, ({ inKey }) => [like('v.name_key'), inKey]);
-  /** @type {{ key: string, title: string | null, channels: string, sums: string, total: number }[]} */
+  const rank = CREATOR_ORDERS[selection.order ?? ''];
+  /** @type {{ key: string, summed: string, total: number }[]} */
   const rows = await db.all(
-    `SELECT v.creator_key AS key, MIN(v.channel_title) AS title, COUNT(*) OVER () AS total,
-       CAST(json_group_array(DISTINCT v.channel_id) AS TEXT) AS channels, CAST(json_array(${VIDEO_SUMS_LIST}) AS TEXT) AS sums
-     FROM (${CREATORS_ROWS}) v ${byCost ? COSTS_TO_SORT_BY : ''} WHERE ${words} GROUP BY v.creator_key
-     ${pageSql(CREATOR_ORDERS, selection, 'MIN(v.place)')}`,
+    `SELECT g.key, g.total, (
+       SELECT CAST(json_array(MIN(v.channel_title), json_group_array(DISTINCT v.channel_id), ${VIDEO_SUMS_LIST}) AS TEXT)
+       FROM TEXTS[g.ids] m CROSS JOIN videos v WHERE v.id = m.value) AS summed
+     FROM (
+       SELECT v.creator_key AS key, CAST(json_group_array(v.id) AS TEXT) AS ids, COUNT(*) OVER () AS total,
+         ${rank ?? 0} AS rank, MIN(v.place) AS first
+       FROM (${CREATORS_ROWS}) v ${byCost ? COSTS_TO_SORT_BY : ''} WHERE ${words} GROUP BY v.creator_key
+       ${orderSql(rank && 'rank', selection, 'first')} LIMIT ? OFFSET ?) g
+     ${orderSql(rank && 'rank', selection, 'first')}`,
     ...[id, id, id, ...(byCost ? [id] : []), ...values, selection.limit, selection.offset],
   );
-  const groups = rows.map(({ key, title, channels, sums }) => ({
-    key,
-    channelTitle: title,
-    channelIds: /** @type {string[]} */ (JSON.parse(channels).filter(Boolean).sort()),
-    videos: videoSumsIn(JSON.parse(sums)),
-  }));
+  const groups = rows.map(({ key, summed }) => {
+    /** @type {[string | null, (string | null)[] | null, ...number[]]} */
+    const [channelTitle, channels, ...sums] = JSON.parse(summed);
+    const channelIds = (channels ?? []).flatMap((channel) => channel ?? []).sort();
+    return { key, channelTitle, channelIds, videos: videoSumsIn(sums) };
+  });
   return { groups, total: rows[0]?.total ?? 0 };
 }
 

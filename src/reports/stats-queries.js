@@ -1,6 +1,6 @@
 import { HAS_FEW_VIDEOS } from '../collections/collection-queries.js';
 import { noSuchCollection } from '../collections/collection.js';
-import { VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
 
 /** @import { CostSums } from '../deals/cost.js' */
@@ -22,15 +22,20 @@ const RECENCY = [
   'MIN(v.read_at) FILTER (WHERE v.gone_at IS NULL)',
 ].join(', ');
 
-/** @param {string} condition without which the collection's videos are not summed */
-const sumsQuery = (condition) => `
+/**
+ * @param {string} condition without which the collection's videos are not summed
+ * @param {boolean} [withOldest] that is not in the index, so it takes each video's whole row
+ */
+const sumsQuery = (condition, withOldest = false) => `
   SELECT c.currency, CASE WHEN ${condition} THEN (
-    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${RECENCY}) AS TEXT)
-    FROM TEXTS[c.videos] m CROSS JOIN videos v INDEXED BY videos_latest WHERE v.id = m.value) END AS videos,
+    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? 'MIN(v.oldest_at),' : ''} ${RECENCY}) AS TEXT)
+    FROM TEXTS[c.videos] m CROSS JOIN videos v ${withOldest ? '' : 'INDEXED BY videos_latest'}
+    WHERE v.id = m.value) END AS videos,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
   FROM collections c WHERE c.id = ?`;
 
 const SUMS = sumsQuery('true');
+const SUMS_WITH_OLDEST = sumsQuery('true', true);
 const SUMS_IF_FEW = sumsQuery(HAS_FEW_VIDEOS);
 
 /**
@@ -67,7 +72,20 @@ export async function loadSums(db, id) {
 }
 
 /**
- * The same on an event loop: null for a collection that has too many videos for that.
+ * The same, with the time of its oldest retained reading.
+ * @param {Queries} db
+ * @param {string} id of a collection that exists
+ * @returns {Promise<{ sums: CollectionSums, oldestAt: number | null }>}
+ */
+export async function loadSumsAndOldest(db, id) {
+  /** @type {(SumsRow & { videos: string })[]} */
+  const [row] = await db.all(SUMS_WITH_OLDEST, id);
+  const oldestAt = JSON.parse(row.videos)[Object.keys(VIDEO_SUMS).length];
+  return { sums: /** @type {CollectionSums} */ (decode(row)), oldestAt };
+}
+
+/**
+ * The sums on an event loop: null for a collection that has too many videos for that.
  * @param {Queries} db
  * @param {string} id
  */
@@ -103,19 +121,4 @@ export async function loadPending(db, id, now) {
     id,
   );
   return row;
-}
-
-/**
- * The time of a collection's oldest retained reading.
- * @param {Queries} db
- * @param {string} id
- */
-export async function oldestReadingIn(db, id) {
-  /** @type {{ at: number | null }[]} */
-  const [{ at }] = await db.all(
-    `SELECT MIN(v.oldest_at) AS at FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m
-     CROSS JOIN videos v WHERE v.id = m.value`,
-    id,
-  );
-  return at;
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { readLedger } from '../../platform/db/ledger.js';
-import { loadSums, oldestReadingIn } from '../../reports/stats-queries.js';
+import { loadSumsAndOldest } from '../../reports/stats-queries.js';
 import { loadStatsContext, summarize } from '../../reports/summary.js';
 import { retentionDays } from '../../tracking/retention-queries.js';
 
@@ -29,10 +29,7 @@ export async function campaignSummer(db, now) {
   /** @param {Outline} outline */
   return async ({ id, revision }) => {
     const key = `${id} ${revision} ${lastChange}`;
-    const summed = lastSummed.get(key) ?? {
-      sums: await loadSums(db, id),
-      oldestAt: await oldestReadingIn(db, id),
-    };
+    const summed = lastSummed.get(key) ?? (await loadSumsAndOldest(db, id));
     lastSummed.set(key, summed);
     const { sums, oldestAt } = summed;
     const { stats } = summarize(sums, context, now);

@@ -47,7 +47,9 @@ t.test('a flag that has grown worse is shown before it is set aside', needsChrom
   const { page } = await openPage(t, sim.url);
   await page.goto('/campaigns/c/deals/ada/statement');
   await sim.pay('two', { amount: 3300 });
-  await page.locator('form[data-kind=dismissal]').evaluate((form) => form.requestSubmit());
+  await page.locator('summary', { hasText: 'Set aside' }).click();
+  await page.getByLabel('Why it does not matter').fill('Rounding');
+  await press(page, 'Set it aside');
   t.match(await questionOn(page), /has changed.*3,301/);
   await press(page, 'Cancel');
   t.same(await sim.flags(), ['overpaid']);
