@@ -7,7 +7,7 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
 /** @import { WholeTerms } from './terms.js' */
 
 export const CHECK_STATUSES = /** @type {const} */ (['present', 'missing', 'unknown']);
-export const LABEL = 'paidPromotion';
+const LABEL = 'paidPromotion';
 
 /**
  * @typedef {object} Check

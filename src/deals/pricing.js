@@ -49,7 +49,7 @@ export function tiersOf({ cpm, cpmTiers = [] }) {
 }
 
 /** @param {WholeTerms} terms */
-export function dependsOnViews({ cpm, cpmTiers, bonuses }) {
+function dependsOnViews({ cpm, cpmTiers, bonuses }) {
   return (cpm ?? cpmTiers ?? bonuses) !== undefined;
 }
 

@@ -24,15 +24,22 @@ export const readingTable = defineTable('readings', ['videoId', 'at'], {
   goneUntil: 'int',
 });
 
+/**
+ * The nearest reading on one side of the moment `m`, as JSON.
+ * @type {(columns: string, side: string, order: string) => string}
+ */
+const nearest = (columns, side, order) => `COALESCE((
+  SELECT CAST(json_array(${columns}) AS TEXT) FROM readings
+  WHERE video_id = m.video_id AND at ${side} m.moment AND views IS NOT NULL ORDER BY at ${order} LIMIT 1), 'null')`;
+
 /** One row of JSON costs far less than a row object for each moment. */
 const NEIGHBOURS = `
-  SELECT CAST(json_group_array(json_array(m.place, b.at, b.views, b.imported, b.gone_at, b.gone_until,
-    a.at, a.views, a.imported)) AS TEXT) AS found
-  FROM ${rowsParameter({ place: 'int', videoId: 'text', moment: 'int' })} m
-  LEFT JOIN readings b ON b.video_id = m.video_id AND b.at = (SELECT n.at FROM readings n
-    WHERE n.video_id = m.video_id AND n.at < m.moment AND n.views IS NOT NULL ORDER BY n.at DESC LIMIT 1)
-  LEFT JOIN readings a ON a.video_id = m.video_id AND a.at = (SELECT n.at FROM readings n
-    WHERE n.video_id = m.video_id AND n.at >= m.moment AND n.views IS NOT NULL ORDER BY n.at LIMIT 1)`;
+  SELECT '[' || string_agg('[' || m.place || ',' || ${nearest('at, views, imported, gone_at, gone_until', '<', 'DESC')}
+    || ',' || ${nearest('at, views, imported', '>=', 'ASC')} || ']', ',') || ']' AS found
+  FROM ${rowsParameter({ place: 'int', videoId: 'text', moment: 'int' })} m`;
+
+/** @param {number[]} columns */
+const pointOf = ([at, views, imported]) => ({ at, views, imported: imported === 1 });
 
 /**
  * The nearest readings with known views on each side of each moment, in the order asked.
@@ -47,22 +54,11 @@ export async function loadNeighbours(db, moments) {
   for (const chunk of chunksOf(asked, ROWS_PER_STATEMENT)) {
     /** @type {{ found: string }[]} */
     const [row] = await db.all(NEIGHBOURS, JSON.stringify(chunk));
-    // A side with no reading is null throughout.
-    for (const [
-      place,
-      at,
-      views,
-      imported,
-      goneAt,
-      goneUntil,
-      nextAt,
-      nextViews,
-      nextImported,
-    ] of JSON.parse(row.found)) {
+    for (const [place, before, after] of JSON.parse(row.found)) {
       found[place] = {
-        before: at === null ? null : { at, views, imported: imported === 1, goneAt, goneUntil },
-        after:
-          nextAt === null ? null : { at: nextAt, views: nextViews, imported: nextImported === 1 },
+        before:
+          before && Object.assign(pointOf(before), { goneAt: before[3], goneUntil: before[4] }),
+        after: after && pointOf(after),
       };
     }
   }

@@ -141,7 +141,7 @@ export function videoAsCounted(video) {
  * Whether it is there, but has begun to hide its views.
  * @param {Pick<Video, 'status' | 'goneAt'>} video
  */
-export function hidesViews({ status, goneAt }) {
+function hidesViews({ status, goneAt }) {
   return Boolean(goneAt) && status !== 'unavailable';
 }
 

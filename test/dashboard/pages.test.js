@@ -136,7 +136,7 @@ t.test('templates leave unescaped only what another template made', async (t) =>
 });
 
 t.test(
-  "a large campaign's page shows the same rows from its listings as from a search",
+  "a large campaign's page shows the same rows in its own order as in a search",
   async (t) => {
     const { api, youtube, runUntil } = await startSimulation(t);
     const videos = videoIds(130);

@@ -49,7 +49,7 @@ const SHOWN_ELSEWHERE =
  * @param {string | null} currency
  * @returns {string}
  */
-export function termInWords(term, value, currency) {
+function termInWords(term, value, currency) {
   if (value === null || value === undefined) return 'not set';
   if (typeof value === 'number')
     return term.kind === 'amount' ? money(value, currency, 4) : count(value);
