@@ -29,12 +29,13 @@ const KEPT_HASH = '\ue000';
 
 /**
  * As in a shell and in Compose, a `#` begins a comment only after white space. By itself, parseEnv
- * would cut a secret short at any `#`.
+ * would cut a secret short at any `#`, and on Node 20 lose the setting after a line of spaces.
  * @param {string} text
  * @returns {Environment}
  */
 function parseEnvFile(text) {
-  const settings = Object.entries(parseEnv(text.replace(/(?<=\S)#/g, KEPT_HASH)));
+  const tidied = text.replace(/^[ \t]+/gm, '').replace(/(?<=\S)#/g, KEPT_HASH);
+  const settings = Object.entries(parseEnv(tidied));
   return Object.fromEntries(
     settings.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
   );
