@@ -51,6 +51,7 @@ import { readIfWanted } from './video-commands.js';
  * @property {string} version that which the file was read against, from `versionForImport`
  * @property {Record<string, string>} choices to remember for the next import
  * @property {string} warnings what to flag deals with: a JSON list of [id, warning or null]
+ * @property {boolean} namesCreators whether it has a column of names
  * @property {boolean} askedOfAgreements whether a new price beside an agreed amount was put to the sender
  */
 
@@ -99,7 +100,8 @@ export async function replaceCollection(tx, request) {
     await appendTrail(tx, request, [
       { action: 'collection.changed', collectionId: id, changes: details },
     ]);
-  guardDeals(await saveDeals(tx, collection, changes, request), request);
+  const effects = await saveDeals(tx, collection, changes, request);
+  guardDeals(effects, { ...request, namesCreators: imported?.namesCreators });
 
   await leaveCollections(tx, membersOutside(id, before?.videos ?? [], videos), now);
   if (before?.archived || collection.archived) await readIfWanted(tx, videos, now);

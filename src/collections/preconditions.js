@@ -93,6 +93,7 @@ export function checkDeal(target, collection, { was, is }) {
       subject: 'deal',
       etag,
       currency,
+      creator: was?.creator ?? null,
       changes: changedFields(was, is),
     });
   const tags = [collectionTag(collection), ...(etag ? [etag] : [])];

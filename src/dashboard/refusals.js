@@ -18,7 +18,7 @@ import { changesInWords } from './views/term-words.js';
  * The members that a failed precondition can have, by its `subject`.
  * @typedef {{ subject?: string, etag?: string, currency: string | null, changes: TrailEntry['changes'],
  *   videoCount: number, dealCount: number, amount: number, paid: number, otherCurrency: boolean,
- *   flag: { detail: string } }} Clash
+ *   creator: string | null, flag: { detail: string } }} Clash
  */
 
 /** @type {Partial<Record<Code, string>>} */
@@ -41,15 +41,17 @@ const currencyChanged = (currency) =>
   `The currency has changed since you opened this page: it is ${currency ?? 'not set'} now.`;
 
 /** @type {(clash: Clash, request: FastifyRequest) => Words} */
-function dealClash({ etag, currency, changes }, { method }) {
+function dealClash({ etag, currency, creator, changes }, { method }) {
+  if (!etag) return { message: String(MESSAGES.deal_not_found) };
   if (Object.keys(changes).length === 0) return { message: 'That is saved already.', isDone: true };
-  const goAhead = { headers: { 'if-match': String(etag), 'if-none-match': null } };
+  const goAhead = { headers: { 'if-match': etag, 'if-none-match': null } };
   const effect = changesInWords(changes, currency);
   if (method === 'PUT') {
     const message = `This deal has been saved meanwhile, by your earlier try or by someone else. Going ahead replaces it: ${effect}. To add yours beside it, cancel and save again.`;
     return { message, goAhead };
   }
-  const cause = 'This deal, or its currency, was changed after you opened the page.';
+  const whose = creator ? ` It is with ${creator}.` : '';
+  const cause = `This deal, or its currency, was changed after you opened the page.${whose}`;
   if (method === 'DELETE')
     return { message: `${cause} Going ahead removes it as it is now: ${effect}.`, goAhead };
   return { message: `${cause} Going ahead makes only your own changes to it: ${effect}.`, goAhead };
@@ -88,6 +90,9 @@ const CLASHES = {
       goAhead: { body: { expectedPaid: paid, expectedCurrency: currency } },
     };
   },
+  creator: ({ creator }) => ({
+    message: `This deal is with ${creator ?? 'no named creator'} now, so nothing was recorded. Load the page again.`,
+  }),
   flag: ({ flag: { detail } }) => ({
     message: `This flag has changed since you opened the page. It now says: ${detail} Going ahead sets that aside.`,
     goAhead: { body: { detail } },

@@ -38,13 +38,15 @@ export function settledAtOf({ outcome, settlement }) {
  * @returns {DuePart[]}
  */
 export function duePartsAfter(
-  { settlement: last, announced, closedAt = 0, agreedAt = 0 },
+  { settlement: last, currency, announced, closedAt = 0, agreedAt = 0 },
   owed,
   now,
 ) {
   const earnedAt = Math.min(now, Math.max(closedAt, agreedAt) || now);
   const ranAgain = last && !announced.settled && closedAt > last.at;
   if (!last || ranAgain) return [{ upTo: owed, from: earnedAt }];
+  // Amounts in two currencies cannot be compared, so neither is a raise of the other.
+  if (last.currency !== currency) return [{ upTo: owed, from: last.parts[0].from }];
   const below = last.parts.filter(({ upTo }) => upTo < owed);
   const from = last.parts[below.length]?.from ?? now;
   return [...below, { upTo: owed, from }].slice(-MOST_PARTS);

@@ -57,12 +57,19 @@ export function changesVideos({ was, is }) {
 }
 
 /**
- * Whether it had videos, and has none of those now.
- * @param {DealChange} change
+ * The ids of the deals that had videos and have none of those now, each with a deal that took one.
+ * @param {DealChange[]} changes
  */
-export function keepsNoVideo({ was, is }) {
-  const kept = new Set(is?.terms.videos);
-  return Boolean(was?.terms.videos.length) && !was?.terms.videos.some((video) => kept.has(video));
+export function emptiedDeals(changes) {
+  /** @type {Map<string, DealRow['terms']>} */
+  const holders = new Map();
+  for (const { is } of changes) is?.terms.videos.forEach((video) => holders.set(video, is.terms));
+  const emptied = changes.flatMap(({ was }) => {
+    if (!was?.terms.videos.length) return [];
+    const now = was.terms.videos.flatMap((video) => holders.get(video) ?? []);
+    return now.some(({ id }) => id === was.id) ? [] : { id: was.id, taker: now.at(0) };
+  });
+  return new Map(emptied.map(({ id, taker }) => [id, taker]));
 }
 
 /**

@@ -5,7 +5,7 @@ import {
   changesVideos,
   changesWindows,
   draftAfter,
-  keepsNoVideo,
+  emptiedDeals,
   removalEntry,
   termsEntry,
 } from './deal-changes.js';
@@ -74,7 +74,9 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
       ...(await saveStandings(tx, drafts, occasion)),
       ...(await flagOtherCollections(tx, id, windows, occasion)),
     ],
-    emptied: new Set(drafts.filter((_, index) => keepsNoVideo(kept[index])).map(({ was }) => was)),
+    emptied: new Map(
+      Array.from(emptiedDeals(kept), ([id, taker]) => [standings.get(id) ?? null, taker]),
+    ),
     lostFigures: windows.lostFigures,
   };
 }

@@ -123,11 +123,18 @@ export function patchedTerms(stored, patch) {
     'videos' in patch ? readVideoList('/videos', patch.videos, new Faults()) : stored.videos,
   );
   const starts = Object.entries(stored.startsAt ?? {}).filter(([video]) => videos.has(video));
+  const newStarts = Object.entries(patch.startsAt ?? {}).map(([entry, time]) => [
+    readVideoList('', [entry], new Faults())[0] ?? entry,
+    time,
+  ]);
   const body = {
     ...stored,
     makeGoods: stored.makeGoods?.filter((video) => videos.has(video)),
     ...patch,
-    startsAt: mergedGroup(Object.fromEntries(starts), patch.startsAt),
+    startsAt: mergedGroup(
+      Object.fromEntries(starts),
+      patch.startsAt && Object.fromEntries(newStarts),
+    ),
     agreed: mergedGroup(stored.agreed, patch.agreed),
   };
   const terms = readTerms('', body, faults);

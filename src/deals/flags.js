@@ -3,6 +3,7 @@ import { numberInWords, some } from '../platform/text.js';
 import { iso } from '../platform/time.js';
 import { balanceOf, dueAtOf } from './balance.js';
 import { videosExpected } from './outcome.js';
+import { outcomeOf } from './outcome.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
 
@@ -15,7 +16,7 @@ import { priceKey } from './term-fields.js';
  * @property {string} label on pages
  * @property {(deal: FlagFacts) => unknown} cause falsy unless the flag applies. When it changes, a
  *   flag that was set aside comes back
- * @property {(deal: FlagFacts) => string} detail
+ * @property {(deal: FlagFacts) => string} detail changes when the cause grows worse, as a dismissal may name it
  */
 
 /** @type {(count: number | undefined, one: string, many: string) => string} */
@@ -68,8 +69,11 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   price_overridden: {
     label: 'New price not applied',
     cause: ({ priceWhenAgreed, terms }) => priceWhenAgreed && priceKey(terms),
-    detail: ({ terms, currency }) =>
-      `Its price was changed, but the ${amountInWords({ owed: terms.agreed?.owed, currency })} that was agreed still decides what is owed. Change or clear the agreed amount for the new price to count.`,
+    detail({ terms, sums, currency }) {
+      const { owed: agreed, ...rest } = terms.agreed ?? {};
+      const { owed } = outcomeOf({ ...terms, agreed: rest }, sums, currency);
+      return `Its new price comes to ${amountInWords({ owed, currency })}, but the ${amountInWords({ owed: agreed, currency })} that was agreed still decides what is owed. Change or clear the agreed amount for the new price to count.`;
+    },
   },
   never_public: {
     label: 'Never public',
@@ -129,7 +133,8 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       deal.terms.onShortfall === 'makeGood' &&
       deal.sums.videos === deal.sums.paidVideos &&
       missedBy(deal),
-    detail: () => 'The creator owes a free video for the missed guarantee.',
+    detail: ({ outcome }) =>
+      `The creator owes a free video for the missed guarantee, which is ${some(Number(outcome.guarantee?.shortfall), 'view')} short.`,
   },
   unresolved: {
     label: 'Unresolved',

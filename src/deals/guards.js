@@ -2,16 +2,19 @@
 import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
+import { channelKey } from '../videos/channel-names.js';
 import { dealName } from './deal-names.js';
 
 /** @import { Move } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
+/** @import { Terms } from './terms.js' */
 
 /**
  * What a write has done.
  * @typedef {object} Effects
  * @property {Move[]} moves
- * @property {Set<Standing | null>} [emptied] the deals that keep none of their videos, as they were
+ * @property {Map<Standing | null, Terms | undefined>} [emptied] the deals that keep none of their
+ *   videos, as they were, each with a deal that has taken one
  * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
  */
 
@@ -21,6 +24,7 @@ import { dealName } from './deal-names.js';
  * @property {boolean} [force] to drop records and, unless `keepSettled` is true, to change settled amounts
  * @property {boolean} [keepSettled] false to change settled amounts
  * @property {boolean} [mayRename] true if the write is about one deal, so that a new name is a correction
+ * @property {boolean} [namesCreators] false if the write is a sheet with no column of names
  */
 
 const MOST_NAMED = 5;
@@ -43,10 +47,11 @@ const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;
  * @param {Effects} effects
  * @param {Consent} consent
  */
-export function guardDeals(effects, { force = false, keepSettled = !force, mayRename = false }) {
+export function guardDeals(effects, consent) {
+  const { force = false, keepSettled = !force, mayRename = false } = consent;
   if (!mayRename) guardCreators(effects.moves);
   const changes = keepSettled ? settledChanges(effects.moves) : [];
-  if (!force) guardRecords(effects, changes, mayRename);
+  if (!force) guardRecords(effects, changes, consent);
   if (changes.length === 0) return;
   const reason = settledChangesInWords(changes);
   throw new Problem(
@@ -56,16 +61,24 @@ export function guardDeals(effects, { force = false, keepSettled = !force, mayRe
   );
 }
 
+/** @type {(one: { creator?: string }, other: { creator?: string }) => boolean} */
+const sameName = (one, other) => nameKey(one.creator ?? '') === nameKey(other.creator ?? '');
+
 /**
- * Money stays with its creator, whatever the consent.
+ * Money stays with its creator, whatever the consent. A deal with no name is its channel's.
  * @param {Move[]} moves
  */
 function guardCreators(moves) {
   const changes = moves.flatMap(({ was, is }) => {
-    if (!was?.terms.creator || !is || !hasRecords(was)) return [];
-    const to = is.terms.creator ?? null;
-    if (nameKey(was.terms.creator) === nameKey(to ?? '')) return [];
-    return { deal: was.id, from: was.terms.creator, to };
+    if (!was || !is || !hasRecords(was)) return [];
+    const { creator, channel } = was.terms;
+    if (creator) {
+      const to = is.terms.creator ?? null;
+      return sameName(was.terms, is.terms) ? [] : { deal: was.id, from: creator, to };
+    }
+    const to = is.terms.channel;
+    if (!channel || !to || channelKey(channel) === channelKey(to)) return [];
+    return { deal: was.id, from: channel, to };
   });
   if (changes.length === 0) return;
   const passes = changes.map(
@@ -80,14 +93,25 @@ function guardCreators(moves) {
 }
 
 /**
+ * Whether a deal that has lost all its videos may be another deal now, as when ids are renumbered.
+ * It is not if its name tells it from the deal that took them.
+ * @type {(was: Standing, taker: Terms | undefined, consent: Consent) => boolean}
+ */
+function mayBeAnother({ terms }, taker, { mayRename = false, namesCreators = true }) {
+  if (mayRename) return false;
+  if (!terms.creator) return true;
+  return taker !== undefined && (!namesCreators || sameName(terms, taker));
+}
+
+/**
  * Refuses to drop a settlement, a payment, or a figure that could not be had again.
  * @param {Effects} effects
  * @param {SettledChange[]} changes are named too, since `force` allows them as well
- * @param {boolean} mayRename
+ * @param {Consent} consent
  */
-function guardRecords({ moves, emptied, lostFigures = [] }, changes, mayRename) {
-  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'nameless', Standing[]>} */
-  const atRisk = { settled: [], paid: [], unconverted: [], nameless: [] };
+function guardRecords({ moves, emptied, lostFigures = [] }, changes, consent) {
+  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Standing[]>} */
+  const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
   /** @type {string | null} */
   let newCurrency = null;
   for (const { was, is } of moves) {
@@ -97,8 +121,7 @@ function guardRecords({ moves, emptied, lostFigures = [] }, changes, mayRename) 
     // A deal that keeps its id, but none of the videos that it settled on, is lost all the same.
     if (was.settlement && (!is || (isEmptied && (hadFigure || !is.sums.videos))))
       atRisk.settled.push(was);
-    // Only its videos say whose a deal with no name is.
-    else if (isEmptied && !was.terms.creator && !mayRename) atRisk.nameless.push(was);
+    else if (isEmptied && mayBeAnother(was, emptied?.get(was), consent)) atRisk.doubtful.push(was);
     if (was.paymentCount === 0) continue;
     if (!is) atRisk.paid.push(was);
     else if (is.currency !== was.currency) {
@@ -106,7 +129,7 @@ function guardRecords({ moves, emptied, lostFigures = [] }, changes, mayRename) 
       newCurrency = is.currency;
     }
   }
-  const { settled, paid, unconverted, nameless } = atRisk;
+  const { settled, paid, unconverted, doubtful } = atRisk;
   const deals = new Set(Object.values(atRisk).flatMap((list) => list.map(({ id }) => id)));
   if (deals.size + lostFigures.length === 0) return;
 
@@ -123,8 +146,8 @@ function guardRecords({ moves, emptied, lostFigures = [] }, changes, mayRename) 
       losses.length > 0 && `drop ${losses.join(', and ')}`,
       unconverted.length > 0 &&
         `count the payments of ${firstFew(unconverted.map(name))} in ${newCurrency ?? 'no currency'}, without converting them`,
-      nameless.length > 0 &&
-        `leave the payments of ${firstFew(nameless.map(name))} with other videos, which may be another creator's`,
+      doubtful.length > 0 &&
+        `leave the payments of ${firstFew(doubtful.map(name))} with other videos, which may be another deal's`,
     ].filter(Boolean);
     return `This would ${risks.join(', and ')}. Export the report first if you need it`;
   }

@@ -32,13 +32,14 @@ const watchKeys = ({ creator = '', channel, mustContain = [], publishFrom, publi
  * @param {object} [rules]
  * @param {string[]} [rules.fields] the terms that the incoming deals give, if not all
  * @param {(deal: Terms) => boolean} [rules.nameIsEnough] whether a stored deal needs nothing else in common
+ * @param {Set<string>} [rules.toName] the ids that a doubt names before others
  * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
  *   deal that could be two stored ones, or a stored one that another could be too
  */
 export function matchDeals(
   incoming,
   stored,
-  { fields = COMPARED, nameIsEnough = () => true } = {},
+  { fields = COMPARED, nameIsEnough = () => true, toName = new Set() } = {},
 ) {
   /** @type {Map<DraftTerms, Terms>} */
   const matches = new Map();
@@ -60,7 +61,9 @@ export function matchDeals(
    * @param {Terms[]} [among]
    */
   function matchByKey(keysOf, among = [...free]) {
-    const keyed = among.flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
+    const keyed = among
+      .toSorted((a, b) => Number(toName.has(b.id)) - Number(toName.has(a.id)))
+      .flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
     const holders = groupBy(keyed, ({ key }) => key);
     const fits = [...unmatched].map((deal) => {
       const found = keysOf(deal).flatMap(
@@ -138,6 +141,7 @@ export function withIds(drafts, stored, { recorded, finders }) {
   const { matches, doubts } = matchDeals(
     drafts.filter(({ id }) => id === undefined),
     stored.filter(({ id }) => !given.has(id)),
+    { toName: new Set([...recorded, ...finders]) },
   );
   /** @param {Set<string>} ids */
   const doubtsAbout = (ids) =>

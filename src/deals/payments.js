@@ -3,6 +3,7 @@ import { readText, readTime, smallJson } from '../platform/http/json-body.js';
 import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
 import { MAX_AMOUNT, amountInWords, minorDigits, roundToMinor } from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
+import { nameKey } from '../platform/text.js';
 import { iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
 
@@ -13,7 +14,10 @@ import { balanceOf } from './balance.js';
 /** Void ones count too. It bounds what recording one has to load. */
 const MAX_PAYMENTS = 1000;
 
-/** @typedef {{ expectedPaid?: number, expectedCurrency?: string | null, withinBalance?: boolean }} Expectations what its sender believes */
+/**
+ * @typedef {{ expectedPaid?: number, expectedCurrency?: string | null, expectedCreator?: string | null,
+ *   withinBalance?: boolean }} Expectations what its sender believes
+ */
 /** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
 
 /**
@@ -51,6 +55,7 @@ const paymentSchema = {
         description: 'Refuse it unless so much has been paid before',
       },
       expectedCurrency: described(orNull(text), 'Refuse it unless the deal is in this currency'),
+      expectedCreator: described(orNull(text), 'Refuse it unless the deal has this creator'),
       withinBalance: described(yesNo, 'Refuse it if it is more than the balance'),
     },
     ['amount'],
@@ -77,7 +82,16 @@ export const paymentBody = smallJson(paymentSchema, 'A payment is', paymentIn);
  * @param {Standing} deal
  * @param {PaymentInput} input
  */
-export function checkExpectations(deal, { amount, expectedPaid, expectedCurrency, withinBalance }) {
+export function checkExpectations(deal, input) {
+  const { amount, expectedPaid, expectedCurrency, expectedCreator, withinBalance } = input;
+  const creator = deal.terms.creator ?? null;
+  if (expectedCreator !== undefined && nameKey(expectedCreator ?? '') !== nameKey(creator ?? '')) {
+    throw new Problem(
+      'precondition_failed',
+      `Deal "${deal.id}" is with ${creator ? `“${creator}”` : 'no named creator'} now. Read it again, then decide.`,
+      { subject: 'creator', creator },
+    );
+  }
   const { paid, currency } = deal;
   const balance = balanceOf(deal);
   const facts = { amount, paid, balance, currency };

@@ -1,3 +1,5 @@
+import anyAscii from 'any-ascii';
+
 export const MAX_TEXT = 300;
 
 /** The form of a collection's id and a deal's. */
@@ -30,11 +32,15 @@ export function nameKey(name) {
 }
 
 /**
- * Text without case or accents.
+ * Text without case or accents, and with letters such as Ł and ß spelt as in English.
  * @param {string} text
  */
 export function folded(text) {
-  return text.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase();
+  return text
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .replace(/(?![a-z])\p{Script=Latin}/giu, anyAscii)
+    .toLowerCase();
 }
 
 const LONGEST_KEY = 400;

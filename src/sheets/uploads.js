@@ -63,6 +63,7 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
         version: versionForImport(stored?.row, recorded),
         choices: merged.choices,
         warnings: JSON.stringify([...merged.flags]),
+        namesCreators: sheet.fields.includes('creator'),
         askedOfAgreements: !sheet.fields.includes('agreed/owed'),
       },
     },

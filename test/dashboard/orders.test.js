@@ -10,7 +10,7 @@ const ORDERS = {
   creators: 'creator videos views engagements rate cost cpm',
   deals: 'creator state progress views owed cpm',
 };
-const NAMES = ['Zoë', 'ada', 'Émile 10', 'Émile 9', 'Bo', 'ADA', 'zed', '50%_off'];
+const NAMES = ['Łucja', 'ada', 'Émile 10', 'Émile 9', 'Bo', 'ADA', 'zed', '50%_off'];
 
 /** The first cell of each row of a page's tables. */
 const rowsOf = (html) =>
@@ -49,12 +49,17 @@ testOnEachDatabase('live and final reports list their rows alike', async (t, dat
   const sorts = Object.entries(ORDERS).flatMap(([table, orders]) =>
     orders.split(' ').flatMap((order) => [`${table}=${order}`, `${table}=-${order}`]),
   );
-  const searches = ['zoe', 'EMILE+9', 'ada', '%25', '_', videos[3], 'nothing'].map((q) => `q=${q}`);
+  const searches = ['lucja', 'EMILE+9', 'ada', '%25', '_', videos[3], 'nothing'].map(
+    (q) => `q=${q}`,
+  );
   for (const query of [...sorts, ...searches]) {
     const listed = await rows(live, query);
     t.strictSame(listed, await rows(final, query), query);
     seen.add(listed.join());
   }
   t.ok(seen.size > sorts.length * 0.8, `${seen.size} different lists`);
-  t.match((await rows(live, 'creators=creator')).join('|'), /Bo.*?\|Émile 9.*?\|Émile 10.*?\|zed/);
+  t.match(
+    (await rows(live, 'creators=creator')).join('|'),
+    /Bo.*?\|Émile 9.*?\|Émile 10.*?\|Łucja.*?\|zed/,
+  );
 });

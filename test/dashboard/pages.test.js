@@ -135,22 +135,19 @@ t.test('templates leave unescaped only what another template made', async (t) =>
     t.notMatch(readFileSync(new URL(name, folder), 'utf8'), /<%~(?! include\(| it\.body %>)/, name);
 });
 
-t.test(
-  "a large campaign's page shows the same rows in its own order as in a search",
-  async (t) => {
-    const { api, youtube, runUntil } = await startSimulation(t);
-    const videos = videoIds(130);
-    videos.forEach((id, index) =>
-      youtube.setVideo(id, { views: (index * 37) % 101, hideViews: index === 5 }),
-    );
-    const deals = videos
-      .slice(10)
-      .map((id, index) => ({ creator: `Creator ${index % 70}`, videos: [id], fee: index }));
-    await api.put('/collections/a', { videos, deals });
-    await runUntil(START + 60_000);
-    const rows = async (query) =>
-      (await api.get(`/campaigns/a?${query}`)).body.match(/<tbody>.*?<\/tbody>/gs).join('');
-    for (const pages of ['', 'dealsPage=2&videosPage=3&creatorsPage=9'])
-      t.equal(await rows(pages), await rows(`${pages}&q=+`), pages);
-  },
-);
+t.test("a large campaign's page shows the same rows in its own order as in a search", async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t);
+  const videos = videoIds(130);
+  videos.forEach((id, index) =>
+    youtube.setVideo(id, { views: (index * 37) % 101, hideViews: index === 5 }),
+  );
+  const deals = videos
+    .slice(10)
+    .map((id, index) => ({ creator: `Creator ${index % 70}`, videos: [id], fee: index }));
+  await api.put('/collections/a', { videos, deals });
+  await runUntil(START + 60_000);
+  const rows = async (query) =>
+    (await api.get(`/campaigns/a?${query}`)).body.match(/<tbody>.*?<\/tbody>/gs).join('');
+  for (const pages of ['', 'dealsPage=2&videosPage=3&creatorsPage=9'])
+    t.equal(await rows(pages), await rows(`${pages}&q=+`), pages);
+});

@@ -35,6 +35,8 @@ t.test('a patch merges, and its result obeys the rules of a deal', async (t) => 
   const { api, get } = await startCampaign(t, { deals });
   const headers = { 'content-type': 'application/merge-patch+json' };
   const patch = (body) => api.patch(ada, body, headers);
+  await patch({ startsAt: { [A]: '2027-01-05' } });
+  await patch({ startsAt: { [`https://youtu.be/${A}`]: null } });
   await patch({ cpm: null, agreed: { views: 7 }, videos: [A, `https://youtu.be/${C}`] });
   const { cpm, ...rest } = ADA;
   const expected = { ...rest, videos: [A, C], agreed: { views: 7, note: 'By phone' } };
@@ -68,6 +70,7 @@ testOnEachDatabase('of two people who pay one deal, the second is stopped', asyn
   t.equal((await api.delete(`${bo}/payments/${saved}`)).body.code, 'refund_too_large');
   t.equal((await pay('more', { amount: 51, withinBalance: true })).body.code, 'above_balance');
   t.hasStrict(await pay('more', { amount: 50, expectedCurrency: 'EUR' }), STALE);
+  t.hasStrict(await pay('more', { amount: 50, expectedCreator: 'Ada Example' }), STALE);
   t.hasStrict(await deal('bo'), { paid: 900 });
 });
 
@@ -82,6 +85,18 @@ t.test('a flag that has changed is not set aside unseen', async (t) => {
   t.same(await sim.flags(), [code]);
   t.equal((await dismiss((await sim.deal()).flags[0].detail)).status, 200);
   t.same(await sim.flags(), []);
+});
+
+t.test('a flag’s detail shows when its cause has grown', async (t) => {
+  const short = { guaranteedViews: 90_100, onShortfall: 'makeGood' };
+  const sim = await startCampaign(t, { deals: [{ ...ADA, ...short, agreed: { owed: 1500 } }] });
+  await sim.run(3);
+  await sim.api.patch(ada, { fee: 1501 });
+  const { flags } = await sim.deal();
+  t.same(await sim.flags(), ['price_overridden', 'guarantee_missed', 'make_good_owed']);
+  await sim.api.patch(ada, { fee: 9000, guaranteedViews: 900_000 });
+  for (const { code, detail } of flags)
+    t.hasStrict(await sim.api.put(`${ada}/dismissals/${code}`, { detail }), STALE, code);
 });
 
 t.test('the trail keeps each amount’s currency, and each deal’s own payments', async (t) => {

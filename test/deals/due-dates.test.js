@@ -49,3 +49,14 @@ t.test('a raise is due from when it was made, and the rest as before', async (t)
   await sim.edit({ fee: 1600 }, AMEND);
   t.hasStrict(await sim.deal(), { balance: 100, dueAt: iso(day(30)) }, 'a cut moves no date');
 });
+
+t.test('another currency is no raise', async (t) => {
+  const sim = await startCampaign(t, { deals: [FLAT] });
+  await sim.run(3);
+  await sim.runUntil(day(20));
+  await sim.api.put(`/collections/c${AMEND}`, {
+    currency: 'JPY',
+    deals: [{ ...FLAT, fee: 150_000 }],
+  });
+  t.match(await sim.deal(), { dueAt: iso(day(12)), flags: [{ detail: /^150,000 JPY was due/ }] });
+});

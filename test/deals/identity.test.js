@@ -79,6 +79,35 @@ t.test('renumbered ids are refused, whatever the consent', async (t) => {
   t.strictSame(await campaign.deals(), before);
 });
 
+t.test('so are renumbered ids that no name gives away', async (t) => {
+  const unnamed = (...rows) => ['Deal ID,Video,Fee', ...rows].join('\n');
+  for (const [stored, renumbered] of [
+    [numbered(`1,Ada,${A},500`), numbered(`1,Ada,${B},80`, `2,Ada,${A},500`)],
+    [numbered(`1,Ada,${A},500`, `2,Bo,${B},80`), unnamed(`1,${B},80`, `2,${A},500`)],
+    [unnamed(`1,${A},500`, `2,${B},80`), unnamed(`1,${B},80`, `2,${A},500`)],
+  ]) {
+    const campaign = await startPaid(stored);
+    t.match((await campaign.put(renumbered)).body, { status: 409, deals: ['1'] }, renumbered);
+    t.strictSame((await campaign.fees())[0], [500, 500]);
+  }
+  const campaign = await startPaid({ deals: [{ id: '1', channel: '@ada' }] });
+  t.hasStrict(
+    await campaign.put({ deals: [{ id: '1', creator: 'Bo', channel: '@bob' }] }),
+    IDENTITY,
+  );
+  t.equal(
+    (await campaign.put({ deals: [{ id: '1', creator: 'Ada', channel: '@ADA' }] })).status,
+    200,
+  );
+});
+
+t.test('the paid one among many deals of a creator is never guessed at', async (t) => {
+  const booked = (fees) => ({ deals: fees.map((fee) => ({ creator: 'Ada', fee })) });
+  const { deals } = (await api.put('/collections/many', booked([1, 2, 3, 4, 5, 6, 7]))).body;
+  await api.put(`/collections/many/deals/${deals[6].id}/payments/p`, { amount: 7 });
+  t.hasStrict(await api.put('/collections/many?force=true', booked([8, 9])), IDENTITY);
+});
+
 t.test('a new deal that is listed first does not take a paid one’s place', async (t) => {
   const paid = { creator: 'Ada', fee: 500 };
   for (const [stored, added] of [

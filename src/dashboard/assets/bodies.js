@@ -64,7 +64,7 @@ const BODIES = {
   newDeal: termsOf,
   deal: termsOf,
   videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
-  payment({ dataset: { paid, currency } }, fields, numbers) {
+  payment({ dataset: { paid, currency, creator } }, fields, numbers) {
     const [amount] = numbers.values();
     if (amount === undefined) throw new Error('Give the amount that was paid.');
     return {
@@ -72,6 +72,7 @@ const BODIES = {
       amount,
       expectedPaid: Number(paid),
       expectedCurrency: currency || null,
+      expectedCreator: creator || null,
       withinBalance: true,
     };
   },

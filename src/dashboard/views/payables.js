@@ -45,6 +45,10 @@ export async function payablesPage(db, { frame, show = 'due', client = '', page:
     })),
     clients: await listClients(db),
     exportQuery: linkTo('', { payable: show, client }),
-    deals: (await dealRowsOf(db, found)).map((row) => ({ ...row, paymentId: randomUUID() })),
+    deals: (await dealRowsOf(db, found)).map((row, place) => ({
+      ...row,
+      payee: found[place].terms.creator,
+      paymentId: randomUUID(),
+    })),
   });
 }

@@ -1,3 +1,5 @@
+import { textKey } from '../../platform/text.js';
+
 /**
  * `own` marks a figure that this product works out. `text` sorts from A; a number, from the largest.
  * `left` aligns a number as text.
@@ -6,18 +8,19 @@
  *   traits?: { text?: boolean, left?: boolean, own?: boolean, cost?: boolean }]} TableColumn
  */
 
-const collator = new Intl.Collator('en', { numeric: true, sensitivity: 'base' });
-
 /**
- * Unknown comes last in both directions.
+ * Unknown comes last in both directions, and text is in the order that SQL gives it.
  * @type {<Row>(rows: Row[], valueOf: TableColumn<Row>[2], sign: number) => Row[]}
  */
 export const sorted = (rows, valueOf, sign) =>
   rows
-    .map((row) => ({ row, value: valueOf(row) }))
+    .map((row) => {
+      const value = valueOf(row);
+      return { row, value: typeof value === 'string' ? textKey(value) : value };
+    })
     .sort(({ value: a }, { value: b }) => {
       if (a == null || b == null) return Number(a == null) - Number(b == null);
-      return sign * (typeof a === 'string' ? collator.compare(a, String(b)) : a - Number(b));
+      return sign * (Number(a > b) - Number(a < b));
     })
     .map(({ row }) => row);
 

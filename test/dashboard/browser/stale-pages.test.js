@@ -29,6 +29,17 @@ t.test('on Payables, a payment is held against its own deal', needsChromium, asy
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 300 }, { paid: 9500 }]);
 });
 
+t.test('no payment goes to a deal that is another creator’s now', needsChromium, async (t) => {
+  const sim = await startCampaign(t);
+  const { page } = await openPage(t, sim.url);
+  await page.goto('/campaigns/c/deals/ada/statement');
+  await sim.api.put('/collections/c', { deals: [{ ...ADA, creator: 'Bo Sample' }] });
+  await page.getByText('Record a payment').click();
+  await press(page, 'Record the payment');
+  await page.getByText('This deal is with Bo Sample now').waitFor();
+  t.equal((await sim.deal()).paid, 0);
+});
+
 t.test('Delete says what the campaign holds now', needsChromium, async (t) => {
   const { page, api, stored } = await startEditing(t, { videos: [] });
   await page.goto('/campaigns/a/edit');
