@@ -1,11 +1,10 @@
 import swagger from '@fastify/swagger';
 import swaggerUi from '@fastify/swagger-ui';
 import Fastify from 'fastify';
-import { sendErrorPage } from '../dashboard/error-page.js';
 import { isNavigation } from '../dashboard/html-replies.js';
-import { isFromScript, sendRefusal } from '../dashboard/refusals.js';
+import { sendRefusal } from '../dashboard/refusals.js';
 import { createBodyReader } from '../platform/http/body.js';
-import { missedRoute, problemOf, refuseConnection, sendProblem } from '../platform/http/errors.js';
+import { missedRoute, problemOf, refuseConnection } from '../platform/http/errors.js';
 import { attachFastLane } from '../platform/http/fast-lane.js';
 import { describeRoute, withNamedSchemas } from '../platform/http/openapi.js';
 import { compileValidator } from '../platform/http/validation.js';
@@ -29,10 +28,7 @@ export async function buildApp(services) {
 
   /** @type {(error: unknown, request: FastifyRequest, reply: FastifyReply) => void} */
   function refuse(error, request, reply) {
-    const problem = problemOf(error, request, log);
-    if (isFromScript(request)) sendRefusal(reply, problem);
-    else if (isNavigation(request)) sendErrorPage(reply, problem);
-    else sendProblem(reply, problem);
+    sendRefusal(reply, problemOf(error, request, log), { asPage: isNavigation(request) });
   }
 
   // Fastify's own logger is off because it costs a child logger for each request.

@@ -21,7 +21,7 @@ import {
   versionForImport,
   withAddedDeals,
 } from './collection.js';
-import { findTable, findsIn } from './find-queries.js';
+import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds, withoutFinds } from './finds.js';
 import { joinCollections, leaveCollections, membersOutside } from './member-commands.js';
 import { checkCollection, namesVersion } from './preconditions.js';
@@ -160,11 +160,7 @@ async function resolveDeals(tx, request, stored, recorded) {
   const identified = withIds(drafts, withoutFinds(stored, unknown, named), { recorded, finders });
 
   const { deals, kept } = withFinds(identified, stored, unknown);
-  const stillUnknown = new Set(kept);
-  await findTable.remove(
-    tx,
-    finds.filter((find) => !stillUnknown.has(find)),
-  );
+  await removeFindsBut(tx, finds, kept);
   return deals.map(canonical);
 }
 

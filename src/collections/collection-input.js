@@ -1,4 +1,4 @@
-import { readDealList, readTerms } from '../deals/deal-input.js';
+import { readDealList, readTermsOf } from '../deals/deal-input.js';
 import { dealBody } from '../deals/deal-schemas.js';
 import { readJson, readText, smallJson } from '../platform/http/json-body.js';
 import { isCurrency } from '../platform/money.js';
@@ -60,10 +60,6 @@ export function readVideos({ bytes }) {
 /** @param {Upload & { dealId: string }} upload */
 export function readDeal({ bytes, dealId }) {
   /** @type {(body: DealBody, faults: Faults) => Terms} */
-  function termsIn(body, faults) {
-    if ((body.id ?? dealId) !== dealId)
-      faults.add('/id', body.id, `the id differs from "${dealId}" in the path`);
-    return { ...readTerms('', body, faults), id: dealId };
-  }
+  const termsIn = (body, faults) => readTermsOf(dealId, body, faults);
   return readJson(bytes, dealBody, termsIn, videosIn);
 }

@@ -22,3 +22,16 @@ export function findsIn(db, collectionId, dealId) {
     ? findTable.find(db, 'WHERE t.collection_id = ?', collectionId)
     : findTable.find(db, 'WHERE t.collection_id = ? AND t.deal_id = ?', collectionId, dealId);
 }
+
+/**
+ * @param {Queries} tx
+ * @param {Find[]} finds
+ * @param {Find[]} kept those among them that stay
+ */
+export function removeFindsBut(tx, finds, kept) {
+  const staying = new Set(kept);
+  return findTable.remove(
+    tx,
+    finds.filter((find) => !staying.has(find)),
+  );
+}

@@ -16,7 +16,7 @@ import {
   noSuchCollection,
   withAddedDeals,
 } from './collection.js';
-import { findTable, findsIn } from './find-queries.js';
+import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds } from './finds.js';
 import { joinCollections, membersOutside } from './member-commands.js';
 import { checkCollection, checkDeal, dealTag, namesVersion } from './preconditions.js';
@@ -145,10 +145,7 @@ async function keepUnknownFinds(tx, request, { row }, terms) {
   if (!row) return canonical(terms);
   const finds = await findsIn(tx, request.id, request.deal);
   const { deals, kept } = withFinds([terms], [row.terms], namesVersion(request) ? [] : finds);
-  await findTable.remove(
-    tx,
-    finds.filter((find) => !kept.includes(find)),
-  );
+  await removeFindsBut(tx, finds, kept);
   return canonical(deals[0]);
 }
 

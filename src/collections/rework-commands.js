@@ -1,5 +1,6 @@
 import { reworkStandings, reworkWindows } from '../deals/rework-commands.js';
 import { RULES_VERSION } from '../deals/standing.js';
+import { scan } from '../platform/db/scan.js';
 import { sharedState } from '../platform/db/shared-state.js';
 import { lastCheck, listVideos, videoTable } from '../videos/video-queries.js';
 import { clockState, confirmedNow } from '../youtube/clock.js';
@@ -27,13 +28,10 @@ export async function hasPresentRules(db) {
  * @template {{ id: string }} Row
  * @param {Queries} db
  * @param {(db: Queries, after: string, limit: number) => Promise<Row[]>} list
+ * @returns {AsyncGenerator<Row[]>}
  */
-async function* inSteps(db, list) {
-  let rows = await list(db, '', ROWS_PER_STEP);
-  while (rows.length > 0) {
-    yield rows;
-    rows = await list(db, rows[rows.length - 1].id, ROWS_PER_STEP);
-  }
+function inSteps(db, list) {
+  return scan((last, limit) => list(db, last?.id ?? '', limit), ROWS_PER_STEP);
 }
 
 /** @param {Queries} db */

@@ -93,8 +93,13 @@ export const replaceVideos = {
   },
 };
 
-/** @type {(tx: Transaction, id: string) => Promise<CollectionRow | undefined>} */
-const findRow = async (tx, id) => (await collectionTable.get(tx, [{ id }]))[0];
+/** @type {(tx: Transaction, request: Edit) => Promise<CollectionRow>} */
+async function rowToEdit(tx, request) {
+  const [stored] = await collectionTable.get(tx, [request]);
+  checkCollection(request, stored);
+  if (!stored) throw noSuchCollection(request.id);
+  return stored;
+}
 
 /** @type {(tx: Transaction, stored: CollectionRow, videos: string[], now: number) => Promise<string>} gives the ETag */
 async function saveVideoList(tx, stored, videos, now) {
@@ -117,9 +122,7 @@ async function saveVideoList(tx, stored, videos, now) {
  */
 export async function addVideos(tx, request) {
   const { id, now } = request;
-  const stored = await findRow(tx, id);
-  checkCollection(request, stored);
-  if (!stored) throw noSuchCollection(id);
+  const stored = await rowToEdit(tx, request);
   const joined = membersOutside(id, request.videos, stored.videos);
   if (joined.length > 0) {
     const added = joined.map(({ videoId }) => videoId);
@@ -139,9 +142,7 @@ export async function addVideos(tx, request) {
  */
 export async function removeVideo(tx, request) {
   const { id, video, now } = request;
-  const stored = await findRow(tx, id);
-  checkCollection(request, stored);
-  if (!stored) throw noSuchCollection(id);
+  const stored = await rowToEdit(tx, request);
   if (!stored.videos.includes(video))
     throw new Problem('video_not_found', `Collection "${id}" does not hold video ${video}.`);
 

@@ -1,12 +1,11 @@
 import { fastifyCookie } from '@fastify/cookie';
-import { problemOf, sendProblem } from '../platform/http/errors.js';
+import { problemOf } from '../platform/http/errors.js';
 import { Problem } from '../platform/problems.js';
 import { assetRoutes } from './asset-routes.js';
-import { sendErrorPage } from './error-page.js';
 import { PAGE_HEADERS, wantsPage } from './html-replies.js';
 import { managerRoutes } from './manager-routes.js';
 import { previewRoutes } from './preview-routes.js';
-import { isFromScript, sendRefusal } from './refusals.js';
+import { sendRefusal } from './refusals.js';
 import { sharedReportRoutes } from './shared-report-routes.js';
 import { signInRoutes } from './sign-in-routes.js';
 import { welcomeRoutes } from './welcome-routes.js';
@@ -73,9 +72,7 @@ export async function dashboardRoutes(app, parts) {
             retryAfter: cause.extra.retryAfter,
           })
         : cause;
-    if (isFromScript(request)) sendRefusal(reply, problem);
-    else if (wantsPage(request)) sendErrorPage(reply, problem);
-    else sendProblem(reply, problem);
+    sendRefusal(reply, problem, { asPage: wantsPage(request) });
   });
 
   // Registering it loads the parser that sessions.js uses. No hook is needed for that.

@@ -1,7 +1,8 @@
 // What a page's script is told when the service refuses its call: the words to show, and, where the
 // user may overrule the refusal, what to send the second time.
 import { settledChangesInWords } from '../deals/guards.js';
-import { headOfProblem } from '../platform/http/errors.js';
+import { headOfProblem, sendProblem } from '../platform/http/errors.js';
+import { sendErrorPage } from './error-page.js';
 import { money, some } from './format.js';
 import { plainly } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
@@ -30,11 +31,6 @@ const MESSAGES = {
   payment_conflict:
     'This was not recorded: your earlier try was, with other details, or has been voided since. Load the page again to see what stands.',
 };
-
-/** @param {FastifyRequest} request */
-export function isFromScript({ headers }) {
-  return headers['x-page-script'] === 'true';
-}
 
 /** @param {string | null} currency */
 const currencyChanged = (currency) =>
@@ -122,12 +118,15 @@ function wordsFor({ code, message, extra }, request) {
 }
 
 /**
+ * Answers a page's script in the words of the pages, and anyone else with a page or a problem.
  * @param {FastifyReply} reply
  * @param {Problem} problem
+ * @param {{ asPage: boolean }} how
  */
-export function sendRefusal(reply, problem) {
-  void headOfProblem(reply, problem).send({
-    code: problem.code,
-    ...wordsFor(problem, reply.request),
-  });
+export function sendRefusal(reply, problem, { asPage }) {
+  const { request } = reply;
+  if (request.headers['x-page-script'] === 'true')
+    void headOfProblem(reply, problem).send({ code: problem.code, ...wordsFor(problem, request) });
+  else if (asPage) sendErrorPage(reply, problem);
+  else sendProblem(reply, problem);
 }

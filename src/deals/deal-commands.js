@@ -12,7 +12,7 @@ import {
 import { dealTable } from './deal-queries.js';
 import { lastSettlements, removeRecords } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
-import { standingTable } from './standing-queries.js';
+import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './window-commands.js';
 
 /** @import { Author } from '../access/access.js' */
@@ -38,11 +38,8 @@ const isKept = (change) => change.is !== null;
 export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
   /** @type {Occasion} */
   const occasion = { by, now, cause: 'edit' };
-  const stored = await standingTable.get(
-    tx,
-    changes.flatMap(({ was }) => was ?? []),
-  );
-  const standings = new Map(stored.map((standing) => [standing.id, standing]));
+  const storedIds = changes.flatMap(({ was }) => was?.id ?? []);
+  const standings = await standingsById(tx, id, storedIds);
   const kept = changes.filter(isKept);
 
   const removed = changes.flatMap(({ was, is }) => (was && !is ? was : []));

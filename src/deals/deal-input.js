@@ -33,7 +33,7 @@ const withoutNulls = (object) =>
  * @param {Faults} faults
  * @returns {DraftTerms}
  */
-export function readTerms(pointer, body, faults) {
+function readTerms(pointer, body, faults) {
   /** @type {DraftTerms} */
   const terms = {
     ...withoutNulls(body),
@@ -89,6 +89,18 @@ export function readDealList(bodies, faults) {
   });
 }
 
+/**
+ * The terms of the deal that a request's path names.
+ * @param {string} id
+ * @param {DealBody} body
+ * @param {Faults} faults
+ * @returns {Terms}
+ */
+export function readTermsOf(id, body, faults) {
+  if ((body.id ?? id) !== id) faults.add('/id', body.id, `the id differs from "${id}" in the path`);
+  return { ...readTerms('', body, faults), id };
+}
+
 /** Room for a deal's most videos, as links and with their starts. */
 const MAX_PATCH_BYTES = 512 * 2 ** 10;
 
@@ -117,14 +129,12 @@ function mergedGroup(stored, patch) {
  */
 export function patchedTerms(stored, patch) {
   const faults = new Faults();
-  if ((patch.id ?? stored.id) !== stored.id)
-    faults.add('/id', patch.id, `the id differs from "${stored.id}" in the path`);
   const videos = new Set(
     'videos' in patch ? readVideoList('/videos', patch.videos, new Faults()) : stored.videos,
   );
   const starts = Object.entries(stored.startsAt ?? {}).filter(([video]) => videos.has(video));
   const newStarts = Object.entries(patch.startsAt ?? {}).map(([entry, time]) => [
-    readVideoList('', [entry], new Faults())[0] ?? entry,
+    readVideo('', entry, new Faults()) ?? entry,
     time,
   ]);
   const body = {
@@ -137,7 +147,7 @@ export function patchedTerms(stored, patch) {
     ),
     agreed: mergedGroup(stored.agreed, patch.agreed),
   };
-  const terms = readTerms('', body, faults);
+  const terms = readTermsOf(stored.id, body, faults);
   if (faults.entries.length > 0) throw badEntries('invalid_body', faults.entries);
-  return canonical({ ...terms, id: stored.id });
+  return canonical(terms);
 }

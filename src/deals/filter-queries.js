@@ -1,4 +1,5 @@
 // Finds, sums and counts the deals of all collections that a filter names.
+import { scan } from '../platform/db/scan.js';
 import { nameKey } from '../platform/text.js';
 import { FLAG_CODES } from './flags.js';
 import { selectStandings } from './standing-queries.js';
@@ -7,6 +8,7 @@ import { creatorKeyOf } from './standing.js';
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { FlagCode } from './flags.js' */
 /** @import { DealState } from './outcome.js' */
+/** @import { Standing } from './standing.js' */
 
 // Partial indexes hold the unpaid deals and the flagged ones, and serve only the same wording.
 const UNPAID = `t.state = 'settled' AND t.owed > t.paid`;
@@ -90,16 +92,11 @@ const STANDINGS_PER_PART = 500;
  * @param {Queries} db
  * @param {DealFilter} filter
  */
-export async function* standingsInParts(db, filter) {
-  /** @type {[string, number]} */
-  let after = ['', 0];
-  for (;;) {
-    const found = await findStandings(db, filter, { after, limit: STANDINGS_PER_PART });
-    yield found;
-    if (found.length < STANDINGS_PER_PART) return;
-    const { collectionId, place } = found[found.length - 1];
-    after = [collectionId, place];
-  }
+export function standingsInParts(db, filter) {
+  /** @type {(last: Standing | undefined, limit: number) => Promise<Standing[]>} */
+  const following = (last, limit) =>
+    findStandings(db, filter, { after: [last?.collectionId ?? '', last?.place ?? 0], limit });
+  return scan(following, STANDINGS_PER_PART);
 }
 
 /**

@@ -4,6 +4,7 @@ import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
 import { channelKey } from '../videos/channel-names.js';
 import { dealName } from './deal-names.js';
+import { standsAt } from './settlement.js';
 
 /** @import { Move } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
@@ -169,9 +170,6 @@ function guardRecords({ moves, emptied, lostFigures = [] }, changes, consent) {
 
 /** @typedef {ReturnType<typeof settledChanges>[number]} SettledChange */
 
-/** @param {Standing} deal */
-const amountAndState = ({ outcome: { owed, state }, currency }) => ({ owed, currency, state });
-
 /**
  * The settled deals that have another amount or currency now, or are open again.
  * @param {Move[]} moves
@@ -179,8 +177,8 @@ const amountAndState = ({ outcome: { owed, state }, currency }) => ({ owed, curr
 function settledChanges(moves) {
   return moves.flatMap(({ was, is }) => {
     if (was?.outcome.state !== 'settled' || !is) return [];
-    const from = amountAndState(was);
-    const to = amountAndState(is);
+    const from = standsAt(was);
+    const to = standsAt(is);
     if (to.state === 'settled' && to.owed === from.owed && to.currency === from.currency) return [];
     const creator = was.terms.creator ?? null;
     return { collection: was.collectionId, deal: was.id, creator, from, to, paid: was.paid };

@@ -73,4 +73,6 @@ const settledAs = (settlement) =>
   };
 
 /** @param {Standing} deal */
-const standsAt = ({ outcome: { state, owed }, currency }) => ({ state, owed, currency });
+export function standsAt({ outcome: { state, owed }, currency }) {
+  return { state, owed, currency };
+}

@@ -113,6 +113,17 @@ export async function requireStanding(db, key) {
 }
 
 /**
+ * Those of some of a collection's deals that exist.
+ * @param {Queries} db
+ * @param {string} collectionId
+ * @param {string[]} ids
+ */
+export async function standingsById(db, collectionId, ids) {
+  const keys = [...new Set(ids)].map((id) => ({ collectionId, id }));
+  return new Map((await standingTable.get(db, keys)).map((standing) => [standing.id, standing]));
+}
+
+/**
  * A collection's, in its own order.
  * @param {Queries} db
  * @param {string} collectionId

@@ -2,7 +2,7 @@ import { loadVideoIds, requireCollection } from '../collections/collection-queri
 import { costFrom } from '../deals/cost.js';
 import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { listStandings, standingTable } from '../deals/standing-queries.js';
+import { listStandings, standingsById } from '../deals/standing-queries.js';
 import { pageOf, sliceOf } from '../platform/http/paging.js';
 import { DAY, isoOrNull } from '../platform/time.js';
 import { engagementRateOf } from '../videos/counts.js';
@@ -27,7 +27,6 @@ import {
 } from './list-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
-/** @import { Standing } from '../deals/standing.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Paging } from '../platform/http/paging.js' */
 /** @import { Video } from '../videos/video.js' */
@@ -97,9 +96,11 @@ export async function showVideosById(db, collectionId, ids, now) {
     db,
     ids.map((videoId) => ({ collectionId, videoId })),
   );
-  const deals = await standingsById(db, collectionId, [
-    ...new Set(windows.map(({ dealId }) => dealId)),
-  ]);
+  const deals = await standingsById(
+    db,
+    collectionId,
+    windows.map(({ dealId }) => dealId),
+  );
   const holders = new Map(
     windows.map(({ videoId, dealId }) => [
       videoId,
@@ -152,12 +153,6 @@ export async function listVideos(db, outline, selection, now) {
     ? await findVideosByDay(db, outline.id, selection, { day, now })
     : await findVideoIds(db, outline, selection);
   return { rows: await showVideosById(db, outline.id, ids, now), total };
-}
-
-/** @type {(db: Queries, collectionId: string, ids: string[]) => Promise<Map<string, Standing>>} */
-async function standingsById(db, collectionId, ids) {
-  const keys = ids.map((id) => ({ collectionId, id }));
-  return new Map((await standingTable.get(db, keys)).map((standing) => [standing.id, standing]));
 }
 
 /**

@@ -1,5 +1,5 @@
 import { dealName } from '../../deals/deal-names.js';
-import { standingTable } from '../../deals/standing-queries.js';
+import { standingsById } from '../../deals/standing-queries.js';
 import { eventsBefore } from '../../events/event-queries.js';
 import { EVENT_TYPES, describeEvent, eventEntry } from '../../events/event-types.js';
 import { iso } from '../../platform/time.js';
@@ -24,12 +24,8 @@ const TYPES = /** @type {EventType[]} */ (Object.keys(EVENT_TYPES));
  * @param {EventRow[]} events
  */
 async function stillTrue(db, collectionId, events) {
-  const dealIds = new Set(events.flatMap(({ deal }) => deal ?? []));
-  const standings = await standingTable.get(
-    db,
-    [...dealIds].map((id) => ({ collectionId, id })),
-  );
-  const deals = new Map(standings.map((standing) => [standing.id, standing]));
+  const dealIds = events.flatMap(({ deal }) => deal ?? []);
+  const deals = await standingsById(db, collectionId, dealIds);
   const members = await memberTable.get(
     db,
     events.flatMap(({ video }) => (video ? { collectionId, videoId: video } : [])),

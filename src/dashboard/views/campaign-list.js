@@ -1,10 +1,10 @@
 import { listClients, listCollections } from '../../collections/collection-queries.js';
+import { scan } from '../../platform/db/scan.js';
 import { nameKey } from '../../platform/text.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { searchInside } from './campaign-search.js';
 import { linkTo, pageIn } from './pages.js';
-import { scan } from './scan.js';
 import { searchFor } from './search.js';
 import { orderOf, sorted } from './sorting.js';
 

@@ -2,10 +2,10 @@ import { windowTable } from '../../deals/deal-queries.js';
 import { findStandings } from '../../deals/filter-queries.js';
 import { listCreatorKeys, standingTable } from '../../deals/standing-queries.js';
 import { creatorKeyOf } from '../../deals/standing.js';
+import { scan } from '../../platform/db/scan.js';
 import { listVideoChannels, loadVideos, membersOf } from '../../videos/video-queries.js';
 import { parseVideo } from '../../videos/video-urls.js';
 import { creatorOf, dealRowsOf } from './deal-rows.js';
-import { scan } from './scan.js';
 import { searchFor } from './search.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
