@@ -198,9 +198,7 @@ async function dealChanges(tx, stored, { id, currency, deals }, imported) {
       currency !== stored?.row.currency ||
       (sheetWarning !== undefined && sheetWarning !== (storedWarnings.get(terms.id) ?? null)) ||
       changesTerms({ was, is });
-    return isChanged
-      ? { was, is, sheetWarning, askedOfAgreement: imported?.askedOfAgreements }
-      : [];
+    return isChanged ? { was, is, sheetWarning, imported } : [];
   });
   return [...Array.from(rows.values(), (was) => ({ was, is: null })), ...changes];
 }

@@ -2,7 +2,7 @@
 import { saveDeals } from '../deals/deal-commands.js';
 import { patchedTerms } from '../deals/deal-input.js';
 import { dealTable, loadDeals, nextPlace, windowTable } from '../deals/deal-queries.js';
-import { noSuchDeal, showDeal } from '../deals/deal.js';
+import { dealTag, noSuchDeal, showDeal } from '../deals/deal.js';
 import { guardDeals } from '../deals/guards.js';
 import { requireStanding } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
@@ -19,7 +19,7 @@ import {
 import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds } from './finds.js';
 import { joinCollections, membersOutside } from './member-commands.js';
-import { checkCollection, checkDeal, dealTag, namesVersion } from './preconditions.js';
+import { checkCollection, checkDeal, namesVersion } from './preconditions.js';
 import { readIfWanted } from './video-commands.js';
 
 /** @import { DealBody } from '../deals/deal-input.js' */

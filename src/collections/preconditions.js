@@ -1,5 +1,6 @@
 // Whether a write still meets what its sender last saw. A refusal says what it would overwrite.
-import { etagOf, namesTag } from '../platform/http/etag.js';
+import { dealTag } from '../deals/deal.js';
+import { namesTag } from '../platform/http/etag.js';
 import { changedFields } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { collectionTag, detailsOf } from './collection.js';
@@ -21,15 +22,6 @@ import { collectionTag, detailsOf } from './collection.js';
  */
 
 /** @typedef {Target & Author} Edit */
-
-/**
- * A deal's ETag stands for its own terms, and for the currency that gives their amounts a meaning.
- * @param {Terms} terms
- * @param {string | null} currency
- */
-export function dealTag(terms, currency) {
-  return etagOf(JSON.stringify([terms, currency]));
-}
 
 /**
  * Whether a write that has passed its preconditions was made from the present state.

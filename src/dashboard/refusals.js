@@ -18,8 +18,8 @@ import { changesInWords } from './views/term-words.js';
 /**
  * The members that a failed precondition can have, by its `subject`.
  * @typedef {{ subject?: string, etag?: string, currency: string | null, changes: TrailEntry['changes'],
- *   videoCount: number, dealCount: number, amount: number, paid: number, otherCurrency: boolean,
- *   creator: string | null, flag: { detail: string } }} Clash
+ *   videoCount: number, dealCount: number, amount: number, paid: number, balance: number | null,
+ *   creator: string | null, name: string, video: string | null, flag: { detail: string } }} Clash
  */
 
 /** @type {Partial<Record<Code, string>>} */
@@ -31,10 +31,6 @@ const MESSAGES = {
   payment_conflict:
     'This was not recorded: your earlier try was, with other details, or has been voided since. Load the page again to see what stands.',
 };
-
-/** @param {string | null} currency */
-const currencyChanged = (currency) =>
-  `The currency has changed since you opened this page: it is ${currency ?? 'not set'} now.`;
 
 /** @type {(clash: Clash, request: FastifyRequest) => Words} */
 function dealClash({ etag, currency, creator, changes }, { method }) {
@@ -74,20 +70,16 @@ const CLASHES = {
   deal: dealClash,
   collection: campaignClash,
   currency: ({ currency }) => ({
-    message: `${currencyChanged(currency)} Going ahead saves your amounts as they are typed.`,
+    message: `The currency has changed since you opened this page: it is ${currency ?? 'not set'} now. Going ahead saves your amounts as they are typed.`,
     goAhead: { query: { expectedCurrency: currency ?? '' } },
   }),
-  payments({ amount, paid, currency, otherCurrency }) {
-    const cause = otherCurrency
-      ? currencyChanged(currency)
-      : 'Payments have changed since you opened this page.';
-    return {
-      message: `${cause} ${money(paid, currency)} is paid now, and this adds ${money(amount, currency)}.`,
-      goAhead: { body: { expectedPaid: paid, expectedCurrency: currency } },
-    };
-  },
-  creator: ({ creator }) => ({
-    message: `This deal is with ${creator ?? 'no named creator'} now, so nothing was recorded. Load the page again.`,
+  payee: ({ etag, name, video, amount, balance, currency }) => ({
+    message: `This deal was changed after you opened the page. It is now with ${name}${video ? `, for the video ${video}` : ''}, and its balance is ${money(balance, currency)}. Going ahead records ${money(amount, currency)} as paid to it.`,
+    goAhead: { body: { expectedDeal: etag } },
+  }),
+  payments: ({ amount, paid, currency }) => ({
+    message: `Payments have changed since you opened this page. ${money(paid, currency)} is paid now, and this adds ${money(amount, currency)}.`,
+    goAhead: { body: { expectedPaid: paid } },
   }),
   flag: ({ flag: { detail } }) => ({
     message: `This flag has changed since you opened the page. It now says: ${detail} Going ahead sets that aside.`,

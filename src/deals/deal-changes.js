@@ -17,7 +17,8 @@ import { without } from './watch.js';
  * @property {DealRow | null} was null for a new deal
  * @property {DealRow | null} is null for one that is removed
  * @property {string | null} [sheetWarning] what to flag it with; left out, it keeps the one that it has
- * @property {boolean} [askedOfAgreement] whether its sender was asked if an agreed amount still holds
+ * @property {{ askedOfAgreements: boolean }} [imported] if it comes of a sheet: whether its sender was
+ *   asked if an agreed amount still holds
  */
 
 /** @type {(one: unknown, other: unknown) => boolean} */
@@ -147,7 +148,7 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   if (differ(agreedFigures(standing?.terms), agreedFigures(terms)))
     draft.agreedAt = terms.agreed && now;
   const isAnswered =
-    change.askedOfAgreement && differ(priceKey(standing?.terms ?? {}), priceKey(terms));
+    change.imported?.askedOfAgreements && differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
   // Meeting a raised guarantee is news again.
@@ -175,9 +176,10 @@ export function removalEntry({ collectionId, id, terms }, standing, lastSettleme
  * @param {{ from: string | null, to: string | null }} currency
  * @returns {TrailEntry}
  */
-export function termsEntry({ was, is }, currency) {
+export function termsEntry({ was, is, imported }, currency) {
   const changes = changedFields(was?.terms, is.terms);
   if (currency.from !== currency.to) changes.currency = currency;
   const action = was ? 'deal.changed' : 'deal.created';
-  return { action, collectionId: is.collectionId, dealId: is.id, changes };
+  const byHand = imported ? 0 : 1;
+  return { action, collectionId: is.collectionId, dealId: is.id, changes, byHand };
 }

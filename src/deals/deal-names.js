@@ -1,5 +1,7 @@
 import { slugOf } from '../platform/slug.js';
 
+/** @import { Standing } from './standing.js' */
+
 /**
  * Makes readable ids from creators' names, each different from `taken` and from one another.
  * @param {Iterable<string>} taken
@@ -31,6 +33,11 @@ export function dealName({ id, creator, videos = [] }, about) {
   return /^deal(?:-\d+)?$/.test(id)
     ? (about ?? (videos[0] ? `Video ${videos[0]}` : 'Unnamed creator'))
     : id;
+}
+
+/** @param {Standing} deal */
+export function nameOnPages({ id, terms, firstVideo }) {
+  return dealName({ id, creator: terms.creator }, firstVideo?.channelTitle);
 }
 
 /** @param {Parameters<typeof dealName>[0]} deal */

@@ -130,23 +130,37 @@ export function keyOfDeal({ collectionId, id }) {
 }
 
 /**
+ * All the terms of some deals that exist, in the same order.
+ * @param {Queries} db
+ * @param {DealKey[]} deals
+ */
+export async function termsOfDeals(db, deals) {
+  const rows = await dealTable.get(db, deals);
+  const byKey = new Map(rows.map((row) => [keyOfDeal(row), row.terms]));
+  return deals.map((deal) => /** @type {Terms} */ (byKey.get(keyOfDeal(deal))));
+}
+
+/**
  * Adds their terms, windows and videos to some deals' standings.
  * @param {Queries} db
  * @param {Standing[]} standings
  * @returns {Promise<Deal[]>}
  */
 export async function loadDeals(db, standings) {
-  const rows = await dealTable.get(db, standings);
+  const allTerms = await termsOfDeals(db, standings);
+  const rows = standings.map(({ collectionId }, place) => ({
+    collectionId,
+    terms: allTerms[place],
+  }));
   const videos = await loadVideos(
     db,
-    rows.flatMap((row) => row.terms.videos),
+    allTerms.flatMap((terms) => terms.videos),
   );
-  const termsByKey = new Map(rows.map((row) => [keyOfDeal(row), row.terms]));
   const windows = new Map(
     (await windowsOfDeals(db, rows)).map((row) => [`${row.collectionId} ${row.videoId}`, row]),
   );
-  return standings.map((standing) => {
-    const terms = /** @type {Terms} */ (termsByKey.get(keyOfDeal(standing)));
+  return standings.map((standing, place) => {
+    const terms = allTerms[place];
     const parts = terms.videos.map((id) => {
       const { deadline, figure, checks } = /** @type {WindowRow} */ (
         windows.get(`${standing.collectionId} ${id}`)

@@ -1,3 +1,4 @@
+import { etagOf } from '../platform/http/etag.js';
 import { Problem } from '../platform/problems.js';
 import { isoOrNull } from '../platform/time.js';
 import { noFigure, showFigure } from '../videos/milestones.js';
@@ -15,6 +16,15 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
  * A deal with all that is known of it.
  * @typedef {{ terms: Terms, standing: Standing, parts: (ViewWindow & { video: Video, checks: Check[] | null })[] }} Deal
  */
+
+/**
+ * A deal's ETag stands for its own terms, and for the currency that gives their amounts a meaning.
+ * @param {Terms} terms
+ * @param {string | null} currency
+ */
+export function dealTag(terms, currency) {
+  return etagOf(JSON.stringify([terms, currency]));
+}
 
 /** @param {DealKey} deal */
 export function noSuchDeal({ collectionId, id }) {

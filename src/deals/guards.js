@@ -3,7 +3,7 @@ import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
 import { channelKey } from '../videos/channel-names.js';
-import { dealName } from './deal-names.js';
+import { dealName, nameOnPages } from './deal-names.js';
 import { standsAt } from './settlement.js';
 
 /** @import { Move } from './standing-commands.js' */
@@ -35,10 +35,6 @@ function firstFew(names) {
   const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
   return names.slice(0, MOST_NAMED).join(', ') + more;
 }
-
-/** @param {Standing} deal */
-const nameOnPages = ({ id, terms, firstVideo }) =>
-  dealName({ ...terms, id }, firstVideo?.channelTitle);
 
 /** @param {Standing} deal */
 const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;

@@ -1,23 +1,23 @@
 import Big from 'big.js';
+import { namesTag } from '../platform/http/etag.js';
 import { readText, readTime, smallJson } from '../platform/http/json-body.js';
 import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
 import { MAX_AMOUNT, amountInWords, minorDigits, roundToMinor } from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
-import { nameKey } from '../platform/text.js';
 import { iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
+import { nameOnPages } from './deal-names.js';
+import { dealTag } from './deal.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Standing } from './standing.js' */
+/** @import { Terms } from './terms.js' */
 
 /** Void ones count too. It bounds what recording one has to load. */
 const MAX_PAYMENTS = 1000;
 
-/**
- * @typedef {{ expectedPaid?: number, expectedCurrency?: string | null, expectedCreator?: string | null,
- *   withinBalance?: boolean }} Expectations what its sender believes
- */
+/** @typedef {{ expectedPaid?: number, expectedDeal?: string, withinBalance?: boolean }} Expectations what its sender believes */
 /** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
 
 /**
@@ -54,8 +54,7 @@ const paymentSchema = {
         type: 'number',
         description: 'Refuse it unless so much has been paid before',
       },
-      expectedCurrency: described(orNull(text), 'Refuse it unless the deal is in this currency'),
-      expectedCreator: described(orNull(text), 'Refuse it unless the deal has this creator'),
+      expectedDeal: described(text, 'Refuse it unless the deal still has this ETag'),
       withinBalance: described(yesNo, 'Refuse it if it is more than the balance'),
     },
     ['amount'],
@@ -80,29 +79,29 @@ export const paymentBody = smallJson(paymentSchema, 'A payment is', paymentIn);
 /**
  * Refuses a new payment whose sender believes something of the deal that is not so.
  * @param {Standing} deal
+ * @param {Terms} terms all of them
  * @param {PaymentInput} input
  */
-export function checkExpectations(deal, input) {
-  const { amount, expectedPaid, expectedCurrency, expectedCreator, withinBalance } = input;
-  const creator = deal.terms.creator ?? null;
-  if (expectedCreator !== undefined && nameKey(expectedCreator ?? '') !== nameKey(creator ?? '')) {
-    throw new Problem(
-      'precondition_failed',
-      `Deal "${deal.id}" is with ${creator ? `“${creator}”` : 'no named creator'} now. Read it again, then decide.`,
-      { subject: 'creator', creator },
-    );
-  }
+export function checkExpectations(deal, terms, input) {
+  const { amount, expectedPaid, expectedDeal, withinBalance } = input;
   const { paid, currency } = deal;
   const balance = balanceOf(deal);
   const facts = { amount, paid, balance, currency };
   /** @param {number} owed */
   const inWords = (owed) => amountInWords({ owed, currency });
-  const otherCurrency = expectedCurrency !== undefined && expectedCurrency !== currency;
-  if (otherCurrency || (expectedPaid ?? paid) !== paid) {
+  const etag = dealTag(terms, currency);
+  if (expectedDeal !== undefined && !namesTag(expectedDeal, etag)) {
+    throw new Problem(
+      'precondition_failed',
+      `Deal "${deal.id}" has changed since it was read. Read it again, then decide.`,
+      { subject: 'payee', ...facts, etag, name: nameOnPages(deal), video: terms.videos[0] ?? null },
+    );
+  }
+  if ((expectedPaid ?? paid) !== paid) {
     throw new Problem(
       'precondition_failed',
       `${inWords(paid)} has been paid to deal "${deal.id}", which is not what was expected. GET its /payments, then decide again.`,
-      { subject: 'payments', ...facts, otherCurrency },
+      { subject: 'payments', ...facts },
     );
   }
   if (withinBalance && balance !== null && amount > Math.max(0, balance)) {

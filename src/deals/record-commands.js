@@ -5,6 +5,7 @@ import { roundToMinor } from '../platform/money.js';
 import { Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { confirmedNow } from '../youtube/clock.js';
+import { termsOfDeals } from './deal-queries.js';
 import { noSuchSuggestion } from './deal.js';
 import { showFlag } from './flags.js';
 import { checkExpectations, paymentFor, paymentsAfter } from './payments.js';
@@ -67,7 +68,8 @@ export function createRecordCommands({ requireCollection }) {
       const stored = await listPayments(tx, deal);
       const payment = paymentFor(stored, { ...input, currency: was.currency }, author);
       if (stored.includes(payment)) return { created: false, payment };
-      checkExpectations(was, input);
+      const [terms] = await termsOfDeals(tx, [deal]);
+      checkExpectations(was, terms, input);
       await savePayment(tx, deal, payment, stored.length);
       await count(tx, was, payment, 1, author);
       return { created: true, payment };

@@ -16,6 +16,7 @@ const trailTable = defineTable('trail', ['id'], {
   collectionId: 'text',
   dealId: 'text',
   changes: 'json',
+  byHand: 'int',
 });
 
 /**

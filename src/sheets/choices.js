@@ -101,7 +101,7 @@ export const SHEET_CHOICES = {
   },
   keepDeals: {
     description:
-      'The ids of stored deals to keep as they are, though the sheet blanks or lacks them',
+      'The ids of stored deals to keep, though the sheet blanks them, lacks them or undoes a correction',
     list: true,
   },
   keepAgreed: { description: 'Rows whose deals keep what was agreed before', list: true },

@@ -4,7 +4,7 @@ import { versionForImport } from '../collections/collection.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { checkCollection } from '../collections/preconditions.js';
-import { recordedDeals } from '../deals/record-queries.js';
+import { listCorrections, recordedDeals } from '../deals/record-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
@@ -44,7 +44,8 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   const finds = await findsIn(db, target.id);
   const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
   const keepIds = new Set([...recorded, ...finds.map(({ dealId }) => dealId)]);
-  const merged = mergeSheet(known, sheet, { remembered, keepIds, strict });
+  const corrections = await listCorrections(db, target.id);
+  const merged = mergeSheet(known, sheet, { remembered, keepIds, corrections, strict });
 
   const deals = withFinds(merged.deals, before.deals, finds).deals.map(canonical);
   const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];

@@ -69,9 +69,27 @@ testOnEachDatabase('of two people who pay one deal, the second is stopped', asyn
   t.equal((await pay('back', { amount: -50, expectedPaid: 950 })).status, 201);
   t.equal((await api.delete(`${bo}/payments/${saved}`)).body.code, 'refund_too_large');
   t.equal((await pay('more', { amount: 51, withinBalance: true })).body.code, 'above_balance');
-  t.hasStrict(await pay('more', { amount: 50, expectedCurrency: 'EUR' }), STALE);
-  t.hasStrict(await pay('more', { amount: 50, expectedCreator: 'Ada Example' }), STALE);
   t.hasStrict(await deal('bo'), { paid: 900 });
+});
+
+t.test('a payment goes only to the deal that its sender saw', async (t) => {
+  const nameless = (id, video) => ({ id, videos: [video], fee: 100 });
+  const { api } = await startCampaign(t, { deals: [nameless('ada', A), nameless('bo', B)] });
+  const tag = async () => (await api.get(bo)).headers.etag;
+  const pay = (id, expectedDeal) => api.put(`${bo}/payments/${id}`, { amount: 40, expectedDeal });
+
+  const seen = await tag();
+  await api.put('/collections/c', { deals: [nameless('bo', A), nameless('ada', B)] });
+  t.hasStrict(await pay('one', seen), STALE, 'the ids were swapped');
+  const swapped = await tag();
+  await api.patch('/collections/c', { currency: 'JPY' });
+  t.hasStrict(await pay('one', swapped), STALE, 'the currency was changed');
+
+  const present = await tag();
+  t.equal((await pay('one', present)).status, 201);
+  t.equal((await pay('two', present)).status, 201, 'a payment changes no term');
+  await api.patch(bo, { fee: 90 });
+  t.equal((await pay('one', present)).status, 200, 'a repeat');
 });
 
 t.test('a flag that has changed is not set aside unseen', async (t) => {

@@ -19,7 +19,12 @@ export async function send(
   const currency = stored?.currency ?? null;
   const sheet = await readCampaignSheet(bytes, { choices, remembered, skipInvalid, currency });
   const before = { videos: [], deals: [], currency: null, ...stored };
-  const context = { remembered: remembered ?? null, keepIds: new Set(recorded), strict };
+  const context = {
+    remembered: remembered ?? null,
+    keepIds: new Set(recorded),
+    corrections: [],
+    strict,
+  };
   const merged = mergeSheet(before, sheet, context);
   return { ...merged, changes: changesBetween(before, merged, merged.formerIds), ...sheet.report };
 }

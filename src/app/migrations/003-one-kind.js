@@ -1,5 +1,5 @@
-// Collections of every size are summed, sorted and searched from the same tables. The new columns
-// are filled in by app/format.js, which works all standings out again in the same transaction.
+// Collections of every size are summed, sorted and searched from the same tables. The columns for
+// that are filled in by app/format.js, which works all standings out again in the same transaction.
 
 export default `
 DROP TABLE listings;
@@ -7,6 +7,8 @@ DROP TABLE creators;
 
 ALTER TABLE videos ADD COLUMN title_key TEXT BYTEWISE;
 ALTER TABLE videos ADD COLUMN channel_key TEXT BYTEWISE;
+
+ALTER TABLE trail ADD COLUMN by_hand BIGINT;
 
 ALTER TABLE standings ADD COLUMN video_count BIGINT;
 ALTER TABLE standings ADD COLUMN views BIGINT;

@@ -64,15 +64,14 @@ const BODIES = {
   newDeal: termsOf,
   deal: termsOf,
   videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
-  payment({ dataset: { paid, currency, creator } }, fields, numbers) {
+  payment({ dataset: { paid, etag } }, fields, numbers) {
     const [amount] = numbers.values();
     if (amount === undefined) throw new Error('Give the amount that was paid.');
     return {
       ...fields,
       amount,
       expectedPaid: Number(paid),
-      expectedCurrency: currency || null,
-      expectedCreator: creator || null,
+      expectedDeal: etag,
       withinBalance: true,
     };
   },

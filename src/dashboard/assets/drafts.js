@@ -66,9 +66,9 @@ function restore() {
       if (!draft) continue;
       if (form.dataset.kind === 'payment') {
         // It stays the same payment, which a try with no reply may have recorded.
-        const { url, paid, currency } = draft.facts;
+        const { url, paid, currency, etag } = draft.facts;
         if (document.querySelector(`[data-kind=remove][data-url="${url}"]`)) continue;
-        Object.assign(form.dataset, { url, paid, currency });
+        Object.assign(form.dataset, { url, paid, currency, etag });
       }
       Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
       field.closest('details')?.setAttribute('open', '');

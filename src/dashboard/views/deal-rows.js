@@ -1,4 +1,4 @@
-import { dealName } from '../../deals/deal-names.js';
+import { nameOnPages } from '../../deals/deal-names.js';
 import { showStanding } from '../../deals/standing.js';
 import { loadHeadings } from '../../events/event-queries.js';
 import { flagOnPage } from './notices.js';
@@ -11,11 +11,9 @@ import { linkTo } from './pages.js';
  * Its name, and the address of its page.
  * @param {Standing} deal
  */
-export function namedDeal({ collectionId, id, terms, firstVideo }) {
-  return {
-    name: dealName({ ...terms, id }, firstVideo?.channelTitle),
-    link: `/campaigns/${collectionId}/deals/${id}/statement`,
-  };
+export function namedDeal(deal) {
+  const link = `/campaigns/${deal.collectionId}/deals/${deal.id}/statement`;
+  return { name: nameOnPages(deal), link };
 }
 
 /**

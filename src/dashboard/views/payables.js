@@ -1,5 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { listClients } from '../../collections/collection-queries.js';
+import { termsOfDeals } from '../../deals/deal-queries.js';
+import { dealTag } from '../../deals/deal.js';
 import { PAYABLE_GROUPS, countPayables, findByDueDate } from '../../deals/filter-queries.js';
 import { totalsByCurrency } from '../../reports/all-deals.js';
 import { render } from '../render.js';
@@ -32,6 +34,7 @@ export async function payablesPage(db, { frame, show = 'due', client = '', page:
     client,
   });
   const found = await findByDueDate(db, filter, { ...page, latestFirst: show === 'paid' });
+  const terms = await termsOfDeals(db, found);
 
   return render('payables', {
     ...{ frame, show, client, now, page },
@@ -47,7 +50,7 @@ export async function payablesPage(db, { frame, show = 'due', client = '', page:
     exportQuery: linkTo('', { payable: show, client }),
     deals: (await dealRowsOf(db, found)).map((row, place) => ({
       ...row,
-      payee: found[place].terms.creator,
+      etag: dealTag(terms[place], row.currency),
       paymentId: randomUUID(),
     })),
   });

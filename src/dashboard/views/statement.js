@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { loadDeals, windowsPricedElsewhere } from '../../deals/deal-queries.js';
-import { showDeal } from '../../deals/deal.js';
+import { dealTag, showDeal } from '../../deals/deal.js';
 import { listPayments, listSettlements } from '../../deals/record-queries.js';
 import { CAUSES } from '../../deals/settlement.js';
 import { requireStanding } from '../../deals/standing-queries.js';
@@ -41,6 +41,7 @@ export async function statementPage(db, request) {
     ...subject,
     ...(await watchingOf(db, loaded)),
     deal,
+    dealTag: dealTag(loaded.terms, currency),
     who: dealName(deal, deal.evidence[0]?.title),
     agreedInWords,
     basisInWords,

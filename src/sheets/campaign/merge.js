@@ -5,10 +5,12 @@ import { createVideoClaims } from '../../deals/video-holders.js';
 import { Problem, badEntries } from '../../platform/problems.js';
 import { badItem } from '../answers.js';
 import { showWarnings } from '../warnings.js';
+import { guardCorrections } from './corrections.js';
 import { placeDeals } from './placing.js';
 import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
+/** @import { Correction } from '../../deals/record-queries.js' */
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Choices } from '../choices.js' */
@@ -49,6 +51,7 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @typedef {object} SheetContext
  * @property {Record<string, string> | null} remembered from the collection's last sheet
  * @property {Set<string>} keepIds the deals that have settlements, payments or found videos
+ * @property {Correction[]} corrections
  * @property {boolean} [strict] whether a warning refuses the sheet
  */
 
@@ -65,6 +68,7 @@ const ABOUT_DEALS = [
   'rowExtras',
   'addedDeals',
   'keptDeals',
+  'keptCorrections',
   'lostPrices',
   'doubtedAgreements',
 ];
@@ -93,10 +97,13 @@ export function mergeSheet(before, sheet, context) {
   const placed = termless
     ? before.deals.map((terms) => ({ row: 0, terms, old: terms, whole: true }))
     : placeDeals(before.deals, sheet, context, remember);
-  const warnings = [
-    ...(termless ? [] : guardLosses(placed, before.deals, sheet, memory)),
-    ...(termless ? [] : guardAgreements(placed, sheet, before.currency, memory)),
-  ];
+  const warnings = termless
+    ? []
+    : [
+        ...guardLosses(placed, before.deals, sheet, memory),
+        ...guardCorrections(placed, context.corrections, memory),
+        ...guardAgreements(placed, sheet, before.currency, memory),
+      ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);
   checkDeals(placed);
   checkCurrency(before.currency, sheet, placed);

@@ -28,9 +28,10 @@ const BASES = /** @type {const} */ (['fee', 'feePerVideo', 'cpm', 'cpmTiers', 'b
 
 /**
  * The prices that a deal loses, unless it gets another kind in their place.
- * @type {(old: Terms, terms: Terms) => (typeof BASES[number])[]}
+ * @param {Terms} old
+ * @param {Terms} terms
  */
-function blankedPrices(old, terms) {
+export function blankedPrices(old, terms) {
   /** @type {(one: Terms, other: Terms) => (typeof BASES[number])[]} */
   const onlyIn = (one, other) => BASES.filter((term) => term in one && !(term in other));
   const gone = onlyIn(old, terms);

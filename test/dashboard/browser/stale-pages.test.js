@@ -1,6 +1,6 @@
 // Pages that were opened before a colleague's change.
 import t from 'tap';
-import { ADA, B, startCampaign } from '../../deals/campaign.js';
+import { A, ADA, B, startCampaign } from '../../deals/campaign.js';
 import { needsChromium, openPage, press, startEditing } from './chromium.js';
 
 const questionOn = (page) => page.getByRole('dialog').innerText();
@@ -29,15 +29,28 @@ t.test('on Payables, a payment is held against its own deal', needsChromium, asy
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 300 }, { paid: 9500 }]);
 });
 
-t.test('no payment goes to a deal that is another creator’s now', needsChromium, async (t) => {
-  const sim = await startCampaign(t);
+t.test('a payment asks before it goes to a deal that has changed', needsChromium, async (t) => {
+  const bo = { id: 'bo', creator: 'Bo Sample', videos: [B], fee: 9500, windowDays: 2 };
+  const sim = await startCampaign(t, { deals: [ADA, bo] });
   const { page } = await openPage(t, sim.url);
-  await page.goto('/campaigns/c/deals/ada/statement');
-  await sim.api.put('/collections/c', { deals: [{ ...ADA, creator: 'Bo Sample' }] });
+  await page.goto('/campaigns/c/deals/bo/statement');
+  await sim.api.put('/collections/c', {
+    deals: [
+      { ...ADA, id: 'bo' },
+      { ...bo, id: 'ada' },
+    ],
+  });
   await page.getByText('Record a payment').click();
+  await page.getByLabel('Amount').fill('100');
   await press(page, 'Record the payment');
-  await page.getByText('This deal is with Bo Sample now').waitFor();
-  t.equal((await sim.deal()).paid, 0);
+  t.match(await questionOn(page), `It is now with Ada Example, for the video ${A}`);
+  await press(page, 'Cancel');
+  t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 0 }, { paid: 0 }]);
+
+  await press(page, 'Record the payment');
+  await press(page, 'Go ahead');
+  await page.getByRole('button', { name: 'Void the payment of $100.00' }).waitFor();
+  t.hasStrict(await sim.deal('bo'), { creator: 'Ada Example', paid: 100 });
 });
 
 t.test('Delete says what the campaign holds now', needsChromium, async (t) => {

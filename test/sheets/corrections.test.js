@@ -1,0 +1,82 @@
+// An old sheet undoes no correction unasked.
+import t from 'tap';
+import { A, B, C, startCampaign } from '../deals/campaign.js';
+import { testOnEachDatabase } from '../support/databases.js';
+
+const sheetWith = (fee, { cap = '', video = B, days = 30 } = {}) =>
+  [
+    'Creator,Video,Fee,Cap,Window days,Days to pay',
+    `Ada,${A},700,,1,30`,
+    `Bo,${video},${fee},${cap},1,${days}`,
+  ].join('\n');
+
+const OLD = sheetWith(5000);
+const ASKED = { status: 400, body: { warnings: [{ code: 'undoes_correction', rows: [3] }] } };
+const bo = '/collections/c/deals/bo';
+
+async function startFromSheet(t, database) {
+  const sim = await startCampaign(t, { database, deals: [] });
+  const send = (sheet, query = '') => sim.api.put(`/collections/c${query}`, sheet);
+  await send(OLD);
+  return Object.assign(sim, { send });
+}
+
+testOnEachDatabase('a fee that was corrected by hand is asked about', async (t, database) => {
+  const { api, send, deal } = await startFromSheet(t, database);
+  await api.patch(bo, { fee: 3000 });
+  const refused = await send(OLD);
+  t.hasStrict(refused, ASKED);
+  t.match(refused.body.detail, /deal with Bo: it takes .Fee. from 3,000 back to 5,000/);
+  t.strictSame((await send(OLD, '?dryRun=true')).body, refused.body);
+  t.hasStrict(await deal('bo'), { fee: 3000 });
+
+  t.equal((await send(sheetWith(3000))).status, 200, 'a sheet that has caught up');
+  t.hasStrict(await send(OLD), ASKED, 'the old one, after other imports');
+  t.equal((await send(OLD, '?accept=undoes_correction:bo')).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 5000, flags: [] });
+  t.equal((await send(OLD)).status, 200);
+});
+
+testOnEachDatabase('so is one that a sheet corrected, once it is paid', async (t, database) => {
+  const { api, send, deal } = await startFromSheet(t, database);
+  await send(sheetWith(3000));
+  t.equal((await send(OLD)).status, 200, 'before that, a wrong sheet can be taken back');
+  await send(sheetWith(3000));
+  await api.put(`${bo}/payments/p`, { amount: 3000 });
+  t.hasStrict(await send(OLD), ASKED);
+  t.hasStrict(await deal('bo'), { state: 'running', owed: 3000, balance: 0 });
+  t.equal((await send(sheetWith(3500))).status, 200, 'a new fee undoes nothing');
+});
+
+t.test('a correction that is kept stays kept, and the rest of its row counts', async (t) => {
+  const { api, send, deal } = await startFromSheet(t);
+  await api.patch(bo, { fee: 3000 });
+  t.equal((await send(sheetWith(5000, { video: C }), '?keepDeals=bo')).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 3000, videos: [C], flags: [] });
+
+  t.equal((await send(`${A}\n${C}`)).status, 200, 'a list of links in between');
+  t.equal((await send(sheetWith(5000, { video: C, cap: 9000 }))).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 3000, cap: 9000 });
+
+  t.equal((await api.patch(bo, { cap: 6000 })).status, 200);
+  t.hasStrict(await send(sheetWith(5000, { video: C, cap: 9000 })), ASKED, 'another correction');
+});
+
+t.test('unanswered, the correction holds and the deal is flagged', async (t) => {
+  const { api, send, deal, flags } = await startFromSheet(t);
+  await api.patch(bo, { cap: 6000 });
+  for (let sending = 0; sending < 2; sending++) {
+    const { body } = await send(OLD, '?strict=false');
+    t.match(body.import.warnings, [{ detail: /.Cap. from 6,000 back to blank/ }]);
+    t.hasStrict(await deal('bo'), { cap: 6000 });
+    t.strictSame([await flags('ada'), await flags('bo')], [[], ['sheet_warning']]);
+  }
+});
+
+t.test('a settled deal keeps the time to pay that was corrected', async (t) => {
+  const { api, send, deal, run } = await startFromSheet(t);
+  await run(2);
+  const { body: corrected } = await api.patch(bo, { netDays: 60 });
+  t.hasStrict(await send(OLD), ASKED);
+  t.hasStrict(await deal('bo'), { state: 'settled', dueAt: corrected.dueAt });
+});
