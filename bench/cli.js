@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { canPin, describeMachine, findProgram, pinSelf } from './harness/machine.js';
 import { publish, summarise } from './harness/publish.js';
@@ -14,7 +16,8 @@ ${Object.entries(scenarios)
   .join('\n')}
 
 Options
-  --full        run every scenario
+  --full        run every scenario; "release" only with --release
+  --release DIR a release's checkout, with its packages installed, for the scenario "release"
   --publish     rewrite their sections of bench/results.md, and the tables of docs/performance.md
   --duration N  seconds in a round (2)
   --rounds N    rounds for each candidate (5); up to three times as many if inconclusive
@@ -29,6 +32,7 @@ function readOptions() {
     options: {
       help: { type: 'boolean', short: 'h' },
       full: { type: 'boolean' },
+      release: { type: 'string' },
       publish: { type: 'boolean' },
       duration: { type: 'string', default: '2' },
       rounds: { type: 'string', default: '5' },
@@ -65,14 +69,19 @@ function readOptions() {
   if (!(scale >= 0.001 && scale <= 1)) throw new Error('--scale must be from 0.001 to 1.');
   if (values.publish && scale < 1) throw new Error('A run with --scale cannot be published.');
   const chosen = positionals.length > 0 ? positionals : DEFAULT_SCENARIOS;
+  const release = values.release && resolve(values.release);
+  if (release ? !existsSync(resolve(release, 'src/cli.js')) : chosen.includes('release'))
+    throw new Error("--release must be the folder of a release's checkout.");
+  const all = Object.keys(scenarios).filter((name) => release || name !== 'release');
   return {
     help: values.help,
     publishing: values.publish,
-    names: values.full ? Object.keys(scenarios) : chosen,
+    names: values.full ? all : chosen,
     settings: {
       seconds: whole('duration'),
       rounds: whole('rounds'),
       soakSeconds: whole('soak'),
+      release,
       sized: (/** @type {number} */ count) => Math.ceil(count * scale),
       tool: choose('tool', 'wrk', 'autocannon'),
       pacer: choose('pacer', 'vegeta', 'built-in'),

@@ -11,6 +11,7 @@ import { figure } from './figures.js';
  * @property {(count: number) => number} sized shrinks a data set in a trial run
  * @property {'wrk' | 'autocannon'} tool
  * @property {'vegeta' | 'built-in'} pacer
+ * @property {string} [release] the folder of a release's installed checkout
  * @property {(text: string) => void} progress
  */
 

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { freePort } from '../free-port.js';
@@ -43,13 +43,13 @@ async function serve(program, port) {
 /**
  * Starts a script that listens on PORT.
  * @param {Scope} scope
- * @param {string[]} script its path in the repository, and its arguments
+ * @param {string[]} script its path, from the root of the repository, and its arguments
  * @param {NodeOptions} [options]
  */
 export async function startScript(scope, [path, ...args], options = {}) {
   const { env, cores = 'server', wrapper = [process.execPath] } = options;
   const port = await freePort();
-  const command = [...wrapper, inRepository(path), ...args];
+  const command = [...wrapper, resolve(inRepository(''), path), ...args];
   return serve(scope.launch(command, { cores, env: { PORT: String(port), ...env } }), port);
 }
 
@@ -84,10 +84,10 @@ export async function startMock(scope, { latencyMs = 0, cores = 'load' } = {}) {
  * The product with its defaults, but for one worker and a database of its own.
  * @param {Scope} scope
  * @param {Mock} mock
- * @param {NodeOptions} [options]
+ * @param {NodeOptions & { entry?: string }} [options] `entry` is that of another checkout
  */
-export const startProduct = (scope, mock, options = {}) =>
-  startScript(scope, ['src/cli.js'], {
+export const startProduct = (scope, mock, { entry = 'src/cli.js', ...options } = {}) =>
+  startScript(scope, [entry], {
     ...options,
     env: { WORKERS: '1', ...mock.env, ...options.env },
   });

@@ -13,6 +13,7 @@ import { besideWrites, fixedRate } from './fixed-rate.js';
 import { ladder } from './ladder.js';
 import { firstRead, history, largeCollection, sheet } from './large-requests.js';
 import { misses, soak } from './misses.js';
+import { release } from './release.js';
 import { simulatedDay } from './simulated-day.js';
 import { writes } from './writes.js';
 
@@ -42,6 +43,7 @@ export const scenarios = {
   payables: allDeals,
   day: simulatedDay,
   soak,
+  release,
 };
 
 export const DEFAULT_SCENARIOS = ['cached', 'ladder'];
