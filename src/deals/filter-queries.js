@@ -42,6 +42,7 @@ export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.ke
  * @property {boolean} [unpaid]
  * @property {keyof typeof PAYABLE} [payable]
  * @property {boolean} [toDo]
+ * @property {boolean} [hasNoVideo]
  */
 
 /** @param {DealFilter} filter */
@@ -60,6 +61,7 @@ function conditionOf(filter) {
     [state, 't.state = ?', state],
     [flag, 't.flags LIKE ?', `%[${flag}]%`],
     [dueBefore !== undefined, 't.due_at < ?', dueBefore],
+    [filter.hasNoVideo, 't.video_count = 0'],
     [unpaid, UNPAID],
     [unpaid === false, `NOT COALESCE(${UNPAID}, false)`],
     [payable, PAYABLE[payable ?? 'due']],

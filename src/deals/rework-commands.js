@@ -4,7 +4,7 @@ import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
 import { outcomeOf } from './outcome.js';
 import { recordSettlements } from './standing-commands.js';
-import { listStandings, standingTable } from './standing-queries.js';
+import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
 import { replaceWindows } from './window-commands.js';
 
@@ -50,11 +50,16 @@ function keepSettlement(draft, { settlement, outcome, currency }) {
  * @param {{ now: number, confirmed: number }} clock
  */
 export async function reworkStandings(tx, { id, currency }, { now, confirmed }) {
-  const stored = new Map((await listStandings(tx, id)).map((standing) => [standing.id, standing]));
+  const deals = await reworkWindows(tx, id);
+  const stored = await standingsById(
+    tx,
+    id,
+    deals.map(({ row }) => row.id),
+  );
   // Format 1 had no standings, and only its events say when a deal settled.
   const settledAt = stored.size > 0 ? new Map() : await firstEventTimes(tx, id, 'deal.settled');
 
-  const moves = (await reworkWindows(tx, id)).map(({ row, windows }) => {
+  const moves = deals.map(({ row, windows }) => {
     const was = stored.get(row.id) ?? null;
     const at = Math.min(now, settledAt.get(row.id) ?? now);
     const draft = Object.assign(draftWithTerms(row, currency, was), factsOfWindows(windows));

@@ -124,17 +124,6 @@ export async function standingsById(db, collectionId, ids) {
 }
 
 /**
- * A collection's, in its own order.
- * @param {Queries} db
- * @param {string} collectionId
- * @param {{ offset: number, limit: number }} [range]
- */
-export function listStandings(db, collectionId, { offset, limit } = { offset: 0, limit: 1e9 }) {
-  const rest = 'WHERE t.collection_id = ? ORDER BY t.place LIMIT ? OFFSET ?';
-  return selectStandings(db, rest, collectionId, limit, offset);
-}
-
-/**
  * The deals whose payment or video is past its due date, and that do not say so yet.
  * @param {Queries} db
  * @param {number} now
@@ -153,22 +142,6 @@ export function dealsAwaiting(db, channels) {
   const rest = `JOIN collections c ON c.id = t.collection_id AND c.archived = 0
     WHERE t.channel IN (SELECT m.value FROM TEXTS[?] m) ORDER BY t.collection_id, t.place`;
   return selectStandings(db, rest, JSON.stringify(channels));
-}
-
-/**
- * Each creator's key with each collection that has a deal of theirs, in the order of both.
- * @param {Queries} db
- * @param {[key: string, collectionId: string]} after
- * @param {number} limit
- * @returns {Promise<{ key: string, collectionId: string }[]>}
- */
-export function listCreatorKeys(db, after, limit) {
-  return db.all(
-    `SELECT DISTINCT creator_key AS key, collection_id AS "collectionId" FROM standings
-     WHERE (creator_key, collection_id) > (?, ?) ORDER BY creator_key, collection_id LIMIT ?`,
-    ...after,
-    limit,
-  );
 }
 
 /**

@@ -1,16 +1,12 @@
 // Exports are made a part at a time, so that only the finished file is ever held whole.
 import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
 import { detailsOf } from '../collections/collection.js';
-import { dealTable, listDealIds, loadDeals, windowTable } from '../deals/deal-queries.js';
+import { loadDeals, termsOfDeals } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsInParts } from '../deals/filter-queries.js';
-import { standingTable } from '../deals/standing-queries.js';
 import { showStanding } from '../deals/standing.js';
-import { dealsByVideo } from '../deals/video-holders.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { chunksOf } from '../platform/lists.js';
-import { loadVideos } from '../videos/video-queries.js';
-import { storedVideo } from '../videos/video.js';
 import { sourceState } from '../youtube/source.js';
 import { reportFor } from './audiences.js';
 import { financeWorksheet } from './export-columns.js';
@@ -24,7 +20,6 @@ import { loadStatsContext, summarize } from './summary.js';
 /** @import { Terms } from '../deals/terms.js' */
 /** @import { DealFilter } from '../deals/filter-queries.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Video } from '../videos/video.js' */
 /** @import { ReportParts } from './export-files.js' */
 /** @import { ExportRequest } from './export-reply.js' */
 /** @import { Report } from './report.js' */
@@ -63,38 +58,27 @@ async function reportInParts(db, request) {
       ...{ collection: { ...collection, deals }, stats, videos: [], creators: [], deals: [] },
       ...lists,
     });
-  /** @type {(dealIds: string[], videos: Video[]) => Promise<Report>} without the deals' evidence */
-  async function linesOf(dealIds, videos) {
-    const keys = dealIds.map((deal) => ({ collectionId: id, id: deal }));
-    const byId = new Map((await dealTable.get(db, keys)).map((row) => [row.id, row.terms]));
-    const terms = dealIds.map((deal) => /** @type {Terms} */ (byId.get(deal)));
-    const deals = (await standingTable.get(db, keys)).map((standing) =>
-      showDeal({ terms: /** @type {Terms} */ (byId.get(standing.id)), standing, parts: [] }),
+  /** @type {(standings: Standing[], videos: Report['videos']) => Promise<Report>} without the deals' evidence */
+  async function linesOf(standings, videos) {
+    const terms = await termsOfDeals(db, standings);
+    const deals = standings.map((standing, place) =>
+      showDeal({ terms: terms[place], standing, parts: [] }),
     );
-    const shown = await showVideos(db, dealsByVideo(terms), videos, now);
-    return partWith({ videos: shown, deals }, terms);
+    return partWith({ videos, deals }, terms);
   }
 
   return {
     summary: partWith({}),
     async *videos() {
-      // A collection with no rows still has its headings.
-      yield partWith({});
-      const held = new Set();
       for (const ids of chunksOf(await loadVideoIds(db, id), ROWS_PER_PART)) {
-        const keys = ids.map((videoId) => ({ collectionId: id, videoId }));
-        const holders = new Set((await windowTable.get(db, keys)).map(({ dealId }) => dealId));
-        for (const deal of holders) held.add(deal);
-        const videos = await loadVideos(db, ids);
-        yield linesOf(
-          [...holders],
-          ids.map((video) => storedVideo(videos, video)),
-        );
+        const { rows, standings } = await showVideos(db, id, ids, now);
+        yield linesOf([...standings.values()], rows);
       }
-      const booked = (await listDealIds(db, id)).filter((deal) => !held.has(deal));
-      for (const deals of chunksOf(booked, ROWS_PER_PART)) yield linesOf(deals, []);
+      for await (const standings of standingsInParts(db, { collection: id, hasNoVideo: true }))
+        yield linesOf(standings, []);
     },
     async *creators() {
+      // A collection with no rows still has its headings.
       yield partWith({});
       const { groups } = await findCreators(db, id, EVERY_ROW);
       for (const some of chunksOf(groups, ROWS_PER_PART))

@@ -1,12 +1,13 @@
 // Sorts, searches and pages a collection's videos, deals and creators, whatever its size.
 import { fromMinor } from '../platform/money.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+import { IS_NAMED, everyWord, like } from './search-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { CostSums } from '../deals/cost.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Video } from '../videos/video.js' */
-/** @import { Search } from './search.js' */
+/** @import { Search } from './search-queries.js' */
 
 /**
  * Which rows of a list are wanted. Unknown values come last, and the collection's order breaks ties.
@@ -34,19 +35,6 @@ function orderSql(value, { descending }, place) {
 const pageSql = (orders, selection, place) =>
   `${orderSql(orders[selection.order ?? ''], selection, place)} LIMIT ? OFFSET ?`;
 
-/** @param {string} column */
-const like = (column) => `${column} LIKE ? ESCAPE '!'`;
-
-/**
- * A condition for each word of a search, all of which must hold.
- * @type {(search: Search | undefined, condition: (word: Search['words'][number]) => [sql: string, ...values: unknown[]]) => [sql: string, values: unknown[]]}
- */
-function everyWord(search, condition) {
-  const parts = search?.words.map(condition) ?? [];
-  const sql = parts.map(([own]) => `(${own})`).join(' AND ') || 'true';
-  return [sql, parts.flatMap(([, ...values]) => values)];
-}
-
 /** Counting a search's rows along with its page spares a second pass. @param {Selection} selection */
 const totalSql = ({ search }) => (search ? 'COUNT(*) OVER ()' : 'NULL');
 
@@ -56,8 +44,6 @@ const LISTED = 'TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOI
 /** Beside each video, the standing `s` of its deal in the collection that is its one parameter. */
 const WITH_DEAL = `LEFT JOIN windows w ON w.collection_id = ? AND w.video_id = v.id
   LEFT JOIN standings s ON s.collection_id = w.collection_id AND s.id = w.deal_id`;
-
-const IS_NAMED = `s.creator_key LIKE 'name %'`;
 
 /** @type {Record<string, string>} */
 const VIDEO_ORDERS = {

@@ -2,7 +2,7 @@ import { loadVideoIds, requireCollection } from '../collections/collection-queri
 import { costFrom } from '../deals/cost.js';
 import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
-import { listStandings, standingsById } from '../deals/standing-queries.js';
+import { standingsById } from '../deals/standing-queries.js';
 import { pageOf, sliceOf } from '../platform/http/paging.js';
 import { DAY, isoOrNull } from '../platform/time.js';
 import { engagementRateOf } from '../videos/counts.js';
@@ -29,7 +29,6 @@ import {
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Paging } from '../platform/http/paging.js' */
-/** @import { Video } from '../videos/video.js' */
 /** @import { CreatorGroup, Selection } from './list-queries.js' */
 
 /** @typedef {Paging & { id: string, now: number }} PageRequest */
@@ -40,19 +39,27 @@ export const EVERY_ROW = { offset: 0, limit: 1e9 };
 const DAY_ORDERS = new Map(MILESTONE_DAYS.map((day) => [`day${day}`, day]));
 
 /**
+ * Some of a collection's videos, loading no others, and the standings of their deals.
  * @param {Queries} db
- * @param {Map<string, { id: string, creator?: string }>} holders each video's deal
- * @param {Video[]} videos
+ * @param {string} collectionId
+ * @param {string[]} ids
  * @param {number} now
  */
-export async function showVideos(db, holders, videos, now) {
+export async function showVideos(db, collectionId, ids, now) {
+  const members = ids.map((videoId) => ({ collectionId, videoId }));
+  const windows = await windowTable.get(db, members);
+  const holders = new Map(windows.map(({ videoId, dealId }) => [videoId, dealId]));
+  const standings = await standingsById(db, collectionId, [...holders.values()]);
+  const stored = await loadVideos(db, ids);
+  const videos = ids.map((id) => storedVideo(stored, id));
   const moments = videos.flatMap(({ id, startedAt }) =>
     milestonesOf(startedAt).map((moment) => ({ videoId: id, moment })),
   );
   const neighbours = await loadNeighbours(db, moments);
   let index = 0;
-  return videos.map((video) => {
+  const rows = videos.map((video) => {
     const { id, title, channelId, channelTitle, status, views, likes, comments } = video;
+    const deal = standings.get(holders.get(id) ?? '');
     const upcoming = status === 'public' || status === 'unlisted';
     const figures = milestonesOf(video.startedAt).map((moment) =>
       viewsAt(moment, neighbours[index++], video, now),
@@ -77,42 +84,11 @@ export async function showVideos(db, holders, videos, now) {
       engagementRate: engagementRateOf(video),
       readAt: isoOrNull(video.readAt),
       viewsAtDay,
-      deal: holders.get(id)?.id ?? null,
-      creator: holders.get(id)?.creator ?? null,
+      deal: deal?.id ?? null,
+      creator: deal?.terms.creator ?? null,
     };
   });
-}
-
-/**
- * Some of a collection's videos, loading no others.
- * @param {Queries} db
- * @param {string} collectionId
- * @param {string[]} ids
- * @param {number} now
- */
-export async function showVideosById(db, collectionId, ids, now) {
-  const videos = await loadVideos(db, ids);
-  const windows = await windowTable.get(
-    db,
-    ids.map((videoId) => ({ collectionId, videoId })),
-  );
-  const deals = await standingsById(
-    db,
-    collectionId,
-    windows.map(({ dealId }) => dealId),
-  );
-  const holders = new Map(
-    windows.map(({ videoId, dealId }) => [
-      videoId,
-      { id: dealId, creator: deals.get(dealId)?.terms.creator },
-    ]),
-  );
-  return showVideos(
-    db,
-    holders,
-    ids.map((id) => storedVideo(videos, id)),
-    now,
-  );
+  return { rows, standings };
 }
 
 /**
@@ -152,7 +128,7 @@ export async function listVideos(db, outline, selection, now) {
   const { ids, total } = day
     ? await findVideosByDay(db, outline.id, selection, { day, now })
     : await findVideoIds(db, outline, selection);
-  return { rows: await showVideosById(db, outline.id, ids, now), total };
+  return { rows: (await showVideos(db, outline.id, ids, now)).rows, total };
 }
 
 /**
@@ -226,7 +202,7 @@ async function pageAt({ after = '0', limit }, find) {
 export async function videosPage(db, request) {
   const { id, now } = request;
   const { items, next } = sliceOf(await loadVideoIds(db, id), request);
-  return { items: await showVideosById(db, id, items, now), next };
+  return { items: (await showVideos(db, id, items, now)).rows, next };
 }
 
 /**
@@ -243,7 +219,7 @@ export async function creatorsPage(db, request) {
  * @param {PageRequest} request
  */
 export async function dealsPage(db, request) {
-  const { id, currency } = await requireCollection(db, request.id);
-  const { items, next } = await pageAt(request, (slice) => listStandings(db, id, slice));
-  return { items: (await loadDeals(db, items)).map(showDeal), next, currency };
+  const outline = await requireCollection(db, request.id);
+  const page = await pageAt(request, async (slice) => (await listDeals(db, outline, slice)).rows);
+  return { ...page, currency: outline.currency };
 }

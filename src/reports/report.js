@@ -1,7 +1,7 @@
 import { findCollection } from '../collections/collection-queries.js';
 import { noSuchCollection } from '../collections/collection.js';
 import { reportFor } from './audiences.js';
-import { EVERY_ROW, listCreators, listDeals, showVideosById } from './lists.js';
+import { EVERY_ROW, listCreators, listDeals, showVideos } from './lists.js';
 import { loadSums } from './stats-queries.js';
 import { loadStatsContext, summarize } from './summary.js';
 
@@ -16,7 +16,7 @@ import { loadStatsContext, summarize } from './summary.js';
  * @typedef {object} Figures
  * @property {Collection} collection
  * @property {Stats} stats
- * @property {Awaited<ReturnType<typeof showVideosById>>} videos
+ * @property {Awaited<ReturnType<typeof showVideos>>['rows']} videos
  * @property {Awaited<ReturnType<typeof listCreators>>['rows']} creators
  * @property {(Omit<ReturnType<typeof showDeal>, 'state'> & { state: DealState | 'closed' })[]} deals
  */
@@ -38,7 +38,7 @@ export async function loadReport(db, request) {
   return reportFor(request, {
     collection,
     stats: summarize(await loadSums(db, id), await loadStatsContext(db), now).stats,
-    videos: await showVideosById(db, id, collection.videos, now),
+    videos: (await showVideos(db, id, collection.videos, now)).rows,
     creators: (await listCreators(db, row, EVERY_ROW)).rows,
     deals: (await listDeals(db, row, EVERY_ROW)).rows,
   });

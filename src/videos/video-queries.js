@@ -209,18 +209,3 @@ export async function unavailableAmong(db, ids) {
   );
   return rows.map((row) => row.id);
 }
-
-/**
- * What a search can find each video by, in the order of their ids.
- * @param {Queries} db
- * @param {string} after
- * @param {number} limit
- * @returns {Promise<Pick<Video, 'id' | 'channelId' | 'channelTitle'>[]>}
- */
-export function listVideoChannels(db, after, limit) {
-  return db.all(
-    'SELECT id, channel_id AS "channelId", channel_title AS "channelTitle" FROM videos WHERE id > ? ORDER BY id LIMIT ?',
-    after,
-    limit,
-  );
-}

@@ -8,7 +8,7 @@ import { sumParts } from '../../src/deals/deal-sums.js';
 import { listPayments } from '../../src/deals/record-queries.js';
 import { hasPrice } from '../../src/deals/pricing.js';
 import { NO_PAST, assess } from '../../src/deals/standing.js';
-import { listStandings } from '../../src/deals/standing-queries.js';
+import { findStandings } from '../../src/deals/filter-queries.js';
 import { wholeTermsOf } from '../../src/deals/term-fields.js';
 import { openDatabase } from '../../src/platform/db/database.js';
 import { sumAmounts } from '../../src/platform/money.js';
@@ -130,7 +130,10 @@ async function apply(sim, { kind, collection, id, ...args }) {
 
 async function checkStandings(db, id, now) {
   const { collection } = await findCollection(db, id);
-  const deals = await loadDeals(db, await listStandings(db, id));
+  const deals = await loadDeals(
+    db,
+    await findStandings(db, { collection: id }, { after: ['', 0], limit: 1e6 }),
+  );
   const rivals = await countPricedElsewhere(db, id, VIDEOS);
   for (const { terms, parts, standing } of deals.filter((deal) => deal.terms.id.length === 1)) {
     const priced = hasPrice(terms) || terms.agreed?.owed !== undefined;

@@ -58,7 +58,8 @@ async function findCampaigns(db, wanted) {
 export async function campaignList(db, { frame, now, page: wanted, ...query }) {
   const { client = '', archived = false, attention = false } = query;
   const q = query.q?.trim() ?? '';
-  const [matches, inside] = [searchFor(q), q ? await searchInside(db, q) : null];
+  const matches = searchFor(q);
+  const inside = await searchInside(db, q);
   const found = await findCampaigns(
     db,
     (row) =>

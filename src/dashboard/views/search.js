@@ -1,8 +1,7 @@
 import { folded } from '../../platform/text.js';
 
 /**
- * Finds every word of a search, whatever its case and accents. This is not left to SQL, whose two
- * dialects fold only ASCII alike.
+ * Finds every word of a search, whatever its case and accents, in text that has no stored key.
  * @param {string} [search]
  * @returns {(...texts: (string | null | undefined)[]) => boolean}
  */

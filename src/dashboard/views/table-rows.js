@@ -1,6 +1,6 @@
 // Where a campaign's tables get their rows: from the store, or from a final report.
 import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
-import { readSearch } from '../../reports/search.js';
+import { readSearch } from '../../reports/search-queries.js';
 import { searchFor } from './search.js';
 import { sorted } from './sorting.js';
 

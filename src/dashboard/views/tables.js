@@ -1,4 +1,4 @@
-import { linkTo } from './pages.js';
+import { linkTo, pageIn } from './pages.js';
 import { orderOf } from './sorting.js';
 
 /** @import { Report } from '../../reports/report.js' */
@@ -84,25 +84,22 @@ export async function loadTables(find, { query, priced, pageSize }) {
     const { by, valueOf, sign, headings } = orderOf(columns, query[name], usualOrder, (order) =>
       linkWith({ [name]: order, [pageName]: undefined }),
     );
-    /** @param {number} page */
-    const findPage = (page) =>
-      findRows({ order: by, valueOf, descending: sign < 0, offset: (page - 1) * limit, limit });
+    /** @param {number} offset */
+    const findFrom = (offset) =>
+      findRows({ order: by, valueOf, descending: sign < 0, offset, limit });
 
-    let page = Number(query[pageName] ?? 1);
-    let { rows, total } = await findPage(page);
-    if (rows.length === 0 && page > 1) {
-      // A page past the end stands for the last.
-      page = Math.max(1, Math.ceil((await findPage(1)).total / limit));
-      ({ rows, total } = await findPage(page));
-    }
+    const wanted = Number(query[pageName] ?? 1);
+    const found = await findFrom((wanted - 1) * limit);
+    // A search counts its rows along with a page, so a page past the end has no count.
+    const isPastEnd = wanted > 1 && found.rows.length === 0;
+    const { total } = isPastEnd ? await findFrom(0) : found;
+    const page = pageIn({ total, limit, page: wanted }, '', query, pageName);
+    const { rows } = isPastEnd ? await findFrom(page.offset) : found;
     return {
+      ...page,
       name,
       headings,
       rows,
-      start: (page - 1) * limit,
-      total,
-      previous: page > 1 && linkWith({ [pageName]: page - 1 }),
-      next: page * limit < total && linkWith({ [pageName]: page + 1 }),
       more: total > limit && !query.all && linkWith({ all: 'true', [pageName]: undefined }),
       most: MOST_ROWS,
     };

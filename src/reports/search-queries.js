@@ -1,0 +1,94 @@
+// Searches in SQL, through the keys that videos and standings are stored with.
+import { selectStandings } from '../deals/standing-queries.js';
+import { folded } from '../platform/text.js';
+import { parseVideo } from '../videos/video-urls.js';
+
+/** @import { Queries } from '../platform/db/database.js' */
+
+/**
+ * What was typed into a search: a video's link or id, or words that must all be found. Each word
+ * is a LIKE pattern for a `textKey`, and one for an id in lower case.
+ * @typedef {{ video?: string, words: { inKey: string, inId: string }[] }} Search
+ */
+
+/** Each number of words is a statement of its own. The longest words tell the most. */
+const MOST_WORDS = 8;
+
+/**
+ * @param {string} text
+ * @returns {Search | undefined} undefined if it is blank
+ */
+export function readSearch(text) {
+  const typed = text.replaceAll('\0', ' ').toWellFormed().trim();
+  const longest = folded(typed)
+    .split(/\s+/)
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length);
+  if (longest.length === 0) return undefined;
+  const words = longest.slice(0, MOST_WORDS).map((word) => {
+    const escaped = word.replace(/[!%_]/g, '!$&');
+    // In a key, each number has one more character before it.
+    return { inKey: `%${escaped.replace(/(?<=\D)(?=\d)/g, '_')}%`, inId: `%${escaped}%` };
+  });
+  const parsed = parseVideo(typed);
+  return { video: 'id' in parsed ? parsed.id : undefined, words };
+}
+
+/** @param {string} column */
+export function like(column) {
+  return `${column} LIKE ? ESCAPE '!'`;
+}
+
+/**
+ * A condition for each word of a search, all of which must hold.
+ * @param {Search | undefined} search
+ * @param {(word: Search['words'][number]) => [sql: string, ...values: unknown[]]} condition
+ * @returns {[sql: string, values: unknown[]]}
+ */
+export function everyWord(search, condition) {
+  const parts = search?.words.map(condition) ?? [];
+  const sql = parts.map(([own]) => `(${own})`).join(' AND ') || 'true';
+  return [sql, parts.flatMap(([, ...values]) => values)];
+}
+
+/** Whether the standing `s` has a creator's name. */
+export const IS_NAMED = `s.creator_key LIKE 'name %'`;
+
+/** @type {(search: Search, key: string) => ReturnType<typeof everyWord>} */
+const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
+
+/**
+ * The ids of the collections that have a creator or a channel whose name a search finds.
+ * @param {Queries} db
+ * @param {Search} search
+ */
+export async function findHolders(db, search) {
+  const [inName, words] = wordsIn(search, 's.sort_name');
+  const [inChannel] = wordsIn(search, 'v.channel_key');
+  /** @type {{ id: string }[]} */
+  const rows = await db.all(
+    `SELECT s.collection_id AS id FROM standings s WHERE ${IS_NAMED} AND ${inName}
+     UNION SELECT m.collection_id FROM videos v CROSS JOIN members m WHERE m.video_id = v.id AND ${inChannel}`,
+    ...words,
+    ...words,
+  );
+  return new Set(rows.map(({ id }) => id));
+}
+
+/**
+ * The first deal of each creator whom a search finds by name or, if they have none, by channel.
+ * @param {Queries} db
+ * @param {Search} search
+ * @param {number} limit
+ */
+export function findCreatorsAnywhere(db, search, limit) {
+  const [inName, words] = wordsIn(search, 's.sort_name');
+  const [inChannel] = wordsIn(search, 'v.channel_key');
+  const found = `SELECT s.collection_id, s.id, s.creator_key,
+      ROW_NUMBER() OVER (PARTITION BY s.creator_key ORDER BY s.collection_id, s.place) AS nth
+    FROM standings s WHERE ${IS_NAMED} AND ${inName}
+      OR s.creator_key IN (SELECT 'channel ' || v.channel_id FROM videos v WHERE ${inChannel})`;
+  const rest = `JOIN (${found}) f ON f.collection_id = t.collection_id AND f.id = t.id
+    WHERE f.nth = 1 ORDER BY f.creator_key LIMIT ?`;
+  return selectStandings(db, rest, ...words, ...words, limit);
+}
