@@ -141,13 +141,20 @@ t.test('a payment is held against the balance as it is now', needsChromium, asyn
   const { page, api } = await startEditing(t, { deals: [ada] });
   await page.goto(STATEMENT);
   await page.getByText('Record a payment').click();
+  await page.getByLabel('Amount').fill('501');
+  t.match(await askedBy(page, 'Record the payment'), /501.* is more than the balance of 500/);
+  await page.getByLabel('Amount').fill('500');
   await api.put(`${DEALS}/ada`, { ...ada, fee: 300 });
-  t.match(await askedBy(page, 'Record the payment'), /500.* is more than the balance of 300/);
+  t.match(
+    await askedBy(page, 'Record the payment'),
+    /its balance is 300\S*. Going ahead records 500/,
+  );
+  await api.put(`${DEALS}/ada`, ada);
   await api.put(`${DEALS}/ada/payments/theirs`, { amount: 1 });
   t.match(await askedBy(page, 'Record the payment'), /1\S* is paid now, and this adds 500/);
   await api.delete(`${DEALS}/ada/payments/theirs`);
   await api.put('/collections/a', { currency: 'JPY', deals: [ada] });
-  t.match(await askedBy(page, 'Record the payment'), 'it is JPY now');
+  t.match(await askedBy(page, 'Record the payment'), 'Going ahead records ¥500 as paid');
   await api.delete(`${DEALS}/ada`);
   await press(page, 'Record the payment');
   await page.getByText('This deal has been removed.').waitFor();
