@@ -70,8 +70,8 @@ function readOptions() {
   if (values.publish && scale < 1) throw new Error('A run with --scale cannot be published.');
   const chosen = positionals.length > 0 ? positionals : DEFAULT_SCENARIOS;
   const release = values.release && resolve(values.release);
-  if (release ? !existsSync(resolve(release, 'src/cli.js')) : chosen.includes('release'))
-    throw new Error("--release must be the folder of a release's checkout.");
+  if (release ? !existsSync(resolve(release, '.git')) : chosen.includes('release'))
+    throw new Error("--release must be the folder of a release's git checkout.");
   const all = Object.keys(scenarios).filter((name) => release || name !== 'release');
   return {
     help: values.help,

@@ -28,14 +28,15 @@ const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'
 const KEPT_HASH = '\ue000';
 
 /**
- * As in a shell and in Compose, a `#` begins a comment only after white space. By itself, parseEnv
- * would cut a secret short at any `#`, and on Node 20 lose the setting after a line of spaces.
+ * As in a shell and in Compose, a `#` begins a comment only after white space: by itself, parseEnv
+ * would cut a secret short at any `#`. It is given one line at a time, because on Node 20 a line
+ * with no setting makes it lose the next.
  * @param {string} text
  * @returns {Environment}
  */
 function parseEnvFile(text) {
-  const tidied = text.replace(/^[ \t]+/gm, '').replace(/(?<=\S)#/g, KEPT_HASH);
-  const settings = Object.entries(parseEnv(tidied));
+  const lines = text.replace(/(?<=\S)#/g, KEPT_HASH).split('\n');
+  const settings = lines.flatMap((line) => Object.entries(parseEnv(`${line.trim()}\n`)));
   return Object.fromEntries(
     settings.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
   );

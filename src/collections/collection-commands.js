@@ -98,7 +98,12 @@ export async function replaceCollection(tx, request) {
   const details = changedFields(forTrail(before), forTrail(collection));
   if (Object.keys(details).length > 0 && (deals.length > 0 || stored?.row.dealCount))
     await appendTrail(tx, request, [
-      { action: 'collection.changed', collectionId: id, changes: details },
+      {
+        action: 'collection.changed',
+        collectionId: id,
+        changes: details,
+        byHand: imported ? 0 : 1,
+      },
     ]);
   const effects = await saveDeals(tx, collection, changes, request);
   guardDeals(effects, { ...request, namesCreators: imported?.namesCreators });

@@ -74,7 +74,7 @@ const CLASHES = {
     goAhead: { query: { expectedCurrency: currency ?? '' } },
   }),
   payee: ({ etag, name, video, amount, balance, currency }) => ({
-    message: `This deal, or its currency, was changed after you opened the page. It is now with ${name}${video ? `, for the video ${video}` : ''}, and its balance is ${money(balance, currency)}. Going ahead records ${money(amount, currency)} as paid to it.`,
+    message: `The terms or the currency of this deal changed after you opened the page. As it stands, it is with ${name}${video ? ` for the video ${video}` : ''}, and is in ${currency ?? 'no currency'}, with a balance of ${money(balance, currency)}. Going ahead records ${money(amount, currency)} as paid to it.`,
     goAhead: { body: { expectedDeal: etag } },
   }),
   payments: ({ amount, paid, currency }) => ({

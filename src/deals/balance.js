@@ -38,7 +38,7 @@ export function settledAtOf({ outcome, settlement }) {
  * @returns {DuePart[]}
  */
 export function duePartsAfter(
-  { settlement: last, currency, announced, closedAt = 0, agreedAt = 0 },
+  { settlement: last, currency, payments, announced, closedAt = 0, agreedAt = 0 },
   owed,
   now,
 ) {
@@ -46,7 +46,10 @@ export function duePartsAfter(
   const ranAgain = last && !announced.settled && closedAt > last.at;
   if (!last || ranAgain) return [{ upTo: owed, from: earnedAt }];
   // Amounts in two currencies cannot be compared, so neither is a raise of the other.
-  if (last.currency !== currency) return [{ upTo: owed, from: last.parts[0].from }];
+  if (last.currency !== currency && last.owed !== owed) {
+    const unpaid = last.parts.find(({ upTo }) => upTo > payments) ?? last.parts[0];
+    return [{ upTo: owed, from: unpaid.from }];
+  }
   const below = last.parts.filter(({ upTo }) => upTo < owed);
   const from = last.parts[below.length]?.from ?? now;
   return [...below, { upTo: owed, from }].slice(-MOST_PARTS);

@@ -1,9 +1,11 @@
 // What follows from a change to one deal's terms.
 import { changedFields } from '../platform/lists.js';
 import { sumParts } from './deal-sums.js';
+import { keyOfDeal } from './deal.js';
 import { paysForVideos } from './pricing.js';
 import { NO_PAST } from './standing.js';
 import { priceKey, wholeTermsOf } from './term-fields.js';
+import { dealsByVideo } from './video-holders.js';
 import { without } from './watch.js';
 
 /** @import { TrailEntry } from '../events/trail.js' */
@@ -58,19 +60,26 @@ export function changesVideos({ was, is }) {
 }
 
 /**
- * The ids of the deals that had videos and have none of those now, each with a deal that took one.
+ * The deals that keep none of their videos, and those that had none and take another's. Each
+ * `keyOfDeal` comes with the other deals that it exchanges videos with.
  * @param {DealChange[]} changes
+ * @returns {Map<string, Terms[]>}
  */
-export function emptiedDeals(changes) {
-  /** @type {Map<string, DealRow['terms']>} */
-  const holders = new Map();
-  for (const { is } of changes) is?.terms.videos.forEach((video) => holders.set(video, is.terms));
-  const emptied = changes.flatMap(({ was }) => {
-    if (!was?.terms.videos.length) return [];
-    const now = was.terms.videos.flatMap((video) => holders.get(video) ?? []);
-    return now.some(({ id }) => id === was.id) ? [] : { id: was.id, taker: now.at(0) };
-  });
-  return new Map(emptied.map(({ id, taker }) => [id, taker]));
+export function exchangesOfVideos(changes) {
+  const holdersBefore = dealsByVideo(changes.flatMap(({ was }) => was?.terms ?? []));
+  const holdersAfter = dealsByVideo(changes.flatMap(({ is }) => is?.terms ?? []));
+  const exchanges = new Map();
+  for (const { was, is } of changes) {
+    if (!was || !is) continue;
+    const others = [
+      ...was.terms.videos.flatMap((video) => holdersAfter.get(video) ?? []),
+      ...is.terms.videos.flatMap((video) => holdersBefore.get(video) ?? []),
+    ];
+    const keepsOne = others.some(({ id }) => id === was.id);
+    if (!keepsOne && was.terms.videos.length + others.length > 0)
+      exchanges.set(keyOfDeal(was), others);
+  }
+  return exchanges;
 }
 
 /**

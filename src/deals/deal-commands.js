@@ -5,7 +5,7 @@ import {
   changesVideos,
   changesWindows,
   draftAfter,
-  emptiedDeals,
+  exchangesOfVideos,
   removalEntry,
   termsEntry,
 } from './deal-changes.js';
@@ -71,9 +71,7 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
       ...(await saveStandings(tx, drafts, occasion)),
       ...(await flagOtherCollections(tx, id, windows, occasion)),
     ],
-    emptied: new Map(
-      Array.from(emptiedDeals(kept), ([id, taker]) => [standings.get(id) ?? null, taker]),
-    ),
+    exchanges: exchangesOfVideos(changes),
     lostFigures: windows.lostFigures,
   };
 }

@@ -1,6 +1,7 @@
 import { defineTable } from '../platform/db/table.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
+import { keyOfDeal } from './deal.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -122,11 +123,6 @@ export async function nextPlace(db, collectionId) {
     collectionId,
   );
   return (last ?? -1) + 1;
-}
-
-/** @param {DealKey} deal */
-export function keyOfDeal({ collectionId, id }) {
-  return `${collectionId} ${id}`;
 }
 
 /**

@@ -17,6 +17,11 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
  * @typedef {{ terms: Terms, standing: Standing, parts: (ViewWindow & { video: Video, checks: Check[] | null })[] }} Deal
  */
 
+/** @param {DealKey} deal */
+export function keyOfDeal({ collectionId, id }) {
+  return `${collectionId} ${id}`;
+}
+
 /**
  * A deal's ETag stands for its own terms, and for the currency that gives their amounts a meaning.
  * @param {Terms} terms

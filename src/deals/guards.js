@@ -4,6 +4,7 @@ import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
 import { channelKey } from '../videos/channel-names.js';
 import { dealName, nameOnPages } from './deal-names.js';
+import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
 
 /** @import { Move } from './standing-commands.js' */
@@ -14,8 +15,7 @@ import { standsAt } from './settlement.js';
  * What a write has done.
  * @typedef {object} Effects
  * @property {Move[]} moves
- * @property {Map<Standing | null, Terms | undefined>} [emptied] the deals that keep none of their
- *   videos, as they were, each with a deal that has taken one
+ * @property {Map<string, Terms[]>} [exchanges] as `exchangesOfVideos` gives them
  * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
  */
 
@@ -90,14 +90,14 @@ function guardCreators(moves) {
 }
 
 /**
- * Whether a deal that has lost all its videos may be another deal now, as when ids are renumbered.
- * It is not if its name tells it from the deal that took them.
- * @type {(was: Standing, taker: Terms | undefined, consent: Consent) => boolean}
+ * Whether a deal that has other videos altogether may be another deal now, as when ids are
+ * renumbered. It is not if its name tells it from every deal that it exchanged videos with.
+ * @type {(was: Standing, others: Terms[], consent: Consent) => boolean}
  */
-function mayBeAnother({ terms }, taker, { mayRename = false, namesCreators = true }) {
+function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = true }) {
   if (mayRename) return false;
   if (!terms.creator) return true;
-  return taker !== undefined && (!namesCreators || sameName(terms, taker));
+  return others.some((other) => !namesCreators || sameName(terms, other));
 }
 
 /**
@@ -106,19 +106,19 @@ function mayBeAnother({ terms }, taker, { mayRename = false, namesCreators = tru
  * @param {SettledChange[]} changes are named too, since `force` allows them as well
  * @param {Consent} consent
  */
-function guardRecords({ moves, emptied, lostFigures = [] }, changes, consent) {
+function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) {
   /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Standing[]>} */
   const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
   /** @type {string | null} */
   let newCurrency = null;
   for (const { was, is } of moves) {
     if (!was || !hasRecords(was)) continue;
-    const isEmptied = emptied?.has(was);
+    const others = exchanges?.get(keyOfDeal(was));
     const hadFigure = Number(was.sums.videos) > (was.sums.open ?? 0);
     // A deal that keeps its id, but none of the videos that it settled on, is lost all the same.
-    if (was.settlement && (!is || (isEmptied && (hadFigure || !is.sums.videos))))
+    if (was.settlement && (!is || (others && (hadFigure || !is.sums.videos))))
       atRisk.settled.push(was);
-    else if (isEmptied && mayBeAnother(was, emptied?.get(was), consent)) atRisk.doubtful.push(was);
+    else if (others && mayBeAnother(was, others, consent)) atRisk.doubtful.push(was);
     if (was.paymentCount === 0) continue;
     if (!is) atRisk.paid.push(was);
     else if (is.currency !== was.currency) {

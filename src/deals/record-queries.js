@@ -115,34 +115,3 @@ export async function recordedDeals(db, collectionId) {
   );
   return new Set(rows.map(({ id }) => id));
 }
-
-/**
- * A change of a deal's terms that was made by hand, or in any way if the deal has a payment. `from`
- * and `to` have the terms that it changed.
- * @typedef {{ dealId: string, isSettled: boolean, from: object, to: object }} Correction
- */
-
-const MOST_CORRECTIONS = 100_000;
-
-/**
- * The latest corrections of a collection's deals.
- * @param {Queries} db
- * @param {string} collectionId
- * @returns {Promise<Correction[]>}
- */
-export async function listCorrections(db, collectionId) {
-  /** @type {{ dealId: string, state: string, changes: string }[]} */
-  const rows = await db.all(
-    `SELECT s.id AS "dealId", s.state, t.changes FROM trail t CROSS JOIN standings s
-     WHERE t.collection_id = ? AND t.action = 'deal.changed' AND s.collection_id = t.collection_id AND s.id = t.deal_id
-       AND (t.by_hand = 1 OR s.paid <> 0) ORDER BY t.id DESC LIMIT ?`,
-    collectionId,
-    MOST_CORRECTIONS,
-  );
-  return rows.map(({ dealId, state, changes }) => {
-    const changed = Object.entries(JSON.parse(changes));
-    /** @param {'from' | 'to'} side */
-    const termsOn = (side) => Object.fromEntries(changed.map(([name, both]) => [name, both[side]]));
-    return { dealId, isSettled: state === 'settled', from: termsOn('from'), to: termsOn('to') };
-  });
-}

@@ -40,7 +40,8 @@ export function folded(text) {
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .replace(/(?![a-z])\p{Script=Latin}/giu, anyAscii)
-    .toLowerCase();
+    .toLowerCase()
+    .replaceAll('ς', 'σ');
 }
 
 const LONGEST_KEY = 400;

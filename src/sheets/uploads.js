@@ -4,8 +4,10 @@ import { versionForImport } from '../collections/collection.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { checkCollection } from '../collections/preconditions.js';
-import { listCorrections, recordedDeals } from '../deals/record-queries.js';
+import { listCorrections } from '../deals/correction-queries.js';
+import { recordedDeals } from '../deals/record-queries.js';
 import { canonical } from '../deals/term-fields.js';
+import { currencyChangesSince } from '../events/trail-queries.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
 import { changesBetween } from './campaign/changes.js';
@@ -43,9 +45,15 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   const recorded = await recordedDeals(db, target.id);
   const finds = await findsIn(db, target.id);
   const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
-  const keepIds = new Set([...recorded, ...finds.map(({ dealId }) => dealId)]);
   const corrections = await listCorrections(db, target.id);
-  const merged = mergeSheet(known, sheet, { remembered, keepIds, corrections, strict });
+  const [currencyChange] = await currencyChangesSince(db, target.id, 0);
+  const merged = mergeSheet(known, sheet, {
+    remembered,
+    keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
+    corrections,
+    replacedCurrency: currencyChange?.byHand ? currencyChange.changes.currency.from : undefined,
+    strict,
+  });
 
   const deals = withFinds(merged.deals, before.deals, finds).deals.map(canonical);
   const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];

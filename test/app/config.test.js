@@ -96,7 +96,7 @@ t.test('.env is read as Windows saves it, and the environment wins', async (t) =
 t.test('a # in .env begins a comment only after a space', async (t) => {
   const cwd = freshFolder();
   const refusalOf = async (line) => {
-    writeFileSync(join(cwd, '.env'), `  # A note\n  \n${line}\n`);
+    writeFileSync(join(cwd, '.env'), `  # A note\n  \nHOST=\nstray words\r\n${line}\r\n`);
     return (await runCli([], {}, { cwd })).stderr;
   };
   t.match(await refusalOf('CACHE_MB=k7#x#y # A note'), 'not "k7#x#y"');

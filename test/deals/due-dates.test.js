@@ -60,3 +60,16 @@ t.test('another currency is no raise', async (t) => {
   });
   t.match(await sim.deal(), { dueAt: iso(day(12)), flags: [{ detail: /^150,000 JPY was due/ }] });
 });
+
+t.test('nor does it make a raise due any sooner', async (t) => {
+  for (const fee of [3000, 450_000]) {
+    const sim = await startCampaign(t, { deals: [FLAT] });
+    await sim.run(3);
+    await sim.pay('first', { amount: 1500 });
+    await sim.runUntil(day(20));
+    await sim.edit({ fee: 3000 }, AMEND);
+    await sim.api.put('/collections/c?force=true', { currency: 'JPY', deals: [{ ...FLAT, fee }] });
+    t.hasStrict(await sim.deal(), { owed: fee, dueAt: iso(day(30)) });
+    t.same(await sim.flags(), []);
+  }
+});

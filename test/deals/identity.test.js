@@ -85,6 +85,14 @@ t.test('so are renumbered ids that no name gives away', async (t) => {
     [numbered(`1,Ada,${A},500`), numbered(`1,Ada,${B},80`, `2,Ada,${A},500`)],
     [numbered(`1,Ada,${A},500`, `2,Bo,${B},80`), unnamed(`1,${B},80`, `2,${A},500`)],
     [unnamed(`1,${A},500`, `2,${B},80`), unnamed(`1,${B},80`, `2,${A},500`)],
+    [unnamed('1,,500', `2,${B},80`), numbered(`1,Bo,${B},80`, '2,Ada,,500')],
+    [numbered('1,Ada,,500', `2,Ada,${B},80`), numbered(`1,Ada,${B},80`, '2,Ada,,500')],
+    [numbered(`1,Ada,${A},500`, `2,Ada,${B},80`), numbered(`1,Ada,${B},80`)],
+    [numbered(`1,Ada,${A},500`, `2,Bo,${B},80`), unnamed(`1,${B},80`)],
+    ...[`${A} ${B}`, `${B} ${A}`].map((both) => [
+      numbered(`1,Ada,${both},500`),
+      numbered(`1,Ada,${C},80`, `2,Ada,${A},500`, `3,Bo,${B},90`),
+    ]),
   ]) {
     const campaign = await startPaid(stored);
     t.match((await campaign.put(renumbered)).body, { status: 409, deals: ['1'] }, renumbered);

@@ -80,3 +80,59 @@ t.test('a settled deal keeps the time to pay that was corrected', async (t) => {
   t.hasStrict(await send(OLD), ASKED);
   t.hasStrict(await deal('bo'), { state: 'settled', dueAt: corrected.dueAt });
 });
+
+t.test('a kept correction outlasts an export and the settlement', async (t) => {
+  const { api, send, deal, run, get } = await startFromSheet(t);
+  await api.patch(bo, { fee: 3000 });
+  await send(OLD, '?keepDeals=bo');
+  t.equal((await send(await get('/collections/c/report.csv'))).status, 200);
+  await run(2);
+  for (const query of ['', '?keepSettled=false']) t.equal((await send(OLD, query)).status, 200);
+  t.hasStrict(await deal('bo'), { state: 'settled', owed: 3000 });
+});
+
+t.test('a row that cannot stand beside a correction is asked about all the same', async (t) => {
+  const { api, send, deal } = await startFromSheet(t);
+  await api.patch(bo, { fee: 8000 });
+  const capped = sheetWith(5000, { cap: 6000 });
+  t.hasStrict(await send(capped), ASKED);
+  t.equal((await send(capped, '?keepDeals=bo')).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 8000, cap: undefined });
+});
+
+t.test('an old export does not take back a make-good or a start', async (t) => {
+  const { api, send, get, deal } = await startFromSheet(t);
+  await api.patch(bo, { videos: [B, C] });
+  for (const patch of [{ makeGoods: [C] }, { startsAt: { [B]: '2030-01-01T00:00:00.000Z' } }]) {
+    const exported = await get('/collections/c/report.csv');
+    await api.patch(bo, patch);
+    t.match((await send(exported)).body.detail, /undo a correction.*back to what it was/);
+    await send(exported, '?keepDeals=bo');
+    t.hasStrict(await deal('bo'), patch);
+  }
+});
+
+t.test('an old sheet does not take back a currency', async (t) => {
+  const { api, send, cost } = await startFromSheet(t);
+  const inDollars = OLD.replace('Fee', 'Fee (USD)');
+  await api.patch('/collections/c', { currency: 'JPY' });
+  t.match((await send(inDollars)).body, { status: 400, detail: /corrected to JPY/ });
+  t.equal((await send(inDollars, '?currency=USD')).status, 200);
+  t.hasStrict(await cost(), { currency: 'USD' });
+});
+
+testOnEachDatabase(
+  'a correction belongs to its own deal, whatever the ids',
+  async (t, database) => {
+    const { api, send, deal } = await startFromSheet(t, database);
+    await api.patch(bo, { fee: 3000 });
+    await api.delete('/collections/c');
+    await send('Creator,Video,Fee\nBo,,4000');
+    t.equal((await send('Creator,Video,Fee\nBo,,5000')).status, 200, 'a new deal with an old id');
+
+    await api.patch(bo, { fee: 2000 });
+    const numbered = 'Deal ID,Creator,Video,Fee\nD2,Bo,,5000';
+    for (const query of ['?keepDeals=bo', '']) t.equal((await send(numbered, query)).status, 200);
+    t.hasStrict(await deal('bo'), { fee: 2000 }, 'a booked deal whose row has gained an id');
+  },
+);

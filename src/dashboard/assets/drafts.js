@@ -60,15 +60,17 @@ function restore() {
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
   sessionStorage.removeItem(KEY);
   if (kept?.path !== location.pathname) return;
+  const keys = within(document, 'main form').map(keyOf);
+  const lost = kept.drafts.filter(({ form }) => !keys.includes(form));
   for (const form of within(document, 'main form')) {
     for (const field of fieldsOf(form)) {
       const draft = kept.drafts.find((one) => one.form === keyOf(form) && one.name === field.name);
       if (!draft) continue;
       if (form.dataset.kind === 'payment') {
         // It stays the same payment, which a try with no reply may have recorded.
-        const { url, paid, currency, etag } = draft.facts;
+        const { url, paid, etag } = draft.facts;
         if (document.querySelector(`[data-kind=remove][data-url="${url}"]`)) continue;
-        Object.assign(form.dataset, { url, paid, currency, etag });
+        Object.assign(form.dataset, { url, paid, etag });
       }
       Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
       field.closest('details')?.setAttribute('open', '');
@@ -79,6 +81,13 @@ function restore() {
     : '';
   const notice = element('p', `That is saved. ${kept.loss || unsaved}`);
   Object.assign(notice, { className: 'notice good', role: 'status' });
+  if (lost.length > 0) {
+    const typed = lost.map(({ value }) => `“${value}”`).join(', ');
+    notice.append(
+      ` You had also typed ${typed} into a form that is gone, as after a payment by someone else. That is not saved.`,
+    );
+    notice.className = 'notice warn';
+  }
   document.querySelector('main')?.prepend(notice);
   history.scrollRestoration = 'manual';
   scrollTo(0, 0);

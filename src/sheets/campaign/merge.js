@@ -10,7 +10,7 @@ import { placeDeals } from './placing.js';
 import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
-/** @import { Correction } from '../../deals/record-queries.js' */
+/** @import { Correction } from '../../deals/correction-queries.js' */
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Choices } from '../choices.js' */
@@ -50,8 +50,9 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
 /**
  * @typedef {object} SheetContext
  * @property {Record<string, string> | null} remembered from the collection's last sheet
- * @property {Set<string>} keepIds the deals that have settlements, payments or found videos
+ * @property {Set<string>} keepIds the deals that have settlements, payments, corrections or found videos
  * @property {Correction[]} corrections
+ * @property {unknown} [replacedCurrency] the one that the collection's own was given in place of, by hand
  * @property {boolean} [strict] whether a warning refuses the sheet
  */
 
@@ -101,12 +102,12 @@ export function mergeSheet(before, sheet, context) {
     ? []
     : [
         ...guardLosses(placed, before.deals, sheet, memory),
-        ...guardCorrections(placed, context.corrections, memory),
+        ...guardCorrections(placed, context.corrections, sheet, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);
   checkDeals(placed);
-  checkCurrency(before.currency, sheet, placed);
+  checkCurrency(before.currency, context.replacedCurrency, sheet, placed);
 
   // An export lists deals by video, so sending it back must not count as reordering them.
   const byId = new Map(placed.map(({ terms }) => [terms.id, terms]));
@@ -181,18 +182,22 @@ function checkDeals(placed) {
 }
 
 /**
- * A new currency would silently reprice the amounts that the sheet does not replace.
+ * A new currency must not silently undo a correction, nor reprice the amounts that the sheet does
+ * not replace.
  * @param {string | null} stored
+ * @param {SheetContext['replacedCurrency']} replaced
  * @param {Sheet} sheet
  * @param {Placed[]} placed
  */
-function checkCurrency(stored, { currency, choices, fields, report }, placed) {
+function checkCurrency(stored, replaced, { currency, choices, fields, report }, placed) {
   if (!stored || !currency || currency === stored || choices.currency) return;
   const kept = placed.find(({ terms, whole }) =>
     MONEY.some((field) => (whole || !fields.includes(field)) && termAt(terms, field) !== undefined),
   );
-  if (!kept) return;
-  const reason = `The sheet is in ${currency}, but deal ${kept.terms.id} keeps an amount in ${stored} that the sheet does not replace. Add it to the sheet, or let it stand as ${currency}`;
+  if (!kept && currency !== replaced) return;
+  const reason = kept
+    ? `The sheet is in ${currency}, but deal ${kept.terms.id} keeps an amount in ${stored} that the sheet does not replace. Add it to the sheet, or let it stand as ${currency}`
+    : `The sheet is in ${currency}, but that was corrected to ${stored}. Bring the sheet up to date, or go back to ${currency}`;
   throw new Problem(
     'ambiguous_sheet',
     `${reason} with ?currency=${currency}. Nothing was stored.`,

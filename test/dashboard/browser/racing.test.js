@@ -147,7 +147,7 @@ t.test('a payment is held against the balance as it is now', needsChromium, asyn
   await api.put(`${DEALS}/ada`, { ...ada, fee: 300 });
   t.match(
     await askedBy(page, 'Record the payment'),
-    /its balance is 300\S*. Going ahead records 500/,
+    /a balance of 300\S*. Going ahead records 500/,
   );
   await api.put(`${DEALS}/ada`, ada);
   await api.put(`${DEALS}/ada/payments/theirs`, { amount: 1 });

@@ -29,6 +29,21 @@ t.test('on Payables, a payment is held against its own deal', needsChromium, asy
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 300 }, { paid: 9500 }]);
 });
 
+t.test('what was typed for a deal that has left Payables is told', needsChromium, async (t) => {
+  const bo = { id: 'bo', creator: 'Bo Sample', videos: [B], fee: 9500, windowDays: 2 };
+  const sim = await startCampaign(t, { deals: [ADA, bo] });
+  await sim.run(3);
+  const { page } = await openPage(t, sim.url);
+  await page.goto('/payables');
+  for (const summary of await page.locator('summary').all()) await summary.click();
+  const formOf = (id) => page.locator(`form[data-url*="/deals/${id}/"]`);
+  await formOf('bo').getByLabel('Reference').fill('Wire 7');
+  await sim.api.put('/collections/c/deals/bo/payments/theirs', { amount: 9500 });
+  await formOf('ada').getByRole('button', { name: 'Record the payment' }).click();
+  await page.getByText('You had also typed “Wire 7”').waitFor();
+  t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 3300 }, { paid: 9500 }]);
+});
+
 t.test('a payment asks before it goes to a deal that has changed', needsChromium, async (t) => {
   const bo = { id: 'bo', creator: 'Bo Sample', videos: [B], fee: 9500, windowDays: 2 };
   const sim = await startCampaign(t, { deals: [ADA, bo] });
@@ -43,7 +58,7 @@ t.test('a payment asks before it goes to a deal that has changed', needsChromium
   await page.getByText('Record a payment').click();
   await page.getByLabel('Amount').fill('100');
   await press(page, 'Record the payment');
-  t.match(await questionOn(page), `It is now with Ada Example, for the video ${A}`);
+  t.match(await questionOn(page), `it is with Ada Example for the video ${A}`);
   await press(page, 'Cancel');
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 0 }, { paid: 0 }]);
 
