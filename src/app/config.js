@@ -36,7 +36,9 @@ const KEPT_HASH = '\ue000';
  */
 function parseEnvFile(text) {
   const lines = text.replace(/(?<=\S)#/g, KEPT_HASH).split('\n');
-  const settings = lines.flatMap((line) => Object.entries(parseEnv(`${line.trim()}\n`)));
+  const settings = lines.flatMap((line) =>
+    Object.entries(parseEnv(`${line.trim().replace(/^export\s+/, '')}\n`)),
+  );
   return Object.fromEntries(
     settings.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
   );

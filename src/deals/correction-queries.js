@@ -1,11 +1,12 @@
 // The changes in a collection's trail that an old sheet must not undo unasked.
 
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { Terms } from './terms.js' */
 
 /**
  * A change of a deal's terms that was made by hand, or in any way if the deal has a payment. `from`
  * and `to` have the terms that it changed.
- * @typedef {{ dealId: string, isSettled: boolean, from: object, to: object }} Correction
+ * @typedef {{ dealId: string, isSettled: boolean, from: Partial<Terms>, to: Partial<Terms> }} Correction
  */
 
 const MOST_CORRECTIONS = 100_000;
@@ -34,4 +35,23 @@ export async function listCorrections(db, collectionId) {
     const termsOn = (side) => Object.fromEntries(changed.map(([name, both]) => [name, both[side]]));
     return { dealId, isSettled: state === 'settled', from: termsOn('from'), to: termsOn('to') };
   });
+}
+
+/**
+ * The currencies of a collection that were replaced by hand, since it was last made.
+ * @param {Queries} db
+ * @param {string} collectionId
+ * @returns {Promise<string[]>}
+ */
+export async function listCorrectedCurrencies(db, collectionId) {
+  /** @type {{ action: string, changes: string }[]} */
+  const rows = await db.all(
+    `SELECT action, changes FROM trail INDEXED BY trail_deal WHERE deal_id IS NULL AND collection_id = ?
+       AND (action = 'collection.removed' OR action = 'collection.changed' AND by_hand = 1) ORDER BY id DESC LIMIT ?`,
+    collectionId,
+    MOST_CORRECTIONS,
+  );
+  const removal = rows.findIndex(({ action }) => action === 'collection.removed');
+  const own = removal < 0 ? rows : rows.slice(0, removal);
+  return own.flatMap(({ changes }) => JSON.parse(changes).currency?.from ?? []);
 }

@@ -78,7 +78,7 @@ export function latestOfTrail(db, { collectionId, id }, limit) {
 const MOST_CURRENCY_CHANGES = 1000;
 
 /**
- * The entries after an id that changed a collection's currency, newest first.
+ * The entries after an id that changed a collection's currency.
  * @param {Queries} db
  * @param {string} collectionId
  * @param {number} after

@@ -4,10 +4,9 @@ import { versionForImport } from '../collections/collection.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { checkCollection } from '../collections/preconditions.js';
-import { listCorrections } from '../deals/correction-queries.js';
+import { listCorrectedCurrencies, listCorrections } from '../deals/correction-queries.js';
 import { recordedDeals } from '../deals/record-queries.js';
 import { canonical } from '../deals/term-fields.js';
-import { currencyChangesSince } from '../events/trail-queries.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
 import { changesBetween } from './campaign/changes.js';
@@ -46,12 +45,11 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   const finds = await findsIn(db, target.id);
   const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
   const corrections = await listCorrections(db, target.id);
-  const [currencyChange] = await currencyChangesSince(db, target.id, 0);
   const merged = mergeSheet(known, sheet, {
     remembered,
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
-    replacedCurrency: currencyChange?.byHand ? currencyChange.changes.currency.from : undefined,
+    correctedCurrencies: await listCorrectedCurrencies(db, target.id),
     strict,
   });
 

@@ -59,7 +59,8 @@ t.test('a correction that is kept stays kept, and the rest of its row counts', a
   t.hasStrict(await deal('bo'), { fee: 3000, cap: 9000 });
 
   t.equal((await api.patch(bo, { cap: 6000 })).status, 200);
-  t.hasStrict(await send(sheetWith(5000, { video: C, cap: 9000 })), ASKED, 'another correction');
+  const { body } = await send(sheetWith(5000, { video: C, cap: 9000 }));
+  t.match(body.detail, /.Fee. from 3,000 back.*and .Cap. from 6,000 back/, 'all that is at stake');
 });
 
 t.test('unanswered, the correction holds and the deal is flagged', async (t) => {
@@ -81,11 +82,12 @@ t.test('a settled deal keeps the time to pay that was corrected', async (t) => {
   t.hasStrict(await deal('bo'), { state: 'settled', dueAt: corrected.dueAt });
 });
 
-t.test('a kept correction outlasts an export and the settlement', async (t) => {
+t.test('a kept correction outlasts an export, a bad row and the settlement', async (t) => {
   const { api, send, deal, run, get } = await startFromSheet(t);
   await api.patch(bo, { fee: 3000 });
   await send(OLD, '?keepDeals=bo');
   t.equal((await send(await get('/collections/c/report.csv'))).status, 200);
+  t.equal((await send(sheetWith('lots'), '?skipInvalid=true')).status, 200);
   await run(2);
   for (const query of ['', '?keepSettled=false']) t.equal((await send(OLD, query)).status, 200);
   t.hasStrict(await deal('bo'), { state: 'settled', owed: 3000 });
@@ -97,7 +99,8 @@ t.test('a row that cannot stand beside a correction is asked about all the same'
   const capped = sheetWith(5000, { cap: 6000 });
   t.hasStrict(await send(capped), ASKED);
   t.equal((await send(capped, '?keepDeals=bo')).status, 200);
-  t.hasStrict(await deal('bo'), { fee: 8000, cap: undefined });
+  await send(sheetWith(5000, { cap: 6000, video: C }));
+  t.hasStrict(await deal('bo'), { fee: 8000, cap: undefined, videos: [C], flags: [] });
 });
 
 t.test('an old export does not take back a make-good or a start', async (t) => {
@@ -106,19 +109,49 @@ t.test('an old export does not take back a make-good or a start', async (t) => {
   for (const patch of [{ makeGoods: [C] }, { startsAt: { [B]: '2030-01-01T00:00:00.000Z' } }]) {
     const exported = await get('/collections/c/report.csv');
     await api.patch(bo, patch);
-    t.match((await send(exported)).body.detail, /undo a correction.*back to what it was/);
+    t.match((await send(exported)).body.detail, /undo a correction.*back to blank/);
     await send(exported, '?keepDeals=bo');
+    t.equal((await send(exported)).status, 200, 'the answer is remembered');
     t.hasStrict(await deal('bo'), patch);
   }
 });
 
-t.test('an old sheet does not take back a currency', async (t) => {
-  const { api, send, cost } = await startFromSheet(t);
+t.test('a make-good that was taken out comes back free', async (t) => {
+  const { api, send, get, deal } = await startFromSheet(t);
+  await api.patch(bo, { videos: [B, C], makeGoods: [C] });
+  const exported = await get('/collections/c/report.csv');
+  await api.patch(bo, { videos: [B] });
+  await send(exported, '?keepDeals=bo');
+  t.hasStrict(await deal('bo'), { videos: [B, C], makeGoods: [C] });
+});
+
+t.test('a fresh export undoes nothing', async (t) => {
+  const { api, send, get, deal } = await startFromSheet(t);
+  await api.patch(bo, { guaranteedViews: 10, onShortfall: 'none' });
+  t.equal((await send(await get('/collections/c/report.csv'))).status, 200);
+  t.hasStrict(await deal('bo'), { onShortfall: 'none' });
+});
+
+t.test('an answer does not pass to another creator with the id', async (t) => {
+  const { api, send } = await startFromSheet(t);
+  const numbered = (name) => `Deal ID,Creator,Video,Fee\nada,Ada,${A},700\nbo,${name},${B},5000`;
+  await api.patch(bo, { fee: 3000 });
+  await send(numbered('Bo'), '?keepDeals=bo');
+  t.hasStrict(await send(numbered('Cy')), ASKED);
+});
+
+testOnEachDatabase('an old sheet does not take back a currency', async (t, database) => {
+  const { api, send, cost } = await startFromSheet(t, database);
   const inDollars = OLD.replace('Fee', 'Fee (USD)');
-  await api.patch('/collections/c', { currency: 'JPY' });
+  for (const currency of ['EUR', 'JPY']) await api.patch('/collections/c', { currency });
+  await api.patch(bo, { fee: 750_000 });
   t.match((await send(inDollars)).body, { status: 400, detail: /corrected to JPY/ });
   t.equal((await send(inDollars, '?currency=USD')).status, 200);
-  t.hasStrict(await cost(), { currency: 'USD' });
+  t.hasStrict(await cost(), { currency: 'USD', total: 700 + 5000 });
+
+  await api.delete('/collections/c');
+  await api.put('/collections/c', { currency: 'GBP', videos: [] });
+  t.equal((await send(inDollars)).status, 200, 'a new campaign has no past');
 });
 
 testOnEachDatabase(

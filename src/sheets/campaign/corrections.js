@@ -1,9 +1,16 @@
 // An old sheet must not undo a correction unasked.
 import { dealInWords } from '../../deals/deal-names.js';
 import { faultsOf } from '../../deals/term-faults.js';
-import { TERM_FIELDS, canonical, isByVideo, setTerm, termAt } from '../../deals/term-fields.js';
+import {
+  TERM_FIELDS,
+  canonical,
+  holdsAmounts,
+  isByVideo,
+  setTerm,
+  termAt,
+} from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
-import { numberInWords } from '../../platform/text.js';
+import { nameKey, numberInWords } from '../../platform/text.js';
 import { itemsOf, memorised, recalled } from '../answers.js';
 import { quoted } from '../cells/question.js';
 import { cellOfTerm } from '../cells/term-cells.js';
@@ -22,56 +29,81 @@ const CODE = 'undoes_correction';
 /** A row's id, name and videos say which deal it is, so the sheet decides those. */
 const WATCHED = TERM_FIELDS.filter(({ section }) => section !== 'deal');
 
+/**
+ * Terms with their make-goods in the form of their starts, so that a path leads to each video's mark.
+ * @type {(terms: Partial<Terms>) => Record<string, unknown>}
+ */
+const withMarks = (terms) => ({
+  ...terms,
+  makeGoods: Object.fromEntries(terms.makeGoods?.map((video) => [video, true]) ?? []),
+});
+
 /** @type {(terms: object, field: TermField) => string} */
 const jsonAt = (terms, { path }) => JSON.stringify(termAt(terms, path) ?? null);
 
 /**
- * The terms to which a row gives a value that a correction replaced.
- * @type {(old: Terms, terms: Terms, corrections: Correction[]) => TermField[]}
+ * The terms to which a row gives a value that a correction replaced. One that says something of
+ * each video counts once for each video that the deal keeps.
+ * @type {(old: Terms, terms: Terms, corrections: Correction[]) => (TermField & { words: string, value: string })[]}
  */
 function termsPutBack(old, terms, corrections) {
   /** @type {string[]} these are asked about as `blanked_row` */
   const blanked = blankedPrices(old, terms);
-  const videos = new Set(terms.videos);
-  const keepsVideos = old.videos.every((video) => videos.has(video));
-  return WATCHED.filter((field) => {
-    const value = jsonAt(terms, field);
-    if (value === jsonAt(old, field) || blanked.includes(field.path)) return false;
-    if (isByVideo(field) && !keepsVideos) return false;
-    return corrections.some(
-      ({ from, to }) => jsonAt(from, field) === value && jsonAt(to, field) !== value,
-    );
+  const storedVideos = new Set(old.videos);
+  const videos = terms.videos.filter((video) => storedVideos.has(video));
+  const fields = WATCHED.flatMap((field) =>
+    isByVideo(field)
+      ? videos.map((video) => ({
+          ...field,
+          path: `${field.path}/${video}`,
+          label: `${field.label}: ${video}`,
+        }))
+      : field,
+  );
+  const stored = withMarks(old);
+  const sent = withMarks(terms);
+  const changes = corrections.map(({ from, to }) => ({ from: withMarks(from), to: withMarks(to) }));
+  return fields.flatMap((field) => {
+    const value = jsonAt(sent, field);
+    if (value === jsonAt(stored, field) || blanked.includes(field.path)) return [];
+    if (
+      !changes.some(({ from, to }) => jsonAt(from, field) === value && jsonAt(to, field) !== value)
+    )
+      return [];
+    const words = `${quoted(field.label)} from ${valueInWords(stored, field)} back to ${valueInWords(sent, field)}`;
+    return { ...field, words, value };
   });
 }
 
-/** @type {(field: TermField, old: Terms, terms: Terms) => string} */
-function undoingInWords(field, old, terms) {
-  if (isByVideo(field)) return `${quoted(field.label)} back to what it was`;
-  /** @param {Terms} side */
-  function valueOn(side) {
-    const cell = cellOfTerm(field, termAt(side, field.path));
-    if (cell === undefined) return 'blank';
-    return typeof cell === 'number' ? numberInWords(cell) : quoted(cell);
-  }
-  return `${quoted(field.label)} from ${valueOn(old)} back to ${valueOn(terms)}`;
+/** @type {(terms: object, field: TermField) => string} */
+function valueInWords(terms, field) {
+  const cell = cellOfTerm(field, termAt(terms, field.path));
+  if (cell === undefined) return 'blank';
+  return typeof cell === 'number' ? numberInWords(cell) : quoted(cell);
 }
 
 /**
- * Gives a row's deal its stored value for some terms. If the rest of the row cannot stand beside
- * those, as a cap cannot below a fee, the whole deal stays as it is.
- * @type {(place: Placed, old: Terms, fields: TermField[]) => void}
+ * A row's terms with some as they are stored. If its other terms cannot stand beside those, as a cap
+ * cannot below a fee, the row gives only its name and its videos.
+ * @type {(terms: Terms, old: Terms, fields: TermField[]) => Terms}
  */
-function keepTerms(place, old, fields) {
-  if (fields.length === 0) return;
-  for (const { path } of fields) setTerm(place.terms, path, termAt(old, path));
-  if (faultsOf(place.terms).length > 0) Object.assign(place, { terms: old, whole: true });
+function withStoredTerms(terms, old, fields) {
+  const stored = withMarks(old);
+  const mixed = withMarks(terms);
+  for (const { path } of fields) setTerm(mixed, path, termAt(stored, path));
+  const kept = canonical(
+    /** @type {Terms} */ ({ ...mixed, makeGoods: Object.keys(mixed.makeGoods ?? {}) }),
+  );
+  if (faultsOf(kept).length === 0) return kept;
+  const { creator, videos, startsAt, makeGoods } = kept;
+  return canonical({ ...old, creator, videos, startsAt, makeGoods });
 }
 
 /**
  * Keeps each correction that a row would undo, and warns of it, until the user has said which holds.
  * @param {Placed[]} placed are changed
  * @param {Correction[]} corrections
- * @param {{ exported: boolean }} sheet
+ * @param {{ exported: boolean, changesCurrency: boolean }} sheet
  * @param {Memory} memory
  * @returns {Warning[]}
  */
@@ -79,31 +111,37 @@ export function guardCorrections(placed, corrections, sheet, { choices, remember
   const byDeal = groupBy(corrections, ({ dealId }) => dealId);
   const accepted = new Set(itemsOf(choices.accept));
   const chosen = new Set(itemsOf(choices.keepDeals));
-  const keptBefore = new Set(recalled(remembered, 'keptCorrections'));
-  /** @type {string[]} */
-  const answers = [];
+  /** @type {Map<string, string[]>} by deal, the values that the user has chosen to pass over */
+  const answers = new Map(recalled(remembered, 'keptCorrections'));
 
   const warnings = placed.flatMap((place) => {
     const { row, old, whole } = place;
     const own = old && byDeal.get(old.id);
     if (whole || !old || !own) return [];
+    const before = answers.get(old.id) ?? [];
+    answers.delete(old.id);
     const accepting = `${CODE}:${old.id}`;
     if (accepted.has(CODE) || accepted.has(accepting)) return [];
 
     const terms = canonical(place.terms);
-    /** @param {TermField} field an answer holds for one value of one term */
-    const answerFor = (field) => `${old.id} ${field.path} ${jsonAt(terms, field)}`;
-    const putBack = termsPutBack(old, terms, own);
-    const kept = putBack.filter((field) => chosen.has(old.id) || keptBefore.has(answerFor(field)));
-    // A change to a settled amount is refused with both amounts, which says more than this could.
-    const asked = putBack.filter(
-      (field) => !kept.includes(field) && (!own[0].isSettled || field.path === 'netDays'),
+    // A stored amount means nothing in another currency.
+    const putBack = termsPutBack(old, terms, own).filter(
+      (field) => !(sheet.changesCurrency && holdsAmounts(field)),
     );
-    answers.push(...kept.map(answerFor));
-    keepTerms(place, old, [...kept, ...asked]);
-    if (asked.length === 0) return [];
+    /** @param {(typeof putBack)[number]} field */
+    const answerFor = ({ path, value }) => `${nameKey(terms.creator ?? '')} ${path} ${value}`;
+    const kept = putBack.filter((field) => chosen.has(old.id) || before.includes(answerFor(field)));
+    // A change to a settled amount is refused with both amounts, which says more than this could.
+    const held = putBack.filter(
+      (field) => kept.includes(field) || !own[0].isSettled || field.path === 'netDays',
+    );
+    // An export does not show that the user's own sheet has caught up.
+    const after = new Set([...(sheet.exported ? before : []), ...kept.map(answerFor)]);
+    if (after.size > 0) answers.set(old.id, [...after]);
+    if (held.length > 0) place.terms = withStoredTerms(terms, old, held);
+    if (held.length === kept.length) return [];
 
-    const undone = asked.map((field) => undoingInWords(field, old, terms)).join(', and ');
+    const undone = held.map(({ words }) => words).join(', and ');
     return warning(CODE, {
       detail: `Row ${row} would undo a correction of ${dealInWords(old)}: it takes ${undone}. Is the sheet out of date?`,
       flag: `its row takes ${undone}, which was not applied`,
@@ -115,7 +153,6 @@ export function guardCorrections(placed, corrections, sheet, { choices, remember
       ],
     });
   });
-  // An export says nothing of the user's own sheet.
-  if (!sheet.exported) remember.keptCorrections = memorised(answers);
+  remember.keptCorrections = memorised(answers);
   return warnings;
 }

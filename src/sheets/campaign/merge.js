@@ -52,7 +52,7 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @property {Record<string, string> | null} remembered from the collection's last sheet
  * @property {Set<string>} keepIds the deals that have settlements, payments, corrections or found videos
  * @property {Correction[]} corrections
- * @property {unknown} [replacedCurrency] the one that the collection's own was given in place of, by hand
+ * @property {string[]} correctedCurrencies those that someone has replaced by hand
  * @property {boolean} [strict] whether a warning refuses the sheet
  */
 
@@ -98,16 +98,19 @@ export function mergeSheet(before, sheet, context) {
   const placed = termless
     ? before.deals.map((terms) => ({ row: 0, terms, old: terms, whole: true }))
     : placeDeals(before.deals, sheet, context, remember);
+  const changesCurrency = Boolean(
+    before.currency && sheet.currency && before.currency !== sheet.currency,
+  );
   const warnings = termless
     ? []
     : [
         ...guardLosses(placed, before.deals, sheet, memory),
-        ...guardCorrections(placed, context.corrections, sheet, memory),
+        ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);
   checkDeals(placed);
-  checkCurrency(before.currency, context.replacedCurrency, sheet, placed);
+  if (changesCurrency) checkCurrency(before.currency, context.correctedCurrencies, sheet, placed);
 
   // An export lists deals by video, so sending it back must not count as reordering them.
   const byId = new Map(placed.map(({ terms }) => [terms.id, terms]));
@@ -185,16 +188,16 @@ function checkDeals(placed) {
  * A new currency must not silently undo a correction, nor reprice the amounts that the sheet does
  * not replace.
  * @param {string | null} stored
- * @param {SheetContext['replacedCurrency']} replaced
+ * @param {string[]} corrected
  * @param {Sheet} sheet
  * @param {Placed[]} placed
  */
-function checkCurrency(stored, replaced, { currency, choices, fields, report }, placed) {
-  if (!stored || !currency || currency === stored || choices.currency) return;
+function checkCurrency(stored, corrected, { currency, choices, fields, report }, placed) {
+  if (!currency || choices.currency) return;
   const kept = placed.find(({ terms, whole }) =>
     MONEY.some((field) => (whole || !fields.includes(field)) && termAt(terms, field) !== undefined),
   );
-  if (!kept && currency !== replaced) return;
+  if (!kept && !corrected.includes(currency)) return;
   const reason = kept
     ? `The sheet is in ${currency}, but deal ${kept.terms.id} keeps an amount in ${stored} that the sheet does not replace. Add it to the sheet, or let it stand as ${currency}`
     : `The sheet is in ${currency}, but that was corrected to ${stored}. Bring the sheet up to date, or go back to ${currency}`;

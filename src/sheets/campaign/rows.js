@@ -52,6 +52,8 @@ const PRICED = rolesWhere(holdsAmounts);
 const [DEAR_CURRENCIES, MOST_PER_VIEW] = [['USD', 'EUR', 'GBP', 'CHF'], 1];
 export const WATCHING = rolesWhere(({ section }) => section === 'watch');
 const TEXTS = rolesWhere(({ kind }) => kind === 'text' || kind === 'id');
+/** In an export, a word such as "none" is a value of these, and does not stand for a blank. */
+const WORDS = [...TEXTS, ...rolesWhere(({ kind }) => kind === 'choice')];
 /** Notion exports a related page as its name and its address. */
 const RELATION = / \((?:https?:\/\/(?:www\.|app\.)?notion\.\w+\/[^\s()]+|[^\s()]+\.md)\)/g;
 export const POOLED = rolesWhere(({ pooled }) => pooled);
@@ -139,7 +141,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
 
     for (const { role, index, read, headed } of readers) {
       const cell =
-        table.exported && TEXTS.includes(role) ? row.cells[index] : valued(row.cells[index]);
+        table.exported && WORDS.includes(role) ? row.cells[index] : valued(row.cells[index]);
       if (!cell) continue;
       if (cell.mergedFrom !== undefined && POOLED.includes(role)) {
         line.joins = cell.mergedFrom;
