@@ -116,6 +116,7 @@ t.test('what only looks like a new term leaves a price as it was', async (t) => 
         ],
       },
     ],
+    ['Fee,Days to pay', '5,30.0', { fee: 5, netDays: 30 }],
     ['Bonus', '100k views @ $500', { bonuses: [{ views: 100_000, amount: 500 }] }],
     [
       'Extras',

@@ -152,7 +152,9 @@ export function fitOfColumn(term, heading, cells) {
   if (term.kind === 'flag' || term.kind === 'marks')
     return verdict(filled.some(({ text }) => YES.test(text)));
   if (term.role === 'netDays')
-    return verdict(filled.every(({ text }) => /^\d{1,3}(?: days)?$/i.test(text.replace(NET, ''))));
+    return verdict(
+      filled.every(({ text }) => /^\d{1,3}(?:[.,]00?)?(?: days)?$/i.test(text.replace(NET, ''))),
+    );
   return term.role === 'viewCap' ? verdict(filled.some(({ text }) => parseWritten(text))) : 'sure';
 }
 
