@@ -187,17 +187,16 @@ export async function findCreators(db, id, selection) {
   const byCost = selection.order === 'cost' || selection.order === 'cpm';
   const [words, values] = everyWord(selection.search, ({ inKey }) => [like('v.name_key'), inKey]);
   const rank = CREATOR_ORDERS[selection.order ?? ''];
+  const order = orderSql(rank && 'rank', selection, 'first');
   /** @type {{ key: string, summed: string, total: number }[]} */
   const rows = await db.all(
-    `SELECT g.key, g.total, (
+    `WITH grouped AS MATERIALIZED (
+       SELECT v.creator_key AS key, CAST(json_group_array(v.id) AS TEXT) AS ids, ${rank ?? 0} AS rank, MIN(v.place) AS first
+       FROM (${CREATORS_ROWS}) v ${byCost ? COSTS_TO_SORT_BY : ''} WHERE ${words} GROUP BY v.creator_key)
+     SELECT g.key, (SELECT COUNT(*) FROM grouped) AS total, (
        SELECT CAST(json_array(MIN(v.channel_title), json_group_array(DISTINCT v.channel_id), ${VIDEO_SUMS_LIST}) AS TEXT)
        FROM TEXTS[g.ids] m CROSS JOIN videos v WHERE v.id = m.value) AS summed
-     FROM (
-       SELECT v.creator_key AS key, CAST(json_group_array(v.id) AS TEXT) AS ids, COUNT(*) OVER () AS total,
-         ${rank ?? 0} AS rank, MIN(v.place) AS first
-       FROM (${CREATORS_ROWS}) v ${byCost ? COSTS_TO_SORT_BY : ''} WHERE ${words} GROUP BY v.creator_key
-       ${orderSql(rank && 'rank', selection, 'first')} LIMIT ? OFFSET ?) g
-     ${orderSql(rank && 'rank', selection, 'first')}`,
+     FROM (SELECT * FROM grouped ${order} LIMIT ? OFFSET ?) g ${order}`,
     ...[id, id, id, ...(byCost ? [id] : []), ...values, selection.limit, selection.offset],
   );
   const groups = rows.map(({ key, summed }) => {
