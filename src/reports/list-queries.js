@@ -1,11 +1,14 @@
 // Sorts, searches and pages a collection's videos, deals and creators, whatever its size.
 import { fromMinor } from '../platform/money.js';
+import { DAY } from '../platform/time.js';
+import { neighboursIn, neighboursSql } from '../videos/reading-queries.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
 import { IS_NAMED, everyWord, like } from './search-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { CostSums } from '../deals/cost.js' */
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { Neighbours } from '../videos/milestones.js' */
 /** @import { Video } from '../videos/video.js' */
 /** @import { Search } from './search-queries.js' */
 
@@ -85,24 +88,29 @@ export async function findVideoIds(db, { id, videoCount }, selection) {
 }
 
 /**
- * All that a video's views at a day depend on beside its readings, for each that a search finds.
+ * All that its views at one of the milestone days depend on, for each video that a search finds.
  * @param {Queries} db
  * @param {string} id the collection's
  * @param {Search | undefined} search
- * @returns {Promise<Pick<Video, 'id' | 'startedAt' | 'goneAt' | 'purgedFrom'>[]>}
+ * @param {number} day
+ * @returns {Promise<(Pick<Video, 'id' | 'startedAt' | 'goneAt' | 'purgedFrom'> & { neighbours: Neighbours })[]>}
  */
-export async function listVideoStarts(db, id, search) {
+export async function listVideosAtDay(db, id, search, day) {
   const [matching, values] = videosMatching(id, search);
+  const facts = 'CAST(json_array(m.key, v.id, v.started_at, v.gone_at, v.purged_from) AS TEXT)';
+  const neighbours = neighboursSql('v.id', `v.started_at + ${day * DAY}`);
   /** @type {{ list: string | null }[]} */
   const [{ list }] = await db.all(
-    `SELECT CAST(json_group_array(json_array(m.key, v.id, v.started_at, v.gone_at, v.purged_from)) AS TEXT) AS list ${matching}`,
+    `SELECT string_agg('[' || ${facts} || ',' || ${neighbours} || ']', ',') AS list ${matching}`,
     ...values,
   );
-  /** @type {[place: number, string, number | null, number | null, number | null][]} */
-  const rows = JSON.parse(list ?? '[]');
+  /** @type {[[place: number, string, number | null, number | null, number | null], number[] | null, number[] | null][]} */
+  const rows = JSON.parse(`[${list ?? ''}]`);
   return rows
-    .sort(([one], [other]) => one - other)
-    .map(([, id, startedAt, goneAt, purgedFrom]) => ({ id, startedAt, goneAt, purgedFrom }));
+    .sort(([[one]], [[other]]) => one - other)
+    .map(([[, id, startedAt, goneAt, purgedFrom], before, after]) => {
+      return { id, startedAt, goneAt, purgedFrom, neighbours: neighboursIn(before, after) };
+    });
 }
 
 /** @type {Record<string, string>} */

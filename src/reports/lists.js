@@ -22,7 +22,7 @@ import {
   findCreators,
   findDealIds,
   findVideoIds,
-  listVideoStarts,
+  listVideosAtDay,
   sumCreatorsDeals,
 } from './list-queries.js';
 
@@ -98,17 +98,11 @@ export async function showVideos(db, collectionId, ids, now) {
  * @param {{ day: number, now: number }} when
  */
 async function findVideosByDay(db, id, { search, descending, offset, limit }, { day, now }) {
-  const videos = await listVideoStarts(db, id, search);
-  const reached = videos.filter(
-    ({ startedAt }) => startedAt !== null && startedAt + day * DAY <= now,
-  );
-  const moments = reached.map((video) => ({
-    videoId: video.id,
-    moment: Number(video.startedAt) + day * DAY,
-  }));
-  const known = (await loadNeighbours(db, moments)).flatMap((neighbours, index) => {
-    const { views } = viewsAt(moments[index].moment, neighbours, reached[index], now);
-    return views === null ? [] : { id: reached[index].id, views };
+  const videos = await listVideosAtDay(db, id, search, day);
+  const known = videos.flatMap((video) => {
+    if (video.startedAt === null) return [];
+    const { views } = viewsAt(video.startedAt + day * DAY, video.neighbours, video, now);
+    return views === null ? [] : { id: video.id, views };
   });
   known.sort((a, b) => (descending ? b.views - a.views : a.views - b.views));
   const ids = [...new Set([...known, ...videos].map((video) => video.id))];

@@ -25,21 +25,39 @@ export const readingTable = defineTable('readings', ['videoId', 'at'], {
 });
 
 /**
- * The nearest reading on one side of the moment `m`, as JSON.
- * @type {(columns: string, side: string, order: string) => string}
+ * SQL for the nearest readings with known views on each side of a moment, as two items of a JSON list.
+ * @param {string} video
+ * @param {string} moment
  */
-const nearest = (columns, side, order) => `COALESCE((
-  SELECT CAST(json_array(${columns}) AS TEXT) FROM readings
-  WHERE video_id = m.video_id AND at ${side} m.moment AND views IS NOT NULL ORDER BY at ${order} LIMIT 1), 'null')`;
-
-/** One row of JSON costs far less than a row object for each moment. */
-const NEIGHBOURS = `
-  SELECT '[' || string_agg('[' || m.place || ',' || ${nearest('at, views, imported, gone_at, gone_until', '<', 'DESC')}
-    || ',' || ${nearest('at, views, imported', '>=', 'ASC')} || ']', ',') || ']' AS found
-  FROM ${rowsParameter({ place: 'int', videoId: 'text', moment: 'int' })} m`;
+export function neighboursSql(video, moment) {
+  /** @type {(columns: string, side: string, order: string) => string} */
+  const nearest = (columns, side, order) => `COALESCE((
+    SELECT CAST(json_array(${columns}) AS TEXT) FROM readings r
+    WHERE r.video_id = ${video} AND r.at ${side} ${moment} AND r.views IS NOT NULL ORDER BY r.at ${order} LIMIT 1), 'null')`;
+  const before = nearest('r.at, r.views, r.imported, r.gone_at, r.gone_until', '<', 'DESC');
+  return `${before} || ',' || ${nearest('r.at, r.views, r.imported', '>=', 'ASC')}`;
+}
 
 /** @param {number[]} columns */
 const pointOf = ([at, views, imported]) => ({ at, views, imported: imported === 1 });
+
+/**
+ * Those two items, parsed.
+ * @param {number[] | null} before
+ * @param {number[] | null} after
+ * @returns {Neighbours}
+ */
+export function neighboursIn(before, after) {
+  return {
+    before: before && Object.assign(pointOf(before), { goneAt: before[3], goneUntil: before[4] }),
+    after: after && pointOf(after),
+  };
+}
+
+/** One row of JSON costs far less than a row object for each moment. */
+const NEIGHBOURS = `
+  SELECT '[' || string_agg('[' || m.place || ',' || ${neighboursSql('m.video_id', 'm.moment')} || ']', ',') || ']' AS found
+  FROM ${rowsParameter({ place: 'int', videoId: 'text', moment: 'int' })} m`;
 
 /**
  * The nearest readings with known views on each side of each moment, in the order asked.
@@ -54,13 +72,8 @@ export async function loadNeighbours(db, moments) {
   for (const chunk of chunksOf(asked, ROWS_PER_STATEMENT)) {
     /** @type {{ found: string }[]} */
     const [row] = await db.all(NEIGHBOURS, JSON.stringify(chunk));
-    for (const [place, before, after] of JSON.parse(row.found)) {
-      found[place] = {
-        before:
-          before && Object.assign(pointOf(before), { goneAt: before[3], goneUntil: before[4] }),
-        after: after && pointOf(after),
-      };
-    }
+    for (const [place, before, after] of JSON.parse(row.found))
+      found[place] = neighboursIn(before, after);
   }
   return found;
 }
