@@ -100,7 +100,10 @@ t.test('a # in .env begins a comment only after a space', async (t) => {
     return (await runCli([], {}, { cwd })).stderr;
   };
   t.match(await refusalOf('CACHE_MB=k7#x#y # A note'), 'not "k7#x#y"');
-  t.match(await refusalOf('export\tAPI_TOKEN=k7#abcdefghijkl'), 'at least 16 characters, and has 15');
+  t.match(
+    await refusalOf('export\tAPI_TOKEN=k7#abcdefghijkl'),
+    'at least 16 characters, and has 15',
+  );
 });
 
 t.test('the executable has help and a version', async (t) => {
