@@ -1,3 +1,4 @@
+import { until } from '../../support/api.js';
 import { A, B, C, D, video } from '../harness/samples.js';
 import { DAY, START, caughtUp } from '../harness/stage.js';
 
@@ -61,6 +62,9 @@ export async function records(stage, { note, watch }) {
 
   await payments(see);
   await onDay(8);
+  // Overdue deals are flagged by a loop of their own, which /status does not tell of.
+  const overdue = async () => (await service.api.get('/deals?flag=payment_overdue')).body.count;
+  await until(overdue, 'the payment to fall overdue');
   await flags(see);
 
   const { body: link } = await see('final', `POST ${AUTUMN}/shares`, {
