@@ -3,7 +3,7 @@ import { fromMinor } from '../platform/money.js';
 import { DAY } from '../platform/time.js';
 import { neighboursIn, neighboursSql } from '../videos/reading-queries.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
-import { IS_NAMED, everyWord, like } from './search-queries.js';
+import { IS_NAMED, everyWord, like, wordsIn } from './search-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { CostSums } from '../deals/cost.js' */
@@ -193,7 +193,7 @@ const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS o
  */
 export async function findCreators(db, id, selection) {
   const byCost = selection.order === 'cost' || selection.order === 'cpm';
-  const [words, values] = everyWord(selection.search, ({ inKey }) => [like('v.name_key'), inKey]);
+  const [words, values] = wordsIn(selection.search, 'v.name_key');
   const rank = CREATOR_ORDERS[selection.order ?? ''];
   const order = orderSql(rank && 'rank', selection, 'first');
   /** @type {{ key: string, summed: string, total: number }[]} */

@@ -54,8 +54,8 @@ export function everyWord(search, condition) {
 /** Whether the standing `s` has a creator's name. */
 export const IS_NAMED = `s.creator_key LIKE 'name %'`;
 
-/** @type {(search: Search, key: string) => ReturnType<typeof everyWord>} */
-const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
+/** @type {(search: Search | undefined, key: string) => ReturnType<typeof everyWord>} */
+export const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
 
 /**
  * The ids of the collections that have a creator or a channel whose name a search finds.
