@@ -203,6 +203,7 @@ async function saveDeal(tx, request, { collection, row }, terms) {
   const change = {
     was: row ?? null,
     is: terms && { collectionId: id, id: terms.id, place, terms },
+    alone: true,
   };
   const effects = await saveDeals(tx, collection, [change], request);
   guardDeals(effects, { ...request, mayRename: true });

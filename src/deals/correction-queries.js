@@ -6,7 +6,7 @@
 /**
  * A change of a deal's terms that was made by hand, or in any way if the deal has a payment. `from`
  * and `to` have the terms that it changed.
- * @typedef {{ dealId: string, isSettled: boolean, from: Partial<Terms>, to: Partial<Terms> }} Correction
+ * @typedef {{ dealId: string, isSettled: boolean, byHand: boolean, from: Partial<Terms>, to: Partial<Terms> }} Correction
  */
 
 const MOST_CORRECTIONS = 100_000;
@@ -18,9 +18,9 @@ const MOST_CORRECTIONS = 100_000;
  * @returns {Promise<Correction[]>}
  */
 export async function listCorrections(db, collectionId) {
-  /** @type {{ dealId: string, state: string, changes: string }[]} */
+  /** @type {{ dealId: string, state: string, byHand: number | null, changes: string }[]} */
   const rows = await db.all(
-    `SELECT s.id AS "dealId", s.state, t.changes FROM trail t CROSS JOIN standings s
+    `SELECT s.id AS "dealId", s.state, t.by_hand AS "byHand", t.changes FROM trail t CROSS JOIN standings s
      WHERE t.collection_id = ? AND t.action = 'deal.changed' AND s.collection_id = t.collection_id AND s.id = t.deal_id
        AND (t.by_hand = 1 OR s.paid <> 0)
        AND NOT EXISTS (SELECT 1 FROM trail r INDEXED BY trail_deal WHERE r.deal_id = t.deal_id
@@ -29,29 +29,56 @@ export async function listCorrections(db, collectionId) {
     collectionId,
     MOST_CORRECTIONS,
   );
-  return rows.map(({ dealId, state, changes }) => {
-    const changed = Object.entries(JSON.parse(changes));
-    /** @param {'from' | 'to'} side */
-    const termsOn = (side) => Object.fromEntries(changed.map(([name, both]) => [name, both[side]]));
-    return { dealId, isSettled: state === 'settled', from: termsOn('from'), to: termsOn('to') };
-  });
+  return rows.map(({ dealId, state, byHand, changes }) => ({
+    dealId,
+    isSettled: state === 'settled',
+    byHand: byHand === 1,
+    ...sidesOf(changes),
+  }));
+}
+
+/** @param {string} changes as the trail stores them */
+function sidesOf(changes) {
+  const changed = Object.entries(JSON.parse(changes));
+  /** @param {'from' | 'to'} side */
+  const termsOn = (side) => Object.fromEntries(changed.map(([name, both]) => [name, both[side]]));
+  return { from: termsOn('from'), to: termsOn('to') };
 }
 
 /**
- * The currencies of a collection that were replaced by hand, since it was last made.
+ * The entries of one kind that were made by hand since a collection was last made, latest first.
+ * @type {(db: Queries, collectionId: string, action: string) => Promise<ReturnType<typeof sidesOf>[]>}
+ */
+async function listByHand(db, collectionId, action) {
+  /** @type {{ action: string, changes: string }[]} */
+  const rows = await db.all(
+    `SELECT action, changes FROM trail WHERE collection_id = ?
+       AND (action = 'collection.removed' OR action = ? AND by_hand = 1) ORDER BY id DESC LIMIT ?`,
+    collectionId,
+    action,
+    MOST_CORRECTIONS,
+  );
+  const removal = rows.findIndex((row) => row.action === 'collection.removed');
+  return (removal < 0 ? rows : rows.slice(0, removal)).map(({ changes }) => sidesOf(changes));
+}
+
+/**
+ * The last terms of a collection's deals that were removed by hand, latest first.
+ * @param {Queries} db
+ * @param {string} collectionId
+ */
+export async function listRemovedDeals(db, collectionId) {
+  const entries = await listByHand(db, collectionId, 'deal.removed');
+  return entries.map(({ from }) => /** @type {Terms} */ (from));
+}
+
+/**
+ * The currencies of a collection that were replaced by hand.
  * @param {Queries} db
  * @param {string} collectionId
  * @returns {Promise<string[]>}
  */
 export async function listCorrectedCurrencies(db, collectionId) {
-  /** @type {{ action: string, changes: string }[]} */
-  const rows = await db.all(
-    `SELECT action, changes FROM trail INDEXED BY trail_deal WHERE deal_id IS NULL AND collection_id = ?
-       AND (action = 'collection.removed' OR action = 'collection.changed' AND by_hand = 1) ORDER BY id DESC LIMIT ?`,
-    collectionId,
-    MOST_CORRECTIONS,
-  );
-  const removal = rows.findIndex(({ action }) => action === 'collection.removed');
-  const own = removal < 0 ? rows : rows.slice(0, removal);
-  return own.flatMap(({ changes }) => JSON.parse(changes).currency?.from ?? []);
+  const entries = await listByHand(db, collectionId, 'collection.changed');
+  return entries.flatMap(({ from }) => from.currency ?? []);
 }

@@ -19,6 +19,7 @@ import { without } from './watch.js';
  * @property {DealRow | null} was null for a new deal
  * @property {DealRow | null} is null for one that is removed
  * @property {string | null} [sheetWarning] what to flag it with; left out, it keeps the one that it has
+ * @property {boolean} [alone] whether the request named this deal, and no other
  * @property {{ askedOfAgreements: boolean }} [imported] if it comes of a sheet: whether its sender was
  *   asked if an agreed amount still holds
  */
@@ -168,15 +169,17 @@ export function draftAfter(change, { standing, windows, currency, now }) {
 
 /**
  * What the trail says of a removed deal, which is all that is left of its money.
- * @param {DealRow} row
+ * @param {DealChange & { was: DealRow }} change
  * @param {Standing} standing
  * @param {Settlement | undefined} lastSettlement
  * @returns {TrailEntry}
  */
-export function removalEntry({ collectionId, id, terms }, standing, lastSettlement) {
+export function removalEntry({ was, alone }, standing, lastSettlement) {
+  const { collectionId, id, terms } = was;
   const { settlement, paid, currency } = standing;
   const lost = { ...terms, owed: settlement?.owed, lastSettlement, paid: paid || null, currency };
-  return { action: 'deal.removed', collectionId, dealId: id, changes: changedFields(lost, null) };
+  const changes = changedFields(lost, null);
+  return { action: 'deal.removed', collectionId, dealId: id, changes, byHand: alone ? 1 : 0 };
 }
 
 /**

@@ -26,6 +26,9 @@ import { flagOtherCollections, replaceWindows } from './window-commands.js';
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
 const isKept = (change) => change.is !== null;
 
+/** @type {(change: DealChange) => change is DealChange & { was: DealRow }} */
+const isRemoved = (change) => change.is === null;
+
 /**
  * Stores changes to a collection's deals with all that follows from them, and gives what moved. It
  * refuses nothing: pass its result to `guardDeals`, whose refusal rolls the write back.
@@ -42,7 +45,7 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
   const standings = await standingsById(tx, id, storedIds);
   const kept = changes.filter(isKept);
 
-  const removed = changes.flatMap(({ was, is }) => (was && !is ? was : []));
+  const removed = changes.filter(isRemoved);
   const removals = await removeDeals(tx, id, removed, standings, occasion);
   const entries = kept.filter(changesTerms).map((change) => {
     const standing = standings.get(change.is.id);
@@ -79,14 +82,17 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
 /**
  * @param {Transaction} tx
  * @param {string} collectionId
- * @param {DealRow[]} rows
+ * @param {(DealChange & { was: DealRow })[]} changes
  * @param {Map<string, Standing>} standings
  * @param {Author} author
  */
-async function removeDeals(tx, collectionId, rows, standings, author) {
+async function removeDeals(tx, collectionId, changes, standings, author) {
+  const rows = changes.map(({ was }) => was);
   const lost = rows.map(({ id }) => /** @type {Standing} */ (standings.get(id)));
   const settlements = await lastSettlements(tx, lost);
-  const entries = rows.map((row, index) => removalEntry(row, lost[index], settlements.get(row.id)));
+  const entries = changes.map((change, index) =>
+    removalEntry(change, lost[index], settlements.get(change.was.id)),
+  );
   await appendTrail(tx, author, entries);
   await dealTable.remove(tx, rows);
   await standingTable.remove(tx, rows);

@@ -34,7 +34,7 @@ export const ACTIONS = {
  * @property {string | null} collectionId null for people and tokens
  * @property {string | null} [dealId]
  * @property {Record<string, { from: unknown, to: unknown }>} changes
- * @property {number} [byHand] 1 if these terms or details were given in some other way than by a sheet
+ * @property {number} [byHand] 1 if these terms or details were given in some other way than by a sheet, or this deal was removed by itself
  */
 
 /** @typedef {TrailEntry & { id: number, at: number, author: string }} TrailRow */

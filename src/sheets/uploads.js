@@ -4,7 +4,11 @@ import { versionForImport } from '../collections/collection.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { checkCollection } from '../collections/preconditions.js';
-import { listCorrectedCurrencies, listCorrections } from '../deals/correction-queries.js';
+import {
+  listCorrectedCurrencies,
+  listCorrections,
+  listRemovedDeals,
+} from '../deals/correction-queries.js';
 import { recordedDeals } from '../deals/record-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { loadVideos } from '../videos/video-queries.js';
@@ -49,6 +53,7 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
     remembered,
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
+    removedDeals: await listRemovedDeals(db, target.id),
     correctedCurrencies: await listCorrectedCurrencies(db, target.id),
     strict,
   });

@@ -122,7 +122,87 @@ t.test('a make-good that was taken out comes back free', async (t) => {
   const exported = await get('/collections/c/report.csv');
   await api.patch(bo, { videos: [B] });
   await send(exported, '?keepDeals=bo');
+  t.strictSame((await deal('bo')).videos, [B], 'only if the user wants it back');
+  await send(exported, '?accept=undoes_correction:bo');
   t.hasStrict(await deal('bo'), { videos: [B, C], makeGoods: [C] });
+});
+
+testOnEachDatabase('a video that was changed by hand is asked about', async (t, database) => {
+  const { api, send, deal } = await startFromSheet(t, database);
+  const startsAt = { [C]: '2030-01-01T00:00:00.000Z' };
+  await api.patch(bo, { videos: [C], startsAt });
+  const refused = await send(OLD);
+  t.hasStrict(refused, ASKED);
+  t.match(refused.body.detail, `takes video ${B} back in, and video ${C} back out`);
+  for (const query of ['?strict=false', '?keepDeals=bo', '']) {
+    t.equal((await send(sheetWith(4000), query)).status, 200);
+    const { videos, ...terms } = await deal('bo');
+    t.strictSame(videos, [C]);
+    t.hasStrict(terms, { fee: 4000, startsAt });
+  }
+  await send(OLD, '?accept=undoes_correction:bo');
+  t.strictSame((await deal('bo')).videos, [B]);
+});
+
+t.test('also in a sheet that has only videos to go by', async (t) => {
+  const { api, deal } = await startCampaign(t, { deals: [] });
+  const send = (query = '') => api.put(`/collections/c${query}`, `Video,Fee\n${A},700\n${B},5000`);
+  const { id } = (await send()).body.deals[1];
+  await api.patch(`/collections/c/deals/${id}`, { videos: [C], fee: 3000 });
+  t.hasStrict(await send(), ASKED);
+  t.equal((await send(`?keepDeals=${id}`)).status, 200);
+  t.hasStrict(await deal(id), { videos: [C], fee: 3000 });
+});
+
+t.test('a video that was moved by hand stays, unless a sheet moves it on', async (t) => {
+  const { api, send, deal } = await startFromSheet(t);
+  const sheet = (ada, bo) => `Deal ID,Creator,Video,Fee\nada,Ada,${ada},700\nbo,Bo,${bo},5000`;
+  const videos = async () => [(await deal('ada')).videos, (await deal('bo')).videos];
+  await send(sheet(`${A} ${C}`, B));
+  await api.patch('/collections/c/deals/ada', { videos: [A] });
+  await api.patch(bo, { videos: [B, C] });
+  t.equal((await send(sheet(`${A} ${C}`, B))).body.warnings.length, 2);
+  await send(sheet(`${A} ${C}`, B), '?keepDeals=ada,bo');
+  t.strictSame(await videos(), [[A], [B, C]]);
+  t.equal((await send(`${sheet(A, B)}\ncy,Cy,${C},100`)).status, 200);
+  t.strictSame(await videos(), [[A], [B]]);
+});
+
+testOnEachDatabase('a deal that was removed by hand is asked about', async (t, database) => {
+  const { api, send, cost } = await startFromSheet(t, database);
+  const asked = { status: 400, body: { warnings: [{ code: 'restores_deal', rows: [3] }] } };
+  await api.delete(bo);
+  for (const sheet of [OLD, sheetWith(5000, { video: 'TBD' })])
+    t.hasStrict(await send(sheet), asked);
+  for (const query of ['?strict=false', '?skipRows=3', '']) {
+    t.equal((await send(OLD, query)).status, 200, query);
+    t.hasStrict(await cost(), { total: 700 });
+  }
+
+  await api.delete('/collections/c');
+  t.equal((await send(OLD)).status, 201, 'a new campaign has no past');
+  await api.delete(bo);
+  for (const query of ['?accept=restores_deal:bo', ''])
+    t.equal((await send(OLD, query)).status, 200);
+  t.hasStrict(await cost(), { total: 5700 });
+});
+
+t.test('so is a booked one, unless a sheet removed it', async (t) => {
+  const { api, send } = await startFromSheet(t);
+  const booked = `${OLD}\nCy,TBD,900,,1,30`;
+  for (const sheet of [booked, OLD, booked]) t.equal((await send(sheet)).status, 200);
+  await api.delete('/collections/c/deals/cy');
+  for (const sheet of [booked, booked.replace('TBD', C)])
+    t.hasStrict((await send(sheet)).body, { warnings: [{ code: 'restores_deal', rows: [4] }] });
+});
+
+t.test('a deal that was removed and entered again is a correction', async (t) => {
+  const { api, send, deal } = await startFromSheet(t);
+  await api.delete(bo);
+  await api.put(bo, { creator: 'Bo', videos: [B], fee: 3000, windowDays: 1 });
+  t.hasStrict(await send(OLD), ASKED);
+  for (const query of ['?keepDeals=bo', '']) t.equal((await send(OLD, query)).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 3000 });
 });
 
 t.test('a fresh export undoes nothing', async (t) => {

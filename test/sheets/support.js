@@ -23,6 +23,7 @@ export async function send(
     remembered: remembered ?? null,
     keepIds: new Set(recorded),
     corrections: [],
+    removedDeals: [],
     correctedCurrencies: [],
     strict,
   };

@@ -15,6 +15,7 @@ import { itemsOf, memorised, recalled } from '../answers.js';
 import { quoted } from '../cells/question.js';
 import { cellOfTerm } from '../cells/term-cells.js';
 import { warning } from '../warnings.js';
+import { removedDealFinder } from './removals.js';
 import { blankedPrices } from './resending.js';
 
 /** @import { Correction } from '../../deals/correction-queries.js' */
@@ -22,21 +23,25 @@ import { blankedPrices } from './resending.js';
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { Warning } from '../warnings.js' */
+/** @import { SheetContext } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
 const CODE = 'undoes_correction';
 
-/** A row's id, name and videos say which deal it is, so the sheet decides those. */
+/** A row's id and name say which deal it is, so the sheet decides those. */
 const WATCHED = TERM_FIELDS.filter(({ section }) => section !== 'deal');
+
+/** @typedef {Pick<Correction, 'byHand' | 'from' | 'to'>} Change */
+/** @typedef {{ path: string, words: string, value: string, isMoney?: boolean, video?: string }} PutBack */
+
+/** @param {string[] | undefined} videos */
+const marksOf = (videos) => Object.fromEntries(videos?.map((video) => [video, true]) ?? []);
 
 /**
  * Terms with their make-goods in the form of their starts, so that a path leads to each video's mark.
  * @type {(terms: Partial<Terms>) => Record<string, unknown>}
  */
-const withMarks = (terms) => ({
-  ...terms,
-  makeGoods: Object.fromEntries(terms.makeGoods?.map((video) => [video, true]) ?? []),
-});
+const withMarks = (terms) => ({ ...terms, makeGoods: marksOf(terms.makeGoods) });
 
 /** @type {(terms: object, field: TermField) => string} */
 const jsonAt = (terms, { path }) => JSON.stringify(termAt(terms, path) ?? null);
@@ -44,7 +49,7 @@ const jsonAt = (terms, { path }) => JSON.stringify(termAt(terms, path) ?? null);
 /**
  * The terms to which a row gives a value that a correction replaced. One that says something of
  * each video counts once for each video that the deal keeps.
- * @type {(old: Terms, terms: Terms, corrections: Correction[]) => (TermField & { words: string, value: string })[]}
+ * @type {(old: Terms, terms: Terms, corrections: Change[]) => PutBack[]}
  */
 function termsPutBack(old, terms, corrections) {
   /** @type {string[]} these are asked about as `blanked_row` */
@@ -71,8 +76,29 @@ function termsPutBack(old, terms, corrections) {
     )
       return [];
     const words = `${quoted(field.label)} from ${valueInWords(stored, field)} back to ${valueInWords(sent, field)}`;
-    return { ...field, words, value };
+    return { path: field.path, words, value, isMoney: holdsAmounts(field) };
   });
+}
+
+/**
+ * The videos that one list has and another lacks, where a change by hand had it the other way.
+ * @type {(one: string[], other: string[], changes: Change[], side: 'from' | 'to') => string[]}
+ */
+function videosOnlyIn(one, other, changes, side) {
+  /** @type {(some: string[] | undefined, others: string[] | undefined) => string[]} */
+  const without = (some, others) => (some ?? []).filter((video) => !others?.includes(video));
+  const differing = without(one, other);
+  if (differing.length === 0) return [];
+  const moved = changes.flatMap(({ byHand, from, to }) => {
+    if (!byHand) return [];
+    return side === 'from' ? without(from.videos, to.videos) : without(to.videos, from.videos);
+  });
+  return differing.filter((video) => moved.includes(video));
+}
+
+/** @type {(video: string, value: 'in' | 'out') => PutBack} */
+function videoPutBack(video, value) {
+  return { path: `videos/${video}`, words: `video ${video} back ${value}`, value, video };
 }
 
 /** @type {(terms: object, field: TermField) => string} */
@@ -85,14 +111,25 @@ function valueInWords(terms, field) {
 /**
  * A row's terms with some as they are stored. If its other terms cannot stand beside those, as a cap
  * cannot below a fee, the row gives only its name and its videos.
- * @type {(terms: Terms, old: Terms, fields: TermField[]) => Terms}
+ * @type {(terms: Terms, old: Terms, held: PutBack[]) => Terms}
  */
-function withStoredTerms(terms, old, fields) {
+function withStoredTerms(terms, old, held) {
   const stored = withMarks(old);
   const mixed = withMarks(terms);
-  for (const { path } of fields) setTerm(mixed, path, termAt(stored, path));
+  stored.videos = marksOf(old.videos);
+  mixed.videos = marksOf(terms.videos);
+  const paths = held.flatMap(({ path, video }) =>
+    video ? [path, `startsAt/${video}`, `makeGoods/${video}`] : path,
+  );
+  for (const path of paths) setTerm(mixed, path, termAt(stored, path));
   const kept = canonical(
-    /** @type {Terms} */ ({ ...mixed, makeGoods: Object.keys(mixed.makeGoods ?? {}) }),
+    /** @type {Terms} */ ({
+      ...mixed,
+      videos: [...new Set([...old.videos, ...terms.videos])].filter((video) =>
+        termAt(mixed, `videos/${video}`),
+      ),
+      makeGoods: Object.keys(mixed.makeGoods ?? {}),
+    }),
   );
   if (faultsOf(kept).length === 0) return kept;
   const { creator, videos, startsAt, makeGoods } = kept;
@@ -102,38 +139,58 @@ function withStoredTerms(terms, old, fields) {
 /**
  * Keeps each correction that a row would undo, and warns of it, until the user has said which holds.
  * @param {Placed[]} placed are changed
- * @param {Correction[]} corrections
+ * @param {Pick<SheetContext, 'corrections' | 'removedDeals'>} context
  * @param {{ exported: boolean, changesCurrency: boolean }} sheet
  * @param {Memory} memory
  * @returns {Warning[]}
  */
-export function guardCorrections(placed, corrections, sheet, { choices, remembered, remember }) {
+export function guardCorrections(placed, { corrections, removedDeals }, sheet, memory) {
+  const { choices, remembered, remember } = memory;
   const byDeal = groupBy(corrections, ({ dealId }) => dealId);
+  const findRemoved = removedDealFinder(removedDeals);
   const accepted = new Set(itemsOf(choices.accept));
   const chosen = new Set(itemsOf(choices.keepDeals));
   /** @type {Map<string, string[]>} by deal, the values that the user has chosen to pass over */
   const answers = new Map(recalled(remembered, 'keptCorrections'));
 
-  const warnings = placed.flatMap((place) => {
-    const { row, old, whole } = place;
-    const own = old && byDeal.get(old.id);
-    if (whole || !old || !own) return [];
+  const doubted = placed.flatMap((place) => {
+    const { old, whole, terms } = place;
+    if (whole || !old) return [];
+    /** @type {Change[]} */
+    const changes = [...(byDeal.get(old.id) ?? [])];
+    // A deal that was removed and entered again is a correction of the one that went.
+    const removed = findRemoved(terms);
+    if (removed) changes.push({ byHand: true, from: removed, to: old });
+    if (changes.length === 0) return [];
     const before = answers.get(old.id) ?? [];
     answers.delete(old.id);
-    const accepting = `${CODE}:${old.id}`;
-    if (accepted.has(CODE) || accepted.has(accepting)) return [];
+    if (accepted.has(CODE) || accepted.has(`${CODE}:${old.id}`)) return [];
+    const returning = videosOnlyIn(terms.videos, old.videos, changes, 'from');
+    return { place, old, changes, before, returning };
+  });
+  // A video that the sheet gives to another deal goes there, unless that too undoes a correction.
+  const given = new Set(placed.flatMap(({ terms }) => terms.videos));
+  for (const { returning } of doubted) for (const video of returning) given.delete(video);
 
+  const warnings = doubted.flatMap(({ place, old, changes, before, returning }) => {
+    const { row } = place;
     const terms = canonical(place.terms);
-    // A stored amount means nothing in another currency.
-    const putBack = termsPutBack(old, terms, own).filter(
-      (field) => !(sheet.changesCurrency && holdsAmounts(field)),
-    );
-    /** @param {(typeof putBack)[number]} field */
+    const leaving = videosOnlyIn(old.videos, terms.videos, changes, 'to');
+    const putBack = [
+      // A stored amount means nothing in another currency.
+      ...termsPutBack(old, terms, changes).filter(
+        ({ isMoney }) => !(sheet.changesCurrency && isMoney),
+      ),
+      ...returning.map((video) => videoPutBack(video, 'in')),
+      ...leaving.flatMap((video) => (given.has(video) ? [] : videoPutBack(video, 'out'))),
+    ];
+    /** @param {PutBack} field */
     const answerFor = ({ path, value }) => `${nameKey(terms.creator ?? '')} ${path} ${value}`;
     const kept = putBack.filter((field) => chosen.has(old.id) || before.includes(answerFor(field)));
     // A change to a settled amount is refused with both amounts, which says more than this could.
+    const isSettled = byDeal.get(old.id)?.[0].isSettled;
     const held = putBack.filter(
-      (field) => kept.includes(field) || !own[0].isSettled || field.path === 'netDays',
+      (field) => kept.includes(field) || !isSettled || field.video || field.path === 'netDays',
     );
     // An export does not show that the user's own sheet has caught up.
     const after = new Set([...(sheet.exported ? before : []), ...kept.map(answerFor)]);
@@ -149,7 +206,7 @@ export function guardCorrections(placed, corrections, sheet, { choices, remember
       deals: [old.id],
       answers: [
         { label: 'Yes, keep the correction', parameter: 'keepDeals', value: old.id },
-        { label: 'No, the sheet is right', parameter: 'accept', value: accepting },
+        { label: 'No, the sheet is right', parameter: 'accept', value: `${CODE}:${old.id}` },
       ],
     });
   });

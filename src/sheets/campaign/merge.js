@@ -7,11 +7,12 @@ import { badItem } from '../answers.js';
 import { showWarnings } from '../warnings.js';
 import { guardCorrections } from './corrections.js';
 import { placeDeals } from './placing.js';
+import { guardRemovals } from './removals.js';
 import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Correction } from '../../deals/correction-queries.js' */
-/** @import { DraftTerms } from '../../deals/terms.js' */
+/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Warning } from '../warnings.js' */
@@ -52,6 +53,7 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @property {Record<string, string> | null} remembered from the collection's last sheet
  * @property {Set<string>} keepIds the deals that have settlements, payments, corrections or found videos
  * @property {Correction[]} corrections
+ * @property {Terms[]} removedDeals those that someone has removed by hand, latest first
  * @property {string[]} correctedCurrencies those that someone has replaced by hand
  * @property {boolean} [strict] whether a warning refuses the sheet
  */
@@ -105,7 +107,8 @@ export function mergeSheet(before, sheet, context) {
     ? []
     : [
         ...guardLosses(placed, before.deals, sheet, memory),
-        ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),
+        ...guardRemovals(placed, context.removedDeals, sheet, memory),
+        ...guardCorrections(placed, context, { ...sheet, changesCurrency }, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);

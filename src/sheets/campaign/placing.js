@@ -21,7 +21,7 @@ import { matchRows } from './matching.js';
  * @param {Choices} remember is added to
  * @returns {Placed[]}
  */
-export function placeDeals(stored, sheet, { remembered, keepIds }, remember) {
+export function placeDeals(stored, sheet, { remembered, keepIds, corrections }, remember) {
   const { entries, fields } = sheet;
   const deals = entries.filter(({ kind }) => kind === 'deal');
   const drafts = deals.map(({ terms }) => terms);
@@ -32,6 +32,7 @@ export function placeDeals(stored, sheet, { remembered, keepIds }, remember) {
   const claimed = claimedBy(unread, stored, drafts);
   const open = stored.filter((deal) => !claimed.has(deal));
   const matches = matchRows(deals, open, sheet, new Map(recalled(remembered, 'aliases')));
+  matchByFormerVideos(deals, open, corrections, matches);
 
   const storedIds = new Set(stored.map(({ id }) => id));
   const nameFor = dealNamer([...storedIds, ...drafts.flatMap(({ id }) => id ?? [])]);
@@ -78,6 +79,30 @@ export function placeDeals(stored, sheet, { remembered, keepIds }, remember) {
     }
   }
   return placed.sort((a, b) => a.row - b.row);
+}
+
+/**
+ * A row that has only videos to go by still finds a deal whose videos were replaced by hand.
+ * @param {SheetEntry[]} rows
+ * @param {Terms[]} stored
+ * @param {SheetContext['corrections']} corrections
+ * @param {Map<SheetEntry, Terms | undefined>} matches is added to
+ */
+function matchByFormerVideos(rows, stored, corrections, matches) {
+  /** @type {Map<string, string>} */
+  const formerHolders = new Map();
+  for (const { dealId, from } of corrections.filter(({ byHand }) => byHand).toReversed())
+    for (const video of from.videos ?? []) formerHolders.set(video, dealId);
+  if (formerHolders.size === 0) return;
+  const taken = new Set(matches.values());
+  const free = new Map(stored.filter((deal) => !taken.has(deal)).map((deal) => [deal.id, deal]));
+  for (const row of rows) {
+    if (matches.has(row) || row.terms.id || row.terms.creator) continue;
+    const deal = row.terms.videos
+      .map((video) => free.get(formerHolders.get(video) ?? ''))
+      .find(Boolean);
+    if (deal && free.delete(deal.id)) matches.set(row, deal);
+  }
 }
 
 /** @param {SheetEntry[]} entries */
