@@ -9,6 +9,8 @@
  * @typedef {{ dealId: string, isSettled: boolean, byHand: boolean, from: Partial<Terms>, to: Partial<Terms> }} Correction
  */
 
+/** @typedef {Omit<Correction, 'isSettled'> & { action: string }} DealEntry */
+
 const MOST_CORRECTIONS = 100_000;
 
 /**
@@ -46,39 +48,56 @@ function sidesOf(changes) {
 }
 
 /**
- * The entries of one kind that were made by hand since a collection was last made, latest first.
- * @type {(db: Queries, collectionId: string, action: string) => Promise<ReturnType<typeof sidesOf>[]>}
- */
-async function listByHand(db, collectionId, action) {
-  /** @type {{ action: string, changes: string }[]} */
-  const rows = await db.all(
-    `SELECT action, changes FROM trail WHERE collection_id = ?
-       AND (action = 'collection.removed' OR action = ? AND by_hand = 1) ORDER BY id DESC LIMIT ?`,
-    collectionId,
-    action,
-    MOST_CORRECTIONS,
-  );
-  const removal = rows.findIndex((row) => row.action === 'collection.removed');
-  return (removal < 0 ? rows : rows.slice(0, removal)).map(({ changes }) => sidesOf(changes));
-}
-
-/**
- * The last terms of a collection's deals that were removed by hand, latest first.
+ * What `followRemovals` needs of a collection's trail, oldest first. It is empty if no deal was
+ * removed by hand.
  * @param {Queries} db
  * @param {string} collectionId
+ * @returns {Promise<DealEntry[]>}
  */
-export async function listRemovedDeals(db, collectionId) {
-  const entries = await listByHand(db, collectionId, 'deal.removed');
-  return entries.map(({ from }) => /** @type {Terms} */ (from));
+export async function listDealEntries(db, collectionId) {
+  const removal =
+    "SELECT id FROM trail WHERE collection_id = ? AND action = 'deal.removed' AND by_hand = 1 LIMIT 1";
+  if ((await db.all(removal, collectionId)).length === 0) return [];
+  /** @type {{ action: string, dealId: string, byHand: number | null, changes: string }[]} */
+  const rows = await db.all(
+    `SELECT action, deal_id AS "dealId", by_hand AS "byHand", changes FROM trail WHERE collection_id = ?
+       AND (action IN ('collection.removed', 'deal.removed') OR action IN ('deal.created', 'deal.changed') AND by_hand = 1)
+     ORDER BY id DESC LIMIT ?`,
+    collectionId,
+    MOST_CORRECTIONS,
+  );
+  return sinceLastMade(rows)
+    .map(({ action, dealId, byHand, changes }) => ({
+      action,
+      dealId,
+      byHand: byHand === 1,
+      ...sidesOf(changes),
+    }))
+    .reverse();
 }
 
 /**
- * The currencies of a collection that were replaced by hand.
+ * @template {{ action: string }} Row
+ * @param {Row[]} rows of a collection's trail, latest first
+ */
+function sinceLastMade(rows) {
+  const removal = rows.findIndex(({ action }) => action === 'collection.removed');
+  return removal < 0 ? rows : rows.slice(0, removal);
+}
+
+/**
+ * The currencies of a collection that were replaced by hand, since it was last made.
  * @param {Queries} db
  * @param {string} collectionId
  * @returns {Promise<string[]>}
  */
 export async function listCorrectedCurrencies(db, collectionId) {
-  const entries = await listByHand(db, collectionId, 'collection.changed');
-  return entries.flatMap(({ from }) => from.currency ?? []);
+  /** @type {{ action: string, changes: string }[]} */
+  const rows = await db.all(
+    `SELECT action, changes FROM trail INDEXED BY trail_deal WHERE deal_id IS NULL AND collection_id = ?
+       AND (action = 'collection.removed' OR action = 'collection.changed' AND by_hand = 1) ORDER BY id DESC LIMIT ?`,
+    collectionId,
+    MOST_CORRECTIONS,
+  );
+  return sinceLastMade(rows).flatMap(({ changes }) => sidesOf(changes).from.currency ?? []);
 }

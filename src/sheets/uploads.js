@@ -7,9 +7,10 @@ import { checkCollection } from '../collections/preconditions.js';
 import {
   listCorrectedCurrencies,
   listCorrections,
-  listRemovedDeals,
+  listDealEntries,
 } from '../deals/correction-queries.js';
 import { recordedDeals } from '../deals/record-queries.js';
+import { followRemovals } from '../deals/removed-deals.js';
 import { canonical } from '../deals/term-fields.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
@@ -48,12 +49,13 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   const recorded = await recordedDeals(db, target.id);
   const finds = await findsIn(db, target.id);
   const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
-  const corrections = await listCorrections(db, target.id);
+  const removals = followRemovals(await listDealEntries(db, target.id));
+  const corrections = [...(await listCorrections(db, target.id)), ...removals.corrections];
   const merged = mergeSheet(known, sheet, {
     remembered,
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
-    removedDeals: await listRemovedDeals(db, target.id),
+    findRemoved: removals.findRemoved,
     correctedCurrencies: await listCorrectedCurrencies(db, target.id),
     strict,
   });

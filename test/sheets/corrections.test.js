@@ -174,7 +174,7 @@ testOnEachDatabase('a deal that was removed by hand is asked about', async (t, d
   await api.delete(bo);
   for (const sheet of [OLD, sheetWith(5000, { video: 'TBD' })])
     t.hasStrict(await send(sheet), asked);
-  for (const query of ['?strict=false', '?skipRows=3', '']) {
+  for (const query of ['?strict=false', '?accept=stays_removed:3', '']) {
     t.equal((await send(OLD, query)).status, 200, query);
     t.hasStrict(await cost(), { total: 700 });
   }
@@ -182,7 +182,7 @@ testOnEachDatabase('a deal that was removed by hand is asked about', async (t, d
   await api.delete('/collections/c');
   t.equal((await send(OLD)).status, 201, 'a new campaign has no past');
   await api.delete(bo);
-  for (const query of ['?accept=restores_deal:bo', ''])
+  for (const query of ['?accept=restores_deal:3', ''])
     t.equal((await send(OLD, query)).status, 200);
   t.hasStrict(await cost(), { total: 5700 });
 });
@@ -199,7 +199,7 @@ t.test('so is a booked one, unless a sheet removed it', async (t) => {
 t.test('a deal that was removed and entered again is a correction', async (t) => {
   const { api, send, deal } = await startFromSheet(t);
   await api.delete(bo);
-  await api.put(bo, { creator: 'Bo', videos: [B], fee: 3000, windowDays: 1 });
+  await api.put(bo, { creator: 'Bo', videos: [B], fee: 3000, windowDays: 1, netDays: 30 });
   t.hasStrict(await send(OLD), ASKED);
   for (const query of ['?keepDeals=bo', '']) t.equal((await send(OLD, query)).status, 200);
   t.hasStrict(await deal('bo'), { fee: 3000 });
@@ -249,3 +249,43 @@ testOnEachDatabase(
     t.hasStrict(await deal('bo'), { fee: 2000 }, 'a booked deal whose row has gained an id');
   },
 );
+
+t.test('a removal does not end the corrections before it', async (t) => {
+  const { api, send } = await startFromSheet(t);
+  await api.patch(bo, { videos: [C], fee: 4000 });
+  await api.delete(bo);
+  t.hasStrict((await send(OLD)).body, { warnings: [{ code: 'restores_deal' }] });
+  for (const fee of [3000, 2000]) {
+    await api.delete(bo);
+    await api.put(bo, { creator: 'Bo', videos: [C], fee, windowDays: 1, netDays: 30 });
+    t.match((await send(OLD)).body.detail, /back to 5,000, and video .* back in/);
+  }
+});
+
+t.test('leaving out a removed deal leaves out no other', async (t) => {
+  const { api, send, deal, get } = await startFromSheet(t);
+  await api.delete(bo);
+  await send(OLD, '?accept=stays_removed:3');
+  t.hasStrict((await send(sheetWith(800))).body, { warnings: [{ code: 'restores_deal' }] });
+  await api.put(bo, { creator: 'Bo', videos: [B], fee: 3000, windowDays: 1, netDays: 30 });
+  await send(await get('/collections/c/report.csv'));
+  t.equal((await send(sheetWith(3500))).status, 200);
+  t.hasStrict(await deal('bo'), { fee: 3500 });
+});
+
+t.test('a kept video is asked about again when its row has another', async (t) => {
+  const { api, send } = await startFromSheet(t);
+  await api.patch(bo, { videos: [C] });
+  await send(OLD, '?keepDeals=bo');
+  t.hasStrict(await send(sheetWith(5000, { video: 'v000000009A' })), ASKED);
+});
+
+t.test('a removal corrects no deal that a sheet made', async (t) => {
+  const { api, send } = await startFromSheet(t);
+  await api.put(`${bo}2`, { creator: 'Bo', videos: [], fee: 900 });
+  await api.delete(`${bo}2`);
+  for (const sheet of [sheetWith(900, { video: C }), OLD]) t.equal((await send(sheet)).status, 200);
+  await api.delete(bo);
+  await send(OLD, '?accept=restores_deal');
+  for (const sheet of [sheetWith(4000), OLD]) t.equal((await send(sheet)).status, 200);
+});

@@ -23,7 +23,7 @@ export async function send(
     remembered: remembered ?? null,
     keepIds: new Set(recorded),
     corrections: [],
-    removedDeals: [],
+    findRemoved: () => undefined,
     correctedCurrencies: [],
     strict,
   };

@@ -15,7 +15,6 @@ import { itemsOf, memorised, recalled } from '../answers.js';
 import { quoted } from '../cells/question.js';
 import { cellOfTerm } from '../cells/term-cells.js';
 import { warning } from '../warnings.js';
-import { removedDealFinder } from './removals.js';
 import { blankedPrices } from './resending.js';
 
 /** @import { Correction } from '../../deals/correction-queries.js' */
@@ -23,7 +22,6 @@ import { blankedPrices } from './resending.js';
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { Warning } from '../warnings.js' */
-/** @import { SheetContext } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
 const CODE = 'undoes_correction';
@@ -31,7 +29,6 @@ const CODE = 'undoes_correction';
 /** A row's id and name say which deal it is, so the sheet decides those. */
 const WATCHED = TERM_FIELDS.filter(({ section }) => section !== 'deal');
 
-/** @typedef {Pick<Correction, 'byHand' | 'from' | 'to'>} Change */
 /** @typedef {{ path: string, words: string, value: string, isMoney?: boolean, video?: string }} PutBack */
 
 /** @param {string[] | undefined} videos */
@@ -49,7 +46,7 @@ const jsonAt = (terms, { path }) => JSON.stringify(termAt(terms, path) ?? null);
 /**
  * The terms to which a row gives a value that a correction replaced. One that says something of
  * each video counts once for each video that the deal keeps.
- * @type {(old: Terms, terms: Terms, corrections: Change[]) => PutBack[]}
+ * @type {(old: Terms, terms: Terms, corrections: Correction[]) => PutBack[]}
  */
 function termsPutBack(old, terms, corrections) {
   /** @type {string[]} these are asked about as `blanked_row` */
@@ -82,7 +79,7 @@ function termsPutBack(old, terms, corrections) {
 
 /**
  * The videos that one list has and another lacks, where a change by hand had it the other way.
- * @type {(one: string[], other: string[], changes: Change[], side: 'from' | 'to') => string[]}
+ * @type {(one: string[], other: string[], changes: Correction[], side: 'from' | 'to') => string[]}
  */
 function videosOnlyIn(one, other, changes, side) {
   /** @type {(some: string[] | undefined, others: string[] | undefined) => string[]} */
@@ -139,15 +136,13 @@ function withStoredTerms(terms, old, held) {
 /**
  * Keeps each correction that a row would undo, and warns of it, until the user has said which holds.
  * @param {Placed[]} placed are changed
- * @param {Pick<SheetContext, 'corrections' | 'removedDeals'>} context
+ * @param {Correction[]} corrections
  * @param {{ exported: boolean, changesCurrency: boolean }} sheet
  * @param {Memory} memory
  * @returns {Warning[]}
  */
-export function guardCorrections(placed, { corrections, removedDeals }, sheet, memory) {
-  const { choices, remembered, remember } = memory;
+export function guardCorrections(placed, corrections, sheet, { choices, remembered, remember }) {
   const byDeal = groupBy(corrections, ({ dealId }) => dealId);
-  const findRemoved = removedDealFinder(removedDeals);
   const accepted = new Set(itemsOf(choices.accept));
   const chosen = new Set(itemsOf(choices.keepDeals));
   /** @type {Map<string, string[]>} by deal, the values that the user has chosen to pass over */
@@ -155,13 +150,8 @@ export function guardCorrections(placed, { corrections, removedDeals }, sheet, m
 
   const doubted = placed.flatMap((place) => {
     const { old, whole, terms } = place;
-    if (whole || !old) return [];
-    /** @type {Change[]} */
-    const changes = [...(byDeal.get(old.id) ?? [])];
-    // A deal that was removed and entered again is a correction of the one that went.
-    const removed = findRemoved(terms);
-    if (removed) changes.push({ byHand: true, from: removed, to: old });
-    if (changes.length === 0) return [];
+    const changes = old && byDeal.get(old.id);
+    if (whole || !old || !changes) return [];
     const before = answers.get(old.id) ?? [];
     answers.delete(old.id);
     if (accepted.has(CODE) || accepted.has(`${CODE}:${old.id}`)) return [];
@@ -184,11 +174,12 @@ export function guardCorrections(placed, { corrections, removedDeals }, sheet, m
       ...returning.map((video) => videoPutBack(video, 'in')),
       ...leaving.flatMap((video) => (given.has(video) ? [] : videoPutBack(video, 'out'))),
     ];
-    /** @param {PutBack} field */
-    const answerFor = ({ path, value }) => `${nameKey(terms.creator ?? '')} ${path} ${value}`;
+    /** @param {PutBack} field an answer about a video holds only while the row has the same videos */
+    const answerFor = ({ path, value, video }) =>
+      `${nameKey(terms.creator ?? '')} ${video ? terms.videos.toSorted() : `${path} ${value}`}`;
     const kept = putBack.filter((field) => chosen.has(old.id) || before.includes(answerFor(field)));
     // A change to a settled amount is refused with both amounts, which says more than this could.
-    const isSettled = byDeal.get(old.id)?.[0].isSettled;
+    const [{ isSettled }] = changes;
     const held = putBack.filter(
       (field) => kept.includes(field) || !isSettled || field.video || field.path === 'netDays',
     );

@@ -53,7 +53,7 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @property {Record<string, string> | null} remembered from the collection's last sheet
  * @property {Set<string>} keepIds the deals that have settlements, payments, corrections or found videos
  * @property {Correction[]} corrections
- * @property {Terms[]} removedDeals those that someone has removed by hand, latest first
+ * @property {(terms: Terms) => Terms | undefined} findRemoved the deal removed by hand that these would bring back
  * @property {string[]} correctedCurrencies those that someone has replaced by hand
  * @property {boolean} [strict] whether a warning refuses the sheet
  */
@@ -72,6 +72,7 @@ const ABOUT_DEALS = [
   'addedDeals',
   'keptDeals',
   'keptCorrections',
+  'keptRemovals',
   'lostPrices',
   'doubtedAgreements',
 ];
@@ -107,8 +108,8 @@ export function mergeSheet(before, sheet, context) {
     ? []
     : [
         ...guardLosses(placed, before.deals, sheet, memory),
-        ...guardRemovals(placed, context.removedDeals, sheet, memory),
-        ...guardCorrections(placed, context, { ...sheet, changesCurrency }, memory),
+        ...guardRemovals(placed, context.findRemoved, sheet, memory),
+        ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);

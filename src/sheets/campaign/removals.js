@@ -1,65 +1,59 @@
 // An old sheet must not bring back a deal that was removed by hand.
 import { dealInWords } from '../../deals/deal-names.js';
-import { dealsByVideo } from '../../deals/video-holders.js';
-import { nameKey } from '../../platform/text.js';
-import { itemsOf } from '../answers.js';
+import { dealTag } from '../../deals/deal.js';
+import { canonical } from '../../deals/term-fields.js';
+import { itemsOf, memorised, recalled } from '../answers.js';
 import { warning } from '../warnings.js';
 
-/** @import { Terms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { Warning } from '../warnings.js' */
-/** @import { Sheet } from './merge.js' */
+/** @import { Sheet, SheetContext } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
 const CODE = 'restores_deal';
 
 /**
- * Finds the removed deal that a row's terms stand for: by a video, or by name if either has none.
- * @param {Terms[]} removed latest first
- * @returns {(terms: Terms) => Terms | undefined}
- */
-export function removedDealFinder(removed) {
-  const inOrder = removed.toReversed();
-  const byVideo = dealsByVideo(inOrder);
-  /** @param {Terms} terms */
-  const nameOf = ({ creator, id }) => nameKey(creator ?? id);
-  /** @param {Terms[]} deals */
-  const byName = (deals) => new Map(deals.map((deal) => [nameOf(deal), deal]));
-  const all = byName(inOrder);
-  const booked = byName(inOrder.filter(({ videos }) => videos.length === 0));
-  return (terms) =>
-    terms.videos.map((video) => byVideo.get(video)).find(Boolean) ??
-    (terms.videos.length === 0 ? all : booked).get(nameOf(terms));
-}
-
-/**
- * Leaves out each new deal that was removed by hand, and warns of it, until the user wants it back.
+ * Leaves out each new deal that was removed by hand, and warns of it until the user has said whether
+ * it comes back. That it stays removed is remembered for as long as its row has the same terms.
  * @param {Placed[]} placed is changed
- * @param {Terms[]} removed
+ * @param {SheetContext['findRemoved']} findRemoved
  * @param {Sheet} sheet
  * @param {Memory} memory
  * @returns {Warning[]}
  */
-export function guardRemovals(placed, removed, { entries }, { choices }) {
+export function guardRemovals(
+  placed,
+  findRemoved,
+  { exported },
+  { choices, remembered, remember },
+) {
   const accepted = new Set(itemsOf(choices.accept));
-  if (removed.length === 0 || accepted.has(CODE)) return [];
-  const findRemoved = removedDealFinder(removed);
-  const rowsFrom = new Map(entries.map(({ rows }) => [rows[0], rows]));
-  return placed.splice(0).flatMap((place) => {
-    const deal = place.old ? undefined : findRemoved(place.terms);
-    const accepting = `${CODE}:${deal?.id}`;
-    if (!deal || accepted.has(accepting)) {
+  const before = new Set(recalled(remembered, 'keptRemovals'));
+  // An export does not show that the user's own sheet has caught up.
+  const after = new Set(exported ? before : []);
+
+  const warnings = placed.splice(0).flatMap((place) => {
+    const { row, old, terms } = place;
+    const removed = old ? undefined : findRemoved(terms);
+    const [restoring, leaving] = [`${CODE}:${row}`, `stays_removed:${row}`];
+    if (!removed || accepted.has(CODE) || accepted.has(restoring)) {
       placed.push(place);
       return [];
     }
-    const rows = rowsFrom.get(place.row) ?? [place.row];
+    const answer = dealTag(canonical({ ...terms, id: removed.id }), null);
+    if (accepted.has(leaving) || before.has(answer)) {
+      after.add(answer);
+      return [];
+    }
     return warning(CODE, {
-      detail: `Row ${place.row} would bring back ${dealInWords(deal)}, which was removed by hand. Is the sheet out of date?`,
-      rows,
+      detail: `Row ${row} would bring back ${dealInWords(removed)}, which was removed by hand. Is the sheet out of date?`,
+      rows: [row],
       answers: [
-        { label: 'Yes, leave it out', parameter: 'skipRows', value: rows.join() },
-        { label: 'No, bring it back', parameter: 'accept', value: accepting },
+        { label: 'Yes, leave it out', parameter: 'accept', value: leaving },
+        { label: 'No, bring it back', parameter: 'accept', value: restoring },
       ],
     });
   });
+  remember.keptRemovals = memorised(after);
+  return warnings;
 }
