@@ -161,7 +161,7 @@ t.test(
     t.match((await stored()).deals[0], { fee: 700, guaranteedViews: undefined });
 
     await page.goto('/campaigns/a/edit');
-    await page.getByLabel('Or paste').fill(`Creator,Link,Fee\nCy,https://youtu.be/${a},5`);
+    await page.getByLabel('Or paste').fill(`Creator,Link,Fee\nCy,${a} ${b},5`);
     await press(page, 'Preview');
     await page.locator('#save').waitFor();
     await api.put('/collections/a/deals/di', { creator: 'Di Sample', fee: 1 });
