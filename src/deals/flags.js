@@ -14,6 +14,7 @@ import { priceKey } from './term-fields.js';
 /**
  * @typedef {object} FlagType
  * @property {string} label on pages
+ * @property {'bad' | 'warn'} tone its colour there
  * @property {(deal: FlagFacts) => unknown} cause falsy unless the flag applies. When it changes, a
  *   flag that was set aside comes back
  * @property {(deal: FlagFacts) => string} detail changes when the cause grows worse, as a dismissal may name it
@@ -35,12 +36,14 @@ const balanceInWords = (deal) =>
 export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   payment_overdue: {
     label: 'Payment overdue',
+    tone: 'bad',
     cause: (deal) => deal.overdue && `${dueAtOf(deal)} ${deal.outcome.owed}`,
     detail: (deal) =>
       `${amountInWords({ owed: deal.overdue, currency: deal.currency })} was due on ${iso(Number(dueAtOf(deal))).slice(0, 10)}.`,
   },
   overpaid: {
     label: 'Overpaid',
+    tone: 'bad',
     cause: (deal) =>
       Number(balanceOf(deal)) < 0 &&
       `${deal.paid} ${deal.outcome.state === 'settled' && deal.outcome.owed}`,
@@ -49,12 +52,14 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   },
   priced_twice: {
     label: 'Priced twice',
+    tone: 'bad',
     cause: ({ sums }) => sums.twiceMark,
     detail: ({ sums }) =>
       `${ofVideos(sums.twice, 'is', 'are')} also priced by a deal in another campaign.`,
   },
   extra_video: {
     label: 'Extra video',
+    tone: 'bad',
     cause: ({ watch, sums, terms }) =>
       watch?.found?.length && Number(sums.paidVideos) > videosExpected(terms) && sums.videos,
     detail: ({ watch, terms }) =>
@@ -62,12 +67,14 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   },
   sheet_warning: {
     label: 'Sheet warning',
+    tone: 'warn',
     cause: ({ sheetWarning }) => sheetWarning,
     detail: ({ sheetWarning }) =>
       `Its sheet was imported with an unanswered warning: ${sheetWarning}. Import the sheet again to answer it.`,
   },
   price_overridden: {
     label: 'New price not applied',
+    tone: 'warn',
     cause: ({ priceWhenAgreed, terms }) => priceWhenAgreed && priceKey(terms),
     detail({ terms, sums, currency }) {
       const { owed: agreed, ...rest } = terms.agreed ?? {};
@@ -77,28 +84,33 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   },
   never_public: {
     label: 'Never public',
+    tone: 'warn',
     cause: ({ sums }) => sums.neverPublicMark,
     detail: ({ sums }) => `${ofVideos(sums.neverPublic, 'has', 'have')} not been seen public.`,
   },
   video_unavailable: {
     label: 'Video gone',
+    tone: 'bad',
     cause: ({ sums }) => sums.goneMark,
     detail: ({ sums }) => `${ofVideos(sums.gone, 'has', 'have')} been deleted or made private.`,
   },
   video_blocked: {
     label: 'Video blocked',
+    tone: 'bad',
     cause: ({ sums }) => sums.hidingMark,
     detail: ({ sums }) =>
       `${ofVideos(sums.hiding, 'has', 'have')} been blocked everywhere, or begun to hide views as members-only videos do.`,
   },
   check_failed: {
     label: 'Link or label missing',
+    tone: 'bad',
     cause: ({ sums }) => sums.failedMark,
     detail: ({ sums }) =>
       `${some(Number(sums.failed), 'link, code or label that was agreed is', 'links, codes or labels that were agreed are')} missing from its ${sums.videos === 1 ? 'video' : 'videos'}.`,
   },
   at_risk: {
     label: 'Guarantee at risk',
+    tone: 'warn',
     cause: ({ forecast, terms: { guaranteedViews = 0 } }) =>
       forecast && forecast.high < guaranteedViews && guaranteedViews,
     detail: ({ forecast, terms }) =>
@@ -106,29 +118,34 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   },
   video_overdue: {
     label: 'Video overdue',
+    tone: 'bad',
     cause: ({ late, terms }) => late && terms.publishBy,
     detail: ({ terms }) =>
       `A video was due by ${terms.publishBy?.slice(0, 10)}, and is still awaited.`,
   },
   upload_suggested: {
     label: 'Upload to review',
+    tone: 'warn',
     cause: ({ watch }) => watch?.suggestions[0]?.video,
     detail: ({ watch }) =>
       `Its channel has ${some(Number(watch?.suggestions.length), 'upload')} that may be for it, to accept or dismiss. The newest is “${watch?.suggestions[0].title ?? watch?.suggestions[0].video}”.`,
   },
   channel_unknown: {
     label: 'Channel not watched',
+    tone: 'warn',
     cause: ({ watch }) => watch?.fault && watch.channel,
     detail: ({ watch }) => String(watch?.fault),
   },
   guarantee_missed: {
     label: 'Guarantee missed',
+    tone: 'bad',
     cause: missedBy,
     detail: ({ terms, outcome }) =>
       `It is ${some(Number(outcome.guarantee?.shortfall), 'view')} short of the ${numberInWords(Number(terms.guaranteedViews))} guaranteed.`,
   },
   make_good_owed: {
     label: 'Make-good owed',
+    tone: 'warn',
     cause: (deal) =>
       deal.terms.onShortfall === 'makeGood' &&
       deal.sums.videos === deal.sums.paidVideos &&
@@ -138,6 +155,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   },
   unresolved: {
     label: 'Unresolved',
+    tone: 'warn',
     cause: ({ outcome, terms, sums }) =>
       outcome.state === 'unresolved' && `${hasPrice(terms)} ${sums.unknown}`,
     detail: ({ terms }) =>

@@ -1,8 +1,8 @@
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
+import { endOfDate } from '../platform/time.js';
 import { runsLinkIntoWords } from './descriptions/search.js';
 import { TERM_FIELDS, termAt } from './term-fields.js';
 import { MAX_DEAL_VIDEOS, MAX_PAIRS } from './terms.js';
-import { endOfDate } from './watch.js';
 
 /** @import { DraftTerms, PairPart, Term } from './terms.js' */
 

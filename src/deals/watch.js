@@ -1,5 +1,5 @@
 // A deal's wait for its videos, and which of a channel's uploads are its own.
-import { DAY } from '../platform/time.js';
+import { endOfDate } from '../platform/time.js';
 import { channelKey } from '../videos/channel-names.js';
 import { findInDescription, identifiesSponsor } from './descriptions/search.js';
 import { videosExpected } from './outcome.js';
@@ -46,15 +46,6 @@ export function watchedChannel(deal) {
 export function videoDueAt(deal) {
   const { publishBy } = deal.terms;
   return publishBy && videosAwaited(deal) > 0 ? endOfDate(publishBy) : null;
-}
-
-/**
- * A date alone is stored as its midnight, and what is due by it has all of that day.
- * @param {string} time
- */
-export function endOfDate(time) {
-  const at = Date.parse(time);
-  return at % DAY === 0 ? at + DAY : at;
 }
 
 /** @param {Watched} deal */

@@ -39,3 +39,12 @@ export function parseTime(text) {
   // Date.parse turns 30 February into March.
   return iso(Date.parse(date)).startsWith(date) ? time : null;
 }
+
+/**
+ * A date alone is stored as its midnight, and what is due by it has all of that day.
+ * @param {string} time
+ */
+export function endOfDate(time) {
+  const at = Date.parse(time);
+  return at % DAY === 0 ? at + DAY : at;
+}

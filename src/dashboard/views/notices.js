@@ -78,7 +78,7 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
   ];
   const flags = FLAG_CODES.filter((code) => costSums[code]).map((code) => ({
     code,
-    tone: toneOf(code),
+    tone: FLAG_TYPES[code].tone,
     brief: `${FLAG_TYPES[code].label}: ${some(Number(costSums[code]), 'deal')}`,
   }));
   const others = all
@@ -105,29 +105,11 @@ export function doubtsOf({ awaiting = 0, unsure = 0, at_risk: atRisk = 0, unchec
 }
 
 /**
- * @param {FlagCode} code
- * @returns {Notice['tone']}
- */
-function toneOf(code) {
-  return [
-    'never_public',
-    'unresolved',
-    'make_good_owed',
-    'sheet_warning',
-    'price_overridden',
-    'at_risk',
-    'upload_suggested',
-    'channel_unknown',
-  ].includes(code)
-    ? 'warn'
-    : 'bad';
-}
-
-/**
  * A flag as a page shows it.
  * @template {{ code: FlagCode }} Shown
  * @param {Shown} flag
  */
 export function flagOnPage(flag) {
-  return { ...flag, label: FLAG_TYPES[flag.code].label, tone: toneOf(flag.code) };
+  const { label, tone } = FLAG_TYPES[flag.code];
+  return { ...flag, label, tone };
 }
