@@ -8,6 +8,10 @@
  * @property {string} [channelTitle]
  * @property {number} [publishedAt]
  * @property {number} [actualStartTime]
+ * @property {number} [seconds] its duration
+ * @property {keyof typeof ASPECTS} [shape]
+ * @property {boolean} [live] whether it is a stream that is on air, and so has no duration yet
+ * @property {{ from: number, to: number, views: number }} [glitch] a wrong count of views, shown for a while
  * @property {number} [views]
  * @property {number} [likes]
  * @property {number} [comments]
@@ -36,6 +40,9 @@
 
 export const VIDEO_ID = /^[\w-]{11}$/;
 export const CHANNEL_ID = /^UC[\w-]{22}$/;
+
+/** Each shape's width for a height of 1. YouTube does not know that of every video. */
+export const ASPECTS = { wide: 16 / 9, square: 1, upright: 9 / 16, unknown: null };
 
 const DAY = 86_400_000;
 const FIRST_PUBLICATION = Date.UTC(2025, 9, 1);
@@ -97,6 +104,7 @@ export function describeVideo(id, overrides) {
     channelTitle: channel.title,
     publishedAt: FIRST_PUBLICATION + below((365 * DAY) / 1000, 4) * 1000,
     seconds: 60 + below(1500, 5),
+    shape: /** @type {keyof typeof ASPECTS} */ ('wide'),
     finalViews: Math.round(channel.typicalViews * 3 ** (2 * draw(seed, 6) - 1)),
     burstDays: 1 + 3 * draw(seed, 7),
     likeRate: 0.015 + 0.04 * draw(seed, 8),
@@ -128,4 +136,17 @@ export function countsOf(video, now) {
     likes: video.likes ?? Math.floor(views * video.likeRate),
     comments: video.comments ?? Math.floor(views * video.commentRate),
   };
+}
+
+/**
+ * The counts that the API gives, which are the true ones except during a glitch.
+ * @param {Video} video
+ * @param {number} now
+ */
+export function shownCountsOf(video, now) {
+  const { glitch } = video;
+  const counts = countsOf(video, now);
+  return glitch && glitch.from <= now && now < glitch.to
+    ? { ...counts, views: glitch.views }
+    : counts;
 }

@@ -37,6 +37,11 @@ const regionRestriction = reader('{ allowed } or { blocked }, with codes such as
   if (name === 'allowed') return { allowed: [...codes] };
   return name === 'blocked' ? { blocked: [...codes] } : undefined;
 });
+const glitch = reader('{ from, to, views }, with from before to', (value) => {
+  const { from, to, views } = readMembers(value, { from: time, to: time, views: count });
+  const isWhole = from != null && to != null && views != null;
+  return isWhole && from < to ? { from, to, views } : undefined;
+});
 const faultKind = oneOf(Object.keys(FAULTS));
 
 const VIDEO_MEMBERS = {
@@ -46,6 +51,10 @@ const VIDEO_MEMBERS = {
   channelTitle: text,
   publishedAt: time,
   actualStartTime: time,
+  seconds: count,
+  shape: oneOf(['wide', 'square', 'upright', 'unknown']),
+  live: flag,
+  glitch,
   views: count,
   likes: count,
   comments: count,

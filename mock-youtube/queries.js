@@ -69,7 +69,8 @@ export function answerQuery(world, method, ids, query) {
 
 /** @param {World} world */
 export function sampleReply(world) {
-  const list = listResource(SHAPES.videos, [world.video(SAMPLE_ID)], ['statistics'], world.now());
+  const request = { parts: ['statistics'], query: {}, now: world.now() };
+  const list = listResource(SHAPES.videos, [world.video(SAMPLE_ID)], request);
   return { code: 200, body: { ...list, pageInfo: { totalResults: 1, resultsPerPage: 1 } } };
 }
 
@@ -97,24 +98,26 @@ function checkRequest({ method, ids, parts, query }) {
  * @param {Request} request
  * @returns {Answer}
  */
-function listVideos(world, { method, ids, parts, now }) {
+function listVideos(world, request) {
+  const { method, ids, now } = request;
   const videos = ids
     .filter((id) => VIDEO_ID.test(id))
     .map(world.video)
     .filter((video) => world.isReturned(video, now));
   if (world.state.reversed) videos.reverse();
   if (method === 'batchGetStats') {
-    return { code: 200, body: listResource(SHAPES.batchGetStats, videos, parts, now) };
+    return { code: 200, body: listResource(SHAPES.batchGetStats, videos, request) };
   }
   const pageInfo = { totalResults: videos.length, resultsPerPage: videos.length };
-  return { code: 200, body: { ...listResource(SHAPES.videos, videos, parts, now), pageInfo } };
+  return { code: 200, body: { ...listResource(SHAPES.videos, videos, request), pageInfo } };
 }
 
 /**
  * @param {World} world
  * @param {Request} request
  */
-function listChannels(world, { ids, parts, query, now }) {
+function listChannels(world, request) {
+  const { ids, query, now } = request;
   const { channels, reversed } = world.state;
   const kind = query.forHandle === undefined ? 'username' : 'handle';
   const found = ids.flatMap(
@@ -125,7 +128,7 @@ function listChannels(world, { ids, parts, query, now }) {
       ...channel,
       videoCount: channel.videoCount ?? world.publicUploads(channel.id, now).length,
     }));
-    const list = listResource(SHAPES.channels, reversed ? counted.reverse() : counted, parts, now);
+    const list = listResource(SHAPES.channels, reversed ? counted.reverse() : counted, request);
     return found.length === 0 ? { ...list, items: undefined } : list;
   });
 }
@@ -134,7 +137,9 @@ function listChannels(world, { ids, parts, query, now }) {
  * @param {World} world
  * @param {Request} request
  */
-function listUploads(world, { ids: [playlistId], parts, query, now }) {
+function listUploads(world, request) {
+  const { query, now } = request;
+  const [playlistId] = request.ids;
   const ids = playlistId.startsWith('UU')
     ? world.publicUploads(`UC${playlistId.slice(2)}`, now)
     : [];
@@ -148,7 +153,7 @@ function listUploads(world, { ids: [playlistId], parts, query, now }) {
       position: start + n,
     }));
     if (world.state.reversed) items.reverse();
-    return listResource(SHAPES.playlistItems, items, parts, now);
+    return listResource(SHAPES.playlistItems, items, request);
   });
 }
 

@@ -1,6 +1,7 @@
-import { countsOf, hash, isUpcoming } from './catalogue.js';
+import { ASPECTS, hash, isUpcoming, shownCountsOf } from './catalogue.js';
 
 /** @import { Channel, Video } from './catalogue.js' */
+/** @import { Query } from './queries.js' */
 
 /** @typedef {'videos' | 'batchGetStats' | 'channels' | 'playlistItems'} Method */
 /** @typedef {Channel & { videoCount: number }} CountedChannel */
@@ -8,7 +9,7 @@ import { countsOf, hash, isUpcoming } from './catalogue.js';
 
 /**
  * @template T
- * @typedef {Record<string, (subject: T, now: number) => unknown>} Parts
+ * @typedef {Record<string, (subject: T, now: number, query: Query) => unknown>} Parts
  */
 
 /**
@@ -35,11 +36,41 @@ const thumbnails = (/** @type {string} */ id) => ({
  * @param {string} [hidden] what stands for a hidden count; by default it is left out
  */
 function statistics(video, now, hidden) {
-  const { views, likes, comments } = countsOf(video, now);
+  const { views, likes, comments } = shownCountsOf(video, now);
   return {
     viewCount: video.hideViews || video.membersOnly ? hidden : String(views),
     likeCount: video.hideLikes ? hidden : String(likes),
     commentCount: video.commentsOff ? hidden : String(comments),
+  };
+}
+
+/**
+ * A stream that is on air has a duration of nothing, and a premiere that is still to come has none.
+ * @param {Video} video
+ * @param {number} now
+ */
+function durationOf(video, now) {
+  const { live, seconds } = video;
+  if (live) return 'P0D';
+  if (isUpcoming(video, now)) return undefined;
+  const hours = Math.floor(seconds / 3600);
+  return `PT${hours ? `${hours}H` : ''}${Math.floor(seconds / 60) % 60}M${seconds % 60}S`;
+}
+
+/**
+ * Its size is given only if the shape is known, and the query bounds the player.
+ * @param {Video} video
+ * @param {Query} query
+ */
+function player({ id, shape }, { maxWidth, maxHeight }) {
+  const embedHtml = `<iframe src="https://player.invalid/${id}"></iframe>`;
+  const aspect = ASPECTS[shape];
+  if (!aspect || !(maxWidth || maxHeight)) return { embedHtml };
+  const height = Math.min(Number(maxHeight ?? Infinity), Number(maxWidth ?? Infinity) / aspect);
+  return {
+    embedHtml,
+    embedHeight: String(Math.round(height)),
+    embedWidth: String(Math.round(height * aspect)),
   };
 }
 
@@ -54,15 +85,15 @@ const VIDEO_PARTS = {
     thumbnails: thumbnails(video.id),
     channelTitle: video.channelTitle,
     categoryId: '22',
-    liveBroadcastContent: isUpcoming(video, now) ? 'upcoming' : 'none',
+    liveBroadcastContent: isUpcoming(video, now) ? 'upcoming' : video.live ? 'live' : 'none',
   }),
-  contentDetails: ({ seconds, regionRestriction }) => ({
-    duration: `PT${Math.floor(seconds / 60)}M${seconds % 60}S`,
+  contentDetails: (video, now) => ({
+    duration: durationOf(video, now),
     dimension: '2d',
     definition: 'hd',
     caption: 'false',
     licensedContent: false,
-    regionRestriction,
+    regionRestriction: video.regionRestriction,
     projection: 'rectangular',
   }),
   status: (video) => ({
@@ -76,7 +107,7 @@ const VIDEO_PARTS = {
   statistics: (video, now) =>
     video.noStatistics ? undefined : { ...statistics(video, now), favoriteCount: '0' },
   liveStreamingDetails(video, now) {
-    const start = video.actualStartTime;
+    const start = video.actualStartTime ?? (video.live ? video.publishedAt : undefined);
     if (isUpcoming(video, now)) {
       return { scheduledStartTime: iso(start ?? video.publishedAt + 7 * 86_400_000) };
     }
@@ -85,9 +116,9 @@ const VIDEO_PARTS = {
   },
   paidProductPlacementDetails: ({ paidPromotion }) =>
     paidPromotion === undefined ? undefined : { hasPaidProductPlacement: paidPromotion },
+  player: (video, _, query) => player(video, query),
   // Real parts that may be asked for, and that these videos have nothing in.
   localizations: nothing,
-  player: nothing,
   recordingDetails: nothing,
   topicDetails: nothing,
 };
@@ -146,7 +177,7 @@ const PLAYLIST_ITEM_PARTS = {
  * @param {Video} video
  * @param {number} now
  */
-const videoEtag = (video, now) => `${video.id}.${countsOf(video, now).views}`;
+const videoEtag = (video, now) => `${video.id}.${shownCountsOf(video, now).views}`;
 
 /**
  * @type {{ videos: Shape<Video>, batchGetStats: Shape<Video>,
@@ -187,14 +218,13 @@ export const SHAPES = {
  * @template {{ id: string }} T
  * @param {Shape<T>} shape
  * @param {T[]} subjects
- * @param {string[]} parts
- * @param {number} now
+ * @param {{ parts: string[], query: Query, now: number }} request
  */
-export function listResource(shape, subjects, parts, now) {
+export function listResource(shape, subjects, { parts, query, now }) {
   const items = subjects.map((subject) => {
     /** @type {{ etag: string, [part: string]: unknown }} */
     const item = { kind: shape.item, etag: shape.etag(subject, now), id: subject.id };
-    for (const part of parts) item[part] = shape.parts[part](subject, now);
+    for (const part of parts) item[part] = shape.parts[part](subject, now, query);
     return item;
   });
   return {

@@ -50,6 +50,7 @@ function track(id, seed) {
     channelTitle,
     publishedAt,
     startedAt: publishedAt,
+    format: /** @type {const} */ ('video'),
     blocked: null,
   };
   return {

@@ -78,6 +78,7 @@ async function checkVideo(client, id, mustContain) {
       ['Title', details?.title],
       ['Channel', details?.channelTitle],
       ['Status', details?.status],
+      ['Format', details?.format],
       ['Published', isoOrNull(details?.publishedAt ?? null)],
       ['Window starts', isoOrNull(details?.startedAt ?? null)],
     );

@@ -1,6 +1,6 @@
 import { removeCollection, replaceCollection } from './collection-commands.js';
 import { attachVideo, patchDeal, putDeal, removeDeal } from './one-deal-commands.js';
-import { addVideos, removeVideo, replaceVideos } from './video-list-commands.js';
+import { addVideos, removeVideo, swapVideo, replaceVideos } from './video-list-commands.js';
 
 /** @import { Heavy, Transaction } from '../platform/db/commit.js' */
 
@@ -17,6 +17,7 @@ export const editCommands = {
   replaceVideos,
   addVideos: inTurn(addVideos),
   removeVideo: inTurn(removeVideo),
+  swapVideo: inTurn(swapVideo),
   putDeal: inTurn(putDeal),
   patchDeal: inTurn(patchDeal),
   removeDeal: inTurn(removeDeal),

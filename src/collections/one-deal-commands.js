@@ -6,7 +6,8 @@ import { dealTag, noSuchDeal, showDeal } from '../deals/deal.js';
 import { guardDeals } from '../deals/guards.js';
 import { requireStanding } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
-import { badEntries } from '../platform/problems.js';
+import { MAX_DEAL_VIDEOS } from '../deals/terms.js';
+import { Problem, badEntries } from '../platform/problems.js';
 import { memberTable } from '../videos/video-queries.js';
 import { findOutline, saveOutline } from './collection-queries.js';
 import {
@@ -76,17 +77,37 @@ export async function removeDeal(tx, request) {
 }
 
 /**
+ * Where it replaces a make-good it is free too. Its window starts at its own publication.
+ * @type {(terms: Terms, video: string, inPlaceOf?: string) => Terms}
+ */
+function withVideo(terms, video, inPlaceOf) {
+  /** @param {string} own */
+  const replaced = (own) => (own === inPlaceOf ? video : own);
+  const starts = Object.entries(terms.startsAt ?? {}).filter(([own]) => own !== inPlaceOf);
+  return canonical({
+    ...terms,
+    videos: [...new Set([...terms.videos.map(replaced), video])],
+    makeGoods: terms.makeGoods?.map(replaced),
+    startsAt: Object.fromEntries(starts),
+  });
+}
+
+/**
  * Gives a deal an upload that was found or suggested for it.
  * @param {Transaction} tx
- * @param {DealEdit & { video: string }} request
+ * @param {DealEdit & { video: string, inPlaceOf?: string }} request
  * @returns {Promise<Saved>} as `putDeal` does
  */
 export async function attachVideo(tx, request) {
-  const { id, deal, video } = request;
+  const { id, deal, video, inPlaceOf } = request;
   const stored = await requireDeal(tx, request);
-  const { videos } = stored.row.terms;
-  const isNew = !videos.includes(video);
-  const terms = { ...stored.row.terms, videos: isNew ? [...videos, video] : videos };
+  const was = stored.row.terms;
+  const isNew = !was.videos.includes(video);
+  if (isNew && inPlaceOf && !was.videos.includes(inPlaceOf))
+    throw new Problem('video_not_found', `Deal "${deal}" has no video ${inPlaceOf} to replace.`);
+  const terms = withVideo(was, video, inPlaceOf);
+  if (terms.videos.length > MAX_DEAL_VIDEOS)
+    throw new Problem('too_large', `A deal holds at most ${MAX_DEAL_VIDEOS} videos.`);
   const etag = await saveDeal(tx, request, stored, terms);
   if (isNew) await findTable.put(tx, [{ collectionId: id, videoId: video, dealId: deal }]);
   return { created: false, etag, json: JSON.stringify(terms) };

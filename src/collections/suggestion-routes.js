@@ -2,7 +2,8 @@ import { windowTable } from '../deals/deal-queries.js';
 import { dealId, storedTerms } from '../deals/deal-schemas.js';
 import { noSuchSuggestion } from '../deals/deal.js';
 import { requireStanding } from '../deals/standing-queries.js';
-import { closed, firstId, inPath, noBody } from '../platform/http/schemas.js';
+import { closed, firstId, inPath, noBody, text } from '../platform/http/schemas.js';
+import { badParameter } from '../platform/problems.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
 import { requireCollection } from './collection-queries.js';
 import { consentParameters, editIn, sendSaved } from './edit-requests.js';
@@ -30,12 +31,15 @@ export async function suggestionRoutes(app, { db, write, author }) {
     schema: {
       ...common('-4lB5EKS5Uk'),
       operationId: 'acceptSuggestion',
-      summary: 'Add a suggested upload to its deal',
-      querystring: closed(consentParameters),
+      summary: 'Add a suggested upload to its deal, beside its videos or in place of one',
+      querystring: closed({
+        ...consentParameters,
+        replace: { ...text, description: 'The video of the deal whose place it takes' },
+      }),
       response: { 200: storedTerms },
     },
     async handler(request, reply) {
-      const { params } = request;
+      const { params, query } = request;
       const deal = { collectionId: params.id, id: params.dealId };
       const video = videoParameter(params.videoId);
       await requireCollection(db, params.id);
@@ -43,8 +47,13 @@ export async function suggestionRoutes(app, { db, write, author }) {
       const [held] = await windowTable.get(db, [{ collectionId: params.id, videoId: video }]);
       if (held?.dealId !== deal.id && !watch?.suggestions.some((one) => one.video === video))
         throw noSuchSuggestion(deal, video);
-      const edit = editIn(request, author(request));
-      return sendSaved(request, reply, await write.attachVideo({ ...edit, deal: deal.id, video }));
+      const edit = { ...editIn(request, author(request)), deal: deal.id, video };
+      if (query.replace === undefined)
+        return sendSaved(request, reply, await write.attachVideo(edit));
+      const inPlaceOf = videoParameter(query.replace, '?replace');
+      if (inPlaceOf === video)
+        throw badParameter('?replace', query.replace, 'a video cannot replace itself');
+      return sendSaved(request, reply, await write.swapVideo({ ...edit, inPlaceOf }));
     },
   });
 

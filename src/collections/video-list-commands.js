@@ -12,7 +12,7 @@ import {
 } from './collection.js';
 import { findTable } from './find-queries.js';
 import { joinCollections, leaveCollections, membersOutside } from './member-commands.js';
-import { detachVideo } from './one-deal-commands.js';
+import { attachVideo, detachVideo } from './one-deal-commands.js';
 import { checkCollection } from './preconditions.js';
 import { readIfWanted } from './video-commands.js';
 
@@ -162,4 +162,20 @@ export async function removeVideo(tx, request) {
   const etag = await saveVideoList(tx, stored, others, now);
   await leaveCollections(tx, [member], now);
   return { etag };
+}
+
+/**
+ * Gives a deal an upload in place of one of its videos. If the service had brought that one in, it
+ * leaves the collection too.
+ * @param {Transaction} tx
+ * @param {Edit & { deal: string, video: string, inPlaceOf: string }} request
+ * @returns {Promise<Saved>} as `attachVideo` does
+ */
+export async function swapVideo(tx, request) {
+  const { id, deal, inPlaceOf, by, now } = request;
+  const [find] = await findTable.get(tx, [{ collectionId: id, videoId: inPlaceOf }]);
+  const saved = await attachVideo(tx, request);
+  if (find?.dealId !== deal) return saved;
+  await findTable.remove(tx, [find]);
+  return { ...saved, ...(await removeVideo(tx, { id, video: inPlaceOf, by, now })) };
 }

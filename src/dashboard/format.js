@@ -49,6 +49,16 @@ export function money(value, currency, finer = 0) {
   return format.format(value);
 }
 
+/**
+ * What an unresolved amount lies between, if that is all that is known of it.
+ * @param {{ low: number, high: number } | null | undefined} range
+ * @param {string | null} currency
+ */
+export function rangeInWords(range, currency) {
+  if (!range || range.low === range.high) return '';
+  return `${money(range.low, currency)} to ${money(range.high, currency)}`;
+}
+
 /** @param {string | number | null} at */
 export function date(at) {
   return at === null ? UNKNOWN : days.format(new Date(at));

@@ -35,7 +35,7 @@ const PAGES = [
   ['/campaigns/:id/new-deal', 'editor', 'dealForm'],
   ['/campaigns/:id/deals/:dealId', 'editor', 'dealForm'],
   ['/campaigns/:id/links', 'editor', 'sharesPage'],
-  ['/campaigns/:id/readings', 'editor', 'readingsForm'],
+  ['/campaigns/:id/readings', 'editor', 'readingsForm', { page }],
   ['/team', 'admin', 'teamPage'],
 ];
 

@@ -1,4 +1,4 @@
-// The channels from which deals await videos.
+// The channels that deals watch.
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { filterFor } from '../videos/channel-names.js';
@@ -75,7 +75,7 @@ export function namesOfChannel(db, channelId) {
 }
 
 /**
- * Forgets the channels that no deal awaits, and brings back stamps from a clock that ran ahead.
+ * Forgets the channels that no deal watches, and brings back stamps from a clock that ran ahead.
  * @param {Queries} tx
  * @param {{ countedBy: number, dueBy: number }} latest that can be true
  * @returns {Promise<number>} how many are watched

@@ -1,9 +1,15 @@
-// Whether each of a deal's videos holds what was agreed: its links, codes and hashtags, and the label.
-import { DAY, isoOrNull } from '../platform/time.js';
+// Whether each of a deal's videos stays public, and holds what was agreed: its links, codes and
+// hashtags, and the label.
+import { isoOrNull } from '../platform/time.js';
+import { isOpenToAll } from '../videos/video.js';
 import { findInDescription } from './descriptions/search.js';
-import { DEFAULT_WINDOW_DAYS } from './terms.js';
+import { gapsAfter, gapsWithin, showGap } from './gaps.js';
+import { keepUntilOf } from './windows.js';
 
+/** @import { Video } from '../videos/video.js' */
 /** @import { Content } from '../youtube/reply.js' */
+/** @import { WindowRow } from './deal-queries.js' */
+/** @import { Gap } from './gaps.js' */
 /** @import { WholeTerms } from './terms.js' */
 
 export const CHECK_STATUSES = /** @type {const} */ (['present', 'missing', 'unknown']);
@@ -18,6 +24,7 @@ const LABEL = 'paidPromotion';
  * @property {number | null} firstSeenAt
  * @property {number | null} lastSeenAt
  * @property {number | null} missingSince until it is seen again
+ * @property {Gap[]} [gaps]
  */
 
 const UNKNOWN = /** @type {const} */ ({
@@ -52,26 +59,45 @@ function verdictOf(requirement, { description, paidPromotion }) {
 }
 
 /**
- * A video's checks after a reading. Once the time to keep them is over, none can fail or be mended.
- * @param {Check[]} checks
- * @param {Content} content
- * @param {{ terms: WholeTerms, startedAt: number | null, now: number }} facts
- * @returns {Check[]}
+ * Once the time to keep it is over, a check can neither fail nor be mended.
+ * @type {(check: Check, content: Content, now: number, over: boolean) => Check}
  */
-export function afterReading(checks, content, { terms, startedAt, now }) {
-  const days = terms.keepDays ?? terms.windowDays ?? DEFAULT_WINDOW_DAYS;
-  const over = startedAt !== null && now > startedAt + days * DAY;
-  return checks.map((check) => {
-    if (over && (check.status !== 'unknown' || check.missingSince)) return check;
-    const verdict = verdictOf(check.requirement, content);
-    if (verdict?.status === 'present') {
-      const firstSeenAt = check.firstSeenAt ?? now;
-      return { ...check, ...verdict, firstSeenAt, lastSeenAt: now, missingSince: null };
-    }
-    if (!verdict || over) return { ...check, status: 'unknown' };
-    const line = verdict.line ?? (check.nearMiss ? null : check.line);
-    return { ...check, ...verdict, line, missingSince: check.missingSince ?? now };
-  });
+function checkAfter(check, content, now, over) {
+  if (over && (check.status !== 'unknown' || check.missingSince)) return check;
+  const verdict = verdictOf(check.requirement, content);
+  if (verdict?.status === 'present') {
+    const firstSeenAt = check.firstSeenAt ?? now;
+    return { ...check, ...verdict, firstSeenAt, lastSeenAt: now, missingSince: null };
+  }
+  if (!verdict || over) return { ...check, status: 'unknown' };
+  const line = verdict.line ?? (check.nearMiss ? null : check.line);
+  return { ...check, ...verdict, line, missingSince: check.missingSince ?? now };
+}
+
+/**
+ * A window's checks and gaps after a reading of its video. Nothing is a gap before publication.
+ * @param {WindowRow} window
+ * @param {{ terms: WholeTerms, video: Video, content: Content | undefined, at: number }} reading
+ * @returns {Pick<WindowRow, 'checks' | 'gaps'>}
+ */
+export function keptAfterReading(window, { terms, video, content, at }) {
+  const keepUntil = keepUntilOf(terms, window.startsAt, video) ?? Infinity;
+  const checks =
+    window.checks?.map((check) =>
+      content ? checkAfter(check, content, at, at > keepUntil) : check,
+    ) ?? null;
+  if (video.publicAt === null) return { checks, gaps: window.gaps };
+
+  const look = { at, keepUntil, video };
+  const gaps = gapsAfter(window.gaps, isOpenToAll(video) ? null : (video.goneAt ?? at), look);
+  return {
+    checks:
+      checks?.map((check) => ({
+        ...check,
+        gaps: gapsAfter(check.gaps, check.missingSince, look),
+      })) ?? null,
+    gaps: gaps.length > 0 ? gaps : null,
+  };
 }
 
 /**
@@ -88,15 +114,28 @@ export function checkEvents(was, is) {
 }
 
 /**
- * @param {string} video
- * @param {Check} check
+ * When checking stopped: at the end of the time to keep, or sooner if the video is no longer read.
+ * @type {(video: Video, keepUntil: number | null) => number | null}
  */
-export function showCheck(video, check) {
+function checkedUntil({ checkedAt, leftAt }, keepUntil) {
+  if (keepUntil !== null && Number(checkedAt) >= keepUntil) return keepUntil;
+  return leftAt === null ? null : checkedAt;
+}
+
+/**
+ * @param {Check} check
+ * @param {{ video: Video, keepUntil: number | null }} part
+ */
+export function showCheck(check, { video, keepUntil }) {
+  const isOutOfSight = check.status === 'present' && video.status === 'unavailable';
   return {
-    video,
+    video: video.id,
     ...check,
+    status: isOutOfSight ? 'unknown' : check.status,
     firstSeenAt: isoOrNull(check.firstSeenAt),
     lastSeenAt: isoOrNull(check.lastSeenAt),
     missingSince: isoOrNull(check.missingSince),
+    gaps: gapsWithin(check.gaps, keepUntil).map(showGap),
+    checkedUntil: isoOrNull(checkedUntil(video, keepUntil)),
   };
 }

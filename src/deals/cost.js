@@ -1,8 +1,7 @@
 import Big from 'big.js';
 import { roundToMinor } from '../platform/money.js';
-import { paidViewsOf } from './outcome.js';
+import { paidViewsOf, videosAwaited } from './outcome.js';
 import { chargesOf, rateOf, sumOf, tiersOf } from './pricing.js';
-import { videosAwaited } from './watch.js';
 
 /** @import { FlagCode } from './flags.js' */
 /** @import { Standing } from './standing.js' */

@@ -44,6 +44,7 @@ const windowTerms = (terms) =>
     terms.makeGoods,
     terms.mustContain,
     terms.paidPromotion,
+    terms.keepDays,
     paysForVideos(terms),
   ];
 

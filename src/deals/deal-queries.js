@@ -9,6 +9,7 @@ import { keyOfDeal } from './deal.js';
 /** @import { Deal } from './deal.js' */
 /** @import { DealKey, Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
+/** @import { ClosedWindow } from './windows.js' */
 
 /** @typedef {{ collectionId: string, id: string, place: number, terms: Terms }} DealRow */
 
@@ -19,6 +20,7 @@ import { keyOfDeal } from './deal.js';
  * @property {string} dealId
  * @property {number | null} startsAt the start that the deal sets for it
  * @property {number} priced 1 if the deal pays for it
+ * @property {ClosedWindow[] | null} earlier its figures at deadlines that edits have replaced
  */
 
 /** @typedef {WindowFacts & Required<DealPart>} WindowRow */
@@ -45,6 +47,10 @@ export const windowTable = defineTable('windows', ['collectionId', 'videoId'], {
   video: 'json',
   forecast: 'json',
   checks: 'json',
+  held: 'json',
+  earlier: 'json',
+  keepUntil: 'int',
+  gaps: 'json',
 });
 
 /**
@@ -158,10 +164,10 @@ export async function loadDeals(db, standings) {
   return standings.map((standing, place) => {
     const terms = allTerms[place];
     const parts = terms.videos.map((id) => {
-      const { deadline, figure, checks } = /** @type {WindowRow} */ (
+      const { deadline, figure, held, keepUntil, gaps, checks } = /** @type {WindowRow} */ (
         windows.get(`${standing.collectionId} ${id}`)
       );
-      return { video: storedVideo(videos, id), deadline, figure, checks };
+      return { video: storedVideo(videos, id), deadline, figure, held, keepUntil, gaps, checks };
     });
     return { terms, standing, parts };
   });

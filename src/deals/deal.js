@@ -3,18 +3,20 @@ import { Problem } from '../platform/problems.js';
 import { isoOrNull } from '../platform/time.js';
 import { noFigure, showFigure } from '../videos/milestones.js';
 import { showCheck } from './checks.js';
+import { gapsWithin, showGap } from './gaps.js';
 import { showStanding } from './standing.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 
 /** @import { Video } from '../videos/video.js' */
-/** @import { Check } from './checks.js' */
+/** @import { WindowRow } from './deal-queries.js' */
 /** @import { DealKey, Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
-/** @import { ViewWindow } from './windows.js' */
+
+/** @typedef {Pick<WindowRow, 'deadline' | 'figure' | 'held' | 'keepUntil' | 'gaps' | 'checks'> & { video: Video }} Part */
 
 /**
  * A deal with all that is known of it.
- * @typedef {{ terms: Terms, standing: Standing, parts: (ViewWindow & { video: Video, checks: Check[] | null })[] }} Deal
+ * @typedef {{ terms: Terms, standing: Standing, parts: Part[] }} Deal
  */
 
 /** @param {DealKey} deal */
@@ -52,14 +54,17 @@ export function noSuchSuggestion({ id }, video) {
 
 /** @param {Deal['parts']} parts */
 export function showEvidence(parts) {
-  return parts.map(({ video, deadline, figure }) => {
+  return parts.map(({ video, deadline, figure, held, gaps, keepUntil }) => {
     const { readAt: at, views } = video;
     const latest = at === null || views === null ? null : { at, views };
     return {
       video: video.id,
       deadline: isoOrNull(deadline),
-      ...showFigure(figure ?? noFigure('pending', latest)),
+      ...showFigure(figure ?? held ?? noFigure('pending', latest)),
       title: video.title,
+      format: video.format,
+      status: video.status,
+      gaps: gapsWithin(gaps, keepUntil).map(showGap),
     };
   });
 }
@@ -70,8 +75,6 @@ export function showDeal({ terms, standing, parts }) {
   // V8 is many times slower to add to an object that began as a spread.
   return Object.assign(Object.assign({}, terms, { windowDays }), showStanding(standing), {
     evidence: showEvidence(parts),
-    checks: parts.flatMap(
-      ({ video, checks }) => checks?.map((check) => showCheck(video.id, check)) ?? [],
-    ),
+    checks: parts.flatMap((part) => part.checks?.map((check) => showCheck(check, part)) ?? []),
   });
 }

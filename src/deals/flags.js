@@ -1,11 +1,11 @@
 import { amountInWords } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
-import { iso } from '../platform/time.js';
+import { DAY, iso } from '../platform/time.js';
 import { balanceOf, dueAtOf } from './balance.js';
-import { videosExpected } from './outcome.js';
-import { outcomeOf } from './outcome.js';
+import { outcomeOf, videosExpected, viewsAtMostOf } from './outcome.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
+import { REASONS, isFit } from './watch.js';
 
 /** @import { Standing } from './standing.js' */
 
@@ -32,6 +32,40 @@ const missedBy = ({ terms, outcome: { guarantee } }) =>
 const balanceInWords = (deal) =>
   amountInWords({ owed: Math.abs(Number(balanceOf(deal))), currency: deal.currency });
 
+const FALL_PERCENT = 5;
+
+/**
+ * How much of its settled figure YouTube has taken away while it is unpaid: over so many per cent,
+ * in steps.
+ * @param {FlagFacts} deal
+ */
+function percentFallen(deal) {
+  const { fallen, views = 0 } = deal.sums;
+  if (!fallen || deal.outcome.state !== 'settled' || Number(balanceOf(deal)) <= 0) return 0;
+  return (Math.ceil((100 * fallen) / (FALL_PERCENT * views)) - 1) * FALL_PERCENT;
+}
+
+/** @param {FlagFacts} deal */
+function unresolvedInWords({ terms, sums, outcome: { range, guarantee }, currency }) {
+  if (!hasPrice(terms)) return 'It has no price. Give it one, or record what was agreed.';
+  const mend = 'Import past readings, or record what was agreed.';
+  if (range) {
+    const low = amountInWords({ owed: range.low, currency });
+    const high = amountInWords({ owed: range.high, currency });
+    const doubt =
+      range.low < range.high
+        ? `put it between ${low} and ${high}`
+        : `disagree on ${guarantee?.status === 'unknown' ? 'its guarantee' : 'a bonus'}`;
+    return `It has no sound reading at a deadline, and those before and after ${doubt}. ${mend}`;
+  }
+  const atMost = viewsAtMostOf(terms, sums) ?? Infinity;
+  const outlook =
+    atMost < Number(terms.guaranteedViews)
+      ? ` It had only ${some(atMost, 'view')} after that, so it has almost surely missed its guarantee.`
+      : '';
+  return `Its views at a deadline are unknown.${outlook} ${mend}`;
+}
+
 /** Every reason to look at a deal before paying it, the most urgent first. */
 export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   payment_overdue: {
@@ -49,6 +83,32 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       `${deal.paid} ${deal.outcome.state === 'settled' && deal.outcome.owed}`,
     detail: (deal) =>
       `${balanceInWords(deal)} more has been paid than is owed${deal.outcome.state === 'settled' ? '' : ' so far'}.`,
+  },
+  amended: {
+    label: 'Changed after settling',
+    tone: 'bad',
+    cause: ({ amended }) => amended?.at,
+    detail: ({ amended, outcome: { state, owed }, currency }) =>
+      `It had settled at ${amountInWords(amended ?? {})}. On ${iso(Number(amended?.at)).slice(0, 10)} the service reopened or changed it, as when a video is published only then${state === 'settled' ? `, and it now comes to ${amountInWords({ owed, currency })}` : ''}.`,
+  },
+  views_jumped: {
+    label: 'Views jumped',
+    tone: 'bad',
+    cause(deal) {
+      const { jumpedMark = 0 } = deal.sums;
+      const fallen = percentFallen(deal);
+      return !deal.terms.agreed && jumpedMark + fallen > 0 && `${jumpedMark} ${fallen}`;
+    },
+    detail(deal) {
+      const { jumped } = deal.sums;
+      const fallen = percentFallen(deal);
+      const sentences = [
+        jumped &&
+          `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and had not come back to it a day later.`,
+        fallen && `YouTube has since taken away over ${fallen}% of the views that it settled on.`,
+      ];
+      return sentences.filter(Boolean).join(' ');
+    },
   },
   priced_twice: {
     label: 'Priced twice',
@@ -94,6 +154,13 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause: ({ sums }) => sums.goneMark,
     detail: ({ sums }) => `${ofVideos(sums.gone, 'has', 'have')} been deleted or made private.`,
   },
+  video_unlisted: {
+    label: 'Video unlisted',
+    tone: 'bad',
+    cause: ({ sums }) => sums.unlistedMark,
+    detail: ({ sums }) =>
+      `${ofVideos(sums.unlisted, 'was', 'were')} unlisted before the agreed time was over.`,
+  },
   video_blocked: {
     label: 'Video blocked',
     tone: 'bad',
@@ -107,6 +174,14 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause: ({ sums }) => sums.failedMark,
     detail: ({ sums }) =>
       `${some(Number(sums.failed), 'link, code or label that was agreed is', 'links, codes or labels that were agreed are')} missing from its ${sums.videos === 1 ? 'video' : 'videos'}.`,
+  },
+  breached: {
+    label: 'Terms breached',
+    tone: 'bad',
+    // Once set aside, it comes back when a gap ends or another begins.
+    cause: ({ sums: { gapTime = 0, gapMark } }) => gapTime > DAY && gapMark,
+    detail: ({ sums }) =>
+      `For ${some(Math.floor(Number(sums.gapTime) / DAY), 'day')} or more in all, a video was not public, or lacked a link, code or label that was agreed.`,
   },
   at_risk: {
     label: 'Guarantee at risk',
@@ -126,9 +201,18 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   upload_suggested: {
     label: 'Upload to review',
     tone: 'warn',
-    cause: ({ watch }) => watch?.suggestions[0]?.video,
-    detail: ({ watch }) =>
-      `Its channel has ${some(Number(watch?.suggestions.length), 'upload')} that may be for it, to accept or dismiss. The newest is “${watch?.suggestions[0].title ?? watch?.suggestions[0].video}”.`,
+    // One that fits is news even if an unrelated one is newer.
+    cause: ({ watch }) =>
+      watch?.suggestions
+        .filter((upload, place) => place === 0 || isFit(upload))
+        .map(({ video }) => video)
+        .join(),
+    detail({ watch }) {
+      const suggestions = watch?.suggestions ?? [];
+      const { title, video, reason } = suggestions.find(isFit) ?? suggestions[0];
+      const which = suggestions.length === 1 ? 'It is' : 'One is';
+      return `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or dismiss. ${which} “${title ?? video}”.${reason ? ` ${REASONS[reason]}.` : ''}`;
+    },
   },
   channel_unknown: {
     label: 'Channel not watched',
@@ -156,12 +240,10 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   unresolved: {
     label: 'Unresolved',
     tone: 'warn',
-    cause: ({ outcome, terms, sums }) =>
-      outcome.state === 'unresolved' && `${hasPrice(terms)} ${sums.unknown}`,
-    detail: ({ terms }) =>
-      hasPrice(terms)
-        ? 'Its views at a deadline are unknown. Import past readings, or record what was agreed.'
-        : 'It has no price. Give it one, or record what was agreed.',
+    cause: ({ outcome: { state, range }, terms, sums }) =>
+      state === 'unresolved' &&
+      `${hasPrice(terms)} ${sums.unknown}${range ? ` ${range.low} ${range.high}` : ''}`,
+    detail: unresolvedInWords,
   },
 });
 

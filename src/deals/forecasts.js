@@ -1,8 +1,7 @@
 // What a running deal is likely to come to at its deadline.
 import { DAY } from '../platform/time.js';
 import { pooledRange } from '../videos/forecast.js';
-import { outcomeOf } from './outcome.js';
-import { videosAwaited } from './watch.js';
+import { outcomeOf, videosAwaited } from './outcome.js';
 
 /** @import { Video } from '../videos/video.js' */
 /** @import { Standing } from './standing.js' */

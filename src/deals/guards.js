@@ -1,4 +1,5 @@
 // What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
+import { isDeepStrictEqual } from 'node:util';
 import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
@@ -164,22 +165,26 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
   );
 }
 
-/** @typedef {ReturnType<typeof settledChanges>[number]} SettledChange */
+/** @typedef {ReturnType<typeof amountChanges>[number]} SettledChange */
 
 /**
- * The settled deals that have another amount or currency now, or are open again.
+ * The deals that have another state, amount or currency now.
  * @param {Move[]} moves
  */
-function settledChanges(moves) {
+export function amountChanges(moves) {
   return moves.flatMap(({ was, is }) => {
-    if (was?.outcome.state !== 'settled' || !is) return [];
+    if (!was || !is) return [];
     const from = standsAt(was);
     const to = standsAt(is);
-    if (to.state === 'settled' && to.owed === from.owed && to.currency === from.currency) return [];
+    if (isDeepStrictEqual(from, to)) return [];
     const creator = was.terms.creator ?? null;
     return { collection: was.collectionId, deal: was.id, creator, from, to, paid: was.paid };
   });
 }
+
+/** @param {Move[]} moves */
+const settledChanges = (moves) =>
+  amountChanges(moves.filter(({ was }) => was?.outcome.state === 'settled'));
 
 /** @param {SettledChange[]} changes */
 export function settledChangesInWords(changes) {

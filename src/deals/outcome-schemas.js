@@ -10,12 +10,14 @@ import {
   wholeOrNull,
   yesNo,
 } from '../platform/http/schemas.js';
+import { videoFormat, videoStatus } from '../videos/video-input.js';
 import { CHECK_STATUSES } from './checks.js';
 import { storedTerms } from './deal-schemas.js';
 import { FLAG_CODES } from './flags.js';
 import { DEAL_STATES } from './outcome.js';
 import { LINE_KINDS } from './pricing.js';
 import { CAUSES } from './settlement.js';
+import { REASONS } from './watch.js';
 
 export const dealState = /** @type {const} */ ({
   title: 'DealState',
@@ -43,10 +45,19 @@ const guarantee = record('Guarantee', {
   status: oneOf('GuaranteeStatus', ['pending', 'met', 'missed', 'unknown']),
   shortfall: wholeOrNull,
 });
+const gaps = listOf(record('Gap', { from: dateTime, to: orNull(dateTime), views: wholeOrNull }));
+/** A settlement keeps its evidence as it was, so an old one lacks the later fields. */
 const evidence = record(
   'Evidence',
   { video: text, title: orNull(text), deadline: orNull(dateTime), ...figureFields },
-  { imported: yesNo },
+  {
+    imported: yesNo,
+    leftOut: point,
+    jumped: yesNo,
+    format: videoFormat,
+    status: videoStatus,
+    gaps,
+  },
 );
 const amount = { type: 'number' };
 const line = record('Line', { kind: oneOf('LineKind', [...LINE_KINDS]), label: text, amount });
@@ -73,6 +84,8 @@ export const dealFields = {
   videos: listOf(text),
   state: dealState,
   ...delivered,
+  range: orNull(record('Range', { low: amount, high: amount })),
+  viewsAtMost: wholeOrNull,
   effectiveCpm: numberOrNull,
   paid: amount,
   balance: numberOrNull,
@@ -93,6 +106,8 @@ export const dealFields = {
       firstSeenAt: orNull(dateTime),
       lastSeenAt: orNull(dateTime),
       missingSince: orNull(dateTime),
+      gaps,
+      checkedUntil: orNull(dateTime),
     }),
   ),
   suggestions: listOf(
@@ -101,6 +116,8 @@ export const dealFields = {
       title: orNull(text),
       publishedAt: dateTime,
       nearMiss: orNull(text),
+      format: videoFormat,
+      reason: orNull(oneOf('SuggestionReason', Object.keys(REASONS))),
     }),
   ),
 };

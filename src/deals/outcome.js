@@ -9,12 +9,17 @@ export const DEAL_STATES = /** @type {const} */ (['booked', 'running', 'settled'
 
 /** @typedef {(typeof DEAL_STATES)[number]} DealState */
 /** @typedef {{ status: 'pending' | 'met' | 'missed' | 'unknown', shortfall: number | null }} Guarantee */
+/** @typedef {{ low: number, high: number }} Range of an amount */
+
+/** The readings on the two sides of a deadline agree if their amounts are within this share. */
+const AGREEING_SHARE = 0.1;
 
 /**
  * @typedef {object} Outcome
  * @property {DealState} state
  * @property {number | null} views
  * @property {number | null} owed
+ * @property {Range | null} range where the readings around a deadline leave the deal unresolved
  * @property {Guarantee | null} guarantee
  * @property {number | null} effectiveCpm
  * @property {PriceLine[]} lines
@@ -28,6 +33,11 @@ export function videosExpected(terms) {
   return terms.expectedVideos || 1;
 }
 
+/** @param {{ terms: WholeTerms, sums: DealSums }} deal */
+export function videosAwaited({ terms, sums }) {
+  return terms.ended ? 0 : Math.max(0, videosExpected(terms) - (sums.videos ?? 0));
+}
+
 /**
  * What a deal has delivered and what is owed for it.
  * @param {WholeTerms} terms
@@ -37,32 +47,93 @@ export function videosExpected(terms) {
  */
 export function outcomeOf(terms, sums, currency) {
   const { agreed, ended } = terms;
-  const { videos = 0, open = 0, unseen = 0 } = sums;
+  const { videos = 0, open = 0, unseen = 0, held = 0, heldAcrossGap = 0 } = sums;
   const booked = videos === 0 && !ended;
+  const allIn = videosAwaited({ terms, sums }) === 0;
   // Only an agreement can end the wait for a video that was never seen.
-  const closed =
-    !booked && (ended || videos >= (terms.expectedVideos ?? 0)) && open === (agreed ? unseen : 0);
-  const views = agreed?.views ?? (sums.unknown ? null : (sums.views ?? 0));
-  const guarantee = guaranteeOf(terms, {
-    views,
-    atLeast: views ?? sums.atLeast ?? 0,
-    booked,
-    closed,
-  });
-
-  const charges = chargesNow(terms, sums, closed);
-  const { owed, lines } = charges ? rounded(charges, currency) : { owed: null, lines: [] };
+  const closed = allIn && open === (agreed ? unseen + held : 0);
   const byAgreement = agreed?.owed !== undefined;
-  const known = owed !== null && (guarantee?.status !== 'unknown' || byAgreement);
-  const over = closed || (ended && byAgreement);
+  const isPastDeadlines = closed || (allIn && open === heldAcrossGap);
+  const range = isPastDeadlines && !byAgreement ? rangeOf(terms, sums, currency) : null;
+  const views = viewsOf(terms, sums);
+  const guarantee = guaranteeOf(terms, sums, { booked, closed, isInDoubt: range !== null });
+
+  const charges = range && range.low < range.high ? null : chargesNow(terms, sums, closed);
+  const { owed, lines } = charges ? rounded(charges, currency) : { owed: null, lines: [] };
+  const known = owed !== null && !range && (guarantee?.status !== 'unknown' || byAgreement);
+  const over = closed || range || (ended && byAgreement);
   return {
     state: booked ? 'booked' : !over ? 'running' : known ? 'settled' : 'unresolved',
     views,
     owed,
+    range,
     guarantee,
     effectiveCpm: owed === null ? null : rateOf(owed, views, 1000),
     lines,
   };
+}
+
+/** @type {(terms: WholeTerms, sums: DealSums) => number | null} */
+const viewsOf = ({ agreed }, { unknown, views = 0 }) => agreed?.views ?? (unknown ? null : views);
+
+/**
+ * A deal's sums if each interpolated figure were the lower of its two readings, and the higher.
+ * @param {DealSums} sums
+ * @returns {DealSums[]}
+ */
+function sidesOf(sums) {
+  const { views = 0, atLeast = 0, paidViews = 0, paidAtLeast = 0 } = sums;
+  /** @type {(all: number, paid: number) => DealSums} */
+  const moved = (all, paid) =>
+    Object.assign({}, sums, {
+      views: views + all,
+      atLeast: atLeast + all,
+      paidViews: paidViews + paid,
+      paidAtLeast: paidAtLeast + paid,
+    });
+  const { fewer = 0, more = 0, paidFewer = 0, paidMore = 0 } = sums;
+  return fewer + more === 0 ? [sums, sums] : [moved(-fewer, -paidFewer), moved(more, paidMore)];
+}
+
+/** @type {(terms: WholeTerms, sums: DealSums) => boolean} */
+const reachesGuarantee = ({ agreed, guaranteedViews = 0 }, { atLeast = 0 }) =>
+  (agreed?.views ?? atLeast) >= guaranteedViews;
+
+/**
+ * What a deal comes to on the two sides of its interpolated figures, unless those agree on its
+ * guarantee, on every bonus and nearly on the amount.
+ * @type {(terms: WholeTerms, sums: DealSums, currency: string | null) => Range | null}
+ */
+function rangeOf(terms, sums, currency) {
+  if (!sums.fewer && !sums.more) return null;
+  const [lower, higher] = sidesOf(sums).map((side) => {
+    const charges = chargesNow(terms, side, true);
+    return (
+      charges && {
+        owed: rounded(charges, currency).owed,
+        bonuses: charges.filter(({ kind }) => kind === 'bonus').length,
+        isMet: reachesGuarantee(terms, side),
+      }
+    );
+  });
+  if (!lower || !higher) return null;
+  const low = Math.min(lower.owed, higher.owed);
+  const high = Math.max(lower.owed, higher.owed);
+  const isClose = Big(high).minus(low).lte(Big(low).times(AGREEING_SHARE));
+  const agree = isClose && lower.isMet === higher.isMet && lower.bonuses === higher.bonuses;
+  return agree ? null : { low, high };
+}
+
+/**
+ * Where the views at a deadline are unknown, the first counts after it. Views seldom fall, so those
+ * at the deadline were almost surely no more.
+ * @param {WholeTerms} terms
+ * @param {DealSums} sums
+ */
+export function viewsAtMostOf(terms, sums) {
+  const { open, unknown, readLater, views = 0, more = 0, laterViews = 0 } = sums;
+  const isBounded = viewsOf(terms, sums) === null && !open && readLater === unknown;
+  return isBounded ? views + more + laterViews : null;
 }
 
 /**
@@ -94,12 +165,18 @@ function chargesNow(terms, sums, closed) {
 
 /**
  * @param {WholeTerms} terms
- * @param {{ views: number | null, atLeast: number, booked: boolean, closed: boolean }} delivered
+ * @param {DealSums} sums
+ * @param {{ booked: boolean, closed: boolean, isInDoubt: boolean }} stage
  * @returns {Guarantee | null}
  */
-function guaranteeOf({ guaranteedViews }, { views, atLeast, booked, closed }) {
+function guaranteeOf(terms, sums, { booked, closed, isInDoubt }) {
+  const { guaranteedViews } = terms;
   if (guaranteedViews === undefined) return null;
-  if (!booked && atLeast >= guaranteedViews) return { status: 'met', shortfall: 0 };
+  const [isMet, mayBeMet] = sidesOf(sums).map((side) => reachesGuarantee(terms, side));
+  if (!booked && isMet) return { status: 'met', shortfall: 0 };
+  const views = viewsOf(terms, sums);
+  if ((closed || isInDoubt) && (views === null || mayBeMet))
+    return { status: 'unknown', shortfall: null };
   const shortfall = views === null ? null : Math.max(0, guaranteedViews - views);
-  return { status: !closed ? 'pending' : views === null ? 'unknown' : 'missed', shortfall };
+  return { status: closed ? 'missed' : 'pending', shortfall };
 }

@@ -1,4 +1,5 @@
 import { firstEventTimes } from '../events/event-queries.js';
+import { wakeChannels } from './channel-queries.js';
 import { moveCosts } from './cost-queries.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
@@ -6,6 +7,7 @@ import { outcomeOf } from './outcome.js';
 import { recordSettlements } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
+import { watchedChannel } from './watch.js';
 import { replaceWindows } from './window-commands.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -35,11 +37,10 @@ function keepSettlement(draft, { settlement, outcome, currency }) {
   draft.settlement = { ...settlement, at, parts };
   if (outcome.state !== 'settled') return;
   const byRules = amountKey(outcomeOf(draft.terms, draft.sums, currency), currency);
-  const { state, lines, effectiveCpm } = outcome;
+  const { state, lines, guarantee, effectiveCpm } = outcome;
+  const kept = { state, owed: outcome.owed, range: null, lines, guarantee, effectiveCpm };
   draft.keptAmount =
-    byRules === amountKey(outcome, currency)
-      ? undefined
-      : { inPlaceOf: byRules, outcome: { state, owed: outcome.owed, lines, effectiveCpm } };
+    byRules === amountKey(outcome, currency) ? undefined : { inPlaceOf: byRules, outcome: kept };
 }
 
 /**
@@ -70,6 +71,10 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
   await standingTable.put(
     tx,
     moves.map(({ is }) => is),
+  );
+  await wakeChannels(
+    tx,
+    moves.flatMap(({ is }) => watchedChannel(is) ?? []),
   );
   await moveCosts(tx, moves);
   await recordSettlements(tx, moves, { by: 'service', now, cause: 'migration' });

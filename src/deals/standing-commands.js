@@ -33,9 +33,10 @@ export async function saveStandings(tx, deals, { by, cause, ...clock }) {
   const now = await recordedNow(tx, clock.now);
   const occasion = { by, cause, now };
   const confirmed = await confirmedNow(tx, now);
+  const unasked = cause === 'reading';
   const assessed = deals
     .map(({ was, draft, replaced }) => {
-      const { standing, events } = assess(draft, { now, confirmed, replaced });
+      const { standing, events } = assess(draft, { now, confirmed, replaced, unasked });
       return { was, standing, events };
     })
     .filter(

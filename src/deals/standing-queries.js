@@ -134,11 +134,11 @@ export function fallingOverdue(db, now, limit) {
 }
 
 /**
- * The deals that await a video from one of these channels, in collections that are not archived.
+ * The deals that watch one of these channels, in collections that are not archived.
  * @param {Queries} db
  * @param {string[]} channels
  */
-export function dealsAwaiting(db, channels) {
+export function dealsWatching(db, channels) {
   const rest = `JOIN collections c ON c.id = t.collection_id AND c.archived = 0
     WHERE t.channel IN (SELECT m.value FROM TEXTS[?] m) ORDER BY t.collection_id, t.place`;
   return selectStandings(db, rest, JSON.stringify(channels));

@@ -8,7 +8,7 @@ import { amountOverdue, balanceOf, dueAtOf, duePartsAfter, settledAtOf } from '.
 import { costOfDeal } from './cost.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { forecastOf } from './forecasts.js';
-import { outcomeOf } from './outcome.js';
+import { outcomeOf, viewsAtMostOf } from './outcome.js';
 import { videoDueAt, watchNow } from './watch.js';
 
 /** @import { EventData, EventType } from '../events/event-types.js' */
@@ -26,7 +26,7 @@ import { videoDueAt, watchNow } from './watch.js';
  * Raise it when a rule gives another standing for the same facts. The next start then works all
  * standings out again.
  */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 /** @typedef {{ collectionId: string, id: string }} DealKey */
 
@@ -56,6 +56,8 @@ export const RULES_VERSION = 1;
  * @property {string} [priceWhenAgreed] stands for the price that it had then, if that was changed since
  * @property {{ inPlaceOf: string, outcome: Partial<Outcome> }} [keptAmount] what it settled at under
  *   earlier rules. That holds until an edit or a reading changes what the present rules give
+ * @property {{ at: number, owed: number, currency: string | null }} [amended] the settled amount that
+ *   the service itself last changed or reopened, and when it did
  * @property {string} [sheetWarning] what its sheet warned of, and was not answered
  * @property {Watch} [watch] once it has had a channel
  * @property {true} [late] whether a video that it awaits is overdue
@@ -86,8 +88,8 @@ export const NO_PAST = {
  * @param {Outcome} outcome
  * @param {string | null} currency
  */
-export function amountKey({ state, owed }, currency) {
-  return `${state} ${owed} ${currency}`;
+export function amountKey({ state, owed, range }, currency) {
+  return `${state} ${owed} ${range?.low} ${range?.high} ${currency}`;
 }
 
 /**
@@ -97,9 +99,10 @@ export function amountKey({ state, owed }, currency) {
  * @param {number} context.now
  * @param {number} context.confirmed the present, as far as it is confirmed
  * @param {boolean} [context.replaced] whether any of its stored figures was replaced or dropped
+ * @param {boolean} [context.unasked] whether the service has changed the facts by itself
  * @returns {{ standing: Standing, events: { type: EventType, data: EventData }[] }}
  */
-export function assess(draft, { now, confirmed, replaced = false }) {
+export function assess(draft, { now, confirmed, replaced = false, unasked = false }) {
   const { terms, currency, settlement: last } = draft;
   const outcome = outcomeOf(terms, draft.sums, currency);
   const { keptAmount } = draft;
@@ -124,6 +127,7 @@ export function assess(draft, { now, confirmed, replaced = false }) {
           parts: duePartsAfter(draft, to.owed, now),
         }
       : last;
+  const isUnsettled = draft.announced.settled && (amended || outcome.state !== 'settled');
 
   // Copying an object by spreading it and then adding to it is several times slower.
   const facts = Object.assign({}, draft, {
@@ -131,7 +135,8 @@ export function assess(draft, { now, confirmed, replaced = false }) {
     settlement,
     paid: roundToMinor(Big(draft.payments), currency),
     overdue: 0,
-    watch: watchNow(draft, now),
+    amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
+    watch: watchNow({ terms, sums: draft.sums, watch: draft.watch, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
     forecast: forecastOf({ terms, sums: draft.sums, outcome, currency }),
   });
@@ -167,17 +172,20 @@ export function creatorKeyOf(creator, video) {
  */
 export function showStanding(deal) {
   return Object.assign({}, deal.outcome, {
+    viewsAtMost: viewsAtMostOf(deal.terms, deal.sums),
     paid: deal.paid,
     balance: balanceOf(deal),
     settledAt: isoOrNull(settledAtOf(deal)),
     dueAt: isoOrNull(dueAtOf(deal)),
     forecast: deal.forecast ?? null,
     suggestions:
-      deal.watch?.suggestions.map(({ video, title, publishedAt, nearMiss = null }) => ({
-        video,
-        title,
-        publishedAt: iso(publishedAt),
-        nearMiss,
+      deal.watch?.suggestions.map((upload) => ({
+        video: upload.video,
+        title: upload.title,
+        publishedAt: iso(upload.publishedAt),
+        nearMiss: upload.nearMiss ?? null,
+        format: upload.format ?? null,
+        reason: upload.reason ?? null,
       })) ?? [],
     flags: raisedCodes(deal.flags).map((code) => showFlag(deal, code)),
     dismissals: deal.flags.flatMap(({ code, dismissal }) =>

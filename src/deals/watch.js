@@ -1,16 +1,31 @@
-// A deal's wait for its videos, and which of a channel's uploads are its own.
+// A deal's watch on its channel, and its wait for its videos.
 import { endOfDate } from '../platform/time.js';
 import { channelKey } from '../videos/channel-names.js';
-import { findInDescription, identifiesSponsor } from './descriptions/search.js';
-import { videosExpected } from './outcome.js';
+import { videosAwaited } from './outcome.js';
 
 /** @import { Upload } from '../youtube/channel-replies.js' */
+/** @import { Format } from '../youtube/reply.js' */
 /** @import { Standing } from './standing.js' */
 
-const MOST_SUGGESTIONS = 20;
-const MOST_PASSED = 1000;
+export const MOST_PASSED = 1000;
 
-/** @typedef {Omit<Upload, 'description'> & { nearMiss?: string }} Suggestion */
+/** Why an upload is only suggested, with the words for that. */
+export const REASONS = {
+  no_match: 'It has no link or code of the deal',
+  standing_code: 'Its link or code was in the channel’s earlier uploads too',
+  short: 'It has the deal’s link or code, but is a Short',
+  fits_other_deal: 'It has the link or code of another deal too',
+  video_gone: 'It has the deal’s link or code, and may be the new copy of a video that has gone',
+  deal_complete: 'It has the deal’s link or code, but the deal has all its videos',
+  several_fit: 'More uploads have the deal’s link or code than the deal awaits',
+};
+
+/** @typedef {keyof typeof REASONS} Reason */
+
+/**
+ * One that format 2 stored has no `format` or `reason` until its channel is next looked at.
+ * @typedef {Omit<Upload, 'description'> & { format?: Format | null, reason?: Reason, nearMiss?: string }} Suggestion
+ */
 
 /**
  * @typedef {object} Watch
@@ -26,17 +41,28 @@ const MOST_PASSED = 1000;
 
 /** @typedef {Pick<Standing, 'terms' | 'sums' | 'watch'>} Watched */
 
-/** @param {Watched} deal */
-export function videosAwaited({ terms, sums }) {
-  return terms.ended ? 0 : Math.max(0, videosExpected(terms) - (sums.videos ?? 0));
+/**
+ * Whether it awaits a video, or has lost one that may be uploaded again.
+ * @param {Watched} deal
+ */
+export function seeksVideo(deal) {
+  return videosAwaited(deal) > 0 || Boolean(deal.sums.gone);
 }
 
 /**
- * The key of its channel, for as long as that is to be watched.
- * @param {Watched} deal
+ * Whether it holds a link or code that is the deal's own.
+ * @param {Suggestion} suggestion
  */
-export function watchedChannel(deal) {
-  return deal.watch?.channel && videosAwaited(deal) > 0 ? deal.watch.channel : null;
+export function isFit({ reason = 'no_match' }) {
+  return reason !== 'no_match' && reason !== 'standing_code';
+}
+
+/**
+ * The key of its channel, which is watched until its windows close.
+ * @param {Pick<Standing, 'watch' | 'outcome'>} deal
+ */
+export function watchedChannel({ watch, outcome: { state } }) {
+  return watch?.channel && (state === 'booked' || state === 'running') ? watch.channel : null;
 }
 
 /**
@@ -54,8 +80,9 @@ export function uploadsCountFrom({ terms, watch }) {
 }
 
 /**
- * Its watch, as its terms now are.
- * @param {Watched} deal
+ * Its watch, as its terms now are. An upload that fits waits for a person even after the windows
+ * have closed.
+ * @param {Watched & Pick<Standing, 'outcome'>} deal
  * @param {number} now
  * @returns {Watch | undefined}
  */
@@ -66,9 +93,9 @@ export function watchNow(deal, now) {
     const since = watch?.channel ? watch.since : now;
     return { passed: [], ...watch, channel, since, suggestions: [], fault: undefined };
   }
-  return watch && videosAwaited(deal) === 0
-    ? { ...watch, suggestions: [], fault: undefined }
-    : watch;
+  if (!watch) return undefined;
+  const suggestions = seeksVideo(deal) ? watch.suggestions : watch.suggestions.filter(isFit);
+  return { ...watch, suggestions, fault: watchedChannel(deal) ? watch.fault : undefined };
 }
 
 /**
@@ -89,7 +116,7 @@ export function without(watch, { passed, taken = [] }) {
 
 /**
  * All that decides which uploads it takes. When this changes, they are looked through again.
- * @param {Watched | null} deal
+ * @param {Standing | null} deal
  */
 export function searchOf(deal) {
   if (!deal || !watchedChannel(deal)) return null;
@@ -98,59 +125,6 @@ export function searchOf(deal) {
     uploadsCountFrom(deal),
     deal.terms.mustContain,
     videosAwaited(deal),
+    deal.sums.goneMark,
   ]);
-}
-
-/** @type {(upload: Upload, deal: Watched) => boolean} */
-const fits = ({ description }, { terms: { mustContain = [] } }) =>
-  mustContain.some(
-    (text) =>
-      identifiesSponsor(text) && findInDescription(description ?? '', text).status === 'present',
-  );
-
-/** @type {(upload: Upload, deal: Watched) => string | undefined} */
-function nearMissOf({ description }, { terms: { mustContain = [] } }) {
-  for (const text of mustContain.filter(identifiesSponsor)) {
-    const { nearMiss } = findInDescription(description ?? '', text);
-    if (nearMiss) return nearMiss;
-  }
-}
-
-/**
- * An upload joins the one deal whose link or code it holds. Any other is suggested.
- * @template {Watched} Deal
- * @param {Deal[]} deals those of one collection that await a video from this channel
- * @param {Upload[]} uploads those that no deal of the collection holds
- */
-export function placeUploads(deals, uploads) {
-  const places = deals.map((deal) => ({
-    deal,
-    /** @type {Suggestion[]} */
-    found: [],
-    /** @type {Suggestion[]} */
-    suggestions: [],
-    contested: deal.watch?.contested ?? [],
-  }));
-  for (const upload of uploads.toSorted((a, b) => a.publishedAt - b.publishedAt)) {
-    const { description, ...shown } = upload;
-    const open = places.filter(
-      ({ deal, found }) =>
-        found.length < videosAwaited(deal) &&
-        upload.publishedAt >= uploadsCountFrom(deal) &&
-        !deal.watch?.passed.includes(upload.video),
-    );
-    const fitting = open.filter(({ deal }) => fits(upload, deal));
-    const contested =
-      fitting.length > 1 || fitting.some((place) => place.contested.includes(upload.video));
-    if (fitting.length === 1 && !contested) fitting[0].found.push(shown);
-    else {
-      for (const place of contested ? fitting : open) {
-        const suggestion = { ...shown, nearMiss: nearMissOf(upload, place.deal) };
-        place.suggestions = [suggestion, ...place.suggestions].slice(0, MOST_SUGGESTIONS);
-        if (contested)
-          place.contested = [...new Set([...place.contested, upload.video])].slice(-MOST_PASSED);
-      }
-    }
-  }
-  return places;
 }

@@ -4,6 +4,7 @@ import { viewsAt } from '../videos/milestones.js';
 import { loadNeighbours } from '../videos/reading-queries.js';
 import { askForDetails, loadVideos } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
+import { advanceWindows } from './advancing-windows.js';
 import { checksFor } from './checks.js';
 import {
   countPricedElsewhere,
@@ -12,9 +13,9 @@ import {
   windowsOfVideos,
 } from './deal-queries.js';
 import { paysForVideos } from './pricing.js';
-import { advanceWindows, changeWindows } from './review-commands.js';
+import { changeWindows } from './review-commands.js';
 import { dealsByVideo } from './video-holders.js';
-import { deadlineOf, sameWindowTerms, startTimeOf } from './windows.js';
+import { deadlineOf, movedWindow, sameWindowTerms, startTimeOf } from './windows.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -23,6 +24,15 @@ import { deadlineOf, sameWindowTerms, startTimeOf } from './windows.js';
 /** @import { DealRow, WindowRow } from './deal-queries.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Terms } from './terms.js' */
+
+const NO_WINDOW = {
+  deadline: null,
+  figure: null,
+  held: null,
+  earlier: null,
+  checks: null,
+  gaps: null,
+};
 
 /**
  * Gives deals the windows of their new terms. A window keeps its figure for as long as its video is
@@ -72,8 +82,8 @@ export async function replaceWindows(tx, collectionId, changes, now) {
  * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, now: number }} facts
  */
 async function makeWindows(tx, collectionId, deals, { before, ended, videos, now }) {
-  const checks = new Map(before.map((window) => [window.videoId, window.checks]));
-  const stored = new Map(before.map((window) => [window.videoId, window]));
+  const previous = new Map(before.map((window) => [window.videoId, window]));
+  const stored = new Map(previous);
   for (const { videoId } of ended) stored.delete(videoId);
   const elsewhere = await countPricedElsewhere(
     tx,
@@ -83,7 +93,11 @@ async function makeWindows(tx, collectionId, deals, { before, ended, videos, now
   const items = deals.flatMap(({ id: dealId, terms }) => {
     const makeGoods = new Set(terms.makeGoods);
     return terms.videos.map((videoId) => {
-      const { deadline = null, figure = null } = stored.get(videoId) ?? {};
+      const video = storedVideo(videos, videoId);
+      const startsAt = startTimeOf(terms, videoId);
+      const was = previous.get(videoId) ?? NO_WINDOW;
+      const { deadline, figure, held, earlier } =
+        stored.get(videoId) ?? movedWindow(was, deadlineOf(terms, startsAt, video));
       const free = Number(makeGoods.has(videoId));
       const priced = Number(!free && paysForVideos(terms));
       const window = {
@@ -92,14 +106,17 @@ async function makeWindows(tx, collectionId, deals, { before, ended, videos, now
         dealId,
         deadline,
         figure,
-        startsAt: startTimeOf(terms, videoId),
+        startsAt,
         free,
         priced,
         twice: elsewhere.get(videoId) ? priced : 0,
         forecast: null,
-        checks: checksFor(terms, checks.get(videoId)),
+        checks: checksFor(terms, was.checks),
+        held,
+        earlier,
+        gaps: was.gaps,
       };
-      return { window, terms, video: storedVideo(videos, videoId) };
+      return { window, terms, video };
     });
   });
   const windows = await advanceWindows(tx, items, now);

@@ -1,5 +1,5 @@
 import { DAY } from '../platform/time.js';
-import { longestGap, viewsAt } from '../videos/milestones.js';
+import { LONGEST_GAP, longestGap, viewsAt } from '../videos/milestones.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 
 /** @import { Figure, Neighbours, Point } from '../videos/milestones.js' */
@@ -7,9 +7,16 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
 /** @import { Terms, WholeTerms } from './terms.js' */
 
 /**
- * One video's time in a deal. It is closed once it has a figure, even an unknown one.
- * @typedef {{ deadline: number | null, figure: Figure | null }} ViewWindow
+ * One video's time in a deal.
+ * @typedef {object} ViewWindow
+ * @property {number | null} deadline
+ * @property {Figure | null} figure it is closed once it has one, even an unknown one
+ * @property {Figure | null} held the pending figure, while its closing reading is in doubt
  */
+
+/** @typedef {{ deadline: number, figure: Figure }} ClosedWindow */
+
+const MOST_EARLIER = 10;
 
 /**
  * @param {WholeTerms} terms
@@ -20,6 +27,28 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
 export function deadlineOf(terms, startsAt, video) {
   const start = startsAt ?? video.startedAt;
   return start === null ? null : start + (terms.windowDays ?? DEFAULT_WINDOW_DAYS) * DAY;
+}
+
+/**
+ * Until when a video must stay public, with its links and its label.
+ * @param {WholeTerms} terms
+ * @param {number | null} startsAt
+ * @param {Pick<Video, 'startedAt'>} video
+ */
+export function keepUntilOf(terms, startsAt, video) {
+  const { startedAt } = video;
+  if (startedAt === null) return null;
+  if (terms.keepDays) return startedAt + terms.keepDays * DAY;
+  return deadlineOf(terms, Math.max(startsAt ?? 0, startedAt), video);
+}
+
+/**
+ * Whether a reading is near enough to a deadline to give its figure.
+ * @param {number} at
+ * @param {number | null} deadline
+ */
+export function bearsOn(at, deadline) {
+  return deadline !== null && Math.abs(at - deadline) <= LONGEST_GAP;
 }
 
 /**
@@ -63,7 +92,37 @@ export function sameWindowTerms(was, is, id) {
  */
 export function windowNow(stored, deadline) {
   const stands = stored.figure && (deadline ?? -Infinity) <= Number(stored.deadline);
-  return stands ? { deadline: stored.deadline, figure: stored.figure } : { deadline, figure: null };
+  if (stands) return { deadline: stored.deadline, figure: stored.figure, held: null };
+  return { deadline, figure: null, held: deadline === stored.deadline ? stored.held : null };
+}
+
+/**
+ * A window whose deadline was edited. The figures of its `earlier` deadlines are kept, since their
+ * readings may be gone by the time that the edit is taken back.
+ * @param {ViewWindow & { earlier: ClosedWindow[] | null }} stored
+ * @param {number | null} deadline
+ * @returns {ViewWindow & { earlier: ClosedWindow[] | null }}
+ */
+export function movedWindow(stored, deadline) {
+  const known = [...(stored.earlier ?? [])];
+  if (stored.figure?.views != null)
+    known.push({ deadline: Number(stored.deadline), figure: stored.figure });
+  const figure = known.find((window) => window.deadline === deadline)?.figure ?? null;
+  const earlier = known.filter((window) => window.deadline !== deadline).slice(-MOST_EARLIER);
+  return { deadline, figure, held: null, earlier: earlier.length > 0 ? earlier : null };
+}
+
+/**
+ * Those of a window's earlier figures that no imported or removed reading puts in doubt.
+ * @param {ClosedWindow[] | null} earlier
+ * @param {Set<number>} corrected the times of those readings
+ */
+export function uncorrected(earlier, corrected) {
+  const kept = earlier?.filter(
+    ({ deadline, figure }) =>
+      !figure.imported || ![...corrected].some((at) => bearsOn(at, deadline)),
+  );
+  return kept?.length ? kept : null;
 }
 
 /**
@@ -85,9 +144,19 @@ export function closingFigure(deadline, neighbours, video, now) {
 }
 
 /**
- * A closed window's figure after readings were imported or removed. One that rests on YouTube's
- * readings alone stands. Stored evidence takes the place of readings that retention has dropped.
- * @param {{ deadline: number, figure: Figure }} window
+ * Whether a closed window is worked out again when readings are imported or removed. A figure from
+ * YouTube's readings alone stands, unless it is an estimate that its deal has not settled on.
+ * @param {Figure} figure
+ * @param {boolean} isSettled
+ */
+export function takesCorrections({ views, basis, imported }, isSettled) {
+  return views === null || imported === true || (basis === 'interpolated' && !isSettled);
+}
+
+/**
+ * A closed window's figure after readings were imported or removed. Stored evidence takes the place
+ * of readings that retention has dropped.
+ * @param {ClosedWindow} window
  * @param {Neighbours} neighbours as they are now
  * @param {Set<number>} corrected the times of the imported or removed readings
  * @param {Video} video
@@ -95,13 +164,15 @@ export function closingFigure(deadline, neighbours, video, now) {
  * @returns {Figure}
  */
 export function correctedFigure({ deadline, figure }, neighbours, corrected, video, now) {
-  if (figure.views !== null && !figure.imported) return figure;
   /** @type {(stored: Point | null, current: Point | null) => Point | null} */
   const nearer = (stored, current) => {
     if (!stored || corrected.has(stored.at)) return current;
-    return current && Math.abs(current.at - deadline) <= Math.abs(stored.at - deadline)
-      ? current
-      : stored;
+    if (!current) return stored;
+    // Half of a dropped import must not mix with half of the one that corrects it.
+    const correctsIt =
+      stored.imported && corrected.has(current.at) && bearsOn(current.at, deadline);
+    const isNearer = Math.abs(current.at - deadline) <= Math.abs(stored.at - deadline);
+    return correctsIt || isNearer ? current : stored;
   };
   const merged = {
     before: nearer(figure.before, neighbours.before),

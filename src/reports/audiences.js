@@ -35,23 +35,27 @@ const FIELDS = {
   stats: { delivery: [...TOTALS, ...list('stale asOf source')], costs: COST },
   creator: { delivery: [...list('creator channelIds'), ...TOTALS], costs: COST },
   video: {
-    delivery: list(`id url title channelId channelTitle publishedAt status views likes comments
+    delivery:
+      list(`id url title channelId channelTitle publishedAt status format views likes comments
       engagementRate readAt viewsAtDay deal creator`),
   },
   deal: {
     delivery: [
       ...terms('client', false),
-      ...list('state views guarantee/status guarantee/shortfall'),
-      ...within('evidence', 'video title deadline views basis before after imported'),
+      ...list('state views viewsAtMost guarantee/status guarantee/shortfall'),
+      ...within(
+        'evidence',
+        'video title format status deadline views basis before after imported leftOut',
+      ),
     ],
     costs: [
       ...terms('client', true),
-      ...list('owed effectiveCpm'),
+      ...list('owed range/low range/high effectiveCpm'),
       ...within('lines', 'kind label amount'),
     ],
     teamDelivery: [
       ...terms('team', false),
-      ...list('checks suggestions'),
+      ...list('checks suggestions evidence/gaps evidence/jumped'),
       ...within('forecast', 'views low high'),
     ],
   },

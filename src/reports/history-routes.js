@@ -35,13 +35,17 @@ const point = record('History', {
   engagements: wholeOrNull,
   counted: whole,
 });
-const reading = record('Reading', {
-  at: dateTime,
-  views: wholeOrNull,
-  likes: wholeOrNull,
-  comments: wholeOrNull,
-  imported: yesNo,
-});
+const reading = record(
+  'Reading',
+  {
+    at: dateTime,
+    views: wholeOrNull,
+    likes: wholeOrNull,
+    comments: wholeOrNull,
+    imported: yesNo,
+  },
+  { importedAt: dateTime },
+);
 
 /** @param {{ from?: string, to?: string }} query */
 function rangeIn(query) {

@@ -66,16 +66,18 @@ export async function videoHistory(db, { id, after, limit, now, ...range }) {
     );
   const from = range.from ?? video.oldestAt ?? now;
   const to = range.to ?? now;
-  const start = after === undefined ? from : Math.max(from, Number(after) + 1);
+  // Readings that deals keep as evidence can be older than `oldestAt`.
+  const start = Math.max(range.from ?? 0, after === undefined ? 0 : Number(after) + 1);
   const found = await listReadings(db, id, { from: start, to, limit: limit + 1 });
   const { items, next } = pageOf(found, limit, (reading) => reading.at);
   return {
-    items: items.map(({ at, views, likes, comments, imported }) => ({
+    items: items.map(({ at, views, likes, comments, imported, importedAt }) => ({
       at: iso(at),
       views,
       likes,
       comments,
       imported: imported === 1,
+      ...(importedAt != null && { importedAt: iso(importedAt) }),
     })),
     next,
     countingChanges: countingChangesBetween(from, to),

@@ -78,6 +78,7 @@ export async function showVideos(db, collectionId, ids, now) {
       channelTitle,
       publishedAt: isoOrNull(video.publishedAt),
       status,
+      format: video.format,
       views,
       likes,
       comments,

@@ -4,7 +4,6 @@ import {
   dateTime,
   listOf,
   numberOrNull,
-  oneOf,
   orNull,
   record,
   text,
@@ -13,6 +12,7 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
+import { videoFormat, videoStatus } from '../videos/video-input.js';
 import { sourceSchema } from '../youtube/source.js';
 
 const totals = {
@@ -66,7 +66,8 @@ export const videoSchema = record('Video', {
   channelId: orNull(text),
   channelTitle: orNull(text),
   publishedAt: orNull(dateTime),
-  status: oneOf('VideoStatus', ['pending', 'public', 'unlisted', 'unavailable']),
+  status: videoStatus,
+  format: videoFormat,
   views: wholeOrNull,
   likes: wholeOrNull,
   comments: wholeOrNull,

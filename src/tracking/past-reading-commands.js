@@ -1,11 +1,13 @@
 import { placesAmongDeals } from '../collections/membership-queries.js';
 import { followVideos } from '../collections/video-commands.js';
-import { guardDeals } from '../deals/guards.js';
+import { windowsOfVideos } from '../deals/deal-queries.js';
+import { amountChanges, guardDeals } from '../deals/guards.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { changedFields, groupBy } from '../platform/lists.js';
-import { Problem } from '../platform/problems.js';
+import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
-import { importedReadingsIn, readingTable } from '../videos/reading-queries.js';
+import { importedReadingsIn, readingsOfImport } from '../videos/import-queries.js';
+import { readingTable } from '../videos/reading-queries.js';
 import { heldVideos, loadVideos, touchHolders } from '../videos/video-queries.js';
 import { askOfEarlier, screenReadings, spansOf } from './past-readings.js';
 import { markUntidy, retentionDays } from './retention-queries.js';
@@ -28,10 +30,12 @@ async function importReadings(tx, { input, earlier, ...correction }) {
   /** @type {PastReadings} */
   const { readings, skipped: unread = [] } = JSON.parse(input);
   const keys = readings.map(({ video, at }) => ({ videoId: video, at }));
+  const ids = [...new Set(keys.map((key) => key.videoId))];
   const stored = await readingTable.get(tx, keys);
   const { rows, replaced, skipped } = screenReadings(readings, {
-    held: await heldVideos(tx, [...new Set(keys.map((key) => key.videoId))]),
+    held: await heldVideos(tx, ids),
     stored,
+    windows: groupBy(await windowsOfVideos(tx, ids), ({ videoId }) => videoId),
     days: await retentionDays(tx),
     now: correction.now,
   });
@@ -43,21 +47,34 @@ async function importReadings(tx, { input, earlier, ...correction }) {
   await readingTable.remove(tx, outdated);
   await readingTable.put(tx, rows);
   const counts = { before: [...stored, ...outdated], after: rows };
-  await afterCorrection(tx, [...rows, ...outdated], counts, correction);
+  const changes = await afterCorrection(tx, [...rows, ...outdated], counts, correction);
   return {
     imported: rows.length,
     replaced: replaced + outdated.length,
+    dealsChanged: changes.length,
+    changes: changes.slice(0, MAX_ERRORS),
     skipped: JSON.stringify([...unread, ...skipped]),
   };
 }
 
-/** @type {(tx: Transaction, args: Correction & { video: string, at: number }) => Promise<void>} */
-async function removeReading(tx, { video, at, ...correction }) {
-  const found = await readingTable.get(tx, [{ videoId: video, at }]);
+/**
+ * Removes one imported reading of a video, or all that one import gave it.
+ * @param {Transaction} tx
+ * @param {Correction & { video: string, at?: number, importedAt?: number }} args
+ */
+async function removeReadings(tx, { video, at, importedAt, ...correction }) {
+  const found =
+    at === undefined
+      ? await readingsOfImport(tx, { videoId: video, importedAt: Number(importedAt) })
+      : await readingTable.get(tx, [{ videoId: video, at }]);
   if (!found[0]?.imported) {
+    const which =
+      at === undefined
+        ? `readings that were imported at ${iso(Number(importedAt))}`
+        : `imported reading at ${iso(at)}`;
     throw new Problem(
       'reading_not_found',
-      `Video ${video} has no imported reading at ${iso(at)}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
+      `Video ${video} has no ${which}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
     );
   }
   await readingTable.remove(tx, found);
@@ -69,6 +86,7 @@ async function removeReading(tx, { video, at, ...correction }) {
  * @param {Reading[]} readings that were imported or removed
  * @param {{ before: Reading[], after: Reading[] }} counts at those times
  * @param {Correction} correction
+ * @returns how deals' amounts have changed
  */
 async function afterCorrection(tx, readings, counts, { by, now, ...consent }) {
   const author = { by, now };
@@ -108,6 +126,7 @@ async function afterCorrection(tx, readings, counts, { by, now, ...consent }) {
   const moves = await followVideos(tx, videos, { ...author, cause: 'import' }, { corrected });
   guardDeals({ moves }, consent);
   await touchHolders(tx, 'edited', ids);
+  return amountChanges(moves);
 }
 
-export const pastReadingCommands = { importReadings, removeReading };
+export const pastReadingCommands = { importReadings, removeReadings };

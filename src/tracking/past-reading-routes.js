@@ -5,6 +5,7 @@ import {
   strict,
 } from '../collections/collection-schemas.js';
 import { consentParameters } from '../collections/edit-requests.js';
+import { dealState } from '../deals/outcome-schemas.js';
 import { isJson } from '../platform/http/json-body.js';
 import {
   bytesOf,
@@ -17,11 +18,16 @@ import {
   closed,
   inPath,
   jsonOrSheet,
+  listOf,
   noBody,
+  numberOrNull,
+  orNull,
   record,
+  text,
   timeText,
   whole,
 } from '../platform/http/schemas.js';
+import { badParameter } from '../platform/problems.js';
 import { DAY, floorTo, iso } from '../platform/time.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
 import { earlierParameter, importPastReadings } from './past-reading-importer.js';
@@ -32,9 +38,28 @@ import { readingsBody } from './past-reading-input.js';
 /** @import { ImporterParts } from './past-reading-importer.js' */
 
 const tags = ['Time'];
+const standsAt = record('DealAmount', {
+  state: dealState,
+  owed: numberOrNull,
+  currency: orNull(text),
+});
+const change = record('AmountChange', {
+  collection: text,
+  deal: text,
+  creator: orNull(text),
+  from: standsAt,
+  to: standsAt,
+  paid: { type: 'number' },
+});
 const imported = record(
   'ImportedReadings',
-  { imported: whole, replaced: whole, skipped: skippedEntries },
+  {
+    imported: whole,
+    replaced: whole,
+    dealsChanged: whole,
+    changes: listOf(change),
+    skipped: skippedEntries,
+  },
   { columns: sheetColumns, warnings: sheetWarnings },
 );
 
@@ -68,7 +93,7 @@ export async function pastReadingRoutes(app, parts) {
       const bytes = bytesOf(request);
       const json = isJson(bytes, request.headers['content-type']);
       const upload = { bytes, choices, strict, charset: charsetOf(request) };
-      const { imported, replaced, report, skipped } = await importPastReadings(parts, upload, {
+      const { input, report, skipped, ...counts } = await importPastReadings(parts, upload, {
         ...author(request),
         json,
         force,
@@ -78,7 +103,7 @@ export async function pastReadingRoutes(app, parts) {
       });
       return sendJson(
         reply,
-        withMember(JSON.stringify({ imported, replaced, ...report }), 'skipped', skipped),
+        withMember(JSON.stringify({ ...counts, ...report }), 'skipped', skipped),
       );
     },
   });
@@ -88,20 +113,28 @@ export async function pastReadingRoutes(app, parts) {
     schema: {
       operationId: 'deleteReading',
       tags,
-      summary: 'Remove an imported reading',
+      summary: 'Remove an imported reading, or all that one import gave a video',
       params: inPath({ videoId }),
-      querystring: closed({ at: { ...timeText, examples: [yesterday] }, ...consentParameters }, [
-        'at',
-      ]),
+      querystring: closed({
+        at: { ...timeText, description: 'The time of one reading', examples: [yesterday] },
+        importedAt: {
+          ...timeText,
+          description: "In place of `at`: as the video's history gives it",
+        },
+        ...consentParameters,
+      }),
       response: { 204: noBody },
     },
     async handler(request, reply) {
       const { params, query } = request;
       const video = videoParameter(params.videoId);
-      await write.removeReading({
+      if ((query.at === undefined) === (query.importedAt === undefined))
+        throw badParameter('?at', query.at ?? null, 'give either at or importedAt');
+      await write.removeReadings({
         ...query,
         video,
-        at: Number(timeParameter('at', query.at)),
+        at: timeParameter('at', query.at),
+        importedAt: timeParameter('importedAt', query.importedAt),
         ...author(request),
       });
       return reply.code(204).send();

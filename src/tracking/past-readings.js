@@ -1,3 +1,4 @@
+import { bearsOn } from '../deals/windows.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { some } from '../platform/text.js';
@@ -19,10 +20,14 @@ const keyOf = (video, at) => `${video} ${at}`;
 /**
  * Sorts imported readings into those to store and those to skip.
  * @param {PastReading[]} readings
- * @param {{ held: Set<string>, stored: Reading[], days: number, now: number }} facts
- *   `stored` are the readings with the same videos and times, and `days` is the retention
+ * @param {object} facts
+ * @param {Set<string>} facts.held
+ * @param {Reading[]} facts.stored the readings with the same videos and times
+ * @param {Map<string, { deadline: number | null }[]>} facts.windows by video
+ * @param {number} facts.days the retention
+ * @param {number} facts.now
  */
-export function screenReadings(readings, { held, stored, days, now }) {
+export function screenReadings(readings, { held, stored, windows, days, now }) {
   const last = new Map(readings.map((reading) => [keyOf(reading.video, reading.at), reading]));
   const existing = new Map(stored.map((row) => [keyOf(row.videoId, row.at), row]));
 
@@ -32,10 +37,13 @@ export function screenReadings(readings, { held, stored, days, now }) {
     if (!held.has(reading.video))
       return ['untracked', 'no collection holds this video; add it first'];
     if (reading.at > now) return ['future', 'its time is in the future'];
-    if (reading.at < now - days * DAY)
+    const isNeeded = windows
+      .get(reading.video)
+      ?.some(({ deadline }) => bearsOn(reading.at, deadline));
+    if (reading.at < now - days * DAY && !isNeeded)
       return [
         'too_old',
-        `it is older than the ${days} days that readings are kept (RETENTION_DAYS)`,
+        `it is older than the ${days} days that readings are kept (RETENTION_DAYS), and near no deal's deadline`,
       ];
     if (existing.get(key)?.imported === 0)
       return ['from_youtube', 'a reading from YouTube has this very time'];
@@ -49,7 +57,7 @@ export function screenReadings(readings, { held, stored, days, now }) {
     const { video, at, views, likes, comments, row, pointer } = reading;
     const [code, reason] = obstacleTo(reading) ?? [];
     if (code) skipped.push({ row, pointer, video, at: iso(at), code, reason });
-    else rows.push({ videoId: video, at, views, likes, comments, imported: 1 });
+    else rows.push({ videoId: video, at, views, likes, comments, imported: 1, importedAt: now });
   }
   const replaced = rows.filter((row) => existing.has(keyOf(row.videoId, row.at))).length;
   return { rows, replaced, skipped };

@@ -131,6 +131,13 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
       attempt(watching(fence), 'playlistItems', () => client.uploads(playlist, page)),
 
     /**
+     * What YouTube shows of some uploads that no collection holds. Nothing is stored.
+     * @param {string[]} ids
+     * @param {number} fence
+     */
+    details: (ids, fence) => attempt(watching(fence), 'videos', () => client.fetch('videos', ids)),
+
+    /**
      * Has the time confirmed, for when no video is being read. An upstream that is away confirms none.
      */
     async confirmTime() {

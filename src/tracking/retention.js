@@ -1,3 +1,4 @@
+import { bearsOn } from '../deals/windows.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
 import { milestonesOf } from '../videos/milestones.js';
 
@@ -42,7 +43,7 @@ export function thinnedOut(readings, moments, now) {
 
 /**
  * A video once its history is thinned, and what has passed retention is purged. One that is in a
- * deal keeps its last reading and its title, as evidence.
+ * deal keeps its last reading, its title and the imported readings near a deadline, as evidence.
  * @param {Video} video
  * @param {{ history: Reading[], deadlines: (number | null)[] }} facts `history` is oldest first, and
  *   there is a deadline for each deal that it is in
@@ -53,11 +54,14 @@ export function thinnedOut(readings, moments, now) {
 export function tidied(video, { history, deadlines }, retentionMs, { now, confirmed }) {
   const inDeal = deadlines.length > 0;
   const floor = confirmed - retentionMs;
-  const evidence = inDeal
+  const lastTimes = inDeal
     ? [video.readAt, history.findLast((reading) => reading.views !== null)?.at]
     : [];
-  const expired = history.filter((reading) => reading.at < floor).map((reading) => reading.at);
-  const purged = expired.filter((at) => !evidence.includes(at));
+  /** @param {Reading} reading */
+  const isEvidence = ({ at, imported }) =>
+    lastTimes.includes(at) || (imported && deadlines.some((deadline) => bearsOn(at, deadline)));
+  const expired = history.filter((reading) => reading.at < floor);
+  const purged = expired.filter((reading) => !isEvidence(reading)).map((reading) => reading.at);
   const retained = history.slice(expired.length);
   const moments = [...milestonesOf(video.startedAt), ...deadlines.flatMap((at) => at ?? [])];
 

@@ -1,13 +1,17 @@
 import { attachVideo } from '../collections/one-deal-commands.js';
 import { channelTable, filterOf, namesOfChannel } from '../deals/channel-queries.js';
-import { windowTable } from '../deals/deal-queries.js';
+import { termsOfDeals, windowTable } from '../deals/deal-queries.js';
+import { videosAwaited } from '../deals/outcome.js';
+import { placeUploads } from '../deals/placing.js';
 import { saveStandings } from '../deals/standing-commands.js';
-import { dealsAwaiting } from '../deals/standing-queries.js';
-import { placeUploads, uploadsCountFrom, videosAwaited } from '../deals/watch.js';
+import { dealsWatching } from '../deals/standing-queries.js';
+import { isFit, uploadsCountFrom } from '../deals/watch.js';
 import { appendEvents } from '../events/event-commands.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { DAY, HOUR, MINUTE } from '../platform/time.js';
+import { loadVideos } from '../videos/video-queries.js';
+import { storedVideo } from '../videos/video.js';
 import { recordRecovery } from './tracker-commands.js';
 import { trackerState } from './tracker-queries.js';
 
@@ -16,6 +20,7 @@ import { trackerState } from './tracker-queries.js';
 /** @import { Watch } from '../deals/watch.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Channel, Upload } from '../youtube/channel-replies.js' */
+/** @import { Format } from '../youtube/reply.js' */
 
 /** A count can move before the upload is listed, and a channel can be left out of one reply. */
 const AGAIN_MS = 10 * MINUTE;
@@ -44,7 +49,7 @@ async function changeChannels(tx, before, change, now) {
   await channelTable.put(tx, rows);
   const told = rows.filter((row, place) => row.fault || before[place].fault);
   const faults = new Map(told.map(({ name, fault }) => [name, fault ?? undefined]));
-  const deals = told.length > 0 ? await dealsAwaiting(tx, [...faults.keys()]) : [];
+  const deals = told.length > 0 ? await dealsWatching(tx, [...faults.keys()]) : [];
   await changeWatches(
     tx,
     deals.map((deal) => ({ deal, watch: { fault: faults.get(String(deal.watch?.channel)) } })),
@@ -90,7 +95,7 @@ function afterCount(row, channel, at) {
   };
 }
 
-/** @type {(tx: Transaction, deal: Standing, upload: Omit<Upload, 'description'>, now: number) => Promise<void>} */
+/** @type {(tx: Transaction, deal: Standing, upload: Upload, now: number) => Promise<void>} */
 async function attach(tx, { collectionId, id: deal, terms }, { video, title }, now) {
   try {
     await attachVideo(tx, { id: collectionId, deal, video, by: 'service', now });
@@ -101,6 +106,41 @@ async function attach(tx, { collectionId, id: deal, terms }, { video, title }, n
   }
   const data = { creator: terms.creator ?? null, title };
   await appendEvents(tx, [{ collectionId, type: 'deal.live', at: now, video, deal, data }]);
+}
+
+/**
+ * Where a channel's uploads go among the deals of one collection.
+ * @param {Transaction} tx
+ * @param {Standing[]} deals
+ * @param {{ channelId: string, uploads: Upload[], formats: [string, Format | null][] }} listing
+ */
+async function placeAmong(tx, deals, { channelId, uploads, formats }) {
+  const from = Math.min(...deals.map(uploadsCountFrom));
+  const { collectionId } = deals[0];
+  const windows = await windowTable.get(
+    tx,
+    uploads.flatMap(({ video, publishedAt }) =>
+      publishedAt >= from ? { collectionId, videoId: video } : [],
+    ),
+  );
+  const terms = await termsOfDeals(tx, deals);
+  const stored = await loadVideos(
+    tx,
+    terms.flatMap(({ videos }) => videos),
+  );
+  const watchers = deals.map((deal, place) => ({
+    deal,
+    videos: terms[place].videos.map((id) => storedVideo(stored, id)),
+  }));
+  const known = new Map(formats);
+  for (const { video, format } of deals.flatMap(({ watch }) => watch?.suggestions ?? []))
+    if (format) known.set(video, format);
+  return placeUploads(watchers, {
+    channelId,
+    uploads: uploads.toSorted((a, b) => a.publishedAt - b.publishedAt),
+    held: new Set(windows.map(({ videoId }) => videoId)),
+    formats: known,
+  });
 }
 
 export const watchCommands = {
@@ -120,43 +160,42 @@ export const watchCommands = {
   },
 
   /**
-   * Gives a channel's uploads to the deals that await them.
-   * @type {(tx: Transaction, args: { name: string, uploads: Upload[], at: number, now: number }) => Promise<void>}
+   * Gives a channel's uploads to the deals that watch it. A list does not show formats, so if any
+   * that matter are not among `formats`, it places nothing and names those videos.
+   * @param {Transaction} tx
+   * @param {{ name: string, uploads: Upload[], formats: [string, Format | null][], at: number, now: number }} args
+   * @returns {Promise<string[]>}
    */
-  async recordUploads(tx, { name, uploads, at, now }) {
+  async recordUploads(tx, { name, uploads, formats, at, now }) {
     await recordRecovery(tx, 'channels', at);
-    const [listed] = await channelTable.get(tx, [{ name }]);
-    if (!listed?.channelId) return;
-    const rows = await namesOfChannel(tx, listed.channelId);
-    const awaiting = await dealsAwaiting(
+    const [{ channelId = null } = {}] = await channelsNamed(tx, [name]);
+    if (!channelId) return [];
+    const rows = await namesOfChannel(tx, channelId);
+    const watching = await dealsWatching(
       tx,
       rows.map((row) => row.name),
     );
-    for (const [collectionId, deals] of groupBy(awaiting, (deal) => deal.collectionId)) {
-      const recent = uploads.filter(({ publishedAt }) =>
-        deals.some((deal) => publishedAt >= uploadsCountFrom(deal)),
-      );
-      const held = await windowTable.get(
-        tx,
-        recent.map(({ video }) => ({ collectionId, videoId: video })),
-      );
-      const places = placeUploads(
-        deals,
-        recent.filter(({ video }) => !held.some(({ videoId }) => videoId === video)),
-      );
-      // A deal that is complete with what was found has nothing left to review.
-      const watches = places.map(({ deal, found, suggestions, contested }) => ({
-        deal,
-        watch: {
-          suggestions: found.length < videosAwaited(deal) ? suggestions : [],
-          found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
-          contested,
-        },
-      }));
-      await changeWatches(tx, watches, now);
-      for (const { deal, found } of places)
-        for (const upload of found) await attach(tx, deal, upload, now);
-    }
+    const places = [];
+    for (const deals of groupBy(watching, (deal) => deal.collectionId).values())
+      places.push(...(await placeAmong(tx, deals, { channelId, uploads, formats })));
+    const unasked = places.flatMap((place) => place.unasked);
+    if (unasked.length > 0) return unasked;
+
+    const watches = places.map(({ watcher: { deal }, found, suggestions, contested }) => ({
+      deal,
+      watch: {
+        // So that no alert tells of an upload which is ruled out once the others have joined.
+        suggestions:
+          found.length > 0 && found.length === videosAwaited(deal)
+            ? suggestions.filter(isFit)
+            : suggestions,
+        found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
+        contested,
+      },
+    }));
+    await changeWatches(tx, watches, now);
+    for (const { watcher, found } of places)
+      for (const upload of found) await attach(tx, watcher.deal, upload, now);
 
     const { plan } = await trackerState.read(tx, 'plan');
     const newestAt = Math.max(0, ...uploads.map(({ publishedAt }) => publishedAt));
@@ -168,6 +207,7 @@ export const watchCommands = {
       return { ...row, ...(row.uploads && SOUND), newestAt, retries, dueAt };
     }
     await changeChannels(tx, rows, afterListing, now);
+    return [];
   },
 
   /**

@@ -1,5 +1,5 @@
 import { dueForCounting, dueForListing, dueForLookup, filterOf } from '../deals/channel-queries.js';
-import { dealsAwaiting } from '../deals/standing-queries.js';
+import { dealsWatching } from '../deals/standing-queries.js';
 import { uploadsCountFrom } from '../deals/watch.js';
 import { chunksOf } from '../platform/lists.js';
 import { floorTo } from '../platform/time.js';
@@ -12,11 +12,13 @@ import { loadTracking } from './tracker-queries.js';
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { ChannelFilter, Upload } from '../youtube/channel-replies.js' */
+/** @import { Format } from '../youtube/reply.js' */
 /** @import { Limits } from './quota.js' */
 /** @import { Refresher } from './refresher.js' */
 /** @import { watchCommands } from './watch-commands.js' */
 
 /** @typedef {Writes<typeof watchCommands>} WatchWrites */
+/** @typedef {{ name: string, uploads: Upload[], at: number }} Listed */
 
 /** Few, so that readings always find a free connection. */
 const PARALLEL_CALLS = 4;
@@ -37,7 +39,7 @@ export function createWatcher({ db, write, refresher, limits, now }) {
     return Boolean(made);
   }
 
-  /** @type {(row: ChannelRow, fence: number) => Promise<boolean>} */
+  /** @type {(row: ChannelRow, fence: number) => Promise<Listed | null>} */
   async function list({ name, uploads: playlist }, fence) {
     const at = now();
     /** @type {Map<string, Upload>} */
@@ -46,20 +48,64 @@ export function createWatcher({ db, write, refresher, limits, now }) {
     let page = null;
     for (let pages = 0; pages < MOST_PAGES; pages++) {
       const made = await refresher.uploads(String(playlist), page, fence);
-      if (!made) return write.postponeChannels({ names: [name], now: now() }).then(() => false);
+      if (!made) return write.postponeChannels({ names: [name], now: now() }).then(() => null);
       const { uploads, next } = made.reply;
       for (const upload of uploads) found.set(upload.video, upload);
       // The order is not promised, so the last one alone cannot say that the rest are too old.
       const latest = Math.max(...uploads.slice(-5).map(({ publishedAt }) => publishedAt));
       if (
         !next ||
-        (await dealsAwaiting(db, [name])).every((deal) => latest < uploadsCountFrom(deal))
+        (await dealsWatching(db, [name])).every((deal) => latest < uploadsCountFrom(deal))
       )
         break;
       page = next;
     }
-    await write.recordUploads({ name, uploads: [...found.values()], at, now: now() });
-    return true;
+    return { name, uploads: [...found.values()], at };
+  }
+
+  /**
+   * A video that YouTube does not show has no entry.
+   * @type {(ids: string[], fence: number) => Promise<Map<string, Format | null> | null>} null if a call failed
+   */
+  async function formatsOf(ids, fence) {
+    const formats = new Map();
+    for (const some of chunksOf(ids, IDS_PER_CALL)) {
+      const made = await refresher.details(some, fence);
+      if (!made) return null;
+      for (const [id, { details }] of made.reply) formats.set(id, details?.format ?? null);
+    }
+    return formats;
+  }
+
+  /**
+   * Some channels share the call for the formats of their new uploads.
+   * @type {(rows: ChannelRow[], fence: number) => Promise<boolean>}
+   */
+  async function lookThrough(rows, fence) {
+    /** @type {Listed[]} */
+    const waiting = [];
+    /** @type {Set<string>} */
+    const unasked = new Set();
+    const looks = rows.map(async (row) => {
+      const listed = await list(row, fence);
+      if (!listed) return false;
+      const ids = await write.recordUploads({ ...listed, formats: [], now: now() });
+      if (ids.length > 0) waiting.push(listed);
+      for (const id of ids) unasked.add(id);
+      return true;
+    });
+    const anyListed = (await Promise.all(looks)).includes(true);
+    if (waiting.length === 0) return anyListed;
+
+    const formats = await formatsOf([...unasked], fence);
+    const unplaced = [];
+    for (const { name, uploads, at } of waiting) {
+      const shown = uploads.filter(({ video }) => formats?.has(video) || !unasked.has(video));
+      const args = { name, uploads: shown, formats: [...(formats ?? [])], at, now: now() };
+      if (!formats || (await write.recordUploads(args)).length > 0) unplaced.push(name);
+    }
+    if (unplaced.length > 0) await write.postponeChannels({ names: unplaced, now: now() });
+    return formats !== null;
   }
 
   /**
@@ -95,8 +141,7 @@ export function createWatcher({ db, write, refresher, limits, now }) {
     // looked up before any is listed, so that two names of one channel are known as such.
     let calls = counts(await dueForCounting(db, floorTo(time, plan.watch.countMs), most), fence);
     if (calls.length === 0) calls = counts(await dueForLookup(db, time, most), fence);
-    if (calls.length === 0)
-      calls = (await dueForListing(db, time, room)).map((row) => () => list(row, fence));
+    if (calls.length === 0) return lookThrough(await dueForListing(db, time, room), fence);
     return (await Promise.all(calls.slice(0, room).map((call) => call()))).includes(true);
   };
 }

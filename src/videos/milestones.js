@@ -2,7 +2,7 @@ import { DAY, HOUR, MINUTE, iso } from '../platform/time.js';
 
 export const MILESTONE_DAYS = [1, 7, 14, 30];
 export const MEASURED_WITHIN = 15 * MINUTE;
-const LONGEST_GAP = 72 * HOUR;
+export const LONGEST_GAP = 72 * HOUR;
 
 /**
  * A reading with known views. `goneAt` is when the video was found unavailable right after it,
@@ -12,7 +12,12 @@ const LONGEST_GAP = 72 * HOUR;
 
 /** @typedef {{ before: Point | null, after: Point | null }} Neighbours `after` may be at the moment */
 /** @typedef {'measured' | 'interpolated' | 'lastSeen' | 'pending' | 'expired' | 'unknown'} Basis */
-/** @typedef {Neighbours & { views: number | null, basis: Basis, imported?: true }} Figure */
+
+/**
+ * Only a deal's figure has the last two. `leftOut` is a reading that was far off the line of the day
+ * before, and `jumped` says that the count left that line for good.
+ * @typedef {Neighbours & { views: number | null, basis: Basis, imported?: true, leftOut?: Point, jumped?: true }} Figure
+ */
 
 /** @param {number | null} startedAt */
 export function milestonesOf(startedAt) {
@@ -98,11 +103,12 @@ export function noFigure(basis, before = null) {
 const showPoint = (point) => point && { at: iso(point.at), views: point.views };
 
 /** @param {Figure} figure */
-export function showFigure(figure) {
+export function showFigure({ leftOut, ...figure }) {
   return {
     ...figure,
     before: showPoint(figure.before),
     after: showPoint(figure.after),
+    ...(leftOut && { leftOut: showPoint(leftOut) }),
   };
 }
 

@@ -1,15 +1,16 @@
 import { ROWS_PER_STATEMENT, defineTable, rowsParameter } from '../platform/db/table.js';
 import { chunksOf, groupBy } from '../platform/lists.js';
+import { MINUTE } from '../platform/time.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { Counts } from '../youtube/reply.js' */
-/** @import { Neighbours } from './milestones.js' */
+/** @import { Neighbours, Point } from './milestones.js' */
 /** @import { Video } from './video.js' */
 
 /**
- * `imported` is 1 or 0. `goneAt` and `goneUntil` are as in a Point.
- * @typedef {Counts & { videoId: string, at: number, imported: number, goneAt?: number | null, goneUntil?: number | null }} Reading
+ * `imported` is 1 or 0, and the readings of one import share their `importedAt`. `goneAt` and `goneUntil` are as in a Point.
+ * @typedef {Counts & { videoId: string, at: number, imported: number, importedAt?: number | null, goneAt?: number | null, goneUntil?: number | null }} Reading
  */
 
 /** @type {Table<Reading, 'videoId' | 'at'>} */
@@ -20,6 +21,7 @@ export const readingTable = defineTable('readings', ['videoId', 'at'], {
   likes: 'int',
   comments: 'int',
   imported: 'int',
+  importedAt: 'int',
   goneAt: 'int',
   goneUntil: 'int',
 });
@@ -78,6 +80,36 @@ export async function loadNeighbours(db, moments) {
   return found;
 }
 
+const COUNTED = 'n.video_id = m.video_id AND n.views IS NOT NULL';
+const POINTS = `
+  SELECT m.place, (
+    SELECT '[' || string_agg(CAST(json_array(r.at, r.views, r.imported) AS TEXT), ',') || ']' FROM readings r
+    WHERE r.video_id = m.video_id AND r.at IN (
+      SELECT MAX(n.at) FROM readings n WHERE ${COUNTED} AND n.at BETWEEN m.first_at AND m.last_at
+      GROUP BY n.at / ${MINUTE}, n.imported
+      UNION ALL SELECT MIN(n.at) FROM readings n WHERE ${COUNTED} AND n.at > m.last_at)) AS found
+  FROM ${rowsParameter({ place: 'int', videoId: 'text', firstAt: 'int', lastAt: 'int' })} m`;
+
+/**
+ * For each span, its readings with known views and the first one after it, oldest first. Of
+ * YouTube's it gives at most one a minute.
+ * @param {Queries} db
+ * @param {{ videoId: string, from: number, to: number }[]} spans
+ * @returns {Promise<Point[][]>}
+ */
+export async function loadPoints(db, spans) {
+  const asked = spans.map(({ videoId, from, to }, place) => [place, videoId, from, to]);
+  /** @type {{ place: number, found: string | null }[]} */
+  const rows = await db.all(POINTS, JSON.stringify(asked));
+  return rows
+    .sort((a, b) => a.place - b.place)
+    .map(({ found }) => {
+      /** @type {number[][]} */
+      const points = JSON.parse(found ?? '[]');
+      return points.map(pointOf).sort((a, b) => a.at - b.at);
+    });
+}
+
 /**
  * @param {Queries} db
  * @param {string} video
@@ -87,22 +119,6 @@ export async function loadNeighbours(db, moments) {
 export function listReadings(db, video, { from, to, limit }) {
   const rest = 'WHERE t.video_id = ? AND t.at BETWEEN ? AND ? ORDER BY t.at LIMIT ?';
   return readingTable.find(db, rest, video, from, to, limit);
-}
-
-/**
- * The imported readings within some spans of time.
- * @param {Queries} db
- * @param {{ videoId: string, from: number, to: number }[]} spans
- */
-export async function importedReadingsIn(db, spans) {
-  const rest = `JOIN ${rowsParameter({ videoId: 'text', firstAt: 'int', lastAt: 'int' })} s
-    ON t.video_id = s.video_id AND t.at BETWEEN s.first_at AND s.last_at WHERE t.imported = 1 ORDER BY t.video_id, t.at`;
-  const found = [];
-  for (const chunk of chunksOf(spans, ROWS_PER_STATEMENT)) {
-    const rows = chunk.map(({ videoId, from, to }) => [videoId, from, to]);
-    found.push(await readingTable.find(db, rest, JSON.stringify(rows)));
-  }
-  return found.flat();
 }
 
 /**

@@ -1,20 +1,24 @@
-import { text } from '../platform/http/schemas.js';
+import { oneOf, orNull, text } from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
+import { FORMATS } from '../youtube/reply.js';
 import { parseVideo } from './video-urls.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
 
 export const videoList = { type: 'array', items: text, description: 'Video ids or links' };
 export const videoId = { ...text, description: "A video's id", examples: ['-jlLkTtgWUk'] };
+export const videoStatus = oneOf('VideoStatus', ['pending', 'public', 'unlisted', 'unavailable']);
+export const videoFormat = orNull(oneOf('VideoFormat', [...FORMATS]));
 
 /**
- * The video that a path's `:videoId` names.
+ * The video that a parameter names.
  * @param {string} value
+ * @param {string} [name]
  */
-export function videoParameter(value) {
+export function videoParameter(value, name = ':videoId') {
   const parsed = parseVideo(value);
   if ('id' in parsed) return parsed.id;
-  throw badParameter(':videoId', value, parsed.reason);
+  throw badParameter(name, value, parsed.reason);
 }
 
 /**

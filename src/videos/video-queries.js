@@ -34,6 +34,7 @@ const VIDEO = /** @type {const} */ ({
   title: 'text',
   unpublishedAt: 'int',
   blocked: 'int',
+  format: 'text',
 });
 
 /** @type {Table<Video, 'id'>} */

@@ -1,7 +1,7 @@
 import { DAY } from '../platform/time.js';
 import { nextMilestone } from './milestones.js';
 
-/** @import { Answer, Counts } from '../youtube/reply.js' */
+/** @import { Answer, Counts, Format } from '../youtube/reply.js' */
 
 /** @typedef {'pending' | 'public' | 'unlisted' | 'unavailable'} VideoStatus */
 
@@ -11,6 +11,7 @@ import { nextMilestone } from './milestones.js';
  * @property {string} id
  * @property {VideoStatus} status
  * @property {string | null} title
+ * @property {Format | null} format
  * @property {string | null} channelId
  * @property {string | null} channelTitle
  * @property {number | null} publishedAt
@@ -143,6 +144,14 @@ export function videoAsCounted(video) {
  */
 function hidesViews({ status, goneAt }) {
   return Boolean(goneAt) && status !== 'unavailable';
+}
+
+/**
+ * Whether anyone can find it and watch it.
+ * @param {Video} video
+ */
+export function isOpenToAll({ status, goneAt, blocked }) {
+  return status === 'public' && !goneAt && !blocked;
 }
 
 /**

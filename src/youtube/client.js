@@ -16,7 +16,8 @@ const STATISTICS = 'statistics(viewCount,likeCount,commentCount)';
 const DETAILS =
   'snippet(title,description,channelId,channelTitle,publishedAt,liveBroadcastContent),' +
   'status(privacyStatus),liveStreamingDetails(actualStartTime),' +
-  'contentDetails(regionRestriction),paidProductPlacementDetails(hasPaidProductPlacement)';
+  'contentDetails(duration,regionRestriction),player(embedWidth,embedHeight),' +
+  'paidProductPlacementDetails(hasPaidProductPlacement)';
 
 const QUERIES = {
   channels:
@@ -25,9 +26,10 @@ const QUERIES = {
   playlistItems:
     '/playlistItems?part=snippet,contentDetails&maxResults=50&fields=kind,nextPageToken,' +
     'items(id,snippet(title,description,publishedAt,videoOwnerChannelId),contentDetails(videoId,videoPublishedAt))',
+  // The player's size tells a video's shape, and is given only if a bound is asked for.
   videos:
-    '/videos?part=snippet,statistics,status,liveStreamingDetails,contentDetails,paidProductPlacementDetails' +
-    `&fields=kind,items(id,${STATISTICS},${DETAILS})`,
+    '/videos?part=snippet,statistics,status,liveStreamingDetails,contentDetails,player,paidProductPlacementDetails' +
+    `&maxHeight=720&fields=kind,items(id,${STATISTICS},${DETAILS})`,
   batchGetStats: `/videos:batchGetStats?part=id,statistics&fields=kind,items(id,${STATISTICS})`,
 };
 

@@ -1,6 +1,9 @@
+import { Duration } from 'luxon';
+import { MINUTE } from '../platform/time.js';
 import { UpstreamError } from './errors.js';
 
 /** @typedef {'videos' | 'batchGetStats'} Method */
+/** @typedef {(typeof FORMATS)[number]} Format */
 
 /**
  * A count that YouTube doesn't show is null.
@@ -16,6 +19,7 @@ import { UpstreamError } from './errors.js';
  * @property {number | null} publishedAt
  * @property {number | null} startedAt the actual start of a stream or premiere, else the
  *   publication time; null while upcoming
+ * @property {Format | null} format
  * @property {number | null} blocked 1 if it is blocked in every country
  */
 
@@ -33,6 +37,9 @@ import { UpstreamError } from './errors.js';
  */
 
 export const IDS_PER_CALL = 50;
+export const FORMATS = /** @type {const} */ (['video', 'short', 'stream']);
+
+const LONGEST_SHORT = 3 * MINUTE;
 
 /** Three times the longest title that YouTube allows. */
 const MAX_TEXT = 300;
@@ -144,8 +151,25 @@ function readDetails(entry) {
     channelTitle: readText(snippet?.channelTitle),
     publishedAt,
     startedAt: snippet?.liveBroadcastContent === 'upcoming' ? null : (actualStart ?? publishedAt),
+    format: readFormat(entry),
     blocked: allowed?.length === 0 || blocked?.length >= EVERYWHERE ? 1 : null,
   };
+}
+
+/**
+ * No field marks a Short, so it is told by its length and its shape. Nor does any tell a finished
+ * premiere from a stream.
+ * @param {Entry} entry
+ * @returns {Format | null}
+ */
+function readFormat(entry) {
+  const duration = Duration.fromISO(String(readPart(entry, 'contentDetails')?.duration));
+  if (!duration.isValid) return null;
+  const length = duration.toMillis();
+  if (length === 0 || readPart(entry, 'liveStreamingDetails')) return 'stream';
+  const { embedWidth, embedHeight } = readPart(entry, 'player') ?? {};
+  const isWide = Number(embedWidth) > Number(embedHeight);
+  return length <= LONGEST_SHORT && !isWide ? 'short' : 'video';
 }
 
 /**

@@ -1,5 +1,6 @@
 // Collections of every size are summed, sorted and searched from the same tables. The columns for
 // that are filled in by app/format.js, which works all standings out again in the same transaction.
+// Videos gain formats, and windows a record of doubts and gaps.
 
 export default `
 DROP TABLE listings;
@@ -7,6 +8,18 @@ DROP TABLE creators;
 
 ALTER TABLE videos ADD COLUMN title_key TEXT BYTEWISE;
 ALTER TABLE videos ADD COLUMN channel_key TEXT BYTEWISE;
+
+ALTER TABLE videos ADD COLUMN format TEXT;
+
+-- Earlier imports cannot be told apart, so each video's count as one.
+ALTER TABLE readings ADD COLUMN imported_at BIGINT;
+UPDATE readings SET imported_at = 0 WHERE imported = 1;
+CREATE INDEX readings_imported ON readings (video_id, imported_at) WHERE imported_at IS NOT NULL;
+
+ALTER TABLE windows ADD COLUMN held TEXT;
+ALTER TABLE windows ADD COLUMN earlier TEXT;
+ALTER TABLE windows ADD COLUMN keep_until BIGINT;
+ALTER TABLE windows ADD COLUMN gaps TEXT;
 
 ALTER TABLE trail ADD COLUMN by_hand BIGINT;
 

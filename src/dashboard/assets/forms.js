@@ -63,6 +63,8 @@ const CALLS = {
       (error) => isRefusal(error, /_not_found$/) || Promise.reject(error),
     ),
   accept: (_, __, url) => save(url, { method: 'PUT' }),
+  ending: (form, _, url) =>
+    save(url, { method: 'PATCH', json: { ended: true }, headers: asShown(form) }),
   dismissal: put,
   role: put,
   videos: (_, json, url) => save(url, { method: 'POST', json }),

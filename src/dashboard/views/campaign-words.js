@@ -1,5 +1,5 @@
 // The rows and figures of a campaign's page, in the words that its templates print.
-import { UNKNOWN, count, date, dealName, money, percent, some } from '../format.js';
+import { UNKNOWN, count, date, dealName, money, percent, rangeInWords, some } from '../format.js';
 import { completeness, flagOnPage } from './notices.js';
 import { linkTo } from './pages.js';
 import { priceInWords } from './term-words.js';
@@ -86,8 +86,16 @@ export function creatorLine(row, { priced, currency, forTeam }) {
   };
 }
 
+/**
+ * Whether its amount is agreed, and it still waits for a video or a window.
+ * @param {Pick<Report['deals'][number], 'agreed' | 'state'>} deal
+ */
+export function needsEnding({ agreed, state }) {
+  return agreed?.owed !== undefined && (state === 'booked' || state === 'running');
+}
+
 /** @type {(deal: Report['deals'][number], currency: string | null) => (string | false | 0)[]} */
-function notesOnAmount({ agreed, lines, state, paid, balance }, currency) {
+function notesOnAmount({ agreed, lines, state, range, paid, balance }, currency) {
   const isCapped = lines.some(({ kind }) => kind === 'cap');
   const basis =
     agreed?.owed !== undefined
@@ -97,6 +105,7 @@ function notesOnAmount({ agreed, lines, state, paid, balance }, currency) {
         : state === 'running' && 'so far';
   return [
     basis,
+    rangeInWords(range, currency),
     paid !== undefined && paid !== 0 && (balance === 0 ? 'paid' : `${money(paid, currency)} paid`),
   ];
 }
@@ -105,7 +114,7 @@ function notesOnAmount({ agreed, lines, state, paid, balance }, currency) {
  * @param {Report['deals'][number]} deal
  * @param {Context} context
  */
-export function dealLine(deal, { priced, currency, gone }) {
+export function dealLine(deal, { priced, currency, forTeam, gone }) {
   const { videos, flags = [] } = deal;
   const pills = flags.map(flagOnPage).map(({ tone, label }) => ({ tone, label }));
   const goneCount = videos.filter((id) => gone.has(id)).length;
@@ -122,6 +131,7 @@ export function dealLine(deal, { priced, currency, gone }) {
     name: dealName(deal, deal.evidence[0]?.title),
     pills,
     price: priced && priceInWords(deal, currency),
+    needsEnding: forTeam && needsEnding(deal),
     notesOnAmount: priced ? notesOnAmount(deal, currency).filter(Boolean) : [],
   };
 }

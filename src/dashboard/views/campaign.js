@@ -7,7 +7,7 @@ import { factsOf } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
 import { costNote, creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
-import { agreedInWords, basisInWords } from './evidence-words.js';
+import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
 import { completeness, noticesOf } from './notices.js';
 import { linkTo } from './pages.js';
@@ -122,7 +122,8 @@ export async function campaignPage(db, request) {
 
   return render('campaign', {
     ...facts,
-    ...{ frame, forTeam, id, base, currency, priced, stats, agreedInWords, basisInWords },
+    ...{ frame, forTeam, id, base, currency, priced, stats },
+    ...{ agreedInWords, basisInWords, doubtInWords },
     name: collection.name || id,
     client: collection.client,
     archived: collection.archived,

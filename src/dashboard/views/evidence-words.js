@@ -1,4 +1,5 @@
 // What a deal's figures rest on, in words.
+import { doubtedUntil } from '../../deals/sound-figures.js';
 import { count, money, some, time } from '../format.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
@@ -8,7 +9,9 @@ import { count, money, some, time } from '../format.js';
 const reading = (point) => `${count(point?.views)} on ${time(point?.at ?? null)}`;
 
 /** @param {ShownFigure} figure */
-export function basisInWords({ basis, views, before, after }) {
+export function basisInWords({ basis, views, before, after, leftOut }) {
+  if (leftOut && views === null)
+    return `${basis === 'pending' ? 'not final' : 'unknown'}${before ? `, after ${reading(before)}` : ''}`;
   switch (basis) {
     case 'measured':
       return `${reading(after)}, read as the window closed`;
@@ -23,6 +26,20 @@ export function basisInWords({ basis, views, before, after }) {
     default:
       return 'unknown, as it was not read near the close of its window';
   }
+}
+
+/**
+ * What became of a reading that was far off the line of the day before.
+ * @param {ShownFigure} figure
+ */
+export function doubtInWords({ basis, leftOut, jumped }) {
+  const line = 'far off the line of the previous day’s readings';
+  if (!leftOut) return jumped ? `That was ${line}, and the count stayed there.` : '';
+  const fate =
+    basis === 'pending'
+      ? `Readings until ${time(doubtedUntil(Date.parse(leftOut.at)))} decide whether it counts.`
+      : 'No later reading bore it out, so it is left out.';
+  return `The reading of ${reading(leftOut)} was ${line}. ${fate}`;
 }
 
 /**

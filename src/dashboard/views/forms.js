@@ -46,14 +46,6 @@ export async function editForm(db, request) {
  * @param {Queries} db
  * @param {FormRequest} request
  */
-export async function readingsForm(db, request) {
-  return render('readings', await subjectOf(db, request));
-}
-
-/**
- * @param {Queries} db
- * @param {FormRequest} request
- */
 export async function dealForm(db, request) {
   const subject = await subjectOf(db, request);
   const { id: collectionId, dealId } = request;

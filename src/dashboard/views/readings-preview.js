@@ -1,3 +1,4 @@
+import { loadHeadings } from '../../events/event-queries.js';
 import { groupBy } from '../../platform/lists.js';
 import { READING_CHOICES } from '../../sheets/choices.js';
 import { rowsInWords } from '../../sheets/warnings.js';
@@ -26,7 +27,10 @@ const ROLES = {
  * @param {Queries} db
  * @param {DryRun} result
  */
-async function readingOf(db, { input, report, imported, replaced, skipped }) {
+async function readingOf(
+  db,
+  { input, report, imported, replaced, skipped, dealsChanged, changes },
+) {
   /** @type {[PastReadings, { row: number, reason: string }[]]} */
   const [{ readings }, unread] = [JSON.parse(input), JSON.parse(skipped)];
   const byVideo = groupBy(
@@ -38,8 +42,18 @@ async function readingOf(db, { input, report, imported, replaced, skipped }) {
     db,
     listed.map(([id]) => id),
   );
+  const campaigns = await loadHeadings(
+    db,
+    changes.map(({ collection }) => ({ collectionId: collection })),
+  );
   return {
     ...report,
+    dealsChanged,
+    changes: changes.map((change) => ({
+      ...change,
+      name: change.creator ?? change.deal,
+      campaign: campaigns.get(change.collection)?.name || change.collection,
+    })),
     imported,
     replaced,
     videos: listed.map(([id, own]) => ({

@@ -9,8 +9,9 @@ import { dealName } from '../format.js';
 import { render } from '../render.js';
 import { creatorOf } from './deal-rows.js';
 import { loadDealTrail } from './deal-trail.js';
-import { agreedInWords, basisInWords } from './evidence-words.js';
+import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { subjectOf } from './forms.js';
+import { needsEnding } from './campaign-words.js';
 import { flagOnPage } from './notices.js';
 import { otherTermsInWords, priceInWords } from './term-words.js';
 import { watchingOf } from './watching.js';
@@ -20,6 +21,18 @@ import { watchingOf } from './watching.js';
 
 const MOST_SETTLEMENTS = 20;
 const MOST_ELSEWHERE = 20;
+
+/**
+ * The videos that some flags are about, by the flag's code.
+ * @param {ReturnType<typeof showDeal>['evidence']} evidence
+ */
+function videosByFlag(evidence) {
+  return {
+    video_unavailable: evidence.filter(({ status, title }) => status === 'unavailable' && title),
+    video_unlisted: evidence.filter(({ status, gaps }) => status === 'unlisted' && gaps.length > 0),
+    views_jumped: evidence.filter(({ jumped }) => jumped),
+  };
+}
 
 /**
  * One deal with all its records. It prints as a statement for the creator.
@@ -39,12 +52,15 @@ export async function statementPage(db, request) {
     : [];
   return render('statement', {
     ...subject,
-    ...(await watchingOf(db, loaded)),
+    ...(await watchingOf(db, loaded, Boolean(subject.collection.archived))),
     deal,
     dealTag: dealTag(loaded.terms, currency),
     who: dealName(deal, deal.evidence[0]?.title),
     agreedInWords,
     basisInWords,
+    doubtInWords,
+    needsEnding: needsEnding(deal),
+    videosFlagged: videosByFlag(deal.evidence),
     creator: creatorOf(standing),
     currency,
     now: request.now,

@@ -1,15 +1,19 @@
 import { identifiesSponsor } from '../../deals/descriptions/search.js';
-import { uploadsCountFrom, watchedChannel } from '../../deals/watch.js';
+import { videosAwaited } from '../../deals/outcome.js';
+import { REASONS, uploadsCountFrom, watchedChannel } from '../../deals/watch.js';
 import { SECOND } from '../../platform/time.js';
 import { channelUrl } from '../../videos/channel-names.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { videoUrl } from '../../videos/video-urls.js';
+import { absencesInWords, checkOnPage } from './check-words.js';
 
 /** @import { Deal } from '../../deals/deal.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 
 const MOST_POINTS = 90;
 const MOST_LOOKUPS = 3000;
+const MOST_CHECKS = 200;
+const MOST_REPLACEABLE = 5;
 
 /**
  * The views that count toward a deal, over time. Each video stops at its own deadline.
@@ -55,17 +59,64 @@ async function chartOf(db, { terms, standing, parts }) {
 }
 
 /**
- * What a deal's page says of its uploads, its forecast and its checks.
+ * @param {Deal} deal
+ * @param {boolean} archived whether its campaign is
+ */
+function watchStateOf({ standing }, archived) {
+  if (!watchedChannel(standing)) return 'over';
+  if (archived) return 'archived';
+  if (standing.watch?.fault) return 'failing';
+  return videosAwaited(standing) > 0 ? 'awaiting' : 'complete';
+}
+
+/**
+ * @param {Deal} deal
+ * @param {boolean} archived
+ */
+function uploadsOf(deal, archived) {
+  const { terms, standing, parts } = deal;
+  const suggestions = standing.watch?.suggestions ?? [];
+  const state = watchStateOf(deal, archived);
+  if (state === 'over' && suggestions.length === 0) return null;
+  const isComplete = videosAwaited(standing) === 0;
+  const videos = parts.map(({ video: { id, title, status } }) => ({
+    video: id,
+    name: title ?? id,
+    isGone: status === 'unavailable',
+  }));
+  return {
+    state,
+    isComplete,
+    channelUrl: channelUrl(String(terms.channel)),
+    from: uploadsCountFrom(standing),
+    findsItself: terms.mustContain?.some(identifiesSponsor),
+    suggestions: suggestions.map((upload) => ({
+      ...upload,
+      name: upload.title ?? upload.video,
+      why: upload.reason && !upload.nearMiss ? `${REASONS[upload.reason]}.` : '',
+    })),
+    // Those that have gone come first, and then the latest.
+    replaceable: videos
+      .filter(({ isGone }) => isGone || isComplete)
+      .reverse()
+      .sort((a, b) => Number(b.isGone) - Number(a.isGone))
+      .slice(0, MOST_REPLACEABLE),
+  };
+}
+
+/**
+ * What a deal's page says of its uploads, its forecast, its checks and its gaps.
  * @param {Queries} db
  * @param {Deal} deal
+ * @param {boolean} archived whether its campaign is
  */
-export async function watchingOf(db, deal) {
-  const { terms, standing } = deal;
+export async function watchingOf(db, deal, archived) {
+  const checks = deal.parts.flatMap((part) => part.checks?.map((check) => ({ check, part })) ?? []);
   return {
-    channelUrl: watchedChannel(standing) && channelUrl(String(terms.channel)),
-    uploadsFrom: uploadsCountFrom(standing),
-    findsItself: terms.mustContain?.some(identifiesSponsor),
+    uploads: uploadsOf(deal, archived),
     chart: await chartOf(db, deal),
+    checks: checks.slice(0, MOST_CHECKS).map(({ check, part }) => checkOnPage(check, part)),
+    absences: new Map(deal.parts.map((part) => [part.video.id, absencesInWords(part)])),
     videoUrl,
   };
 }

@@ -1,0 +1,83 @@
+// What a statement says of each check, and of each time that a video or a link was missing.
+import { showCheck } from '../../deals/checks.js';
+import { gapsWithin, viewsGainedIn } from '../../deals/gaps.js';
+import { duration, some, time } from '../format.js';
+
+/** @import { Check } from '../../deals/checks.js' */
+/** @import { Part } from '../../deals/deal.js' */
+/** @import { Gap } from '../../deals/gaps.js' */
+
+const share = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 });
+
+/**
+ * Such as "from … to … (26 days). It gained 41,000 views meanwhile, 46% of those in its window."
+ * @type {(gap: Gap, part: Part) => string}
+ */
+function gapInWords(gap, { video, figure, held }) {
+  const length = gap.to > gap.from ? ` (${duration(gap.to - gap.from)})` : '';
+  const span = gap.isOpen
+    ? `since ${time(gap.from)}${length}.`
+    : `from ${time(gap.from)} to ${time(gap.to)}${length}.`;
+  const gained = viewsGainedIn(gap);
+  if (gained === null) return `${span} The views gained meanwhile are unknown.`;
+  const counted = (figure ?? held?.before ?? video).views;
+  // Checks can go on after the window has closed.
+  const inWindow = counted && Number(viewsGainedIn(gap, counted)) / counted;
+  const part = inWindow ? `: ${share.format(inWindow)} of those in its window` : '';
+  return `${span} It gained ${some(gained, 'view')} meanwhile${part}${part && !figure ? ' so far' : ''}.`;
+}
+
+/** @type {(gaps: Gap[] | null | undefined, part: Part) => string[]} */
+const gapsInWords = (gaps, part) =>
+  gapsWithin(gaps, part.keepUntil).map((gap) => gapInWords(gap, part));
+
+/**
+ * When a video was not public, and whether it has gone.
+ * @param {Part} part
+ */
+export function absencesInWords(part) {
+  const { status, goneAt, publicAt, readAt } = part.video;
+  const hasGone = status === 'unavailable' && (publicAt ?? readAt) !== null;
+  return [
+    ...(hasGone ? [`It was found deleted or private on ${time(goneAt)}.`] : []),
+    ...gapsInWords(part.gaps, part).map((words) => `Not public ${words}`),
+  ];
+}
+
+/**
+ * @param {Check} check
+ * @param {Part} part
+ */
+export function checkOnPage(check, part) {
+  const { status, checkedUntil } = showCheck(check, part);
+  const { requirement, line, nearMiss, firstSeenAt, lastSeenAt, missingSince } = check;
+  const { id, title } = part.video;
+  const gaps = gapsInWords(check.gaps, part).map((words) => `Missing ${words}`);
+  const isUnbroken = gaps.length === 0 && gapsWithin(part.gaps, part.keepUntil).length === 0;
+  const isOver = checkedUntil !== null && status !== 'unknown';
+  const notes = [
+    missingSince && gaps.length === 0 && `Missing since ${time(missingSince)}.`,
+    nearMiss && `A near miss: ${nearMiss}.`,
+    firstSeenAt &&
+      (isUnbroken
+        ? `Seen from ${time(firstSeenAt)} to ${time(lastSeenAt)}.`
+        : `First seen on ${time(firstSeenAt)}, and last on ${time(lastSeenAt)}.`),
+    !firstSeenAt && status === 'unknown' && 'No reply from YouTube showed it while it had to hold.',
+    part.video.status === 'unavailable' && 'The video is unavailable.',
+    checkedUntil && `Checking ended on ${time(checkedUntil)}.`,
+  ];
+  return {
+    video: id,
+    title: title ?? id,
+    name: requirement === 'paidPromotion' ? 'Paid-promotion label' : requirement,
+    verdict: isOver ? `was ${status}` : status,
+    tone: status === 'missing' ? 'bad' : status === 'present' && !isOver ? 'good' : 'info',
+    notes: notes.filter(Boolean).join(' '),
+    line,
+    lineIntro:
+      missingSince && !nearMiss
+        ? 'It stood in'
+        : `The line ${status === 'unknown' || isOver ? 'was' : 'is'}`,
+    gaps,
+  };
+}

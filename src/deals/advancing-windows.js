@@ -1,0 +1,126 @@
+// Brings windows up to date with their videos' readings. It reads the store, and writes nothing.
+import { chunksOf } from '../platform/lists.js';
+import { forecastViews, lookBackTo } from '../videos/forecast.js';
+import { loadNeighbours, loadPoints } from '../videos/reading-queries.js';
+import { videoAsCounted } from '../videos/video.js';
+import { confirmedNow } from '../youtube/clock.js';
+import { canForecast } from './forecasts.js';
+import { soundFigure, spanToJudge } from './sound-figures.js';
+import {
+  closingFigure,
+  correctedFigure,
+  deadlineOf,
+  keepUntilOf,
+  takesCorrections,
+  windowNow,
+} from './windows.js';
+
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Video } from '../videos/video.js' */
+/** @import { WindowRow } from './deal-queries.js' */
+/** @import { WholeTerms } from './terms.js' */
+
+/**
+ * @typedef {object} Advancing
+ * @property {Omit<WindowRow, 'video' | 'keepUntil'>} window
+ * @property {WholeTerms} terms
+ * @property {Video} video
+ * @property {Set<number>} [corrected] the times of its readings that were just imported or removed
+ * @property {boolean} [isSettled] whether its deal is
+ */
+
+/** Each is judged by up to a few thousand readings. */
+const WINDOWS_PER_STEP = 200;
+
+/**
+ * Sets deadlines, closes the windows that are due, and forecasts the others.
+ * @param {Queries} db
+ * @param {Advancing[]} items
+ * @param {number} now
+ * @returns {Promise<WindowRow[]>} in the same order
+ */
+export async function advanceWindows(db, items, now) {
+  const windows = items.map(({ window, terms, video }) => ({
+    ...window,
+    ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
+    keepUntil: keepUntilOf(terms, window.startsAt, video),
+    video: videoAsCounted(video),
+  }));
+  const due = windows.flatMap((window, index) => {
+    const { video, corrected, isSettled = false } = items[index];
+    const isDue = window.figure
+      ? corrected && takesCorrections(window.figure, isSettled)
+      : (window.deadline ?? Infinity) <= now;
+    return isDue ? { window, video, corrected } : [];
+  });
+  if (due.length > 0) await closeWindows(db, due, now);
+  await forecastWindows(db, windows, items);
+  return windows;
+}
+
+/**
+ * @param {Queries} db
+ * @param {{ window: WindowRow, video: Video, corrected?: Set<number> }[]} due their windows are changed
+ * @param {number} now
+ */
+async function closeWindows(db, due, now) {
+  const confirmed = await confirmedNow(db, now);
+  const neighbours = await loadNeighbours(
+    db,
+    due.map(({ window }) => ({ videoId: window.videoId, moment: Number(window.deadline) })),
+  );
+  const toJudge = due.flatMap(({ window, video, corrected = new Set() }, place) => {
+    const deadline = Number(window.deadline);
+    const stored = window.figure && { deadline, figure: window.figure };
+    const figure = stored
+      ? correctedFigure(stored, neighbours[place], corrected, video, now)
+      : closingFigure(deadline, neighbours[place], video, confirmed);
+    Object.assign(window, { figure, held: null });
+    const closing = figure && { deadline, figure, video };
+    const span = closing && spanToJudge(closing);
+    return span ? { window, closing, span: { ...span, videoId: video.id } } : [];
+  });
+
+  for (const some of chunksOf(toJudge, WINDOWS_PER_STEP)) {
+    const points = await loadPoints(
+      db,
+      some.map(({ span }) => span),
+    );
+    some.forEach(({ window, closing }, place) => {
+      const figure = soundFigure(closing, points[place], Math.max(confirmed, closing.deadline));
+      Object.assign(
+        window,
+        figure.basis === 'pending' ? { figure: null, held: figure } : { figure },
+      );
+    });
+  }
+}
+
+/**
+ * @param {Queries} db
+ * @param {WindowRow[]} windows are changed
+ * @param {{ video: Video }[]} items in the same order
+ */
+async function forecastWindows(db, windows, items) {
+  const growing = windows.flatMap((window, index) => {
+    const { video } = items[index];
+    window.forecast = null;
+    if (window.figure || window.held || !canForecast(video)) return [];
+    const startedAt = Number(video.startedAt);
+    const at = Number(video.readAt);
+    const views = Number(video.views);
+    const deadline = Number(window.deadline);
+    if (at < deadline && !video.goneAt && !video.blocked)
+      return { window, startedAt, deadline, latest: { at, views } };
+    window.forecast = { views, low: views, high: views };
+    return [];
+  });
+  const moments = growing.map(({ window, startedAt, latest }) => ({
+    videoId: window.videoId,
+    moment: Math.round(lookBackTo(startedAt, latest.at)),
+  }));
+  (await loadNeighbours(db, moments)).forEach((neighbours, place) => {
+    const { window, startedAt, deadline, latest } = growing[place];
+    window.forecast = forecastViews({ startedAt, deadline, latest, neighbours });
+  });
+}

@@ -1,0 +1,104 @@
+// The line that a video's readings have followed for a day, and whether another reading is on it.
+import { DAY, HOUR } from '../platform/time.js';
+
+/** @import { Point } from './milestones.js' */
+
+/**
+ * @typedef {object} Trend
+ * @property {Point} through a point of the line
+ * @property {number} pace in views a millisecond. It is infinite where no rise can be ruled out
+ * @property {number} first the count at the start of that day
+ * @property {number} highest of that day's counts
+ */
+
+/** An hour more than a day, so that it holds one of a video's daily readings. */
+const LAST_DAY = DAY + HOUR;
+
+/** Room for two of those. */
+export const TREND_SPAN = DAY + LAST_DAY;
+
+const STEPS = 24;
+const TOLERATED_SHARE = 0.1;
+const TOLERATED_VIEWS = 1000;
+
+/** @param {number[]} numbers */
+const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
+
+/**
+ * The counts at even steps, so that a stretch weighs by its length and not by how often it was read.
+ * @param {Point[]} points at least two
+ * @returns {Point[]}
+ */
+function atEvenSteps(points) {
+  const start = points[0].at;
+  const length = points[points.length - 1].at - start;
+  let next = 1;
+  return Array.from({ length: STEPS + 1 }, (_, step) => {
+    const at = start + Math.round((length * step) / STEPS);
+    while (points[next].at < at) next += 1;
+    const before = points[next - 1];
+    const after = points[next];
+    const share = (at - before.at) / (after.at - before.at);
+    return { at, views: before.views + (after.views - before.views) * share };
+  });
+}
+
+/**
+ * Its pace and its level are medians, so a dip or a spike within that day does not bend it.
+ * @param {Point[]} points oldest first. Only YouTube's own from before the moment are used
+ * @param {number} moment
+ * @param {number | null} startedAt the video's
+ * @returns {Trend | null} null with no such reading
+ */
+export function trendBefore(points, moment, startedAt) {
+  const own = points.filter(({ at, imported }) => !imported && at < moment);
+  if (own.length === 0) return null;
+  // A glitch at the moment may have begun a few readings before it.
+  const older = own.filter(({ at }) => at < moment - HOUR);
+  const usable = older.length > 0 ? older : own;
+  const lastDay = usable.filter(({ at }) => at >= moment - LAST_DAY);
+  const used = lastDay.length > 1 ? lastDay : usable.slice(-2);
+  const [first] = used;
+  const counts = { first: first.views, highest: Math.max(...used.map(({ views }) => views)) };
+
+  const wasReadLately = own.some(({ at }) => at >= moment - LAST_DAY);
+  if (!wasReadLately) return { ...counts, through: first, pace: Infinity };
+  if (used.length === 1) {
+    // Growth slows with age, so the mean pace since the start is a generous one.
+    const age = first.at - (startedAt ?? first.at);
+    return { ...counts, through: first, pace: age > 0 ? first.views / age : Infinity };
+  }
+  const steps = atEvenSteps(used);
+  const gains = steps.slice(1).map(({ views }, place) => views - steps[place].views);
+  const pace = (Math.max(0, median(gains)) * STEPS) / (steps[STEPS].at - first.at);
+  const views = median(steps.map(({ at, views }) => views - pace * (at - first.at)));
+  return { ...counts, through: { at: first.at, views }, pace };
+}
+
+/**
+ * The same pace, from another reading on.
+ * @param {Trend} trend
+ * @param {Point} point
+ * @returns {Trend}
+ */
+export function movedTo({ pace }, point) {
+  return { through: point, pace, first: point.views, highest: point.views };
+}
+
+/** @param {number} views */
+const tolerance = (views) => Math.max(TOLERATED_VIEWS, TOLERATED_SHARE * views);
+
+/**
+ * How a reading is off the line, if it is. Growth that only slows is no dip: for that, the count
+ * must be below one that it had already reached.
+ * @param {Trend} trend
+ * @param {Point} point
+ * @returns {'dip' | 'spike' | null}
+ */
+export function departureFrom({ through, pace, first, highest }, { at, views }) {
+  const gained = at > through.at ? pace * (at - through.at) : 0;
+  const expected = Math.max(first, through.views + gained);
+  if (views > expected + tolerance(expected)) return 'spike';
+  const reached = Math.min(expected, highest);
+  return views < reached - tolerance(reached) ? 'dip' : null;
+}
