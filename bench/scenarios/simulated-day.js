@@ -7,6 +7,7 @@ import { chunksOf } from '../../src/platform/lists.js';
 import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
 import { meterAt } from '../../src/tracking/quota.js';
 import { planFor } from '../../src/tracking/schedule.js';
+import { loadTracking } from '../../src/tracking/tracker-queries.js';
 import { MEASURED_WITHIN, milestonesOf, viewsAt } from '../../src/videos/milestones.js';
 import { loadNeighbours } from '../../src/videos/reading-queries.js';
 import { bookChannels, waitsFor } from '../harness/awaited-channels.js';
@@ -136,15 +137,19 @@ async function liveThroughDay({ scope, sized, progress }, channels) {
     start,
   );
   const { passed, measured } = await countMilestones(db, fleet, start, end);
-  const watching = made('channels') + made('playlistItems');
+  const listing = made('channels') + made('playlistItems');
+  // The mock cannot tell the calls for uploads' formats from readings.
+  const { meter } = await loadTracking(db, end - 1);
+  const watching = meter.videos.spent.watch ?? 0;
   return {
     size: ids.length,
     limits: config.limits,
     videos: made('videos'),
     batch: made('batchGetStats'),
+    listing,
     watching,
     booking: eve.channels + eve.playlistItems,
-    fuller: Math.max(made('videos') + watching, made('batchGetStats')),
+    fuller: Math.max(made('videos') + listing, made('batchGetStats')),
     perCall: made('ids') / (made('videos') + made('batchGetStats')),
     readings: made('ids') / ids.length,
     bytes: ((await bytesUsed(db)) - bytesBefore) / ids.length,
@@ -176,8 +181,9 @@ export const simulatedDay = {
           [
             row('calls of `videos.list`', 'videos'),
             row('calls of `batchGetStats`', 'batch'),
-            row('calls of `channels` and `playlistItems`', 'watching'),
+            row('calls of `channels` and `playlistItems`', 'listing'),
             row('the same on the eve, to book the deals', 'booking'),
+            row('calls for watching, with those of `videos.list` for formats', 'watching'),
             row('readings a video, on average', 'readings'),
             row('milestones that passed', 'passed'),
             row('of which `measured`, %', 'measured'),
@@ -212,7 +218,7 @@ export const simulatedDay = {
           unit: '%',
         }),
         figureTarget('Calls to watch their channels for a day', [beside.watching], {
-          most: 3.5 * channels,
+          most: 4 * channels,
         }),
       ],
     };

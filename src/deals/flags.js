@@ -194,9 +194,9 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   video_overdue: {
     label: 'Video overdue',
     tone: 'bad',
-    cause: ({ late, terms }) => late && terms.publishBy,
+    cause: ({ late, terms }) => late && iso(Date.parse(String(terms.publishBy))),
     detail: ({ terms }) =>
-      `A video was due by ${terms.publishBy?.slice(0, 10)}, and is still awaited.`,
+      `A video was due by ${terms.publishBy?.replace(/T(\d\d:\d\d).*/, ' $1 UTC')}, and is still awaited.`,
   },
   upload_suggested: {
     label: 'Upload to review',

@@ -34,7 +34,7 @@ export function gapsAfter(stored, since, { at, keepUntil, video }) {
   const last = gaps.at(-1);
   const from = Math.max(since ?? Infinity, last?.to ?? 0, video.startedAt ?? 0);
   const to = Math.min(at, keepUntil);
-  if (!last?.isOpen && (from > at || from >= keepUntil)) return gaps;
+  if (!last?.isOpen && (from > at || at >= keepUntil)) return gaps;
 
   const isOpen = since !== null && at < keepUntil;
   const viewsTo = video.goneAt ? null : video.views;

@@ -35,17 +35,13 @@ const point = record('History', {
   engagements: wholeOrNull,
   counted: whole,
 });
-const reading = record(
-  'Reading',
-  {
-    at: dateTime,
-    views: wholeOrNull,
-    likes: wholeOrNull,
-    comments: wholeOrNull,
-    imported: yesNo,
-  },
-  { importedAt: dateTime },
-);
+const reading = record('Reading', {
+  at: dateTime,
+  views: wholeOrNull,
+  likes: wholeOrNull,
+  comments: wholeOrNull,
+  imported: yesNo,
+});
 
 /** @param {{ from?: string, to?: string }} query */
 function rangeIn(query) {

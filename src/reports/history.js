@@ -71,13 +71,12 @@ export async function videoHistory(db, { id, after, limit, now, ...range }) {
   const found = await listReadings(db, id, { from: start, to, limit: limit + 1 });
   const { items, next } = pageOf(found, limit, (reading) => reading.at);
   return {
-    items: items.map(({ at, views, likes, comments, imported, importedAt }) => ({
+    items: items.map(({ at, views, likes, comments, imported }) => ({
       at: iso(at),
       views,
       likes,
       comments,
       imported: imported === 1,
-      ...(importedAt != null && { importedAt: iso(importedAt) }),
     })),
     next,
     countingChanges: countingChangesBetween(from, to),

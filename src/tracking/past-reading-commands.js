@@ -60,23 +60,18 @@ async function importReadings(tx, { input, earlier, ...correction }) {
 /**
  * Removes one imported reading of a video, or all that one import gave it.
  * @param {Transaction} tx
- * @param {Correction & { video: string, at?: number, importedAt?: number }} args
+ * @param {Correction & { video: string, at: number, wholeImport?: boolean }} args
  */
-async function removeReadings(tx, { video, at, importedAt, ...correction }) {
-  const found =
-    at === undefined
-      ? await readingsOfImport(tx, { videoId: video, importedAt: Number(importedAt) })
-      : await readingTable.get(tx, [{ videoId: video, at }]);
-  if (!found[0]?.imported) {
-    const which =
-      at === undefined
-        ? `readings that were imported at ${iso(Number(importedAt))}`
-        : `imported reading at ${iso(at)}`;
+async function removeReadings(tx, { video, at, wholeImport, ...correction }) {
+  const [named] = await readingTable.get(tx, [{ videoId: video, at }]);
+  if (!named?.imported) {
     throw new Problem(
       'reading_not_found',
-      `Video ${video} has no ${which}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
+      `Video ${video} has no imported reading at ${iso(at)}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
     );
   }
+  const importedAt = Number(named.importedAt);
+  const found = wholeImport ? await readingsOfImport(tx, { videoId: video, importedAt }) : [named];
   await readingTable.remove(tx, found);
   await afterCorrection(tx, found, { before: found, after: [] }, correction);
 }

@@ -26,8 +26,8 @@ import {
   text,
   timeText,
   whole,
+  yesNo,
 } from '../platform/http/schemas.js';
-import { badParameter } from '../platform/problems.js';
 import { DAY, floorTo, iso } from '../platform/time.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
 import { earlierParameter, importPastReadings } from './past-reading-importer.js';
@@ -115,26 +115,26 @@ export async function pastReadingRoutes(app, parts) {
       tags,
       summary: 'Remove an imported reading, or all that one import gave a video',
       params: inPath({ videoId }),
-      querystring: closed({
-        at: { ...timeText, description: 'The time of one reading', examples: [yesterday] },
-        importedAt: {
-          ...timeText,
-          description: "In place of `at`: as the video's history gives it",
+      querystring: closed(
+        {
+          at: { ...timeText, examples: [yesterday] },
+          wholeImport: {
+            ...yesNo,
+            description: "Also remove the video's readings that were imported with it",
+          },
+          ...consentParameters,
         },
-        ...consentParameters,
-      }),
+        ['at'],
+      ),
       response: { 204: noBody },
     },
     async handler(request, reply) {
       const { params, query } = request;
       const video = videoParameter(params.videoId);
-      if ((query.at === undefined) === (query.importedAt === undefined))
-        throw badParameter('?at', query.at ?? null, 'give either at or importedAt');
       await write.removeReadings({
         ...query,
         video,
-        at: timeParameter('at', query.at),
-        importedAt: timeParameter('importedAt', query.importedAt),
+        at: Number(timeParameter('at', query.at)),
         ...author(request),
       });
       return reply.code(204).send();

@@ -1,8 +1,9 @@
 import t from 'tap';
 import { useDatabase } from '../../src/platform/db/database.js';
 import { sharedState } from '../../src/platform/db/shared-state.js';
+import { windowTable } from '../../src/deals/deal-queries.js';
 import { standingTable } from '../../src/deals/standing-queries.js';
-import { ADA, AMEND, B, startCampaign } from '../deals/campaign.js';
+import { A, ADA, AMEND, B, startCampaign } from '../deals/campaign.js';
 
 t.test('new rules reach running deals, and leave settled amounts and due dates', async (t) => {
   const bo = { ...ADA, id: 'bo', creator: 'Bo Sample', videos: [B], windowDays: 30 };
@@ -37,4 +38,25 @@ t.test('new rules reach running deals, and leave settled amounts and due dates',
     (await api.patch(`/collections/c/deals/ada${query}`, body)).body;
   t.hasStrict(await patch({ creator: 'Ada E.' }), { owed: 3299 }, 'an edit of no price leaves it');
   t.hasStrict(await patch({ fee: 1600 }, AMEND), { owed: 3400 });
+});
+
+t.test('a deal that settled between two readings far apart keeps its amount', async (t) => {
+  const sim = await startCampaign(t, { deals: [{ ...ADA, guaranteedViews: 91_000 }] });
+  await sim.run(3);
+  const { dueAt, guarantee } = await sim.deal();
+  await sim.stop();
+  await useDatabase(sim.database, {}, (db) =>
+    db.transaction(async (tx) => {
+      const [window] = await windowTable.get(tx, [{ collectionId: 'c', videoId: A }]);
+      window.figure.basis = 'interpolated';
+      window.figure.before.views = 1000;
+      window.figure.after.views = 200_000;
+      await windowTable.put(tx, [window]);
+      await sharedState().write(tx, { rulesVersion: 0 });
+    }),
+  );
+  Object.assign(sim, await sim.startMachine());
+  await sim.run(4);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 3300, range: null, dueAt, guarantee });
+  t.equal((await sim.edit({ cpm: 30 })).body.code, 'settled_amount_changes');
 });

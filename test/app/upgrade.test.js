@@ -85,3 +85,34 @@ testOnEachDatabase(
     t.ok(deal.flags.some(({ code }) => code === 'video_blocked'));
   },
 );
+
+testOnEachDatabase(
+  'a day to publish by stays a whole day, and a running deal is watched again',
+  async (t, database) => {
+    await asFormatOne(database);
+    const channel = 'UCmock000000000000000001';
+    const midnight = '2027-03-01T00:00:00.000Z';
+    const given = { ada: '2027-03-01T10:00:00.000Z', bo: midnight };
+    await useDatabase(database, {}, (db) =>
+      db.transaction(async (tx) => {
+        const rows = await tx.all("SELECT id, terms FROM deals WHERE collection_id = 'launch'");
+        for (const { id, terms } of rows) {
+          const more = { channel, publishFrom: midnight, publishBy: given[id], keepDays: 9 };
+          const sql = "UPDATE deals SET terms = ? WHERE collection_id = 'launch' AND id = ?";
+          await tx.run(
+            sql,
+            JSON.stringify({ ...JSON.parse(terms), creator: 'Zoë 🍵', ...more }),
+            id,
+          );
+        }
+      }),
+    );
+    const { api, youtube, runUntil } = await startSimulation(t, { database, at });
+    t.hasStrict((await api.get('/collections/launch')).body.deals, [
+      { publishFrom: midnight, publishBy: given.ada },
+      { publishFrom: midnight, publishBy: '2027-03-01', keepDays: 9 },
+    ]);
+    await runUntil(at);
+    t.equal(youtube.calls().playlistItems, 1);
+  },
+);

@@ -18,7 +18,7 @@ async function startLive(t, terms, video) {
 
 t.test('a removed link keeps its last line, and a near miss says why', async (t) => {
   const { check, edit, flags, api } = await startLive(t);
-  await edit({ description: '' });
+  await edit({ description: '', views: 500 });
   const seen = { firstSeenAt: iso(START + HOUR), lastSeenAt: iso(START + HOUR) };
   const missing = {
     video: A,
@@ -26,6 +26,8 @@ t.test('a removed link keeps its last line, and a near miss says why', async (t)
     status: 'missing',
     ...seen,
     missingSince: iso(START + 2 * HOUR),
+    gaps: [{ from: iso(START + 2 * HOUR), to: null, views: 0 }],
+    checkedUntil: null,
   };
   t.strictSame(await check(), { ...missing, line: LINK, nearMiss: null });
   await edit({ description: 'Hello\nkettle.example/ADA' });

@@ -54,7 +54,7 @@ for (const [kind, before, after] of [
       await sim.run(5);
       t.same(await sim.flags(), ['never_public']);
       sim.youtube.setVideo(A, after);
-      await sim.run(11.5);
+      await sim.run(9);
       sim.youtube.setVideo(A, { views: 90_000 });
       await sim.run(13);
       t.hasStrict(await sim.deal(), {
@@ -92,7 +92,7 @@ t.test('a video that turns members-only keeps its last views', async (t) => {
       (await sim.get('/collections/c/stats')).impressions,
       (await sim.deal()).owed,
     ],
-    [[], 95_000, 3300],
+    [['breached'], 95_000, 3300],
   );
 });
 

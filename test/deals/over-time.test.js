@@ -43,7 +43,7 @@ testOnEachDatabase(
       owed: 2500,
       guarantee: { status: 'pending', shortfall: 50_000 },
     });
-    await sim.run(29.5);
+    await sim.run(27);
     sim.youtube.setVideo(video, { views: 90_000 });
     await sim.run(30);
     t.strictSame(

@@ -207,16 +207,16 @@ t.test('a flag is set aside until its cause changes', async (t) => {
   await sim.run(1);
   await sim.api.put(dismissal, { note: 'We asked for it' });
   await sim.edit({ fee: 1 });
-  await sim.run(2);
+  await sim.run(1.5);
   t.hasStrict(await sim.deal(), {
     dismissals: [{ code: 'video_unavailable', note: 'We asked for it', by: 'local' }],
   });
   t.same(await sim.flags(), []);
   sim.youtube.setVideo(A, { state: 'public' });
   sim.youtube.setVideo(B, { state: 'deleted' });
-  await sim.run(3);
-  t.same(await sim.flags(), ['video_unavailable'], 'it is another video now');
-  t.equal((await sim.events('deal.flagged')).length, 2);
+  await sim.run(2);
+  t.same(await sim.flags(), ['video_unavailable', 'breached'], 'it is another video now');
+  t.equal((await sim.events('deal.flagged')).length, 3);
 });
 
 t.test('a make-good meets the guarantee, and costs nothing', async (t) => {

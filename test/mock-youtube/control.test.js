@@ -39,6 +39,41 @@ t.test('changes to a video merge, and null undoes one', async (t) => {
   t.strictSame((await send('GET', `videos/${ID}/counts`)).body, { ...natural, likes: 3 });
 });
 
+t.test('a glitch changes the count that is shown for a while, and not the true one', async (t) => {
+  const { send, control, uri } = await start(t);
+  const shown = async () =>
+    (await (await fetch(`${uri}/videos?key=k&part=statistics&id=${ID}`)).json()).items[0].statistics
+      .viewCount;
+  const glitch = { from: '2026-12-01T00:01:00Z', to: '2026-12-01T00:05:00Z', views: 301 };
+  await send('PUT', `videos/${ID}`, { views: 9000, glitch });
+  for (const [advanceSeconds, views] of [
+    [0, '9000'],
+    [60, '301'],
+    [240, '9000'],
+  ]) {
+    control.setClock({ advanceSeconds });
+    t.same([await shown(), control.countsAt(ID).views], [views, 9000]);
+  }
+  for (const bad of [{ views: 0 }, { ...glitch, to: glitch.from }, 7])
+    t.equal((await send('PUT', `videos/${ID}`, { glitch: bad })).status, 400);
+});
+
+t.test('a shape is given only for a player of bounded size, and only if known', async (t) => {
+  const { control, uri } = await start(t);
+  async function shown(changes, query) {
+    control.setVideo(ID, changes);
+    const reply = await fetch(`${uri}/videos?key=k&part=player,contentDetails&id=${ID}${query}`);
+    const [{ player, contentDetails }] = (await reply.json()).items;
+    return [contentDetails.duration, player.embedWidth, player.embedHeight];
+  }
+  const none = [undefined, undefined];
+  t.strictSame(await shown({ seconds: 3725 }, '&maxHeight=720'), ['PT1H2M5S', '1280', '720']);
+  t.strictSame(await shown({ seconds: 40, shape: 'upright' }, ''), ['PT0M40S', ...none]);
+  t.strictSame(await shown({}, '&maxWidth=405'), ['PT0M40S', '405', '720']);
+  t.strictSame(await shown({ shape: 'unknown', live: true }, '&maxHeight=720'), ['P0D', ...none]);
+  t.strictSame(await shown({ live: null, state: 'upcoming' }, ''), [undefined, ...none]);
+});
+
 t.test('a channel is made, and a video published on it, over HTTP', async (t) => {
   const { send } = await start(t);
   const channel = await send('PUT', `channels/${CHANNEL}`, { handle: 'ada', title: 'Ada' });

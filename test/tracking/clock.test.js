@@ -39,10 +39,10 @@ testOnEachDatabase(
     });
     await sim.run(1);
     t.hasStrict((await sim.get('/status')).clock, { state: 'ok', detail: null });
-    sim.youtube.setVideo(A, { views: 99_000 });
+    sim.youtube.setVideo(A, { views: 10_900 });
     await sim.runUntil(day(2));
     t.hasStrict(await sim.settlements(), [
-      { owed: 1980, at: iso(day(2)), evidence: [{ basis: 'measured' }] },
+      { owed: 218, at: iso(day(2)), evidence: [{ basis: 'measured' }] },
     ]);
   },
 );
@@ -104,11 +104,12 @@ t.test('what was stamped in the future is undone once both clocks are right', as
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 200 });
   await sim.run(1.5);
   t.equal((await sim.deal()).state, 'running');
-  sim.youtube.setVideo(A, { views: 99_000 });
+  sim.youtube.setVideo(A, { views: 10_900 });
   await sim.run(2);
+  t.same(await sim.flags(), ['amended']);
   t.same(
     (await sim.settlements()).map(({ owed }) => owed),
-    [200, 1980],
+    [200, 218],
   );
 });
 

@@ -99,10 +99,12 @@ t.test('only a link or a code that fits one deal attaches an upload', async (t) 
   );
   t.same(await sim.flags(), ['upload_suggested']);
 
+  for (const id of ['ada', 'two'])
+    await sim.api.delete(`/collections/c/deals/${id}/suggestions/${C}`);
   sim.upload(D, 'code: two20');
   await sim.pass(ROUND);
   t.has(await sim.deal('two'), { videos: [D], suggestions: { length: 0 } });
-  t.same(await sim.suggested(), [C, B]);
+  t.same(await sim.suggested(), [B]);
 
   await sim.api.put('/collections/c/deals/ada', { ...ada, publishFrom: iso(START - DAY) });
   await sim.pass(0);
@@ -136,13 +138,16 @@ t.test('a link that is added later is found by the daily look', async (t) => {
   t.same((await sim.deal()).videos, [A]);
 });
 
-t.test('a deal that has its videos is no longer watched', async (t) => {
-  const sim = await startWatching(t, [{ ...ada, expectedVideos: 2 }]);
-  for (const [place, video] of [A, B, C].entries())
+t.test('a channel is watched until the windows close', async (t) => {
+  const sim = await startWatching(t, [{ ...ada, expectedVideos: 2, windowDays: 2 }]);
+  for (const [place, video] of [A, B].entries())
     sim.upload(video, LINK, { publishedAt: START + place * 1000 });
   await sim.pass(ROUND);
   t.same((await sim.deal()).videos, [A, B]);
+  const before = sim.youtube.calls().playlistItems;
+  await sim.pass(2 * DAY);
   const { channels, playlistItems } = sim.youtube.calls();
+  t.ok(playlistItems > before);
   await sim.pass(2 * DAY);
   t.has(sim.youtube.calls(), { channels, playlistItems });
 });

@@ -63,9 +63,9 @@ t.test('a video starts when published, a premiere when it begins', async (t) => 
   t.strictSame(
     [...items.values()].map((item) => item.details),
     [
-      { ...details, status: 'unlisted', startedAt: NOW - 9000 },
-      { ...details, status: 'public', startedAt: NOW - 2000 },
-      { ...details, status: 'public', startedAt: null },
+      { ...details, status: 'unlisted', startedAt: NOW - 9000, format: 'video' },
+      { ...details, status: 'public', startedAt: NOW - 2000, format: 'stream' },
+      { ...details, status: 'public', startedAt: null, format: null },
     ].map((item) => ({ ...item, blocked: null })),
   );
 });

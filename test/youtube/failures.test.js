@@ -38,7 +38,7 @@ t.test('the key travels in its header only, and gzip and fields are asked for', 
     .query((seen) => Boolean((query = seen)))
     .reply(200, gzipSync(EMPTY), GZIP);
   t.strictSame(await outcome(), new Map());
-  t.strictSame(Object.keys(query).sort(), ['fields', 'id', 'part']);
+  t.strictSame(Object.keys(query).sort(), ['fields', 'id', 'maxHeight', 'part']);
   t.match(query.fields, /^kind,/);
   t.notMatch(JSON.stringify(query), KEY);
 });

@@ -53,8 +53,26 @@ t.test('details that are missing or unreadable are null', async (t) => {
     channelTitle: null,
     publishedAt: null,
     startedAt: null,
+    format: null,
     blocked: null,
   });
+});
+
+t.test('a video of at most three minutes is a Short, unless it is known to be wide', async (t) => {
+  const size = (embedWidth, embedHeight) => ({ player: { embedWidth, embedHeight } });
+  for (const [duration, more, format] of [
+    ['PT3M', size('405', '720'), 'short'],
+    ['PT45S', size('720', '720'), 'short'],
+    ['PT45S', { player: {} }, 'short'],
+    ['PT45S', size('1280', '720'), 'video'],
+    ['PT3M1S', size('405', '720'), 'video'],
+    ['P1DT2M', {}, 'video'],
+    ['P0D', {}, 'stream'],
+    ['PT2H', { liveStreamingDetails: { actualStartTime: '2026-01-01T00:00:00Z' } }, 'stream'],
+    [undefined, size('405', '720'), null],
+    ['soon', {}, null],
+  ])
+    t.equal(read({ contentDetails: { duration }, ...more }).details.format, format, duration);
 });
 
 t.test('any title comes out fit for a database, and an ordinary one unchanged', async (t) => {

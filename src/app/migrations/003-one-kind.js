@@ -21,6 +21,11 @@ ALTER TABLE windows ADD COLUMN earlier TEXT;
 ALTER TABLE windows ADD COLUMN keep_until BIGINT;
 ALTER TABLE windows ADD COLUMN gaps TEXT;
 
+-- A publishBy at midnight stood for all of that day, which is now written as the date alone.
+UPDATE deals SET terms = SUBSTR(terms, 1, INSTR(terms, '"publishBy":"') + 22)
+    || SUBSTR(terms, INSTR(terms, '"publishBy":"') + 37)
+  WHERE terms LIKE '%"publishBy":"____-__-__T00:00:00.000Z"%';
+
 ALTER TABLE trail ADD COLUMN by_hand BIGINT;
 
 ALTER TABLE standings ADD COLUMN video_count BIGINT;

@@ -33,7 +33,7 @@ export async function readingsForm(db, request) {
     imports.push({
       ...one,
       title: videos.get(one.videoId)?.title ?? one.videoId,
-      url: `${url}?importedAt=${iso(one.importedAt)}`,
+      url: `${url}?at=${iso(one.firstAt)}&wholeImport=true`,
       readings: readings.map(({ at, views }) => ({ at, views, url: `${url}?at=${iso(at)}` })),
     });
   }

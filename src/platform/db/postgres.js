@@ -41,6 +41,7 @@ function schemaDialect(sql) {
   return sql
     .replaceAll(' BYTEWISE', ' COLLATE "C"')
     .replaceAll(' WITHOUT ROWID', '')
+    .replaceAll('INSTR(', 'STRPOS(')
     .replace(/CREATE COVERING INDEX [^;]+;/g, '');
 }
 

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { DAY, HOUR } from '../../../src/platform/time.js';
-import { A, B, LINK, startWatching } from '../../tracking/watching-support.js';
+import { DAY, HOUR, iso } from '../../../src/platform/time.js';
+import { A, B, C, LINK, ada, startWatching } from '../../tracking/watching-support.js';
 import { follow, needsChromium, openPage, press } from './chromium.js';
 
 const NASTY = '<img src=x onerror=alert(1)>';
@@ -47,3 +47,62 @@ t.test(
     assertQuiet(400);
   },
 );
+
+t.test('a re-upload takes the place of a settled deal’s dead copy', needsChromium, async (t) => {
+  const sim = await startWatching(t, [{ ...ada, fee: 0, cpm: 20, windowDays: 2 }]);
+  sim.upload(A, LINK, { title: 'First copy', views: 2000 });
+  await sim.pass(DAY / 2, 6 * HOUR);
+  sim.youtube.setVideo(A, { state: 'deleted' });
+  sim.upload(B, LINK, { title: 'Second copy', views: 50_000 });
+  sim.upload(C, LINK, { title: 'Teaser', seconds: 30, shape: 'upright' });
+  await sim.pass(1.75 * DAY, 6 * HOUR);
+  const { page, assertAccessible, assertQuiet } = await openPage(t, sim.url);
+  const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
+  await page.goto('/campaigns/c/deals/ada/statement');
+  await assertAccessible();
+  t.match(await page.locator('#uploads').innerText(), /Teaser Short[^]*Second copy/);
+  await press(page, 'Use Second copy in place of First copy');
+  t.match(await page.locator('#confirm').innerText(), 'settled at 40.00 USD');
+  await submit('Go ahead');
+  await submit('Dismiss Teaser');
+  await sim.pass(DAY, 3 * HOUR);
+  t.has(await sim.deal(), { state: 'settled', videos: [B], owed: 1000, flags: { length: 0 } });
+  assertQuiet(409);
+});
+
+t.test('an import is removed, and an agreed deal ended', needsChromium, async (t) => {
+  const sim = await startWatching(t, []);
+  const publishedAt = sim.clock.time - 10 * DAY;
+  const deals = [A, B].map((video, place) => ({
+    id: `d${place}`,
+    videos: [video],
+    cpm: 10,
+    windowDays: 7,
+  }));
+  for (const [video, title] of [
+    [A, 'Kettle'],
+    [B, 'Whisk'],
+  ])
+    sim.youtube.setVideo(video, { publishedAt, title });
+  deals.push({ id: 'agreed', videos: [C], windowDays: 3000, agreed: { owed: 70 } });
+  await sim.api.put('/collections/c', { deals });
+  await sim.api.get('/collections/c/stats');
+  const at = iso(publishedAt + 7 * DAY);
+  await sim.api.post('/readings', { readings: [A, B].map((video) => ({ video, at, views: 900 })) });
+
+  const { page, assertAccessible, assertQuiet } = await openPage(t, sim.url);
+  const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
+  await page.goto('/campaigns/c/readings');
+  await assertAccessible();
+  await press(page, /Remove the import for Whisk/);
+  await press(page, 'Go ahead');
+  await page.getByText('settled at 9.00 USD').waitFor();
+  await submit('Go ahead');
+  await page.goto('/campaigns/c/deals/agreed/statement');
+  await submit('End it and settle');
+  t.same(
+    (await sim.api.get('/collections/c/deals')).body.items.map(({ state }) => state),
+    ['settled', 'unresolved', 'settled'],
+  );
+  assertQuiet(409);
+});

@@ -1,0 +1,277 @@
+// A deal settles only on a reading that holds.
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import t from 'tap';
+import { judgeClosings } from '../../bench/closings.js';
+import { DAY, HOUR, MINUTE, iso } from '../../src/platform/time.js';
+import { testOnEachDatabase } from '../support/databases.js';
+import { A, ADA, AMEND, B, day, startCampaign } from './campaign.js';
+
+const DEADLINE = day(3);
+const TERMS = { id: 'ada', videos: [A], cpm: 20, windowDays: 3 };
+
+/** A true count of 100,000, read every three hours and then every five minutes up to the deadline. */
+async function startClosing(t, video, { terms, database } = {}) {
+  const videos = { [A]: { views: 100_000, ...video } };
+  const sim = await startCampaign(t, { database, deals: [{ ...TERMS, ...terms }], videos });
+  await sim.runUntil(day(1.5));
+  await sim.runUntil(DEADLINE - 10 * MINUTE, 3 * HOUR);
+  await sim.runUntil(DEADLINE, 5 * MINUTE);
+  return sim;
+}
+const glitch = (views, from, to) => ({
+  glitch: { views, from: DEADLINE + from, to: DEADLINE + to },
+});
+const owedBySettlement = async (sim) => (await sim.settlements()).map(({ owed }) => owed);
+const statement = async (sim) => (await sim.api.get('/campaigns/c/deals/ada/statement')).body;
+
+for (const views of [0, 301])
+  testOnEachDatabase(`four minutes of ${views} are left out`, async (t, database) => {
+    const sim = await startClosing(t, glitch(views, -2 * MINUTE, 2 * MINUTE), { database });
+    t.hasStrict(await sim.deal(), {
+      state: 'running',
+      owed: 2000,
+      evidence: [{ basis: 'pending', leftOut: { at: iso(DEADLINE), views } }],
+    });
+    await sim.runUntil(DEADLINE + 5 * MINUTE);
+    t.hasStrict(await sim.deal(), {
+      state: 'settled',
+      dueAt: iso(DEADLINE + 30 * DAY),
+      evidence: [{ basis: 'measured', views: 100_000, leftOut: { views } }],
+    });
+    t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
+  });
+
+for (const [views, hoursBefore, hoursAfter] of [
+  [900_000, 0, 23],
+  [900_000, 8, 10],
+  [0, 20, 3],
+])
+  t.test(
+    `${views} from ${hoursBefore} hours before to ${hoursAfter} after is left out`,
+    async (t) => {
+      const sim = await startClosing(t, glitch(views, -hoursBefore * HOUR, hoursAfter * HOUR));
+      t.match(
+        await statement(sim),
+        /far off the line.*Readings until 8 Jan 2027, 12:00 UTC decide/,
+      );
+      await sim.restart();
+      await sim.runUntil(day(4.5), HOUR);
+      t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
+      t.match(await statement(sim), 'so it is left out');
+    },
+  );
+
+t.test('a spike at the deadline meets no guarantee', async (t) => {
+  const terms = { guaranteedViews: 500_000 };
+  const sim = await startClosing(t, glitch(900_000, 0, 6 * HOUR), { terms });
+  await sim.runUntil(day(4), 3 * HOUR);
+  t.same(await sim.events('deal.guarantee_met'), []);
+  t.hasStrict(await sim.deal(), { guarantee: { status: 'missed', shortfall: 400_000 } });
+});
+
+for (const views of [150_000, 60_000])
+  t.test(`a jump to ${views} that stays counts, with a flag`, async (t) => {
+    const sim = await startClosing(t, glitch(views, 0, 9 * DAY));
+    await sim.runUntil(day(4), 6 * HOUR);
+    t.equal((await sim.deal()).state, 'running');
+    await sim.runUntil(day(4) + HOUR);
+    t.hasStrict(await sim.deal(), {
+      state: 'settled',
+      owed: views / 50,
+      dueAt: iso(DEADLINE + 30 * DAY),
+      evidence: [{ basis: 'measured', jumped: true }],
+    });
+    t.same(await sim.flags(), ['views_jumped']);
+    t.same(await sim.items('/deals?payable=due'), []);
+  });
+
+for (const [first, last] of [
+  [100_000, 109_000],
+  [100_000, 91_000],
+  [500, 1400],
+])
+  t.test(`a step from ${first} to ${last} settles at once`, async (t) => {
+    const sim = await startClosing(t, { views: first, ...glitch(last, 0, 9 * DAY) });
+    t.same([await owedBySettlement(sim), await sim.flags()], [[last / 50], []]);
+  });
+
+t.test('a spike that only partly passes leaves a range', async (t) => {
+  const sim = await startClosing(t, glitch(900_000, 0, 6 * HOUR));
+  sim.youtube.setVideo(A, { views: 300_000 });
+  await sim.runUntil(day(4.5), 6 * HOUR);
+  t.hasStrict(await sim.deal(), { state: 'unresolved', range: { low: 2000, high: 6000 } });
+});
+
+for (const [when, from] of [
+  ['at the deadline', 0],
+  ['before it', -10 * MINUTE],
+])
+  t.test(`a last reading of 0 ${when} settles nothing if the video then goes`, async (t) => {
+    const videos = { [A]: { views: 100_000, ...glitch(0, from, DAY) } };
+    const sim = await startCampaign(t, { deals: [TERMS], videos });
+    await sim.runUntil(DEADLINE + from, 6 * HOUR);
+    sim.youtube.setVideo(A, { state: 'deleted' });
+    await sim.runUntil(day(5), 6 * HOUR);
+    t.hasStrict(await sim.deal(), { state: 'unresolved', owed: null });
+  });
+
+t.test('an imported figure is taken as given, and an agreed one ends the wait', async (t) => {
+  const sim = await startClosing(t, glitch(0, 0, DAY));
+  await sim.edit({ agreed: { views: 120_000 } });
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 2400 });
+  await sim.edit({}, AMEND);
+  await sim.runUntil(DEADLINE + 10 * MINUTE);
+  const at = iso(DEADLINE + MINUTE);
+  await sim.api.post('/readings', { readings: [{ video: A, at, views: 400_000 }] });
+  t.has(await sim.deal(), { state: 'settled', owed: 8000, flags: { length: 0 } });
+});
+
+t.test('a deal that is entered afterwards is judged by the same readings', async (t) => {
+  const sim = await startClosing(t, glitch(0, 0, HOUR));
+  await sim.runUntil(day(5), 6 * HOUR);
+  await sim.api.put('/collections/late', { deals: [TERMS] });
+  t.hasStrict(await sim.deal('ada', 'late'), { state: 'settled', owed: 2000 });
+});
+
+t.test('a young video that grows as videos do is never held', async (t) => {
+  const deals = [1, 2].map((windowDays, place) => ({
+    ...{ ...TERMS, id: `d${place}`, windowDays },
+    videos: [[A, B][place]],
+  }));
+  const growing = { views: null, finalViews: 5_000_000 };
+  const sim = await startCampaign(t, { deals, videos: { [A]: growing, [B]: growing } });
+  for (const [place, { id, windowDays }] of deals.entries()) {
+    await sim.runUntil(day(windowDays), 2 * HOUR);
+    const { views } = sim.youtube.countsAt([A, B][place]);
+    t.has(await sim.deal(id), { state: 'settled', views, flags: { length: 0 } });
+  }
+});
+
+t.test('views that YouTube takes away flag a deal until it is paid', async (t) => {
+  const sim = await startClosing(t);
+  const fallTo = async (views) => {
+    sim.youtube.setVideo(A, { views });
+    await sim.runUntil(sim.clock.time + DAY);
+    return (await sim.deal()).flags;
+  };
+  t.same(await fallTo(95_000), []);
+  t.match(await fallTo(94_999), [{ code: 'views_jumped', detail: 'over 5%' }]);
+  await sim.api.put('/collections/c/deals/ada/dismissals/views_jumped', {});
+  t.same(await fallTo(94_000), []);
+  t.match(await fallTo(20_001), [{ code: 'views_jumped', detail: 'over 75%' }]);
+  await sim.pay('all', { amount: 2000 });
+  t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
+});
+
+/** Read until `off`, and next at `on`, when the count is `after`. */
+async function acrossOutage(t, terms, { off = 2.5, on = 3.5, before = 100_000, after, database }) {
+  const deals = [{ ...TERMS, ...terms }];
+  const sim = await startCampaign(t, { database, deals, videos: { [A]: { views: before } } });
+  await sim.runUntil(day(off), 6 * HOUR);
+  sim.youtube.setVideo(A, { views: after });
+  await sim.runUntil(day(on));
+  return sim;
+}
+
+testOnEachDatabase('a million views during an outage leave a range', async (t, database) => {
+  const sim = await acrossOutage(t, {}, { after: 1_100_000, database });
+  const unresolved = { state: 'unresolved', owed: null, range: { low: 2000, high: 22_000 } };
+  t.hasStrict(await sim.deal(), unresolved);
+  await sim.run(6);
+  t.hasStrict(await sim.deal(), unresolved);
+  t.match(await statement(sim), '$2,000.00 to $22,000.00');
+  t.hasStrict(await sim.cost(), { total: null, complete: false });
+
+  const readings = [
+    { video: A, at: iso(DEADLINE - 4 * HOUR), views: 100_000 },
+    { video: A, at: iso(DEADLINE + 2 * HOUR), views: 103_000 },
+  ];
+  await sim.api.post('/readings', { readings });
+  t.hasStrict(await sim.deal(), {
+    state: 'settled',
+    owed: 2040,
+    range: null,
+    dueAt: iso(DEADLINE + 30 * DAY),
+  });
+  t.same(await sim.flags(), []);
+});
+
+t.test('an outage over most of the window decides no guarantee and no bonus', async (t) => {
+  const terms = { cpm: null, fee: 1000, guaranteedViews: 50_000 };
+  const outage = { off: 0.25, on: 3.15, before: 5000, after: 51_000 };
+  const sim = await acrossOutage(t, terms, outage);
+  await sim.run(5);
+  t.hasStrict(await sim.deal(), {
+    state: 'unresolved',
+    owed: 1000,
+    range: { low: 1000, high: 1000 },
+    guarantee: { status: 'unknown', shortfall: null },
+  });
+  t.same(await sim.events('deal.guarantee_missed'), []);
+  await sim.edit({ guaranteedViews: null, bonuses: [{ views: 50_000, amount: 1 }] });
+  t.hasStrict(await sim.deal(), { state: 'unresolved', range: { low: 1000, high: 1001 } });
+  await sim.edit({ guaranteedViews: 60_000 });
+  t.hasStrict(await sim.deal(), { state: 'settled', guarantee: { status: 'missed' } });
+});
+
+t.test(
+  'two sides within 10% of the amount settle it, and it is due from the deadline',
+  async (t) => {
+    const near = await acrossOutage(t, {}, { after: 110_000 });
+    t.hasStrict(await near.deal(), { state: 'settled', owed: 2100, dueAt: iso(day(33)) });
+    await near.edit({ cpm: null, cpmTiers: [{ fromViews: 50_000, cpm: 20 }] }, AMEND);
+    t.hasStrict(await near.deal(), { state: 'unresolved', range: { low: 1000, high: 1200 } });
+    await near.edit({ agreed: { owed: 1100 } });
+    t.hasStrict(await near.deal(), { state: 'settled', owed: 1100, range: null });
+  },
+);
+
+t.test('a glitch on either side of an outage is left out', async (t) => {
+  for (const [from, to] of [
+    [-13 * HOUR, -11 * HOUR],
+    [11 * HOUR, 13 * HOUR],
+  ]) {
+    const videos = { [A]: { views: 100_000, ...glitch(0, from, to) } };
+    const sim = await startCampaign(t, { deals: [TERMS], videos });
+    await sim.runUntil(day(2.5), 3 * HOUR);
+    await sim.runUntil(day(3.5));
+    await sim.runUntil(day(4), 3 * HOUR);
+    t.same(await owedBySettlement(sim), [2000]);
+  }
+});
+
+t.test('a guarantee that is still short after its deadline has almost surely missed', async (t) => {
+  const deals = [{ ...ADA, guaranteedViews: 100_000 }];
+  const sim = await startCampaign(t, { deals, videos: { [A]: { publishedAt: day(-9) } } });
+  t.hasStrict(await sim.deal(), { guarantee: { status: 'unknown' }, viewsAtMost: 90_000 });
+  t.match(await statement(sim), 'guarantee of 100,000 almost surely missed');
+  t.match((await sim.api.get('/campaigns/c')).body, 'Almost surely missed');
+  await sim.edit({ guaranteedViews: 90_000 });
+  t.notMatch(await statement(sim), 'almost surely');
+});
+
+t.test('a settled deal that the service reopens is flagged', async (t) => {
+  const sim = await startCampaign(t, { videos: { [A]: { state: 'unlisted' } } });
+  await sim.run(3);
+  sim.youtube.setVideo(A, { state: 'public', views: 150_000 });
+  await sim.run(6);
+  t.match((await sim.deal()).flags, [{ code: 'amended', detail: /3,300\.00.*4,500\.00/ }]);
+  await sim.api.put('/collections/c/deals/ada/dismissals/amended', {});
+  await sim.edit({ fee: 1 }, AMEND);
+  t.same(await sim.flags(), [], 'an amendment by a person is no news to them');
+});
+
+t.test('an agreed amount says that the deal needs to be ended', async (t) => {
+  const sim = await startCampaign(t, { deals: [{ ...ADA, agreed: { owed: 900 } }] });
+  t.match(await statement(sim), 'To settle it now, mark it Ended');
+  t.match((await sim.api.get('/campaigns/c')).body, 'Mark it Ended');
+  await sim.edit({ ended: true });
+  t.notMatch(await statement(sim), 'mark it Ended');
+});
+
+const curves = fileURLToPath(new URL('../../../shared/curves', import.meta.url));
+t.test('at most 1% of real videos are held back', { skip: !existsSync(curves) }, async (t) => {
+  for (const { name, videos, held, fallen } of judgeClosings(curves, 30, HOUR))
+    t.ok(videos > 100 && held + fallen <= videos / 100, name, { videos, held, fallen });
+});
