@@ -12,8 +12,10 @@ const MAX_NODE_LENGTH = 1_000_000;
 /** Deflate grows at most about a thousandfold, so one step never yields more than 4 MB. */
 const STEP = 4096;
 
+const COMPATIBILITY = 'http://schemas.openxmlformats.org/markup-compatibility/2006';
+
 /**
- * Names come without their namespace prefix. `text` is what stood directly before the closing tag.
+ * It is shown only a part's own elements, with no namespace prefix. `text` is what stood directly before the closing tag.
  * @typedef {object} Visitor
  * @property {(name: string, attributes: Record<string, string>) => void} [open]
  * @property {(name: string, text: string) => void} [close]
@@ -120,6 +122,40 @@ function unpack({ deflated, chunks }, take) {
 }
 
 /**
+ * @typedef {object} Element
+ * @property {Record<string, string>} attributes
+ * @property {string} name without its prefix
+ * @property {string} namespace or its prefix, where the file declares none
+ * @property {'own' | 'wrapper' | 'foreign'} kind what a wrapper holds is read, and what a foreign
+ *   element holds is not
+ */
+
+/**
+ * Extensions reuse the names of a part's own elements: Excel adds a second `workbookPr`, which says
+ * nothing of the dates. Content that is written in two ways is read in the one meant for all programs.
+ * @param {{ name: string, attributes: Record<string, string> }} tag
+ * @param {Element[]} ancestors the root first
+ * @returns {Element}
+ */
+function elementOf({ name: qualified, attributes }, ancestors) {
+  const colon = qualified.indexOf(':');
+  const name = qualified.slice(colon + 1);
+  const prefix = colon < 0 ? '' : qualified.slice(0, colon);
+  const declaration = prefix ? `xmlns:${prefix}` : 'xmlns';
+  const namespace =
+    attributes[declaration] ??
+    ancestors.findLast((above) => declaration in above.attributes)?.attributes[declaration] ??
+    prefix;
+
+  /** @type {Element['kind']} */
+  let kind = 'own';
+  if (ancestors.at(-1)?.kind === 'foreign' || name === 'extLst') kind = 'foreign';
+  else if (namespace === COMPATIBILITY) kind = name === 'Choice' ? 'foreign' : 'wrapper';
+  else if (ancestors.length > 0 && namespace !== ancestors[0].namespace) kind = 'foreign';
+  return { attributes, name, namespace, kind };
+}
+
+/**
  * @param {Part} part
  * @param {Visitor} visitor
  */
@@ -127,22 +163,22 @@ function parseXml(part, { open, close }) {
   const parser = new SaxesParser();
   const decoder = new TextDecoder();
   let text = '';
-  let depth = 0;
   let lastTag = 0;
-  /** @param {string} name */
-  const local = (name) => name.slice(name.indexOf(':') + 1);
+  /** @type {Element[]} */
+  const ancestors = [];
 
   parser.on('opentag', (tag) => {
-    if (++depth > MAX_DEPTH) throw damaged('its XML is nested too deeply');
+    const element = elementOf(tag, ancestors);
+    if (ancestors.push(element) > MAX_DEPTH) throw damaged('its XML is nested too deeply');
     text = '';
     lastTag = parser.position;
-    open?.(local(tag.name), tag.attributes);
+    if (element.kind === 'own') open?.(element.name, element.attributes);
   });
   parser.on('text', (more) => void (text += more));
   parser.on('cdata', (more) => void (text += more));
-  parser.on('closetag', (tag) => {
-    depth--;
-    close?.(local(tag.name), text);
+  parser.on('closetag', () => {
+    const element = ancestors.pop();
+    if (element?.kind === 'own') close?.(element.name, text);
     text = '';
   });
   let written = 0;
