@@ -3,7 +3,8 @@ import Big from 'big.js';
 /** Keeps every amount, to its minor unit, well inside what a JSON number holds exactly. */
 export const MAX_AMOUNT = 1e12;
 
-const currencies = new Set(Intl.supportedValuesOf('currency'));
+export const CURRENCIES = Intl.supportedValuesOf('currency');
+const currencies = new Set(CURRENCIES);
 
 /** ISO 4217's minor units. Intl gives those in everyday use, which differ (IDR, HUF, IQD). */
 const unusualDigits = new Map(

@@ -48,7 +48,8 @@ export function isNumber(cell) {
 
 /** @param {Cell} cell */
 export function isMoney(cell) {
-  return Boolean(cell.symbol ? currenciesOf(cell.symbol) : parseWritten(cell.text)?.codes);
+  if (!cell.symbol) return Boolean(parseWritten(cell.text)?.codes);
+  return Boolean(currenciesOf(cell.symbol)) || /\p{Sc}/u.test(cell.symbol);
 }
 
 /** @param {Cell} cell */

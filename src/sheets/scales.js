@@ -37,15 +37,16 @@ const UNDERSTOOD = new RegExp(
 );
 
 /**
- * The words of a text that are neither a currency nor known to leave a number as it is.
+ * Whether a text has a word that is neither a currency nor known to leave a number as it is.
  * @param {string} text
  */
-const hasUnknownWord = (text) =>
-  headingKey(text.replace(/[\p{L}\p{Sc}]+/gu, (word) => (currenciesOf(word) ? ' ' : word)))
+export function hasUnknownWord(text) {
+  return headingKey(text.replace(/[\p{L}\p{Sc}]+/gu, (word) => (currenciesOf(word) ? ' ' : word)))
     .replace(PER_THOUSAND, '')
     .replace(INCLUDED, '')
     .split(' ')
     .some((word) => word && !UNDERSTOOD.test(word));
+}
 
 /**
  * What stands in brackets, touches a currency's sign, or follows a comma or "in". The other words

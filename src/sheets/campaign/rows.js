@@ -15,7 +15,7 @@ import { skipCheck } from '../row-kinds.js';
 import { overflowCheck, skippedAbove } from '../table.js';
 
 /** @import { BadEntry } from '../../platform/problems.js' */
-/** @import { CurrencyMark } from '../cells/currencies.js' */
+/** @import { CurrencyMark, Sign } from '../cells/currencies.js' */
 /** @import { ColumnReading } from '../cells/numbers.js' */
 /** @import { ColumnReport } from '../cells/question.js' */
 /** @import { Choices } from '../choices.js' */
@@ -43,7 +43,7 @@ import { overflowCheck, skippedAbove } from '../table.js';
  */
 
 /** @typedef {string | number | boolean | (object | string)[]} TermValue */
-/** @typedef {(cell: Cell) => { value?: TermValue, codes?: string[] } | { reason: string, parameter?: 'dates' }} CellReader */
+/** @typedef {(cell: Cell) => ({ value?: TermValue } & Partial<Sign>) | { reason: string, parameter?: 'dates' }} CellReader */
 
 const MONEY = rolesWhere(({ kind }) => kind === 'amount');
 const COUNTS = rolesWhere(({ kind }) => kind === 'count');
@@ -111,6 +111,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
     return [{ role, index, read, headed }];
   });
 
+  const [currencyColumn] = indexesOf(columns, 'currency');
   const nameless = indexesOf(columns, 'creator').length === 0;
   /** @type {Line[]} */
   const lines = [];
@@ -139,6 +140,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
     const overflow = hasTerms && overflowOf(row);
     if (overflow) refuse(-1, overflow);
 
+    const ofRow = currenciesOf(valued(row.cells[currencyColumn])?.text ?? '');
     for (const { role, index, read, headed } of readers) {
       const cell =
         table.exported && WORDS.includes(role) ? row.cells[index] : valued(row.cells[index]);
@@ -161,10 +163,17 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
           ...new Set([line.values[role] ?? [], result.value].flat().map(String)),
         ];
       else if (result.value !== undefined) line.values[role] = result.value;
-      for (const codes of [headed, result.codes]) {
-        const value = codes?.length === 1 ? codes[0] : quoted(`${cell.symbol ?? ''}${cell.text}`);
-        if (codes) line.marks.push({ codes, row: row.number, index, value });
-      }
+
+      /** @type {(codes: string[], stated: boolean, means?: string[]) => void} */
+      const mark = (codes, stated, means) => {
+        const value = codes.length === 1 ? codes[0] : quoted(`${cell.symbol ?? ''}${cell.text}`);
+        line.marks.push({ codes, means, stated, row: row.number, index, value });
+      };
+      // A sign is what its own heading or row says, if it can be.
+      const explained = headed?.length === 1 || ofRow?.length === 1;
+      if (headed) mark(headed, true);
+      if (result.codes)
+        mark(result.codes, role === 'currency', explained ? undefined : result.means);
     }
 
     const { id, creator, ...terms } = line.values;

@@ -1,4 +1,4 @@
-import { isCurrency } from '../../platform/money.js';
+import { CURRENCIES, isCurrency } from '../../platform/money.js';
 import { Problem } from '../../platform/problems.js';
 import { columnName, question, quoted } from './question.js';
 
@@ -6,15 +6,14 @@ import { columnName, question, quoted } from './question.js';
 
 const DOLLARS = 'USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BSD BBD FJD NAD';
 
-/** The currencies that each sign can stand for. */
-const SIGNS = new Map(
+/** What people write that Intl does not, or not for all of these currencies. */
+const SPELLINGS = new Map(
   Object.entries({
     $: DOLLARS,
     '£': 'GBP EGP GIP',
     '¥': 'JPY CNY',
     KR: 'SEK NOK DKK ISK',
     RS: 'INR PKR LKR NPR',
-    '€': 'EUR',
     EURO: 'EUR',
     EUROS: 'EUR',
     DOLLAR: DOLLARS,
@@ -22,29 +21,11 @@ const SIGNS = new Map(
     US$: 'USD',
     $US: 'USD',
     C$: 'CAD',
-    CA$: 'CAD',
-    A$: 'AUD',
     AU$: 'AUD',
-    NZ$: 'NZD',
     S$: 'SGD',
-    HK$: 'HKD',
-    NT$: 'TWD',
-    MX$: 'MXN',
-    R$: 'BRL',
-    'CN¥': 'CNY',
     RMB: 'CNY',
     元: 'CNY',
     円: 'JPY',
-    '₹': 'INR',
-    '₩': 'KRW',
-    '₽': 'RUB',
-    '₺': 'TRY',
-    '₴': 'UAH',
-    '₪': 'ILS',
-    '₱': 'PHP',
-    '₫': 'VND',
-    '₦': 'NGN',
-    '฿': 'THB',
     ZŁ: 'PLN',
     KČ: 'CZK',
     FT: 'HUF',
@@ -73,13 +54,52 @@ const SIGNS = new Map(
   }).map(([sign, codes]) => [sign, codes.split(' ')]),
 );
 
-/** What a bare `$` or `£` means when nothing says otherwise. */
-const USUAL = ['USD', 'GBP'];
+/** What a bare `$`, `£` or `₩` means when nothing says otherwise. */
+const USUAL = ['USD', 'GBP', 'KRW'];
 
 /** Codes and signs that in a heading are more likely words. */
 const WORDS = new Set(
   'ALL TOP TRY CUP PEN MAD BOB GEL SOS MOP BAM RON FT FR RM RP RS KR Р Đ TL LEI 원'.split(' '),
 );
+
+/** @param {string} mark */
+const keyOf = (mark) =>
+  mark
+    .normalize('NFKC')
+    .toUpperCase()
+    .replace(/[\s.()]/g, '');
+
+/** @type {(currency: string, currencyDisplay: 'symbol' | 'narrowSymbol') => string} */
+function intlSign(currency, currencyDisplay) {
+  const format = new Intl.NumberFormat('en', { style: 'currency', currency, currencyDisplay });
+  return keyOf(format.formatToParts(1).find(({ type }) => type === 'currency')?.value ?? '');
+}
+
+/**
+ * The currencies of each sign. Those that are `atHome` are clear only in their own country: R, K and
+ * Ar are also words or scales, and T$ is also a thousand dollars.
+ */
+function listSigns() {
+  const anywhere = new Map(SPELLINGS);
+  /** @type {Map<string, string[]>} */
+  const atHome = new Map();
+  /** @type {(signs: Map<string, string[]>, sign: string, code: string) => unknown} */
+  const add = (signs, sign, code) => signs.set(sign, [...new Set(signs.get(sign)).add(code)]);
+  for (const code of CURRENCIES) {
+    const wide = intlSign(code, 'symbol');
+    const narrow = intlSign(code, 'narrowSymbol');
+    if (/\p{Sc}/u.test(wide)) add(anywhere, wide, code);
+    add(/\p{Sc}/u.test(narrow) && !/\p{L}\$/u.test(narrow) ? anywhere : atHome, narrow, code);
+  }
+  return { anywhere, atHome };
+}
+
+/**
+ * Listed on first use, as most threads read no sheet.
+ * @type {ReturnType<typeof listSigns> | undefined}
+ */
+let listed;
+const signs = () => (listed ??= listSigns());
 
 /**
  * The currencies that a code or a sign, or both together, can stand for.
@@ -87,12 +107,17 @@ const WORDS = new Set(
  * @returns {string[] | undefined}
  */
 export function currenciesOf(mark) {
-  const plain = mark
-    .normalize('NFKC')
-    .toUpperCase()
-    .replace(/[\s.()]/g, '');
-  const code = plain.replace(/\p{Sc}/u, '');
-  return SIGNS.get(plain) ?? (isCurrency(code) ? [code] : undefined);
+  const key = keyOf(mark);
+  const code = key.replace(/\p{Sc}/u, '');
+  return signs().anywhere.get(key) ?? (isCurrency(code) ? [code] : undefined);
+}
+
+/**
+ * The currencies that have this sign only in their own country.
+ * @param {string} mark
+ */
+export function currenciesAtHome(mark) {
+  return signs().atHome.get(keyOf(mark)) ?? [];
 }
 
 /**
@@ -107,7 +132,17 @@ export function currencyInHeading(heading) {
   return marks.sort((a, b) => a.length - b.length)[0];
 }
 
-/** @typedef {{ codes: string[], row: number, index: number, value: string }} CurrencyMark */
+/**
+ * @typedef {object} Sign
+ * @property {string[]} codes the currencies that it can stand for
+ * @property {string[]} [means] the only ones that it is taken for without being told. One that
+ *   cannot be placed has none
+ */
+
+/**
+ * A sign in a sheet. It is `stated` in a heading or a column of currencies, and otherwise an amount's own.
+ * @typedef {Sign & { row: number, index: number, value: string, stated: boolean }} CurrencyMark
+ */
 
 /**
  * The one currency of a sheet's amounts, or null where nothing names one.
@@ -128,10 +163,14 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
   }
   if (marks.length === 0) return null;
 
-  /** @param {string[]} codes */
-  const likely = (codes) => {
-    if (stored && codes.includes(stored)) return [stored];
-    return USUAL.includes(codes[0]) ? [codes[0]] : codes;
+  const statements = marks.filter(({ stated, codes }) => stated && codes.length === 1);
+  const own = statements[0]?.codes[0] ?? stored;
+  /** @param {Sign} sign */
+  const likely = ({ codes, means }) => {
+    if (means) return means;
+    if (own && codes.includes(own)) return [own];
+    const usual = USUAL.find((code) => codes.includes(code));
+    return usual ? [usual] : codes;
   };
   /** @param {CurrencyMark} mark */
   const where = (mark) => `${mark.value} in row ${mark.row} of ${columnName(columns[mark.index])}`;
@@ -144,14 +183,28 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
       throw question(
         `The sheet mixes currencies: ${where(witness)}, and ${where(mark)}. A collection has one, and nothing is converted: rows in another are invalid`,
         'currency',
-        [...new Set(marks.flatMap(({ codes }) => likely(codes)))],
+        [...new Set(marks.flatMap(likely))],
         { columns },
       );
     }
     if (shared.length < possible.length) witness = mark;
     possible = shared;
   }
-  const options = likely(possible);
+  const options = likely({ codes: possible });
+
+  // A sign does not take its meaning from other amounts: "$" beside "A$" may well be another dollar.
+  const doubted = marks.find(
+    (mark) => !mark.stated && !likely(mark).some((code) => options.includes(code)),
+  );
+  if (doubted) {
+    const offered = [...new Set([...likely(doubted), ...(options.length === 1 ? options : [])])];
+    const doubt =
+      likely(doubted).length === 0
+        ? `The number format of ${where(doubted)} may name a currency, but it is not clear which`
+        : `The sign of ${where(doubted)} may stand for ${offered.join(' or ')}`;
+    const advice = 'Give its code, such as EUR, or write that in the heading. Nothing is converted';
+    throw question(`${doubt}. ${advice}`, 'currency', offered, { columns });
+  }
   if (options.length === 1) return options[0];
   throw question(
     `The sign of ${where(witness)} stands for several currencies`,

@@ -1,11 +1,12 @@
 import Big from 'big.js';
 import { TERM_FIELDS } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
-import { currenciesOf, currencyInHeading } from './currencies.js';
+import { currenciesOf } from './currencies.js';
 import { columnName, question, quoted } from './question.js';
 
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell } from '../formats/grid.js' */
+/** @import { Sign } from './currencies.js' */
 /** @import { ColumnReport } from './question.js' */
 
 /**
@@ -25,7 +26,7 @@ import { columnName, question, quoted } from './question.js';
  * @typedef {{ point?: string, comma?: string, scale: number, negative: boolean, codes?: string[], roles?: string[], english: boolean }} Written
  */
 
-/** @typedef {{ value: number, codes?: string[] } | { reason: string }} NumberRead */
+/** @typedef {({ value: number } & Partial<Sign>) | { reason: string }} NumberRead */
 
 const SHAPE = /^([^\d.,]*(?:(?<=\p{L})\.)? ?)([.,]?\d(?:[\d.,' ]*\d)?)(.*)$/u;
 const SCALE = /^(k|m|mn|mio|million|thousand|b|bn)\.?(?!\p{L})/iu;
@@ -195,10 +196,7 @@ export function numberReader(reading, count) {
       const noisy = !reading.exact && !Number.isInteger(cell.number);
       return {
         value: scaled(noisy ? Number(cell.number.toPrecision(15)) : cell.number),
-        codes:
-          cell.symbol && !count
-            ? (currenciesOf(cell.symbol) ?? currencyInHeading(cell.symbol))
-            : undefined,
+        ...(!count && cell.sign),
       };
     }
     if (/^\d{1,15}$/.test(cell.text)) return { value: scaled(Number(cell.text)) };

@@ -13,7 +13,7 @@ import { Problem } from '../../platform/problems.js';
  * @param {{ columns?: ColumnReport[], errors?: BadEntry[] }} [extra]
  */
 export function question(doubt, parameter, options, extra) {
-  const ways = options.map((option) => `?${parameter}=${option}`).join(' or ');
+  const ways = options.map((option) => `?${parameter}=${option}`).join(' or ') || `?${parameter}=`;
   return new Problem('ambiguous_sheet', `${doubt}. Decide with ${ways}. Nothing was stored.`, {
     reason: `${doubt}.`,
     parameter,

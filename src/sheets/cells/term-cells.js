@@ -231,6 +231,8 @@ function pairsReader(pair, reading) {
     if (!pairs) return { reason: `${quoted(text)} is not a list such as "${example}"` };
     /** @type {string[][]} */
     const marks = [];
+    /** @type {string[] | undefined} */
+    let means;
     const value = [];
     for (const sides of pairs) {
       /** @type {Record<string, unknown>} */
@@ -240,6 +242,7 @@ function pairsReader(pair, reading) {
         if ('reason' in result) return result;
         item[name] = result.value;
         if (result.codes) marks.push(result.codes);
+        means ??= result.means;
       }
       if (!reading.exact && /^discount/i.test(String(item.label)) && Number(item.amount) > 0)
         return {
@@ -248,7 +251,9 @@ function pairsReader(pair, reading) {
       value.push(item);
     }
     const codes = marks[0]?.filter((code) => marks.every((mark) => mark.includes(code)));
-    return codes?.length === 0 ? { reason: `${quoted(text)} mixes currencies` } : { value, codes };
+    return codes?.length === 0
+      ? { reason: `${quoted(text)} mixes currencies` }
+      : { value, codes, means };
   };
 }
 

@@ -1,5 +1,7 @@
 import { Problem } from '../../platform/problems.js';
 
+/** @import { Sign } from '../cells/currencies.js' */
+
 const MAX_ROWS = 200_000;
 export const MAX_COLUMNS = 702;
 const MAX_CELLS = 3_000_000;
@@ -12,6 +14,7 @@ const MAX_CELLS = 3_000_000;
  * @property {number} [number]
  * @property {number} [date] the date and time shown, as milliseconds if that were UTC
  * @property {string} [symbol] the text that its number format adds, such as a currency sign
+ * @property {Sign} [sign] what its number format says of its currency
  * @property {boolean} [struck] whether any of it is struck through
  * @property {boolean} [uncomputed] whether it is a formula with no saved value
  * @property {string} [link] the hyperlink behind it

@@ -1,21 +1,11 @@
-import { currenciesOf } from '../cells/currencies.js';
+import { signInLocale, signInText } from '../cells/format-signs.js';
 import { isOn } from './xlsx-parts.js';
 
+/** @import { Sign } from '../cells/currencies.js' */
 /** @import { Budget } from './grid.js' */
 /** @import { Parts } from './xlsx-parts.js' */
 
-/** @typedef {{ date?: boolean, percent?: boolean, symbol?: string, struck?: boolean }} Style */
-
-/**
- * The countries of Windows' locale ids, where they say which currency a sign is. The United States
- * are left out, since their dollar is what a spreadsheet offers to everyone.
- */
-const COUNTRIES = new Map(
-  `C09:AU 1009:CA C0C:CA 1409:NZ 1004:SG 4809:SG C04:HK 3C09:HK 404:TW 80A:MX 2C0A:AR 340A:CL 240A:CO
-   380A:UY 1C0A:DO 2009:JM 2C09:TT 411:JP 804:CN 41D:SE 414:NO 814:NO 406:DK 40F:IS 420:PK 45B:LK`
-    .split(/\s+/)
-    .map((entry) => [parseInt(entry, 16), entry.slice(-2)]),
-);
+/** @typedef {{ date?: boolean, percent?: boolean, symbol?: string, sign?: Sign, struck?: boolean }} Style */
 
 /**
  * @param {Parts} parts
@@ -61,16 +51,9 @@ const builtInFormat = (id) => ({
   ].some(([first, last]) => id >= first && id <= last),
 });
 
-/**
- * A sign, or the code of the currency that it is in the format's locale.
- * @param {string} sign
- * @param {string} [locale] such as `C09` or `en-AU`
- */
-function currencyIn(sign, locale = '') {
-  const country = /-([A-Z]{2})$/.exec(locale)?.[1] ?? COUNTRIES.get(parseInt(locale, 16) & 0xffff);
-  const codes = country && country !== 'US' ? (currenciesOf(sign) ?? []) : [];
-  return (codes.length > 1 && codes.find((code) => code.slice(0, 2) === country)) || sign;
-}
+/** The pieces of a format that are a text, a sign in a locale, a look, or a place for digits. */
+const PIECE =
+  /"([^"]*)"|\\(.)|\[\$([^\]-]*)(?:-([^\]]*))?\]|\[[^\]]*\]|[_*].|([#0?]|General|G\/\p{L}+|E[+-])|([\p{Sc}\p{L}])/giu;
 
 /**
  * @param {string} code such as `#,##0.00\ [$€-407]`
@@ -78,25 +61,29 @@ function currencyIn(sign, locale = '') {
  */
 function parseFormat(code) {
   let symbol = '';
+  /** @type {Sign | undefined} */
+  let localSign;
   const pattern = code
     .slice(0, 255)
     .split(';')[0]
-    .replace(
-      /"([^"]*)"|\\(.)|\[\$([^\]-]*)(?:-([^\]]*))?\]|\[[^\]]*\]|[_*].|([\p{Sc}Kk])|[#0?]/gu,
-      (found, quoted, escaped, sign, locale, bare) => {
-        const digit = /^[#0?]$/.test(found);
-        // Keeps what stands before the number apart from what follows it.
-        if (digit) symbol = `${symbol.trimEnd()} `;
-        else symbol += quoted ?? escaped ?? bare ?? (sign ? currencyIn(sign, locale) : '');
-        return digit ? found : '';
-      },
-    );
+    .replace(PIECE, (found, quoted, escaped, sign, locale, digits, bare) => {
+      if (sign && locale) localSign = signInLocale(sign, locale);
+      const text = sign && localSign?.codes.length === 1 ? localSign.codes[0] : sign;
+      // Keeps what stands before the number apart from what follows it.
+      if (digits) symbol = `${symbol.trimEnd()} `;
+      else symbol += quoted ?? escaped ?? bare ?? text ?? '';
+      return digits || /^[dmyhs]$/i.test(found) ? found : '';
+    });
   // With a comma after its digits, a format shows 1500 as 1.5K, and the value is in full.
   if (/[#0],+(?:\.0+,*)?\s*$/.test(pattern))
     symbol = symbol.replace(/ (?:k|m|mn|mio|tsd|b|bn)\b\.?/i, ' ');
+  if (/[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern)) return { date: true };
+
+  // A code beside the sign, as in `[$$-409]0" CAD"`, says more than the sign's locale.
+  const written = signInText(symbol);
   return {
-    date: /[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern),
     percent: pattern.includes('%'),
     symbol: symbol.trim() || undefined,
+    sign: written?.codes.length === 1 ? written : (localSign ?? written),
   };
 }

@@ -1,4 +1,5 @@
 import { serialToTime } from '../cells/dates.js';
+import { tellDollarsApart } from '../cells/format-signs.js';
 import { columnIndex, textCell } from './grid.js';
 import { damaged, isOn } from './xlsx-parts.js';
 
@@ -155,7 +156,9 @@ export function readWorksheet(visit, workbook) {
       if (rows.has(number)) put(number, left, { ...cell, mergedFrom: top });
     }
   }
-  return [...rows.values()].sort((a, b) => a.number - b.number);
+  const sorted = [...rows.values()].sort((a, b) => a.number - b.number);
+  tellDollarsApart(sorted);
+  return sorted;
 }
 
 /**
@@ -176,7 +179,7 @@ function toCell(type, value, format, from1904) {
     const date = serialToTime(from1904 && number >= 1 ? number + 1462 : number);
     return { text: new Date(date).toISOString().slice(number < 1 ? 11 : 0, 19), date };
   }
-  return { text: String(number), number, symbol: format.symbol };
+  return { text: String(number), number, symbol: format.symbol, sign: format.sign };
 }
 
 /** @param {string} reference such as `B2` or `B2:C4` */
