@@ -1,17 +1,19 @@
 import { Faults, readTime, smallJson } from '../platform/http/json-body.js';
 import { pointerTo } from '../platform/http/validation.js';
 import { badEntries } from '../platform/problems.js';
-import { iso } from '../platform/time.js';
+import { isDateAlone, iso } from '../platform/time.js';
 import { parseChannel } from '../videos/channel-names.js';
 import { readVideo, readVideoList } from '../videos/video-input.js';
 import { patchBody } from './deal-schemas.js';
 import { faultsOf } from './term-faults.js';
-import { canonical } from './term-fields.js';
+import { TERM_FIELDS, canonical, setTerm, termAt } from './term-fields.js';
 import { createVideoClaims } from './video-holders.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
 /** @typedef {Record<string, unknown>} DealBody a deal that has passed its schema */
+
+const TIME_FIELDS = TERM_FIELDS.filter(({ kind }) => kind === 'time');
 
 /**
  * In a body, null stands for a term that is not set.
@@ -49,9 +51,11 @@ function readTerms(pointer, body, faults) {
     });
     terms.startsAt = Object.fromEntries(starts);
   }
-  for (const name of /** @type {const} */ (['publishFrom', 'publishBy'])) {
-    if (terms[name] !== undefined)
-      terms[name] = iso(readTime(`${pointer}/${name}`, terms[name], faults));
+  for (const { path, wholeDay } of TIME_FIELDS) {
+    const given = termAt(terms, path);
+    if (typeof given !== 'string') continue;
+    const time = readTime(`${pointer}/${path}`, given, faults);
+    setTerm(terms, path, wholeDay && isDateAlone(given.trim()) ? given.trim() : iso(time));
   }
   terms.mustContain &&= terms.mustContain.map((text) => text.trim());
   if (terms.channel !== undefined) {

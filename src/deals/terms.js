@@ -23,6 +23,8 @@ export const DEFAULT_NET_DAYS = 30;
  *   A term that has rules in sheets/headings.js is found by those instead
  * @property {string} holds ends "The column with …", in questions about a sheet
  * @property {string[]} [units] words that may follow its number in a cell
+ * @property {boolean} [wholeDay] of a time, whether a date alone means the end of that day, and so
+ *   is kept as a date. Otherwise it becomes the midnight at its start
  * @property {boolean} [pooled] whether it would double if a deal's rows repeated it
  * @property {boolean} [minor] whether the first of two columns that fit is taken without asking
  */
@@ -366,6 +368,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
   publishBy: {
     kind: 'time',
+    wholeDay: true,
     label: 'Publish by',
     description:
       'After this, a video that is still awaited is overdue. A date alone means its end, in UTC',

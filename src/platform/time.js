@@ -41,10 +41,17 @@ export function parseTime(text) {
 }
 
 /**
- * A date alone is stored as its midnight, and what is due by it has all of that day.
+ * Whether a time is written as a date with no time of day, such as 2026-12-30.
+ * @param {unknown} time
+ */
+export function isDateAlone(time) {
+  return typeof time === 'string' && /^\d{4}-\d\d-\d\d$/.test(time);
+}
+
+/**
+ * What is due by a date alone has all of that day, in UTC. A time is that very moment.
  * @param {string} time
  */
 export function endOfDate(time) {
-  const at = Date.parse(time);
-  return at % DAY === 0 ? at + DAY : at;
+  return Date.parse(time) + (isDateAlone(time) ? DAY : 0);
 }

@@ -1,5 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { minorDigits } from '../platform/money.js';
+import { isDateAlone } from '../platform/time.js';
 import { escapeText, escapeXlsxText, plainDigits } from '../sheets/formats/escaping.js';
 import { writeXlsx } from '../sheets/formats/xlsx-writer.js';
 import {
@@ -73,7 +74,7 @@ export async function tableCsv(parts) {
 /** @param {ExportCell} cell */
 function csvField({ kind, value }) {
   if (value == null) return '';
-  if (kind === 'time') return new Date(value).toISOString();
+  if (kind === 'time') return isDateAlone(value) ? value : new Date(value).toISOString();
   if (typeof value === 'string') return escapeText(value.replaceAll('\0', ''));
   return plainDigits(value);
 }
@@ -99,6 +100,7 @@ export function tablesXlsx(tables, currency) {
     count: '#,##0',
     money: decimals ? `#,##0.${decimals}##` : '#,##0',
     ratio: '0.00%',
+    date: 'yyyy-mm-dd',
     time: 'yyyy-mm-dd hh:mm',
   };
 
@@ -106,7 +108,10 @@ export function tablesXlsx(tables, currency) {
   function xlsxCell({ kind, value }) {
     if (value == null) return null;
     if (kind === 'text' || kind === 'link') return escapeXlsxText(String(value));
-    if (kind === 'time') return { time: new Date(value).getTime(), format: formats.time };
+    if (kind === 'time') {
+      const format = isDateAlone(value) ? formats.date : formats.time;
+      return { time: new Date(value).getTime(), format };
+    }
     // A cost per view is a fraction of even a currency that has no minor unit.
     const fraction = kind === 'money' && !decimals && !Number.isInteger(value);
     return { number: Number(value), format: fraction ? '#,##0.00##' : formats[kind] };

@@ -29,7 +29,7 @@ t.test('links, codes, dates and the label are read', async (t) => {
   );
   t.has(deals[0], {
     mustContain: ['https://shop.example/ada?a=1', 'ADA15', '#ad'],
-    publishBy: '2027-03-04T00:00:00.000Z',
+    publishBy: '2027-03-04',
     paidPromotion: true,
     keepDays: 90,
   });
@@ -61,7 +61,7 @@ t.test('the warning about day and month can be answered', async (t) => {
   const sheet = `Creator,Video,Fee,Publish by\nAda,,100,03/04/2027\nBo,${link(A)},5\n`;
   const [{ parameter, value }] = (await send(sheet)).warnings[0].answers;
   const { deals, warnings } = await send(sheet, { [parameter]: value });
-  t.same([deals[0].publishBy, warnings], ['2027-04-03T00:00:00.000Z', []]);
+  t.same([deals[0].publishBy, warnings], ['2027-04-03', []]);
 });
 
 t.test('links and codes in several columns are read together, beside a channel', async (t) => {
@@ -71,7 +71,7 @@ t.test('links and codes in several columns are read together, beside a channel',
   const { deals, warnings } = await send(sheet('YouTube channel', '@ada'));
   t.same(
     [deals[0].mustContain, deals[0].publishBy, warnings],
-    [['https://shop.example/ada', 'ADA15', '#ad'], '2027-03-04T00:00:00.000Z', []],
+    [['https://shop.example/ada', 'ADA15', '#ad'], '2027-03-04', []],
   );
   const chosen = await send(sheet('YouTube channel', '@ada'), { mustContainColumn: 'E,G' });
   t.same(chosen.deals[0].mustContain, ['https://shop.example/ada', '#ad']);
@@ -80,5 +80,5 @@ t.test('links and codes in several columns are read together, beside a channel',
 
 t.test('a due date may be a spreadsheet’s serial number', async (t) => {
   const { deals } = await send(`Creator,Video,Fee,Publish by\nAda,${link(A)},100,46460\n`);
-  t.equal(deals[0].publishBy, '2027-03-14T00:00:00.000Z');
+  t.equal(deals[0].publishBy, '2027-03-14');
 });

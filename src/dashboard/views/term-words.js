@@ -3,7 +3,8 @@ import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { some } from '../../platform/text.js';
-import { count, date, money } from '../format.js';
+import { isDateAlone } from '../../platform/time.js';
+import { count, date, money, time } from '../format.js';
 
 /** @import { FlagCode } from '../../deals/flags.js' */
 /** @import { DraftTerms, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
@@ -53,9 +54,9 @@ function termInWords(term, value, currency) {
   if (value === null || value === undefined) return 'not set';
   if (typeof value === 'number')
     return term.kind === 'amount' ? money(value, currency, 4) : count(value);
-  if (term.kind === 'starts') return Object.values(Object(value)).slice(0, 3).map(date).join(', ');
+  if (term.kind === 'starts') return Object.values(Object(value)).slice(0, 3).map(time).join('; ');
   if (term.kind === 'flag') return 'yes';
-  if (term.kind === 'time') return date(String(value));
+  if (term.kind === 'time') return isDateAlone(value) ? date(String(value)) : time(String(value));
   if (term.kind === 'texts') return Object(value).join(', ');
   const { pair, options } = /** @type {Term} */ (term);
   if (!Array.isArray(value))

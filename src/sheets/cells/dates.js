@@ -122,27 +122,41 @@ export function plainDayOf(cell, zone) {
 }
 
 /**
+ * @typedef {object} DateRead
+ * @property {number} value in milliseconds. For a date alone, the start of that day
+ * @property {DateTime} written the same moment, in the zone that it is written in
+ * @property {boolean} dateAlone whether it is written with no time of day
+ */
+
+/** @type {(written: DateTime, dateAlone?: boolean) => DateRead} */
+const dateRead = (written, dateAlone = false) => ({
+  value: written.toMillis(),
+  written,
+  dateAlone,
+});
+
+/** @param {number} time */
+const inUtc = (time) => DateTime.fromMillis(time, { zone: 'utc' });
+
+/**
  * @param {ColumnReading} reading
- * @returns {(cell: Cell) => { value: number } | { reason: string }} in milliseconds
+ * @returns {(cell: Cell) => DateRead | { reason: string }}
  */
 export function dateReader(reading) {
   const usualZone = zoneOf({ timezone: reading.choices.timezone ?? reading.remembered.timezone });
   const dayFirst = isDayFirst(reading);
 
   /** @param {number} shown */
-  const inZone = (shown) => ({
-    value: DateTime.fromMillis(shown, { zone: 'utc' })
-      .setZone(usualZone, { keepLocalTime: true })
-      .toMillis(),
-  });
+  const inZone = (shown) => inUtc(shown).setZone(usualZone, { keepLocalTime: true });
 
   return (cell) => {
-    if (cell.date !== undefined) return inZone(cell.date);
+    if (cell.date !== undefined) return dateRead(inZone(cell.date), cell.dateAlone);
     if (/^[3-6]\d{4}(?:[.,]\d+)?$/.test(cell.text)) {
-      return inZone(serialToTime(Number(cell.text.replace(',', '.'))));
+      const serial = Number(cell.text.replace(',', '.'));
+      return dateRead(inZone(serialToTime(serial)), Number.isInteger(serial));
     }
-    if (/^1\d{9}(?:\.\d+)?$/.test(cell.text)) return { value: Math.round(+cell.text * 1000) };
-    if (/^1\d{12}$/.test(cell.text)) return { value: Number(cell.text) };
+    if (/^1\d{9}(?:\.\d+)?$/.test(cell.text)) return dateRead(inUtc(Math.round(+cell.text * 1000)));
+    if (/^1\d{12}$/.test(cell.text)) return dateRead(inUtc(Number(cell.text)));
 
     const { day, time } = split(cell);
     const date = calendarDay(day, dayFirst);
@@ -166,7 +180,7 @@ export function dateReader(reading) {
         },
         { zone },
       );
-    if (moment?.isValid) return { value: moment.toMillis() };
+    if (moment?.isValid) return dateRead(moment, !time);
     return {
       reason: `${quoted(cell.text)} is not a date; write it like 2026-03-31 or 2026-03-31 14:00`,
     };

@@ -11,6 +11,7 @@ import { quoted } from './question.js';
 /** @import { PairPart, Term } from '../../deals/terms.js' */
 /** @import { CellReader } from '../campaign/rows.js' */
 /** @import { Cell } from '../formats/grid.js' */
+/** @import { DateRead } from './dates.js' */
 /** @import { ColumnReading } from './numbers.js' */
 
 const YES = /^(?:yes|y|true|x|1|[✓✔✅]\ufe0f?)$/iu;
@@ -192,7 +193,7 @@ export function termReader(term, reading) {
       // A link may stand behind a word.
       return { value: link && entries.length === 1 && !/[./]/.test(text) ? [link] : entries };
     };
-  if (term.kind === 'time') return timeReader(reading);
+  if (term.kind === 'time') return timeReader(term, reading);
   const { options } = term;
   return ({ text }) => {
     if (options) {
@@ -273,18 +274,30 @@ function labelIn(text) {
 const readLabel = ({ text }) => ({ value: labelIn(text) });
 
 /**
+ * A stored date alone ends in UTC, so a day of any other zone is stored as its last moment.
+ * @type {(term: Term, read: DateRead) => string}
+ */
+function storedTime({ wholeDay }, { value, written, dateAlone }) {
+  if (!wholeDay || !dateAlone) return iso(value);
+  const inUtc = written.isOffsetFixed && written.offset === 0;
+  return inUtc ? String(written.toISODate()) : iso(written.endOf('day').toMillis());
+}
+
+/**
  * No amount rests on these times, so an unclear order of day and month leaves them unread.
+ * @param {Term} term
  * @param {ColumnReading} reading
  * @returns {CellReader}
  */
-function timeReader(reading) {
+function timeReader(term, reading) {
   const readers = ['day-first', 'month-first'].map((dates) =>
     dateReader({ ...reading, remembered: { dates, ...reading.remembered } }),
   );
   return (cell) => {
     const [found, other] = readers.map((read) => read(cell));
-    if (!('value' in found)) return 'value' in other ? { value: iso(other.value) } : found;
-    if (!('value' in other) || other.value === found.value) return { value: iso(found.value) };
+    if (!('value' in found)) return 'value' in other ? { value: storedTime(term, other) } : found;
+    if (!('value' in other) || other.value === found.value)
+      return { value: storedTime(term, found) };
     return {
       reason: `${quoted(cell.text)} could have the day or the month first`,
       parameter: 'dates',

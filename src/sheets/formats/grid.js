@@ -13,6 +13,7 @@ const MAX_CELLS = 3_000_000;
  * @property {string} [raw] the text as written, where trimming changed it
  * @property {number} [number]
  * @property {number} [date] the date and time shown, as milliseconds if that were UTC
+ * @property {boolean} [dateAlone] whether that is a whole day, in a format with no time of day
  * @property {string} [symbol] the text that its number format adds, such as a currency sign
  * @property {Sign} [sign] what its number format says of its currency
  * @property {boolean} [struck] whether any of it is struck through

@@ -5,7 +5,10 @@ import { isOn } from './xlsx-parts.js';
 /** @import { Budget } from './grid.js' */
 /** @import { Parts } from './xlsx-parts.js' */
 
-/** @typedef {{ date?: boolean, percent?: boolean, symbol?: string, sign?: Sign, struck?: boolean }} Style */
+/**
+ * `date` is set for any format of a date or a time, and `clock` if it shows a time of day.
+ * @typedef {{ date?: boolean, clock?: boolean, percent?: boolean, symbol?: string, sign?: Sign, struck?: boolean }} Style
+ */
 
 /**
  * @param {Parts} parts
@@ -40,15 +43,17 @@ export function readStyles(parts, path, budget) {
   return styles;
 }
 
+/** The ids of the built-in formats that show a date, and of those that show a time of day. */
+const DATE_FORMATS = [
+  14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58,
+];
+const CLOCK_FORMATS = [18, 19, 20, 21, 22, 32, 33, 45, 46, 47];
+
 /** @type {(id: number) => Style} */
 const builtInFormat = (id) => ({
   percent: id === 9 || id === 10,
-  date: [
-    [14, 22],
-    [27, 36],
-    [45, 47],
-    [50, 58],
-  ].some(([first, last]) => id >= first && id <= last),
+  date: DATE_FORMATS.includes(id) || CLOCK_FORMATS.includes(id),
+  clock: CLOCK_FORMATS.includes(id),
 });
 
 /** The pieces of a format that are a text, a sign in a locale, a look, or a place for digits. */
@@ -77,7 +82,8 @@ function parseFormat(code) {
   // With a comma after its digits, a format shows 1500 as 1.5K, and the value is in full.
   if (/[#0],+(?:\.0+,*)?\s*$/.test(pattern))
     symbol = symbol.replace(/ (?:k|m|mn|mio|tsd|b|bn)\b\.?/i, ' ');
-  if (/[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern)) return { date: true };
+  if (/[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern))
+    return { date: true, clock: /[hs]/i.test(pattern) };
 
   // A code beside the sign, as in `[$$-409]0" CAD"`, says more than the sign's locale.
   const written = signInText(symbol);

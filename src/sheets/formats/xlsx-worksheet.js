@@ -171,13 +171,17 @@ export function readWorksheet(visit, workbook) {
 function toCell(type, value, format, from1904) {
   if (!value) return undefined;
   if (type === 'b') return { text: value === '1' ? 'TRUE' : 'FALSE' };
+  // Some programs store a date as ISO text, which has a midnight even if its format shows none.
+  if (type === 'd' && format.date && !format.clock)
+    return textCell(value.replace(/T[0:.]+Z?$/, ''));
   const number = Number(value);
   if ((type && type !== 'n') || !Number.isFinite(number)) return textCell(value);
 
   if (format.percent) return { text: `${Number((number * 100).toPrecision(12))}%` };
   if (format.date && Math.abs(number) < 2_900_000) {
     const date = serialToTime(from1904 && number >= 1 ? number + 1462 : number);
-    return { text: new Date(date).toISOString().slice(number < 1 ? 11 : 0, 19), date };
+    const text = new Date(date).toISOString().slice(number < 1 ? 11 : 0, 19);
+    return { text, date, dateAlone: !format.clock && Number.isInteger(number) };
   }
   return { text: String(number), number, symbol: format.symbol, sign: format.sign };
 }
