@@ -122,6 +122,9 @@ export const READING_CHOICES = {
   },
   accept: SHEET_CHOICES.accept,
   ...common,
+  timezone: {
+    description: `${common.timezone.description}, but America/Los_Angeles for daily gains`,
+  },
   ...columnChoices(READING_ROLES),
 };
 

@@ -73,8 +73,11 @@ t.test("Studio's chart settles a deal on the sum of its days", async (t) => {
       .toString()
       .replace(/2026-12-(\d\d)/g, (_, number) => day(+number))
       .replaceAll('Dec 15, 2026', '15 дек. 2026');
-  youtube.setVideo('kP7wQz2LmN4', { publishedAt: Date.parse(day(15)), views: 20_000 });
-  await api.put('/collections/a', moved('studio-deal.csv'));
+  youtube.setVideo('kP7wQz2LmN4', {
+    publishedAt: Date.parse(`${day(15)}T00:00-08:00`),
+    views: 20_000,
+  });
+  await api.put('/collections/a?timezone=America/Los_Angeles', moved('studio-deal.csv'));
   await api.get('/collections/a/stats');
   await runUntil(START + 60_000);
 

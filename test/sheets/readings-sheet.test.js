@@ -128,9 +128,9 @@ t.test("gains are added up, each day's total standing at its end", async (t) => 
   const [head, ...rows] = daily([50, 30, 0]);
   const sheet = [head, ...rows.toReversed(), `${A},2026-03-02,5`];
   t.strictSame(points(await read(sheet, { series: 'gained' })), [
-    '03-02T00 50',
-    '03-03T00 85',
-    '03-04T00 85',
+    '03-02T08 50',
+    '03-03T08 85',
+    '03-04T08 85',
   ]);
   const spring = ['Video,Date,Views', `${A},2026-03-07,1`, `${A},2026-03-08,2`];
   const pacific = await read(spring, { series: 'gained', timezone: 'America/Los_Angeles' });
@@ -172,7 +172,7 @@ t.test("Studio's chart is read in any language, and never as totals unasked", as
       headings,
     );
     const result = await read(chart(headings, published), { ...choices, series: 'gained' });
-    t.strictSame([points(result), warned(result)], [['03-02T00 100', '03-03T00 300'], []]);
+    t.strictSame([points(result), warned(result)], [['03-02T08 100', '03-03T08 300'], []]);
   }
   const late = chart('Date,Content,Video title,Video publish time,Duration,Views', 'Feb 20, 2026');
   t.match((await read(late, { series: 'gained' })).warnings, [

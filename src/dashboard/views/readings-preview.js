@@ -1,5 +1,6 @@
 import { groupBy } from '../../platform/lists.js';
 import { READING_CHOICES } from '../../sheets/choices.js';
+import { STUDIO_ZONE, zoneOfGains } from '../../sheets/readings/gains.js';
 import { rowsInWords } from '../../sheets/warnings.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { render } from '../render.js';
@@ -7,6 +8,7 @@ import { MOST_ROWS, controlsOf } from './sheet-controls.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
+/** @import { ColumnReport } from '../../sheets/cells/question.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
 /** @import { importPastReadings } from '../../tracking/past-reading-importer.js' */
 /** @import { PastReadings } from '../../tracking/past-readings.js' */
@@ -60,6 +62,22 @@ async function readingOf(db, { input, report, imported, replaced, skipped }) {
 }
 
 /**
+ * Where the days of gains were taken to end, with the other likely zones.
+ * @param {Choices} choices
+ * @param {DryRun} result
+ */
+function daysOfGains(choices, { report }) {
+  if (choices.series !== 'gained') return null;
+  const { columns } = /** @type {{ columns: ColumnReport[] }} */ (report);
+  const used = zoneOfGains(choices, columns);
+  const likely = { [STUDIO_ZONE]: 'Pacific time', UTC: 'UTC' };
+  const answers = Object.entries(likely)
+    .filter(([zone]) => zone !== used)
+    .map(([value, name]) => ({ label: `Use ${name}`, parameter: 'timezone', value }));
+  return { zone: used === STUDIO_ZONE ? likely[used] : used, answers };
+}
+
+/**
  * How a sheet of past readings was read, as part of a page.
  * @param {Queries} db
  * @param {{ choices: Choices, result?: DryRun, problem?: PlainProblem }} trial
@@ -68,5 +86,6 @@ export async function readingsPreview(db, trial) {
   return render('readings-preview', {
     ...controlsOf(READING_CHOICES, ROLES, trial),
     ...(trial.result && (await readingOf(db, trial.result))),
+    days: trial.result && daysOfGains(trial.choices, trial.result),
   });
 }

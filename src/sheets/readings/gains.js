@@ -3,7 +3,6 @@ import { DateTime } from 'luxon';
 import { groupBy } from '../../platform/lists.js';
 import { Problem } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
-import { DAY } from '../../platform/time.js';
 import { itemsOf } from '../answers.js';
 import { zoneOf } from '../cells/dates.js';
 import { question } from '../cells/question.js';
@@ -16,6 +15,9 @@ import { COUNTS } from './reading-columns.js';
 /** @import { Choices } from '../choices.js' */
 /** @import { Warning } from '../warnings.js' */
 /** @import { SheetReading } from './readings-sheet.js' */
+
+/** YouTube Studio is the known source of daily gains, and these are its days. */
+export const STUDIO_ZONE = 'America/Los_Angeles';
 
 /** @param {SheetReading[]} readings */
 const seriesOf = (readings) =>
@@ -71,25 +73,54 @@ export function checkTotals(readings, columns, studio) {
 }
 
 /**
+ * The name of the zone in which the days of gains end. Studio's are not always recognisable: its
+ * "Totals.csv" is only dates and views.
+ * @param {Choices} choices
+ * @param {ColumnReport[]} columns
+ */
+export function zoneOfGains({ timezone }, columns) {
+  const headedUtc = columns.some(
+    ({ role, heading }) =>
+      (role === 'at' || role === 'time') && /\b(?:UTC|GMT)\b/i.test(heading ?? ''),
+  );
+  return timezone ?? (headedUtc ? 'UTC' : STUDIO_ZONE);
+}
+
+/**
+ * Refuses gains whose own offset shows that their days are not those of the zone assumed. UTC shows
+ * nothing, as programs write any zone's times in it.
+ * @param {DateTime[]} times as they are written
+ * @param {Choices} choices
+ * @param {ColumnReport[]} columns
+ */
+export function checkOffsets(times, choices, columns) {
+  const zone = zoneOf(choices);
+  const foreign = times.find((time) => ![0, zone.offset(time.toMillis())].includes(time.offset));
+  if (!foreign) return;
+  const reason = `The gains are dated in ${foreign.zoneName}, so the zone in which their days end is not clear. Give it as ?timezone=, such as Europe/Berlin or UTC-5.`;
+  throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, {
+    reason,
+    parameter: 'timezone',
+    columns,
+  });
+}
+
+/**
  * Turns each day's gains into the totals at that day's end.
  * @param {SheetReading[]} gains
+ * @param {Map<number, DateTime>} written each of their times, in the zone that it is written in
  * @param {Choices} choices
  * @param {(video: string) => number | null} publishedAt
  * @returns {{ readings: SheetReading[], warnings: Warning[] }}
  */
-export function addUpGains(gains, choices, publishedAt) {
+export function addUpGains(gains, written, choices, publishedAt) {
   const zone = zoneOf(choices);
   /** @type {Map<number, DateTime>} */
   const days = new Map();
-  // Programs write a day as its midnight in UTC, whichever zone it is of.
-  const labelled = gains.every(({ at }) => at % DAY === 0);
-  for (const { at } of gains) {
-    if (days.has(at)) continue;
-    const time = DateTime.fromMillis(at, { zone: 'utc' }).setZone(zone, {
-      keepLocalTime: labelled,
-    });
-    days.set(at, time.startOf('day'));
-  }
+  // Programs write a day as a midnight, often that of UTC whichever zone the day is of.
+  const labelled = [...written.values()].every((time) => time.equals(time.startOf('day')));
+  for (const [at, time] of written)
+    days.set(at, time.setZone(zone, { keepLocalTime: labelled }).startOf('day'));
   const ends = new Map(
     [...days].map(([at, day]) => [at, day.plus({ days: 1 }).startOf('day').toMillis()]),
   );

@@ -10,9 +10,10 @@ import { readingsVocabulary } from '../headings.js';
 import { skipCheck } from '../row-kinds.js';
 import { settleScales } from '../scales.js';
 import { emptySheet, findTable, overflowCheck, skippedAbove } from '../table.js';
-import { addUpGains, checkTotals } from './gains.js';
+import { addUpGains, checkOffsets, checkTotals, zoneOfGains } from './gains.js';
 import { checkZone, dateWarnings, isStudioChart, placeColumns } from './reading-columns.js';
 
+/** @import { DateTime } from 'luxon' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Video } from '../../videos/video.js' */
 /** @import { ColumnReading } from '../cells/numbers.js' */
@@ -48,7 +49,9 @@ export async function readReadingsSheet(bytes, options = {}) {
     { choices, remembered: {}, remember: {} },
   );
   warnings.push(...dateWarnings(columns[at], choices.accept));
-  if (!choices.timezone) checkZone(columns);
+  const assumesZone = !choices.timezone;
+  if (assumesZone) checkZone(columns);
+  if (choices.series === 'gained') choices.timezone = zoneOfGains(choices, columns);
 
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
   const skipOf = skipCheck(table, columns);
@@ -86,6 +89,8 @@ export async function readReadingsSheet(bytes, options = {}) {
 
   /** @type {BadEntry[]} */
   const errors = [];
+  /** @type {Map<number, DateTime>} */
+  const written = new Map();
   const readings = kept.map(({ row, found, moment }) => {
     /** @type {(index: number, reason: string) => void} */
     const refuse = (index, reason) =>
@@ -112,7 +117,10 @@ export async function readReadingsSheet(bytes, options = {}) {
     };
     const date = moment ? readDate(moment) : { reason: 'a reading needs its date' };
     if ('reason' in date) refuse(at, date.reason);
-    else made.at = date.value;
+    else {
+      made.at = date.value;
+      written.set(date.value, date.written);
+    }
 
     for (const { role, index, read } of readers) {
       const cell = valued(row.cells[index]);
@@ -131,12 +139,14 @@ export async function readReadingsSheet(bytes, options = {}) {
   if (!choices.series) checkTotals(readings, columns, studio);
   if (choices.series !== 'gained') return { readings, report, warnings };
 
+  if (assumesZone) checkOffsets([...written.values()], choices, columns);
   const stored = await options.loadVideos?.([...new Set(readings.map(({ video }) => video))]);
   const published = new Map(
     kept.map(({ row, found }) => [found.videos[0], studio ? row.cells[3] : undefined]),
   );
   const totals = addUpGains(
     readings,
+    written,
     choices,
     (video) =>
       plainDayOf(published.get(video), zoneOf(choices)) ?? stored?.get(video)?.startedAt ?? null,
