@@ -1,5 +1,6 @@
 import { HOUR, MINUTE, SECOND, floorTo } from '../platform/time.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
+import { remedyOf } from '../youtube/errors.js';
 import { IDS_PER_CALL } from '../youtube/reply.js';
 import { passable } from './breaker.js';
 import {
@@ -24,9 +25,12 @@ const DETAILS_EVERY = 20 * HOUR;
 /** New videos wait this long for the tracker, so that they fill calls together. */
 const GATHER_MS = SECOND;
 
+/** For trying a key when no video is tracked. YouTube answers an unknown id with an empty list. */
+const NO_VIDEO = 'AAAAAAAAAAA';
+
 /**
  * The most urgent calls that the quota allows now: deals' deadlines, milestones, first readings,
- * then routine ones. First readings have yet to be claimed.
+ * then routine ones, and last a try of a refused key. First readings have yet to be claimed.
  * @param {Queries} db
  * @param {Limits} limits
  * @param {number} now
@@ -116,6 +120,16 @@ export async function nextCalls(db, limits, now) {
     );
     await addFromTiers(method, ids, limit, shared ? [OLD, YOUNG, FRESH] : [FRESH, YOUNG, OLD], due);
     if (ids.size > 0) return filled(method, 'routine', ids);
+  }
+
+  // A refusal is reported until a call succeeds, so one is made even though nothing is due.
+  for (const method of methods) {
+    const failure = upstream[method];
+    if (!failure || remedyOf(failure.kind) !== 'operator' || room(method, 'routine') <= 0) continue;
+    /** @type {Set<string>} */
+    const ids = new Set();
+    await addFromTiers(method, ids, IDS_PER_CALL, [FRESH, YOUNG, OLD], () => now);
+    return { method, purpose: 'routine', ids: ids.size > 0 ? [...ids] : [NO_VIDEO] };
   }
   return null;
 }

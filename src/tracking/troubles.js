@@ -19,7 +19,7 @@ import { routineMethods } from './schedule.js';
 export function lastingFailures({ plan, upstream }, now) {
   /** @type {Record<string, boolean>} */
   const needed = { videos: true, batchGetStats: plan.useBatch, channels: plan.watch.channels > 0 };
-  // While anything is due, a failing method is tried again on time.
+  // A refusal is always tried again on time, and any other failure only while something is due.
   const grace = { operator: Infinity, retry: HOUR, reset: 0 };
   return Object.fromEntries(
     Object.entries(upstream).filter(

@@ -51,3 +51,31 @@ t.test('an outage is not reported for good once there is nothing left to read', 
   await runUntil(START + DAY);
   t.equal(await state(), 'ok');
 });
+
+for (const [left, videos] of Object.entries({ 'no video is left': 0, 'no video is due': 1 })) {
+  t.test(`a refused key is reported just as long as it is refused, when ${left}`, async (t) => {
+    const env = { REFRESH_SECONDS: '86400' };
+    const { api, youtube, runUntil } = await startSimulation(t, { env });
+    const [read, unread] = videoIds(2);
+    await api.put('/collections/a', { videos: [read] });
+    await api.get('/collections/a/stats');
+    youtube.setFault({ kind: 'key_invalid' });
+    await api.put('/collections/a', { videos: [read, unread] });
+    await runUntil(START + MINUTE);
+    await api.put('/collections/a', { videos: [read].slice(0, videos) });
+    const status = async () => (await api.get('/status')).body;
+
+    await runUntil(START + 3 * HOUR, 5 * MINUTE);
+    t.equal((await status()).upstream.state, 'key_invalid');
+    t.match((await api.get('/')).body, 'Readings are failing');
+    t.ok((await status()).quota.used < 30, 'the tries keep their pauses');
+
+    youtube.setFault(null);
+    await runUntil(START + 3 * HOUR + 20 * MINUTE, 5 * MINUTE);
+    const { upstream, quota } = await status();
+    t.equal(upstream.state, 'ok');
+    t.notMatch((await api.get('/')).body, 'Readings are failing');
+    await runUntil(START + 5 * HOUR, 5 * MINUTE);
+    t.equal((await status()).quota.used, quota.used, 'and then they end');
+  });
+}
