@@ -12,6 +12,7 @@ import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
 import { openLog } from '../platform/telemetry/logging.js';
+import { retentionInWords } from '../tracking/status.js';
 
 /** @import { Config } from '../app/config.js' */
 /** @import { Logging } from '../platform/telemetry/logging.js' */
@@ -104,13 +105,7 @@ export async function serve(config, logging, { orphaned, started, stopped }) {
     { url, host, source, upstream, workers, database: describeDatabase(config.databaseUrl) },
     `Listening on ${url}. ${SOURCES[source]}`,
   );
-  const firstDrop = retention.firstDropAt
-    ? `from ${retention.firstDropAt}`
-    : `${retention.days} days after the first reading`;
-  log.info(
-    { retention },
-    `Readings are kept for ${retention.days} days. History will be dropped ${firstDrop}.`,
-  );
+  log.info({ retention }, retentionInWords(retention, Date.now()));
   if (config.webhookUrl && !config.webhookSecret)
     log.warn('Webhooks are not signed: WEBHOOK_SECRET is not set.');
   if (config.publicUrl && open)

@@ -28,7 +28,7 @@ const RECENCY = [
  */
 const sumsQuery = (condition, withOldest = false) => `
   SELECT c.currency, CASE WHEN ${condition} THEN (
-    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? 'MIN(v.oldest_at),' : ''} ${RECENCY}) AS TEXT)
+    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? 'MIN(v.oldest_at), COUNT(v.purged_from),' : ''} ${RECENCY}) AS TEXT)
     FROM TEXTS[c.videos] m CROSS JOIN videos v ${withOldest ? '' : 'INDEXED BY videos_latest'}
     WHERE v.id = m.value) END AS videos,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
@@ -72,16 +72,16 @@ export async function loadSums(db, id) {
 }
 
 /**
- * The same, with the time of its oldest retained reading.
+ * The same, with the time of its oldest retained reading, and whether older ones were dropped.
  * @param {Queries} db
  * @param {string} id of a collection that exists
- * @returns {Promise<{ sums: CollectionSums, oldestAt: number | null }>}
+ * @returns {Promise<{ sums: CollectionSums, oldestAt: number | null, dropped: boolean }>}
  */
 export async function loadSumsAndOldest(db, id) {
   /** @type {(SumsRow & { videos: string })[]} */
   const [row] = await db.all(SUMS_WITH_OLDEST, id);
-  const oldestAt = JSON.parse(row.videos)[Object.keys(VIDEO_SUMS).length];
-  return { sums: /** @type {CollectionSums} */ (decode(row)), oldestAt };
+  const [oldestAt, purged] = JSON.parse(row.videos).slice(Object.keys(VIDEO_SUMS).length);
+  return { sums: /** @type {CollectionSums} */ (decode(row)), oldestAt, dropped: purged > 0 };
 }
 
 /**

@@ -48,6 +48,8 @@ const status = record('Status', {
     days: whole,
     oldestReadingAt: orNull(dateTime),
     firstDropAt: orNull(dateTime),
+    dropped: yesNo,
+    nextDropAt: orNull(dateTime),
   }),
   backlog: record('Backlog', { pending: whole, due: whole, oldestDueSeconds: whole }),
   webhook: record('Webhook', {

@@ -7,6 +7,7 @@ import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
 import { leftFor, usedOf } from './quota.js';
 import { retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
+import { hasDroppedHistory } from './status-queries.js';
 import { loadTracking } from './tracker-queries.js';
 import { lastingFailures } from './troubles.js';
 
@@ -15,15 +16,35 @@ import { lastingFailures } from './troubles.js';
 /** @import { Failure } from './breaker.js' */
 
 /**
- * @param {number} days
+ * `firstDropAt` is a forecast, so there is none once history has been dropped.
+ * @param {Queries} db
  * @param {number | null} oldestReadingAt
  */
-export function retentionOf(days, oldestReadingAt) {
+export async function retentionOf(db, oldestReadingAt) {
+  const days = await retentionDays(db);
+  const dropped = await hasDroppedHistory(db);
+  const nextDropAt = isoOrNull(oldestReadingAt === null ? null : oldestReadingAt + days * DAY);
   return {
     days,
     oldestReadingAt: isoOrNull(oldestReadingAt),
-    firstDropAt: isoOrNull(oldestReadingAt === null ? null : oldestReadingAt + days * DAY),
+    firstDropAt: dropped ? null : nextDropAt,
+    dropped,
+    nextDropAt,
   };
+}
+
+/**
+ * For the log.
+ * @param {Awaited<ReturnType<typeof retentionOf>>} retention
+ * @param {number} now
+ */
+export function retentionInWords({ days, dropped, nextDropAt }, now) {
+  const kept = `Readings are kept for ${days} days.`;
+  if (nextDropAt && Date.parse(nextDropAt) <= now)
+    return `${kept} History that is older is being dropped now.`;
+  if (dropped) return `${kept} Older history has been dropped.`;
+  const when = nextDropAt ? `from ${nextDropAt}` : `${days} days after the first reading`;
+  return `${kept} History will be dropped ${when}.`;
 }
 
 /** @param {Failure | undefined} failure */
@@ -109,7 +130,7 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       callsToday: meter.videos.spent.watch ?? 0,
       exhausted: leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
     },
-    retention: retentionOf(await retentionDays(db), oldestReadingAt),
+    retention: await retentionOf(db, oldestReadingAt),
     backlog: { pending, due, oldestDueSeconds: Math.floor(lateMs / SECOND) },
     webhook: {
       state: !webhooks ? 'off' : receiver?.message ? 'failing' : 'ok',

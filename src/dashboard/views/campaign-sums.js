@@ -6,12 +6,11 @@ import { retentionDays } from '../../tracking/retention-queries.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { CollectionSums } from '../../reports/stats-queries.js' */
 
 /**
  * Summing goes through every video, and pages that update themselves ask again and again. A key
  * holds the store's last change, so an entry is never out of date and needs no eviction.
- * @type {LRUCache<string, { sums: CollectionSums, oldestAt: number | null }>}
+ * @type {LRUCache<string, Awaited<ReturnType<typeof loadSumsAndOldest>>>}
  */
 const lastSummed = new LRUCache({ max: 100 });
 
@@ -31,8 +30,8 @@ export async function campaignSummer(db, now) {
     const key = `${id} ${revision} ${lastChange}`;
     const summed = lastSummed.get(key) ?? (await loadSumsAndOldest(db, id));
     lastSummed.set(key, summed);
-    const { sums, oldestAt } = summed;
+    const { sums, oldestAt, dropped } = summed;
     const { stats } = summarize(sums, context, now);
-    return { stats, costSums: sums.cost, retention: { days, oldestAt } };
+    return { stats, costSums: sums.cost, retention: { days, oldestAt, dropped } };
   };
 }

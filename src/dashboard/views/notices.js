@@ -37,7 +37,7 @@ export function completeness({ videos }) {
  * @param {object} campaign
  * @param {Stats} campaign.stats
  * @param {CostSums} campaign.costSums
- * @param {{ days: number, oldestAt: number | null }} campaign.retention
+ * @param {{ days: number, oldestAt: number | null, dropped: boolean }} campaign.retention
  * @param {boolean} [campaign.troubled] whether the page says that something is wrong with the service
  * @param {number} now
  * @returns {Notice[]}
@@ -46,6 +46,7 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
   const { unavailable, pending } = stats.videos;
 
   const dropAt = (retention.oldestAt ?? Infinity) + retention.days * DAY;
+  const kept = `Readings are kept for ${some(retention.days, 'day')}`;
 
   /** @type {[unknown, Notice['tone'], string, () => string][]} */
   const all = [
@@ -65,9 +66,11 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
     [
       dropAt - now <= WARN_BEFORE,
       'warn',
-      'History is expiring',
+      retention.dropped ? 'Older history has been dropped' : 'History is expiring',
       () =>
-        `Readings are kept for ${some(retention.days, 'day')}, so the oldest ${dropAt > now ? `will be dropped on ${date(dropAt)}` : 'are being dropped'}. Export the report to keep its figures.`,
+        retention.dropped
+          ? `${kept}, and more go as they reach that age. Export the report to keep the figures that are left.`
+          : `${kept}, so the oldest ${dropAt > now ? `will be dropped on ${date(dropAt)}` : 'are being dropped'}. Export the report to keep its figures.`,
     ],
     [
       pending,
