@@ -36,6 +36,20 @@ t.test("a format's currency is read, whatever the collection's is", async (t) =>
     t.has(await send(fees([format]), into('USD', { strict: true })), { currency }, format);
 });
 
+t.test("a number that is stored as text has its format's currency, or its own", async (t) => {
+  for (const [value, currency] of [
+    ['25000', 'KZT'],
+    ['25 000', 'KZT'],
+    ['€50', 'EUR'],
+  ]) {
+    const rows = [
+      ['Video', 'Fee'],
+      [link(A), { value, format: '#,##0\\ [$₸-43F]' }],
+    ];
+    t.has(await send(xlsx({ One: rows }), into('USD')), { currency }, value);
+  }
+});
+
 t.test('a sign or a text that cannot be placed is asked about', async (t) => {
   for (const format of [
     '#,##0\\ "тг"',

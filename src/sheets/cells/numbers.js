@@ -192,14 +192,15 @@ export function numberReader(reading, count) {
     if (rolesOfUnit(cell.symbol)?.includes(role) === false) {
       return { reason: `${quoted(`${cell.text} ${cell.symbol}`)} is not ${wanted}` };
     }
+    const formatSign = count ? undefined : cell.sign;
     if (cell.number !== undefined) {
       const noisy = !reading.exact && !Number.isInteger(cell.number);
       return {
         value: scaled(noisy ? Number(cell.number.toPrecision(15)) : cell.number),
-        ...(!count && cell.sign),
+        ...formatSign,
       };
     }
-    if (/^\d{1,15}$/.test(cell.text)) return { value: scaled(Number(cell.text)) };
+    if (/^\d{1,15}$/.test(cell.text)) return { value: scaled(Number(cell.text)), ...formatSign };
 
     const written = parseWritten(cell.text);
     if (!written || (count && written.codes) || written.roles?.includes(role) === false)
@@ -214,6 +215,7 @@ export function numberReader(reading, count) {
     const inFull = Big(`${digits}e${written.scale}`).toNumber();
     // "1.5k" under a heading in thousands is not a million and a half.
     const value = written.scale ? inFull : scaled(inFull);
-    return { value: written.negative && value > 0 ? -value : value, codes: written.codes };
+    const sign = written.codes ? { codes: written.codes } : formatSign;
+    return { value: written.negative && value > 0 ? -value : value, ...sign };
   };
 }

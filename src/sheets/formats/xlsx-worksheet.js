@@ -100,6 +100,8 @@ export function readWorksheet(visit, workbook) {
         linkFormulas.push({ cell, formula: source.formula, shift: row - source.row });
       }
     }
+    // Also of a text, since a number that is pasted into a column of amounts may be stored as one.
+    if (cell && look.sign) cell.sign = look.sign;
     if (cell && (look.struck || rich?.struck)) cell.struck = true;
     if (cell) put(row, column, cell);
   }
@@ -183,7 +185,7 @@ function toCell(type, value, format, from1904) {
     const text = new Date(date).toISOString().slice(number < 1 ? 11 : 0, 19);
     return { text, date, dateAlone: !format.clock && Number.isInteger(number) };
   }
-  return { text: String(number), number, symbol: format.symbol, sign: format.sign };
+  return { text: String(number), number, symbol: format.symbol };
 }
 
 /** @param {string} reference such as `B2` or `B2:C4` */
