@@ -1,21 +1,14 @@
-import { currenciesOf } from '../cells/currencies.js';
+import { signInLocale, signInText } from '../cells/format-signs.js';
 import { isOn } from './xlsx-parts.js';
 
+/** @import { Sign } from '../cells/currencies.js' */
 /** @import { Budget } from './grid.js' */
 /** @import { Parts } from './xlsx-parts.js' */
 
-/** @typedef {{ date?: boolean, percent?: boolean, symbol?: string, struck?: boolean }} Style */
-
 /**
- * The countries of Windows' locale ids, where they say which currency a sign is. The United States
- * are left out, since their dollar is what a spreadsheet offers to everyone.
+ * `date` is set for any format of a date or a time, and `clock` if it shows a time of day.
+ * @typedef {{ date?: boolean, clock?: boolean, percent?: boolean, symbol?: string, sign?: Sign, struck?: boolean }} Style
  */
-const COUNTRIES = new Map(
-  `C09:AU 1009:CA C0C:CA 1409:NZ 1004:SG 4809:SG C04:HK 3C09:HK 404:TW 80A:MX 2C0A:AR 340A:CL 240A:CO
-   380A:UY 1C0A:DO 2009:JM 2C09:TT 411:JP 804:CN 41D:SE 414:NO 814:NO 406:DK 40F:IS 420:PK 45B:LK`
-    .split(/\s+/)
-    .map((entry) => [parseInt(entry, 16), entry.slice(-2)]),
-);
 
 /**
  * @param {Parts} parts
@@ -50,27 +43,22 @@ export function readStyles(parts, path, budget) {
   return styles;
 }
 
+/** The ids of the built-in formats that show a date, and of those that show a time of day. */
+const DATE_FORMATS = [
+  14, 15, 16, 17, 27, 28, 29, 30, 31, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58,
+];
+const CLOCK_FORMATS = [18, 19, 20, 21, 22, 32, 33, 45, 46, 47];
+
 /** @type {(id: number) => Style} */
 const builtInFormat = (id) => ({
   percent: id === 9 || id === 10,
-  date: [
-    [14, 22],
-    [27, 36],
-    [45, 47],
-    [50, 58],
-  ].some(([first, last]) => id >= first && id <= last),
+  date: DATE_FORMATS.includes(id) || CLOCK_FORMATS.includes(id),
+  clock: CLOCK_FORMATS.includes(id),
 });
 
-/**
- * A sign, or the code of the currency that it is in the format's locale.
- * @param {string} sign
- * @param {string} [locale] such as `C09` or `en-AU`
- */
-function currencyIn(sign, locale = '') {
-  const country = /-([A-Z]{2})$/.exec(locale)?.[1] ?? COUNTRIES.get(parseInt(locale, 16) & 0xffff);
-  const codes = country && country !== 'US' ? (currenciesOf(sign) ?? []) : [];
-  return (codes.length > 1 && codes.find((code) => code.slice(0, 2) === country)) || sign;
-}
+/** The pieces of a format that are a text, a sign in a locale, a look, or a place for digits. */
+const PIECE =
+  /"([^"]*)"|\\(.)|\[\$([^\]-]*)(?:-([^\]]*))?\]|\[[^\]]*\]|[_*].|([#0?]|General|G\/\p{L}+|E[+-])|([\p{Sc}\p{L}])/giu;
 
 /**
  * @param {string} code such as `#,##0.00\ [$€-407]`
@@ -78,25 +66,30 @@ function currencyIn(sign, locale = '') {
  */
 function parseFormat(code) {
   let symbol = '';
+  /** @type {Sign | undefined} */
+  let localSign;
   const pattern = code
     .slice(0, 255)
     .split(';')[0]
-    .replace(
-      /"([^"]*)"|\\(.)|\[\$([^\]-]*)(?:-([^\]]*))?\]|\[[^\]]*\]|[_*].|([\p{Sc}Kk])|[#0?]/gu,
-      (found, quoted, escaped, sign, locale, bare) => {
-        const digit = /^[#0?]$/.test(found);
-        // Keeps what stands before the number apart from what follows it.
-        if (digit) symbol = `${symbol.trimEnd()} `;
-        else symbol += quoted ?? escaped ?? bare ?? (sign ? currencyIn(sign, locale) : '');
-        return digit ? found : '';
-      },
-    );
+    .replace(PIECE, (found, quoted, escaped, sign, locale, digits, bare) => {
+      if (sign && locale) localSign = signInLocale(sign, locale);
+      const text = sign && localSign?.codes.length === 1 ? localSign.codes[0] : sign;
+      // Keeps what stands before the number apart from what follows it.
+      if (digits) symbol = `${symbol.trimEnd()} `;
+      else symbol += quoted ?? escaped ?? bare ?? text ?? '';
+      return digits || /^[dmyhs]$/i.test(found) ? found : '';
+    });
   // With a comma after its digits, a format shows 1500 as 1.5K, and the value is in full.
   if (/[#0],+(?:\.0+,*)?\s*$/.test(pattern))
     symbol = symbol.replace(/ (?:k|m|mn|mio|tsd|b|bn)\b\.?/i, ' ');
+  if (/[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern))
+    return { date: true, clock: /[hs]/i.test(pattern) };
+
+  // A code beside the sign, as in `[$$-409]0" CAD"`, says more than the sign's locale.
+  const written = signInText(symbol);
   return {
-    date: /[dmyhs]/i.test(pattern) && !/#|0\.0/.test(pattern),
     percent: pattern.includes('%'),
     symbol: symbol.trim() || undefined,
+    sign: written?.codes.length === 1 ? written : (localSign ?? written),
   };
 }
