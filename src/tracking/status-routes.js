@@ -49,7 +49,6 @@ const status = record('Status', {
     oldestReadingAt: orNull(dateTime),
     firstDropAt: orNull(dateTime),
     dropped: yesNo,
-    nextDropAt: orNull(dateTime),
   }),
   backlog: record('Backlog', { pending: whole, due: whole, oldestDueSeconds: whole }),
   webhook: record('Webhook', {

@@ -5,9 +5,8 @@ import { remedyOf } from '../youtube/errors.js';
 import { sourceState } from '../youtube/source.js';
 import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
 import { leftFor, usedOf } from './quota.js';
-import { retentionDays } from './retention-queries.js';
+import { hasDroppedHistory, retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
-import { hasDroppedHistory } from './status-queries.js';
 import { loadTracking } from './tracker-queries.js';
 import { lastingFailures } from './troubles.js';
 
@@ -16,20 +15,17 @@ import { lastingFailures } from './troubles.js';
 /** @import { Failure } from './breaker.js' */
 
 /**
- * `firstDropAt` is a forecast, so there is none once history has been dropped.
+ * `firstDropAt` is when the oldest reading that is still kept will go.
  * @param {Queries} db
  * @param {number | null} oldestReadingAt
  */
 export async function retentionOf(db, oldestReadingAt) {
   const days = await retentionDays(db);
-  const dropped = await hasDroppedHistory(db);
-  const nextDropAt = isoOrNull(oldestReadingAt === null ? null : oldestReadingAt + days * DAY);
   return {
     days,
     oldestReadingAt: isoOrNull(oldestReadingAt),
-    firstDropAt: dropped ? null : nextDropAt,
-    dropped,
-    nextDropAt,
+    firstDropAt: isoOrNull(oldestReadingAt === null ? null : oldestReadingAt + days * DAY),
+    dropped: await hasDroppedHistory(db),
   };
 }
 
@@ -38,12 +34,12 @@ export async function retentionOf(db, oldestReadingAt) {
  * @param {Awaited<ReturnType<typeof retentionOf>>} retention
  * @param {number} now
  */
-export function retentionInWords({ days, dropped, nextDropAt }, now) {
+export function retentionInWords({ days, dropped, firstDropAt }, now) {
   const kept = `Readings are kept for ${days} days.`;
-  if (nextDropAt && Date.parse(nextDropAt) <= now)
+  if (firstDropAt && Date.parse(firstDropAt) <= now)
     return `${kept} History that is older is being dropped now.`;
   if (dropped) return `${kept} Older history has been dropped.`;
-  const when = nextDropAt ? `from ${nextDropAt}` : `${days} days after the first reading`;
+  const when = firstDropAt ? `from ${firstDropAt}` : `${days} days after the first reading`;
   return `${kept} History will be dropped ${when}.`;
 }
 

@@ -231,6 +231,17 @@ export const CORRECTIONS = {
       }),
     },
     sheets: { 'NUL bytes: PUT /collections/trial?dryRun=true': reworded },
+    // A date that was answered as its midnight could not be told from that very time.
+    watching: each(
+      [
+        'booked: PUT /collections/watched',
+        'found: GET /collections/watched/deals',
+        'terms that do not know of it: PUT /collections/watched/deals/cy',
+        'accepted: PUT /collections/watched/deals/cy/suggestions/suggested0A',
+        'at the end: GET /collections/watched',
+      ],
+      replacing({ '"2026-12-01T00:00:00.000Z"': '"2026-12-01"' }),
+    ),
   },
 };
 

@@ -85,7 +85,6 @@ t.test('with the default retention, day 1 expires and /status says when', async 
     oldestReadingAt: iso(START),
     firstDropAt: iso(START + 30 * DAY),
     dropped: false,
-    nextDropAt: iso(START + 30 * DAY),
   });
   await sim.run(35);
   t.strictSame(bases(await sim.viewsAtDay()), ['expired', 'measured', 'measured', 'measured']);

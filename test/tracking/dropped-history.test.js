@@ -15,7 +15,7 @@ t.test('history that has been dropped is spoken of in the past', async (t) => {
 
   await runUntil(START + 25 * DAY, 5 * DAY);
   await api.put('/collections/b', { videos: [recent] });
-  t.hasStrict(await retention(), { dropped: false, firstDropAt, nextDropAt: firstDropAt });
+  t.hasStrict(await retention(), { dropped: false, firstDropAt });
   t.match(retentionInWords(await retention(), clock.time), `will be dropped from ${firstDropAt}`);
   t.match(await page('/campaigns/a'), 'History is expiring');
   t.match(
@@ -27,7 +27,7 @@ t.test('history that has been dropped is spoken of in the past', async (t) => {
   await runUntil(START + 32 * DAY, DAY);
   const after = await retention();
   const nextDropAt = iso(Date.parse(after.oldestReadingAt) + 30 * DAY);
-  t.hasStrict(after, { dropped: true, firstDropAt: null, nextDropAt });
+  t.hasStrict(after, { dropped: true, firstDropAt: nextDropAt });
   t.match(retentionInWords(after, clock.time), 'Older history has been dropped.');
   for (const path of ['/campaigns/a', '/service']) {
     t.match(await page(path), 'Older history has been dropped', path);

@@ -74,7 +74,7 @@ testOnEachDatabase('one import can be removed, and the others stay', async (t, d
   await sim.api.post(`/readings${AMEND}&earlier=keep`, { readings: wrong });
   t.equal((await sim.deal()).owed, 800);
   const page = (await sim.api.get('/campaigns/c/readings')).body;
-  t.equal(page.match(/Remove this import/g).length, 3);
+  t.equal(page.match(/>Remove this import</g).length, 3);
 
   const remove = (query) =>
     sim.api.delete(`/videos/${A}/readings?at=${wrong[5].at}&wholeImport=true${query}`);

@@ -120,7 +120,7 @@ testOnEachDatabase('a later fit is suggested, and can replace the first', async 
   sim.upload(C, 'Unrelated');
   await sim.pass(ROUND);
   t.same(await reasons(sim), [[B, 'deal_complete']]);
-  t.match(await statement(sim), /Use in place of “<bdi>Mentions it/);
+  t.match(await statement(sim), /in place of “<bdi>Mentions it/);
 
   t.match(await accept(sim, B, `?replace=${C}`), {
     status: 404,

@@ -60,8 +60,8 @@ t.test('a re-upload takes the place of a settled deal’s dead copy', needsChrom
   const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
   await page.goto('/campaigns/c/deals/ada/statement');
   await assertAccessible();
-  t.match(await page.locator('#uploads').innerText(), /Teaser Short[^]*Second copy/);
-  await press(page, 'Use Second copy in place of First copy');
+  t.match(await page.locator('#uploads').innerText(), /Second copy[^]*Teaser Short/);
+  await press(page, /Use Second copy in place of .First copy/);
   t.match(await page.locator('#confirm').innerText(), 'settled at 40.00 USD');
   await submit('Go ahead');
   await submit('Dismiss Teaser');
@@ -94,7 +94,7 @@ t.test('an import is removed, and an agreed deal ended', needsChromium, async (t
   const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
   await page.goto('/campaigns/c/readings');
   await assertAccessible();
-  await press(page, /Remove the import for Whisk/);
+  await press(page, /Remove this import for Whisk/);
   await press(page, 'Go ahead');
   await page.getByText('settled at 9.00 USD').waitFor();
   await submit('Go ahead');
