@@ -1,7 +1,7 @@
 // Counts the real videos whose deal would be held back or flagged for its views. The folder is as
 // for bench/forecast.js. Between a curve's own readings, the counts lie on a straight line.
 import { fileURLToPath } from 'node:url';
-import { soundFigure, spanToJudge } from '../src/deals/sound-figures.js';
+import { soundFigure, spanToJudge } from '../src/deals/windows/sound-figures.js';
 import { DAY, HOUR, MINUTE } from '../src/platform/time.js';
 import { viewsAt } from '../src/videos/milestones.js';
 import { readSets } from './forecast.js';

@@ -1,5 +1,5 @@
 import { loadConfig } from '../app/config.js';
-import { findInDescription } from '../deals/descriptions/search.js';
+import { findInDescription } from '../deals/watching/descriptions/search.js';
 import { OperatorError } from '../platform/problems.js';
 import { numberInWords } from '../platform/text.js';
 import { SECOND, isoOrNull } from '../platform/time.js';

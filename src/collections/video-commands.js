@@ -1,4 +1,4 @@
-import { reviewDealsOf } from '../deals/review-commands.js';
+import { reviewDealsOf } from '../deals/windows/review-commands.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { touchHolders } from '../videos/video-queries.js';

@@ -1,12 +1,12 @@
 // What follows from a change to one deal's terms.
 import { changedFields } from '../platform/lists.js';
-import { sumParts } from './deal-sums.js';
+import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
 import { paysForVideos } from './pricing.js';
 import { NO_PAST } from './standing.js';
 import { priceKey, wholeTermsOf } from './term-fields.js';
 import { dealsByVideo } from './video-holders.js';
-import { without } from './watch.js';
+import { without } from './watching/watch.js';
 
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { DealRow, WindowRow } from './deal-queries.js' */

@@ -13,7 +13,7 @@ import { dealTable } from './deal-queries.js';
 import { lastSettlements, removeRecords } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
-import { flagOtherCollections, replaceWindows } from './window-commands.js';
+import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */

@@ -5,11 +5,11 @@ import { keyOfDeal } from './deal.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
-/** @import { DealPart } from './deal-sums.js' */
+/** @import { DealPart } from './windows/deal-sums.js' */
 /** @import { Deal } from './deal.js' */
 /** @import { DealKey, Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
-/** @import { ClosedWindow } from './windows.js' */
+/** @import { ClosedWindow } from './windows/windows.js' */
 
 /** @typedef {{ collectionId: string, id: string, place: number, terms: Terms }} DealRow */
 

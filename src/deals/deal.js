@@ -2,8 +2,8 @@ import { etagOf } from '../platform/http/etag.js';
 import { Problem } from '../platform/problems.js';
 import { isoOrNull } from '../platform/time.js';
 import { noFigure, showFigure } from '../videos/milestones.js';
-import { showCheck } from './checks.js';
-import { gapsWithin, showGap } from './gaps.js';
+import { showCheck } from './watching/checks.js';
+import { gapsWithin, showGap } from './watching/gaps.js';
 import { showStanding } from './standing.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 

@@ -5,7 +5,7 @@ import { balanceOf, dueAtOf } from './balance.js';
 import { outcomeOf, videosExpected, viewsAtMostOf } from './outcome.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
-import { REASONS, isFit } from './watch.js';
+import { REASONS, isFit } from './watching/watch.js';
 
 /** @import { Standing } from './standing.js' */
 

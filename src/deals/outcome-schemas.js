@@ -11,13 +11,13 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { videoFormat, videoStatus } from '../videos/video-input.js';
-import { CHECK_STATUSES } from './checks.js';
+import { CHECK_STATUSES } from './watching/checks.js';
 import { storedTerms } from './deal-schemas.js';
 import { FLAG_CODES } from './flags.js';
 import { DEAL_STATES } from './outcome.js';
 import { LINE_KINDS } from './pricing.js';
 import { CAUSES } from './settlement.js';
-import { REASONS } from './watch.js';
+import { REASONS } from './watching/watch.js';
 
 export const dealState = /** @type {const} */ ({
   title: 'DealState',

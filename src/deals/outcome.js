@@ -1,7 +1,7 @@
 import Big from 'big.js';
 import { chargesOf, rateOf, rounded } from './pricing.js';
 
-/** @import { DealSums } from './deal-sums.js' */
+/** @import { DealSums } from './windows/deal-sums.js' */
 /** @import { Charge, PriceLine } from './pricing.js' */
 /** @import { WholeTerms } from './terms.js' */
 

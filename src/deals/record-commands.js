@@ -13,7 +13,7 @@ import { listPayments, savePayment } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { fallingOverdue, requireStanding } from './standing-queries.js';
 import { showStanding } from './standing.js';
-import { without } from './watch.js';
+import { without } from './watching/watch.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { TrailEntry } from '../events/trail.js' */

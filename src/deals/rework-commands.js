@@ -1,5 +1,5 @@
 import { firstEventTimes } from '../events/event-queries.js';
-import { wakeChannels } from './channel-queries.js';
+import { wakeChannels } from './watching/channel-queries.js';
 import { moveCosts } from './cost-queries.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
@@ -7,8 +7,8 @@ import { outcomeOf } from './outcome.js';
 import { recordSettlements } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
-import { watchedChannel } from './watch.js';
-import { replaceWindows } from './window-commands.js';
+import { watchedChannel } from './watching/watch.js';
+import { replaceWindows } from './windows/window-commands.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Draft, Standing } from './standing.js' */

@@ -1,14 +1,14 @@
 import { appendEvents } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { confirmedNow, recordedNow } from '../youtube/clock.js';
-import { wakeChannels } from './channel-queries.js';
+import { wakeChannels } from './watching/channel-queries.js';
 import { moveCosts } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';
 import { addSettlements } from './record-queries.js';
 import { settlementEntries, settlementOf } from './settlement.js';
 import { standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
-import { searchOf } from './watch.js';
+import { searchOf } from './watching/watch.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */

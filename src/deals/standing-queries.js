@@ -5,7 +5,7 @@ import { dueAtOf, nextDueAt } from './balance.js';
 import { noSuchDeal } from './deal.js';
 import { raisedCodes } from './flags.js';
 import { creatorKeyOf } from './standing.js';
-import { videoDueAt, watchedChannel } from './watch.js';
+import { videoDueAt, watchedChannel } from './watching/watch.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */

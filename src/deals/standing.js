@@ -7,20 +7,20 @@ import { dealEventData, dealEvents } from './announcements.js';
 import { amountOverdue, balanceOf, dueAtOf, duePartsAfter, settledAtOf } from './balance.js';
 import { costOfDeal } from './cost.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
-import { forecastOf } from './forecasts.js';
+import { forecastOf } from './windows/forecasts.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
-import { videoDueAt, watchNow } from './watch.js';
+import { videoDueAt, watchNow } from './watching/watch.js';
 
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Announced } from './announcements.js' */
 /** @import { DuePart } from './balance.js' */
 /** @import { CostSums } from './cost.js' */
-/** @import { DealSums } from './deal-sums.js' */
+/** @import { DealSums } from './windows/deal-sums.js' */
 /** @import { Flag } from './flags.js' */
-/** @import { Forecast } from './forecasts.js' */
+/** @import { Forecast } from './windows/forecasts.js' */
 /** @import { Outcome } from './outcome.js' */
 /** @import { WholeTerms } from './terms.js' */
-/** @import { Watch } from './watch.js' */
+/** @import { Watch } from './watching/watch.js' */
 
 /**
  * Raise it when a rule gives another standing for the same facts. The next start then works all

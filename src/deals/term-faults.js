@@ -1,6 +1,6 @@
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { endOfDate } from '../platform/time.js';
-import { runsLinkIntoWords } from './descriptions/search.js';
+import { runsLinkIntoWords } from './watching/descriptions/search.js';
 import { TERM_FIELDS, termAt } from './term-fields.js';
 import { MAX_DEAL_VIDEOS, MAX_PAIRS } from './terms.js';
 

@@ -1,7 +1,7 @@
 import { TERM_FIELDS, isByVideo } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
 import { dealsByVideo } from '../deals/video-holders.js';
-import { startOf } from '../deals/windows.js';
+import { startOf } from '../deals/windows/windows.js';
 import { cellOfTerm } from '../sheets/cells/term-cells.js';
 import { SOURCE_HEADING } from '../sheets/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';

@@ -1,4 +1,4 @@
-import { bearsOn } from '../deals/windows.js';
+import { bearsOn } from '../deals/windows/windows.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { some } from '../platform/text.js';

@@ -1,4 +1,4 @@
-import { bearsOn } from '../deals/windows.js';
+import { bearsOn } from '../deals/windows/windows.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
 import { milestonesOf } from '../videos/milestones.js';
 

@@ -1,4 +1,4 @@
-import { tidyChannels } from '../deals/channel-queries.js';
+import { tidyChannels } from '../deals/watching/channel-queries.js';
 import { DAY, HOUR } from '../platform/time.js';
 import { CLOCK_TOLERANCE } from '../youtube/clock.js';
 import { recordAnswers, recordTime } from './answer-commands.js';

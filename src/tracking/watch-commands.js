@@ -1,11 +1,11 @@
 import { attachVideo } from '../collections/one-deal-commands.js';
-import { channelTable, filterOf, namesOfChannel } from '../deals/channel-queries.js';
+import { channelTable, filterOf, namesOfChannel } from '../deals/watching/channel-queries.js';
 import { termsOfDeals, windowTable } from '../deals/deal-queries.js';
 import { videosAwaited } from '../deals/outcome.js';
-import { placeUploads } from '../deals/placing.js';
+import { placeUploads } from '../deals/watching/placing.js';
 import { saveStandings } from '../deals/standing-commands.js';
 import { dealsWatching } from '../deals/standing-queries.js';
-import { isFit, uploadsCountFrom } from '../deals/watch.js';
+import { isFit, uploadsCountFrom } from '../deals/watching/watch.js';
 import { appendEvents } from '../events/event-commands.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
@@ -15,9 +15,9 @@ import { storedVideo } from '../videos/video.js';
 import { recordRecovery } from './tracker-commands.js';
 import { trackerState } from './tracker-queries.js';
 
-/** @import { ChannelRow } from '../deals/channel-queries.js' */
+/** @import { ChannelRow } from '../deals/watching/channel-queries.js' */
 /** @import { Standing } from '../deals/standing.js' */
-/** @import { Watch } from '../deals/watch.js' */
+/** @import { Watch } from '../deals/watching/watch.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Channel, Upload } from '../youtube/channel-replies.js' */
 /** @import { Format } from '../youtube/reply.js' */

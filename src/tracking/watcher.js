@@ -1,6 +1,11 @@
-import { dueForCounting, dueForListing, dueForLookup, filterOf } from '../deals/channel-queries.js';
+import {
+  dueForCounting,
+  dueForListing,
+  dueForLookup,
+  filterOf,
+} from '../deals/watching/channel-queries.js';
 import { dealsWatching } from '../deals/standing-queries.js';
-import { uploadsCountFrom } from '../deals/watch.js';
+import { uploadsCountFrom } from '../deals/watching/watch.js';
 import { chunksOf } from '../platform/lists.js';
 import { floorTo } from '../platform/time.js';
 import { IDS_PER_CALL } from '../youtube/reply.js';
@@ -8,7 +13,7 @@ import { passable } from './breaker.js';
 import { allowance } from './quota.js';
 import { loadTracking } from './tracker-queries.js';
 
-/** @import { ChannelRow } from '../deals/channel-queries.js' */
+/** @import { ChannelRow } from '../deals/watching/channel-queries.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { ChannelFilter, Upload } from '../youtube/channel-replies.js' */

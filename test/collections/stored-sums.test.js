@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { findCollection } from '../../src/collections/collection-queries.js';
 import { costFrom } from '../../src/deals/cost.js';
 import { countPricedElsewhere, loadDeals } from '../../src/deals/deal-queries.js';
-import { sumParts } from '../../src/deals/deal-sums.js';
+import { sumParts } from '../../src/deals/windows/deal-sums.js';
 import { listPayments } from '../../src/deals/record-queries.js';
 import { hasPrice } from '../../src/deals/pricing.js';
 import { NO_PAST, assess } from '../../src/deals/standing.js';

@@ -1,7 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
-import { findInDescription, identifiesSponsor } from '../../src/deals/descriptions/search.js';
+import {
+  findInDescription,
+  identifiesSponsor,
+} from '../../src/deals/watching/descriptions/search.js';
 
 const LINK = 'https://kettle.example/moon';
 const TRACKED = `${LINK}?ref=ada&utm_source=yt`;

@@ -1,5 +1,5 @@
 import { costFrom } from '../../src/deals/cost.js';
-import { sumParts } from '../../src/deals/deal-sums.js';
+import { sumParts } from '../../src/deals/windows/deal-sums.js';
 import { NO_PAST, assess } from '../../src/deals/standing.js';
 import { addSums } from '../../src/platform/tally.js';
 import { videoAsCounted } from '../../src/videos/video.js';

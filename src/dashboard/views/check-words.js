@@ -1,11 +1,11 @@
 // What a statement says of each check, and of each time that a video or a link was missing.
-import { showCheck } from '../../deals/checks.js';
-import { gapsWithin, viewsGainedIn } from '../../deals/gaps.js';
+import { showCheck } from '../../deals/watching/checks.js';
+import { gapsWithin, viewsGainedIn } from '../../deals/watching/gaps.js';
 import { duration, some, time } from '../format.js';
 
-/** @import { Check } from '../../deals/checks.js' */
+/** @import { Check } from '../../deals/watching/checks.js' */
 /** @import { Part } from '../../deals/deal.js' */
-/** @import { Gap } from '../../deals/gaps.js' */
+/** @import { Gap } from '../../deals/watching/gaps.js' */
 
 const share = new Intl.NumberFormat('en-US', { style: 'percent', maximumFractionDigits: 1 });
 

@@ -1,5 +1,5 @@
 // What a deal's figures rest on, in words.
-import { doubtedUntil } from '../../deals/sound-figures.js';
+import { doubtedUntil } from '../../deals/windows/sound-figures.js';
 import { count, money, some, time } from '../format.js';
 
 /** @import { Terms } from '../../deals/terms.js' */

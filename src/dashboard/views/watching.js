@@ -1,6 +1,6 @@
-import { identifiesSponsor } from '../../deals/descriptions/search.js';
+import { identifiesSponsor } from '../../deals/watching/descriptions/search.js';
 import { videosAwaited } from '../../deals/outcome.js';
-import { REASONS, uploadsCountFrom, watchedChannel } from '../../deals/watch.js';
+import { REASONS, uploadsCountFrom, watchedChannel } from '../../deals/watching/watch.js';
 import { SECOND } from '../../platform/time.js';
 import { channelUrl } from '../../videos/channel-names.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';

@@ -1,12 +1,12 @@
-import { addSums } from '../platform/tally.js';
-import { forecastSums } from '../videos/forecast.js';
-import { MEASURED_WITHIN } from '../videos/milestones.js';
-import { gapsWithin, timeCovered } from './gaps.js';
+import { addSums } from '../../platform/tally.js';
+import { forecastSums } from '../../videos/forecast.js';
+import { MEASURED_WITHIN } from '../../videos/milestones.js';
+import { gapsWithin, timeCovered } from '../watching/gaps.js';
 
-/** @import { CountedVideo } from '../videos/video.js' */
-/** @import { Check } from './checks.js' */
+/** @import { CountedVideo } from '../../videos/video.js' */
+/** @import { Check } from '../watching/checks.js' */
 /** @import { ViewsForecast } from './forecasts.js' */
-/** @import { Gap } from './gaps.js' */
+/** @import { Gap } from '../watching/gaps.js' */
 /** @import { ViewWindow } from './windows.js' */
 
 /**

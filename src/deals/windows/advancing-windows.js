@@ -1,9 +1,9 @@
 // Brings windows up to date with their videos' readings. It reads the store, and writes nothing.
-import { chunksOf } from '../platform/lists.js';
-import { forecastViews, lookBackTo } from '../videos/forecast.js';
-import { loadNeighbours, loadPoints } from '../videos/reading-queries.js';
-import { videoAsCounted } from '../videos/video.js';
-import { confirmedNow } from '../youtube/clock.js';
+import { chunksOf } from '../../platform/lists.js';
+import { forecastViews, lookBackTo } from '../../videos/forecast.js';
+import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
+import { videoAsCounted } from '../../videos/video.js';
+import { confirmedNow } from '../../youtube/clock.js';
 import { canForecast } from './forecasts.js';
 import { soundFigure, spanToJudge } from './sound-figures.js';
 import {
@@ -15,10 +15,10 @@ import {
   windowNow,
 } from './windows.js';
 
-/** @import { Queries } from '../platform/db/database.js' */
-/** @import { Video } from '../videos/video.js' */
-/** @import { WindowRow } from './deal-queries.js' */
-/** @import { WholeTerms } from './terms.js' */
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { WindowRow } from '../deal-queries.js' */
+/** @import { WholeTerms } from '../terms.js' */
 
 /**
  * @typedef {object} Advancing

@@ -1,11 +1,11 @@
 // A deal's watch on its channel, and its wait for its videos.
-import { endOfDate } from '../platform/time.js';
-import { channelKey } from '../videos/channel-names.js';
-import { videosAwaited } from './outcome.js';
+import { endOfDate } from '../../platform/time.js';
+import { channelKey } from '../../videos/channel-names.js';
+import { videosAwaited } from '../outcome.js';
 
-/** @import { Upload } from '../youtube/channel-replies.js' */
-/** @import { Format } from '../youtube/reply.js' */
-/** @import { Standing } from './standing.js' */
+/** @import { Upload } from '../../youtube/channel-replies.js' */
+/** @import { Format } from '../../youtube/reply.js' */
+/** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
 

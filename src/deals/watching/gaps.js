@@ -1,8 +1,8 @@
 // The times at which a video was not public, or lacked something that was agreed.
-import { iso } from '../platform/time.js';
-import { MEASURED_WITHIN } from '../videos/milestones.js';
+import { iso } from '../../platform/time.js';
+import { MEASURED_WITHIN } from '../../videos/milestones.js';
 
-/** @import { Video } from '../videos/video.js' */
+/** @import { Video } from '../../videos/video.js' */
 
 /**
  * From the first reading that showed it, to the first that showed it mended.

@@ -1,16 +1,16 @@
 // Whether each of a deal's videos stays public, and holds what was agreed: its links, codes and
 // hashtags, and the label.
-import { isoOrNull } from '../platform/time.js';
-import { isOpenToAll } from '../videos/video.js';
+import { isoOrNull } from '../../platform/time.js';
+import { isOpenToAll } from '../../videos/video.js';
 import { findInDescription } from './descriptions/search.js';
 import { gapsAfter, gapsWithin, showGap } from './gaps.js';
-import { keepUntilOf } from './windows.js';
+import { keepUntilOf } from '../windows/windows.js';
 
-/** @import { Video } from '../videos/video.js' */
-/** @import { Content } from '../youtube/reply.js' */
-/** @import { WindowRow } from './deal-queries.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { Content } from '../../youtube/reply.js' */
+/** @import { WindowRow } from '../deal-queries.js' */
 /** @import { Gap } from './gaps.js' */
-/** @import { WholeTerms } from './terms.js' */
+/** @import { WholeTerms } from '../terms.js' */
 
 export const CHECK_STATUSES = /** @type {const} */ (['present', 'missing', 'unknown']);
 const LABEL = 'paidPromotion';

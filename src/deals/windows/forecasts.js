@@ -1,10 +1,10 @@
 // What a running deal is likely to come to at its deadline.
-import { DAY } from '../platform/time.js';
-import { pooledRange } from '../videos/forecast.js';
-import { outcomeOf, videosAwaited } from './outcome.js';
+import { DAY } from '../../platform/time.js';
+import { pooledRange } from '../../videos/forecast.js';
+import { outcomeOf, videosAwaited } from '../outcome.js';
 
-/** @import { Video } from '../videos/video.js' */
-/** @import { Standing } from './standing.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { Standing } from '../standing.js' */
 
 /** @typedef {{ views: number, low: number, high: number }} ViewsForecast `low` to `high` is an 80% interval */
 /** @typedef {ViewsForecast & { owed: number | null }} Forecast */

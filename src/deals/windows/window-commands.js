@@ -1,29 +1,29 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../platform/lists.js';
-import { viewsAt } from '../videos/milestones.js';
-import { loadNeighbours } from '../videos/reading-queries.js';
-import { askForDetails, loadVideos } from '../videos/video-queries.js';
-import { storedVideo } from '../videos/video.js';
+import { groupBy } from '../../platform/lists.js';
+import { viewsAt } from '../../videos/milestones.js';
+import { loadNeighbours } from '../../videos/reading-queries.js';
+import { askForDetails, loadVideos } from '../../videos/video-queries.js';
+import { storedVideo } from '../../videos/video.js';
 import { advanceWindows } from './advancing-windows.js';
-import { checksFor } from './checks.js';
+import { checksFor } from '../watching/checks.js';
 import {
   countPricedElsewhere,
   windowTable,
   windowsOfDeals,
   windowsOfVideos,
-} from './deal-queries.js';
-import { paysForVideos } from './pricing.js';
+} from '../deal-queries.js';
+import { paysForVideos } from '../pricing.js';
 import { changeWindows } from './review-commands.js';
-import { dealsByVideo } from './video-holders.js';
+import { dealsByVideo } from '../video-holders.js';
 import { deadlineOf, movedWindow, sameWindowTerms, startTimeOf } from './windows.js';
 
-/** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Queries } from '../platform/db/database.js' */
-/** @import { Video } from '../videos/video.js' */
-/** @import { DealChange } from './deal-changes.js' */
-/** @import { DealRow, WindowRow } from './deal-queries.js' */
-/** @import { Occasion } from './settlement.js' */
-/** @import { Terms } from './terms.js' */
+/** @import { Transaction } from '../../platform/db/commit.js' */
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { DealChange } from '../deal-changes.js' */
+/** @import { DealRow, WindowRow } from '../deal-queries.js' */
+/** @import { Occasion } from '../settlement.js' */
+/** @import { Terms } from '../terms.js' */
 
 const NO_WINDOW = {
   deadline: null,

@@ -1,24 +1,24 @@
-import { appendEvents } from '../events/event-commands.js';
-import { chunksOf, groupBy } from '../platform/lists.js';
-import { addSums } from '../platform/tally.js';
-import { storedVideo } from '../videos/video.js';
+import { appendEvents } from '../../events/event-commands.js';
+import { chunksOf, groupBy } from '../../platform/lists.js';
+import { addSums } from '../../platform/tally.js';
+import { storedVideo } from '../../videos/video.js';
 import { advanceWindows } from './advancing-windows.js';
-import { checkEvents, keptAfterReading } from './checks.js';
-import { firstVideoOf } from './deal-changes.js';
-import { windowTable, windowsOfVideos } from './deal-queries.js';
+import { checkEvents, keptAfterReading } from '../watching/checks.js';
+import { firstVideoOf } from '../deal-changes.js';
+import { windowTable, windowsOfVideos } from '../deal-queries.js';
 import { sumsOfPart } from './deal-sums.js';
-import { keyOfDeal } from './deal.js';
-import { saveStandings } from './standing-commands.js';
-import { standingTable } from './standing-queries.js';
+import { keyOfDeal } from '../deal.js';
+import { saveStandings } from '../standing-commands.js';
+import { standingTable } from '../standing-queries.js';
 import { uncorrected } from './windows.js';
 
-/** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Video } from '../videos/video.js' */
-/** @import { Answer } from '../youtube/reply.js' */
-/** @import { WindowRow } from './deal-queries.js' */
-/** @import { Occasion } from './settlement.js' */
-/** @import { Move } from './standing-commands.js' */
-/** @import { Standing } from './standing.js' */
+/** @import { Transaction } from '../../platform/db/commit.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { Answer } from '../../youtube/reply.js' */
+/** @import { WindowRow } from '../deal-queries.js' */
+/** @import { Occasion } from '../settlement.js' */
+/** @import { Move } from '../standing-commands.js' */
+/** @import { Standing } from '../standing.js' */
 
 const DEALS_PER_STEP = 2000;
 

@@ -1,11 +1,11 @@
 // Which of a channel's uploads are a deal's own, and which are put to a person.
 import { findInDescription, identifiesSponsor } from './descriptions/search.js';
-import { videosAwaited } from './outcome.js';
+import { videosAwaited } from '../outcome.js';
 import { MOST_PASSED, isFit, seeksVideo, uploadsCountFrom } from './watch.js';
 
-/** @import { Video } from '../videos/video.js' */
-/** @import { Upload } from '../youtube/channel-replies.js' */
-/** @import { Format } from '../youtube/reply.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { Upload } from '../../youtube/channel-replies.js' */
+/** @import { Format } from '../../youtube/reply.js' */
 /** @import { Reason, Suggestion, Watched } from './watch.js' */
 
 const MOST_SUGGESTIONS = 20;

@@ -1,10 +1,10 @@
-import { DAY } from '../platform/time.js';
-import { LONGEST_GAP, longestGap, viewsAt } from '../videos/milestones.js';
-import { DEFAULT_WINDOW_DAYS } from './terms.js';
+import { DAY } from '../../platform/time.js';
+import { LONGEST_GAP, longestGap, viewsAt } from '../../videos/milestones.js';
+import { DEFAULT_WINDOW_DAYS } from '../terms.js';
 
-/** @import { Figure, Neighbours, Point } from '../videos/milestones.js' */
-/** @import { Video } from '../videos/video.js' */
-/** @import { Terms, WholeTerms } from './terms.js' */
+/** @import { Figure, Neighbours, Point } from '../../videos/milestones.js' */
+/** @import { Video } from '../../videos/video.js' */
+/** @import { Terms, WholeTerms } from '../terms.js' */
 
 /**
  * One video's time in a deal.

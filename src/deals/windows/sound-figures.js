@@ -1,12 +1,12 @@
 // No window closes on a reading of YouTube's that is far off the line of the day before. The next
 // day's readings show whether that was a glitch.
-import { DAY } from '../platform/time.js';
-import { LONGEST_GAP, noFigure, viewsAt } from '../videos/milestones.js';
-import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../videos/trend.js';
+import { DAY } from '../../platform/time.js';
+import { LONGEST_GAP, noFigure, viewsAt } from '../../videos/milestones.js';
+import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/trend.js';
 
-/** @import { Figure, Point } from '../videos/milestones.js' */
-/** @import { Trend } from '../videos/trend.js' */
-/** @import { Video } from '../videos/video.js' */
+/** @import { Figure, Point } from '../../videos/milestones.js' */
+/** @import { Trend } from '../../videos/trend.js' */
+/** @import { Video } from '../../videos/video.js' */
 
 /**
  * A window that is due, with the figure that its nearest readings give.
