@@ -209,9 +209,15 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
         .join(),
     detail({ watch }) {
       const suggestions = watch?.suggestions ?? [];
-      const { title, video, reason } = suggestions.find(isFit) ?? suggestions[0];
-      const which = suggestions.length === 1 ? 'It is' : 'One is';
-      return `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or dismiss. ${which} “${title ?? video}”.${reason ? ` ${REASONS[reason]}.` : ''}`;
+      const [newest] = suggestions;
+      const sentences = [
+        `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or dismiss.`,
+        `The newest is “${newest.title ?? newest.video}”.`,
+      ];
+      const fit = suggestions.find(isFit);
+      if (fit && fit !== newest) sentences.push(`Another is “${fit.title ?? fit.video}”.`);
+      if (fit?.reason) sentences.push(`${REASONS[fit.reason]}.`);
+      return sentences.join(' ');
     },
   },
   channel_unknown: {

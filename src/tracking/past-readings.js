@@ -43,7 +43,7 @@ export function screenReadings(readings, { held, stored, windows, days, now }) {
     if (reading.at < now - days * DAY && !isNeeded)
       return [
         'too_old',
-        `it is older than the ${days} days that readings are kept (RETENTION_DAYS), and near no deal's deadline`,
+        `it is older than the ${days} days that readings are kept (RETENTION_DAYS)`,
       ];
     if (existing.get(key)?.imported === 0)
       return ['from_youtube', 'a reading from YouTube has this very time'];

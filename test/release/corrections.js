@@ -50,16 +50,11 @@ const EVENTS = 'every type: GET /collections/spring/events';
 export const CORRECTIONS = {
   c27a615: {
     campaign: {
-      // Events of later types take ids too.
-      [EVENTS]: ({ body, ...reply }) => ({
-        ...reply,
-        body: { ...body, items: body.items.map(withoutId) },
-      }),
       // Chat tools made a link of a title's domain, which a zero-width space now splits.
       webhooks: (sent) =>
         sent.map(({ body, ...webhook }) => ({
           ...webhook,
-          body: { ...withoutId(body), text: body.text.replace('x.example', 'x.\u200bexample') },
+          body: { ...body, text: body.text.replace('x.example', 'x.\u200bexample') },
         })),
     },
     access: {
@@ -179,6 +174,12 @@ export const CORRECTIONS = {
         errors: [{ pointer: '?dates' }],
       }),
     },
+    mock: {
+      // The refusal lists the known members, of which there are more.
+      'control: PUT /control/videos/bo00000000A': replacing({
+        'actualStartTime, views': 'actualStartTime, seconds, shape, live, glitch, views',
+      }),
+    },
     // The method was PATCH, which a collection takes.
     limits: { 'an unknown method': { status: 200 } },
     collections: {
@@ -202,6 +203,12 @@ export const CORRECTIONS = {
       },
     },
     campaign: {
+      // Events of later types and flags take ids too.
+      [EVENTS]: ({ body, ...reply }) => ({
+        ...reply,
+        body: { ...body, items: body.items.map(withoutId) },
+      }),
+      webhooks: (sent) => sent.map((webhook) => ({ ...webhook, body: withoutId(webhook.body) })),
       'day 30: GET /collections/spring/deals': setting({ 'body/items/5/dueAt': DELETED_DUE }),
       'taking its videos: PUT /collections/spring/deals/capped': reworded,
     },
@@ -245,6 +252,8 @@ export const CORRECTIONS = {
   },
 };
 
+const isNoLaterFlag = ({ data }) =>
+  !['breached', 'amended', 'views_jumped', 'video_unlisted'].includes(data.code);
 const wasKnown = ({ type }) => type !== 'deal.amended' && type !== 'deal.flagged';
 
 /**
@@ -252,6 +261,15 @@ const wasKnown = ({ type }) => type !== 'deal.amended' && type !== 'deal.flagged
  * checkout's answer, as a program that does not know them would.
  */
 export const ADDITIONS = {
+  '1d89a81': {
+    campaign: {
+      [EVENTS]: ({ body, ...reply }) => ({
+        ...reply,
+        body: { ...body, items: body.items.filter(isNoLaterFlag) },
+      }),
+      webhooks: (sent) => sent.filter(({ body }) => isNoLaterFlag(body)),
+    },
+  },
   c27a615: {
     campaign: {
       [EVENTS]: ({ body, ...reply }) => ({

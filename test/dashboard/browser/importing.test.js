@@ -89,7 +89,8 @@ t.test(
     const { page, api, youtube, runUntil, saveWith, assertAccessible, assertQuiet } =
       await startEditing(t);
     const first = START - (START % DAY) - 10 * DAY;
-    youtube.setVideo(A, { publishedAt: first, views: 20_000 });
+    // Days of gains are Pacific ones.
+    youtube.setVideo(A, { publishedAt: first + DAY / 3, views: 20_000 });
     await api.put('/collections/a', {
       videos: [B],
       deals: [{ videos: [A], cpm: 20, windowDays: 2 }],
@@ -114,6 +115,7 @@ t.test(
     await paste(page, gains);
     await press(page, 'Gained on each day');
     await page.getByText('3 readings would be imported.').waitFor();
+    t.match(await page.locator('#changed-deals').innerText(), /unresolved[^]*160\.00\ssettled/);
     await assertAccessible();
     await saveWith('Import the readings');
     t.has((await api.get('/collections/a/deals')).body.items, [{ state: 'settled', owed: 160 }]);
