@@ -55,6 +55,7 @@ export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
     unchecked: Number(Boolean(sums.unchecked) && !(state === 'settled' && paid >= Number(owed))),
     /** Its guarantee is neither met nor forecast to be, with the whole range. */
     unsure: Number(undecided && !(forecast && forecast.low >= Number(terms.guaranteedViews))),
+    held: Number(Boolean(sums.held) && state === 'running'),
     unknown: Number(owed === null),
     owed: String(owed ?? 0),
     booked:

@@ -33,6 +33,8 @@ for (const views of [0, 301])
       owed: 2000,
       evidence: [{ basis: 'pending', leftOut: { at: iso(DEADLINE), views } }],
     });
+    for (const path of ['/campaigns', '/campaigns/c'])
+      t.match((await sim.api.get(path)).body, /closing reading (is )?in doubt/, path);
     await sim.runUntil(DEADLINE + 5 * MINUTE);
     t.hasStrict(await sim.deal(), {
       state: 'settled',

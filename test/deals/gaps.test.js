@@ -90,6 +90,7 @@ t.test('a video is flagged as unlisted only within the days to keep it', async (
   await early.run(11);
   t.same(await early.flags(), ['video_unlisted', 'breached']);
   t.strictSame((await early.deal()).evidence[0].gaps, [gap(2, 5, 0)]);
+  t.match(await early.statement(), 'to 9 Jan 2027, 12:00 UTC, when checking ended (3 days)');
 });
 
 t.test('a mistaken edit of the days to keep loses no gap', async (t) => {

@@ -131,6 +131,7 @@ export function dealLine(deal, { priced, currency, forTeam, gone }) {
     name: dealName(deal, deal.evidence[0]?.title),
     pills,
     price: priced && priceInWords(deal, currency),
+    isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),
     notesOnAmount: priced ? notesOnAmount(deal, currency).filter(Boolean) : [],
   };

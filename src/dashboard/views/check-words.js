@@ -13,11 +13,12 @@ const share = new Intl.NumberFormat('en-US', { style: 'percent', maximumFraction
  * Such as "from … to … (26 days). It gained 41,000 views meanwhile, 46% of those in its window."
  * @type {(gap: Gap, part: Part) => string}
  */
-function gapInWords(gap, { video, figure, held }) {
+function gapInWords(gap, { video, figure, held, keepUntil }) {
   const length = gap.to > gap.from ? ` (${duration(gap.to - gap.from)})` : '';
+  const end = gap.to === keepUntil ? ', when checking ended' : '';
   const span = gap.isOpen
     ? `since ${time(gap.from)}${length}.`
-    : `from ${time(gap.from)} to ${time(gap.to)}${length}.`;
+    : `from ${time(gap.from)} to ${time(gap.to)}${end}${length}.`;
   const gained = viewsGainedIn(gap);
   if (gained === null) return `${span} The views gained meanwhile are unknown.`;
   const counted = (figure ?? held?.before ?? video).views;

@@ -95,10 +95,17 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
  * @param {CostSums} costSums
  * @returns {Notice[]}
  */
-export function doubtsOf({ awaiting = 0, unsure = 0, at_risk: atRisk = 0, unchecked = 0 }) {
+export function doubtsOf({
+  awaiting = 0,
+  held = 0,
+  unsure = 0,
+  at_risk: atRisk = 0,
+  unchecked = 0,
+}) {
   /** @type {[number, string, string][]} */
   const all = [
     [awaiting, 'deal awaits a video', 'deals await a video'],
+    [held, 'deal has a closing reading in doubt', 'deals have a closing reading in doubt'],
     [unsure - atRisk, 'guarantee is still uncertain', 'guarantees are still uncertain'],
     [unchecked, 'deal has an unknown check', 'deals have an unknown check'],
   ];
