@@ -9,6 +9,7 @@ import { keyOfDeal } from './deal.js';
 /** @import { Deal } from './deal.js' */
 /** @import { DealKey, Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
+/** @import { Check } from './watching/checks.js' */
 /** @import { ClosedWindow } from './windows/windows.js' */
 
 /** @typedef {{ collectionId: string, id: string, place: number, terms: Terms }} DealRow */
@@ -21,6 +22,7 @@ import { keyOfDeal } from './deal.js';
  * @property {number | null} startsAt the start that the deal sets for it
  * @property {number} priced 1 if the deal pays for it
  * @property {ClosedWindow[] | null} earlier its figures at deadlines that edits have replaced
+ * @property {Check[] | null} retired its checks with gaps that edits have taken out
  */
 
 /** @typedef {WindowFacts & Required<DealPart>} WindowRow */
@@ -49,6 +51,7 @@ export const windowTable = defineTable('windows', ['collectionId', 'videoId'], {
   checks: 'json',
   held: 'json',
   earlier: 'json',
+  retired: 'json',
   keepUntil: 'int',
   gaps: 'json',
 });

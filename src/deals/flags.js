@@ -35,13 +35,12 @@ const balanceInWords = (deal) =>
 const FALL_PERCENT = 5;
 
 /**
- * How much of its settled figure YouTube has taken away while it is unpaid: over so many per cent,
- * in steps.
+ * How much of its settled figure YouTube has taken away: over so many per cent, in steps.
  * @param {FlagFacts} deal
  */
 function percentFallen(deal) {
   const { fallen, views = 0 } = deal.sums;
-  if (!fallen || deal.outcome.state !== 'settled' || Number(balanceOf(deal)) <= 0) return 0;
+  if (!fallen || deal.outcome.state !== 'settled') return 0;
   return (Math.ceil((100 * fallen) / (FALL_PERCENT * views)) - 1) * FALL_PERCENT;
 }
 
@@ -97,7 +96,8 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause(deal) {
       const { jumpedMark = 0 } = deal.sums;
       const fallen = percentFallen(deal);
-      return !deal.terms.agreed && jumpedMark + fallen > 0 && `${jumpedMark} ${fallen}`;
+      const applies = jumpedMark > 0 || (fallen > 0 && Number(balanceOf(deal)) > 0);
+      return applies && !deal.terms.agreed && `${jumpedMark} ${fallen}`;
     },
     detail(deal) {
       const { jumped } = deal.sums;
@@ -181,7 +181,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     // Once set aside, it comes back when a gap ends or another begins.
     cause: ({ sums: { gapTime = 0, gapMark } }) => gapTime > DAY && gapMark,
     detail: ({ sums }) =>
-      `For ${some(Math.floor(Number(sums.gapTime) / DAY), 'day')} or more in all, a video was not public, or lacked a link, code or label that was agreed.`,
+      `For about ${some(Math.round(Number(sums.gapTime) / DAY), 'day')} in all, a video was not seen public, or with a link, code or label that was agreed.`,
   },
   at_risk: {
     label: 'Guarantee at risk',

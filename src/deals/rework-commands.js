@@ -36,11 +36,11 @@ function keepSettlement(draft, { settlement, outcome, currency }) {
   const { owed, firstAt, at = firstAt, parts = [{ upTo: owed, from: firstAt }] } = settlement;
   draft.settlement = { ...settlement, at, parts };
   if (outcome.state !== 'settled') return;
-  const byRules = amountKey(outcomeOf(draft.terms, draft.sums, currency), currency);
+  const byRules = amountKey(outcomeOf(draft.terms, draft.sums, currency), draft);
   const { state, lines, guarantee, effectiveCpm } = outcome;
   const kept = { state, owed: outcome.owed, range: null, lines, guarantee, effectiveCpm };
   draft.keptAmount =
-    byRules === amountKey(outcome, currency) ? undefined : { inPlaceOf: byRules, outcome: kept };
+    byRules === amountKey(outcome, draft) ? undefined : { inPlaceOf: byRules, outcome: kept };
 }
 
 /**

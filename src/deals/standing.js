@@ -84,12 +84,12 @@ export const NO_PAST = {
 };
 
 /**
- * Equal for two outcomes that would be paid alike.
+ * Equal for two outcomes that would be paid alike, against the same guarantee.
  * @param {Outcome} outcome
- * @param {string | null} currency
+ * @param {Pick<Standing, 'terms' | 'currency'>} deal
  */
-export function amountKey({ state, owed, range }, currency) {
-  return `${state} ${owed} ${range?.low} ${range?.high} ${currency}`;
+export function amountKey({ state, owed, range }, { terms, currency }) {
+  return `${state} ${owed} ${range?.low} ${range?.high} ${currency} ${terms.guaranteedViews}`;
 }
 
 /**
@@ -103,10 +103,10 @@ export function amountKey({ state, owed, range }, currency) {
  * @returns {{ standing: Standing, events: { type: EventType, data: EventData }[] }}
  */
 export function assess(draft, { now, confirmed, replaced = false, unasked = false }) {
-  const { terms, currency, settlement: last } = draft;
-  const outcome = outcomeOf(terms, draft.sums, currency);
+  const { terms, sums, currency, watch, closedAt, settlement: last } = draft;
+  const outcome = outcomeOf(terms, sums, currency);
   const { keptAmount } = draft;
-  if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, currency))
+  if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, draft))
     Object.assign(outcome, keptAmount.outcome);
   const { events: types, announced } = dealEvents(draft.announced, outcome, replaced);
   const data = dealEventData(terms, outcome, currency);
@@ -136,9 +136,9 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
     paid: roundToMinor(Big(draft.payments), currency),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
-    watch: watchNow({ terms, sums: draft.sums, watch: draft.watch, outcome }, now),
+    watch: watchNow({ terms, sums, watch, closedAt, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
-    forecast: forecastOf({ terms, sums: draft.sums, outcome, currency }),
+    forecast: forecastOf({ terms, sums, outcome, currency }),
   });
   facts.overdue = amountOverdue(facts, confirmed);
   const flags = flagsOf(facts, draft.flags);

@@ -52,7 +52,11 @@ async function changeChannels(tx, before, change, now) {
   const deals = told.length > 0 ? await dealsWatching(tx, [...faults.keys()]) : [];
   await changeWatches(
     tx,
-    deals.map((deal) => ({ deal, watch: { fault: faults.get(String(deal.watch?.channel)) } })),
+    deals.map((deal) => {
+      const fault = faults.get(String(deal.watch?.channel));
+      // No last look is owed to a channel that does not exist.
+      return { deal, watch: fault === NOT_FOUND ? { fault, lookedAt: undefined } : { fault } };
+    }),
     now,
   );
 }
@@ -112,7 +116,7 @@ async function attach(tx, { collectionId, id: deal, terms }, { video, title }, n
  * Where a channel's uploads go among the deals of one collection.
  * @param {Transaction} tx
  * @param {Standing[]} deals
- * @param {{ channelId: string, uploads: Upload[], formats: [string, Format | null][] }} listing
+ * @param {{ channelId: string, uploads: Upload[], formats?: [string, Format | null][] }} listing
  */
 async function placeAmong(tx, deals, { channelId, uploads, formats }) {
   const from = Math.min(...deals.map(uploadsCountFrom));
@@ -160,10 +164,10 @@ export const watchCommands = {
   },
 
   /**
-   * Gives a channel's uploads to the deals that watch it. A list does not show formats, so if any
-   * that matter are not among `formats`, it places nothing and names those videos.
+   * Gives a channel's uploads to the deals that watch it. A list does not show formats, so if it
+   * needs any that it has not been given, it places nothing and names those videos.
    * @param {Transaction} tx
-   * @param {{ name: string, uploads: Upload[], formats: [string, Format | null][], at: number, now: number }} args
+   * @param {{ name: string, uploads: Upload[], formats?: [string, Format | null][], at: number, now: number }} args
    * @returns {Promise<string[]>}
    */
   async recordUploads(tx, { name, uploads, formats, at, now }) {
@@ -178,7 +182,9 @@ export const watchCommands = {
     const places = [];
     for (const deals of groupBy(watching, (deal) => deal.collectionId).values())
       places.push(...(await placeAmong(tx, deals, { channelId, uploads, formats })));
-    const unasked = places.flatMap((place) => place.unasked);
+    const unasked = places.flatMap(({ undecided, unnamed }) =>
+      formats ? undecided : [...undecided, ...unnamed],
+    );
     if (unasked.length > 0) return unasked;
 
     const watches = places.map(({ watcher: { deal }, found, suggestions, contested }) => ({
@@ -191,6 +197,7 @@ export const watchCommands = {
             : suggestions,
         found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
         contested,
+        lookedAt: at,
       },
     }));
     await changeWatches(tx, watches, now);

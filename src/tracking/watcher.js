@@ -94,7 +94,7 @@ export function createWatcher({ db, write, refresher, limits, now }) {
     const looks = rows.map(async (row) => {
       const listed = await list(row, fence);
       if (!listed) return false;
-      const ids = await write.recordUploads({ ...listed, formats: [], now: now() });
+      const ids = await write.recordUploads({ ...listed, now: now() });
       if (ids.length > 0) waiting.push(listed);
       for (const id of ids) unasked.add(id);
       return true;

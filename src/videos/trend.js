@@ -5,10 +5,9 @@ import { DAY, HOUR } from '../platform/time.js';
 
 /**
  * @typedef {object} Trend
- * @property {Point} through a point of the line
+ * @property {Point} through
  * @property {number} pace in views a millisecond. It is infinite where no rise can be ruled out
- * @property {number} first the count at the start of that day
- * @property {number} highest of that day's counts
+ * @property {number} highest of the counts that it was drawn from
  */
 
 /** An hour more than a day, so that it holds one of a video's daily readings. */
@@ -17,6 +16,8 @@ const LAST_DAY = DAY + HOUR;
 /** Room for two of those. */
 export const TREND_SPAN = DAY + LAST_DAY;
 
+const EARLIER_FOR_RISES = 6 * HOUR;
+const EARLIER_FOR_FALLS = DAY;
 const STEPS = 24;
 const TOLERATED_SHARE = 0.1;
 const TOLERATED_VIEWS = 1000;
@@ -50,7 +51,7 @@ function atEvenSteps(points) {
  * @param {number | null} startedAt the video's
  * @returns {Trend | null} null with no such reading
  */
-export function trendBefore(points, moment, startedAt) {
+function lineBefore(points, moment, startedAt) {
   const own = points.filter(({ at, imported }) => !imported && at < moment);
   if (own.length === 0) return null;
   // A glitch at the moment may have begun a few readings before it.
@@ -59,20 +60,51 @@ export function trendBefore(points, moment, startedAt) {
   const lastDay = usable.filter(({ at }) => at >= moment - LAST_DAY);
   const used = lastDay.length > 1 ? lastDay : usable.slice(-2);
   const [first] = used;
-  const counts = { first: first.views, highest: Math.max(...used.map(({ views }) => views)) };
+  const highest = Math.max(...used.map(({ views }) => views));
 
   const wasReadLately = own.some(({ at }) => at >= moment - LAST_DAY);
-  if (!wasReadLately) return { ...counts, through: first, pace: Infinity };
+  if (!wasReadLately) return { highest, through: first, pace: Infinity };
   if (used.length === 1) {
     // Growth slows with age, so the mean pace since the start is a generous one.
     const age = first.at - (startedAt ?? first.at);
-    return { ...counts, through: first, pace: age > 0 ? first.views / age : Infinity };
+    return { highest, through: first, pace: age > 0 ? first.views / age : Infinity };
   }
   const steps = atEvenSteps(used);
   const gains = steps.slice(1).map(({ views }, place) => views - steps[place].views);
   const pace = (Math.max(0, median(gains)) * STEPS) / (steps[STEPS].at - first.at);
   const views = median(steps.map(({ at, views }) => views - pace * (at - first.at)));
-  return { ...counts, through: { at: first.at, views }, pace };
+  return { highest, through: { at: first.at, views }, pace };
+}
+
+/** @type {(trend: Trend, at: number) => number} */
+const expectedOn = ({ through, pace }, at) =>
+  through.views + (at > through.at ? pace * (at - through.at) : 0);
+
+/**
+ * Growth that only slows is no dip, so a count is held against one that was already reached.
+ * @type {(trend: Trend, at: number) => number}
+ */
+const reachedOn = (trend, at) => Math.min(expectedOn(trend, at), trend.highest);
+
+/**
+ * The line of the day before a moment. A glitch that has lasted over half that day has become the
+ * line, so where it is double or half that of an earlier day, the earlier one holds.
+ * @param {Point[]} points oldest first, from `TREND_SPAN` before the moment
+ * @param {number} moment
+ * @param {number | null} startedAt the video's
+ * @returns {Trend | null} null with no reading of YouTube's own before the moment
+ */
+export function trendBefore(points, moment, startedAt) {
+  const line = lineBefore(points, moment, startedAt);
+  if (!line) return null;
+  const beforeFall = lineBefore(points, moment - EARLIER_FOR_FALLS, startedAt);
+  const reachedEarlier = beforeFall ? reachedOn(beforeFall, moment) : 0;
+  if (reachedEarlier > 2 * expectedOn(line, moment)) return beforeFall;
+  const beforeRise = lineBefore(points, moment - EARLIER_FOR_RISES, startedAt);
+  const expectedEarlier = beforeRise ? expectedOn(beforeRise, moment) : Infinity;
+  // A count that is back where it was before a long dip has not risen.
+  if (reachedOn(line, moment) > 2 * Math.max(expectedEarlier, reachedEarlier)) return beforeRise;
+  return line;
 }
 
 /**
@@ -82,23 +114,21 @@ export function trendBefore(points, moment, startedAt) {
  * @returns {Trend}
  */
 export function movedTo({ pace }, point) {
-  return { through: point, pace, first: point.views, highest: point.views };
+  return { through: point, pace, highest: point.views };
 }
 
 /** @param {number} views */
 const tolerance = (views) => Math.max(TOLERATED_VIEWS, TOLERATED_SHARE * views);
 
 /**
- * How a reading is off the line, if it is. Growth that only slows is no dip: for that, the count
- * must be below one that it had already reached.
+ * How a reading is off the line, if it is.
  * @param {Trend} trend
  * @param {Point} point
  * @returns {'dip' | 'spike' | null}
  */
-export function departureFrom({ through, pace, first, highest }, { at, views }) {
-  const gained = at > through.at ? pace * (at - through.at) : 0;
-  const expected = Math.max(first, through.views + gained);
+export function departureFrom(trend, { at, views }) {
+  const expected = expectedOn(trend, at);
   if (views > expected + tolerance(expected)) return 'spike';
-  const reached = Math.min(expected, highest);
+  const reached = reachedOn(trend, at);
   return views < reached - tolerance(reached) ? 'dip' : null;
 }

@@ -58,5 +58,6 @@ t.test('a deal that settled between two readings far apart keeps its amount', as
   Object.assign(sim, await sim.startMachine());
   await sim.run(4);
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 3300, range: null, dueAt, guarantee });
-  t.equal((await sim.edit({ cpm: 30 })).body.code, 'settled_amount_changes');
+  for (const change of [{ cpm: 30 }, { guaranteedViews: 2_000_000 }])
+    t.equal((await sim.edit(change)).body.code, 'settled_amount_changes');
 });

@@ -14,7 +14,7 @@ const TERMS = { id: 'ada', videos: [A], cpm: 20, windowDays: 3 };
 async function startClosing(t, video, { terms, database } = {}) {
   const videos = { [A]: { views: 100_000, ...video } };
   const sim = await startCampaign(t, { database, deals: [{ ...TERMS, ...terms }], videos });
-  await sim.runUntil(day(1.5));
+  await sim.runUntil(day(0.75));
   await sim.runUntil(DEADLINE - 10 * MINUTE, 3 * HOUR);
   await sim.runUntil(DEADLINE, 5 * MINUTE);
   return sim;
@@ -36,6 +36,7 @@ for (const views of [0, 301])
     for (const path of ['/campaigns', '/campaigns/c'])
       t.match((await sim.api.get(path)).body, /closing reading (is )?in doubt/, path);
     await sim.runUntil(DEADLINE + 5 * MINUTE);
+    await sim.runUntil(DEADLINE + 65 * MINUTE);
     t.hasStrict(await sim.deal(), {
       state: 'settled',
       dueAt: iso(DEADLINE + 30 * DAY),
@@ -47,7 +48,9 @@ for (const views of [0, 301])
 for (const [views, hoursBefore, hoursAfter] of [
   [900_000, 0, 23],
   [900_000, 8, 10],
+  [900_000, 17, 6],
   [0, 20, 3],
+  [301, 26, 1],
 ])
   t.test(
     `${views} from ${hoursBefore} hours before to ${hoursAfter} after is left out`,
@@ -97,6 +100,66 @@ for (const [first, last] of [
     const sim = await startClosing(t, { views: first, ...glitch(last, 0, 9 * DAY) });
     t.same([await owedBySettlement(sim), await sim.flags()], [[last / 50], []]);
   });
+
+t.test('one stray reading does not undo a jump that stays', async (t) => {
+  const sim = await startClosing(t, glitch(150_000, -3 * HOUR, 2 * HOUR));
+  sim.youtube.setVideo(A, { views: 150_000, ...glitch(100_000, 2 * HOUR, 3 * HOUR) });
+  await sim.runUntil(day(4.25), HOUR);
+  t.same([await owedBySettlement(sim), await sim.flags()], [[3000], ['views_jumped']]);
+});
+
+t.test('a fall that stays counts, though growth soon makes up for it', async (t) => {
+  const sim = await startCampaign(t, { deals: [TERMS], videos: { [A]: { views: 70_000 } } });
+  for (let days = 0.25; days <= 4.5; days += 0.25) {
+    sim.youtube.setVideo(A, { views: 70_000 + 10_000 * days - (days >= 3 ? 15_000 : 0) });
+    await sim.runUntil(day(days));
+  }
+  t.same([await owedBySettlement(sim), await sim.flags()], [[1700], ['views_jumped']]);
+});
+
+for (const [views, from, to] of [
+  [900_000, -24.1, -23.9],
+  [900_000, -6.1, -5.9],
+  [0, -20, -1],
+])
+  t.test(`${views} that passed ${-to} hours before holds nothing up`, async (t) => {
+    const sim = await startClosing(t, glitch(views, from * HOUR, to * HOUR));
+    t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
+  });
+
+t.test('a jump that was set aside stays so once it is paid', async (t) => {
+  const sim = await startClosing(t, glitch(150_000, 0, 2 * DAY));
+  await sim.run(5.5);
+  await sim.api.put('/collections/c/deals/ada/dismissals/views_jumped', {});
+  await sim.pay('all', { amount: 3000 });
+  t.same(await sim.flags(), []);
+});
+
+t.test('a window with a left-out reading is edited like any other', async (t) => {
+  const sim = await startClosing(t, glitch(0, 0, HOUR));
+  await sim.run(4);
+  t.equal((await sim.edit({ windowDays: 9 }, AMEND)).status, 200);
+});
+
+t.test('an import while a window is edited counts once that is taken back', async (t) => {
+  const sim = await acrossOutage(t, {}, { after: 1_100_000 });
+  await sim.run(5);
+  await sim.edit({ windowDays: 30 });
+  await sim.api.post('/readings', { readings: [{ video: A, at: iso(DEADLINE), views: 101_000 }] });
+  await sim.edit({});
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 2020 });
+});
+
+t.test('a held video keeps its deal open, and a make-good’s outage no price', async (t) => {
+  const terms = { ...TERMS, videos: [A, B], makeGoods: [B] };
+  const videos = { [B]: glitch(0, 0, 5 * HOUR) };
+  const sim = await startCampaign(t, { deals: [terms], videos });
+  await sim.runUntil(DEADLINE, 6 * HOUR);
+  t.hasStrict(await sim.deal(), { state: 'running', views: 180_000 });
+  sim.youtube.setVideo(B, { views: 98_000 });
+  await sim.run(4);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 1800 });
+});
 
 t.test('a spike that only partly passes leaves a range', async (t) => {
   const sim = await startClosing(t, glitch(900_000, 0, 6 * HOUR));

@@ -106,6 +106,16 @@ t.test('a mistaken edit of the days to keep loses no gap', async (t) => {
   t.strictSame((await sim.deal()).checks[0].gaps, [gap(4, 7, 0)]);
 });
 
+t.test('nor does taking a requirement out and putting it back', async (t) => {
+  const sim = await startChecked(t);
+  await sim.on(2, { description: '' });
+  await sim.on(7, { description: LINK });
+  await sim.edit({ mustContain: [] });
+  t.same(await sim.flags(), []);
+  await sim.edit({});
+  t.same(await sim.flags(), ['breached']);
+});
+
 t.test('a breach that was set aside comes back once, when it is over', async (t) => {
   const sim = await startChecked(t);
   await sim.on(1, { state: 'unlisted' });

@@ -187,6 +187,35 @@ t.test('a complete deal does not keep an upload from one that awaits it', async 
   t.same([(await sim.deal('two')).videos, await sim.events()], [[B], ['deal.live', 'deal.live']]);
 });
 
+for (const [cause, stop, mend, flags] of [
+  [
+    'calls fail',
+    (sim) => sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' }),
+    (sim) => sim.youtube.setFault(null),
+    ['channel_unknown'],
+  ],
+  [
+    'it is archived',
+    (sim) => sim.api.patch('/collections/c', { archived: true }),
+    (sim) => sim.api.patch('/collections/c', { archived: false }),
+    [],
+  ],
+])
+  t.test(`a deal that closes while ${cause} gets a last look`, async (t) => {
+    const sim = await startWatching(t, [byViews]);
+    sim.upload(A, LINK, { views: 900_000 });
+    await sim.pass(HOUR, ROUND);
+    await stop(sim);
+    sim.upload(B, LINK);
+    await sim.pass(4 * DAY, 6 * HOUR);
+    t.same([(await sim.deal()).state, await sim.flags()], ['settled', flags]);
+    sim.upload(C, LINK);
+    await mend(sim);
+    await sim.pass(2 * HOUR, HOUR);
+    t.same([await sim.suggested(), await sim.flags()], [[B], ['upload_suggested']]);
+    t.equal((await sim.api.get('/status')).body.watching.channels, 0);
+  });
+
 t.test('the deal of an archived campaign says that it is not watched', async (t) => {
   const sim = await startWatching(t);
   t.match(await statement(sim), 'is watched. A video is awaited');

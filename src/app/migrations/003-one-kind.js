@@ -18,6 +18,7 @@ CREATE INDEX readings_imported ON readings (video_id, imported_at) WHERE importe
 
 ALTER TABLE windows ADD COLUMN held TEXT;
 ALTER TABLE windows ADD COLUMN earlier TEXT;
+ALTER TABLE windows ADD COLUMN retired TEXT;
 ALTER TABLE windows ADD COLUMN keep_until BIGINT;
 ALTER TABLE windows ADD COLUMN gaps TEXT;
 

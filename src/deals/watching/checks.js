@@ -14,6 +14,7 @@ import { keepUntilOf } from '../windows/windows.js';
 
 export const CHECK_STATUSES = /** @type {const} */ (['present', 'missing', 'unknown']);
 const LABEL = 'paidPromotion';
+const MOST_RETIRED = 21;
 
 /**
  * @typedef {object} Check
@@ -37,17 +38,23 @@ const UNKNOWN = /** @type {const} */ ({
 });
 
 /**
- * A check for each requirement of the terms. Stored verdicts stand.
+ * A check for each requirement of the terms. Stored verdicts stand. One that has gaps and is no
+ * longer required is `retired`, for when the edit is taken back.
  * @param {WholeTerms} terms
- * @param {Check[] | null | undefined} stored
- * @returns {Check[] | null}
+ * @param {Pick<WindowRow, 'checks' | 'retired'>} stored
+ * @returns {Pick<WindowRow, 'checks' | 'retired'>}
  */
 export function checksFor({ mustContain = [], paidPromotion }, stored) {
-  if (mustContain.length === 0 && !paidPromotion) return null;
-  return [...mustContain, ...(paidPromotion ? [LABEL] : [])].map(
+  const known = [...(stored.retired ?? []), ...(stored.checks ?? [])];
+  const checks = [...mustContain, ...(paidPromotion ? [LABEL] : [])].map(
     (requirement) =>
-      stored?.find((check) => check.requirement === requirement) ?? { requirement, ...UNKNOWN },
+      known.find((check) => check.requirement === requirement) ?? { requirement, ...UNKNOWN },
   );
+  const retired = known.filter((check) => check.gaps?.length && !checks.includes(check));
+  return {
+    checks: checks.length > 0 ? checks : null,
+    retired: retired.length > 0 ? retired.slice(-MOST_RETIRED) : null,
+  };
 }
 
 /** @type {(requirement: string, content: Content) => Pick<Check, 'status' | 'line' | 'nearMiss'> | null} */

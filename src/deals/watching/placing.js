@@ -1,11 +1,12 @@
 // Which of a channel's uploads are a deal's own, and which are put to a person.
 import { findInDescription, identifiesSponsor } from './descriptions/search.js';
 import { videosAwaited } from '../outcome.js';
-import { MOST_PASSED, isFit, seeksVideo, uploadsCountFrom } from './watch.js';
+import { MOST_PASSED, isFit, seeksVideo, uploadsCountFrom, uploadsCountUntil } from './watch.js';
 
 /** @import { Video } from '../../videos/video.js' */
 /** @import { Upload } from '../../youtube/channel-replies.js' */
 /** @import { Format } from '../../youtube/reply.js' */
+/** @import { Standing } from '../standing.js' */
 /** @import { Reason, Suggestion, Watched } from './watch.js' */
 
 const MOST_SUGGESTIONS = 20;
@@ -19,7 +20,7 @@ const MOST_SUGGESTIONS = 20;
  * @property {Map<string, Format | null>} formats of those that have been asked about
  */
 
-/** @typedef {{ deal: Watched, videos: Video[] }} Watcher a deal, with the videos that it has */
+/** @typedef {{ deal: Standing, videos: Video[] }} Watcher a deal, with the videos that it has */
 
 /**
  * How an upload matches a deal: by a link or code that is the deal's `own`, by one that was
@@ -53,10 +54,8 @@ function candidatesFor({ deal, videos }, { uploads, held }) {
   const from = uploadsCountFrom(deal);
   const texts = linksAndCodes(deal);
   const open = uploads
-    .filter(
-      ({ video, publishedAt }) =>
-        publishedAt >= from && !held.has(video) && !deal.watch?.passed.includes(video),
-    )
+    .filter(({ publishedAt }) => publishedAt >= from && publishedAt <= uploadsCountUntil(deal))
+    .filter(({ video }) => !held.has(video) && !deal.watch?.passed.includes(video))
     .map((upload) => ({ upload, present: presentIn(upload, texts) }));
   const used = [...new Set(open.flatMap(({ present }) => present))];
   const standing = uploads
@@ -129,7 +128,7 @@ function mostWorthAsking(suggestions) {
  * @param {Own[]} watchers the deals of one collection that watch this channel
  * @param {Listing} listing
  * @returns for each, the uploads that are `found` and the `suggestions`. They hold only once the
- *   formats of all that are `unasked` are known
+ *   formats of the `undecided` videos are known. Those of the `unnamed` ones are only for showing
  */
 export function placeUploads(watchers, listing) {
   const { formats } = listing;
@@ -176,9 +175,8 @@ export function placeUploads(watchers, listing) {
   return places.map(({ fits, ...place }) => {
     const suggestions = mostWorthAsking(place.suggestions.filter(({ video }) => !taken.has(video)));
     const deciding = videosAwaited(place.watcher.deal) > 0 ? fits : [];
-    const unasked = [...deciding, ...suggestions]
-      .map(({ video }) => video)
-      .filter((video) => !formats.has(video));
-    return { ...place, suggestions, unasked };
+    /** @param {{ video: string }[]} uploads */
+    const unasked = (uploads) => uploads.flatMap(({ video }) => (formats.has(video) ? [] : video));
+    return { ...place, suggestions, undecided: unasked(deciding), unnamed: unasked(suggestions) };
   });
 }

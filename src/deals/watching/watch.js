@@ -1,5 +1,5 @@
 // A deal's watch on its channel, and its wait for its videos.
-import { endOfDate } from '../../platform/time.js';
+import { DAY, HOUR, endOfDate } from '../../platform/time.js';
 import { channelKey } from '../../videos/channel-names.js';
 import { videosAwaited } from '../outcome.js';
 
@@ -8,6 +8,9 @@ import { videosAwaited } from '../outcome.js';
 /** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
+
+/** Uploads are read daily, so a longer time without a look means that the watch was held up. */
+const LONGEST_UNSEEN = DAY + HOUR;
 
 /** Why an upload is only suggested, with the words for that. */
 export const REASONS = {
@@ -36,6 +39,7 @@ export const REASONS = {
  * @property {string[]} [contested] the uploads that have fitted another deal too. They are for a
  *   person to place, even once that deal is complete
  * @property {Suggestion[]} suggestions newest first
+ * @property {number} [lookedAt] when its channel's uploads were last read
  * @property {string} [fault] why its channel cannot be watched
  */
 
@@ -58,11 +62,22 @@ export function isFit({ reason = 'no_match' }) {
 }
 
 /**
- * The key of its channel, which is watched until its windows close.
- * @param {Pick<Standing, 'watch' | 'outcome'>} deal
+ * Until when uploads count: the close of its last window, once that has come.
+ * @param {Pick<Standing, 'outcome' | 'closedAt'>} deal
  */
-export function watchedChannel({ watch, outcome: { state } }) {
-  return watch?.channel && (state === 'booked' || state === 'running') ? watch.channel : null;
+export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) {
+  return state === 'booked' || state === 'running' ? Infinity : closedAt;
+}
+
+/**
+ * The key of its channel. That is watched until its windows close, and for one more look if the
+ * last days before that went unseen.
+ * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt'>} deal
+ */
+export function watchedChannel(deal) {
+  const { channel, lookedAt = Infinity } = deal.watch ?? {};
+  const until = uploadsCountUntil(deal);
+  return channel && (until === Infinity || lookedAt + LONGEST_UNSEEN < until) ? channel : null;
 }
 
 /**
@@ -82,7 +97,7 @@ export function uploadsCountFrom({ terms, watch }) {
 /**
  * Its watch, as its terms now are. An upload that fits waits for a person even after the windows
  * have closed.
- * @param {Watched & Pick<Standing, 'outcome'>} deal
+ * @param {Watched & Pick<Standing, 'outcome' | 'closedAt'>} deal
  * @param {number} now
  * @returns {Watch | undefined}
  */

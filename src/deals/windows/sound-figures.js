@@ -1,6 +1,6 @@
 // No window closes on a reading of YouTube's that is far off the line of the day before. The next
 // day's readings show whether that was a glitch.
-import { DAY } from '../../platform/time.js';
+import { DAY, HOUR } from '../../platform/time.js';
 import { LONGEST_GAP, noFigure, viewsAt } from '../../videos/milestones.js';
 import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/trend.js';
 
@@ -12,6 +12,12 @@ import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/tr
  * A window that is due, with the figure that its nearest readings give.
  * @typedef {{ deadline: number, figure: Figure, video: Pick<Video, 'startedAt' | 'checkedAt' | 'goneAt' | 'purgedFrom'> }} Closing
  */
+
+/** One reading that is back on the line may be a glitch itself. */
+const BACK_FOR = HOUR;
+
+/** Half of the least by which a doubtful reading is off. */
+const LEAST_RETURN = 0.05;
 
 /**
  * The first reading after this time decides on one that is in doubt.
@@ -52,6 +58,37 @@ function soundLastSeen({ figure, video }, points) {
 }
 
 /**
+ * Whether a count has come back after a doubtful reading. Being on the line is not enough, since a
+ * growing count reaches it again after a real fall, and the line catches up with a real rise.
+ * @type {(point: Point, reading: Point, trend: Trend) => boolean}
+ */
+function isBack(point, reading, trend) {
+  if (departureFrom(trend, point)) return false;
+  const { pace } = trend;
+  const grown = Number.isFinite(pace) ? pace * (point.at - reading.at) : 0;
+  const moved =
+    departureFrom(trend, reading) === 'dip'
+      ? point.views - grown - reading.views
+      : reading.views - point.views;
+  return moved > LEAST_RETURN * Math.min(point.views, reading.views);
+}
+
+/**
+ * The first of the readings that show a glitch to have passed, if any do.
+ * @type {(later: Point[], reading: Point, trend: Trend) => Point | undefined}
+ */
+function firstBack(later, reading, trend) {
+  /** @type {Point | undefined} */
+  let first;
+  for (const point of later) {
+    if (point.imported) return first ?? point;
+    first = isBack(point, reading, trend) ? (first ?? point) : undefined;
+    if (first && (point.at - first.at >= BACK_FOR || point.at >= doubtedUntil(reading.at)))
+      return first;
+  }
+}
+
+/**
  * The figure that holds. While the closing reading is in doubt, it is `pending`.
  * @param {Closing} closing
  * @param {Point[]} points those in `spanToJudge`, and the first after it, oldest first
@@ -79,14 +116,8 @@ export function soundFigure(closing, points, now) {
       : figure;
   }
 
-  // Being on the line is not enough, since a growing count drifts back to it after a real change.
-  const halfway = (reading.views + (before?.views ?? trend.first)) / 2;
-  /** @param {Point} point */
-  const isBack = (point) =>
-    !departureFrom(trend, point) &&
-    (departure === 'dip' ? point.views > halfway : point.views < halfway);
   const later = points.filter(({ at }) => at > reading.at);
-  const back = later.find((point) => point.imported || isBack(point));
+  const back = firstBack(later, reading, trend);
   if (back) return without(back, reading);
 
   const until = doubtedUntil(reading.at);

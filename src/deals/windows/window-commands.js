@@ -31,6 +31,7 @@ const NO_WINDOW = {
   held: null,
   earlier: null,
   checks: null,
+  retired: null,
   gaps: null,
 };
 
@@ -111,7 +112,7 @@ async function makeWindows(tx, collectionId, deals, { before, ended, videos, now
         priced,
         twice: elsewhere.get(videoId) ? priced : 0,
         forecast: null,
-        checks: checksFor(terms, was.checks),
+        ...checksFor(terms, was),
         held,
         earlier,
         gaps: was.gaps,
@@ -145,7 +146,12 @@ async function findLostFigures(db, ended, videos, now) {
   return (await loadNeighbours(db, moments)).flatMap((neighbours, index) => {
     const { videoId, moment } = moments[index];
     const { views } = viewsAt(moment, neighbours, storedVideo(videos, videoId), now);
-    return views === figured[index].figure?.views ? [] : videoId;
+    const { figure } = figured[index];
+    // A reading that was left out would be left out again.
+    const isJudgedAgain = Object.values(neighbours).some(
+      (point) => point && point.at === figure?.leftOut?.at,
+    );
+    return isJudgedAgain || views === figure?.views ? [] : videoId;
   });
 }
 

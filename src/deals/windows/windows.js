@@ -120,7 +120,7 @@ export function movedWindow(stored, deadline) {
 export function uncorrected(earlier, corrected) {
   const kept = earlier?.filter(
     ({ deadline, figure }) =>
-      !figure.imported || ![...corrected].some((at) => bearsOn(at, deadline)),
+      !takesCorrections(figure, false) || ![...corrected].some((at) => bearsOn(at, deadline)),
   );
   return kept?.length ? kept : null;
 }
