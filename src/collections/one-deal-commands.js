@@ -106,6 +106,7 @@ export async function attachVideo(tx, request) {
   if (isNew && inPlaceOf && !was.videos.includes(inPlaceOf))
     throw new Problem('video_not_found', `Deal "${deal}" has no video ${inPlaceOf} to replace.`);
   const terms = withVideo(was, video, inPlaceOf);
+  checkDeal(request, stored.collection, { was, is: terms });
   if (terms.videos.length > MAX_DEAL_VIDEOS)
     throw new Problem('too_large', `A deal holds at most ${MAX_DEAL_VIDEOS} videos.`);
   const etag = await saveDeal(tx, request, stored, terms);

@@ -123,7 +123,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause: ({ watch, sums, terms }) =>
       watch?.found?.length && Number(sums.paidVideos) > videosExpected(terms) && sums.videos,
     detail: ({ watch, terms }) =>
-      `It has more than the ${some(videosExpected(terms), 'video')} expected, and ${watch?.found?.slice(0, 3).join(', ')} joined it by a link or code. Take out the wrong one, or expect more.`,
+      `It has more than the ${some(videosExpected(terms), 'video')} expected, and ${watch?.found?.slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
   },
   sheet_warning: {
     label: 'Sheet warning',

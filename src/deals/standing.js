@@ -103,7 +103,7 @@ export function amountKey({ state, owed, range }, { terms, currency }) {
  * @returns {{ standing: Standing, events: { type: EventType, data: EventData }[] }}
  */
 export function assess(draft, { now, confirmed, replaced = false, unasked = false }) {
-  const { terms, sums, currency, watch, closedAt, settlement: last } = draft;
+  const { terms, sums, currency, watch, closedAt, payments, settlement: last } = draft;
   const outcome = outcomeOf(terms, sums, currency);
   const { keptAmount } = draft;
   if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, draft))
@@ -133,10 +133,10 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   const facts = Object.assign({}, draft, {
     outcome,
     settlement,
-    paid: roundToMinor(Big(draft.payments), currency),
+    paid: roundToMinor(Big(payments), currency),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
-    watch: watchNow({ terms, sums, watch, closedAt, outcome }, now),
+    watch: watchNow({ terms, sums, watch, closedAt, payments, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
     forecast: forecastOf({ terms, sums, outcome, currency }),
   });

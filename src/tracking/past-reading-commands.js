@@ -40,7 +40,10 @@ async function importReadings(tx, { input, earlier, ...correction }) {
     now: correction.now,
   });
   const moments = new Set(rows.map(({ videoId, at }) => `${videoId} ${at}`));
-  const inSpans = earlier === 'keep' ? [] : await importedReadingsIn(tx, spansOf(rows));
+  const gaining = new Set(rows.map(({ videoId }) => videoId));
+  const series = readings.filter(({ video, at }) => gaining.has(video) && at <= correction.now);
+  const spans = earlier === 'keep' ? [] : spansOf(series, earlier === 'replace');
+  const inSpans = await importedReadingsIn(tx, spans);
   const outdated = inSpans.filter(({ videoId, at }) => !moments.has(`${videoId} ${at}`));
   if (outdated.length > 0 && !earlier) throw askOfEarlier(outdated);
 

@@ -66,12 +66,14 @@ export function screenReadings(readings, { held, stored, windows, days, now }) {
 /**
  * The time that each video's series covers. It reaches half a step beyond each end, so that the same
  * days in another time zone fall inside it, and the day before does not.
- * @param {Reading[]} readings
+ * @param {PastReading[]} readings those that are too old to store too
+ * @param {boolean} replacing whether the sender asks for that. Only then has a lone reading a span
  */
-export function spansOf(readings) {
-  return [...groupBy(readings, ({ videoId }) => videoId)].flatMap(([videoId, own]) => {
-    if (own.length < 2) return [];
-    const times = own.map(({ at }) => at).sort((a, b) => a - b);
+export function spansOf(readings, replacing) {
+  return [...groupBy(readings, ({ video }) => video)].flatMap(([videoId, own]) => {
+    const times = [...new Set(own.map(({ at }) => at))].sort((a, b) => a - b);
+    if (times.length < 2)
+      return replacing ? { videoId, from: times[0] - DAY / 2, to: times[0] + DAY / 2 } : [];
     const last = times.length - 1;
     /** @param {number} step */
     const half = (step) => Math.floor(Math.min(step, DAY) / 2);

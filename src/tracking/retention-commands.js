@@ -25,7 +25,10 @@ export async function tidy(tx, { now }) {
 
   const results = due.map((video) => {
     const history = histories.get(video.id) ?? [];
-    const deadlines = windows.get(video.id)?.map((row) => row.deadline) ?? [];
+    const own = windows.get(video.id) ?? [];
+    const deadlines = own
+      .flatMap((row) => [row, ...(row.earlier ?? [])])
+      .map((row) => row.deadline);
     return tidied(video, { history, deadlines }, retentionMs, { now, confirmed });
   });
   const videos = results.map(({ video }) => video);

@@ -46,7 +46,7 @@ export function thinnedOut(readings, moments, now) {
  * deal keeps its last reading, its title and the imported readings near a deadline, as evidence.
  * @param {Video} video
  * @param {{ history: Reading[], deadlines: (number | null)[] }} facts `history` is oldest first, and
- *   there is a deadline for each deal that it is in
+ *   each deal that it is in has its deadline, and any earlier ones
  * @param {number} retentionMs
  * @param {{ now: number, confirmed: number }} time ages go by the confirmed time
  * @returns {{ video: Video, dropped: number[] }} with the times of the readings to drop

@@ -192,6 +192,14 @@ t.test('an imported figure is taken as given, and an agreed one ends the wait', 
   t.has(await sim.deal(), { state: 'settled', owed: 8000, flags: { length: 0 } });
 });
 
+t.test('an imported reading that agrees with a doubtful one bears it out', async (t) => {
+  const sim = await startClosing(t, glitch(200_000, 0, 9 * DAY));
+  await sim.runUntil(DEADLINE + 21 * HOUR, 7 * HOUR);
+  const at = iso(DEADLINE + 20 * HOUR);
+  await sim.api.post('/readings', { readings: [{ video: A, at, views: 200_000 }] });
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 4000 });
+});
+
 t.test('a deal that is entered afterwards is judged by the same readings', async (t) => {
   const sim = await startClosing(t, glitch(0, 0, HOUR));
   await sim.runUntil(day(5), 6 * HOUR);

@@ -27,6 +27,8 @@ t.test("a format's currency is read, whatever the collection's is", async (t) =>
     ['[$R-en-ZA]#,##0', 'ZAR'],
     ['[$$-en-BZ]#,##0', 'BZD'],
     ['[$£-809]#,##0', 'GBP'],
+    ['[$£-452]#,##0', 'GBP'],
+    ['"C$"#,##0', 'CAD'],
     ['[$₩-412]#,##0', 'KRW'],
     ['"₩"#,##0', 'KRW'],
     ['[$KES]\\ #,##0', 'KES'],
@@ -35,6 +37,13 @@ t.test("a format's currency is read, whatever the collection's is", async (t) =>
   ])
     t.has(await send(fees([format]), into('USD', { strict: true })), { currency }, format);
 });
+
+t.test(
+  'a sign that two currencies share is the collection’s, if that is one of them',
+  async (t) => {
+    t.has(await send(fees(['"C$"#,##0']), into('NIO', { strict: true })), { currency: 'NIO' });
+  },
+);
 
 t.test("a number that is stored as text has its format's currency, or its own", async (t) => {
   for (const [value, currency] of [

@@ -1,4 +1,6 @@
+import { strToU8, unzipSync, zipSync } from 'fflate';
 import t from 'tap';
+import { dateReader } from '../../src/sheets/cells/dates.js';
 import { openXlsx } from '../../src/sheets/formats/xlsx.js';
 import { fixture, xlsx } from './support.js';
 
@@ -21,6 +23,15 @@ t.test("Excel's second workbookPr leaves the dates counted from 1904", async (t)
     dates.map(({ text }) => text.slice(0, 10)),
     ['2027-03-01', '2026-12-20'],
   );
+});
+
+t.test('so does a date that has lost its format', async (t) => {
+  const parts = unzipSync(fixture('misread/dates-1904.xlsx'));
+  const path = Object.keys(parts).find((name) => /worksheets\/[^/]+\.xml$/.test(name));
+  parts[path] = strToU8(`<worksheet ${NAMESPACES}><row><c><v>44924</v></c></row></worksheet>`);
+  const cells = cellsOf(zipSync(parts));
+  const read = dateReader({ entries: [], choices: {}, remembered: {} });
+  t.equal(read(cells[0]).value, Date.parse('2026-12-30'));
 });
 
 t.test('an extension, or an element of another namespace, is no part of a cell', async (t) => {

@@ -53,6 +53,29 @@ t.test('a corrected import replaces the wrong one, days later too', async (t) =>
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 2604 });
 });
 
+t.test('so does one of which only a single reading is stored', async (t) => {
+  const reading = (days, views) => ({ video: A, at: iso(day(days - 60)), views });
+  for (const [readings, asks] of [
+    [[reading(0.01, 10), reading(7.01, 130_200), reading(14.01, 150_000)], true],
+    [[reading(7.01, 130_200)], false],
+  ]) {
+    const sim = await startLate(t);
+    await sim.api.post('/readings', { readings: [reading(7, 40_000)] });
+    const { status } = await sim.api.post(`/readings${AMEND}&dryRun=true`, { readings });
+    t.equal(status, asks ? 400 : 200);
+    await sim.api.post(`/readings${AMEND}&earlier=replace`, { readings });
+    t.equal((await sim.deal()).owed, 2604);
+  }
+});
+
+t.test('an import stays while its window is edited, so that it can still be removed', async (t) => {
+  const sim = await startLate(t);
+  await sim.api.post('/readings', { readings: series(B, 40_000, 0).slice(6, 7) });
+  await sim.api.patch('/collections/c/deals/bo?force=true', { windowDays: 20 });
+  await sim.run(3);
+  t.match((await sim.api.get('/campaigns/c/readings')).body, 'Remove this import');
+});
+
 t.test('the preview names the deals and amounts that would change', async (t) => {
   const sim = await startLate(t);
   await sim.api.post('/readings', { readings: series(A, 40_000, 0) });

@@ -135,6 +135,36 @@ testOnEachDatabase('a later fit is suggested, and can replace the first', async 
   t.same((await sim.api.get('/collections/c')).body.videos, [B], 'the wrong one counts nowhere');
 });
 
+t.test('a stale write after a replacement is refused, or flagged', async (t) => {
+  const sim = await startWatching(t, [byViews]);
+  sim.upload(A, LINK);
+  await sim.pass(HOUR, ROUND);
+  sim.upload(B, LINK);
+  await sim.pass(ROUND);
+  const path = '/collections/c/deals/ada';
+  const { etag } = (await sim.api.get(path)).headers;
+  await sim.api.patch(path, { cpm: 21 });
+  const stale = await sim.api.put(`${path}/suggestions/${B}?replace=${A}`, undefined, {
+    'if-match': etag,
+  });
+  t.equal(stale.status, 412);
+  await accept(sim, B, `?replace=${A}`);
+  await sim.api.put(path, { ...byViews, videos: [A] });
+  t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: B }]);
+});
+
+t.test('a watch that never saw anything stays flagged until the deal is paid', async (t) => {
+  const sim = await startWatching(t, []);
+  sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' });
+  sim.upload(A, LINK);
+  await sim.api.put('/collections/c/deals/ada', { ...ada, videos: [A], windowDays: 3 });
+  await sim.pass(4 * DAY, 6 * HOUR);
+  t.same([(await sim.deal()).state, await sim.flags()], ['settled', ['channel_unknown']]);
+  await sim.api.put('/collections/c/deals/ada/payments/all', { amount: 1000 });
+  await sim.pass(HOUR);
+  t.same([await sim.flags(), (await sim.api.get('/status')).body.watching.channels], [[], 0]);
+});
+
 t.test('a deal that settled on a dead copy is not due, and takes the new one', async (t) => {
   const sim = await startWatching(t, [byViews]);
   sim.upload(A, LINK, { views: 2000, title: 'First copy' });

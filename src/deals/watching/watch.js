@@ -35,11 +35,11 @@ export const REASONS = {
  * @property {string} [channel] the key of the deal's
  * @property {number} [since] when it first had one, so that mending a name loses no upload
  * @property {string[]} passed the videos that were dismissed or taken out, and are never offered again
- * @property {string[]} [found] the videos that joined it by themselves
+ * @property {string[]} [found] the videos that joined it by themselves, or as accepted suggestions
  * @property {string[]} [contested] the uploads that have fitted another deal too. They are for a
  *   person to place, even once that deal is complete
  * @property {Suggestion[]} suggestions newest first
- * @property {number} [lookedAt] when its channel's uploads were last read
+ * @property {number} [lookedAt] when its channel's uploads were last read, or the watch began
  * @property {string} [fault] why its channel cannot be watched
  */
 
@@ -71,13 +71,15 @@ export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) 
 
 /**
  * The key of its channel. That is watched until its windows close, and for one more look if the
- * last days before that went unseen.
- * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt'>} deal
+ * last days before that went unseen and it is not paid yet.
+ * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
  */
 export function watchedChannel(deal) {
   const { channel, lookedAt = Infinity } = deal.watch ?? {};
   const until = uploadsCountUntil(deal);
-  return channel && (until === Infinity || lookedAt + LONGEST_UNSEEN < until) ? channel : null;
+  const isPaid = deal.payments >= (deal.outcome.owed ?? Infinity);
+  const needsLastLook = lookedAt + LONGEST_UNSEEN < until && !isPaid;
+  return channel && (until === Infinity || needsLastLook) ? channel : null;
 }
 
 /**
@@ -97,7 +99,7 @@ export function uploadsCountFrom({ terms, watch }) {
 /**
  * Its watch, as its terms now are. An upload that fits waits for a person even after the windows
  * have closed.
- * @param {Watched & Pick<Standing, 'outcome' | 'closedAt'>} deal
+ * @param {Watched & Pick<Standing, 'outcome' | 'closedAt' | 'payments'>} deal
  * @param {number} now
  * @returns {Watch | undefined}
  */
@@ -106,7 +108,15 @@ export function watchNow(deal, now) {
   const channel = terms.channel && channelKey(terms.channel);
   if (channel !== watch?.channel) {
     const since = watch?.channel ? watch.since : now;
-    return { passed: [], ...watch, channel, since, suggestions: [], fault: undefined };
+    return {
+      passed: [],
+      ...watch,
+      channel,
+      since,
+      lookedAt: now,
+      suggestions: [],
+      fault: undefined,
+    };
   }
   if (!watch) return undefined;
   const suggestions = seeksVideo(deal) ? watch.suggestions : watch.suggestions.filter(isFit);

@@ -1,7 +1,7 @@
 // No window closes on a reading of YouTube's that is far off the line of the day before. The next
 // day's readings show whether that was a glitch.
 import { DAY, HOUR } from '../../platform/time.js';
-import { LONGEST_GAP, noFigure, viewsAt } from '../../videos/milestones.js';
+import { LONGEST_GAP, MEASURED_WITHIN, noFigure, viewsAt } from '../../videos/milestones.js';
 import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/trend.js';
 
 /** @import { Figure, Point } from '../../videos/milestones.js' */
@@ -81,7 +81,7 @@ function firstBack(later, reading, trend) {
   /** @type {Point | undefined} */
   let first;
   for (const point of later) {
-    if (point.imported) return first ?? point;
+    if (point.imported) return first;
     first = isBack(point, reading, trend) ? (first ?? point) : undefined;
     if (first && (point.at - first.at >= BACK_FOR || point.at >= doubtedUntil(reading.at)))
       return first;
@@ -121,13 +121,15 @@ export function soundFigure(closing, points, now) {
   if (back) return without(back, reading);
 
   const until = doubtedUntil(reading.at);
-  const dayAfter = later.find(({ at }) => at > until);
-  if (!dayAfter) {
+  const witness = later.find(({ at, imported }) => imported || at > until);
+  if (!witness) {
     const hasGone = Math.min(now, Number(video.checkedAt)) > until;
     const leftOut = { at: reading.at, views: reading.views };
     return { ...noFigure(hasGone ? 'unknown' : 'pending', before), leftOut };
   }
-  const since = departureFrom(movedTo(trend, reading), dayAfter);
+  const since = departureFrom(movedTo(trend, reading), witness);
   const hasStayed = since === null || since === departure;
-  return { ...(hasStayed ? figure : without(dayAfter, reading)), jumped: true };
+  const isGiven = witness.imported && (!hasStayed || witness.at - deadline <= MEASURED_WITHIN);
+  if (isGiven) return without(witness, reading);
+  return { ...(hasStayed ? figure : without(witness, reading)), jumped: true };
 }

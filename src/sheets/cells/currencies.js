@@ -20,7 +20,7 @@ const SPELLINGS = new Map(
     DOLLARS,
     US$: 'USD',
     $US: 'USD',
-    C$: 'CAD',
+    C$: 'CAD NIO',
     AU$: 'AUD',
     S$: 'SGD',
     RMB: 'CNY',
@@ -54,8 +54,8 @@ const SPELLINGS = new Map(
   }).map(([sign, codes]) => [sign, codes.split(' ')]),
 );
 
-/** What a bare `$`, `£` or `₩` means when nothing says otherwise. */
-const USUAL = ['USD', 'GBP', 'KRW'];
+/** What a bare `$`, `£`, `₩` or `C$` means when nothing says otherwise. */
+const USUAL = ['USD', 'GBP', 'KRW', 'CAD'];
 
 /** Codes and signs that in a heading are more likely words. */
 const WORDS = new Set(

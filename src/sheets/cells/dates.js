@@ -15,9 +15,12 @@ const YEAR_LAST = /^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})$/;
 const DAY_NAME = /^(\d{1,2})(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?,?[ /-]?(\d{4}|\d{2})$/i;
 const NAME_DAY = /^([a-z]{3,9})\.?[ /-](\d{1,2})(?:st|nd|rd|th)?,?[ /-](\d{4}|\d{2})$/i;
 
-/** @param {number} serial days since the start of Excel's calendar */
-export function serialToTime(serial) {
-  return Math.round((serial - 25_569) * 86_400_000);
+/**
+ * @param {number} serial days since the start of Excel's calendar
+ * @param {boolean} [from1904] whether that is the later of its two
+ */
+export function serialToTime(serial, from1904) {
+  return Math.round((serial - (from1904 ? 24_107 : 25_569)) * 86_400_000);
 }
 
 /** @param {string} name */
@@ -153,7 +156,7 @@ export function dateReader(reading) {
     if (cell.date !== undefined) return dateRead(inZone(cell.date), cell.dateAlone);
     if (/^[3-6]\d{4}(?:[.,]\d+)?$/.test(cell.text)) {
       const serial = Number(cell.text.replace(',', '.'));
-      return dateRead(inZone(serialToTime(serial)), Number.isInteger(serial));
+      return dateRead(inZone(serialToTime(serial, cell.from1904)), Number.isInteger(serial));
     }
     if (/^1\d{9}(?:\.\d+)?$/.test(cell.text)) return dateRead(inUtc(Math.round(+cell.text * 1000)));
     if (/^1\d{12}$/.test(cell.text)) return dateRead(inUtc(Number(cell.text)));

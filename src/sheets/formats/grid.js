@@ -12,6 +12,7 @@ const MAX_CELLS = 3_000_000;
  * @property {string} text trimmed
  * @property {string} [raw] the text as written, where trimming changed it
  * @property {number} [number]
+ * @property {boolean} [from1904] whether its number, if it stands for a day, counts from 1904
  * @property {number} [date] the date and time shown, as milliseconds if that were UTC
  * @property {boolean} [dateAlone] whether that is a whole day, in a format with no time of day
  * @property {string} [symbol] the text that its number format adds, such as a currency sign

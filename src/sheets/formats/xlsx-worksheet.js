@@ -181,11 +181,11 @@ function toCell(type, value, format, from1904) {
 
   if (format.percent) return { text: `${Number((number * 100).toPrecision(12))}%` };
   if (format.date && Math.abs(number) < 2_900_000) {
-    const date = serialToTime(from1904 && number >= 1 ? number + 1462 : number);
+    const date = serialToTime(number, from1904 && number >= 1);
     const text = new Date(date).toISOString().slice(number < 1 ? 11 : 0, 19);
     return { text, date, dateAlone: !format.clock && Number.isInteger(number) };
   }
-  return { text: String(number), number, symbol: format.symbol };
+  return { text: String(number), number, symbol: format.symbol, from1904 };
 }
 
 /** @param {string} reference such as `B2` or `B2:C4` */
