@@ -344,7 +344,8 @@ t.test('an agreed amount says that the deal needs to be ended', async (t) => {
 });
 
 const curves = fileURLToPath(new URL('../../../shared/curves', import.meta.url));
-t.test('at most 1% of real videos are held back', { skip: !existsSync(curves) }, async (t) => {
+const skip = !existsSync(curves) && "the real view curves are not this project's to ship";
+t.test('at most 1% of real videos are held back', { skip }, async (t) => {
   for (const { name, videos, held, fallen } of judgeClosings(curves, 30, HOUR))
     t.ok(videos > 100 && held + fallen <= videos / 100, name, { videos, held, fallen });
 });
