@@ -2,7 +2,6 @@
 import { changedFields } from '../platform/lists.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
-import { videosExpected } from './outcome.js';
 import { paysForVideos } from './pricing.js';
 import { NO_PAST } from './standing.js';
 import { priceKey, wholeTermsOf } from './term-fields.js';
@@ -153,17 +152,7 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   if (windows) Object.assign(draft, factsOfWindows(windows));
   if (windows && draft.watch) {
     const takenOut = change.was?.terms.videos.filter((video) => !terms.videos.includes(video));
-    // One that is accepted beyond those expected is there on purpose.
-    const isExpected = Number(draft.sums.paidVideos) <= videosExpected(terms);
-    const accepted = isExpected ? draft.watch.suggestions.map(({ video }) => video) : [];
-    const found = [
-      ...(draft.watch.found ?? []),
-      ...accepted.filter((video) => terms.videos.includes(video)),
-    ];
-    draft.watch = without(
-      { ...draft.watch, found },
-      { passed: takenOut ?? [], taken: terms.videos },
-    );
+    draft.watch = without(draft.watch, { passed: takenOut ?? [], taken: terms.videos });
   }
   if (change.sheetWarning !== undefined) draft.sheetWarning = change.sheetWarning ?? undefined;
 

@@ -153,6 +153,20 @@ t.test('a stale write after a replacement is refused, or flagged', async (t) => 
   t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: B }]);
 });
 
+t.test(
+  'an upload that is accepted beside an entered video is flagged as one too many',
+  async (t) => {
+    const sim = await startWatching(t, [{ ...byViews, videos: [A] }]);
+    sim.upload(A, LINK);
+    sim.upload(B, LINK, SHORT);
+    await sim.pass(HOUR, ROUND);
+    await accept(sim, B);
+    t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: B }]);
+    await sim.api.patch('/collections/c/deals/ada', { expectedVideos: 2 });
+    t.same(await sim.flags(), []);
+  },
+);
+
 t.test('a watch that never saw anything stays flagged until the deal is paid', async (t) => {
   const sim = await startWatching(t, []);
   sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' });

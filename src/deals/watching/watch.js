@@ -131,10 +131,11 @@ export function watchNow(deal, now) {
  */
 export function without(watch, { passed, taken = [] }) {
   const gone = new Set([...passed, ...taken]);
+  const accepted = watch.suggestions.map(({ video }) => video).filter((id) => taken.includes(id));
   return {
     ...watch,
     passed: [...new Set([...watch.passed, ...passed])].slice(-MOST_PASSED),
-    found: watch.found?.filter((video) => !passed.includes(video)),
+    found: [...(watch.found ?? []), ...accepted].filter((video) => !passed.includes(video)),
     suggestions: watch.suggestions.filter(({ video }) => !gone.has(video)),
   };
 }
