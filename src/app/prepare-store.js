@@ -7,6 +7,7 @@ import { describeDatabase, isPostgres, neverUsed, useDatabase } from '../platfor
 import { readLedger } from '../platform/db/ledger.js';
 import { OperatorError } from '../platform/problems.js';
 import { countBacklog } from '../tracking/due-queries.js';
+import { retentionDays } from '../tracking/retention-queries.js';
 import { retentionOf } from '../tracking/status.js';
 import { adoptCredentials, replan } from '../tracking/tracker-commands.js';
 import { trackerState } from '../tracking/tracker-queries.js';
@@ -100,8 +101,7 @@ export function prepareStore(config, now) {
         // Other machines may hold replies from before these changes.
         const { lastChange } = await readLedger(tx);
         await appendChange(tx, lastChange + 1, { edited: [], read: 'all' });
-        const { oldestReadingAt } = await countBacklog(tx);
-        return { open, retention: await retentionOf(tx, oldestReadingAt) };
+        return { open, retention: retentionOf(await retentionDays(tx), await countBacklog(tx)) };
       }),
     now,
   );

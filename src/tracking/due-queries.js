@@ -106,10 +106,10 @@ export function overdueInTier(db, tier, before) {
 
 /** @param {Queries} db */
 export async function countBacklog(db) {
-  /** @type {{ pending: number, deliveries: number, oldestReadingAt: number | null }[]} */
+  /** @type {{ pending: number, deliveries: number, oldestReadingAt: number | null, purged: number }[]} */
   const [backlog] =
     await db.all(`SELECT (SELECT COUNT(*) FROM videos WHERE left_at IS NULL AND status = 'pending') AS pending,
-      (SELECT COUNT(*) FROM deliveries) AS deliveries, (SELECT MIN(oldest_at) FROM videos) AS "oldestReadingAt"`);
+      (SELECT COUNT(*) FROM deliveries) AS deliveries, MIN(oldest_at) AS "oldestReadingAt", COUNT(purged_from) AS purged FROM videos`);
   return backlog;
 }
 

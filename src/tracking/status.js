@@ -5,7 +5,7 @@ import { remedyOf } from '../youtube/errors.js';
 import { sourceState } from '../youtube/source.js';
 import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
 import { leftFor, usedOf } from './quota.js';
-import { hasDroppedHistory, retentionDays } from './retention-queries.js';
+import { retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
 import { loadTracking } from './tracker-queries.js';
 import { lastingFailures } from './troubles.js';
@@ -16,22 +16,22 @@ import { lastingFailures } from './troubles.js';
 
 /**
  * `firstDropAt` is when the oldest reading that is still kept will go.
- * @param {Queries} db
- * @param {number | null} oldestReadingAt
+ * @param {number} days
+ * @param {{ oldestReadingAt: number | null, purged: number }} history `purged` counts the stored
+ *   videos that have lost readings
  */
-export async function retentionOf(db, oldestReadingAt) {
-  const days = await retentionDays(db);
+export function retentionOf(days, { oldestReadingAt, purged }) {
   return {
     days,
     oldestReadingAt: isoOrNull(oldestReadingAt),
     firstDropAt: isoOrNull(oldestReadingAt === null ? null : oldestReadingAt + days * DAY),
-    dropped: await hasDroppedHistory(db),
+    dropped: purged > 0,
   };
 }
 
 /**
  * For the log.
- * @param {Awaited<ReturnType<typeof retentionOf>>} retention
+ * @param {ReturnType<typeof retentionOf>} retention
  * @param {number} now
  */
 export function retentionInWords({ days, dropped, firstDropAt }, now) {
@@ -67,7 +67,7 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
   );
   const { clock } = await clockState.read(db, 'clock');
   const counts = await countTiers(db);
-  const { pending, deliveries, oldestReadingAt } = await countBacklog(db);
+  const { pending, deliveries, ...history } = await countBacklog(db);
 
   let due = 0;
   let lateMs = 0;
@@ -126,7 +126,7 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       callsToday: meter.videos.spent.watch ?? 0,
       exhausted: leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
     },
-    retention: await retentionOf(db, oldestReadingAt),
+    retention: retentionOf(await retentionDays(db), history),
     backlog: { pending, due, oldestDueSeconds: Math.floor(lateMs / SECOND) },
     webhook: {
       state: !webhooks ? 'off' : receiver?.message ? 'failing' : 'ok',

@@ -2,6 +2,7 @@
 // hashtags, and the label.
 import { isoOrNull } from '../../platform/time.js';
 import { isOpenToAll } from '../../videos/video.js';
+import { MAX_PAIRS } from '../terms.js';
 import { findInDescription } from './descriptions/search.js';
 import { gapsAfter, gapsWithin, showGap } from './gaps.js';
 import { keepUntilOf } from '../windows/windows.js';
@@ -14,7 +15,9 @@ import { keepUntilOf } from '../windows/windows.js';
 
 export const CHECK_STATUSES = /** @type {const} */ (['present', 'missing', 'unknown']);
 const LABEL = 'paidPromotion';
-const MOST_RETIRED = 21;
+
+/** As many as a deal can require at once: its list, and the label. */
+const MOST_RETIRED = MAX_PAIRS + 1;
 
 /**
  * @typedef {object} Check
