@@ -1,7 +1,7 @@
 // Counts the real videos whose deal would be held back or flagged for its views. The folder is as
 // for bench/forecast.js. Between a curve's own readings, the counts lie on a straight line.
 import { fileURLToPath } from 'node:url';
-import { soundFigure, spanToJudge } from '../src/deals/windows/sound-figures.js';
+import { soundFigure } from '../src/deals/windows/sound-figures.js';
 import { DAY, HOUR, MINUTE } from '../src/platform/time.js';
 import { viewsAt } from '../src/videos/milestones.js';
 import { readSets } from './forecast.js';
@@ -29,8 +29,7 @@ function isHeld(curve, closing, every) {
     .reverse();
   const neighbours = { before: earlier.at(-1) ?? null, after: closing };
   const window = { deadline, figure: viewsAt(deadline, neighbours, VIDEO, deadline), video: VIDEO };
-  const points = earlier.filter(({ at }) => at >= Number(spanToJudge(window)?.from));
-  return soundFigure(window, [...points, closing], deadline).basis === 'pending';
+  return soundFigure(window, [...earlier, closing], deadline).basis === 'pending';
 }
 
 /**

@@ -57,7 +57,7 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
     kept.map(({ is }) => is),
   );
 
-  const windows = await replaceWindows(tx, id, changes.filter(changesWindows), now);
+  const windows = await replaceWindows(tx, id, changes.filter(changesWindows), now, standings);
   const lostWindow = new Set(windows.ended.map((window) => window.dealId));
   const drafts = kept.map((change) => {
     const standing = standings.get(change.is.id) ?? null;

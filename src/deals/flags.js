@@ -2,10 +2,10 @@ import { amountInWords } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 import { balanceOf, dueAtOf } from './balance.js';
-import { outcomeOf, videosExpected, viewsAtMostOf } from './outcome.js';
+import { outcomeOf, viewsAtMostOf } from './outcome.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
-import { REASONS, isFit } from './watching/watch.js';
+import { REASONS, isFit, videosAllowed } from './watching/watch.js';
 
 /** @import { Standing } from './standing.js' */
 
@@ -104,7 +104,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       const fallen = percentFallen(deal);
       const sentences = [
         jumped &&
-          `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and had not come back to it a day later.`,
+          `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and later readings did not come back to it.`,
         fallen && `YouTube has since taken away over ${fallen}% of the views that it settled on.`,
       ];
       return sentences.filter(Boolean).join(' ');
@@ -120,10 +120,12 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   extra_video: {
     label: 'Extra video',
     tone: 'bad',
-    cause: ({ watch, sums, terms }) =>
-      watch?.found?.length && Number(sums.paidVideos) > videosExpected(terms) && sums.videos,
-    detail: ({ watch, terms }) =>
-      `It has more than the ${some(videosExpected(terms), 'video')} expected, and ${watch?.found?.slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
+    cause: (deal) =>
+      deal.watch?.found?.length &&
+      Number(deal.sums.paidVideos) > videosAllowed(deal) &&
+      deal.sums.videos,
+    detail: (deal) =>
+      `It has more than the ${some(videosAllowed(deal), 'video')} expected, and ${deal.watch?.found?.slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
   },
   sheet_warning: {
     label: 'Sheet warning',

@@ -1,6 +1,7 @@
 import { bearsOn } from '../deals/windows/windows.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
 import { milestonesOf } from '../videos/milestones.js';
+import { isSharpRise } from '../videos/trend.js';
 
 /** @import { Reading } from '../videos/reading-queries.js' */
 /** @import { Video } from '../videos/video.js' */
@@ -12,7 +13,7 @@ const DAILY_AFTER = 14 * DAY;
 /**
  * The readings that thinning drops: all but the last of each hour, and later of each day. It
  * spares the first, imported ones, the last before an outage, both sides of each of `moments`,
- * and both sides of a fall in views.
+ * and both sides of a fall or a sharp rise in views, so that a glitch still shows as one.
  * @param {Reading[]} readings oldest first
  * @param {number[]} moments milestones and deadlines
  * @param {number} now
@@ -24,10 +25,11 @@ export function thinnedOut(readings, moments, now) {
   counted.forEach((after, index) => {
     const before = counted[index - 1];
     const fell = before && Number(after.views) < Number(before.views);
+    const leapt = before && isSharpRise(Number(before.views), Number(after.views));
     const straddles = moments.some(
       (moment) => (before?.at ?? -Infinity) < moment && moment <= after.at,
     );
-    if (fell || straddles) spared.add(before).add(after);
+    if (fell || leapt || straddles) spared.add(before).add(after);
   });
   return readings
     .filter((reading, index) => {

@@ -87,12 +87,13 @@ const POINTS = `
     WHERE r.video_id = m.video_id AND r.at IN (
       SELECT MAX(n.at) FROM readings n WHERE ${COUNTED} AND n.at BETWEEN m.first_at AND m.last_at
       GROUP BY n.at / ${MINUTE}, n.imported
+      UNION ALL SELECT MAX(n.at) FROM readings n WHERE ${COUNTED} AND n.at < m.first_at
       UNION ALL SELECT MIN(n.at) FROM readings n WHERE ${COUNTED} AND n.at > m.last_at)) AS found
   FROM ${rowsParameter({ place: 'int', videoId: 'text', firstAt: 'int', lastAt: 'int' })} m`;
 
 /**
- * For each span, its readings with known views and the first one after it, oldest first. Of
- * YouTube's it gives at most one a minute.
+ * For each span, its readings with known views and the nearest on each side of it, oldest first.
+ * Of YouTube's it gives at most one a minute.
  * @param {Queries} db
  * @param {{ videoId: string, from: number, to: number }[]} spans
  * @returns {Promise<Point[][]>}

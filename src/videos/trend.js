@@ -17,7 +17,8 @@ const LAST_DAY = DAY + HOUR;
 export const TREND_SPAN = DAY + LAST_DAY;
 
 const EARLIER_FOR_RISES = 6 * HOUR;
-const EARLIER_FOR_FALLS = DAY;
+const EARLIER_FOR_FALLS = 12 * HOUR;
+const EARLIER_FOR_GROSS_FALLS = DAY;
 const STEPS = 24;
 const TOLERATED_SHARE = 0.1;
 const TOLERATED_VIEWS = 1000;
@@ -27,11 +28,12 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 
 /**
  * The counts at even steps, so that a stretch weighs by its length and not by how often it was read.
+ * Growth is spread between two readings, but a fall counts only from the one that showed it.
  * @param {Point[]} points at least two
+ * @param {number} start from the first of them, and before the last
  * @returns {Point[]}
  */
-function atEvenSteps(points) {
-  const start = points[0].at;
+function atEvenSteps(points, start) {
   const length = points[points.length - 1].at - start;
   let next = 1;
   return Array.from({ length: STEPS + 1 }, (_, step) => {
@@ -39,6 +41,7 @@ function atEvenSteps(points) {
     while (points[next].at < at) next += 1;
     const before = points[next - 1];
     const after = points[next];
+    if (after.views < before.views && at < after.at) return { at, views: before.views };
     const share = (at - before.at) / (after.at - before.at);
     return { at, views: before.views + (after.views - before.views) * share };
   });
@@ -57,23 +60,26 @@ function lineBefore(points, moment, startedAt) {
   // A glitch at the moment may have begun a few readings before it.
   const older = own.filter(({ at }) => at < moment - HOUR);
   const usable = older.length > 0 ? older : own;
-  const lastDay = usable.filter(({ at }) => at >= moment - LAST_DAY);
-  const used = lastDay.length > 1 ? lastDay : usable.slice(-2);
+  // The reading before that day counts too, or after an outage its last hours would stand for all of it.
+  const dayStart = moment - LAST_DAY;
+  const inLastDay = usable.filter(({ at }) => at > dayStart).length;
+  const used = usable.slice(-Math.max(2, inLastDay + 1));
   const [first] = used;
   const highest = Math.max(...used.map(({ views }) => views));
 
-  const wasReadLately = own.some(({ at }) => at >= moment - LAST_DAY);
+  const wasReadLately = own.some(({ at }) => at >= dayStart);
   if (!wasReadLately) return { highest, through: first, pace: Infinity };
   if (used.length === 1) {
     // Growth slows with age, so the mean pace since the start is a generous one.
     const age = first.at - (startedAt ?? first.at);
     return { highest, through: first, pace: age > 0 ? first.views / age : Infinity };
   }
-  const steps = atEvenSteps(used);
+  const start = inLastDay > 0 ? Math.max(first.at, dayStart) : first.at;
+  const steps = atEvenSteps(used, start);
   const gains = steps.slice(1).map(({ views }, place) => views - steps[place].views);
-  const pace = (Math.max(0, median(gains)) * STEPS) / (steps[STEPS].at - first.at);
-  const views = median(steps.map(({ at, views }) => views - pace * (at - first.at)));
-  return { highest, through: { at: first.at, views }, pace };
+  const pace = (Math.max(0, median(gains)) * STEPS) / (steps[STEPS].at - start);
+  const views = median(steps.map(({ at, views }) => views - pace * (at - start)));
+  return { highest, through: { at: start, views }, pace };
 }
 
 /** @type {(trend: Trend, at: number) => number} */
@@ -88,8 +94,8 @@ const reachedOn = (trend, at) => Math.min(expectedOn(trend, at), trend.highest);
 
 /**
  * The line of the day before a moment. A glitch that has lasted over half that day has become the
- * line, so where it is double or half that of an earlier day, the earlier one holds.
- * @param {Point[]} points oldest first, from `TREND_SPAN` before the moment
+ * line, so an earlier one holds where the count has since fallen, or doubled.
+ * @param {Point[]} points oldest first, from the last that is over `TREND_SPAN` before the moment
  * @param {number} moment
  * @param {number | null} startedAt the video's
  * @returns {Trend | null} null with no reading of YouTube's own before the moment
@@ -97,9 +103,12 @@ const reachedOn = (trend, at) => Math.min(expectedOn(trend, at), trend.highest);
 export function trendBefore(points, moment, startedAt) {
   const line = lineBefore(points, moment, startedAt);
   if (!line) return null;
+  const level = { at: moment, views: expectedOn(line, moment) };
+  const beforeGrossFall = lineBefore(points, moment - EARLIER_FOR_GROSS_FALLS, startedAt);
+  const reachedEarlier = beforeGrossFall ? reachedOn(beforeGrossFall, moment) : 0;
+  if (reachedEarlier > 2 * level.views) return beforeGrossFall;
   const beforeFall = lineBefore(points, moment - EARLIER_FOR_FALLS, startedAt);
-  const reachedEarlier = beforeFall ? reachedOn(beforeFall, moment) : 0;
-  if (reachedEarlier > 2 * expectedOn(line, moment)) return beforeFall;
+  if (beforeFall && departureFrom(beforeFall, level) === 'dip') return beforeFall;
   const beforeRise = lineBefore(points, moment - EARLIER_FOR_RISES, startedAt);
   const expectedEarlier = beforeRise ? expectedOn(beforeRise, moment) : Infinity;
   // A count that is back where it was before a long dip has not risen.
@@ -121,14 +130,22 @@ export function movedTo({ pace }, point) {
 const tolerance = (views) => Math.max(TOLERATED_VIEWS, TOLERATED_SHARE * views);
 
 /**
+ * Whether a count is so far above another that it could be a spike, or the end of a dip.
+ * @param {number} from
+ * @param {number} to
+ */
+export function isSharpRise(from, to) {
+  return to > from + tolerance(from);
+}
+
+/**
  * How a reading is off the line, if it is.
  * @param {Trend} trend
  * @param {Point} point
  * @returns {'dip' | 'spike' | null}
  */
 export function departureFrom(trend, { at, views }) {
-  const expected = expectedOn(trend, at);
-  if (views > expected + tolerance(expected)) return 'spike';
+  if (isSharpRise(expectedOn(trend, at), views)) return 'spike';
   const reached = reachedOn(trend, at);
   return views < reached - tolerance(reached) ? 'dip' : null;
 }

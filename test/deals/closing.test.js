@@ -23,6 +23,8 @@ const glitch = (views, from, to) => ({
   glitch: { views, from: DEADLINE + from, to: DEADLINE + to },
 });
 const owedBySettlement = async (sim) => (await sim.settlements()).map(({ owed }) => owed);
+const importReading = (sim, at, views, query = '') =>
+  sim.api.post(`/readings${query}`, { readings: [{ video: A, at: iso(at), views }] });
 const statement = async (sim) => (await sim.api.get('/campaigns/c/deals/ada/statement')).body;
 
 for (const views of [0, 301])
@@ -50,6 +52,8 @@ for (const [views, hoursBefore, hoursAfter] of [
   [900_000, 8, 10],
   [900_000, 17, 6],
   [0, 20, 3],
+  [55_000, 14, 1],
+  [85_000, 22, 1],
   [301, 26, 1],
 ])
   t.test(
@@ -150,6 +154,19 @@ t.test('an import while a window is edited counts once that is taken back', asyn
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 2020 });
 });
 
+for (const [name, terms, at, state] of [
+  ['that was settled on', {}, DEADLINE + HOUR, 'settled'],
+  ['that it does not bear on', { guaranteedViews: 104_000 }, day(5), 'unresolved'],
+])
+  t.test(`an import while a window is edited loses no figure ${name}`, async (t) => {
+    const sim = await acrossOutage(t, terms, { after: 110_000 });
+    await sim.runUntil(day(40), 2 * DAY);
+    await sim.edit({ windowDays: 5 }, '?force=true');
+    t.equal((await importReading(sim, at, 115_000, AMEND)).body.imported, 1);
+    await sim.edit({}, '?force=true');
+    t.hasStrict(await sim.deal(), { state, evidence: [{ views: 105_000 }] });
+  });
+
 t.test('a held video keeps its deal open, and a make-good’s outage no price', async (t) => {
   const terms = { ...TERMS, videos: [A, B], makeGoods: [B] };
   const videos = { [B]: glitch(0, 0, 5 * HOUR) };
@@ -198,6 +215,57 @@ t.test('an imported reading that agrees with a doubtful one bears it out', async
   const at = iso(DEADLINE + 20 * HOUR);
   await sim.api.post('/readings', { readings: [{ video: A, at, views: 200_000 }] });
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 4000 });
+});
+
+t.test('an imported reading that is back on the line ends a doubt', async (t) => {
+  const sim = await startClosing(t, glitch(112_000, 0, 3 * HOUR));
+  await sim.runUntil(DEADLINE + 2 * HOUR, HOUR);
+  await importReading(sim, DEADLINE + 90 * MINUTE, 101_000);
+  t.has(await sim.deal(), { state: 'settled', owed: 2001.06, flags: { length: 0 } });
+});
+
+t.test('an imported reading at the deadline is given, even near a doubtful one', async (t) => {
+  const sim = await startClosing(t, glitch(200_000, 0, 9 * DAY));
+  await sim.runUntil(DEADLINE + 10 * MINUTE);
+  await importReading(sim, DEADLINE + MINUTE, 195_000);
+  t.has(await sim.deal(), { state: 'settled', owed: 3900, flags: { length: 0 } });
+});
+
+t.test('a spike that a mistaken import bore out is left out once that is removed', async (t) => {
+  const sim = await startClosing(t, glitch(900_000, 0, 3 * HOUR));
+  await sim.runUntil(DEADLINE + 2 * HOUR, HOUR);
+  await importReading(sim, DEADLINE + 90 * MINUTE, 900_000);
+  await sim.runUntil(day(4), HOUR);
+  await sim.api.delete(`/videos/${A}/readings${AMEND}&at=${iso(DEADLINE + 90 * MINUTE)}`);
+  t.same([await owedBySettlement(sim), await sim.flags()], [[18_000, 2000], []]);
+});
+
+for (const hoursOff of [24, 60])
+  testOnEachDatabase(`a dip after ${hoursOff} hours off is left out`, async (t, database) => {
+    const videos = { [A]: { views: 100_000, ...glitch(85_000, -3 * HOUR, HOUR) } };
+    const sim = await startCampaign(t, { database, deals: [TERMS], videos });
+    await sim.runUntil(DEADLINE - (hoursOff + 2) * HOUR, 2 * HOUR);
+    await sim.runUntil(DEADLINE - 2 * HOUR);
+    await sim.runUntil(DEADLINE + 3 * HOUR, 30 * MINUTE);
+    t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
+  });
+
+t.test('a fall from before the last day holds nothing up', async (t) => {
+  const sim = await startClosing(t, glitch(85_000, -30 * HOUR, 9 * DAY));
+  t.same([await owedBySettlement(sim), await sim.flags()], [[1700], []]);
+});
+
+t.test('a spike is still left out when its history has been thinned', async (t) => {
+  // The spike spans midnight, whose reading is the one that thinning keeps of that day.
+  const publishedAt = day(0) - 10 * HOUR;
+  const deadline = publishedAt + 3 * DAY;
+  const spike = { views: 150_000, from: deadline - 3 * HOUR, to: deadline + 3 * HOUR };
+  const videos = { [A]: { publishedAt, views: 100_000, glitch: spike } };
+  const sim = await startCampaign(t, { deals: [{ ...TERMS, windowDays: 30 }], videos });
+  await sim.runUntil(deadline + DAY, HOUR);
+  await sim.runUntil(day(21), DAY);
+  await sim.edit({ windowDays: 3 });
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 2000 });
 });
 
 t.test('a deal that is entered afterwards is judged by the same readings', async (t) => {

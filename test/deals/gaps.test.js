@@ -116,6 +116,33 @@ t.test('nor does taking a requirement out and putting it back', async (t) => {
   t.same(await sim.flags(), ['breached']);
 });
 
+t.test('a breach follows a requirement that is only spelt another way', async (t) => {
+  const sim = await startChecked(t, { mustContain: [LINK, 'ADA20'] });
+  await sim.on(2, { description: '' });
+  await sim.on(7, { description: `${LINK} ADA20` });
+  for (const [mustContain, flags] of [
+    [[`${LINK}/`], ['breached']],
+    [['www.kettle.example/ada'], ['breached']],
+    [['ada20'], ['breached']],
+    [[`${LINK}-2`, 'ADA'], []],
+  ]) {
+    await sim.edit({ mustContain });
+    t.same(await sim.flags(), flags, mustContain.join());
+  }
+});
+
+t.test('a gap does not grow while its requirement is taken out', async (t) => {
+  const sim = await startChecked(t);
+  await sim.on(2, { description: '' });
+  await sim.run(2.5);
+  await sim.edit({ mustContain: [] });
+  await sim.on(3, { description: LINK });
+  await sim.run(8);
+  await sim.edit({});
+  await sim.run(9);
+  t.same([await sim.flags(), (await sim.deal()).checks[0].gaps], [[], [gap(2, 2.5, 0)]]);
+});
+
 t.test('a breach that was set aside comes back once, when it is over', async (t) => {
   const sim = await startChecked(t);
   await sim.on(1, { state: 'unlisted' });

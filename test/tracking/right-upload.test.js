@@ -4,7 +4,7 @@ import { DAY, HOUR, iso } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START } from '../support/simulation.js';
-import { A, B, C, CHANNEL, LINK, ROUND, ada, startWatching } from './watching-support.js';
+import { A, B, C, CHANNEL, D, LINK, ROUND, ada, startWatching } from './watching-support.js';
 
 const SHORT = { seconds: 40, shape: 'upright' };
 const byViews = { ...ada, fee: undefined, cpm: 20, windowDays: 3 };
@@ -259,6 +259,42 @@ for (const [cause, stop, mend, flags] of [
     t.same([await sim.suggested(), await sim.flags()], [[B], ['upload_suggested']]);
     t.equal((await sim.api.get('/status')).body.watching.channels, 0);
   });
+
+t.test('a link that is added just before the close is seen by the last look', async (t) => {
+  const sim = await startWatching(t, [byViews]);
+  sim.upload(A, LINK, { views: 900_000 });
+  await sim.pass(2.5 * DAY, 6 * HOUR);
+  sim.upload(B, 'Link to come');
+  await sim.pass(HOUR, ROUND);
+  sim.youtube.setVideo(B, { description: LINK });
+  await sim.runUntil(START + 3 * DAY, HOUR);
+  await sim.pass(ROUND);
+  t.same([(await sim.deal()).state, await sim.suggested()], ['settled', [B]]);
+  t.equal((await sim.api.get('/status')).body.watching.channels, 0);
+});
+
+t.test('a deal that owes nothing gets its last look too, after a short failure', async (t) => {
+  const sim = await startWatching(t, [{ ...byViews, cpm: 0 }]);
+  sim.upload(A, LINK);
+  await sim.runUntil(START + 3 * DAY - 2 * HOUR, 6 * HOUR);
+  sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' });
+  sim.upload(B, LINK);
+  await sim.pass(3 * HOUR, HOUR);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 0 });
+  sim.youtube.setFault(null);
+  await sim.pass(2 * HOUR, HOUR);
+  t.same(await sim.suggested(), [B]);
+});
+
+t.test('a swap among entered videos is not one too many, but a further one is', async (t) => {
+  const sim = await startWatching(t, [{ ...byViews, videos: [A, B] }]);
+  for (const video of [A, B, C, D]) sim.upload(video, LINK);
+  await sim.pass(HOUR, ROUND);
+  await accept(sim, C, `?replace=${B}`);
+  t.same(await sim.flags(), ['upload_suggested']);
+  await accept(sim, D);
+  t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: 'the 2 videos expected' }]);
+});
 
 t.test('the deal of an archived campaign says that it is not watched', async (t) => {
   const sim = await startWatching(t);

@@ -41,19 +41,41 @@ const UNKNOWN = /** @type {const} */ ({
 });
 
 /**
- * A check for each requirement of the terms. Stored verdicts stand. One that has gaps and is no
- * longer required is `retired`, for when the edit is taken back.
+ * Whether two requirements differ only in ways that no description is judged by.
+ * @param {string} one
+ * @param {string} other
+ */
+function meanTheSame(one, other) {
+  if (one === LABEL || other === LABEL) return false;
+  return [findInDescription(one, other), findInDescription(other, one)].every(
+    ({ status }) => status === 'present',
+  );
+}
+
+/**
+ * A check for each requirement of the terms. Stored verdicts stand, and gaps follow a requirement
+ * that is spelt another way. One that has gaps and is no longer required is `retired`, for when the
+ * edit is taken back. Its open gap ends there, since nothing looks for it meanwhile.
  * @param {WholeTerms} terms
  * @param {Pick<WindowRow, 'checks' | 'retired'>} stored
  * @returns {Pick<WindowRow, 'checks' | 'retired'>}
  */
 export function checksFor({ mustContain = [], paidPromotion }, stored) {
   const known = [...(stored.retired ?? []), ...(stored.checks ?? [])];
-  const checks = [...mustContain, ...(paidPromotion ? [LABEL] : [])].map(
+  const onRecord = known.filter((check) => check.gaps?.length);
+  const requirements = [...mustContain, ...(paidPromotion ? [LABEL] : [])];
+  const kept = requirements.map(
     (requirement) =>
-      known.find((check) => check.requirement === requirement) ?? { requirement, ...UNKNOWN },
+      known.find((check) => check.requirement === requirement) ??
+      onRecord.find((check) => meanTheSame(check.requirement, requirement)),
   );
-  const retired = known.filter((check) => check.gaps?.length && !checks.includes(check));
+  const checks = requirements.map((requirement, place) => {
+    const check = kept[place];
+    return check ? { ...check, requirement } : { requirement, ...UNKNOWN };
+  });
+  const retired = onRecord
+    .filter((check) => !kept.includes(check))
+    .map((check) => ({ ...check, gaps: check.gaps?.map((gap) => ({ ...gap, isOpen: false })) }));
   return {
     checks: checks.length > 0 ? checks : null,
     retired: retired.length > 0 ? retired.slice(-MOST_RETIRED) : null,

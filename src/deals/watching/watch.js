@@ -1,16 +1,13 @@
 // A deal's watch on its channel, and its wait for its videos.
-import { DAY, HOUR, endOfDate } from '../../platform/time.js';
+import { endOfDate } from '../../platform/time.js';
 import { channelKey } from '../../videos/channel-names.js';
-import { videosAwaited } from '../outcome.js';
+import { videosAwaited, videosExpected } from '../outcome.js';
 
 /** @import { Upload } from '../../youtube/channel-replies.js' */
 /** @import { Format } from '../../youtube/reply.js' */
 /** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
-
-/** Uploads are read daily, so a longer time without a look means that the watch was held up. */
-const LONGEST_UNSEEN = DAY + HOUR;
 
 /** Why an upload is only suggested, with the words for that. */
 export const REASONS = {
@@ -36,6 +33,7 @@ export const REASONS = {
  * @property {number} [since] when it first had one, so that mending a name loses no upload
  * @property {string[]} passed the videos that were dismissed or taken out, and are never offered again
  * @property {string[]} [found] the videos that joined it by themselves, or as accepted suggestions
+ * @property {number} [entered] how many paid videos it had before any of those
  * @property {string[]} [contested] the uploads that have fitted another deal too. They are for a
  *   person to place, even once that deal is complete
  * @property {Suggestion[]} suggestions newest first
@@ -51,6 +49,14 @@ export const REASONS = {
  */
 export function seeksVideo(deal) {
   return videosAwaited(deal) > 0 || Boolean(deal.sums.gone);
+}
+
+/**
+ * How many paid videos it may have, once any has come from its channel's uploads.
+ * @param {Watched} deal
+ */
+export function videosAllowed({ terms, watch }) {
+  return Math.max(videosExpected(terms), watch?.entered ?? 0);
 }
 
 /**
@@ -70,15 +76,15 @@ export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) 
 }
 
 /**
- * The key of its channel. That is watched until its windows close, and for one more look if the
- * last days before that went unseen and it is not paid yet.
+ * The key of its channel. That is watched until its uploads have been read once after its windows
+ * closed, since no earlier look can have seen them all. Payment ends the wait for that look.
  * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
  */
 export function watchedChannel(deal) {
   const { channel, lookedAt = Infinity } = deal.watch ?? {};
   const until = uploadsCountUntil(deal);
-  const isPaid = deal.payments >= (deal.outcome.owed ?? Infinity);
-  const needsLastLook = lookedAt + LONGEST_UNSEEN < until && !isPaid;
+  const isPaid = deal.payments > 0 && deal.payments >= (deal.outcome.owed ?? Infinity);
+  const needsLastLook = lookedAt < until && !isPaid;
   return channel && (until === Infinity || needsLastLook) ? channel : null;
 }
 
@@ -106,6 +112,7 @@ export function uploadsCountFrom({ terms, watch }) {
 export function watchNow(deal, now) {
   const { terms, watch } = deal;
   const channel = terms.channel && channelKey(terms.channel);
+  const entered = watch?.found?.length ? watch.entered : deal.sums.paidVideos;
   if (channel !== watch?.channel) {
     const since = watch?.channel ? watch.since : now;
     return {
@@ -113,6 +120,7 @@ export function watchNow(deal, now) {
       ...watch,
       channel,
       since,
+      entered,
       lookedAt: now,
       suggestions: [],
       fault: undefined,
@@ -120,7 +128,7 @@ export function watchNow(deal, now) {
   }
   if (!watch) return undefined;
   const suggestions = seeksVideo(deal) ? watch.suggestions : watch.suggestions.filter(isFit);
-  return { ...watch, suggestions, fault: watchedChannel(deal) ? watch.fault : undefined };
+  return { ...watch, entered, suggestions, fault: watchedChannel(deal) ? watch.fault : undefined };
 }
 
 /**
@@ -152,5 +160,6 @@ export function searchOf(deal) {
     deal.terms.mustContain,
     videosAwaited(deal),
     deal.sums.goneMark,
+    uploadsCountUntil(deal) === Infinity,
   ]);
 }

@@ -19,6 +19,7 @@ import {
 /** @import { Video } from '../../videos/video.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
 /** @import { WholeTerms } from '../terms.js' */
+/** @import { ViewWindow } from './windows.js' */
 
 /**
  * @typedef {object} Advancing
@@ -47,27 +48,53 @@ export async function advanceWindows(db, items, now) {
     video: videoAsCounted(video),
   }));
   const due = windows.flatMap((window, index) => {
-    const { video, corrected, isSettled = false } = items[index];
-    const isDue = window.figure
-      ? corrected && takesCorrections(window.figure, isSettled)
-      : (window.deadline ?? Infinity) <= now;
+    const { video, corrected, isSettled } = items[index];
+    const { deadline, figure } = window;
+    const isDue = figure
+      ? corrected && takesCorrections({ deadline: Number(deadline), figure, isSettled }, corrected)
+      : (deadline ?? Infinity) <= now;
     return isDue ? { window, video, corrected } : [];
   });
   if (due.length > 0) await closeWindows(db, due, now);
+  await correctEarlierFigures(db, windows, items, now);
   await forecastWindows(db, windows, items);
   return windows;
 }
 
 /**
+ * The figures that are kept of earlier deadlines follow an import as the present one does.
  * @param {Queries} db
- * @param {{ window: WindowRow, video: Video, corrected?: Set<number> }[]} due their windows are changed
+ * @param {WindowRow[]} windows are changed
+ * @param {Advancing[]} items in the same order
+ * @param {number} now
+ */
+async function correctEarlierFigures(db, windows, items, now) {
+  const due = windows.flatMap((owner, index) => {
+    const { video, corrected } = items[index];
+    if (!corrected || !owner.earlier) return [];
+    return owner.earlier
+      .filter((kept) => takesCorrections(kept, corrected))
+      .map((kept) => ({ owner, kept, video, corrected, window: { ...kept, held: null } }));
+  });
+  if (due.length === 0) return;
+  await closeWindows(db, due, now);
+  for (const { owner, kept, window } of due) {
+    const others = owner.earlier?.filter((one) => one !== kept) ?? [];
+    if (window.figure?.views != null) others.push({ ...kept, figure: window.figure });
+    owner.earlier = others.length > 0 ? others : null;
+  }
+}
+
+/**
+ * @param {Queries} db
+ * @param {{ window: ViewWindow, video: Video, corrected?: Set<number> }[]} due their windows are changed
  * @param {number} now
  */
 async function closeWindows(db, due, now) {
   const confirmed = await confirmedNow(db, now);
   const neighbours = await loadNeighbours(
     db,
-    due.map(({ window }) => ({ videoId: window.videoId, moment: Number(window.deadline) })),
+    due.map(({ window, video }) => ({ videoId: video.id, moment: Number(window.deadline) })),
   );
   const toJudge = due.flatMap(({ window, video, corrected = new Set() }, place) => {
     const deadline = Number(window.deadline);

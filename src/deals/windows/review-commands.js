@@ -10,7 +10,6 @@ import { sumsOfPart } from './deal-sums.js';
 import { keyOfDeal } from '../deal.js';
 import { saveStandings } from '../standing-commands.js';
 import { standingTable } from '../standing-queries.js';
-import { uncorrected } from './windows.js';
 
 /** @import { Transaction } from '../../platform/db/commit.js' */
 /** @import { Video } from '../../videos/video.js' */
@@ -126,7 +125,6 @@ export async function reviewDealsOf(
         Object.assign(window, keptAfterReading(was, { terms, video, content, at: occasion.now }));
       }
       const times = corrected?.get(video.id);
-      if (times) window.earlier = uncorrected(was.earlier, times);
       return { window, terms, video, corrected: times, isSettled: outcome.state === 'settled' };
     });
     return advanceWindows(tx, items, occasion.now);

@@ -1,7 +1,7 @@
 // No window closes on a reading of YouTube's that is far off the line of the day before. The next
 // day's readings show whether that was a glitch.
 import { DAY, HOUR } from '../../platform/time.js';
-import { LONGEST_GAP, MEASURED_WITHIN, noFigure, viewsAt } from '../../videos/milestones.js';
+import { MEASURED_WITHIN, noFigure, viewsAt } from '../../videos/milestones.js';
 import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/trend.js';
 
 /** @import { Figure, Point } from '../../videos/milestones.js' */
@@ -36,8 +36,7 @@ export function spanToJudge({ deadline, figure: { views, basis, before, after } 
   const last = /** @type {Point} */ (basis === 'lastSeen' ? before : after);
   if (last.imported && (basis !== 'interpolated' || before?.imported)) return null;
   if (basis === 'lastSeen') return { from: last.at - TREND_SPAN, to: last.at };
-  const from = Math.min(deadline - TREND_SPAN, before?.at ?? Infinity);
-  return { from: Math.max(from, deadline - LONGEST_GAP), to: doubtedUntil(last.at) };
+  return { from: deadline - TREND_SPAN, to: doubtedUntil(last.at) };
 }
 
 /** @type {(points: Point[], moment: number, trend: Trend) => Point | null} */
@@ -81,8 +80,9 @@ function firstBack(later, reading, trend) {
   /** @type {Point | undefined} */
   let first;
   for (const point of later) {
-    if (point.imported) return first;
-    first = isBack(point, reading, trend) ? (first ?? point) : undefined;
+    const hasReturned = isBack(point, reading, trend);
+    if (point.imported) return first ?? (hasReturned ? point : undefined);
+    first = hasReturned ? (first ?? point) : undefined;
     if (first && (point.at - first.at >= BACK_FOR || point.at >= doubtedUntil(reading.at)))
       return first;
   }
@@ -91,7 +91,7 @@ function firstBack(later, reading, trend) {
 /**
  * The figure that holds. While the closing reading is in doubt, it is `pending`.
  * @param {Closing} closing
- * @param {Point[]} points those in `spanToJudge`, and the first after it, oldest first
+ * @param {Point[]} points those in `spanToJudge`, and the nearest on each side, oldest first
  * @param {number} now
  * @returns {Figure}
  */
@@ -131,5 +131,7 @@ export function soundFigure(closing, points, now) {
   const hasStayed = since === null || since === departure;
   const isGiven = witness.imported && (!hasStayed || witness.at - deadline <= MEASURED_WITHIN);
   if (isGiven) return without(witness, reading);
-  return { ...(hasStayed ? figure : without(witness, reading)), jumped: true };
+  if (!hasStayed) return { ...without(witness, reading), jumped: true };
+  // Where an import has borne it out, it is judged again if that is corrected.
+  return { ...figure, jumped: true, ...(witness.imported && { imported: true }) };
 }

@@ -23,6 +23,7 @@ import { deadlineOf, movedWindow, sameWindowTerms, startTimeOf } from './windows
 /** @import { DealChange } from '../deal-changes.js' */
 /** @import { DealRow, WindowRow } from '../deal-queries.js' */
 /** @import { Occasion } from '../settlement.js' */
+/** @import { Standing } from '../standing.js' */
 /** @import { Terms } from '../terms.js' */
 
 const NO_WINDOW = {
@@ -42,10 +43,11 @@ const NO_WINDOW = {
  * @param {string} collectionId
  * @param {DealChange[]} changes
  * @param {number} now no window closes after it
+ * @param {Map<string, Standing>} [standings] of those deals, before the changes
  * @returns the windows `before`, those of them that have `ended`, the new ones `byDeal`, and as
  *   `lostFigures` the videos whose figure has gone and could not be had again
  */
-export async function replaceWindows(tx, collectionId, changes, now) {
+export async function replaceWindows(tx, collectionId, changes, now, standings) {
   const oldRows = changes.flatMap(({ was }) => was ?? []);
   const newRows = changes.flatMap(({ is }) => is ?? []);
   const before = await windowsOfDeals(tx, oldRows);
@@ -66,7 +68,8 @@ export async function replaceWindows(tx, collectionId, changes, now) {
   });
   await windowTable.remove(tx, ended);
 
-  const after = await makeWindows(tx, collectionId, newRows, { before, ended, videos, now });
+  const facts = { before, ended, videos, now, standings };
+  const after = await makeWindows(tx, collectionId, newRows, facts);
   const grouped = groupBy(after, (window) => window.dealId);
   return {
     before,
@@ -80,9 +83,9 @@ export async function replaceWindows(tx, collectionId, changes, now) {
  * @param {Queries} tx
  * @param {string} collectionId
  * @param {DealRow[]} deals
- * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, now: number }} facts
+ * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, now: number, standings?: Map<string, Standing> }} facts
  */
-async function makeWindows(tx, collectionId, deals, { before, ended, videos, now }) {
+async function makeWindows(tx, collectionId, deals, { before, ended, videos, now, standings }) {
   const previous = new Map(before.map((window) => [window.videoId, window]));
   const stored = new Map(previous);
   for (const { videoId } of ended) stored.delete(videoId);
@@ -97,8 +100,9 @@ async function makeWindows(tx, collectionId, deals, { before, ended, videos, now
       const video = storedVideo(videos, videoId);
       const startsAt = startTimeOf(terms, videoId);
       const was = previous.get(videoId) ?? NO_WINDOW;
+      const wasSettled = 'dealId' in was && standings?.get(was.dealId)?.outcome.state === 'settled';
       const { deadline, figure, held, earlier } =
-        stored.get(videoId) ?? movedWindow(was, deadlineOf(terms, startsAt, video));
+        stored.get(videoId) ?? movedWindow(was, deadlineOf(terms, startsAt, video), wasSettled);
       const free = Number(makeGoods.has(videoId));
       const priced = Number(!free && paysForVideos(terms));
       const window = {

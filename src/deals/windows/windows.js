@@ -14,7 +14,7 @@ import { DEFAULT_WINDOW_DAYS } from '../terms.js';
  * @property {Figure | null} held the pending figure, while its closing reading is in doubt
  */
 
-/** @typedef {{ deadline: number, figure: Figure }} ClosedWindow */
+/** @typedef {{ deadline: number, figure: Figure, isSettled?: boolean }} ClosedWindow */
 
 const MOST_EARLIER = 10;
 
@@ -101,28 +101,16 @@ export function windowNow(stored, deadline) {
  * readings may be gone by the time that the edit is taken back.
  * @param {ViewWindow & { earlier: ClosedWindow[] | null }} stored
  * @param {number | null} deadline
+ * @param {boolean} isSettled whether its deal was, before the edit
  * @returns {ViewWindow & { earlier: ClosedWindow[] | null }}
  */
-export function movedWindow(stored, deadline) {
+export function movedWindow(stored, deadline, isSettled) {
   const known = [...(stored.earlier ?? [])];
   if (stored.figure?.views != null)
-    known.push({ deadline: Number(stored.deadline), figure: stored.figure });
+    known.push({ deadline: Number(stored.deadline), figure: stored.figure, isSettled });
   const figure = known.find((window) => window.deadline === deadline)?.figure ?? null;
   const earlier = known.filter((window) => window.deadline !== deadline).slice(-MOST_EARLIER);
   return { deadline, figure, held: null, earlier: earlier.length > 0 ? earlier : null };
-}
-
-/**
- * Those of a window's earlier figures that no imported or removed reading puts in doubt.
- * @param {ClosedWindow[] | null} earlier
- * @param {Set<number>} corrected the times of those readings
- */
-export function uncorrected(earlier, corrected) {
-  const kept = earlier?.filter(
-    ({ deadline, figure }) =>
-      !takesCorrections(figure, false) || ![...corrected].some((at) => bearsOn(at, deadline)),
-  );
-  return kept?.length ? kept : null;
 }
 
 /**
@@ -145,12 +133,17 @@ export function closingFigure(deadline, neighbours, video, now) {
 
 /**
  * Whether a closed window is worked out again when readings are imported or removed. A figure from
- * YouTube's readings alone stands, unless it is an estimate that its deal has not settled on.
- * @param {Figure} figure
- * @param {boolean} isSettled
+ * YouTube's readings alone stands, unless it is an estimate that its deal has not settled on, and
+ * they are near its deadline.
+ * @param {ClosedWindow} window
+ * @param {Set<number>} corrected the times of those readings
  */
-export function takesCorrections({ views, basis, imported }, isSettled) {
-  return views === null || imported === true || (basis === 'interpolated' && !isSettled);
+export function takesCorrections({ deadline, figure, isSettled }, corrected) {
+  const { views, basis, imported } = figure;
+  if (views === null || imported) return true;
+  return (
+    basis === 'interpolated' && !isSettled && [...corrected].some((at) => bearsOn(at, deadline))
+  );
 }
 
 /**
