@@ -62,7 +62,7 @@ t.test('a re-upload takes the place of a settled deal’s dead copy', needsChrom
   await assertAccessible();
   t.match(await page.locator('#uploads').innerText(), /Second copy[^]*Teaser Short/);
   await press(page, /Use Second copy in place of .First copy/);
-  t.match(await page.locator('#confirm').innerText(), 'settled at 40.00 USD');
+  t.match(await page.getByRole('dialog').innerText(), 'settled at 40.00 USD');
   await submit('Go ahead');
   await submit('Dismiss Teaser');
   await sim.pass(DAY, 3 * HOUR);
