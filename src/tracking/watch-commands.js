@@ -5,7 +5,12 @@ import { videosAwaited } from '../deals/outcome.js';
 import { placeUploads } from '../deals/watching/placing.js';
 import { saveStandings } from '../deals/standing-commands.js';
 import { dealsWatching } from '../deals/standing-queries.js';
-import { isFit, uploadsCountFrom } from '../deals/watching/watch.js';
+import {
+  LAST_LOOK_WITHIN,
+  isFit,
+  uploadsCountFrom,
+  uploadsCountUntil,
+} from '../deals/watching/watch.js';
 import { appendEvents } from '../events/event-commands.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
@@ -55,7 +60,9 @@ async function changeChannels(tx, before, change, now) {
     deals.map((deal) => {
       const fault = faults.get(String(deal.watch?.channel));
       // No last look is owed to a channel that does not exist.
-      return { deal, watch: fault === NOT_FOUND ? { fault, lookedAt: undefined } : { fault } };
+      if (fault === NOT_FOUND) return { deal, watch: { fault, lookedAt: undefined } };
+      const isTooLate = fault !== undefined && now > uploadsCountUntil(deal) + LAST_LOOK_WITHIN;
+      return { deal, watch: { fault, givenUp: isTooLate || undefined } };
     }),
     now,
   );

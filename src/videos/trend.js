@@ -28,10 +28,11 @@ const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 
 
 /**
  * The counts at even steps, so that a stretch weighs by its length and not by how often it was read.
- * Growth is spread between two readings, but a fall counts only from the one that showed it.
+ * Growth is spread between two readings. A fall counts only from the one that showed it, and until
+ * then the count is `stale`.
  * @param {Point[]} points at least two
  * @param {number} start from the first of them, and before the last
- * @returns {Point[]}
+ * @returns {(Point & { stale?: true })[]}
  */
 function atEvenSteps(points, start) {
   const length = points[points.length - 1].at - start;
@@ -41,7 +42,8 @@ function atEvenSteps(points, start) {
     while (points[next].at < at) next += 1;
     const before = points[next - 1];
     const after = points[next];
-    if (after.views < before.views && at < after.at) return { at, views: before.views };
+    if (after.views < before.views && at < after.at)
+      return { at, views: before.views, stale: true };
     const share = (at - before.at) / (after.at - before.at);
     return { at, views: before.views + (after.views - before.views) * share };
   });
@@ -76,8 +78,12 @@ function lineBefore(points, moment, startedAt) {
   }
   const start = inLastDay > 0 ? Math.max(first.at, dayStart) : first.at;
   const steps = atEvenSteps(used, start);
-  const gains = steps.slice(1).map(({ views }, place) => views - steps[place].views);
-  const pace = (Math.max(0, median(gains)) * STEPS) / (steps[STEPS].at - start);
+  const gains = steps
+    .slice(1)
+    .flatMap(({ views, stale }, place) =>
+      stale || steps[place].stale ? [] : views - steps[place].views,
+    );
+  const pace = (Math.max(0, median(gains) ?? 0) * STEPS) / (steps[STEPS].at - start);
   const views = median(steps.map(({ at, views }) => views - pace * (at - start)));
   return { highest, through: { at: start, views }, pace };
 }

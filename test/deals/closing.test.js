@@ -250,6 +250,33 @@ for (const hoursOff of [24, 60])
     t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
   });
 
+for (const [when, hoursBefore, offFrom] of [
+  ['six hours before', 6, 0],
+  ['sixteen hours before', 16, 0],
+  ['during an outage', 10, 26],
+])
+  t.test(`growth after a real fall ${when} is not the end of a dip`, async (t) => {
+    const sim = await startCampaign(t, { deals: [TERMS], videos: { [A]: { views: 100_000 } } });
+    await sim.runUntil(DEADLINE - (offFrom || hoursBefore + 1) * HOUR, 3 * HOUR);
+    sim.youtube.setVideo(A, { views: 85_000 });
+    if (offFrom) await sim.runUntil(DEADLINE - 2 * HOUR);
+    await sim.runUntil(DEADLINE, HOUR);
+    for (let hours = 2; hours <= 26; hours += 2) {
+      sim.youtube.setVideo(A, { views: 85_000 + 1000 * hours });
+      await sim.runUntil(DEADLINE + hours * HOUR);
+    }
+    t.same([await owedBySettlement(sim), await sim.flags()], [[1700], ['views_jumped']]);
+  });
+
+t.test('a jump keeps its flag through an import, after its readings have gone', async (t) => {
+  const sim = await startClosing(t, glitch(900_000, 0, 99 * DAY));
+  await sim.runUntil(DEADLINE + 2 * HOUR, HOUR);
+  await importReading(sim, DEADLINE + 90 * MINUTE, 900_000);
+  await sim.runUntil(day(36), 2 * DAY);
+  await importReading(sim, day(20) + MINUTE, 900_000);
+  t.ok((await sim.flags()).includes('views_jumped'));
+});
+
 t.test('a fall from before the last day holds nothing up', async (t) => {
   const sim = await startClosing(t, glitch(85_000, -30 * HOUR, 9 * DAY));
   t.same([await owedBySettlement(sim), await sim.flags()], [[1700], []]);

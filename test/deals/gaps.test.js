@@ -143,6 +143,16 @@ t.test('a gap does not grow while its requirement is taken out', async (t) => {
   t.same([await sim.flags(), (await sim.deal()).checks[0].gaps], [[], [gap(2, 2.5, 0)]]);
 });
 
+t.test('a gap goes on if its requirement is put back and still missing', async (t) => {
+  const sim = await startChecked(t);
+  await sim.on(2, { description: '' });
+  await sim.edit({ mustContain: [] });
+  await sim.on(3, { views: 30_000 });
+  await sim.edit({});
+  await sim.run(4);
+  t.strictSame((await sim.deal()).checks[0].gaps, [gap(2, null, 20_000)]);
+});
+
 t.test('a breach that was set aside comes back once, when it is over', async (t) => {
   const sim = await startChecked(t);
   await sim.on(1, { state: 'unlisted' });

@@ -296,6 +296,31 @@ t.test('a swap among entered videos is not one too many, but a further one is', 
   t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: 'the 2 videos expected' }]);
 });
 
+t.test('a deal that has shrunk may not grow again unflagged', async (t) => {
+  const sim = await startWatching(t, [{ ...byViews, videos: [A, B] }]);
+  for (const video of [A, B, C, D]) sim.upload(video, LINK);
+  await sim.pass(HOUR, ROUND);
+  await accept(sim, C, `?replace=${B}`);
+  await sim.api.patch('/collections/c/deals/ada', { videos: [C] });
+  await accept(sim, D);
+  t.same(await sim.flags(), ['extra_video']);
+});
+
+t.test('a last look that always fails is given up, and its flag stays', async (t) => {
+  const sim = await startWatching(t, [{ ...byViews, cpm: 0 }]);
+  sim.upload(A, LINK);
+  await sim.pass(HOUR, ROUND);
+  sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' });
+  for (const [days, channels] of [
+    [32, 1],
+    [4, 0],
+  ]) {
+    await sim.pass(days * DAY);
+    const { watching } = (await sim.api.get('/status')).body;
+    t.same([await sim.flags(), watching.channels], [['channel_unknown'], channels]);
+  }
+});
+
 t.test('the deal of an archived campaign says that it is not watched', async (t) => {
   const sim = await startWatching(t);
   t.match(await statement(sim), 'is watched. A video is awaited');

@@ -4,7 +4,7 @@ import { isoOrNull } from '../../platform/time.js';
 import { isOpenToAll } from '../../videos/video.js';
 import { MAX_PAIRS } from '../terms.js';
 import { findInDescription } from './descriptions/search.js';
-import { gapsAfter, gapsWithin, showGap } from './gaps.js';
+import { gapsAfter, gapsWithin, paused, showGap } from './gaps.js';
 import { keepUntilOf } from '../windows/windows.js';
 
 /** @import { Video } from '../../videos/video.js' */
@@ -55,7 +55,7 @@ function meanTheSame(one, other) {
 /**
  * A check for each requirement of the terms. Stored verdicts stand, and gaps follow a requirement
  * that is spelt another way. One that has gaps and is no longer required is `retired`, for when the
- * edit is taken back. Its open gap ends there, since nothing looks for it meanwhile.
+ * edit is taken back.
  * @param {WholeTerms} terms
  * @param {Pick<WindowRow, 'checks' | 'retired'>} stored
  * @returns {Pick<WindowRow, 'checks' | 'retired'>}
@@ -75,7 +75,7 @@ export function checksFor({ mustContain = [], paidPromotion }, stored) {
   });
   const retired = onRecord
     .filter((check) => !kept.includes(check))
-    .map((check) => ({ ...check, gaps: check.gaps?.map((gap) => ({ ...gap, isOpen: false })) }));
+    .map((check) => ({ ...check, gaps: paused(check.gaps ?? []) }));
   return {
     checks: checks.length > 0 ? checks : null,
     retired: retired.length > 0 ? retired.slice(-MOST_RETIRED) : null,

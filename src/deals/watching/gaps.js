@@ -10,6 +10,7 @@ import { MEASURED_WITHIN } from '../../videos/milestones.js';
  * @property {number} from
  * @property {number} to so far, while it is open
  * @property {boolean} isOpen
+ * @property {true} [isPaused] whether nothing has looked for its end since `to`
  * @property {number | null} viewsFrom the video's count at each end
  * @property {number | null} viewsTo
  */
@@ -40,11 +41,23 @@ export function gapsAfter(stored, since, { at, keepUntil, video }) {
   const viewsTo = video.goneAt ? null : video.views;
   const isInTime = at <= keepUntil + MEASURED_WITHIN;
   if (last && (last.isOpen || gaps.length === MOST_GAPS)) {
+    const { isPaused, ...gap } = last;
+    if (isPaused && since === null) return gaps.with(-1, { ...gap, isOpen });
     const end = isInTime ? { to, viewsTo } : { to: Math.max(last.to, to) };
-    return gaps.with(-1, { ...last, ...end, isOpen });
+    return gaps.with(-1, { ...gap, ...end, isOpen });
   }
   const viewsFrom = at - from <= MEASURED_WITHIN ? video.views : null;
   return [...gaps, { from, to, isOpen, viewsFrom, viewsTo }];
+}
+
+/**
+ * The gaps of a requirement that is taken out. If it is put back and found mended, the time in
+ * between does not count against it.
+ * @param {Gap[]} gaps
+ * @returns {Gap[]}
+ */
+export function paused(gaps) {
+  return gaps.map((gap) => (gap.isOpen ? { ...gap, isPaused: true } : gap));
 }
 
 /**

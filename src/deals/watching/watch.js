@@ -1,13 +1,16 @@
 // A deal's watch on its channel, and its wait for its videos.
-import { endOfDate } from '../../platform/time.js';
+import { DAY, endOfDate } from '../../platform/time.js';
 import { channelKey } from '../../videos/channel-names.js';
-import { videosAwaited, videosExpected } from '../outcome.js';
+import { videosAwaited } from '../outcome.js';
 
 /** @import { Upload } from '../../youtube/channel-replies.js' */
 /** @import { Format } from '../../youtube/reply.js' */
 /** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
+
+/** How long after the close a last look is tried, if it keeps failing. */
+export const LAST_LOOK_WITHIN = 30 * DAY;
 
 /** Why an upload is only suggested, with the words for that. */
 export const REASONS = {
@@ -33,11 +36,13 @@ export const REASONS = {
  * @property {number} [since] when it first had one, so that mending a name loses no upload
  * @property {string[]} passed the videos that were dismissed or taken out, and are never offered again
  * @property {string[]} [found] the videos that joined it by themselves, or as accepted suggestions
- * @property {number} [entered] how many paid videos it had before any of those
+ * @property {number} [entered] how many paid videos it had before any of those, or has had at
+ *   the fewest since
  * @property {string[]} [contested] the uploads that have fitted another deal too. They are for a
  *   person to place, even once that deal is complete
  * @property {Suggestion[]} suggestions newest first
  * @property {number} [lookedAt] when its channel's uploads were last read, or the watch began
+ * @property {true} [givenUp] whether its last look is no longer tried. Its fault then stays
  * @property {string} [fault] why its channel cannot be watched
  */
 
@@ -56,7 +61,7 @@ export function seeksVideo(deal) {
  * @param {Watched} deal
  */
 export function videosAllowed({ terms, watch }) {
-  return Math.max(videosExpected(terms), watch?.entered ?? 0);
+  return terms.expectedVideos || watch?.entered || 1;
 }
 
 /**
@@ -76,16 +81,23 @@ export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) 
 }
 
 /**
- * The key of its channel. That is watched until its uploads have been read once after its windows
- * closed, since no earlier look can have seen them all. Payment ends the wait for that look.
+ * Whether its channel's uploads are still to be read. That must be done once after its windows
+ * closed, since no earlier look can have seen them all, unless it is paid first.
+ * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
+ */
+function needsLook(deal) {
+  const until = uploadsCountUntil(deal);
+  const isPaid = deal.payments > 0 && deal.payments >= (deal.outcome.owed ?? Infinity);
+  return until === Infinity || ((deal.watch?.lookedAt ?? Infinity) < until && !isPaid);
+}
+
+/**
+ * The key of its channel, while that is watched.
  * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
  */
 export function watchedChannel(deal) {
-  const { channel, lookedAt = Infinity } = deal.watch ?? {};
-  const until = uploadsCountUntil(deal);
-  const isPaid = deal.payments > 0 && deal.payments >= (deal.outcome.owed ?? Infinity);
-  const needsLastLook = lookedAt < until && !isPaid;
-  return channel && (until === Infinity || needsLastLook) ? channel : null;
+  const { channel, givenUp } = deal.watch ?? {};
+  return channel && !givenUp && needsLook(deal) ? channel : null;
 }
 
 /**
@@ -112,7 +124,8 @@ export function uploadsCountFrom({ terms, watch }) {
 export function watchNow(deal, now) {
   const { terms, watch } = deal;
   const channel = terms.channel && channelKey(terms.channel);
-  const entered = watch?.found?.length ? watch.entered : deal.sums.paidVideos;
+  const { paidVideos = 0 } = deal.sums;
+  const entered = watch?.found?.length ? Math.min(watch.entered ?? 0, paidVideos) : paidVideos;
   if (channel !== watch?.channel) {
     const since = watch?.channel ? watch.since : now;
     return {
@@ -123,12 +136,15 @@ export function watchNow(deal, now) {
       entered,
       lookedAt: now,
       suggestions: [],
+      givenUp: undefined,
       fault: undefined,
     };
   }
   if (!watch) return undefined;
   const suggestions = seeksVideo(deal) ? watch.suggestions : watch.suggestions.filter(isFit);
-  return { ...watch, entered, suggestions, fault: watchedChannel(deal) ? watch.fault : undefined };
+  const givenUp = uploadsCountUntil(deal) === Infinity ? undefined : watch.givenUp;
+  const fault = needsLook(deal) ? watch.fault : undefined;
+  return { ...watch, entered, suggestions, givenUp, fault };
 }
 
 /**

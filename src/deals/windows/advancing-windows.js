@@ -103,7 +103,7 @@ async function closeWindows(db, due, now) {
       ? correctedFigure(stored, neighbours[place], corrected, video, now)
       : closingFigure(deadline, neighbours[place], video, confirmed);
     Object.assign(window, { figure, held: null });
-    const closing = figure && { deadline, figure, video };
+    const closing = figure && { deadline, figure, had: stored?.figure, video };
     const span = closing && spanToJudge(closing);
     return span ? { window, closing, span: { ...span, videoId: video.id } } : [];
   });

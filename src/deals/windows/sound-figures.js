@@ -9,9 +9,11 @@ import { TREND_SPAN, departureFrom, movedTo, trendBefore } from '../../videos/tr
 /** @import { Video } from '../../videos/video.js' */
 
 /**
- * A window that is due, with the figure that its nearest readings give.
- * @typedef {{ deadline: number, figure: Figure, video: Pick<Video, 'startedAt' | 'checkedAt' | 'goneAt' | 'purgedFrom'> }} Closing
+ * A window that is due, with the figure that its nearest readings give, and any that it `had`.
+ * @typedef {{ deadline: number, figure: Figure, had?: Figure, video: Pick<Video, 'startedAt' | 'checkedAt' | 'goneAt' | 'purgedFrom'> }} Closing
  */
+
+/** @typedef {{ reading: Point, trend: Trend, departure: 'dip' | 'spike' }} Doubt */
 
 /** One reading that is back on the line may be a glitch itself. */
 const BACK_FOR = HOUR;
@@ -57,30 +59,39 @@ function soundLastSeen({ figure, video }, points) {
 }
 
 /**
- * Whether a count has come back after a doubtful reading. Being on the line is not enough, since a
- * growing count reaches it again after a real fall, and the line catches up with a real rise.
- * @type {(point: Point, reading: Point, trend: Trend) => boolean}
+ * Whether a count has moved back from a reading, by more than the line's pace explains.
+ * @type {(point: Point, from: Point, doubt: Doubt) => boolean}
  */
-function isBack(point, reading, trend) {
-  if (departureFrom(trend, point)) return false;
-  const { pace } = trend;
-  const grown = Number.isFinite(pace) ? pace * (point.at - reading.at) : 0;
-  const moved =
-    departureFrom(trend, reading) === 'dip'
-      ? point.views - grown - reading.views
-      : reading.views - point.views;
-  return moved > LEAST_RETURN * Math.min(point.views, reading.views);
+function hasMovedBack(point, from, { trend: { pace }, departure }) {
+  const grown = Number.isFinite(pace) ? pace * (point.at - from.at) : 0;
+  const moved = departure === 'dip' ? point.views - grown - from.views : from.views - point.views;
+  return moved > LEAST_RETURN * Math.min(point.views, from.views);
 }
 
 /**
- * The first of the readings that show a glitch to have passed, if any do.
- * @type {(later: Point[], reading: Point, trend: Trend) => Point | undefined}
+ * The later readings that could show a glitch to be over. A dip ends from one reading to the next:
+ * a count that only climbs is growing after a real fall.
+ * @type {(later: Point[], doubt: Doubt) => Point[]}
  */
-function firstBack(later, reading, trend) {
+function sinceTurning(later, doubt) {
+  if (doubt.departure === 'spike') return later;
+  const turn = later.findIndex((point, place) =>
+    hasMovedBack(point, later[place - 1] ?? doubt.reading, doubt),
+  );
+  return turn < 0 ? [] : later.slice(turn);
+}
+
+/**
+ * The first of the readings that show a glitch to have passed, if any do. Being on the line is not
+ * enough, since the line catches up with a real rise.
+ * @type {(later: Point[], doubt: Doubt) => Point | undefined}
+ */
+function firstBack(later, doubt) {
+  const { reading, trend } = doubt;
   /** @type {Point | undefined} */
   let first;
   for (const point of later) {
-    const hasReturned = isBack(point, reading, trend);
+    const hasReturned = !departureFrom(trend, point) && hasMovedBack(point, reading, doubt);
     if (point.imported) return first ?? (hasReturned ? point : undefined);
     first = hasReturned ? (first ?? point) : undefined;
     if (first && (point.at - first.at >= BACK_FOR || point.at >= doubtedUntil(reading.at)))
@@ -96,10 +107,11 @@ function firstBack(later, reading, trend) {
  * @returns {Figure}
  */
 export function soundFigure(closing, points, now) {
-  const { deadline, figure, video } = closing;
+  const { deadline, figure, had, video } = closing;
   if (figure.basis === 'lastSeen') return soundLastSeen(closing, points);
   const trend = trendBefore(points, deadline, video.startedAt);
-  if (!trend) return figure;
+  // Once retention has dropped the readings that it was judged by, its verdict stands.
+  if (!trend) return had?.views === figure.views ? had : figure;
   const reading = /** @type {Point} */ (figure.after);
   const before = lastSoundBefore(points, deadline, trend);
   /** @type {(after: Point, leftOut: Point) => Figure} */
@@ -117,18 +129,21 @@ export function soundFigure(closing, points, now) {
   }
 
   const later = points.filter(({ at }) => at > reading.at);
-  const back = firstBack(later, reading, trend);
-  if (back) return without(back, reading);
-
   const until = doubtedUntil(reading.at);
   const witness = later.find(({ at, imported }) => imported || at > until);
+  const doubt = { reading, trend, departure };
+  const deciding = later.filter(({ at }) => !witness || at <= witness.at);
+  const turned = sinceTurning(deciding, doubt);
+  const back = firstBack(turned, doubt);
+  if (back) return without(back, reading);
+
   if (!witness) {
     const hasGone = Math.min(now, Number(video.checkedAt)) > until;
     const leftOut = { at: reading.at, views: reading.views };
     return { ...noFigure(hasGone ? 'unknown' : 'pending', before), leftOut };
   }
   const since = departureFrom(movedTo(trend, reading), witness);
-  const hasStayed = since === null || since === departure;
+  const hasStayed = turned.length === 0 || since === null || since === departure;
   const isGiven = witness.imported && (!hasStayed || witness.at - deadline <= MEASURED_WITHIN);
   if (isGiven) return without(witness, reading);
   if (!hasStayed) return { ...without(witness, reading), jumped: true };
