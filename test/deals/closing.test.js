@@ -149,7 +149,7 @@ t.test('an import while a window is edited counts once that is taken back', asyn
   const sim = await acrossOutage(t, {}, { after: 1_100_000 });
   await sim.run(5);
   await sim.edit({ windowDays: 30 });
-  await sim.api.post('/readings', { readings: [{ video: A, at: iso(DEADLINE), views: 101_000 }] });
+  await importReading(sim, DEADLINE, 101_000);
   await sim.edit({});
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 2020 });
 });
@@ -204,16 +204,14 @@ t.test('an imported figure is taken as given, and an agreed one ends the wait', 
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 2400 });
   await sim.edit({}, AMEND);
   await sim.runUntil(DEADLINE + 10 * MINUTE);
-  const at = iso(DEADLINE + MINUTE);
-  await sim.api.post('/readings', { readings: [{ video: A, at, views: 400_000 }] });
+  await importReading(sim, DEADLINE + MINUTE, 400_000);
   t.has(await sim.deal(), { state: 'settled', owed: 8000, flags: { length: 0 } });
 });
 
 t.test('an imported reading that agrees with a doubtful one bears it out', async (t) => {
   const sim = await startClosing(t, glitch(200_000, 0, 9 * DAY));
   await sim.runUntil(DEADLINE + 21 * HOUR, 7 * HOUR);
-  const at = iso(DEADLINE + 20 * HOUR);
-  await sim.api.post('/readings', { readings: [{ video: A, at, views: 200_000 }] });
+  await importReading(sim, DEADLINE + 20 * HOUR, 200_000);
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 4000 });
 });
 
@@ -250,16 +248,16 @@ for (const hoursOff of [24, 60])
     t.same([await owedBySettlement(sim), await sim.flags()], [[2000], []]);
   });
 
-for (const [when, hoursBefore, offFrom] of [
-  ['six hours before', 6, 0],
-  ['sixteen hours before', 16, 0],
-  ['during an outage', 10, 26],
+for (const [when, hoursSinceSound, wasOff] of [
+  ['six hours before', 7, false],
+  ['sixteen hours before', 17, false],
+  ['during an outage', 26, true],
 ])
   t.test(`growth after a real fall ${when} is not the end of a dip`, async (t) => {
     const sim = await startCampaign(t, { deals: [TERMS], videos: { [A]: { views: 100_000 } } });
-    await sim.runUntil(DEADLINE - (offFrom || hoursBefore + 1) * HOUR, 3 * HOUR);
+    await sim.runUntil(DEADLINE - hoursSinceSound * HOUR, 3 * HOUR);
     sim.youtube.setVideo(A, { views: 85_000 });
-    if (offFrom) await sim.runUntil(DEADLINE - 2 * HOUR);
+    if (wasOff) await sim.runUntil(DEADLINE - 2 * HOUR);
     await sim.runUntil(DEADLINE, HOUR);
     for (let hours = 2; hours <= 26; hours += 2) {
       sim.youtube.setVideo(A, { views: 85_000 + 1000 * hours });

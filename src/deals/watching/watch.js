@@ -1,7 +1,7 @@
 // A deal's watch on its channel, and its wait for its videos.
 import { DAY, endOfDate } from '../../platform/time.js';
 import { channelKey } from '../../videos/channel-names.js';
-import { videosAwaited } from '../outcome.js';
+import { videosAwaited, videosExpected } from '../outcome.js';
 
 /** @import { Upload } from '../../youtube/channel-replies.js' */
 /** @import { Format } from '../../youtube/reply.js' */
@@ -61,7 +61,8 @@ export function seeksVideo(deal) {
  * @param {Watched} deal
  */
 export function videosAllowed({ terms, watch }) {
-  return terms.expectedVideos || watch?.entered || 1;
+  const expected = videosExpected(terms);
+  return terms.expectedVideos ? expected : Math.max(expected, watch?.entered ?? 0);
 }
 
 /**
