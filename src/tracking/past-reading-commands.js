@@ -63,9 +63,9 @@ async function importReadings(tx, { input, earlier, ...correction }) {
 /**
  * Removes one imported reading of a video, or all that one import gave it.
  * @param {Transaction} tx
- * @param {Correction & { video: string, at: number, wholeImport?: boolean }} args
+ * @param {Correction & { video: string, at: number, wholeImport?: boolean, expectedImport?: number }} args
  */
-async function removeReadings(tx, { video, at, wholeImport, ...correction }) {
+async function removeReadings(tx, { video, at, wholeImport, expectedImport, ...correction }) {
   const [named] = await readingTable.get(tx, [{ videoId: video, at }]);
   if (!named?.imported) {
     throw new Problem(
@@ -74,6 +74,12 @@ async function removeReadings(tx, { video, at, wholeImport, ...correction }) {
     );
   }
   const importedAt = Number(named.importedAt);
+  if ((expectedImport ?? importedAt) !== importedAt) {
+    throw new Problem(
+      'precondition_failed',
+      `The reading of ${video} at ${iso(at)} has been replaced by the import of ${iso(importedAt)}, so nothing was removed. Look at the imports again.`,
+    );
+  }
   const found = wholeImport ? await readingsOfImport(tx, { videoId: video, importedAt }) : [named];
   await readingTable.remove(tx, found);
   await afterCorrection(tx, found, { before: found, after: [] }, correction);

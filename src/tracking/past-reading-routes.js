@@ -122,6 +122,10 @@ export async function pastReadingRoutes(app, parts) {
             ...yesNo,
             description: "Also remove the video's readings that were imported with it",
           },
+          importedAt: {
+            ...timeText,
+            description: 'Remove nothing unless the reading is still that of the import made then',
+          },
           ...consentParameters,
         },
         ['at'],
@@ -135,6 +139,7 @@ export async function pastReadingRoutes(app, parts) {
         ...query,
         video,
         at: Number(timeParameter('at', query.at)),
+        expectedImport: timeParameter('importedAt', query.importedAt),
         ...author(request),
       });
       return reply.code(204).send();

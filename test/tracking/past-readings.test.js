@@ -106,6 +106,22 @@ testOnEachDatabase('one import can be removed, and the others stay', async (t, d
   t.same([(await sim.deal()).owed, (await sim.deal('bo')).owed], [2604, 900]);
 });
 
+t.test('a page that is out of date cannot remove a newer import', async (t) => {
+  const sim = await startLate(t);
+  const removals = async () => {
+    const { body } = await sim.api.get('/campaigns/c/readings');
+    const urls = body.matchAll(/data-url="(\/videos\/[^"]+)"/g);
+    return [...urls].map(([, url]) => `${url.replaceAll('&amp;', '&')}&force=true`);
+  };
+  await sim.api.post('/readings', { readings: series(A, 40_000, 0) });
+  const [whole, one] = await removals();
+  await sim.run(1);
+  await sim.api.post(`/readings${AMEND}`, { readings: series(A, 130_200, 0) });
+  for (const url of [whole, one]) t.equal((await sim.api.delete(url)).status, 412);
+  t.equal((await sim.deal()).owed, 2604);
+  t.equal((await sim.api.delete((await removals())[0])).status, 204);
+});
+
 testOnEachDatabase(
   'a settled figure survives an edit of its window and back',
   async (t, database) => {

@@ -28,13 +28,13 @@ export async function readingsForm(db, request) {
   );
   const imports = [];
   for (const one of found) {
-    const url = `/videos/${one.videoId}/readings`;
+    const url = `/videos/${one.videoId}/readings?importedAt=${iso(one.importedAt)}`;
     const readings = await readingsOfImport(db, one, MOST_READINGS);
     imports.push({
       ...one,
       title: videos.get(one.videoId)?.title ?? one.videoId,
-      url: `${url}?at=${iso(one.firstAt)}&wholeImport=true`,
-      readings: readings.map(({ at, views }) => ({ at, views, url: `${url}?at=${iso(at)}` })),
+      url: `${url}&at=${iso(one.firstAt)}&wholeImport=true`,
+      readings: readings.map(({ at, views }) => ({ at, views, url: `${url}&at=${iso(at)}` })),
     });
   }
   return render('readings', { ...subject, imports, page: { ...page, name: 'imports' } });
