@@ -52,16 +52,22 @@ async function changeWatches(tx, changes, now) {
 async function changeChannels(tx, before, change, now) {
   const rows = before.map(change);
   await channelTable.put(tx, rows);
-  const told = rows.filter((row, place) => row.fault || before[place].fault);
-  const faults = new Map(told.map(({ name, fault }) => [name, fault ?? undefined]));
-  const deals = told.length > 0 ? await dealsWatching(tx, [...faults.keys()]) : [];
+  const told = rows.filter(
+    (row, place) =>
+      row.fault || row.failingSince || before[place].fault || before[place].failingSince,
+  );
+  const byName = new Map(told.map((row) => [row.name, row]));
+  const deals = told.length > 0 ? await dealsWatching(tx, [...byName.keys()]) : [];
   await changeWatches(
     tx,
     deals.map((deal) => {
-      const fault = faults.get(String(deal.watch?.channel));
+      const row = byName.get(String(deal.watch?.channel));
+      const until = uploadsCountUntil(deal);
+      // A deal that has closed may be paid at any moment, so it hears of the first failure.
+      const fault = row?.fault ?? (row?.failingSince && until !== Infinity ? FAILING : undefined);
       // No last look is owed to a channel that does not exist.
       if (fault === NOT_FOUND) return { deal, watch: { fault, lookedAt: undefined } };
-      const isTooLate = fault !== undefined && now > uploadsCountUntil(deal) + LAST_LOOK_WITHIN;
+      const isTooLate = fault !== undefined && now > until + LAST_LOOK_WITHIN;
       return { deal, watch: { fault, givenUp: isTooLate || undefined } };
     }),
     now,

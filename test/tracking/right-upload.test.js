@@ -286,6 +286,22 @@ t.test('a deal that owes nothing gets its last look too, after a short failure',
   t.same(await sim.suggested(), [B]);
 });
 
+t.test('a deal is not ready to pay while its last look fails', async (t) => {
+  const sim = await startWatching(t, [byViews]);
+  const due = async () => (await sim.api.get('/deals?payable=due')).body.items.length;
+  sim.upload(A, LINK, { views: 50_000 });
+  await sim.runUntil(START + 3 * DAY - HOUR, 6 * HOUR);
+  sim.youtube.setFault({ kind: 'not_found', method: 'playlistItems' });
+  await sim.pass(HOUR + ROUND, ROUND);
+  t.same(
+    [(await sim.deal()).state, await sim.flags(), await due()],
+    ['settled', ['channel_unknown'], 0],
+  );
+  sim.youtube.setFault(null);
+  await sim.pass(HOUR, ROUND);
+  t.same([await sim.flags(), await due()], [[], 1]);
+});
+
 t.test('a swap among entered videos is not one too many, but a further one is', async (t) => {
   const sim = await startWatching(t, [{ ...byViews, videos: [A, B] }]);
   for (const video of [A, B, C, D]) sim.upload(video, LINK);
