@@ -12,12 +12,12 @@ const USAGE = `Usage: npm run bench -- [scenario ...] [options]
 
 Scenarios (default: ${DEFAULT_SCENARIOS.join(', ')})
 ${Object.entries(scenarios)
-  .map(([name, { title }]) => `  ${name.padEnd(14)}${title}`)
+  .map(([name, { title }]) => `  ${name.padEnd(16)}${title}`)
   .join('\n')}
 
 Options
-  --full        run every scenario; "release" only with --release
-  --release DIR a release's checkout, with its packages installed, for the scenario "release"
+  --full        run every scenario; those named "release…" only with --release
+  --release DIR a release's checkout, with its packages installed, for those scenarios
   --publish     rewrite their sections of bench/results.md, and the tables of docs/performance.md
   --duration N  seconds in a round (2)
   --rounds N    rounds for each candidate (5); up to three times as many if inconclusive
@@ -25,6 +25,9 @@ Options
   --scale X     shrink the large data sets for a trial, from 0.001 to 1 (1)
   --tool NAME   wrk or autocannon (wrk where installed)
   --pacer NAME  vegeta or built-in, for fixed rates (vegeta where installed)`;
+
+/** @param {string} name */
+const needsRelease = (name) => name.startsWith('release');
 
 function readOptions() {
   const { values, positionals } = parseArgs({
@@ -70,9 +73,9 @@ function readOptions() {
   if (values.publish && scale < 1) throw new Error('A run with --scale cannot be published.');
   const chosen = positionals.length > 0 ? positionals : DEFAULT_SCENARIOS;
   const release = values.release && resolve(values.release);
-  if (release ? !existsSync(resolve(release, '.git')) : chosen.includes('release'))
+  if (release ? !existsSync(resolve(release, '.git')) : chosen.some(needsRelease))
     throw new Error("--release must be the folder of a release's git checkout.");
-  const all = Object.keys(scenarios).filter((name) => release || name !== 'release');
+  const all = Object.keys(scenarios).filter((name) => release || !needsRelease(name));
   return {
     help: values.help,
     publishing: values.publish,
