@@ -101,3 +101,23 @@ export async function cacheThreeVideos({ origin }, headers = {}) {
   }
   throw new Error('The stats were never served from the cache.');
 }
+
+/** @type {(path: string, body: object, status?: number) => Workload} */
+export const put = (path, body, status = 200) => ({
+  method: 'PUT',
+  path,
+  body: JSON.stringify(body),
+  status,
+});
+
+/** Every video is read once, and none again during a run. No reply is cached. */
+export const NO_REFRESH = { DAILY_QUOTA: '1000000', REFRESH_SECONDS: '604800', CACHE_MB: '0' };
+
+/** @param {string} origin @param {string} id */
+export async function untilRead(origin, id) {
+  for (const deadline = Date.now() + 600_000; Date.now() < deadline; await sleep(250)) {
+    const { videos } = await (await fetch(`${origin}/collections/${id}/stats`)).json();
+    if (videos?.pending === 0) return;
+  }
+  throw new Error(`The videos of ${id} were not read in ten minutes.`);
+}

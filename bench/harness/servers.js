@@ -40,6 +40,9 @@ async function serve(program, port) {
  * @property {string[]} [wrapper] the command that stands for `node`, to run it under a profiler
  */
 
+/** @type {NodeOptions} */
+export const ALL_CORES = { cores: 'all', env: { WORKERS: '' } };
+
 /**
  * Starts a script that listens on PORT.
  * @param {Scope} scope

@@ -1,8 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { withDatabase } from '../../src/app/prepare-store.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { steadyTime } from '../../src/youtube/clock.js';
-import { dealsOf, putCollection, videoIds } from '../harness/campaign.js';
+import {
+  dealsOf,
+  NO_REFRESH,
+  put,
+  putCollection,
+  untilRead,
+  videoIds,
+} from '../harness/campaign.js';
 import { figure, median, spread, withSpread } from '../harness/figures.js';
 import { roundsMethod, table } from '../harness/report.js';
 import { addDeals, newSqlitePath, runCommands, seedDatabase } from '../harness/seed.js';
@@ -13,40 +19,21 @@ import { sample } from '../harness/workload.js';
 
 /** @import { Bench, Scenario } from '../harness/report.js' */
 /** @import { Target } from '../harness/targets.js' */
-/** @import { Workload } from '../harness/workload.js' */
 
 const CALLS_IN_A_ROUND = 5;
 /** Ten times the deals take ten times as long. */
 const LINEAR = 10;
 const LONGEST_WAIT_MS = 250;
-const NO_REFRESH = { DAILY_QUOTA: '1000000', REFRESH_SECONDS: '604800', CACHE_MB: '0' };
 
 /** @param {Bench} bench */
 const start = async ({ scope }) =>
   (await startProduct(scope, await startMock(scope), { env: NO_REFRESH, cores: 'all' })).origin;
-
-/** @type {(path: string, body: object, status?: number) => Workload} */
-const put = (path, body, status = 200) => ({
-  method: 'PUT',
-  path,
-  body: JSON.stringify(body),
-  status,
-});
 
 /** One in a hundred is booked, which leaves room for more videos in the largest. @param {number} count */
 const roomyDeals = (count) =>
   dealsOf(videoIds('a', 0, count), 1).map((deal, index) =>
     index % 100 === 99 ? { ...deal, videos: [] } : deal,
   );
-
-/** @param {string} origin @param {string} id */
-async function untilRead(origin, id) {
-  for (const deadline = Date.now() + 600_000; Date.now() < deadline; await sleep(250)) {
-    const { videos } = await (await fetch(`${origin}/collections/${id}/stats`)).json();
-    if (videos?.pending === 0) return;
-  }
-  throw new Error(`The videos of ${id} were not read in ten minutes.`);
-}
 
 /**
  * Each candidate's typical time in each round.

@@ -13,7 +13,10 @@ import { besideWrites, fixedRate } from './fixed-rate.js';
 import { ladder } from './ladder.js';
 import { firstRead, history, largeCollection, sheet } from './large-requests.js';
 import { misses, soak } from './misses.js';
-import { release } from './release.js';
+import { releaseImports } from './release-imports.js';
+import { releasePages } from './release-pages.js';
+import { releaseStart } from './release-start.js';
+import { releaseReads, releaseWrites } from './release.js';
 import { simulatedDay } from './simulated-day.js';
 import { writes } from './writes.js';
 
@@ -43,7 +46,11 @@ export const scenarios = {
   payables: allDeals,
   day: simulatedDay,
   soak,
-  release,
+  release: releaseReads,
+  'release-writes': releaseWrites,
+  'release-import': releaseImports,
+  'release-pages': releasePages,
+  'release-start': releaseStart,
 };
 
 export const DEFAULT_SCENARIOS = ['cached', 'ladder'];

@@ -1,30 +1,29 @@
-import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { chunksOf } from '../../src/platform/lists.js';
 import {
   cacheThreeVideos,
   dealsOf,
   getStats,
+  NO_REFRESH,
+  put,
   putCollection,
   tenVideos,
   THREE_VIDEOS,
+  videoId,
 } from '../harness/campaign.js';
+import { postgresFor } from '../harness/database-server.js';
 import { figure } from '../harness/figures.js';
+import { besideRelease } from '../harness/release.js';
 import { closedLoopMethod } from '../harness/report.js';
 import { alternate, resultsTable } from '../harness/rounds.js';
-import { startMock, startProduct } from '../harness/servers.js';
+import { ALL_CORES, startMock, startProduct } from '../harness/servers.js';
 import { keyText, sample } from '../harness/workload.js';
 
-/** @import { Scenario } from '../harness/report.js' */
-/** @import { Server } from '../harness/servers.js' */
+/** @import { Bench, Scenario } from '../harness/report.js' */
+/** @import { NodeOptions, Server } from '../harness/servers.js' */
 /** @import { Workload } from '../harness/workload.js' */
 
-const LEAST = 0.95;
 const COLLECTIONS = 2000;
 const SEEDED_AT_ONCE = 50;
-
-/** Every read is a miss, and the tracker reads nothing again during the run. */
-const UNCACHED = { CACHE_MB: '0', REFRESH_SECONDS: '86400', DAILY_QUOTA: '1000000' };
 
 /**
  * Stores collections of ten videos through the API, which both versions have in common.
@@ -49,62 +48,109 @@ async function seedCollections({ origin }, count, { withDeals }) {
 /**
  * @typedef {object} Load
  * @property {string} name
- * @property {(server: Server, count: number) => Promise<Workload>} prepare
- * @property {Record<string, string>} [env]
+ * @property {number} least times the release's rate
+ * @property {(server: Server) => Promise<Workload>} prepare
+ * @property {() => Promise<NodeOptions>} [options] for each server
  * @property {number} [connections]
+ * @property {number} [pipelining]
  */
 
-/** @type {Load[]} */
-const LOADS = [
-  { name: 'Cached stats', prepare: async (server) => (await cacheThreeVideos(server)).workload },
-  {
-    name: 'A miss, ten videos',
-    env: UNCACHED,
-    prepare: (server, count) => seedCollections(server, count, { withDeals: false }),
-  },
-  {
-    name: 'A miss, ten deals',
-    env: UNCACHED,
-    prepare: (server, count) => seedCollections(server, count, { withDeals: true }),
-  },
-  {
-    name: 'Durable PUTs',
-    connections: 300,
-    prepare: async () => putCollection('w{n}', THREE_VIDEOS),
-  },
-];
+/**
+ * Puts each load on both versions, newly started.
+ * @param {Bench} bench
+ * @param {Load[]} loads
+ */
+async function compare(bench, loads) {
+  const { version, checkouts } = besideRelease(bench);
+  const mock = await startMock(bench.scope);
+  const results = [];
+  const targets = [];
+  for (const { name, least, prepare, options, ...shape } of loads) {
+    const pair = [];
+    for (const { label, entry } of checkouts) {
+      const server = await startProduct(bench.scope, mock, { ...(await options?.()), entry });
+      pair.push({ name: `${name}, ${label}`, server, workload: await prepare(server), ...shape });
+    }
+    const comparison = `${name} ÷ release ${version}`;
+    const measured = await alternate(bench, pair, [[comparison, pair[0], pair[1], least]]);
+    results.push(...measured.results);
+    targets.push(...measured.targets);
+    await Promise.all(pair.map(({ server }) => server.stop()));
+  }
+  return { blocks: [resultsTable(results)], targets };
+}
 
 /** @type {Scenario} */
-export const release = {
-  title: 'Beside the last release',
+export const releaseReads = {
+  title: 'Reads beside the last release',
   async run(bench) {
-    const folder = String(bench.release);
-    const commit = String(execFileSync('git', ['rev-parse', '--short=7', 'HEAD'], { cwd: folder }));
-    const version = commit.trim();
     const count = bench.sized(COLLECTIONS);
-    const mock = await startMock(bench.scope);
-    const results = [];
-    const targets = [];
-
-    for (const { name, prepare, env, connections } of LOADS) {
-      /** @type {(label: string, entry?: string) => Promise<import('../harness/rounds.js').Candidate & { server: Server }>} */
-      async function start(label, entry) {
-        const server = await startProduct(bench.scope, mock, { env, entry });
-        const workload = await prepare(server, count);
-        return { name: `${name}, ${label}`, server, workload, connections };
-      }
-      const ours = await start('this checkout');
-      const theirs = await start(version, join(folder, 'src/cli.js'));
-      const comparison = `${name} ÷ release ${version}`;
-      const measured = await alternate(bench, [ours, theirs], [[comparison, ours, theirs, LEAST]]);
-      results.push(...measured.results);
-      targets.push(...measured.targets);
-      await Promise.all([ours.server.stop(), theirs.server.stop()]);
-    }
+    /** @param {Server} server */
+    const cached = async (server) => (await cacheThreeVideos(server)).workload;
+    /** @param {boolean} withDeals */
+    const misses = (withDeals) => ({
+      options: async () => ({ env: NO_REFRESH }),
+      prepare: (/** @type {Server} */ server) => seedCollections(server, count, { withDeals }),
+    });
+    const loads = [
+      { name: 'Cached stats', prepare: cached },
+      { name: 'Cached stats, pipelined 8 deep', prepare: cached, pipelining: 8 },
+      { name: 'A miss, ten videos', ...misses(false) },
+      { name: 'A miss, ten deals', ...misses(true) },
+    ].map((load) => ({ ...load, least: 0.95 }));
     return {
       method: `${closedLoopMethod(bench)}, one worker; misses are among ${figure(count)} collections with \`CACHE_MB=0\``,
-      blocks: [resultsTable(results)],
-      targets,
+      ...(await compare(bench, loads)),
+    };
+  },
+};
+
+const [ONE_DEAL] = dealsOf([videoId('d', '{n}')], 1);
+
+/** @type {Scenario} */
+export const releaseWrites = {
+  title: 'Writes beside the last release',
+  async run(bench) {
+    const postgres = await postgresFor(bench.scope);
+    /** @type {Load[]} */
+    const loads = [
+      {
+        name: 'PUTs of ten new videos',
+        least: 1.5,
+        prepare: async () => putCollection('w{n}', tenVideos('{n}')),
+      },
+      {
+        name: 'PUTs of a collection with one deal',
+        least: 1.5,
+        prepare: async () => put('/collections/w{n}', { deals: [ONE_DEAL] }, 201),
+      },
+      {
+        name: 'PUTs of one deal into a collection',
+        least: 1.5,
+        async prepare({ origin }) {
+          await sample(origin, put('/collections/c', { videos: [] }, 201));
+          return put('/collections/c/deals/d{n}', { ...ONE_DEAL, id: undefined }, 201);
+        },
+      },
+    ];
+    if (postgres) {
+      loads.push({
+        name: 'PUTs of three known videos on PostgreSQL',
+        least: 1.3,
+        prepare: async () => putCollection('w{n}', THREE_VIDEOS),
+        options: async () => ({
+          ...ALL_CORES,
+          env: { ...ALL_CORES.env, DATABASE_URL: await postgres.createDatabase() },
+        }),
+      });
+    }
+    const usual = { connections: 300, options: async () => ALL_CORES };
+    return {
+      method: `${closedLoopMethod(bench)}, 300 connections, on all cores; each deal has a new video`,
+      ...(await compare(
+        bench,
+        loads.map((load) => ({ ...usual, ...load })),
+      )),
     };
   },
 };

@@ -1,82 +1,74 @@
 import { putCollection, tenVideos, THREE_VIDEOS } from '../harness/campaign.js';
 import { databaseShare, postgresFor } from '../harness/database-server.js';
-import { figure, median, pairedRatio, withSpread } from '../harness/figures.js';
+import { figure, median } from '../harness/figures.js';
 import { closedLoopMethod, table } from '../harness/report.js';
 import { alternate, resultsTable } from '../harness/rounds.js';
-import { startMock, startPlainFastify, startProduct } from '../harness/servers.js';
+import { ALL_CORES, startMock, startProduct, startScript } from '../harness/servers.js';
+import { figureTarget } from '../harness/targets.js';
+
+/** @import { Scenario } from '../harness/report.js' */
+/** @import { Candidate, Result } from '../harness/rounds.js' */
+/** @import { Server } from '../harness/servers.js' */
 
 const GOAL_PER_MINUTE = 1_000_000;
 
-/** @type {import('../harness/report.js').Scenario} */
+/** @type {(name: string, server: Server, videos: string[]) => Candidate} */
+const putting = (name, server, videos) => ({
+  name,
+  server,
+  workload: putCollection('w{n}', videos),
+  connections: 300,
+});
+
+/** @param {Result} result */
+const perMinute = ({ rates }) => rates.map((rate) => rate * 60);
+
+/** @type {Scenario} */
 export const writes = {
   title: 'Durable writes',
   async run(bench) {
     const { scope } = bench;
     const mock = await startMock(scope);
+    const startOurs = (env = {}) =>
+      startProduct(scope, mock, { ...ALL_CORES, env: { ...ALL_CORES.env, ...env } });
+
+    const yardstick = await startScript(scope, ['bench/servers/yardstick.js'], { cores: 'all' });
+    const theirs = putting('The yardstick, three known videos', yardstick, THREE_VIDEOS);
+    const ours = putting('SQLite, three known videos', await startOurs(), THREE_VIDEOS);
+    const known = await alternate(
+      bench,
+      [theirs, ours],
+      [['Durable PUTs ÷ the yardstick', ours, theirs, 0.85]],
+    );
+
     const postgres = await postgresFor(scope);
-    const plain = await startPlainFastify(scope, { headers: new Headers(), body: '' });
-    const blocks = [];
-    const results = [];
-    const perMinute = [];
-    const targets = [];
-
-    for (const [kind, videos] of /** @type {const} */ ([
-      ['three known videos', THREE_VIDEOS],
-      ['ten new videos', tenVideos('{n}')],
-    ])) {
-      /** @type {(name: string, server: import('../harness/servers.js').Server) => import('../harness/rounds.js').Candidate} */
-      const putting = (name, server) => ({
-        name: `${name}, ${kind}`,
-        server,
-        workload: putCollection('w{n}', videos),
-        connections: 300,
-      });
-      /** @type {[string, import('../harness/servers.js').NodeOptions][]} */
-      const setups = [['SQLite', {}]];
-      if (videos === THREE_VIDEOS)
-        setups.push(['SQLite on all cores', { cores: 'all', env: { WORKERS: '' } }]);
-      if (postgres)
-        setups.push(['PostgreSQL', { env: { DATABASE_URL: await postgres.createDatabase() } }]);
-
-      const candidates = [putting('Fastify storing nothing', plain)];
-      const servers = [];
-      for (const [name, options] of setups) {
-        const server = await startProduct(scope, mock, options);
-        servers.push(server);
-        candidates.push(putting(name, server));
-      }
-      const measured = await alternate(
-        bench,
-        candidates,
-        videos === THREE_VIDEOS
-          ? [['Durable PUTs ÷ Fastify storing nothing', candidates[1], candidates[0], 0.45]]
-          : [],
-      );
-      const [baseline, ...stored] = measured.results;
-      targets.push(...measured.targets);
-      if (postgres)
-        blocks.push(await databaseShare(bench, postgres, candidates[candidates.length - 1]));
-      await Promise.all(servers.map((server) => server.stop()));
-
-      results.push(baseline, ...stored);
-      for (const { name, rates } of stored) {
-        const count = median(rates) * 60;
-        perMinute.push([
-          name,
-          count,
-          `${figure((100 * count) / GOAL_PER_MINUTE)}%`,
-          withSpread(pairedRatio(rates, baseline.rates), '×'),
-        ]);
-      }
+    const others = [putting('SQLite, ten new videos', await startOurs(), tenVideos('{n}'))];
+    if (postgres) {
+      const server = await startOurs({ DATABASE_URL: await postgres.createDatabase() });
+      others.push(putting('PostgreSQL, three known videos', server, THREE_VIDEOS));
     }
+    const results = [...known.results, ...(await alternate(bench, others)).results];
+
     return {
-      method: `${closedLoopMethod(bench)}, 300 connections, a new collection each time; the worker and the writer share one core unless the row says otherwise`,
+      method: `${closedLoopMethod(bench)}, 300 connections, a new collection each time, on all cores`,
       blocks: [
         resultsTable(results),
-        table(['', 'a minute', 'of a million', '÷ storing nothing'], perMinute),
-        ...(postgres ? blocks : ['PostgreSQL is not installed.']),
+        table(
+          ['', 'a minute', 'of a million'],
+          results.map((result) => {
+            const count = median(perMinute(result));
+            return [result.name, count, `${figure((100 * count) / GOAL_PER_MINUTE)}%`];
+          }),
+        ),
+        postgres ? await databaseShare(bench, postgres, others[1]) : 'PostgreSQL is not installed.',
       ],
-      targets,
+      targets: [
+        figureTarget('Durable PUTs a minute', perMinute(results[1]), {
+          least: GOAL_PER_MINUTE,
+          errors: results[1].errors,
+        }),
+        ...known.targets,
+      ],
     };
   },
 };
