@@ -9,7 +9,7 @@ import { collectionTable } from '../../src/collections/collection-queries.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { readingTable } from '../../src/videos/reading-queries.js';
-import { memberTable, videoTable } from '../../src/videos/video-queries.js';
+import { memberTable, membersOutside, videoTable } from '../../src/videos/video-queries.js';
 import { afterCall } from '../../src/videos/video.js';
 import { dealsOf, tenVideos, THREE_VIDEOS } from './campaign.js';
 import { keyText } from './workload.js';
@@ -87,11 +87,12 @@ export async function seedDatabase(databaseUrl, seed) {
     name: null,
     currency: null,
     dealCount: 0,
+    madeAt: 0,
     updatedAt: Date.now(),
     choices: null,
   };
   const held = seed.collections
-    .flatMap(({ id, videos }) => videos.map((videoId) => ({ videoId, collectionId: id })))
+    .flatMap(({ id, videos }) => membersOutside({ id, madeAt: blank.madeAt }, videos))
     .sort((a, b) => (a.videoId < b.videoId ? -1 : 1));
   await withDatabase(databaseUrl, async (db) => {
     await db.transaction(async (tx) => {
@@ -183,10 +184,11 @@ export async function runCommands(db, name, list) {
 export function addDeals(databaseUrl, collections) {
   const edits = collections.map(({ id, videos, deals }) => ({
     ...{ id, videos, currency: 'USD', deals: JSON.stringify(deals) },
+    alone: true,
     by: 'local',
     now: Date.now(),
   }));
-  return withDatabase(databaseUrl, (db) => runCommands(db, 'replaceCollection', edits));
+  return withDatabase(databaseUrl, (db) => runCommands(db, 'editCollection', edits));
 }
 
 /**

@@ -26,12 +26,7 @@ const STEPS = ['import', 'reprice', 'delete'];
  * @returns {Promise<Cost>}
  */
 async function costOf({ origin, pid }, { accepts, ...request }) {
-  const payment = {
-    method: 'POST',
-    path: '/collections/other/deals/ada/payments',
-    body: JSON.stringify({ amount: 1 }),
-    status: 201,
-  };
+  const payment = put('/collections/other/deals/ada/payments/p{n}', { amount: 1 }, 201);
   // A deal takes only so many payments.
   const pay = () => sample(origin, payment).then(() => sleep(40));
   let [ms, peakMb, body] = [0, 0, ''];

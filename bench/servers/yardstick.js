@@ -27,19 +27,19 @@ function runWriter() {
   const db = new Sqlite(DATABASE);
   db.exec(`PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 12000`);
   const addCollection = db.prepare(
-    `INSERT OR REPLACE INTO collections (id, archived, revision, video_count, deal_count, updated_at, videos)
-     VALUES (?, 0, ?, ?, 0, ?, ?)`,
+    `INSERT OR REPLACE INTO collections (id, archived, revision, video_count, deal_count, made_at, updated_at, videos)
+     VALUES (?, 0, ?, ?, 0, ?, ?, ?)`,
   );
-  const addMember = db.prepare('INSERT OR IGNORE INTO members VALUES (?, ?)');
+  const addMember = db.prepare('INSERT OR IGNORE INTO members VALUES (?, ?, ?)');
   const addVideos = db.prepare(
     `INSERT OR IGNORE INTO videos (id, status, added_at) SELECT value, 'pending', ? FROM json_each(?)`,
   );
   const store = db.transaction((/** @type {Put[]} */ puts) => {
     for (const [, id, videos] of puts) {
-      const list = JSON.stringify(videos);
-      addCollection.run(id, randomUUID(), videos.length, Date.now(), list);
-      for (const video of videos) addMember.run(video, id);
-      addVideos.run(Date.now(), list);
+      const [list, now] = [JSON.stringify(videos), Date.now()];
+      addCollection.run(id, randomUUID(), videos.length, now, now, list);
+      for (const video of videos) addMember.run(video, now, id);
+      addVideos.run(now, list);
     }
   });
 

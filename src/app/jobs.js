@@ -25,9 +25,11 @@ export const jobList = {
   ...jobsOf('reads everything', () => import('../collections/collection-queries.js'), [
     'loadContents',
   ]),
+  ...jobsOf('reads everything', () => import('../collections/collection-plans.js'), ['planEdit']),
   ...jobsOf('reads a page', () => import('../collections/one-deal-commands.js'), [
     'loadDealWithTag',
   ]),
+  ...jobsOf('reads a page', () => import('../deals/deal-parts.js'), ['prepareParts']),
   ...jobsOf('reads a page', () => import('../deals/record-pages.js'), [
     'settlementsPage',
     'paymentsPage',

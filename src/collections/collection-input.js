@@ -11,7 +11,7 @@ import { checkSize } from './collection.js';
 /** @import { Terms } from '../deals/terms.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Upload } from '../platform/http/uploads.js' */
-/** @import { Replacement } from './collection-commands.js' */
+/** @import { Replacement } from './collection-plans.js' */
 /** @import { Details } from './collection.js' */
 
 /** @typedef {Partial<Details> & { videos?: string[], deals?: DealBody[] | null }} CollectionBody */

@@ -20,6 +20,7 @@ import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
  * @property {string} revision
  * @property {number} videoCount
  * @property {number} dealCount
+ * @property {number} madeAt never changes, since it is part of each member's key
  * @property {number} updatedAt
  * @property {Record<string, string> | null} choices how its last sheet was read
  */
@@ -38,6 +39,7 @@ const OUTLINE = /** @type {const} */ ({
   revision: 'text',
   videoCount: 'int',
   dealCount: 'int',
+  madeAt: 'int',
   updatedAt: 'int',
   choices: 'json',
 });

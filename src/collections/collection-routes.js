@@ -143,7 +143,7 @@ export async function collectionRoutes(app, parts) {
       const saved = await editor.putSheet({ ...edit, name }, sheet, clientGone(reply));
       return sendSaved(request, reply, {
         ...saved,
-        json: withMember(saved.json, 'import', saved.report),
+        json: withMember(String(saved.json), 'import', saved.report),
       });
     },
   });
@@ -161,8 +161,8 @@ export async function collectionRoutes(app, parts) {
     },
     async handler(request, reply) {
       const edit = editIn(request, author(request));
-      const saved = await write.replaceCollection({ ...request.body, ...edit, mustExist: true });
-      return sendSaved(request, reply, { ...saved });
+      const saved = await editor.apply({ ...request.body, ...edit, mustExist: true });
+      return sendSaved(request, reply, saved);
     },
   });
 
@@ -197,7 +197,7 @@ export async function collectionRoutes(app, parts) {
       response: { 204: noBody },
     },
     async handler(request, reply) {
-      await write.removeCollection(editIn(request, author(request)));
+      await editor.apply({ ...editIn(request, author(request)), remove: true });
       return reply.code(204).send();
     },
   });

@@ -58,10 +58,10 @@ export function detailsOf(stored, given = {}) {
 /**
  * The row of a collection that has just been written.
  * @param {Collection} collection
- * @param {Outline['choices']} choices
+ * @param {Outline | undefined} stored
  * @param {number} now
  */
-export function newRow({ id, name, currency, client, archived, videos, deals }, choices, now) {
+export function newRow({ id, name, currency, client, archived, videos, deals }, stored, now) {
   return {
     id,
     name,
@@ -72,8 +72,9 @@ export function newRow({ id, name, currency, client, archived, videos, deals }, 
     revision: newRevision(),
     videoCount: videos.length,
     dealCount: deals.length,
+    madeAt: stored?.madeAt ?? now,
     updatedAt: now,
-    choices,
+    choices: stored?.choices ?? null,
     videos,
   };
 }
@@ -89,16 +90,6 @@ export function newRevision() {
 /** @param {{ revision: string }} row */
 export function collectionTag({ revision }) {
   return `"${revision}"`;
-}
-
-/**
- * Changes with anything that an import was read against: the collection, and which of its deals
- * have a payment or a settlement. A deal only ever gains those, so their number tells.
- * @param {Outline | null | undefined} stored
- * @param {Set<string>} recorded
- */
-export function versionForImport(stored, recorded) {
-  return `${stored?.revision} ${recorded.size}`;
 }
 
 const MOST_NOTED = 1000;

@@ -1,4 +1,4 @@
-import { removeCollection, replaceCollection } from './collection-commands.js';
+import { editCollection, storePrepared } from './collection-commands.js';
 import { attachVideo, patchDeal, putDeal, removeDeal } from './one-deal-commands.js';
 import { addVideos, removeVideo, swapVideo, replaceVideos } from './video-list-commands.js';
 
@@ -22,6 +22,6 @@ export const editCommands = {
   patchDeal: inTurn(patchDeal),
   removeDeal: inTurn(removeDeal),
   attachVideo: inTurn(attachVideo),
-  replaceCollection: inTurn(replaceCollection),
-  removeCollection: inTurn(removeCollection),
+  editCollection: inTurn(editCollection),
+  storePrepared: inTurn(storePrepared),
 };

@@ -1,23 +1,11 @@
 // What follows for videos when they join or leave collections.
 import { appendEvents } from '../events/event-commands.js';
-import { addMembers, loadUnusual, memberTable } from '../videos/video-queries.js';
+import { addMembers, memberTable } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { readIfWanted, videoEvents } from './video-commands.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Member } from '../videos/video-queries.js' */
-
-/**
- * The members for those of a collection's `videos` that are not among the `others`.
- * @param {string} collectionId
- * @param {string[]} videos
- * @param {string[]} [others]
- * @returns {Member[]}
- */
-export function membersOutside(collectionId, videos, others) {
-  const known = new Set(others);
-  return videos.filter((id) => !known.has(id)).map((videoId) => ({ videoId, collectionId }));
-}
 
 /**
  * A collection is told at once of a video that is known to be unavailable or unlisted.
@@ -26,8 +14,7 @@ export function membersOutside(collectionId, videos, others) {
  * @param {number} now
  */
 export async function joinCollections(tx, members, now) {
-  await addMembers(tx, members, now);
-  const unusual = await loadUnusual(tx, members);
+  const unusual = await addMembers(tx, members, now);
   const news = members.filter(({ videoId }) => unusual.has(videoId));
   await appendEvents(
     tx,

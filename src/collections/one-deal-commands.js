@@ -8,7 +8,7 @@ import { requireStanding } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { MAX_DEAL_VIDEOS } from '../deals/terms.js';
 import { Problem, badEntries } from '../platform/problems.js';
-import { memberTable } from '../videos/video-queries.js';
+import { memberTable, membersOutside } from '../videos/video-queries.js';
 import { findOutline, saveOutline } from './collection-queries.js';
 import {
   checkSize,
@@ -19,7 +19,7 @@ import {
 } from './collection.js';
 import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds } from './finds.js';
-import { joinCollections, membersOutside } from './member-commands.js';
+import { joinCollections } from './member-commands.js';
 import { checkCollection, checkDeal, namesVersion } from './preconditions.js';
 import { readIfWanted } from './video-commands.js';
 
@@ -176,7 +176,10 @@ async function keepUnknownFinds(tx, request, { row }, terms) {
  * @type {(tx: Queries, collectionId: string, terms: Terms) => Promise<void>}
  */
 async function checkVideosAreFree(tx, collectionId, { id, videos }) {
-  const windows = await windowTable.get(tx, membersOutside(collectionId, videos));
+  const windows = await windowTable.get(
+    tx,
+    videos.map((videoId) => ({ collectionId, videoId })),
+  );
   const holders = new Map(windows.map(({ videoId, dealId }) => [videoId, dealId]));
   const errors = videos.flatMap((video, index) => {
     const holder = holders.get(video) ?? id;
@@ -199,9 +202,9 @@ async function saveDeal(tx, request, { collection, row }, terms) {
   if (terms) await checkVideosAreFree(tx, id, terms);
 
   const videos = terms?.videos ?? [];
-  const members = await memberTable.get(tx, membersOutside(id, videos));
+  const members = await memberTable.get(tx, membersOutside(collection, videos));
   const joined = membersOutside(
-    id,
+    collection,
     videos,
     members.map(({ videoId }) => videoId),
   );

@@ -1,6 +1,7 @@
 // The writes that change a collection's list of videos.
 import { windowTable } from '../deals/deal-queries.js';
 import { Problem } from '../platform/problems.js';
+import { membersOutside } from '../videos/video-queries.js';
 import { collectionTable, loadContents } from './collection-queries.js';
 import {
   checkSize,
@@ -11,7 +12,7 @@ import {
   noSuchCollection,
 } from './collection.js';
 import { findTable } from './find-queries.js';
-import { joinCollections, leaveCollections, membersOutside } from './member-commands.js';
+import { joinCollections, leaveCollections } from './member-commands.js';
 import { attachVideo, detachVideo } from './one-deal-commands.js';
 import { checkCollection } from './preconditions.js';
 import { readIfWanted } from './video-commands.js';
@@ -42,7 +43,7 @@ function planVideoList(request, stored) {
     json === JSON.stringify({ ...collection, ...detailsOf(stored), videos: stored.videos })
   )
     return { result: { created: false, etag: collectionTag(stored), json } };
-  const row = newRow(collection, stored?.choices ?? null, request.now);
+  const row = newRow(collection, stored, request.now);
   return { result: { created: !stored, etag: collectionTag(row), json }, row };
 }
 
@@ -75,9 +76,9 @@ export const replaceVideos = {
     /** @param {string} id */
     const videosBefore = (id) => stored.get(id)?.videos ?? [];
     await collectionTable.put(tx, rows);
-    const joined = rows.flatMap(({ id, videos }) => membersOutside(id, videos, videosBefore(id)));
+    const joined = rows.flatMap((row) => membersOutside(row, row.videos, videosBefore(row.id)));
     await joinCollections(tx, joined, now);
-    const left = rows.flatMap(({ id, videos }) => membersOutside(id, videosBefore(id), videos));
+    const left = rows.flatMap((row) => membersOutside(row, videosBefore(row.id), row.videos));
     await leaveCollections(tx, left, now);
     const archived = rows.filter(({ id, archived }) => archived || stored.get(id)?.archived);
     await readIfWanted(
@@ -123,7 +124,7 @@ async function saveVideoList(tx, stored, videos, now) {
 export async function addVideos(tx, request) {
   const { id, now } = request;
   const stored = await rowToEdit(tx, request);
-  const joined = membersOutside(id, request.videos, stored.videos);
+  const joined = membersOutside(stored, request.videos, stored.videos);
   if (joined.length > 0) {
     const added = joined.map(({ videoId }) => videoId);
     checkSize(stored.videoCount + added.length, stored.dealCount);
@@ -146,7 +147,7 @@ export async function removeVideo(tx, request) {
   if (!stored.videos.includes(video))
     throw new Problem('video_not_found', `Collection "${id}" does not hold video ${video}.`);
 
-  const member = { collectionId: id, videoId: video };
+  const [member] = membersOutside(stored, [video]);
   const [window] = await windowTable.get(tx, [member]);
   if (window) {
     const [find] = await findTable.get(tx, [member]);

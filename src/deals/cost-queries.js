@@ -15,14 +15,14 @@ export async function loadCostSums(db, collectionId) {
   return (await costTable.get(db, [{ collectionId }]))[0]?.sums ?? {};
 }
 
+/** @typedef {Map<string, CostSums>} CostChanges by collection */
+
 /**
- * Moves the stored costs by what has changed in some deals. A collection without deals has none.
- * @param {Queries} tx
+ * What has changed in the cost of some deals.
  * @param {{ was: Standing | null, is: Standing | null }[]} moves
+ * @param {CostChanges} [changes] to add that to
  */
-export async function moveCosts(tx, moves) {
-  /** @type {Map<string, CostSums>} */
-  const changes = new Map();
+export function costChangesOf(moves, changes = new Map()) {
   /** @type {(deal: Standing, sign: 1 | -1) => unknown} */
   const count = ({ collectionId, cost }, sign) =>
     changes.set(collectionId, addSums(changes.get(collectionId) ?? {}, cost, sign));
@@ -30,6 +30,15 @@ export async function moveCosts(tx, moves) {
     if (was) count(was, -1);
     if (is) count(is, 1);
   }
+  return changes;
+}
+
+/**
+ * Moves the stored costs. A collection without deals has none.
+ * @param {Queries} tx
+ * @param {CostChanges} changes are used up
+ */
+export async function addCosts(tx, changes) {
   const rows = [...changes].map(([collectionId, sums]) => ({ collectionId, sums }));
   for (const { collectionId, sums } of await costTable.get(tx, rows))
     addSums(/** @type {CostSums} */ (changes.get(collectionId)), sums);

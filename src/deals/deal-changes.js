@@ -25,7 +25,8 @@ import { without } from './watching/watch.js';
  */
 
 /** @type {(one: unknown, other: unknown) => boolean} */
-const differ = (one, other) => JSON.stringify(one) !== JSON.stringify(other);
+const differ = (one, other) =>
+  one !== other && (!one || !other || JSON.stringify(one) !== JSON.stringify(other));
 
 /** @param {Pick<DealChange, 'was' | 'is'>} change */
 export function changesTerms({ was, is }) {
@@ -156,10 +157,13 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   }
   if (change.sheetWarning !== undefined) draft.sheetWarning = change.sheetWarning ?? undefined;
 
-  if (differ(agreedFigures(standing?.terms), agreedFigures(terms)))
+  const hasAgreement = terms.agreed ?? standing?.terms.agreed;
+  if (hasAgreement && differ(agreedFigures(standing?.terms), agreedFigures(terms)))
     draft.agreedAt = terms.agreed && now;
   const isAnswered =
-    change.imported?.askedOfAgreements && differ(priceKey(standing?.terms ?? {}), priceKey(terms));
+    hasAgreement &&
+    change.imported?.askedOfAgreements &&
+    differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
   // Meeting a raised guarantee is news again.

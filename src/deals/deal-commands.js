@@ -1,5 +1,6 @@
 import { appendTrail } from '../events/trail-queries.js';
-import { moveCosts } from './cost-queries.js';
+import { holdWrites, runStatements } from '../platform/db/plans.js';
+import { costChangesOf } from './cost-queries.js';
 import {
   changesTerms,
   changesVideos,
@@ -10,17 +11,22 @@ import {
   termsEntry,
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
+import { movesAtStake } from './guards.js';
 import { lastSettlements, removeRecords } from './record-queries.js';
-import { saveStandings } from './standing-commands.js';
+import { putStandings, storeSequel } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
 
 /** @import { Author } from '../access/access.js' */
+/** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Statements } from '../platform/db/plans.js' */
 /** @import { DealChange } from './deal-changes.js' */
 /** @import { DealRow } from './deal-queries.js' */
 /** @import { Effects } from './guards.js' */
 /** @import { Occasion } from './settlement.js' */
+/** @import { Sequel } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
 
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
@@ -30,15 +36,53 @@ const isKept = (change) => change.is !== null;
 const isRemoved = (change) => change.is === null;
 
 /**
+ * Changes to a collection's deals, worked out and still to be stored.
+ * @typedef {object} DealsPlan
+ * @property {string} collectionId
+ * @property {Occasion} occasion
+ * @property {Statements} statements
+ * @property {TrailEntry[]} trail of their terms
+ * @property {Sequel} sequel
+ * @property {Map<string, boolean>} shared for `flagOtherCollections`
+ * @property {Effects} effects
+ */
+
+/**
  * Stores changes to a collection's deals with all that follows from them, and gives what moved. It
  * refuses nothing: pass its result to `guardDeals`, whose refusal rolls the write back.
  * @param {Transaction} tx
- * @param {{ id: string, currency: string | null }} collection its videos are saved already
+ * @param {{ id: string, currency: string | null }} collection
  * @param {DealChange[]} changes
  * @param {Author} author
+ */
+export async function saveDeals(tx, collection, changes, author) {
+  return storeDeals(tx, await planDeals(tx, collection, changes, author));
+}
+
+/**
+ * @param {Transaction} tx
+ * @param {DealsPlan} plan
  * @returns {Promise<Effects>}
  */
-export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
+export async function storeDeals(tx, plan) {
+  const { collectionId, occasion, effects } = plan;
+  await runStatements(tx, plan.statements);
+  await appendTrail(tx, occasion, plan.trail);
+  await storeSequel(tx, plan.sequel);
+  const elsewhere = await flagOtherCollections(tx, collectionId, plan.shared, occasion);
+  return { ...effects, moves: effects.moves.concat(movesAtStake(elsewhere)) };
+}
+
+/**
+ * The first half of `saveDeals`, which only reads.
+ * @param {Queries} db
+ * @param {{ id: string, currency: string | null }} collection
+ * @param {DealChange[]} changes
+ * @param {Author} author
+ * @returns {Promise<DealsPlan>}
+ */
+export async function planDeals(db, { id, currency }, changes, { by, now }) {
+  const tx = holdWrites(db);
   /** @type {Occasion} */
   const occasion = { by, now, cause: 'edit' };
   const storedIds = changes.flatMap(({ was }) => was?.id ?? []);
@@ -46,12 +90,11 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
   const kept = changes.filter(isKept);
 
   const removed = changes.filter(isRemoved);
-  const removals = await removeDeals(tx, id, removed, standings, occasion);
+  const removals = await removeDeals(tx, id, removed, standings);
   const entries = kept.filter(changesTerms).map((change) => {
     const standing = standings.get(change.is.id);
     return termsEntry(change, { from: standing ? standing.currency : currency, to: currency });
   });
-  await appendTrail(tx, occasion, entries);
   await dealTable.put(
     tx,
     kept.map(({ is }) => is),
@@ -68,32 +111,43 @@ export async function saveDeals(tx, { id, currency }, changes, { by, now }) {
       replaced: lostWindow.has(change.is.id) || changesVideos(change),
     };
   });
+  const terms = new Map(kept.map(({ is }) => [is.id, is.terms]));
+  const { moves, sequel } = await putStandings(tx, drafts, occasion, {
+    terms,
+    windows: windows.byDeal,
+  });
+  costChangesOf(removals.moves, sequel.costs);
+
+  const atStake = movesAtStake([...removals.moves, ...moves]);
   return {
-    moves: [
-      ...removals,
-      ...(await saveStandings(tx, drafts, occasion)),
-      ...(await flagOtherCollections(tx, id, windows, occasion)),
-    ],
-    exchanges: exchangesOfVideos(changes),
-    lostFigures: windows.lostFigures,
+    collectionId: id,
+    occasion,
+    statements: tx.statements,
+    trail: [...removals.entries, ...entries],
+    sequel,
+    shared: windows.shared,
+    effects: {
+      moves: atStake,
+      exchanges: atStake.length > 0 ? exchangesOfVideos(changes) : undefined,
+      lostFigures: windows.lostFigures,
+    },
   };
 }
 
 /**
- * @param {Transaction} tx
+ * @param {Queries} tx
  * @param {string} collectionId
  * @param {(DealChange & { was: DealRow })[]} changes
  * @param {Map<string, Standing>} standings
- * @param {Author} author
  */
-async function removeDeals(tx, collectionId, changes, standings, author) {
+async function removeDeals(tx, collectionId, changes, standings) {
+  if (changes.length === 0) return { moves: [], entries: [] };
   const rows = changes.map(({ was }) => was);
   const lost = rows.map(({ id }) => /** @type {Standing} */ (standings.get(id)));
   const settlements = await lastSettlements(tx, lost);
   const entries = changes.map((change, index) =>
     removalEntry(change, lost[index], settlements.get(change.was.id)),
   );
-  await appendTrail(tx, author, entries);
   await dealTable.remove(tx, rows);
   await standingTable.remove(tx, rows);
   await removeRecords(
@@ -101,7 +155,5 @@ async function removeDeals(tx, collectionId, changes, standings, author) {
     collectionId,
     rows.map(({ id }) => id),
   );
-  const moves = lost.map((was) => ({ was, is: null }));
-  await moveCosts(tx, moves);
-  return moves;
+  return { moves: lost.map((was) => ({ was, is: null })), entries };
 }

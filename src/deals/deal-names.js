@@ -35,7 +35,7 @@ export function dealName({ id, creator, videos = [] }, about) {
     : id;
 }
 
-/** @param {Standing} deal */
+/** @param {Pick<Standing, 'id' | 'firstVideo'> & { terms: { creator?: string } }} deal */
 export function nameOnPages({ id, terms, firstVideo }) {
   return dealName({ id, creator: terms.creator }, firstVideo?.channelTitle);
 }

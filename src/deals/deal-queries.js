@@ -1,5 +1,5 @@
 import { defineTable } from '../platform/db/table.js';
-import { loadVideos } from '../videos/video-queries.js';
+import { loadVideosOrBlanks } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { keyOfDeal } from './deal.js';
 
@@ -104,16 +104,18 @@ export function windowsOfVideos(db, videoIds) {
 }
 
 /**
- * For each video, how many other collections price it: 0, 1, or 2 for any more.
+ * For each video that other collections price, how many do: 1, or 2 for any more.
  * @param {Queries} db
  * @param {string} collectionId
  * @param {string[]} videoIds
  */
 export async function countPricedElsewhere(db, collectionId, videoIds) {
+  if (videoIds.length === 0) return new Map();
   /** @type {{ id: string, count: number }[]} */
   const rows = await db.all(
-    `SELECT m.value AS id, (SELECT COUNT(*) FROM (SELECT 1 AS one FROM windows w
-       WHERE w.video_id = m.value AND w.priced = 1 AND w.collection_id <> ? LIMIT 2) r) AS count FROM TEXTS[?] m`,
+    `SELECT * FROM (SELECT m.value AS id, (SELECT COUNT(*) FROM (SELECT 1 AS one FROM windows w
+       WHERE w.video_id = m.value AND w.priced = 1 AND w.collection_id <> ? LIMIT 2) r) AS count FROM TEXTS[?] m) c
+     WHERE c.count > 0`,
     collectionId,
     JSON.stringify(videoIds),
   );
@@ -146,24 +148,34 @@ export async function termsOfDeals(db, deals) {
 }
 
 /**
+ * Some deals of one collection, by id, as a write is about to store them. A deal whose windows stay
+ * as they are is not in `windows`.
+ * @typedef {{ terms: Map<string, Terms>, windows: Map<string, WindowRow[]> }} Unsaved
+ */
+
+/**
  * Adds their terms, windows and videos to some deals' standings.
  * @param {Queries} db
  * @param {Standing[]} standings
+ * @param {Unsaved} [unsaved] of all of them
  * @returns {Promise<Deal[]>}
  */
-export async function loadDeals(db, standings) {
-  const allTerms = await termsOfDeals(db, standings);
-  const rows = standings.map(({ collectionId }, place) => ({
-    collectionId,
-    terms: allTerms[place],
-  }));
-  const videos = await loadVideos(
+export async function loadDeals(db, standings, unsaved) {
+  if (standings.length === 0) return [];
+  const allTerms = unsaved
+    ? standings.map(({ id }) => /** @type {Terms} */ (unsaved.terms.get(id)))
+    : await termsOfDeals(db, standings);
+  const rows = standings.flatMap(({ collectionId, id }, place) =>
+    unsaved?.windows.has(id) ? [] : { collectionId, terms: allTerms[place] },
+  );
+  const videos = await loadVideosOrBlanks(
     db,
     allTerms.flatMap((terms) => terms.videos),
   );
-  const windows = new Map(
-    (await windowsOfDeals(db, rows)).map((row) => [`${row.collectionId} ${row.videoId}`, row]),
+  const found = (await windowsOfDeals(db, rows)).concat(
+    standings.flatMap(({ id }) => unsaved?.windows.get(id) ?? []),
   );
+  const windows = new Map(found.map((row) => [`${row.collectionId} ${row.videoId}`, row]));
   return standings.map((standing, place) => {
     const terms = allTerms[place];
     const parts = terms.videos.map((id) => {

@@ -267,12 +267,16 @@ export const FLAG_CODES = /** @type {FlagCode[]} */ (Object.keys(FLAG_TYPES));
  * @returns {Flag[]}
  */
 export function flagsOf(deal, before) {
-  return FLAG_CODES.flatMap((code) => {
+  const flags = [];
+  for (const code of FLAG_CODES) {
     const found = FLAG_TYPES[code].cause(deal);
-    if (!found) return [];
+    if (!found) continue;
     const cause = String(found);
-    return before.find((flag) => flag.code === code && flag.cause === cause) ?? { code, cause };
-  });
+    flags.push(
+      before.find((flag) => flag.code === code && flag.cause === cause) ?? { code, cause },
+    );
+  }
+  return flags;
 }
 
 /**

@@ -8,9 +8,17 @@ import { dealName, nameOnPages } from './deal-names.js';
 import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
 
-/** @import { Move } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
+
+/**
+ * All that the guards need of a standing. A write may hold one for each of 50,000 deals.
+ * @typedef {Pick<Standing, 'collectionId' | 'id' | 'currency' | 'paid' | 'paymentCount' | 'firstVideo'> & {
+ *   settlement: object | null, terms: Pick<Standing['terms'], 'creator' | 'channel'>,
+ *   sums: Pick<Standing['sums'], 'videos' | 'open'>, outcome: Pick<Standing['outcome'], 'state' | 'owed'> }} Stake
+ */
+
+/** @typedef {{ was: Stake | null, is: Stake | null }} Move */
 
 /**
  * What a write has done.
@@ -37,8 +45,44 @@ function firstFew(names) {
   return names.slice(0, MOST_NAMED).join(', ') + more;
 }
 
-/** @param {Standing} deal */
+/** @param {Stake} deal */
 const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;
+
+/** @type {(deal: Stake) => Stake} */
+function stakeOf(deal) {
+  const { collectionId, id, currency, paid, paymentCount, firstVideo, terms, sums, outcome } = deal;
+  return {
+    ...{ collectionId, id, currency, paid, paymentCount, firstVideo },
+    settlement: deal.settlement && {},
+    terms: { creator: terms.creator, channel: terms.channel },
+    sums: { videos: sums.videos, open: sums.open },
+    outcome: { state: outcome.state, owed: outcome.owed },
+  };
+}
+
+/**
+ * The moves that a guard can object to: those of deals that had a payment or a settlement.
+ * @param {Move[]} moves
+ * @returns {Move[]}
+ */
+export function movesAtStake(moves) {
+  return moves.flatMap(({ was, is }) =>
+    was && hasRecords(was) ? { was: stakeOf(was), is: is && stakeOf(is) } : [],
+  );
+}
+
+/**
+ * @param {Effects[]} parts of one write
+ * @returns {Effects}
+ */
+export function joinEffects(parts) {
+  if (parts.length === 1) return parts[0];
+  return {
+    moves: parts.flatMap(({ moves }) => moves),
+    exchanges: new Map(parts.flatMap(({ exchanges = [] }) => [...exchanges])),
+    lostFigures: parts.flatMap(({ lostFigures = [] }) => lostFigures),
+  };
+}
 
 /**
  * Throws unless the sender has allowed all that the write did, which rolls the write back.
@@ -93,7 +137,7 @@ function guardCreators(moves) {
 /**
  * Whether a deal that has other videos altogether may be another deal now, as when ids are
  * renumbered. It is not if its name tells it from every deal that it exchanged videos with.
- * @type {(was: Standing, others: Terms[], consent: Consent) => boolean}
+ * @type {(was: Stake, others: Terms[], consent: Consent) => boolean}
  */
 function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = true }) {
   if (mayRename) return false;
@@ -108,7 +152,7 @@ function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = tr
  * @param {Consent} consent
  */
 function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) {
-  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Standing[]>} */
+  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Stake[]>} */
   const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
   /** @type {string | null} */
   let newCurrency = null;
@@ -131,7 +175,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
   const deals = new Set(Object.values(atRisk).flatMap((list) => list.map(({ id }) => id)));
   if (deals.size + lostFigures.length === 0) return;
 
-  /** @param {(deal: Standing) => string} name */
+  /** @param {(deal: Stake) => string} name */
   function risksInWords(name) {
     const losses = [
       settled.length > 0 &&

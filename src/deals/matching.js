@@ -45,6 +45,7 @@ export function matchDeals(
   const matches = new Map();
   /** @type {Map<DraftTerms, Terms[]>} */
   const doubts = new Map();
+  if (incoming.length === 0 || stored.length === 0) return { matches, doubts };
   const unmatched = new Set(incoming);
   const free = new Set(stored);
 

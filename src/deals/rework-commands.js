@@ -1,6 +1,7 @@
 import { firstEventTimes } from '../events/event-queries.js';
+import { appendTrail } from '../events/trail-queries.js';
 import { wakeChannels } from './watching/channel-queries.js';
-import { moveCosts } from './cost-queries.js';
+import { addCosts, costChangesOf } from './cost-queries.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
 import { outcomeOf } from './outcome.js';
@@ -76,6 +77,8 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
     tx,
     moves.flatMap(({ is }) => watchedChannel(is) ?? []),
   );
-  await moveCosts(tx, moves);
-  await recordSettlements(tx, moves, { by: 'service', now, cause: 'migration' });
+  await addCosts(tx, costChangesOf(moves));
+  const author = { by: 'service', now };
+  const trail = await recordSettlements(tx, moves, { ...author, cause: 'migration' });
+  await appendTrail(tx, author, trail);
 }

@@ -72,7 +72,7 @@ const settledAs = (settlement) =>
     currency: settlement.currency,
   };
 
-/** @param {Standing} deal */
+/** @param {Pick<Standing, 'currency'> & { outcome: Pick<Standing['outcome'], 'state' | 'owed'> }} deal */
 export function standsAt({ outcome: { state, owed }, currency }) {
   return { state, owed, currency };
 }

@@ -1,8 +1,8 @@
 import { appendEvents } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
-import { confirmedNow, recordedNow } from '../youtube/clock.js';
+import { recordedNow } from '../youtube/clock.js';
 import { wakeChannels } from './watching/channel-queries.js';
-import { moveCosts } from './cost-queries.js';
+import { addCosts, costChangesOf } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';
 import { addSettlements } from './record-queries.js';
 import { settlementEntries, settlementOf } from './settlement.js';
@@ -10,8 +10,13 @@ import { standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
 import { searchOf } from './watching/watch.js';
 
+/** @import { Author } from '../access/access.js' */
+/** @import { EventRow } from '../events/event-types.js' */
+/** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { CostChanges } from './cost-queries.js' */
+/** @import { Unsaved } from './deal-queries.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Draft, Standing } from './standing.js' */
 
@@ -21,18 +26,47 @@ import { searchOf } from './watching/watch.js';
  */
 
 /**
+ * What follows from new standings, and can only be stored by reading the store once more.
+ * @typedef {{ author: Author, trail: TrailEntry[], events: Omit<EventRow, 'id'>[], costs: CostChanges }} Sequel
+ */
+
+/** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean }} Redraft */
+
+/**
  * Applies the rules to deals whose facts have changed, and stores all that follows: their
  * standings, costs, settlements, events and entries in the trail. Their terms and windows are saved already.
  * @param {Transaction} tx
- * @param {{ was: Standing | null, draft: Draft, replaced?: boolean }[]} deals
+ * @param {Redraft[]} deals
  * @param {Occasion} occasion
  * @returns {Promise<Move[]>} of those that changed
  */
-export async function saveStandings(tx, deals, { by, cause, ...clock }) {
+export async function saveStandings(tx, deals, occasion) {
   if (deals.length === 0) return [];
-  const now = await recordedNow(tx, clock.now);
-  const occasion = { by, cause, now };
-  const confirmed = await confirmedNow(tx, now);
+  const { moves, sequel } = await putStandings(tx, deals, occasion);
+  await storeSequel(tx, sequel);
+  return moves;
+}
+
+/**
+ * @param {Transaction} tx
+ * @param {Sequel} sequel
+ */
+export async function storeSequel(tx, { author, trail, events, costs }) {
+  await appendTrail(tx, author, trail);
+  await appendEvents(tx, events);
+  await addCosts(tx, costs);
+}
+
+/**
+ * The first half of `saveStandings`. It reads nothing that it writes.
+ * @param {Queries} tx
+ * @param {Redraft[]} deals
+ * @param {Occasion} occasion
+ * @param {Unsaved} [unsaved] their terms and windows, if those are not in the store yet
+ * @returns {Promise<{ moves: Move[], sequel: Sequel }>}
+ */
+export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) {
+  const { now, confirmed } = await recordedNow(tx, clock.now);
   const unasked = cause === 'reading';
   const assessed = deals
     .map(({ was, draft, replaced }) => {
@@ -55,33 +89,29 @@ export async function saveStandings(tx, deals, { by, cause, ...clock }) {
   );
 
   const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
-  await recordSettlements(tx, moves, occasion);
+  const trail = await recordSettlements(tx, moves, { by, cause, now }, unsaved);
   const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
     events.map((event) => ({ ...event, collectionId, at: now, video: null, deal: id })),
   );
-  await appendEvents(tx, events);
-  await moveCosts(tx, moves);
-  return moves;
+  return { moves, sequel: { author: { by, now }, trail, events, costs: costChangesOf(moves) } };
 }
 
 /**
- * Stores the new settlements of some deals, and tells the trail of each change to a settled amount.
+ * Stores the new settlements of some deals.
  * @param {Queries} tx
  * @param {{ was: Standing | null, is: Standing }[]} moves
  * @param {Occasion} occasion
+ * @param {Unsaved} [unsaved]
+ * @returns what the trail is to say of each change to a settled amount
  */
-export async function recordSettlements(tx, moves, occasion) {
+export async function recordSettlements(tx, moves, occasion, unsaved) {
   const settled = moves
     .filter(({ was, is }) => is.settlement?.number !== was?.settlement?.number)
     .map(({ is }) => is);
-  const made = (await loadDeals(tx, settled)).map((deal) => ({
+  const made = (await loadDeals(tx, settled, unsaved)).map((deal) => ({
     ...deal.standing,
     settlement: settlementOf(deal, occasion),
   }));
   await addSettlements(tx, made);
-  await appendTrail(
-    tx,
-    occasion,
-    moves.flatMap(({ was, is }) => settlementEntries(was, is)),
-  );
+  return moves.flatMap(({ was, is }) => settlementEntries(was, is));
 }

@@ -87,9 +87,16 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   standing: 'json',
 });
 
+/** @type {Table<DealKey & { standing: Standing }, 'collectionId' | 'id'>} */
+const withoutColumns = defineTable('standings', ['collectionId', 'id'], {
+  collectionId: 'text',
+  id: 'text',
+  standing: 'json',
+});
+
 export const standingTable = {
   /** @type {(db: Queries, keys: DealKey[]) => Promise<Standing[]>} in any order */
-  get: async (db, keys) => (await table.get(db, keys)).map((row) => row.standing),
+  get: async (db, keys) => (await withoutColumns.get(db, keys)).map((row) => row.standing),
   /** @type {(tx: Queries, standings: Standing[]) => Promise<void>} */
   put: (tx, standings) => table.put(tx, standings.map(rowOf)),
   remove: table.remove,
@@ -150,9 +157,10 @@ export function dealsWatching(db, channels) {
  * @param {string} collectionId
  */
 export async function sheetWarningsOf(db, collectionId) {
-  const found = await selectStandings(
-    db,
-    `WHERE t.collection_id = ? AND t.standing LIKE '%"sheetWarning":%'`,
+  /** @type {{ id: string, sheetWarning: string }[]} */
+  const found = await db.all(
+    `SELECT t.id, JSON[t.standing]->>'sheetWarning' AS "sheetWarning" FROM standings t
+     WHERE t.collection_id = ? AND t.standing LIKE '%"sheetWarning":%' ORDER BY t.id`,
     collectionId,
   );
   return new Map(found.map(({ id, sheetWarning }) => [id, sheetWarning]));

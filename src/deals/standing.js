@@ -133,7 +133,7 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   const facts = Object.assign({}, draft, {
     outcome,
     settlement,
-    paid: roundToMinor(Big(payments), currency),
+    paid: payments && roundToMinor(Big(payments), currency),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
     watch: watchNow({ terms, sums, watch, closedAt, payments, outcome }, now),

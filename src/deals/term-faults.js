@@ -1,7 +1,7 @@
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { endOfDate } from '../platform/time.js';
 import { runsLinkIntoWords } from './watching/descriptions/search.js';
-import { TERM_FIELDS, termAt } from './term-fields.js';
+import { termsSetIn } from './term-fields.js';
 import { MAX_DEAL_VIDEOS, MAX_PAIRS } from './terms.js';
 
 /** @import { DraftTerms, PairPart, Term } from './terms.js' */
@@ -32,9 +32,7 @@ export function faultsOf(terms) {
    * @type {[Term | PairPart, string, unknown][]}
    */
   const values = [];
-  for (const field of TERM_FIELDS) {
-    const value = termAt(terms, field.path);
-    if (value === undefined) continue;
+  for (const { field, value } of termsSetIn(terms)) {
     if (!(field.pair || field.kind === 'texts') || !Array.isArray(value))
       values.push([field, field.path, value]);
     else if (value.length > MAX_PAIRS)

@@ -1,3 +1,4 @@
+import { groupBy } from '../platform/lists.js';
 import { TERMS } from './terms.js';
 
 /** @import { Term, TermGroup, Terms, WholeTerms } from './terms.js' */
@@ -42,16 +43,37 @@ export function rolesWhere(test) {
   return TERM_FIELDS.filter(test).map(({ role }) => role);
 }
 
+/** Each path's name and part. Splitting one makes new strings, which are slow as keys. */
+const STEPS = new Map(TERM_FIELDS.map(({ path }) => [path, path.split('/')]));
+
+/** @param {string} path */
+const stepsOf = (path) => STEPS.get(path) ?? path.split('/');
+
+/** The places in `TERM_FIELDS` of each of a deal's members. */
+const PLACES = groupBy(TERM_FIELDS.keys(), (place) => stepsOf(TERM_FIELDS[place].path)[0]);
+
 /**
  * @param {object} terms
  * @param {string} path
  * @returns {unknown}
  */
 export function termAt(terms, path) {
-  const slash = path.indexOf('/');
-  return slash < 0
-    ? Object(terms)[path]
-    : Object(terms)[path.slice(0, slash)]?.[path.slice(slash + 1)];
+  const steps = stepsOf(path);
+  const member = /** @type {Record<string, Record<string, unknown>>} */ (terms)[steps[0]];
+  return steps.length === 1 ? member : member?.[steps[1]];
+}
+
+/**
+ * The terms that a deal sets, in the order of `TERM_FIELDS`. Most deals set few of them.
+ * @param {object} terms
+ */
+export function termsSetIn(terms) {
+  const places = [];
+  for (const name in terms) places.push(...(PLACES.get(name) ?? []));
+  return places
+    .sort((a, b) => a - b)
+    .map((place) => ({ field: TERM_FIELDS[place], value: termAt(terms, TERM_FIELDS[place].path) }))
+    .filter(({ value }) => value !== undefined);
 }
 
 /**
@@ -61,7 +83,7 @@ export function termAt(terms, path) {
  * @param {unknown} value
  */
 export function setTerm(terms, path, value) {
-  const [name, part] = path.split('/');
+  const [name, part] = stepsOf(path);
   if (part) {
     const group = { ...Object(terms[name]) };
     setTerm(group, part, value);
@@ -77,10 +99,8 @@ export function setTerm(terms, path, value) {
 export function canonical(terms) {
   /** @type {Record<string, unknown>} */
   const ordered = {};
-  for (const field of TERM_FIELDS) {
-    const value = termAt(terms, field.path);
-    if (value !== undefined) setTerm(ordered, field.path, canonicalValue(field, value, terms));
-  }
+  for (const { field, value } of termsSetIn(terms))
+    setTerm(ordered, field.path, canonicalValue(field, value, terms));
   return /** @type {Terms} */ (ordered);
 }
 
@@ -118,7 +138,10 @@ export function isByVideo({ kind }) {
  * @returns {WholeTerms}
  */
 export function wholeTermsOf(terms) {
-  return Object.fromEntries(Object.entries(terms).filter(([name]) => !BY_VIDEO.has(name)));
+  /** @type {Record<string, unknown>} */
+  const whole = {};
+  for (const name in terms) if (!BY_VIDEO.has(name)) whole[name] = Object(terms)[name];
+  return /** @type {WholeTerms} */ (whole);
 }
 
 /**

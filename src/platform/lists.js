@@ -25,9 +25,9 @@ export function groupBy(items, keyOf) {
  * @returns {T[][]}
  */
 export function chunksOf(list, size) {
-  return Array.from({ length: Math.ceil(list.length / size) }, (_, index) =>
-    list.slice(index * size, (index + 1) * size),
-  );
+  const chunks = [];
+  for (let from = 0; from < list.length; from += size) chunks.push(list.slice(from, from + size));
+  return chunks;
 }
 
 /**
@@ -37,9 +37,24 @@ export function chunksOf(list, size) {
  * @returns {Record<string, { from: unknown, to: unknown }>}
  */
 export function changedFields(was, is) {
-  const changes = Object.keys({ ...was, ...is }).flatMap((name) => {
-    const [from = null, to = null] = [Object(was)[name], Object(is)[name]];
-    return isDeepStrictEqual(from, to) ? [] : [[name, { from, to }]];
-  });
-  return Object.fromEntries(changes);
+  const [before, after] = [Object(was), Object(is)];
+  /** @type {Record<string, { from: unknown, to: unknown }>} */
+  const changes = {};
+  for (const name of Object.keys(was && is ? { ...was, ...is } : (was ?? after))) {
+    const [from, to] = [before[name] ?? null, after[name] ?? null];
+    if (from !== to && !(from && to && isDeepStrictEqual(from, to))) changes[name] = { from, to };
+  }
+  return changes;
+}
+
+/**
+ * Those of some items that are not among the others.
+ * @template T
+ * @param {T[]} items
+ * @param {T[]} [others]
+ */
+export function outside(items, others = []) {
+  if (others.length === 0 || items.length === 0) return items;
+  const known = new Set(others);
+  return items.filter((item) => !known.has(item));
 }

@@ -56,12 +56,9 @@ export function sumAmounts(amounts) {
  * @param {string | null} currency
  */
 export function toMinor(amount, currency) {
-  const units =
-    amount === null
-      ? null
-      : Big(amount)
-          .times(10 ** minorDigits(currency))
-          .toNumber();
+  if (amount === null) return null;
+  const scale = 10 ** minorDigits(currency);
+  const units = Number.isInteger(amount) ? amount * scale : Big(amount).times(scale).toNumber();
   return Number.isSafeInteger(units) ? units : null;
 }
 

@@ -6,6 +6,15 @@ import Big from 'big.js';
  * @typedef {Record<string, number | string | undefined>} Tally
  */
 
+const SMALL_WHOLE = /^-?\d{1,15}$/;
+
+/** @type {(one: string, other: string, sign: 1 | -1) => string} */
+function sumOfAmounts(one, other, sign) {
+  if (SMALL_WHOLE.test(one) && SMALL_WHOLE.test(other))
+    return String(Number(one) + sign * Number(other));
+  return (sign > 0 ? Big(one).plus(other) : Big(one).minus(other)).toFixed();
+}
+
 /**
  * Adds one part's sums to a tally, or with a `sign` of -1 takes them out again.
  * @template {Tally} Sums
@@ -21,10 +30,7 @@ export function addSums(total, part, sign = 1) {
     if (!value || value === '0') continue;
     const sum =
       typeof value === 'string'
-        ? Big(value)
-            .times(sign)
-            .plus(sums[name] ?? 0)
-            .toFixed()
+        ? sumOfAmounts(String(sums[name] ?? 0), value, sign)
         : Number(sums[name] ?? 0) + sign * Number(value);
     if (Number(sum) === 0) delete sums[name];
     else sums[name] = sum;

@@ -9,7 +9,7 @@ import { FRESH, OLD, YOUNG } from '../videos/video.js';
 /** @import { VideoSums } from '../videos/sum-queries.js' */
 
 /** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null }} CollectionSums */
-/** @typedef {{ currency: string | null, videos: string | null, cost: string | null }} SumsRow */
+/** @typedef {{ currency: string | null, total: number, videos: string | null, cost: string | null }} SumsRow */
 
 const TIERS = [FRESH, YOUNG, OLD];
 
@@ -27,10 +27,10 @@ const RECENCY = [
  * @param {boolean} [withOldest] that is not in the index, so it takes each video's whole row
  */
 const sumsQuery = (condition, withOldest = false) => `
-  SELECT c.currency, CASE WHEN ${condition} THEN (
+  SELECT c.currency, c.video_count AS total, CASE WHEN ${condition} THEN (
     SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? 'MIN(v.oldest_at), COUNT(v.purged_from),' : ''} ${RECENCY}) AS TEXT)
     FROM TEXTS[c.videos] m CROSS JOIN videos v ${withOldest ? '' : 'INDEXED BY videos_latest'}
-    WHERE v.id = m.value) END AS videos,
+    WHERE v.id = m.value ${withOldest ? '' : 'AND v.checked_at IS NOT NULL'}) END AS videos,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
   FROM collections c WHERE c.id = ?`;
 
@@ -42,13 +42,17 @@ const SUMS_IF_FEW = sumsQuery(HAS_FEW_VIDEOS);
  * @param {SumsRow} row
  * @returns {CollectionSums | null} null if its videos were not summed
  */
-function decode({ currency, videos, cost }) {
+function decode({ currency, total, videos, cost }) {
   if (videos === null) return null;
   /** @type {number[]} */
   const list = JSON.parse(videos);
+  const sums = videoSumsIn(list);
+  // The index leaves out the videos that were never checked.
+  sums.pending += total - sums.total;
+  sums.total = total;
   return {
     currency,
-    videos: videoSumsIn(list),
+    videos: sums,
     recency: { heardAt: list.slice(-1 - TIERS.length, -1), asOf: list[list.length - 1] },
     cost: cost ? JSON.parse(cost) : {},
   };
@@ -115,7 +119,7 @@ export async function loadPending(db, id, now) {
   /** @type {{ unasked: number, lastAskedAt: number | null }[]} */
   const [row] = await db.all(
     `SELECT COUNT(*) - COUNT(v.asked_at) AS unasked, MAX(v.asked_at) FILTER (WHERE v.claimed_until > ?) AS "lastAskedAt"
-     FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v INDEXED BY videos_latest
+     FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v
      WHERE v.id = m.value AND v.status = 'pending'`,
     now,
     id,

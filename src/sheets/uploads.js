@@ -1,6 +1,6 @@
 // What job threads make of an uploaded sheet. The parts that can be large are given as JSON.
+import { planEdit } from '../collections/collection-plans.js';
 import { findCollection } from '../collections/collection-queries.js';
-import { versionForImport } from '../collections/collection.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { checkCollection } from '../collections/preconditions.js';
@@ -20,16 +20,16 @@ import { readReadingsSheet } from './readings/readings-sheet.js';
 import { showWarnings } from './warnings.js';
 
 /** @import { PlannedSheet, SheetUpload } from '../collections/editor.js' */
-/** @import { Target } from '../collections/preconditions.js' */
+/** @import { Edit } from '../collections/preconditions.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 
 /** As many as a preview lists. */
 const ROWS_GIVEN = 500;
 
 /**
- * Turns a campaign's sheet into an ordinary edit of the collection as it is now.
+ * Turns a campaign's sheet into an ordinary edit of the collection as it is now, and plans that.
  * @param {Queries} db
- * @param {SheetUpload & Target} upload
+ * @param {SheetUpload & Edit} upload
  * @returns {Promise<PlannedSheet>}
  */
 export async function planSheet(db, { bytes, choices, skipInvalid, charset, strict, ...target }) {
@@ -69,18 +69,18 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   );
   const read = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
   return {
-    edit: {
+    planned: await planEdit(db, {
+      ...target,
       currency: merged.currency,
       videos: merged.videos,
-      deals: JSON.stringify(merged.deals),
+      deals: merged.deals,
       imported: {
-        version: versionForImport(stored?.row, recorded),
         choices: merged.choices,
-        warnings: JSON.stringify([...merged.flags]),
+        warnings: merged.flags,
         namesCreators: sheet.fields.includes('creator'),
         askedOfAgreements: !sheet.fields.includes('agreed/owed'),
       },
-    },
+    }),
     report: JSON.stringify({ ...sheet.report, warnings: merged.warnings, changes }),
     rows: JSON.stringify({ first: read.slice(0, ROWS_GIVEN), count: read.length }),
   };

@@ -1,5 +1,5 @@
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
-import { chunksOf } from '../platform/lists.js';
+import { chunksOf, outside } from '../platform/lists.js';
 import { textKey } from '../platform/text.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
@@ -35,6 +35,11 @@ const VIDEO = /** @type {const} */ ({
   unpublishedAt: 'int',
   blocked: 'int',
   format: 'text',
+});
+
+const BLANK = /** @type {Video} */ ({
+  ...Object.fromEntries(Object.keys(VIDEO).map((field) => [field, null])),
+  status: 'pending',
 });
 
 /** @type {Table<Video, 'id'>} */
@@ -74,15 +79,27 @@ export function listVideos(db, after, limit) {
 }
 
 /**
- * From a video to its collections.
- * @type {Table<Member, 'videoId' | 'collectionId'>}
+ * From a video to its collections, in the order that those were made.
+ * @type {Table<Member, keyof Member>}
  */
-export const memberTable = defineTable('members', ['videoId', 'collectionId'], {
+export const memberTable = defineTable('members', ['videoId', 'madeAt', 'collectionId'], {
   videoId: 'text',
+  madeAt: 'int',
   collectionId: 'text',
 });
 
-/** @typedef {{ videoId: string, collectionId: string }} Member */
+/** @typedef {{ videoId: string, madeAt: number, collectionId: string }} Member `madeAt` is the collection's */
+
+/**
+ * The members for those of a collection's `videos` that are not among the `others`.
+ * @param {{ id: string, madeAt: number }} collection
+ * @param {string[]} videos
+ * @param {string[]} [others]
+ * @returns {Member[]}
+ */
+export function membersOutside({ id: collectionId, madeAt }, videos, others) {
+  return outside(videos, others).map((videoId) => ({ videoId, madeAt, collectionId }));
+}
 
 /**
  * @param {Queries} db
@@ -95,28 +112,59 @@ export async function loadVideos(db, ids) {
   return new Map(rows.map((video) => [video.id, video]));
 }
 
-/** @param {Member[]} list */
-const videoLists = (list) =>
-  chunksOf([...new Set(list.map((member) => member.videoId))], ROWS_PER_STATEMENT).map((ids) =>
-    JSON.stringify(ids),
-  );
+/**
+ * The same for a write that is planned before its videos are added, and stored after. It reads no
+ * video of which nothing is known, and gives a blank one for each.
+ * @param {Queries} db
+ * @param {string[]} ids
+ */
+export async function loadVideosOrBlanks(db, ids) {
+  const rest = `WHERE t.id IN (SELECT m.value FROM TEXTS[?] m)
+    AND COALESCE(t.checked_at, t.oldest_at, t.purged_from) IS NOT NULL`;
+  const videos = new Map(ids.map((id) => [id, { ...BLANK, id }]));
+  for (const some of chunksOf([...videos.keys()], ROWS_PER_STATEMENT))
+    for (const video of await videoTable.find(db, rest, JSON.stringify(some)))
+      videos.set(video.id, video);
+  return videos;
+}
 
 /**
  * A video that joins a collection is read, even if it had left its last one.
  * @param {Queries} tx
  * @param {Member[]} members
  * @param {number} now
+ * @returns those of the videos that are unavailable or unlisted
  */
 export async function addMembers(tx, members, now) {
   await memberTable.put(tx, members);
-  for (const ids of videoLists(members)) {
-    await tx.run(
+  /** @type {Video[]} */
+  const unusual = [];
+  // In the order of the key, neighbours find their page at hand.
+  const videoIds = [...new Set(members.map(({ videoId }) => videoId))].sort();
+  for (const ids of chunksOf(videoIds, ROWS_PER_STATEMENT)) {
+    const list = JSON.stringify(ids);
+    const added = await tx.run(
       `INSERT INTO videos (id, status, added_at) SELECT m.value, 'pending', CAST(? AS BIGINT) FROM TEXTS[?] m WHERE true
-       ON CONFLICT (id) DO UPDATE SET left_at = NULL WHERE videos.left_at IS NOT NULL`,
+       ON CONFLICT (id) DO NOTHING`,
       now,
-      ids,
+      list,
+    );
+    if (added === ids.length) continue;
+    const found = await videoTable.find(
+      tx,
+      `WHERE t.id IN (SELECT m.value FROM TEXTS[?] m) AND (t.left_at IS NOT NULL OR t.status IN ('unavailable', 'unlisted'))`,
+      list,
+    );
+    const returned = found.filter(({ leftAt }) => leftAt !== null);
+    await videoTable.put(
+      tx,
+      returned.map((video) => ({ ...video, leftAt: null })),
+    );
+    unusual.push(
+      ...found.filter(({ status }) => status === 'unavailable' || status === 'unlisted'),
     );
   }
+  return new Map(unusual.map((video) => [video.id, video]));
 }
 
 /**
@@ -148,18 +196,6 @@ export async function touchHolders(tx, why, ids) {
     JSON.stringify(ids),
   );
   tx.touch(why, rows.length === MAX_TOUCHED ? 'all' : [...new Set(rows.map((row) => row.id))]);
-}
-
-/**
- * Those of the videos that are unavailable or unlisted.
- * @param {Queries} db
- * @param {Member[]} members
- */
-export async function loadUnusual(db, members) {
-  const rest = `WHERE t.id IN (SELECT m.value FROM TEXTS[?] m) AND t.status IN ('unavailable', 'unlisted')`;
-  const found = [];
-  for (const ids of videoLists(members)) found.push(...(await videoTable.find(db, rest, ids)));
-  return new Map(found.map((video) => [video.id, video]));
 }
 
 /**

@@ -20,6 +20,12 @@ export const CLOCK_TOLERANCE = MINUTE;
 export const clockState = sharedState();
 
 /**
+ * Every reply moves it, and a time that was confirmed stays so. A planned write does not rest on it.
+ * @param {Queries} db
+ */
+const readClock = (db) => clockState.read(db.unnoted ?? db, 'clock');
+
+/**
  * One call's times: ours when it was sent, `steadyTime` then, and the upstream's own.
  * @typedef {{ at: number, steadyAt: number, date: number | null }} CallTimes
  */
@@ -56,9 +62,12 @@ export function judgeReply(clock, { at, date }, { ageMs, source }) {
  * @param {number} now
  */
 export async function confirmedNow(db, now) {
-  const { clock } = await clockState.read(db, 'clock');
-  return Math.min(now, (clock?.confirmedAt ?? 0) + CLOCK_TOLERANCE);
+  const { clock } = await readClock(db);
+  return confirmedBy(clock, now);
 }
+
+/** @type {(clock: Clock | undefined, now: number) => number} */
+const confirmedBy = (clock, now) => Math.min(now, (clock?.confirmedAt ?? 0) + CLOCK_TOLERANCE);
 
 /** @param {Clock | undefined} clock */
 export function showClock(clock) {
@@ -86,11 +95,13 @@ export function showClock(clock) {
 }
 
 /**
- * The time for a record that is kept for good: ours, unless that is known to run ahead.
+ * The time for a record that is kept for good, which is ours unless that is known to run ahead, and
+ * as much of it as is confirmed.
  * @param {Queries} db
- * @param {number} now
+ * @param {number} ours
  */
-export async function recordedNow(db, now) {
-  const { clock } = await clockState.read(db, 'clock');
-  return clock && clock.skewMs > 0 ? Math.min(now, clock.confirmedAt) : now;
+export async function recordedNow(db, ours) {
+  const { clock } = await readClock(db);
+  const now = clock && clock.skewMs > 0 ? Math.min(ours, clock.confirmedAt) : ours;
+  return { now, confirmed: confirmedBy(clock, now) };
 }

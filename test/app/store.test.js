@@ -40,7 +40,7 @@ testOnEachDatabase(
     const { results, touched } = await run(
       put('one', [a]),
       { name: 'broken' },
-      edit('removeCollection', 'none'),
+      edit('editCollection', 'none', { remove: true }),
       put('two', [b]),
     );
     t.strictSame(

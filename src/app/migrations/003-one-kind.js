@@ -11,6 +11,45 @@ ALTER TABLE videos ADD COLUMN channel_key TEXT BYTEWISE;
 
 ALTER TABLE videos ADD COLUMN format TEXT;
 
+-- A video that was never checked has nothing to sum, and one index fewer to write.
+DROP INDEX IF EXISTS videos_latest;
+CREATE COVERING INDEX videos_latest ON videos (id, status, views, likes, comments, read_at, checked_at, tier,
+  gone_at, left_at) WHERE checked_at IS NOT NULL;
+
+-- Made again so that the long list of videos stays last. Earlier collections count as made at 0.
+ALTER TABLE collections RENAME TO collections_2;
+CREATE TABLE collections (
+  id TEXT BYTEWISE NOT NULL,
+  name TEXT,
+  currency TEXT,
+  client TEXT,
+  client_key TEXT BYTEWISE,
+  archived BIGINT NOT NULL,
+  revision TEXT NOT NULL,
+  video_count BIGINT NOT NULL,
+  deal_count BIGINT NOT NULL,
+  made_at BIGINT NOT NULL,
+  updated_at BIGINT NOT NULL,
+  choices TEXT,
+  videos TEXT NOT NULL,
+  CONSTRAINT collections_key PRIMARY KEY (id)
+);
+INSERT INTO collections SELECT id, name, currency, client, client_key, archived, revision,
+  video_count, deal_count, 0, updated_at, choices, videos FROM collections_2;
+DROP TABLE collections_2;
+CREATE INDEX collections_client ON collections (client_key, id) WHERE client_key IS NOT NULL;
+
+-- A video's collections are in the order that they were made, so new ones share a page.
+ALTER TABLE members RENAME TO members_2;
+CREATE TABLE members (
+  video_id TEXT BYTEWISE NOT NULL,
+  made_at BIGINT NOT NULL,
+  collection_id TEXT BYTEWISE NOT NULL,
+  CONSTRAINT members_key PRIMARY KEY (video_id, made_at, collection_id)
+) WITHOUT ROWID;
+INSERT INTO members SELECT video_id, 0, collection_id FROM members_2 ORDER BY video_id, collection_id;
+DROP TABLE members_2;
+
 -- Earlier imports cannot be told apart, so each video's count as one.
 ALTER TABLE readings ADD COLUMN imported_at BIGINT;
 UPDATE readings SET imported_at = 0 WHERE imported = 1;

@@ -1,10 +1,11 @@
+import { requireCollection } from '../../collections/collection-queries.js';
 import { dealName } from '../../deals/deal-names.js';
 import { standingsById } from '../../deals/standing-queries.js';
 import { eventsBefore } from '../../events/event-queries.js';
 import { EVENT_TYPES, describeEvent, eventEntry } from '../../events/event-types.js';
 import { iso } from '../../platform/time.js';
 import { shownTo } from '../../reports/audiences.js';
-import { loadVideos, memberTable } from '../../videos/video-queries.js';
+import { loadVideos, memberTable, membersOutside } from '../../videos/video-queries.js';
 
 /** @import { EventRow, EventType } from '../../events/event-types.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
@@ -28,7 +29,10 @@ async function stillTrue(db, collectionId, events) {
   const deals = await standingsById(db, collectionId, dealIds);
   const members = await memberTable.get(
     db,
-    events.flatMap(({ video }) => (video ? { collectionId, videoId: video } : [])),
+    membersOutside(
+      await requireCollection(db, collectionId),
+      events.flatMap(({ video }) => video ?? []),
+    ),
   );
   const videos = await loadVideos(
     db,

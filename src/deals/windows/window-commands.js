@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../platform/lists.js';
 import { viewsAt } from '../../videos/milestones.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
-import { askForDetails, loadVideos } from '../../videos/video-queries.js';
+import { askForDetails, loadVideosOrBlanks } from '../../videos/video-queries.js';
 import { storedVideo } from '../../videos/video.js';
 import { advanceWindows } from './advancing-windows.js';
 import { checksFor } from '../watching/checks.js';
@@ -44,17 +44,16 @@ const NO_WINDOW = {
  * @param {DealChange[]} changes
  * @param {number} now no window closes after it
  * @param {Map<string, Standing>} [standings] of those deals, before the changes
- * @returns the windows `before`, those of them that have `ended`, the new ones `byDeal`, and as
- *   `lostFigures` the videos whose figure has gone and could not be had again
+ * @returns the windows that have `ended`, the new ones `byDeal`, the `shared` videos for
+ *   `flagOtherCollections`, and as `lostFigures` the videos whose figure has gone and could not be had again
  */
 export async function replaceWindows(tx, collectionId, changes, now, standings) {
   const oldRows = changes.flatMap(({ was }) => was ?? []);
   const newRows = changes.flatMap(({ is }) => is ?? []);
   const before = await windowsOfDeals(tx, oldRows);
-  const videos = await loadVideos(
-    tx,
-    [...oldRows, ...newRows].flatMap(({ terms }) => terms.videos),
-  );
+  const ids = [...new Set([...oldRows, ...newRows].flatMap(({ terms }) => terms.videos))];
+  const videos = await loadVideosOrBlanks(tx, ids);
+  const elsewhere = await countPricedElsewhere(tx, collectionId, ids);
 
   const oldTerms = dealsByVideo(oldRows.map(({ terms }) => terms));
   const newTerms = dealsByVideo(newRows.map(({ terms }) => terms));
@@ -68,12 +67,12 @@ export async function replaceWindows(tx, collectionId, changes, now, standings) 
   });
   await windowTable.remove(tx, ended);
 
-  const facts = { before, ended, videos, now, standings };
+  const facts = { before, ended, videos, elsewhere, now, standings };
   const after = await makeWindows(tx, collectionId, newRows, facts);
   const grouped = groupBy(after, (window) => window.dealId);
   return {
-    before,
     ended,
+    shared: sharedVideos(before, after, elsewhere),
     byDeal: new Map(newRows.map(({ id }) => [id, grouped.get(id) ?? []])),
     lostFigures: await findLostFigures(tx, ended, videos, now),
   };
@@ -83,17 +82,14 @@ export async function replaceWindows(tx, collectionId, changes, now, standings) 
  * @param {Queries} tx
  * @param {string} collectionId
  * @param {DealRow[]} deals
- * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, now: number, standings?: Map<string, Standing> }} facts
+ * @param {{ before: WindowRow[], ended: WindowRow[], videos: Map<string, Video>, elsewhere: Map<string, number>,
+ *   now: number, standings?: Map<string, Standing> }} facts
  */
-async function makeWindows(tx, collectionId, deals, { before, ended, videos, now, standings }) {
+async function makeWindows(tx, collectionId, deals, facts) {
+  const { before, ended, videos, elsewhere, now, standings } = facts;
   const previous = new Map(before.map((window) => [window.videoId, window]));
   const stored = new Map(previous);
   for (const { videoId } of ended) stored.delete(videoId);
-  const elsewhere = await countPricedElsewhere(
-    tx,
-    collectionId,
-    deals.flatMap(({ terms }) => terms.videos),
-  );
   const items = deals.flatMap(({ id: dealId, terms }) => {
     const makeGoods = new Set(terms.makeGoods);
     return terms.videos.map((videoId) => {
@@ -164,28 +160,31 @@ const pricedVideos = (windows) =>
   new Set(windows.filter((window) => window.priced).map((window) => window.videoId));
 
 /**
+ * The videos that just one other collection prices, and that this one has begun or ceased to price.
+ * @type {(before: WindowRow[], after: WindowRow[], elsewhere: Map<string, number>) => Map<string, boolean>}
+ */
+function sharedVideos(before, after, elsewhere) {
+  const [pricedBefore, pricedNow] = [before, after].map(pricedVideos);
+  const shared = [...elsewhere].filter(
+    ([id, count]) => count === 1 && pricedBefore.has(id) !== pricedNow.has(id),
+  );
+  return new Map(shared.map(([id]) => [id, pricedNow.has(id)]));
+}
+
+/**
  * Where just one other collection prices a video, its deal is flagged for as long as this one does too.
  * @param {Transaction} tx
  * @param {string} collectionId
- * @param {{ before: WindowRow[], byDeal: Map<string, WindowRow[]> }} windows as `replaceWindows` gave them
+ * @param {Map<string, boolean>} shared by video, whether this one prices it now
  * @param {Occasion} occasion
  */
-export async function flagOtherCollections(tx, collectionId, { before, byDeal }, occasion) {
-  const pricedBefore = pricedVideos(before);
-  const pricedNow = pricedVideos([...byDeal.values()].flat());
-  const changed = [...pricedBefore, ...pricedNow].filter(
-    (id) => pricedBefore.has(id) !== pricedNow.has(id),
-  );
-  if (changed.length === 0) return [];
-  const elsewhere = await countPricedElsewhere(tx, collectionId, changed);
-  const windows = await windowsOfVideos(
-    tx,
-    changed.filter((id) => elsewhere.get(id) === 1),
-  );
+export async function flagOtherCollections(tx, collectionId, shared, occasion) {
+  if (shared.size === 0) return [];
+  const windows = await windowsOfVideos(tx, [...shared.keys()]);
   const others = windows.filter((window) => window.priced && window.collectionId !== collectionId);
   /** @type {Parameters<typeof changeWindows>[2]} */
   const mark = async (items) =>
-    items.map(({ window }) => ({ ...window, twice: Number(pricedNow.has(window.videoId)) }));
+    items.map(({ window }) => ({ ...window, twice: Number(shared.get(window.videoId)) }));
   const { moves } = await changeWindows(tx, others, mark, occasion);
   return moves;
 }

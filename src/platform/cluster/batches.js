@@ -6,17 +6,30 @@
 
 const LONG_TEXT = 64 * 2 ** 10;
 
+/** @type {(member: unknown) => number} */
+function sizeOf(member) {
+  if (typeof member === 'string' || member instanceof Uint8Array) return member.length;
+  return Array.isArray(member) ? member.reduce((sum, item) => sum + 1 + sizeOf(item), 0) : 0;
+}
+
 /**
- * The characters and bytes in the members of some arguments, or of a result.
+ * The characters and bytes in the members of some arguments, or of a result, and in their lists.
  * @param {unknown} value
  */
 export function lengthOf(value) {
-  if (typeof value !== 'object' || value === null) return 0;
-  return Object.values(value).reduce((length, member) => length + (member?.length ?? 0), 0);
+  let length = 0;
+  if (typeof value === 'object') for (const name in value) length += sizeOf(Object(value)[name]);
+  return length;
 }
 
 /** @param {unknown} value */
 export const holdsLongText = (value) => lengthOf(value) > LONG_TEXT;
+
+/**
+ * Whether a call is sent by itself, and gets a commit of its own.
+ * @param {unknown} args
+ */
+export const goesAlone = (args) => Object(args).alone === true || holdsLongText(args);
 
 /** @type {(batch: Batch) => unknown[]} */
 export const unpack = (batch) => (typeof batch === 'string' ? JSON.parse(batch) : batch);

@@ -12,8 +12,8 @@ const LONG_AT_ONCE = 2;
 const MAX_QUEUED = 200;
 
 const HEAP_MB = 1024;
-/** With room for a whole part of an export, its objects die young. */
-const YOUNG_MB = 96;
+/** With room for a whole part of an export or an import, its objects die young. */
+const YOUNG_MB = 192;
 
 /**
  * @typedef {object} JobThreads

@@ -1,6 +1,6 @@
 import { storeUnavailable } from '../db/failures.js';
 import { fromPlain, overloaded } from '../problems.js';
-import { holdsLongText, lengthOf, unpack } from './batches.js';
+import { goesAlone, lengthOf, unpack } from './batches.js';
 
 /** @import { Evictions } from '../db/change-log.js' */
 /** @import { CallResult } from '../db/commit.js' */
@@ -98,7 +98,7 @@ export function createLink(send) {
 
   /** @type {(name: string, args: unknown) => Promise<unknown>} */
   function write(name, args) {
-    if (holdsLongText(args)) {
+    if (goesAlone(args)) {
       sendOutbox();
       send({ type: 'calls', batch: [[++lastId, name, args]] });
       return replyTo(lastId, lengthOf(args));

@@ -3,7 +3,7 @@ import { followChanges, isEmpty, mergeEvictions } from '../db/change-log.js';
 import { commit, isHeavy } from '../db/commit.js';
 import { openDatabase } from '../db/database.js';
 import { storeUnavailable } from '../db/failures.js';
-import { inTurns } from '../db/turns.js';
+import { createTurns } from '../db/turns.js';
 import { groupBy } from '../lists.js';
 import { messageOf, toPlain } from '../problems.js';
 import { holdsLongText, unpack } from './batches.js';
@@ -11,7 +11,10 @@ import { holdsLongText, unpack } from './batches.js';
 /** @import { Evictions } from '../db/change-log.js' */
 /** @import { Call, CallResult, WriterSetup } from '../db/commit.js' */
 /** @import { StoreHealth } from '../db/database.js' */
+/** @import { Turns } from '../db/turns.js' */
 /** @import { FromWriter, Writer } from './messages.js' */
+
+/** @typedef {Call & { peer: number, id: number }} Waiting */
 
 const CALLS_PER_COMMIT = 1000;
 const COMMIT_MS = 25;
@@ -54,14 +57,11 @@ export async function openWriter(databaseUrl, setup, post) {
     gathered = mergeEvictions(gathered, evictions);
   }
 
-  /** @type {(calls: Call[], atLeast: number) => Promise<{ results: CallResult[], evictions: Evictions }>} */
-  async function attempt(calls, atLeast) {
+  /** @type {(calls: Waiting[], more: () => Promise<Waiting[]>) => Promise<{ results: CallResult[], evictions: Evictions }>} */
+  async function attempt(calls, more) {
     try {
       if (health === 'unreachable') throw storeUnavailable('it failed its last check');
-      const { results, touched, seq, wrote } = await commit(db, setup, calls, {
-        ms: COMMIT_MS,
-        atLeast,
-      });
+      const { results, touched, seq, wrote } = await commit(db, setup, calls, more);
       if (seq !== null) changes.skip(seq);
       evictSoon(touched.read);
       if (health === 'unwritable' && wrote) report('ok');
@@ -75,38 +75,55 @@ export async function openWriter(databaseUrl, setup, post) {
     }
   }
 
-  /** @type {(Call & { peer: number, id: number })[]} */
-  let queue = [];
+  /** @type {Turns<Waiting>} */
+  const turns = createTurns(setup.commands);
+
+  /**
+   * Commits some calls. With `share`, those that are waiting or still come join them for a while.
+   * @param {Waiting[]} first
+   * @param {boolean} share
+   */
+  async function commitAndAnswer(first, share) {
+    const calls = [...first];
+    const deadline = performance.now() + COMMIT_MS;
+    async function more() {
+      if (!share || performance.now() > deadline || calls.length >= CALLS_PER_COMMIT) return [];
+      if (turns.isEmpty()) await nextTurn();
+      const round = turns.nextSmallRound();
+      calls.push(...round);
+      return round;
+    }
+    const { results, evictions } = await attempt(calls, more);
+    const byPeer = groupBy(calls.keys(), (index) => calls[index].peer);
+    post({
+      type: 'done',
+      touched: { edited: evictions, read: [] },
+      results: [...byPeer].map(([peer, own]) => {
+        const batch = own.map((index) => [calls[index].id, results[index]]);
+        const isLong = own.some((index) => holdsLongText(results[index].value));
+        return [peer, isLong ? batch : JSON.stringify(batch)];
+      }),
+    });
+  }
+
   /** @type {Promise<void> | null} */
   let working = null;
   async function work() {
     let overran = false;
-    for (await nextTurn(); queue.length > 0; await nextTurn()) {
-      const rounds = inTurns(queue, setup.commands);
-      queue = rounds.flat();
-      // Light calls that have waited out one long commit do not also wait for the next heavy call.
-      /** @type {typeof queue} */
-      const light = overran ? rounds[0].filter((call) => !isHeavy(call, setup.commands)) : [];
-      const calls = (light.length > 0 ? light : queue).slice(0, CALLS_PER_COMMIT);
+    for (await nextTurn(); !turns.isEmpty(); await nextTurn()) {
+      let round = turns.firstRound();
+      const heavy = round.find((call) => isHeavy(call, setup.commands));
+      // Light calls wait for no large one, nor for two long commits in a row.
+      if (heavy && round.length > 1 && (heavy.isLarge || overran)) {
+        await commitAndAnswer(
+          round.filter((call) => call !== heavy),
+          false,
+        );
+        round = [heavy];
+      }
       const began = performance.now();
-      const { results, evictions } = await attempt(calls, rounds[0].length);
-      overran = light.length === 0 && performance.now() - began > 2 * COMMIT_MS;
-      const done = new Set(calls.slice(0, results.length));
-      queue = queue.filter((call) => !done.has(call));
-      const byPeer = groupBy(results.keys(), (index) => calls[index].peer);
-      post({
-        type: 'done',
-        touched: { edited: evictions, read: [] },
-        results: [...byPeer].map(([peer, own]) => {
-          const batch = own.map((index) => [calls[index].id, results[index]]);
-          return [
-            peer,
-            own.some((index) => holdsLongText(results[index].value))
-              ? batch
-              : JSON.stringify(batch),
-          ];
-        }),
-      });
+      await commitAndAnswer(round, !heavy?.isLarge);
+      overran = performance.now() - began > 2 * COMMIT_MS;
     }
     working = null;
   }
@@ -138,7 +155,8 @@ export async function openWriter(databaseUrl, setup, post) {
   return {
     submit(peer, batch) {
       const calls = /** @type {[number, string, never][]} */ (unpack(batch));
-      for (const [id, name, args] of calls) queue.push({ peer, id, name, args });
+      const isLarge = typeof batch !== 'string';
+      for (const [id, name, args] of calls) turns.add({ peer, id, name, args, isLarge });
       working ??= work();
     },
     async close() {

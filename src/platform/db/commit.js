@@ -1,11 +1,11 @@
-import { toPlain } from '../problems.js';
+import { Problem, toPlain } from '../problems.js';
 import { appendChange, isEmpty, mergeEvictions } from './change-log.js';
 import { isStoreFailure, storeUnavailable } from './failures.js';
 import { readLedger } from './ledger.js';
 
 /** @import { PlainProblem } from '../problems.js' */
 /** @import { Evictions, Touched } from './change-log.js' */
-/** @import { Database, Queries } from './database.js' */
+/** @import { Database, Queries, Session } from './database.js' */
 
 /**
  * What a command works with. `touch` names the cached replies that it outdates.
@@ -43,76 +43,128 @@ import { readLedger } from './ledger.js';
  */
 
 /** @typedef {{ commands: Record<string, Command>, format: number, settings: WriterSettings }} WriterSetup */
-/** @typedef {{ name: string, args: never }} Call only its command knows the type of `args` */
+/**
+ * Only its command knows the type of `args`. One that `isLarge` gets a commit of its own.
+ * @typedef {{ name: string, args: never, isLarge?: boolean }} Call
+ */
 /** @typedef {{ value?: unknown, problem?: PlainProblem }} CallResult */
 
+/** @typedef {{ results: CallResult[], touched: Touched, seq: number | null, wrote: boolean }} Committed */
+
+/** Ends a transaction in which a call's writes must be undone, and no savepoint holds them apart. */
+class Undo extends Error {
+  /** @param {CallResult[]} results of the calls that are to be undone */
+  constructor(results) {
+    super('undo');
+    this.results = results;
+  }
+}
+
 /**
- * Runs calls in one durable transaction. Each is under a savepoint, so one that fails leaves its
- * neighbours whole. So does one whose arguments have `dryRun`: it runs like any other, and is then
- * rolled back. Only a failure of the database fails them all. Once `budget.ms` has passed, and
- * `budget.atLeast` calls have run, the rest are left for the next commit, and have no result.
+ * Runs calls in one durable transaction, and then those that `more` gives, until it gives none. A
+ * call that fails leaves its neighbours whole. So does one whose arguments have `dryRun`: it runs
+ * like any other, and is then rolled back. Only a failure of the database fails them all.
+ *
+ * A savepoint copies each page that its call changes, and few calls need one. So the calls first run
+ * without, and all run again with one each if any has to be undone.
  * @param {Database} db
  * @param {WriterSetup} setup
- * @param {Call[]} calls
- * @param {{ ms: number, atLeast: number }} [budget]
- * @returns {Promise<{ results: CallResult[], touched: Touched, seq: number | null, wrote: boolean }>}
+ * @param {Call[]} first
+ * @param {() => Promise<Call[]>} [more]
+ * @returns {Promise<Committed>} with a result for each call, in their order
  */
-export function commit(db, { commands, format, settings }, calls, budget) {
-  return db.transaction(async (session) => {
-    const ledger = await readLedger(session);
-    if (ledger.format !== format)
-      throw storeUnavailable('a newer release has migrated it; upgrade this machine');
+export async function commit(db, setup, first, more = async () => []) {
+  const calls = [...first];
+  /** @type {(withSavepoints: boolean, next: typeof more) => Promise<Committed>} */
+  const attempt = (withSavepoints, next) =>
+    db.transaction(async (session) => {
+      const ledger = await readLedger(session);
+      if (ledger.format !== setup.format)
+        throw storeUnavailable('a newer release has migrated it; upgrade this machine');
 
-    /** @type {Touched} */
-    let touched = { edited: [], read: [] };
-    let wrote = false;
-    /** @type {Transaction} */
-    const tx = {
-      all: session.all,
-      async run(sql, ...params) {
-        const changed = await session.run(sql, ...params);
-        wrote ||= changed > 0;
-        return changed;
-      },
-      settings,
-      touch: (why, keys) => void (touched[why] = mergeEvictions(touched[why], keys)),
-    };
+      const runner = createRunner(session, setup, withSavepoints);
+      const results = [];
+      for (let round = calls; round.length > 0; calls.push(...(round = await next())))
+        for (const group of groupsOf(round, setup.commands))
+          results.push(...(await runner.run(group)));
 
-    /** @type {(group: Call[]) => Promise<CallResult[]>} */
-    async function run(group) {
-      const before = { touched: { ...touched }, wrote };
-      async function rollBack() {
-        await session.script('ROLLBACK TO command; RELEASE command');
-        ({ touched, wrote } = before);
-      }
-      await session.run('SAVEPOINT command');
-      try {
-        const values = await execute(tx, commands[group[0].name], group);
-        await (isDryRun(group[0]) ? rollBack() : session.run('RELEASE command'));
-        return values.map((value) =>
-          value instanceof Error ? { problem: toPlain(value) } : { value },
-        );
-      } catch (error) {
-        if (isStoreFailure(error)) throw error;
-        await rollBack();
-        if (group.length === 1) return [{ problem: toPlain(error) }];
-        const alone = [];
-        for (const call of group) alone.push(...(await run([call])));
-        return alone;
-      }
+      const { touched, wrote } = runner.effects();
+      const seq = isEmpty(touched.edited) && isEmpty(touched.read) ? null : ledger.lastChange + 1;
+      if (seq !== null) await appendChange(session, seq, touched);
+      return { results, touched, seq, wrote };
+    });
+
+  try {
+    return await attempt(false, more);
+  } catch (error) {
+    if (!(error instanceof Undo)) throw error;
+    if (calls.length > 1) return attempt(true, async () => []);
+    return { results: error.results, touched: { edited: [], read: [] }, seq: null, wrote: false };
+  }
+}
+
+/**
+ * Runs groups of calls in one transaction.
+ * @param {Session} session
+ * @param {WriterSetup} setup
+ * @param {boolean} withSavepoints
+ */
+function createRunner(session, { commands, settings }, withSavepoints) {
+  /** @type {Touched} */
+  let touched = { edited: [], read: [] };
+  let wrote = false;
+  let writes = 0;
+  /** @type {Transaction} */
+  const tx = {
+    all(sql, ...params) {
+      if (!sql.startsWith('SELECT')) writes++;
+      return session.all(sql, ...params);
+    },
+    async run(sql, ...params) {
+      writes++;
+      const changed = await session.run(sql, ...params);
+      wrote ||= changed > 0;
+      return changed;
+    },
+    settings,
+    touch: (why, keys) => void (touched[why] = mergeEvictions(touched[why], keys)),
+  };
+
+  /** @type {(group: Call[]) => Promise<CallResult[]>} */
+  async function run(group) {
+    const before = { touched: { ...touched }, wrote, writes };
+    /** @param {CallResult[]} results */
+    async function undo(results) {
+      if (!withSavepoints) throw new Undo(results);
+      await session.script('ROLLBACK TO command; RELEASE command');
+      ({ touched, wrote } = before);
+      return results;
     }
 
-    const results = [];
-    const deadline = performance.now() + (budget?.ms ?? Infinity);
-    for (const group of groupsOf(calls, commands)) {
-      results.push(...(await run(group)));
-      if (results.length >= (budget?.atLeast ?? 0) && performance.now() > deadline) break;
+    if (withSavepoints) await session.run('SAVEPOINT command');
+    let values;
+    try {
+      values = await execute(tx, commands[group[0].name], group);
+    } catch (error) {
+      if (isStoreFailure(error)) throw error;
+      const failed = [{ problem: toPlain(error) }];
+      // Most refusals come before the first write. Any other error may have ended the transaction.
+      const leftNoTrace = error instanceof Problem && writes === before.writes;
+      if (withSavepoints || !leftNoTrace) await undo(failed);
+      if (group.length === 1) return failed;
+      const alone = [];
+      for (const call of group) alone.push(...(await run([call])));
+      return alone;
     }
-    if (isEmpty(touched.edited) && isEmpty(touched.read))
-      return { results, touched, seq: null, wrote };
-    await appendChange(session, ledger.lastChange + 1, touched);
-    return { results, touched, seq: ledger.lastChange + 1, wrote };
-  });
+    const results = values.map((value) =>
+      value instanceof Error ? { problem: toPlain(value) } : { value },
+    );
+    if (isDryRun(group[0])) return undo(results);
+    if (withSavepoints) await session.run('RELEASE command');
+    return results;
+  }
+
+  return { run, effects: () => ({ touched, wrote }) };
 }
 
 /** @param {Call} call */
@@ -164,7 +216,8 @@ export function keyOfCall(call, commands) {
  * @param {Call} call
  * @param {Record<string, Command>} commands
  */
-export function isHeavy({ name, args }, commands) {
+export function isHeavy({ name, args, isLarge }, commands) {
+  if (isLarge) return true;
   const command = commands[name];
   if (typeof command !== 'object') return false;
   return 'one' in command || (command.isHeavy?.(args) ?? false);

@@ -3,12 +3,14 @@ import { OperatorError, messageOf } from '../problems.js';
 /**
  * Runs the SQL that both databases share. Parameters are `?`. In a FROM clause, `TEXTS[json] t`
  * gives a JSON array's strings and `TUPLES[json] t` its arrays, each as `t.value`. The strings'
- * order is that of `t.key`. JSON is built
- * with SQLite's `json_array`, `json_object` and `json_group_array`. PostgreSQL disregards `INDEXED BY`,
+ * order is that of `t.key`. In an INSERT, `ROWS[text,int]` stands for the one parameter: an array of
+ * rows with values of those types. JSON is built with
+ * SQLite's `json_array`, `json_object` and `json_group_array`. PostgreSQL disregards `INDEXED BY`,
  * and a migration's `CREATE COVERING INDEX`.
  * @typedef {object} Queries
  * @property {<Row>(sql: string, ...params: unknown[]) => Promise<Row[]>} all
  * @property {(sql: string, ...params: unknown[]) => Promise<number>} run gives the rows changed
+ * @property {Queries} [unnoted] while a write is planned: for a read that need not hold when it is stored
  */
 
 /**

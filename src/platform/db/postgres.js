@@ -1,5 +1,6 @@
 import pg from 'pg';
 import { storageFailed, storeUnavailable } from './failures.js';
+import { columnsOfTuple } from './table.js';
 
 /** @import { Database, OpenOptions, Session } from './database.js' */
 
@@ -21,16 +22,24 @@ function dialect(sql) {
   let count = 0;
   return sql
     .replace(
+      /ROWS\[(.+?)\]/,
+      (_, types) => `SELECT ${columnsOfTuple(types.split(','))} FROM TUPLES[?] r`,
+    )
+    .replace(
       /TEXTS\[(.+?)\] (\w+)/g,
       'jsonb_array_elements_text(($1)::jsonb) WITH ORDINALITY AS $2(value, key)',
     )
     .replace(/TUPLES\[(.+?)\] (\w+)/g, 'jsonb_array_elements(($1)::jsonb) AS $2(value)')
+    .replace(/JSON\[(.+?)\]/g, '($1)::jsonb')
     .replace(/ INDEXED BY \w+/g, '')
     .replaceAll('json_group_array(', 'json_agg(')
     .replaceAll('json_array(', 'json_build_array(')
     .replaceAll('json_object(', 'json_build_object(')
     .replace(/\?/g, () => `$${++count}`);
 }
+
+/** @param {unknown} param */
+const asText = (param) => (Array.isArray(param) ? JSON.stringify(param) : param);
 
 /**
  * A covering index is left out: until a table is analysed, the planner would rather read the whole
@@ -95,7 +104,8 @@ export function open(url, { patienceMs = 10_000 }) {
     try {
       return await work({
         all: async (sql, ...params) => (await query(dialect(sql), params)).rows,
-        run: async (sql, ...params) => (await query(dialect(sql), params)).rowCount ?? 0,
+        run: async (sql, ...params) =>
+          (await query(dialect(sql), params.map(asText))).rowCount ?? 0,
         script: async (sql) => void (await query(schemaDialect(sql))),
       });
     } finally {

@@ -27,6 +27,24 @@ function translate(error) {
     : error;
 }
 
+/** @param {string} sql */
+const dialect = (sql) =>
+  sql
+    .replace(/(?:TEXTS|TUPLES)\[(.+?)\]/g, 'json_each($1)')
+    .replace(/JSON\[(.+?)\]/g, '$1')
+    .replace(/ROWS\[(.+?)\]/, (_, types) => `VALUES (${types.replace(/\w+/g, '?')})`);
+
+/**
+ * Binding each row's values is many times faster than taking them out of JSON.
+ * @type {(statement: Sqlite.Statement, params: unknown[]) => number}
+ */
+function run(statement, params) {
+  const rows = Array.isArray(params[0]) ? params[0] : [params];
+  let changed = 0;
+  for (const row of rows) changed += statement.run(...row).changes;
+  return changed;
+}
+
 /**
  * @param {string} path
  * @param {OpenOptions} options
@@ -46,7 +64,7 @@ export function open(path, { readOnly = false }) {
   function prepared(sql) {
     let statement = statements.get(sql);
     if (!statement) {
-      statement = sqlite.prepare(sql.replace(/(?:TEXTS|TUPLES)\[(.+?)\]/g, 'json_each($1)'));
+      statement = sqlite.prepare(dialect(sql));
       statements.set(sql, statement);
     }
     return statement;
@@ -64,7 +82,7 @@ export function open(path, { readOnly = false }) {
   /** @type {Session} */
   const session = {
     all: (sql, ...params) => attempt(() => /** @type {never[]} */ (prepared(sql).all(params))),
-    run: (sql, ...params) => attempt(() => prepared(sql).run(params).changes),
+    run: (sql, ...params) => attempt(() => run(prepared(sql), params)),
     script: (sql) => attempt(() => void sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''))),
   };
 

@@ -8,17 +8,34 @@ import { chunksOf } from '../lists.js';
 const columnOf = (field) => field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
 /**
+ * The items of the JSON array `r.value`, each with its type.
+ * @param {string[]} types
+ */
+export function columnsOfTuple(types) {
+  return types.map((type, index) =>
+    type === 'int' ? `CAST(r.value->>${index} AS BIGINT)` : `r.value->>${index}`,
+  );
+}
+
+/**
  * A subquery whose rows come from one parameter, a JSON array of arrays. Any number of rows then
  * costs one statement and one round trip.
  * @param {Record<string, ColumnType>} fields
  */
 export function rowsParameter(fields) {
-  const columns = Object.entries(fields).map(([field, type], index) => {
-    const value = `r.value->>${index}`;
-    return `${type === 'int' ? `CAST(${value} AS BIGINT)` : value} AS ${columnOf(field)}`;
-  });
+  const values = columnsOfTuple(Object.values(fields));
+  const columns = Object.keys(fields).map(
+    (field, index) => `${values[index]} AS ${columnOf(field)}`,
+  );
   return `(SELECT ${columns.join(', ')} FROM TUPLES[?] r)`;
 }
+
+/** @type {Record<ColumnType, (value: unknown) => unknown>} */
+const ENCODERS = {
+  text: (value) => value,
+  int: (value) => (Number.isFinite(value) ? value : null),
+  json: (value) => (value == null ? null : JSON.stringify(value)),
+};
 
 /** Keeps one statement's parameter, and its time, small. */
 export const ROWS_PER_STATEMENT = 5000;
@@ -51,7 +68,7 @@ export function defineTable(name, key, types) {
       .map(columnOf)
       .map((column) => `t.${column} = k.${column}`)
       .join(' AND ')}`;
-  const upsert = `INSERT INTO ${name} (${fields.map(columnOf)}) SELECT * FROM ${rowsParameter(types)} g WHERE true
+  const upsert = `INSERT INTO ${name} (${fields.map(columnOf)}) ROWS[${fields.map((field) => types[field])}]
     ON CONFLICT (${keyColumns}) DO ${onConflict}`;
   const remove = `DELETE FROM ${name} WHERE (${keyColumns}) IN (SELECT * FROM ${givenKeys} k)`;
 
@@ -61,15 +78,10 @@ export function defineTable(name, key, types) {
       for (const row of rows) row[field] = JSON.parse(/** @type {string} */ (row[field]));
     return rows;
   }
-  /** @type {<Field extends keyof Row & string>(rows: Pick<Row, Field>[], some: Field[]) => string} */
-  const encode = (rows, some) =>
-    JSON.stringify(
-      rows.map((row) =>
-        some.map((field) =>
-          types[field] === 'json' && row[field] != null ? JSON.stringify(row[field]) : row[field],
-        ),
-      ),
-    );
+  /** @param {Row} row */
+  const valuesOf = (row) => fields.map((field) => ENCODERS[types[field]](row[field]));
+  /** @param {Pick<Row, Key>[]} rows */
+  const keysOf = (rows) => JSON.stringify(rows.map((row) => key.map((field) => row[field])));
 
   return {
     /** @type {(db: Queries, rest: string, ...params: unknown[]) => Promise<Row[]>} the table is `t` in `rest` */
@@ -81,7 +93,7 @@ export function defineTable(name, key, types) {
       const found = [];
       for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT)) {
         /** @type {{ found: string }[]} */
-        const [row] = await db.all(byKeys, encode(chunk, key));
+        const [row] = await db.all(byKeys, keysOf(chunk));
         found.push(...decode(JSON.parse(row.found)));
       }
       return found;
@@ -89,12 +101,11 @@ export function defineTable(name, key, types) {
     /** @type {(db: Queries, rows: Row[]) => Promise<void>} each key once */
     async put(db, rows) {
       for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT))
-        await db.run(upsert, encode(chunk, fields));
+        await db.run(upsert, chunk.map(valuesOf));
     },
     /** @type {(db: Queries, keys: Pick<Row, Key>[]) => Promise<void>} */
     async remove(db, keys) {
-      for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT))
-        await db.run(remove, encode(chunk, key));
+      for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT)) await db.run(remove, keysOf(chunk));
     },
   };
 }

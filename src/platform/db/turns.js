@@ -1,3 +1,4 @@
+import { chunksOf } from '../lists.js';
 import { isHeavy, keyOfCall } from './commit.js';
 
 /** @import { Call, Command } from './commit.js' */
@@ -32,4 +33,45 @@ export function inTurns(calls, commands) {
   const keyOf = (call) => keyOfCall(call, commands);
   const byKey = inRounds(calls, keyOf).flat();
   return inRounds(byKey, (call) => (isHeavy(call, commands) ? HEAVY : keyOf(call)));
+}
+
+const MOST_IN_ROUND = 1000;
+
+/**
+ * @template {Call} Waiting
+ * @typedef {ReturnType<typeof createTurns<Waiting>>} Turns
+ */
+
+/**
+ * The calls that wait for the writer.
+ * @template {Call} Waiting
+ * @param {Record<string, Command>} commands
+ */
+export function createTurns(commands) {
+  /** @type {Waiting[][]} */
+  let rounds = [];
+  /** @type {Waiting[]} */
+  const arrived = [];
+  function arrange() {
+    const all = inTurns(rounds.flat().concat(arrived.splice(0)), commands);
+    rounds = all.flatMap((round) => chunksOf(round, MOST_IN_ROUND));
+  }
+
+  return {
+    /** @param {Waiting} call */
+    add: (call) => void arrived.push(call),
+    isEmpty: () => rounds.length + arrived.length === 0,
+
+    /** For a commit to begin with. Calls that have just come take their turn in it. */
+    firstRound() {
+      arrange();
+      return rounds.shift() ?? [];
+    },
+
+    /** For a commit to go on with: none if the next round has a large call. */
+    nextSmallRound() {
+      if (rounds.length === 0) arrange();
+      return rounds[0]?.some((call) => call.isLarge) ? [] : (rounds.shift() ?? []);
+    },
+  };
 }

@@ -37,7 +37,8 @@ export function changesBetween(before, after, formerIds) {
   };
   const stored = new Map(before.deals.map((deal) => [deal.id, deal]));
   const deals = after.deals.flatMap((deal) => {
-    const terms = changedFields(stored.get(formerIds.get(deal.id) ?? deal.id) ?? deal, deal);
+    const was = stored.get(formerIds.get(deal.id) ?? deal.id);
+    const terms = was ? changedFields(was, deal) : {};
     return Object.keys(terms).length > 0 ? [{ ...nameOf(deal), terms }] : [];
   });
   const currency =

@@ -2,7 +2,9 @@ import t from 'tap';
 import { commit } from '../../../src/platform/db/commit.js';
 import { openDatabase } from '../../../src/platform/db/database.js';
 import { applyMigrations } from '../../../src/platform/db/ledger.js';
-import { inTurns } from '../../../src/platform/db/turns.js';
+import { Problem } from '../../../src/platform/problems.js';
+import { testOnEachDatabase } from '../../support/databases.js';
+import { createTurns, inTurns } from '../../../src/platform/db/turns.js';
 
 /** A call's letter is its key. "r" is a command with none, and a capital is heavy. */
 const commands = {
@@ -26,18 +28,3 @@ t.test('heavy calls go one to a round, and take turns by key among themselves', 
   t.same(roundsOf('A1 A2 B1 C1 d1'), ['A1 d1', 'B1', 'C1', 'A2']);
 });
 
-t.test(
-  'a commit that has used its time leaves the rest, but finishes its first round',
-  async (t) => {
-    const db = await openDatabase(':memory:');
-    await db.transaction((tx) => applyMigrations(tx, []));
-    const run = async (budget) =>
-      (await commit(db, { commands, format: 0 }, calls('A1 b1 c1 B1 C1'), budget)).results
-        .map(({ value }) => value)
-        .join(' ');
-    t.equal(await run({ ms: -1, atLeast: 3 }), 'A1 b1 c1');
-    t.equal(await run({ ms: -1, atLeast: 4 }), 'A1 b1 c1 B1');
-    t.equal(await run(), 'A1 b1 c1 B1 C1');
-    await db.close();
-  },
-);

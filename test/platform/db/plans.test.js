@@ -94,14 +94,14 @@ t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, a
     const videos = videoIds(2000);
     await editEach(
       db,
-      'replaceCollection',
+      'editCollection',
       chunksOf(videos, 10).map((videos) => ({
         videos,
         currency: 'USD',
         deals: JSON.stringify([{ id: 'd', videos, cpm: 20, windowDays: 30 }]),
       })),
     );
-    await editEach(db, 'removeCollection', Array(10).fill({}));
+    await editEach(db, 'editCollection', Array(10).fill({ remove: true }));
     t.strictSame(await db.all('SELECT COUNT(*) AS n FROM windows WHERE figure IS NULL'), [
       { n: 1900 },
     ]);

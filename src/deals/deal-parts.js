@@ -1,0 +1,89 @@
+// Many changes to deals are worked out and stored a part at a time, which bounds the memory they take.
+import { pack, stillHolds, unpack, withBasis } from '../platform/db/plans.js';
+import { groupBy } from '../platform/lists.js';
+import { planDeals, saveDeals, storeDeals } from './deal-commands.js';
+
+/** @import { Author } from '../access/access.js' */
+/** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Basis, Packed } from '../platform/db/plans.js' */
+/** @import { DealChange } from './deal-changes.js' */
+/** @import { DealsPlan } from './deal-commands.js' */
+/** @import { Effects } from './guards.js' */
+
+/** @typedef {{ id: string, currency: string | null }} Collection */
+/** @typedef {[changes: Packed<DealChange[]>, basis: Packed<Basis>, plan: Packed<DealsPlan>]} PreparedPart */
+
+export const DEALS_PER_PART = 500;
+
+/**
+ * Deals that pass a video between them are in one part, since its window goes with it. Otherwise the
+ * changes keep their order.
+ * @param {DealChange[]} changes
+ * @returns {DealChange[][]}
+ */
+export function inParts(changes) {
+  if (changes.length <= DEALS_PER_PART) return changes.length > 0 ? [changes] : [];
+  /** Each change points to an earlier one of its group, or to itself. */
+  const leaders = changes.map((_, place) => place);
+  /** @param {number} place */
+  function leaderOf(place) {
+    while (leaders[place] !== place) place = leaders[place] = leaders[leaders[place]];
+    return place;
+  }
+  /** @type {Map<string, number>} */
+  const holders = new Map();
+  changes.forEach(({ was }, place) => was?.terms.videos.forEach((id) => holders.set(id, place)));
+  changes.forEach(({ is }, place) => {
+    for (const video of is?.terms.videos ?? []) {
+      const [one, other] = [leaderOf(place), leaderOf(holders.get(video) ?? place)];
+      leaders[Math.max(one, other)] = Math.min(one, other);
+    }
+  });
+
+  /** @type {DealChange[][]} */
+  const parts = [[]];
+  for (const group of groupBy(changes.keys(), leaderOf).values()) {
+    if (parts[parts.length - 1].length >= DEALS_PER_PART) parts.push([]);
+    for (const place of group) parts[parts.length - 1].push(changes[place]);
+  }
+  return parts;
+}
+
+/**
+ * Works some parts out from a snapshot.
+ * @param {Queries} db
+ * @param {Author & { collection: Collection, parts: Packed<DealChange[]>[] }} args
+ */
+export async function prepareParts(db, { collection, parts, ...author }) {
+  /** @type {PreparedPart[]} */
+  const prepared = [];
+  for (const changes of parts) {
+    const { basis, value } = await withBasis(db, (own) =>
+      planDeals(own, collection, unpack(changes), author),
+    );
+    prepared.push([changes, basis, pack(value)]);
+  }
+  return prepared;
+}
+
+/**
+ * Gives the steps that store prepared parts. One whose deals or videos have changed since, as by a
+ * payment or a reading, is worked out again. Call it before the write has changed anything.
+ * @param {Transaction} tx
+ * @param {Collection} collection
+ * @param {PreparedPart[]} parts
+ * @param {Author} author
+ * @returns {Promise<(() => Promise<Effects>)[]>}
+ */
+export async function stepsForPrepared(tx, collection, parts, author) {
+  const steps = [];
+  for (const [changes, basis, plan] of parts) {
+    steps.push(
+      (await stillHolds(tx, basis))
+        ? () => storeDeals(tx, unpack(plan))
+        : () => saveDeals(tx, collection, unpack(changes), author),
+    );
+  }
+  return steps;
+}
