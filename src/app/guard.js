@@ -15,8 +15,6 @@ export function guardRoutes(app, access) {
   app.decorateRequest('caller');
 
   app.addHook('onRoute', (route) => {
-    // Swagger UI's routes are not ours to write.
-    if (route.url.startsWith('/docs')) route.config = { ...route.config, role: 'viewer' };
     if (!route.config?.role) throw new Error(`${route.method} ${route.url} names no role.`);
   });
 

@@ -1,5 +1,4 @@
 import swagger from '@fastify/swagger';
-import swaggerUi from '@fastify/swagger-ui';
 import Fastify from 'fastify';
 import { isNavigation } from '../dashboard/html-replies.js';
 import { sendRefusal } from '../dashboard/refusals.js';
@@ -17,6 +16,11 @@ import { routes } from './routes.js';
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { Services } from './service.js' */
+
+const COMPILERS = {
+  buildValidator: () => compileValidator,
+  buildSerializer: () => () => JSON.stringify,
+};
 
 /**
  * The HTTP app, not yet listening.
@@ -48,10 +52,10 @@ export async function buildApp(services) {
     routerOptions: { maxParamLength: 2048 },
     clientErrorHandler: refuseConnection,
     frameworkErrors: refuse,
+    // Given here, they keep Fastify from loading its own.
+    schemaController: { compilersFactory: /** @type {never} */ (COMPILERS) },
   });
 
-  app.setValidatorCompiler(compileValidator);
-  app.setSerializerCompiler(() => JSON.stringify);
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', createBodyReader());
 
@@ -84,13 +88,6 @@ export async function buildApp(services) {
     },
     transform: describeRoute,
     transformObject: (made) => withNamedSchemas('openapiObject' in made ? made.openapiObject : {}),
-  });
-  await app.register(swaggerUi, {
-    routePrefix: '/docs',
-    staticCSP: true,
-    // That directive would leave the page blank over plain HTTP, anywhere but on localhost.
-    transformStaticCSP: (policy) => policy.replace(' upgrade-insecure-requests;', ''),
-    theme: { title: 'influencer-stats API' },
   });
   for (const plugin of routes) app.register(plugin, services);
   await app.ready();

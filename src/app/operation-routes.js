@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Registry } from 'prom-client';
 import { storeUnavailable } from '../platform/db/failures.js';
 import { readLedger } from '../platform/db/ledger.js';
 import { anyObject, fileOf, record, text } from '../platform/http/schemas.js';
+import { packages } from '../platform/lazy.js';
 import { statusMetrics } from '../tracking/status-metrics.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
@@ -50,7 +50,7 @@ export async function operationRoutes(app, { db, loadStatus, scrape, storeHealth
         loadStatus().catch(() => null),
         sleep(STATUS_MS, null, { ref: false }),
       ]);
-      reply.type(Registry.PROMETHEUS_CONTENT_TYPE);
+      reply.type(packages.promClient().Registry.PROMETHEUS_CONTENT_TYPE);
       return `${counted}\n${await statusMetrics(storeHealth(), stored)}`;
     },
   });

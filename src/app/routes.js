@@ -12,6 +12,7 @@ import { historyRoutes } from '../reports/history-routes.js';
 import { reportRoutes } from '../reports/report-routes.js';
 import { pastReadingRoutes } from '../tracking/past-reading-routes.js';
 import { statusRoutes } from '../tracking/status-routes.js';
+import { docsRoutes } from './docs-routes.js';
 import { operationRoutes } from './operation-routes.js';
 
 /** Every route there is. Each plugin takes what it needs from the services. */
@@ -31,5 +32,6 @@ export const routes = [
   tokenRoutes,
   statusRoutes,
   operationRoutes,
+  docsRoutes,
   dashboardRoutes,
 ];

@@ -21,7 +21,7 @@ import { createYouTubeClient } from '../youtube/client.js';
 import { commands } from './commands.js';
 import { buildApp } from './http-app.js';
 import { jobList, jobNamed } from './jobs.js';
-import { startWriterThread } from './writer.js';
+import { startWriterThread } from './writer-thread.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { JobThreads } from '../platform/cluster/job-queue.js' */

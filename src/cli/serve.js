@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { WRITER_VERSION } from '../app/commands.js';
 import { loadConfig, startedByNpm } from '../app/config.js';
 import { prepareStore } from '../app/prepare-store.js';
-import { startWriterThread } from '../app/writer.js';
+import { startWriterThread } from '../app/writer-thread.js';
 import { startHub } from '../platform/cluster/hub.js';
 import { startSupervisor } from '../platform/cluster/supervisor.js';
 import { describeDatabase } from '../platform/db/database.js';

@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
-import fastifyStatic from '@fastify/static';
 import { inPath, text } from '../platform/http/schemas.js';
+import { packages } from '../platform/lazy.js';
 import { forAnyone } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
@@ -13,12 +13,15 @@ const UPLOT = fileURLToPath(new URL('.', import.meta.resolve('uplot/dist/uPlot.i
  * @param {App} app
  */
 export async function assetRoutes(app) {
-  await app.register(fastifyStatic, { root: OWN, serve: false });
   const file = { ...text, pattern: '^\\w[\\w.-]{0,60}\\.(js|css|svg)$' };
   app.get('/assets/:file', {
     config: forAnyone,
     schema: { params: inPath({ file }) },
-    handler: ({ params }, reply) =>
-      reply.sendFile(params.file, params.file.startsWith('uPlot.') ? UPLOT : OWN),
+    async handler({ params, raw }, reply) {
+      const root = params.file.startsWith('uPlot.') ? UPLOT : OWN;
+      const { statusCode, headers, stream } = await packages.send()(raw, params.file, { root });
+      if (statusCode === 404) return reply.callNotFound();
+      return reply.code(statusCode).headers(headers).send(stream);
+    },
   });
 }

@@ -1,4 +1,5 @@
 import { dealName } from '../deals/deal-names.js';
+import { lazy } from '../platform/lazy.js';
 import { some } from '../platform/text.js';
 import { minorDigits } from '../platform/money.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.js';
@@ -7,9 +8,11 @@ import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.js';
 
 export const UNKNOWN = 'unknown';
 
-const whole = new Intl.NumberFormat('en-US');
-const share = new Intl.NumberFormat('en-US', { style: 'percent', minimumFractionDigits: 2 });
-const days = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' });
+const whole = lazy(() => new Intl.NumberFormat('en-US'));
+const share = lazy(
+  () => new Intl.NumberFormat('en-US', { style: 'percent', minimumFractionDigits: 2 }),
+);
+const days = lazy(() => new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' }));
 
 /**
  * At most one for each currency and precision.
@@ -19,12 +22,12 @@ const moneyFormats = new Map();
 
 /** @param {Figure} value */
 export function count(value) {
-  return value == null ? UNKNOWN : whole.format(value);
+  return value == null ? UNKNOWN : whole().format(value);
 }
 
 /** @param {Figure} value */
 export function percent(value) {
-  return value == null ? UNKNOWN : share.format(value);
+  return value == null ? UNKNOWN : share().format(value);
 }
 
 export { dealName, some };
@@ -61,7 +64,7 @@ export function rangeInWords(range, currency) {
 
 /** @param {string | number | null} at */
 export function date(at) {
-  return at === null ? UNKNOWN : days.format(new Date(at));
+  return at === null ? UNKNOWN : days().format(new Date(at));
 }
 
 /** @param {string | number | null} at */

@@ -1,4 +1,5 @@
 import { hasRole } from '../access/roles.js';
+import { lazy } from '../platform/lazy.js';
 import { loadTracking } from '../tracking/tracker-queries.js';
 import { lastingFailures, stoppedByQuota } from '../tracking/troubles.js';
 import { time } from './format.js';
@@ -38,7 +39,7 @@ const STOPPED = {
   watch: 'uploads are not looked for',
 };
 
-const inWords = new Intl.ListFormat('en-GB');
+const inWords = lazy(() => new Intl.ListFormat('en-GB'));
 
 /** @type {(tracking: Tracking, dailyQuota: number, now: number) => Trouble[]} */
 function troublesOf(tracking, dailyQuota, now) {
@@ -58,7 +59,7 @@ function troublesOf(tracking, dailyQuota, now) {
   if (stopped.length === 0) return troubles;
   return troubles.concat({
     brief: 'Today’s quota is spent',
-    text: `Until ${time(tracking.meter.resetsAt)}, ${inWords.format(stopped)}. If the key’s own quota allows more, raise DAILY_QUOTA and restart. Archiving finished campaigns makes it last longer.`,
+    text: `Until ${time(tracking.meter.resetsAt)}, ${inWords().format(stopped)}. If the key’s own quota allows more, raise DAILY_QUOTA and restart. Archiving finished campaigns makes it last longer.`,
   });
 }
 

@@ -1,4 +1,4 @@
-import { appendTrail } from '../events/trail-queries.js';
+import { trailRows } from '../events/trail-queries.js';
 import { holdWrites, runStatements } from '../platform/db/plans.js';
 import { costChangesOf } from './cost-queries.js';
 import {
@@ -18,7 +18,6 @@ import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
 
 /** @import { Author } from '../access/access.js' */
-/** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Statements } from '../platform/db/plans.js' */
@@ -41,7 +40,6 @@ const isRemoved = (change) => change.is === null;
  * @property {string} collectionId
  * @property {Occasion} occasion
  * @property {Statements} statements
- * @property {TrailEntry[]} trail of their terms
  * @property {Sequel} sequel
  * @property {Map<string, boolean>} shared for `flagOtherCollections`
  * @property {Effects} effects
@@ -67,7 +65,6 @@ export async function saveDeals(tx, collection, changes, author) {
 export async function storeDeals(tx, plan) {
   const { collectionId, occasion, effects } = plan;
   await runStatements(tx, plan.statements);
-  await appendTrail(tx, occasion, plan.trail);
   await storeSequel(tx, plan.sequel);
   const elsewhere = await flagOtherCollections(tx, collectionId, plan.shared, occasion);
   return { ...effects, moves: effects.moves.concat(movesAtStake(elsewhere)) };
@@ -117,13 +114,13 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
     windows: windows.byDeal,
   });
   costChangesOf(removals.moves, sequel.costs);
+  sequel.trail = trailRows(occasion, [...removals.entries, ...entries]).concat(sequel.trail);
 
   const atStake = movesAtStake([...removals.moves, ...moves]);
   return {
     collectionId: id,
     occasion,
     statements: tx.statements,
-    trail: [...removals.entries, ...entries],
     sequel,
     shared: windows.shared,
     effects: {

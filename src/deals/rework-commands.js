@@ -1,5 +1,5 @@
 import { firstEventTimes } from '../events/event-queries.js';
-import { appendTrail } from '../events/trail-queries.js';
+import { storeTrail } from '../events/trail-queries.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
@@ -78,7 +78,8 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
     moves.flatMap(({ is }) => watchedChannel(is) ?? []),
   );
   await addCosts(tx, costChangesOf(moves));
-  const author = { by: 'service', now };
-  const trail = await recordSettlements(tx, moves, { ...author, cause: 'migration' });
-  await appendTrail(tx, author, trail);
+  await storeTrail(
+    tx,
+    await recordSettlements(tx, moves, { by: 'service', now, cause: 'migration' }),
+  );
 }

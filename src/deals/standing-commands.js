@@ -1,5 +1,5 @@
 import { appendEvents } from '../events/event-commands.js';
-import { appendTrail } from '../events/trail-queries.js';
+import { storeTrail, trailRows } from '../events/trail-queries.js';
 import { recordedNow } from '../youtube/clock.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
@@ -10,9 +10,8 @@ import { standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
 import { searchOf } from './watching/watch.js';
 
-/** @import { Author } from '../access/access.js' */
 /** @import { EventRow } from '../events/event-types.js' */
-/** @import { TrailEntry } from '../events/trail.js' */
+/** @import { WrittenRow } from '../events/trail-queries.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { CostChanges } from './cost-queries.js' */
@@ -27,7 +26,7 @@ import { searchOf } from './watching/watch.js';
 
 /**
  * What follows from new standings, and can only be stored by reading the store once more.
- * @typedef {{ author: Author, trail: TrailEntry[], events: Omit<EventRow, 'id'>[], costs: CostChanges }} Sequel
+ * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges }} Sequel
  */
 
 /** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean }} Redraft */
@@ -51,8 +50,8 @@ export async function saveStandings(tx, deals, occasion) {
  * @param {Transaction} tx
  * @param {Sequel} sequel
  */
-export async function storeSequel(tx, { author, trail, events, costs }) {
-  await appendTrail(tx, author, trail);
+export async function storeSequel(tx, { trail, events, costs }) {
+  await storeTrail(tx, trail);
   await appendEvents(tx, events);
   await addCosts(tx, costs);
 }
@@ -93,7 +92,7 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
   const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
     events.map((event) => ({ ...event, collectionId, at: now, video: null, deal: id })),
   );
-  return { moves, sequel: { author: { by, now }, trail, events, costs: costChangesOf(moves) } };
+  return { moves, sequel: { trail, events, costs: costChangesOf(moves) } };
 }
 
 /**
@@ -113,5 +112,8 @@ export async function recordSettlements(tx, moves, occasion, unsaved) {
     settlement: settlementOf(deal, occasion),
   }));
   await addSettlements(tx, made);
-  return moves.flatMap(({ was, is }) => settlementEntries(was, is));
+  return trailRows(
+    occasion,
+    moves.flatMap(({ was, is }) => settlementEntries(was, is)),
+  );
 }

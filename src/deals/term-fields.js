@@ -69,11 +69,14 @@ export function termAt(terms, path) {
  */
 export function termsSetIn(terms) {
   const places = [];
-  for (const name in terms) places.push(...(PLACES.get(name) ?? []));
-  return places
-    .sort((a, b) => a - b)
-    .map((place) => ({ field: TERM_FIELDS[place], value: termAt(terms, TERM_FIELDS[place].path) }))
-    .filter(({ value }) => value !== undefined);
+  for (const name in terms) for (const place of PLACES.get(name) ?? []) places.push(place);
+  const set = [];
+  for (const place of places.sort((a, b) => a - b)) {
+    const field = TERM_FIELDS[place];
+    const value = termAt(terms, field.path);
+    if (value !== undefined) set.push({ field, value });
+  }
+  return set;
 }
 
 /**

@@ -7,8 +7,7 @@ import { defineTable } from '../platform/db/table.js';
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { TrailEntry, TrailRow } from './trail.js' */
 
-/** @type {Table<TrailRow, 'id'>} */
-const trailTable = defineTable('trail', ['id'], {
+const COLUMNS = /** @type {const} */ ({
   id: 'int',
   at: 'int',
   author: 'text',
@@ -18,6 +17,14 @@ const trailTable = defineTable('trail', ['id'], {
   changes: 'json',
   byHand: 'int',
 });
+
+/** @typedef {Omit<TrailRow, 'changes'> & { changes: string }} WrittenRow its id is 0 until it is stored */
+
+/** @type {Table<TrailRow, 'id'>} */
+const trailTable = defineTable('trail', ['id'], COLUMNS);
+
+/** @type {Table<WrittenRow, 'id'>} */
+const writtenTable = defineTable('trail', ['id'], { ...COLUMNS, changes: 'text' });
 
 /**
  * A counter of its own, so that no id is used again after a trail is erased.
@@ -31,17 +38,33 @@ const state = sharedState();
  * @param {Author} author
  * @param {TrailEntry[]} entries
  */
-export async function appendTrail(tx, { by, now }, entries) {
-  if (entries.length === 0) return;
-  const { lastTrail = 0 } = await state.read(tx, 'lastTrail');
-  const rows = entries.map((entry, index) => ({
-    ...entry,
-    id: lastTrail + index + 1,
-    at: now,
-    author: by,
-  }));
-  await trailTable.put(tx, rows);
-  await state.write(tx, { lastTrail: lastTrail + rows.length });
+export function appendTrail(tx, author, entries) {
+  return storeTrail(tx, trailRows(author, entries));
+}
+
+/**
+ * The first half of `appendTrail`, for a write that is planned away from the writer.
+ * @param {Author} author
+ * @param {TrailEntry[]} entries
+ * @returns {WrittenRow[]}
+ */
+export function trailRows({ by: author, now: at }, entries) {
+  return entries.map(({ action, collectionId, dealId, changes, byHand }) => {
+    const json = JSON.stringify(changes);
+    return { id: 0, at, author, action, collectionId, dealId, changes: json, byHand };
+  });
+}
+
+/**
+ * @param {Queries} tx
+ * @param {WrittenRow[]} rows are given their ids
+ */
+export async function storeTrail(tx, rows) {
+  if (rows.length === 0) return;
+  let { lastTrail = 0 } = await state.read(tx, 'lastTrail');
+  for (const row of rows) row.id = ++lastTrail;
+  await writtenTable.put(tx, rows);
+  await state.write(tx, { lastTrail });
 }
 
 /**

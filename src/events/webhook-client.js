@@ -1,6 +1,6 @@
 import { unescape } from 'node:querystring';
 import { Webhook } from 'standardwebhooks';
-import { EnvHttpProxyAgent, request } from 'undici';
+import { packages } from '../platform/lazy.js';
 import { messageOf } from '../platform/problems.js';
 import { SECOND } from '../platform/time.js';
 import { version } from '../platform/version.js';
@@ -35,6 +35,7 @@ function signerFor(secret) {
  * @param {() => number} parts.now
  */
 export function createWebhookClient({ url, query = {}, secret, proxy, now }) {
+  const { EnvHttpProxyAgent, request } = packages.undici();
   const signer = secret === null ? null : signerFor(secret);
   const target = new URL(url);
   for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);

@@ -1,4 +1,5 @@
 import anyAscii from 'any-ascii';
+import { lazy } from './lazy.js';
 
 export const MAX_TEXT = 300;
 
@@ -58,11 +59,11 @@ export function textKey(text) {
     .toWellFormed();
 }
 
-const counts = new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 });
+const counts = lazy(() => new Intl.NumberFormat('en-US', { maximumFractionDigits: 20 }));
 
 /** @param {number} number */
 export function numberInWords(number) {
-  return counts.format(number);
+  return counts().format(number);
 }
 
 /**

@@ -1,4 +1,4 @@
-import { Gauge, Registry } from 'prom-client';
+import { packages } from '../platform/lazy.js';
 import { PREFIX } from '../platform/telemetry/metrics.js';
 
 /** @import { StoreHealth } from '../platform/db/database.js' */
@@ -10,8 +10,9 @@ import { PREFIX } from '../platform/telemetry/metrics.js';
  * @param {Status | null} status null when it could not be had in time
  */
 export function statusMetrics(health, status) {
+  const { Gauge, Registry } = packages.promClient();
   const registry = new Registry();
-  /** @type {(name: string, help: string, ...labelNames: string[]) => Gauge} */
+  /** @type {(name: string, help: string, ...labelNames: string[]) => import('prom-client').Gauge} */
   const gauge = (name, help, ...labelNames) =>
     new Gauge({ name: PREFIX + name, help, labelNames, registers: [registry] });
 

@@ -60,6 +60,7 @@ export async function startHub({ startWriter, logging }) {
       else log.error(message.cause);
       return broadcast({ type: 'health', health });
     }
+    if (message.type === 'busy') return broadcast(message);
     const { touched } = message;
     if (!isEmpty(touched.edited) || !isEmpty(touched.read))
       broadcast({ type: 'evict', seq: ++lastSeq, touched });

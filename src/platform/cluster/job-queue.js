@@ -1,4 +1,4 @@
-import { Piscina } from 'piscina';
+import { packages } from '../lazy.js';
 import { Problem, codeOf, overloaded } from '../problems.js';
 import { SECOND } from '../time.js';
 import { clientLeft } from './job-thread.js';
@@ -28,7 +28,17 @@ const YOUNG_MB = 192;
  * @returns {JobThreads}
  */
 export function startJobThreads(entry, workerData) {
-  const threads = new Piscina({
+  /** @type {JobThreads | undefined} */
+  let threads;
+  return {
+    run: (task, options) => (threads ??= startPool(entry, workerData)).run(task, options),
+    destroy: async () => threads?.destroy(),
+  };
+}
+
+/** @type {typeof startJobThreads} */
+function startPool(entry, workerData) {
+  const threads = new (packages.piscina().Piscina)({
     filename: entry.href,
     workerData,
     minThreads: 0,

@@ -10,9 +10,11 @@ import { goesAlone, lengthOf, unpack } from './batches.js';
 
 const MAX_WRITES = 4000;
 const MAX_BYTES = 64 * 2 ** 20;
-const DEADLINE_MS = 30_000;
+/** A write waits for as long as the writer is heard from, and then for this long. */
+const SILENCE_MS = 30_000;
 const RESULTS_PER_TURN = 16;
 const SETTLE_MS = 25;
+const FROM_WRITER = new Set(['results', 'evict', 'busy']);
 
 /**
  * @typedef {object} Listener
@@ -41,7 +43,7 @@ export function createLink(send) {
   let listener;
   /** @type {StoreHealth} */
   let health = 'ok';
-  let [lastId, bytesWaiting] = [0, 0];
+  let [lastId, bytesWaiting, heardAt] = [0, 0, 0];
 
   /** @type {(id: number, bytes: number) => Promise<unknown>} */
   const replyTo = (id, bytes) =>
@@ -61,7 +63,7 @@ export function createLink(send) {
   // A write that is given up still counts against the bound, for it is still in the writer's queue.
   const watch = setInterval(() => {
     for (const waiter of waiting.values()) {
-      if (performance.now() - waiter.sentAt < DEADLINE_MS) break;
+      if (performance.now() - Math.max(waiter.sentAt, heardAt) < SILENCE_MS) break;
       waiter.reject(storeUnavailable('the write timed out, and may yet be stored'));
     }
   }, 1000).unref();
@@ -157,6 +159,7 @@ export function createLink(send) {
 
     /** @param {ToWorker} message */
     receive(message) {
+      if (FROM_WRITER.has(message.type)) heardAt = performance.now();
       switch (message.type) {
         case 'results': {
           const idle = results.length === 0;

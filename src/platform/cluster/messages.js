@@ -19,6 +19,7 @@
  * @typedef {{ type: 'start', config: object }
  *   | { type: 'drain', graceMs: number }
  *   | { type: 'results', batch: Batch }
+ *   | { type: 'busy' }
  *   | { type: 'evict', seq: number, touched: Touched }
  *   | { type: 'health', health: StoreHealth }
  *   | { type: 'collect', id: number }
@@ -27,7 +28,17 @@
 
 /**
  * @typedef {{ type: 'done', touched: Touched, results: [peer: number, batch: Batch][] }
+ *   | { type: 'busy' }
  *   | { type: 'health', health: StoreHealth, cause: string | null }} FromWriter
+ */
+
+/** @typedef {[peer: number, batch: Batch]} Submission */
+
+/**
+ * How far the writer is with a large call. `waiting` are the other calls that it holds, of the first
+ * `received` submissions. Once the call is `committing`, it may be stored.
+ * @typedef {{ type: 'large', stage: 'running', waiting: Submission[], received: number }
+ *   | { type: 'large', stage: 'committing' | 'answered' }} LargeStage
  */
 
 /**

@@ -2,7 +2,7 @@ import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promi
 import { followChanges, isEmpty, mergeEvictions } from '../db/change-log.js';
 import { commit, isHeavy } from '../db/commit.js';
 import { openDatabase } from '../db/database.js';
-import { storeUnavailable } from '../db/failures.js';
+import { isLockedOut, storeUnavailable } from '../db/failures.js';
 import { createTurns } from '../db/turns.js';
 import { groupBy } from '../lists.js';
 import { messageOf, toPlain } from '../problems.js';
@@ -12,12 +12,13 @@ import { holdsLongText, unpack } from './batches.js';
 /** @import { Call, CallResult, WriterSetup } from '../db/commit.js' */
 /** @import { StoreHealth } from '../db/database.js' */
 /** @import { Turns } from '../db/turns.js' */
-/** @import { FromWriter, Writer } from './messages.js' */
+/** @import { FromWriter, LargeStage, Submission, Writer } from './messages.js' */
 
 /** @typedef {Call & { peer: number, id: number }} Waiting */
 
 const CALLS_PER_COMMIT = 1000;
 const COMMIT_MS = 25;
+const LOCKED_MS = 60_000;
 const GATHER_MS = 1000;
 const POLL_MS = 200;
 const SILENCE_MS = 2000;
@@ -28,9 +29,10 @@ const SILENCE_MS = 2000;
  * @param {string} databaseUrl
  * @param {WriterSetup} setup
  * @param {(message: FromWriter) => void} post
+ * @param {(stage: LargeStage) => void} [tell] for whoever would take over, should a large call end this thread
  * @returns {Promise<Writer>}
  */
-export async function openWriter(databaseUrl, setup, post) {
+export async function openWriter(databaseUrl, setup, post, tell = () => {}) {
   const db = await openDatabase(databaseUrl);
   const changes = followChanges(db);
   const closing = new AbortController();
@@ -57,11 +59,27 @@ export async function openWriter(databaseUrl, setup, post) {
     gathered = mergeEvictions(gathered, evictions);
   }
 
+  /**
+   * Waits out a large write of another machine.
+   * @param {Waiting[]} calls
+   * @param {() => Promise<Waiting[]>} more
+   */
+  async function commitInTurn(calls, more) {
+    for (const deadline = performance.now() + LOCKED_MS; ; post({ type: 'busy' })) {
+      try {
+        return await commit(db, setup, calls, more);
+      } catch (error) {
+        if (!isLockedOut(error) || performance.now() > deadline || closing.signal.aborted)
+          throw error;
+      }
+    }
+  }
+
   /** @type {(calls: Waiting[], more: () => Promise<Waiting[]>) => Promise<{ results: CallResult[], evictions: Evictions }>} */
   async function attempt(calls, more) {
     try {
       if (health === 'unreachable') throw storeUnavailable('it failed its last check');
-      const { results, touched, seq, wrote } = await commit(db, setup, calls, more);
+      const { results, touched, seq, wrote } = await commitInTurn(calls, more);
       if (seq !== null) changes.skip(seq);
       evictSoon(touched.read);
       if (health === 'unwritable' && wrote) report('ok');
@@ -79,21 +97,16 @@ export async function openWriter(databaseUrl, setup, post) {
   const turns = createTurns(setup.commands);
 
   /**
-   * Commits some calls. With `share`, those that are waiting or still come join them for a while.
    * @param {Waiting[]} first
-   * @param {boolean} share
+   * @param {(count: number) => Promise<Waiting[]>} [more] gives the calls that are to join them
    */
-  async function commitAndAnswer(first, share) {
+  async function commitAndAnswer(first, more = async () => []) {
     const calls = [...first];
-    const deadline = performance.now() + COMMIT_MS;
-    async function more() {
-      if (!share || performance.now() > deadline || calls.length >= CALLS_PER_COMMIT) return [];
-      if (turns.isEmpty()) await nextTurn();
-      const round = turns.nextSmallRound();
+    const { results, evictions } = await attempt(calls, async () => {
+      const round = await more(calls.length);
       calls.push(...round);
       return round;
-    }
-    const { results, evictions } = await attempt(calls, more);
+    });
     const byPeer = groupBy(calls.keys(), (index) => calls[index].peer);
     post({
       type: 'done',
@@ -106,6 +119,38 @@ export async function openWriter(databaseUrl, setup, post) {
     });
   }
 
+  /**
+   * For a while, the calls that are waiting or still come join this commit.
+   * @param {Waiting[]} first
+   */
+  function commitShared(first) {
+    const deadline = performance.now() + COMMIT_MS;
+    return commitAndAnswer(first, async (count) => {
+      if (performance.now() > deadline || count >= CALLS_PER_COMMIT) return [];
+      if (turns.isEmpty()) await nextTurn();
+      return turns.nextSmallRound();
+    });
+  }
+
+  let received = 0;
+  /** @param {Waiting} call */
+  async function commitAlone(call) {
+    const byPeer = groupBy(turns.waiting(), ({ peer }) => peer);
+    /** @type {Submission[]} */
+    const waiting = [...byPeer].map(([peer, own]) => [
+      peer,
+      JSON.stringify(
+        own.flatMap(({ id, name, args, isLarge }) => (isLarge ? [] : [[id, name, args]])),
+      ),
+    ]);
+    tell({ type: 'large', stage: 'running', waiting, received });
+    await commitAndAnswer([call], async () => {
+      tell({ type: 'large', stage: 'committing' });
+      return [];
+    });
+    tell({ type: 'large', stage: 'answered' });
+  }
+
   /** @type {Promise<void> | null} */
   let working = null;
   async function work() {
@@ -115,14 +160,11 @@ export async function openWriter(databaseUrl, setup, post) {
       const heavy = round.find((call) => isHeavy(call, setup.commands));
       // Light calls wait for no large one, nor for two long commits in a row.
       if (heavy && round.length > 1 && (heavy.isLarge || overran)) {
-        await commitAndAnswer(
-          round.filter((call) => call !== heavy),
-          false,
-        );
+        await commitAndAnswer(round.filter((call) => call !== heavy));
         round = [heavy];
       }
       const began = performance.now();
-      await commitAndAnswer(round, !heavy?.isLarge);
+      await (heavy?.isLarge ? commitAlone(heavy) : commitShared(round));
       overran = performance.now() - began > 2 * COMMIT_MS;
     }
     working = null;
@@ -155,6 +197,7 @@ export async function openWriter(databaseUrl, setup, post) {
   return {
     submit(peer, batch) {
       const calls = /** @type {[number, string, never][]} */ (unpack(batch));
+      received++;
       const isLarge = typeof batch !== 'string';
       for (const [id, name, args] of calls) turns.add({ peer, id, name, args, isLarge });
       working ??= work();

@@ -30,3 +30,18 @@ export function isStoreFailure(error) {
     (error.code === 'store_unavailable' || error.code === 'storage_failed')
   );
 }
+
+/** @type {WeakSet<Error>} */
+const lockouts = new WeakSet();
+
+/** Another machine's write took longer than one try waits for it. */
+export function lockedOut() {
+  const problem = storeUnavailable("another machine's write holds its lock; nothing was stored");
+  lockouts.add(problem);
+  return problem;
+}
+
+/** @param {unknown} error */
+export function isLockedOut(error) {
+  return error instanceof Error && lockouts.has(error);
+}

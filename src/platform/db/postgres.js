@@ -1,5 +1,5 @@
 import pg from 'pg';
-import { storageFailed, storeUnavailable } from './failures.js';
+import { lockedOut, storageFailed, storeUnavailable } from './failures.js';
 import { columnsOfTuple } from './table.js';
 
 /** @import { Database, OpenOptions, Session } from './database.js' */
@@ -11,6 +11,7 @@ const CONNECT_MS = 3000;
 /** @param {unknown} error */
 function translate(error) {
   if (!(error instanceof pg.DatabaseError)) return storeUnavailable(error);
+  if (error.code === '55P03') return lockedOut();
   if (/^(53100|25006|58030|42501)/.test(error.code ?? '')) return storageFailed(error);
   return /^(08|25P03|28|3D|40|53|55|57|58)/.test(error.code ?? '')
     ? storeUnavailable(error)
@@ -132,7 +133,7 @@ export function open(url, { patienceMs = 10_000 }) {
   const beginWrite = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL jit = off;
     SET LOCAL idle_in_transaction_session_timeout = ${patienceMs}; SET LOCAL statement_timeout = ${patienceMs};
     SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off';
-    SELECT pg_advisory_xact_lock(${WRITE_LOCK})`;
+    SET LOCAL lock_timeout = ${0.8 * patienceMs}; SELECT pg_advisory_xact_lock(${WRITE_LOCK})`;
   const beginRead = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL jit = off;
     SET LOCAL idle_in_transaction_session_timeout = ${patienceMs}; SET LOCAL statement_timeout = ${patienceMs}`;
 

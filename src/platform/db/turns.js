@@ -60,6 +60,7 @@ export function createTurns(commands) {
   return {
     /** @param {Waiting} call */
     add: (call) => void arrived.push(call),
+    waiting: () => rounds.flat().concat(arrived),
     isEmpty: () => rounds.length + arrived.length === 0,
 
     /** For a commit to begin with. Calls that have just come take their turn in it. */

@@ -53,6 +53,13 @@ export async function listen({ app, lane }, address) {
     socket.once('close', () => sockets.delete(socket));
   });
 
+  // A client that waits for its reply is not silent: it must learn whether its write was stored.
+  server.on('timeout', (socket) => {
+    /** @type {import('node:http').ServerResponse | undefined} */
+    const response = socket._httpMessage;
+    if (!response?.req.complete || response.headersSent) socket.destroy();
+  });
+
   return {
     port,
 

@@ -1,4 +1,4 @@
-import { Ajv } from 'ajv';
+import { lazy, packages } from '../lazy.js';
 import { Problem, badEntries } from '../problems.js';
 import { ID_PATTERN, ID_RULE } from '../text.js';
 import { CURSOR_PATTERN, KEYED_CURSOR_PATTERN } from './paging.js';
@@ -6,7 +6,9 @@ import { CURSOR_PATTERN, KEYED_CURSOR_PATTERN } from './paging.js';
 /** @import { ErrorObject, ValidateFunction } from 'ajv' */
 /** @import { Schema } from './schemas.js' */
 
-const ajv = new Ajv({ allErrors: true, allowUnionTypes: true, useDefaults: true });
+const ajv = lazy(
+  () => new (packages.ajv().Ajv)({ allErrors: true, allowUnionTypes: true, useDefaults: true }),
+);
 
 const CURSOR_RULE = 'must be the "next" value of the page before';
 
@@ -70,7 +72,7 @@ export function compileValidator({ schema, httpPart }) {
   return (/** @type {Record<string, unknown>} */ values) => {
     for (const [name, { type }] of typed)
       if (name in values) values[name] = fromUrl(values[name], type);
-    validate ??= ajv.compile(schema);
+    validate ??= ajv().compile(schema);
     if (validate(values)) return true;
     const entries = (validate.errors ?? []).map((fault) => {
       const name = memberIn(fault) ?? fault.instancePath.slice(1);
@@ -115,7 +117,7 @@ const validators = new WeakMap();
 function validatorsOf(schema) {
   let own = validators.get(schema);
   // Under `if`, Ajv stops at the first error.
-  if (!own) validators.set(schema, (own = { whole: ajv.compile({ if: schema, else: false }) }));
+  if (!own) validators.set(schema, (own = { whole: ajv().compile({ if: schema, else: false }) }));
   return own;
 }
 
@@ -144,7 +146,7 @@ export function* violationsOf(schema, value, pointer = '') {
   const own = validatorsOf(schema);
   if (own.whole(value)) return;
 
-  own.top ??= ajv.compile(topOf(schema));
+  own.top ??= ajv().compile(topOf(schema));
   const name = (pointer.split('/').at(-1) || 'the body').replace(/^\d+$/, 'the entry');
   own.top(value);
   for (const fault of own.top.errors?.splice(0) ?? []) {

@@ -1,4 +1,4 @@
-import { AggregatorRegistry, Counter, Gauge, Registry } from 'prom-client';
+import { packages } from '../lazy.js';
 import { PREFIX } from './metrics.js';
 
 /** @import { Snapshot } from './metrics.js' */
@@ -8,19 +8,7 @@ import { PREFIX } from './metrics.js';
  * @param {{ workers: () => number, droppedLogs: () => number }} sources
  */
 export function createClusterMetrics(sources) {
-  const registers = [new Registry()];
-  const workers = new Gauge({ name: `${PREFIX}workers`, help: 'Workers running', registers });
-  const restarts = new Counter({
-    name: `${PREFIX}worker_restarts_total`,
-    help: 'Dead workers replaced',
-    registers,
-  });
-  const dropped = new Counter({
-    name: `${PREFIX}dropped_logs_total`,
-    help: 'Log lines dropped because the output was slow',
-    registers,
-  });
-
+  let restarts = 0;
   /** @type {Map<number, Snapshot>} */
   const latest = new Map();
   /**
@@ -30,7 +18,7 @@ export function createClusterMetrics(sources) {
   let retired = [];
 
   return {
-    countRestart: () => restarts.inc(),
+    countRestart: () => void restarts++,
     /** @type {(worker: number, snapshot: Snapshot) => void} */
     keep: (worker, snapshot) => void latest.set(worker, snapshot),
 
@@ -40,15 +28,23 @@ export function createClusterMetrics(sources) {
         (metric) => String(metric.type) !== 'gauge',
       );
       latest.delete(worker);
-      retired = AggregatorRegistry.aggregate([retired, counted])
+      retired = packages
+        .promClient()
+        .AggregatorRegistry.aggregate([retired, counted])
         .getMetricsAsArray()
         .map((metric) => Reflect.get(metric, 'get')());
     },
 
     async text() {
-      workers.set(sources.workers());
-      dropped.reset();
-      dropped.inc(sources.droppedLogs());
+      const { AggregatorRegistry, Counter, Gauge, Registry } = packages.promClient();
+      const registers = [new Registry()];
+      /** @type {(name: string, help: string) => { name: string, help: string, registers: typeof registers }} */
+      const about = (name, help) => ({ name: PREFIX + name, help, registers });
+      new Gauge(about('workers', 'Workers running')).set(sources.workers());
+      new Counter(about('worker_restarts_total', 'Dead workers replaced')).inc(restarts);
+      new Counter(about('dropped_logs_total', 'Log lines dropped because the output was slow')).inc(
+        sources.droppedLogs(),
+      );
       return AggregatorRegistry.aggregate([
         ...latest.values(),
         retired,

@@ -1,6 +1,8 @@
 import { monitorEventLoopDelay } from 'node:perf_hooks';
-import { Counter, Gauge, Registry } from 'prom-client';
+import { lazy, packages } from '../lazy.js';
 import { Timings, histogramOf } from './timings.js';
+
+/** @import { Registry } from 'prom-client' */
 
 export const PREFIX = 'influencer_stats_';
 const LOOP_RESOLUTION_MS = 20;
@@ -8,14 +10,9 @@ const LOOP_RESOLUTION_MS = 20;
 /** @typedef {Awaited<ReturnType<Registry['getMetricsAsJSON']>>} Snapshot */
 /** @typedef {ReturnType<typeof createMetrics>} Metrics */
 
-/**
- * One worker's metrics. Every label comes from a fixed set, so none grows with the data.
- * @param {object} sources
- * @param {() => Record<string, number>} sources.queues
- * @param {() => number} sources.droppedLogs
- * @param {string} sources.laneRoute the route whose requests the fast lane answers
- */
-export function createMetrics({ queues, droppedLogs, laneRoute }) {
+/** Made at the first scrape. Until then, and between scrapes, all is counted in plain numbers. */
+function createInstruments() {
+  const { Counter, Gauge, Registry } = packages.promClient();
   const registry = new Registry();
   /** @type {(name: string, help: string, ...labelNames: string[]) => { name: string, help: string, labelNames: string[], registers: Registry[] }} */
   const about = (name, help, ...labelNames) => ({
@@ -48,14 +45,27 @@ export function createMetrics({ queues, droppedLogs, laneRoute }) {
     aggregator: 'max',
   });
 
+  return { registry, about, requests, lookups, laneHits, calls, dropped, depth, delay, memory };
+}
+
+/**
+ * One worker's metrics. Every label comes from a fixed set, so none grows with the data.
+ * @param {object} sources
+ * @param {() => Record<string, number>} sources.queues
+ * @param {() => number} sources.droppedLogs
+ * @param {string} sources.laneRoute the route whose requests the fast lane answers
+ */
+export function createMetrics({ queues, droppedLogs, laneRoute }) {
+  const instruments = lazy(createInstruments);
   const loop = monitorEventLoopDelay({ resolution: LOOP_RESOLUTION_MS });
   loop.enable();
 
-  /** Plain numbers for the hot path, moved into the counters at each scrape. */
   const tally = { hit: 0, miss: 0, laneHit: 0, lane200: 0, lane304: 0 };
   /** @type {Map<string, Map<string, { timings: Timings, statuses: Map<number, number> }>>} by route and method */
   const served = new Map();
   const writes = new Timings();
+  /** @type {Map<string, number>} by method and outcome */
+  const called = new Map();
 
   return {
     tally,
@@ -69,12 +79,22 @@ export function createMetrics({ queues, droppedLogs, laneRoute }) {
       own.timings.observe(seconds);
     },
     /** @type {(method: string, outcome: string) => void} */
-    call: (method, outcome) => calls.inc({ method, outcome }),
+    call(method, outcome) {
+      const key = `${method} ${outcome}`;
+      called.set(key, (called.get(key) ?? 0) + 1);
+    },
     /** @param {number} seconds */
     waited: (seconds) => writes.observe(seconds),
 
     /** @returns {Promise<Snapshot>} */
     async snapshot() {
+      const { registry, about, requests, lookups, laneHits, calls, dropped, depth, delay, memory } =
+        instruments();
+      for (const [key, count] of called) {
+        const [method, outcome] = key.split(' ');
+        calls.inc({ method, outcome }, count);
+      }
+      called.clear();
       const latencies = [];
       for (const [route, methods] of served) {
         for (const [method, { timings, statuses }] of methods) {

@@ -178,6 +178,7 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
   let possible = marks[0].codes;
   let witness = marks[0];
   for (const mark of marks) {
+    if (mark.codes === witness.codes) continue;
     const shared = possible.filter((code) => mark.codes.includes(code));
     if (shared.length === 0) {
       throw question(

@@ -1,0 +1,106 @@
+import { once } from 'node:events';
+import { getHeapStatistics } from 'node:v8';
+import { Worker } from 'node:worker_threads';
+import { Problem, codeOf, toPlain } from '../platform/problems.js';
+import { MINUTE, SECOND } from '../platform/time.js';
+
+/** @import { FromWriter, LargeStage, Submission, Writer } from '../platform/cluster/messages.js' */
+/** @import { Config } from './config.js' */
+
+/** For so long, the workers are told to go on waiting for one large write. */
+const LONGEST_WRITE_MS = 5 * MINUTE;
+
+function tooLarge() {
+  const megabytes = Math.round(getHeapStatistics().heap_size_limit / 2 ** 20);
+  return new Problem(
+    'too_large',
+    `This write needs more memory than the writer's ${megabytes} MB. Nothing was stored. Split it into smaller parts, or give Node a larger --max-old-space-size.`,
+  );
+}
+
+/**
+ * The writer on a thread of its own, so that no event loop waits for the disk. It is given one large
+ * call at a time. If that uses up its memory, the call fails alone, and a new thread takes over the
+ * others. Any other error goes uncaught and ends the process: nothing works without a writer.
+ * @param {Config} config
+ * @param {(message: FromWriter) => void} post
+ * @returns {Promise<Writer>}
+ */
+export async function startWriterThread(config, post) {
+  /** @type {Submission[]} the first is with the thread */
+  const large = [];
+  /** @type {{ number: number, submission: Submission }[]} those that were sent after it */
+  let following = [];
+  /** @type {{ waiting: Submission[], received: number, since: number } | null} */
+  let running = null;
+  let sent = 0;
+  let isClosing = false;
+
+  /** @param {Submission} submission */
+  function send(submission) {
+    thread.postMessage(submission);
+    sent++;
+    if (large.length > 0 && typeof submission[1] === 'string')
+      following.push({ number: sent, submission });
+  }
+
+  function sendNextLarge() {
+    large.shift();
+    following = [];
+    if (large.length > 0) send(large[0]);
+    else if (isClosing) thread.postMessage('close');
+  }
+
+  /** @param {FromWriter | LargeStage | 'ready'} message */
+  function receive(message) {
+    if (message === 'ready') return;
+    if (message.type !== 'large') return post(message);
+    running = message.stage === 'running' ? { ...message, since: performance.now() } : null;
+    if (message.stage === 'answered') sendNextLarge();
+  }
+
+  /** @param {Error} error */
+  function recover(error) {
+    if (!running || codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    const { waiting, received } = running;
+    const unread = following.filter(({ number }) => number > received);
+    const [[peer, [call]]] = /** @type {[number, [[number]]][]} */ (large);
+    // The thread took with it what it knew of other machines' changes.
+    post({
+      type: 'done',
+      touched: { edited: 'all', read: [] },
+      results: [[peer, [[call[0], { problem: toPlain(tooLarge()) }]]]],
+    });
+    [thread, running, sent] = [start().on('error', recover), null, 0];
+    for (const submission of [...waiting, ...unread.map((one) => one.submission)]) send(submission);
+    sendNextLarge();
+  }
+
+  /** @type {() => void} */
+  let closed;
+  function start() {
+    const next = new Worker(new URL('./writer-main.js', import.meta.url), { workerData: config });
+    next.on('exit', () => next === thread && closed?.());
+    return next.on('message', receive);
+  }
+
+  let thread = start();
+  await once(thread, 'message');
+  thread.on('error', recover);
+
+  const beat = setInterval(() => {
+    if (running && performance.now() - running.since < LONGEST_WRITE_MS) post({ type: 'busy' });
+  }, SECOND).unref();
+
+  return {
+    submit(peer, batch) {
+      if (typeof batch === 'string' || large.push([peer, batch]) === 1) send([peer, batch]);
+    },
+    async close() {
+      isClosing = true;
+      if (large.length === 0) thread.postMessage('close');
+      await new Promise((resolve) => (closed = () => resolve(undefined)));
+      clearInterval(beat);
+    },
+  };
+}
