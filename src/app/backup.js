@@ -108,9 +108,10 @@ export async function restore(url, { file, progress }) {
       const table = layout.find(({ name }) => name === entry?.table);
       if (!table || String(entry.columns) !== String(Object.keys(table.columns)))
         throw badBackup(`is damaged (its tables are not those of format ${header.format})`);
-      done += await insertRows(tx, table, entry.rows).catch((error) => {
+      await insertRows(tx, table, entry.rows).catch((error) => {
         throw isStoreFailure(error) ? error : badBackup(`is damaged (${messageOf(error)})`);
       });
+      done += entry.rows.length;
       progress(done, totalRows(header));
     }
     if (done !== totalRows(header))

@@ -75,7 +75,14 @@ export const replaceVideos = {
     const { now } = requests[0];
     /** @param {string} id */
     const videosBefore = (id) => stored.get(id)?.videos ?? [];
-    await collectionTable.put(tx, rows);
+    await collectionTable.add(
+      tx,
+      rows.filter(({ id }) => !stored.has(id)),
+    );
+    await collectionTable.put(
+      tx,
+      rows.filter(({ id }) => stored.has(id)),
+    );
     const joined = rows.flatMap((row) => membersOutside(row, row.videos, videosBefore(row.id)));
     await joinCollections(tx, joined, now);
     const left = rows.flatMap((row) => membersOutside(row, videosBefore(row.id), row.videos));

@@ -79,6 +79,6 @@ export function postponeDeliveries(tx, { eventIds, retryAt }) {
  * @param {Queries} tx
  * @param {number} eventId
  */
-export function dropDeliveriesUpTo(tx, eventId) {
-  return tx.run('DELETE FROM deliveries WHERE event_id <= ?', eventId);
+export async function dropDeliveriesUpTo(tx, eventId) {
+  return (await tx.all('DELETE FROM deliveries WHERE event_id <= ? RETURNING 1', eventId)).length;
 }

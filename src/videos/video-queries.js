@@ -136,35 +136,29 @@ export async function loadVideosOrBlanks(db, ids) {
  * @returns those of the videos that are unavailable or unlisted
  */
 export async function addMembers(tx, members, now) {
-  await memberTable.put(tx, members);
-  /** @type {Video[]} */
+  await memberTable.add(tx, members);
   const unusual = [];
   // In the order of the key, neighbours find their page at hand.
   const videoIds = [...new Set(members.map(({ videoId }) => videoId))].sort();
   for (const ids of chunksOf(videoIds, ROWS_PER_STATEMENT)) {
-    const list = JSON.stringify(ids);
-    const added = await tx.run(
-      `INSERT INTO videos (id, status, added_at) SELECT m.value, 'pending', CAST(? AS BIGINT) FROM TEXTS[?] m WHERE true
-       ON CONFLICT (id) DO NOTHING`,
-      now,
-      list,
+    /** @type {Pick<Video, 'id' | 'status' | 'leftAt'>[]} */
+    const found = await tx.all(
+      'SELECT v.id, v.status, v.left_at AS "leftAt" FROM TEXTS[?] m CROSS JOIN videos v WHERE v.id = m.value',
+      JSON.stringify(ids),
     );
-    if (added === ids.length) continue;
-    const found = await videoTable.find(
-      tx,
-      `WHERE t.id IN (SELECT m.value FROM TEXTS[?] m) AND (t.left_at IS NOT NULL OR t.status IN ('unavailable', 'unlisted'))`,
-      list,
-    );
-    const returned = found.filter(({ leftAt }) => leftAt !== null);
-    await videoTable.put(
-      tx,
-      returned.map((video) => ({ ...video, leftAt: null })),
-    );
-    unusual.push(
-      ...found.filter(({ status }) => status === 'unavailable' || status === 'unlisted'),
-    );
+    const followed = found.filter(({ leftAt }) => leftAt === null).map(({ id }) => id);
+    if (followed.length < ids.length) {
+      await tx.run(
+        `INSERT INTO videos (id, status, added_at) SELECT m.value, 'pending', CAST(? AS BIGINT) FROM TEXTS[?] m WHERE true
+         ON CONFLICT (id) DO UPDATE SET left_at = NULL`,
+        now,
+        JSON.stringify(outside(ids, followed)),
+      );
+    }
+    for (const { id, status } of found)
+      if (status === 'unavailable' || status === 'unlisted') unusual.push(id);
   }
-  return new Map(unusual.map((video) => [video.id, video]));
+  return loadVideos(tx, unusual);
 }
 
 /**

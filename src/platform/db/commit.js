@@ -88,9 +88,9 @@ export async function commit(db, setup, first, more = async () => []) {
         for (const group of groupsOf(round, setup.commands))
           results.push(...(await runner.run(group)));
 
-      const { touched, wrote } = runner.effects();
+      const { touched, wrote } = await runner.finish();
       const seq = isEmpty(touched.edited) && isEmpty(touched.read) ? null : ledger.lastChange + 1;
-      if (seq !== null) await appendChange(session, seq, touched);
+      if (seq !== null) await appendChange({ ...session, run: session.send }, seq, touched);
       return { results, touched, seq, wrote };
     });
 
@@ -120,11 +120,9 @@ function createRunner(session, { commands, settings }, withSavepoints) {
       if (!sql.startsWith('SELECT')) writes++;
       return session.all(sql, ...params);
     },
-    async run(sql, ...params) {
+    run(sql, ...params) {
       writes++;
-      const changed = await session.run(sql, ...params);
-      wrote ||= changed > 0;
-      return changed;
+      return session.send(sql, ...params);
     },
     settings,
     touch: (why, keys) => void (touched[why] = mergeEvictions(touched[why], keys)),
@@ -145,6 +143,7 @@ function createRunner(session, { commands, settings }, withSavepoints) {
     let values;
     try {
       values = await execute(tx, commands[group[0].name], group);
+      if (withSavepoints || isDryRun(group[0])) wrote = (await session.settle()) || wrote;
     } catch (error) {
       if (isStoreFailure(error)) throw error;
       const failed = [{ problem: toPlain(error) }];
@@ -164,7 +163,15 @@ function createRunner(session, { commands, settings }, withSavepoints) {
     return results;
   }
 
-  return { run, effects: () => ({ touched, wrote }) };
+  async function finish() {
+    try {
+      return { touched, wrote: (await session.settle()) || wrote };
+    } catch (error) {
+      throw isStoreFailure(error) ? error : new Undo([{ problem: toPlain(error) }]);
+    }
+  }
+
+  return { run, finish };
 }
 
 /** @param {Call} call */

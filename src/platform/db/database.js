@@ -4,17 +4,20 @@ import { OperatorError, messageOf } from '../problems.js';
  * Runs the SQL that both databases share. Parameters are `?`. In a FROM clause, `TEXTS[json] t`
  * gives a JSON array's strings and `TUPLES[json] t` its arrays, each as `t.value`. The strings'
  * order is that of `t.key`. In an INSERT, `ROWS[text,int]` stands for the one parameter: an array of
- * rows with values of those types. JSON is built with
+ * rows with values of those types. `JSON[column]` is a column to use `->>` on. JSON is built with
  * SQLite's `json_array`, `json_object` and `json_group_array`. PostgreSQL disregards `INDEXED BY`,
  * and a migration's `CREATE COVERING INDEX`.
  * @typedef {object} Queries
  * @property {<Row>(sql: string, ...params: unknown[]) => Promise<Row[]>} all
- * @property {(sql: string, ...params: unknown[]) => Promise<number>} run gives the rows changed
+ * @property {(sql: string, ...params: unknown[]) => Promise<void>} run
  * @property {Queries} [unnoted] while a write is planned: for a read that need not hold when it is stored
  */
 
 /**
- * @typedef {Queries & { script(sql: string): Promise<void> }} Session
+ * `send` is `run` without the wait for PostgreSQL's answer. Statements still run in order, and once
+ * one has failed, every query throws its error until the next `script`. `settle` waits for all that
+ * was sent, throws that error too, and says whether they changed a row.
+ * @typedef {Queries & { script(sql: string): Promise<void>, send: Queries['run'], settle(): Promise<boolean> }} Session
  */
 
 /**

@@ -17,8 +17,7 @@ import { deflateRawSync, inflateRawSync } from 'node:zlib';
  */
 
 /**
- * Reads from `db`, and only notes what is written. No read sees those writes, and each gives 0 as
- * the rows changed.
+ * Reads from `db`, and only notes what is written. No read sees those writes.
  * @param {Queries} db
  * @returns {Queries & { statements: Statements }}
  */
@@ -29,10 +28,7 @@ export function holdWrites(db) {
     statements,
     all: db.all,
     unnoted: db.unnoted,
-    async run(sql, ...params) {
-      statements.push([sql, params]);
-      return 0;
-    },
+    run: async (sql, ...params) => void statements.push([sql, params]),
   };
 }
 

@@ -81,6 +81,7 @@ export function open(url, { patienceMs = 10_000 }) {
     connectionTimeoutMillis: CONNECT_MS,
     query_timeout: patienceMs,
     keepAlive: true,
+    pipeline: true,
   });
   // The pool drops a broken connection by itself, and a query in flight reports its own failure.
   pool.on('error', () => {});
@@ -91,6 +92,11 @@ export function open(url, { patienceMs = 10_000 }) {
     const client = await pool.connect().catch((error) => Promise.reject(storeUnavailable(error)));
     /** @type {Error | undefined} */
     let broken;
+    /** @type {Error | undefined} of a statement that was sent. Those after it fail only because of it */
+    let unreported;
+    /** @type {Promise<unknown>} */
+    let sent = Promise.resolve();
+    let changed = false;
     /** @type {(sql: string, params?: unknown[]) => Promise<pg.QueryResult>} */
     const query = async (sql, params) => {
       if (broken) throw broken;
@@ -98,16 +104,38 @@ export function open(url, { patienceMs = 10_000 }) {
         return await client.query(sql, params);
       } catch (error) {
         const failure = /** @type {Error} */ (translate(error));
-        if (failure !== error) broken = failure;
-        throw failure;
+        if (failure !== error) broken ??= failure;
+        throw broken ?? failure;
       }
     };
+    /** @type {(sql: string, params: unknown[]) => Promise<pg.QueryResult>} */
+    const statement = (sql, params) =>
+      query(dialect(sql), params.map(asText)).catch(async (error) => {
+        await sent;
+        throw unreported ?? error;
+      });
     try {
       return await work({
-        all: async (sql, ...params) => (await query(dialect(sql), params)).rows,
-        run: async (sql, ...params) =>
-          (await query(dialect(sql), params.map(asText))).rowCount ?? 0,
-        script: async (sql) => void (await query(schemaDialect(sql))),
+        all: async (sql, ...params) => (await statement(sql, params)).rows,
+        run: async (sql, ...params) => void (await statement(sql, params)),
+        async send(sql, ...params) {
+          sent = query(dialect(sql), params.map(asText)).then(
+            ({ rowCount }) => (changed ||= Boolean(rowCount)),
+            (error) => (unreported ??= error),
+          );
+        },
+        async settle() {
+          await sent;
+          if (unreported) throw unreported;
+          const any = changed;
+          changed = false;
+          return any;
+        },
+        async script(sql) {
+          await sent;
+          await query(schemaDialect(sql));
+          [unreported, changed] = [undefined, false];
+        },
       });
     } finally {
       client.release(broken);
@@ -118,9 +146,11 @@ export function open(url, { patienceMs = 10_000 }) {
   const within = (begin, work) =>
     connected(async (session) => {
       try {
-        await session.script(begin);
+        await session.send(begin);
         const value = await work(session);
-        await session.script('COMMIT');
+        // After a failed statement, COMMIT rolls back and reports no error of its own.
+        await session.run('COMMIT');
+        await session.settle();
         return value;
       } catch (error) {
         await session.script('ROLLBACK').catch(() => {});

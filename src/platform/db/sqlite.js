@@ -79,11 +79,24 @@ export function open(path, { readOnly = false }) {
     }
   };
 
+  let changed = 0;
+  /** @type {Session['run']} */
+  const send = (sql, ...params) => attempt(() => void (changed += run(prepared(sql), params)));
+
   /** @type {Session} */
   const session = {
     all: (sql, ...params) => attempt(() => /** @type {never[]} */ (prepared(sql).all(params))),
-    run: (sql, ...params) => attempt(() => run(prepared(sql), params)),
-    script: (sql) => attempt(() => void sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''))),
+    run: (sql, ...params) => attempt(() => void run(prepared(sql), params)),
+    send,
+    async settle() {
+      const any = changed > 0;
+      changed = 0;
+      return any;
+    },
+    script: (sql) => attempt(() => {
+ sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''));
+ changed = 0;
+ }),
   };
 
   /**
@@ -95,6 +108,7 @@ export function open(path, { readOnly = false }) {
   function inTurn(begin, work) {
     const result = turn.then(async () => {
       await begin();
+      changed = 0;
       try {
         const value = await work(session);
         await session.run('COMMIT');

@@ -68,8 +68,8 @@ export function defineTable(name, key, types) {
       .map(columnOf)
       .map((column) => `t.${column} = k.${column}`)
       .join(' AND ')}`;
-  const upsert = `INSERT INTO ${name} (${fields.map(columnOf)}) ROWS[${fields.map((field) => types[field])}]
-    ON CONFLICT (${keyColumns}) DO ${onConflict}`;
+  const insert = `INSERT INTO ${name} (${fields.map(columnOf)}) ROWS[${fields.map((field) => types[field])}]`;
+  const upsert = `${insert} ON CONFLICT (${keyColumns}) DO ${onConflict}`;
   const remove = `DELETE FROM ${name} WHERE (${keyColumns}) IN (SELECT * FROM ${givenKeys} k)`;
 
   /** @type {(rows: Row[]) => Row[]} */
@@ -82,6 +82,11 @@ export function defineTable(name, key, types) {
   const valuesOf = (row) => fields.map((field) => ENCODERS[types[field]](row[field]));
   /** @param {Pick<Row, Key>[]} rows */
   const keysOf = (rows) => JSON.stringify(rows.map((row) => key.map((field) => row[field])));
+
+  /** @type {(db: Queries, sql: string, rows: Row[]) => Promise<void>} */
+  async function write(db, sql, rows) {
+    for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT)) await db.run(sql, chunk.map(valuesOf));
+  }
 
   return {
     /** @type {(db: Queries, rest: string, ...params: unknown[]) => Promise<Row[]>} the table is `t` in `rest` */
@@ -99,10 +104,9 @@ export function defineTable(name, key, types) {
       return found;
     },
     /** @type {(db: Queries, rows: Row[]) => Promise<void>} each key once */
-    async put(db, rows) {
-      for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT))
-        await db.run(upsert, chunk.map(valuesOf));
-    },
+    put: (db, rows) => write(db, upsert, rows),
+    /** @type {(db: Queries, rows: Row[]) => Promise<void>} quicker, for keys that are known to be new */
+    add: (db, rows) => write(db, insert, rows),
     /** @type {(db: Queries, keys: Pick<Row, Key>[]) => Promise<void>} */
     async remove(db, keys) {
       for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT)) await db.run(remove, keysOf(chunk));
