@@ -111,7 +111,7 @@ export async function restore(url, { file, progress }) {
       await insertRows(tx, table, entry.rows).catch((error) => {
         throw isStoreFailure(error) ? error : badBackup(`is damaged (${messageOf(error)})`);
       });
-      done += entry.rows.length;
+      done += Object(entry.rows).length;
       progress(done, totalRows(header));
     }
     if (done !== totalRows(header))

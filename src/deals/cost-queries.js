@@ -15,6 +15,19 @@ export async function loadCostSums(db, collectionId) {
   return (await costTable.get(db, [{ collectionId }]))[0]?.sums ?? {};
 }
 
+/**
+ * By collection, for those that have deals.
+ * @param {Queries} db
+ * @param {string[]} ids
+ */
+export async function costSumsOf(db, ids) {
+  const rows = await costTable.get(
+    db,
+    ids.map((collectionId) => ({ collectionId })),
+  );
+  return new Map(rows.map(({ collectionId, sums }) => [collectionId, sums]));
+}
+
 /** @typedef {Map<string, CostSums>} CostChanges by collection */
 
 /**

@@ -110,7 +110,10 @@ export function standingsInParts(db, filter) {
  */
 function findPage(db, filter, order, { offset, limit }) {
   const { where, values } = conditionOf(filter);
-  const rest = `${where} ORDER BY ${order}, t.collection_id, t.place LIMIT ? OFFSET ?`;
+  const sorted = `ORDER BY ${order}, t.collection_id, t.place`;
+  // The page is found in an index, and only then are its rows read.
+  const rest = `JOIN (SELECT t.collection_id, t.place FROM standings t ${where} ${sorted} LIMIT ? OFFSET ?) p
+    ON p.collection_id = t.collection_id AND p.place = t.place ${sorted}`;
   return selectStandings(db, rest, ...values, limit, offset);
 }
 
@@ -167,13 +170,23 @@ export const countStandings = async (db, filter) =>
 /** @type {(db: Queries, filter: DealFilter) => Promise<Record<keyof typeof PAYABLE, number>>} */
 export const countPayables = (db, filter) => countEach(db, filter, PAYABLE);
 
-const FLAGGED = Object.fromEntries(FLAG_CODES.map((code) => [code, `t.flags LIKE '%[${code}]%'`]));
-
 /** @type {(db: Queries, filter: DealFilter) => Promise<Record<string, number>>} by flag, and `all` */
-export const countFlags = (db, filter) => countEach(db, filter, { ...FLAGGED, all: 'true' });
+export async function countFlags(db, filter) {
+  const { where, values } = conditionOf(filter);
+  /** @type {{ flags: string, count: number }[]} */
+  const rows = await db.all(
+    `SELECT t.flags, COUNT(*) AS count FROM standings t ${where} GROUP BY t.flags`,
+    ...values,
+  );
+  /** @param {string} mark */
+  const countWith = (mark) =>
+    rows.reduce((sum, { flags, count }) => (flags.includes(mark) ? sum + count : sum), 0);
+  const counts = FLAG_CODES.map((code) => [code, countWith(`[${code}]`)]);
+  return { ...Object.fromEntries(counts), all: countWith('') };
+}
 
-/** A deal's most urgent flag is its first. */
-const URGENCY = `CASE ${FLAG_CODES.map((code, rank) => `WHEN t.flags LIKE '[${code}]%' THEN ${rank}`).join(' ')} END`;
+/** A deal's most urgent flag is its first. This is its place among all of them. */
+const URGENCY = `INSTR('[${FLAG_CODES.join('][')}]', SUBSTR(t.flags, 1, INSTR(t.flags, ']')))`;
 
 /**
  * By their most urgent flag, and then by due date.

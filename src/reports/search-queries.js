@@ -52,7 +52,7 @@ export function everyWord(search, condition) {
 }
 
 /** Whether the standing `s` has a creator's name. */
-export const IS_NAMED = `s.creator_key LIKE 'name %'`;
+export const IS_NAMED = `(s.creator_key >= 'name ' AND s.creator_key < 'name!')`;
 
 /** @type {(search: Search | undefined, key: string) => ReturnType<typeof everyWord>} */
 export const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
@@ -67,7 +67,7 @@ export async function findHolders(db, search) {
   const [inChannel] = wordsIn(search, 'v.channel_key');
   /** @type {{ id: string }[]} */
   const rows = await db.all(
-    `SELECT s.collection_id AS id FROM standings s WHERE ${IS_NAMED} AND ${inName}
+    `SELECT s.collection_id AS id FROM standings s INDEXED BY standings_creator WHERE ${IS_NAMED} AND ${inName}
      UNION SELECT m.collection_id FROM videos v CROSS JOIN members m WHERE m.video_id = v.id AND ${inChannel}`,
     ...words,
     ...words,
@@ -84,11 +84,15 @@ export async function findHolders(db, search) {
 export function findCreatorsAnywhere(db, search, limit) {
   const [inName, words] = wordsIn(search, 's.sort_name');
   const [inChannel] = wordsIn(search, 'v.channel_key');
-  const found = `SELECT s.collection_id, s.id, s.creator_key,
-      ROW_NUMBER() OVER (PARTITION BY s.creator_key ORDER BY s.collection_id, s.place) AS nth
-    FROM standings s WHERE ${IS_NAMED} AND ${inName}
-      OR s.creator_key IN (SELECT 'channel ' || v.channel_id FROM videos v WHERE ${inChannel})`;
-  const rest = `JOIN (${found}) f ON f.collection_id = t.collection_id AND f.id = t.id
-    WHERE f.nth = 1 ORDER BY f.creator_key LIMIT ?`;
-  return selectStandings(db, rest, ...words, ...words, limit);
+  const named = `SELECT DISTINCT s.creator_key FROM standings s WHERE ${IS_NAMED} AND ${inName}
+    ORDER BY s.creator_key LIMIT ?`;
+  const unnamed = `SELECT s.creator_key FROM standings s
+    WHERE s.creator_key IN (SELECT 'channel ' || v.channel_id FROM videos v WHERE ${inChannel})`;
+  /** @param {string} column */
+  const ofFirstDeal = (column) => `(SELECT s.${column} FROM standings s
+    WHERE s.creator_key = k.creator_key ORDER BY s.collection_id, s.place LIMIT 1)`;
+  const rest = `JOIN (SELECT k.creator_key, ${ofFirstDeal('collection_id')} AS collection_id, ${ofFirstDeal('id')} AS id
+      FROM (SELECT * FROM (${named}) n UNION ${unnamed} ORDER BY 1 LIMIT ?) k) f
+    ON f.collection_id = t.collection_id AND f.id = t.id ORDER BY f.creator_key`;
+  return selectStandings(db, rest, ...words, limit, ...words, limit);
 }

@@ -1,39 +1,59 @@
 import { listClients, listCollections } from '../../collections/collection-queries.js';
+import { costSumsOf } from '../../deals/cost-queries.js';
+import { costFrom } from '../../deals/cost.js';
 import { scan } from '../../platform/db/scan.js';
 import { nameKey } from '../../platform/text.js';
+import { holdersOfUnavailable, viewsOfCollections } from '../../reports/figure-queries.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { searchInside } from './campaign-search.js';
+import { countUrgent } from './notices.js';
 import { linkTo, pageIn } from './pages.js';
 import { searchFor } from './search.js';
 import { orderOf, sorted } from './sorting.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
+/** @import { Cost } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Frame } from '../frame.js' */
 /** @import { TableColumn } from './sorting.js' */
 
-/** @typedef {Outline & Partial<Awaited<ReturnType<typeof campaignRowsOf>>[number]>} Row */
+/** @typedef {Outline & { views?: number | null, cost?: Cost, urgent?: number }} Row */
 
 const PAGE = 25;
 const MOST_LISTED = 20_000;
-
-/** @param {Row} row */
-const urgentIn = ({ notices = [] }) =>
-  notices.filter(({ tone, code }) => code || tone === 'bad').length;
 
 /** @type {TableColumn<Row>[]} */
 const COLUMNS = [
   ['name', 'Campaign', (row) => row.name || row.id, { text: true }],
   ['edited', 'Edited', (row) => row.updatedAt],
   ['videos', 'Videos', (row) => row.videoCount],
-  ['views', 'Views', (row) => row.stats?.impressions],
-  ['cost', 'Cost', (row) => row.stats?.cost?.total, { own: true }],
-  ['attention', 'Needs attention', urgentIn, { left: true }],
+  ['views', 'Views', (row) => row.views],
+  ['cost', 'Cost', (row) => row.cost?.total, { own: true }],
+  ['attention', 'Needs attention', (row) => row.urgent, { left: true }],
 ];
 
-/** The others need the figures of every campaign, and not only of those on the page. */
-const STORED_ORDERS = ['name', 'edited', 'videos'];
+/**
+ * Adds the figures that a list is sorted or filtered by. Only the page's rows get all of theirs.
+ * @param {Queries} db
+ * @param {Outline[]} outlines
+ * @param {{ views: boolean, cost: boolean, urgent: boolean }} wanted
+ * @returns {Promise<Row[]>}
+ */
+async function withFigures(db, outlines, wanted) {
+  const ids = outlines.map(({ id }) => id);
+  const views = wanted.views ? await viewsOfCollections(db, ids) : null;
+  const costs = wanted.cost || wanted.urgent ? await costSumsOf(db, ids) : null;
+  const unavailable = wanted.urgent ? await holdersOfUnavailable(db) : null;
+  return outlines.map((outline) => {
+    const sums = costs?.get(outline.id);
+    return Object.assign(outline, {
+      views: views?.get(outline.id),
+      cost: sums && wanted.cost ? costFrom(sums, outline.currency) : undefined,
+      urgent: unavailable ? countUrgent(sums ?? {}, unavailable.has(outline.id)) : undefined,
+    });
+  });
+}
 
 /**
  * Up to one more than can be listed.
@@ -72,17 +92,18 @@ export async function campaignList(db, { frame, now, page: wanted, ...query }) {
   const order = orderOf(COLUMNS, query.sort, 'name', (sort) =>
     linkTo('/campaigns', { ...query, sort }),
   );
-  const needsFigures = attention || !STORED_ORDERS.includes(order.by);
-  const outlines = found.slice(0, MOST_LISTED);
-  /** @type {Row[]} */
-  const candidates = needsFigures ? await campaignRowsOf(db, outlines, now) : outlines;
+  const candidates = await withFigures(db, found.slice(0, MOST_LISTED), {
+    views: order.by === 'views',
+    cost: order.by === 'cost',
+    urgent: order.by === 'attention' || attention,
+  });
   let rows = sorted(
-    attention ? candidates.filter(urgentIn) : candidates,
+    attention ? candidates.filter((row) => row.urgent) : candidates,
     order.valueOf,
     order.sign,
   );
   // Amounts in different currencies cannot be compared.
-  if (order.by === 'cost') rows = sorted(rows, (row) => row.stats?.cost && (row.currency ?? ''), 1);
+  if (order.by === 'cost') rows = sorted(rows, (row) => row.cost && (row.currency ?? ''), 1);
   const page = pageIn({ total: rows.length, limit: PAGE, page: wanted }, '/campaigns', query);
 
   return render('campaigns', {

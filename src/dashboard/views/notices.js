@@ -91,6 +91,15 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
 }
 
 /**
+ * How many of a campaign's notices are urgent: each kind of flag, and its unavailable videos.
+ * @param {CostSums} costSums
+ * @param {boolean} hasUnavailable
+ */
+export function countUrgent(costSums, hasUnavailable) {
+  return FLAG_CODES.filter((code) => costSums[code]).length + Number(hasUnavailable);
+}
+
+/**
  * What is not known to be well, though nothing can be done about it yet.
  * @param {CostSums} costSums
  * @returns {Notice[]}

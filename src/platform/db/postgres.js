@@ -33,6 +33,7 @@ function dialect(sql) {
     .replace(/TUPLES\[(.+?)\] (\w+)/g, 'jsonb_array_elements(($1)::jsonb) AS $2(value)')
     .replace(/JSON\[(.+?)\]/g, '($1)::jsonb')
     .replace(/ INDEXED BY \w+/g, '')
+    .replaceAll('INSTR(', 'STRPOS(')
     .replaceAll('json_group_array(', 'json_agg(')
     .replaceAll('json_array(', 'json_build_array(')
     .replaceAll('json_object(', 'json_build_object(')

@@ -93,10 +93,11 @@ export function open(path, { readOnly = false }) {
       changed = 0;
       return any;
     },
-    script: (sql) => attempt(() => {
- sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''));
- changed = 0;
- }),
+    script: (sql) =>
+      attempt(() => {
+        sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''));
+        changed = 0;
+      }),
   };
 
   /**

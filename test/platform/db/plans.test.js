@@ -54,8 +54,8 @@ async function insertStandings(db, count, every) {
     `WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ${end})`;
   await db.transaction((tx) =>
     tx.script(`${numbers(count / 10)}
-      INSERT INTO collections (id, client_key, archived, revision, video_count, deal_count, updated_at, videos)
-      SELECT 'c' || (100000 + i), 'k' || (i % 4), 0, '1', 0, 10, 1, '[]' FROM n;
+      INSERT INTO collections (id, client_key, archived, revision, video_count, deal_count, made_at, updated_at, videos)
+      SELECT 'c' || (100000 + i), 'k' || (i % 4), 0, '1', 0, 10, 1, 1, '[]' FROM n;
       ${numbers(count)}
       INSERT INTO standings (collection_id, id, place, state, owed, paid, due_at, flags, creator_key, sort_name, standing)
       SELECT 'c' || (100000 + i / 10), 'd' || i, i % 10, 'settled', 100, CASE WHEN i % ${every} = 0 THEN 0 ELSE 100 END,
@@ -130,6 +130,6 @@ t.test('SQLite finds the flagged and the unpaid deals by their own indexes', asy
         return db.all(sql, ...params);
       },
     });
-    t.match(steps.join('\n'), /^SCAN t USING INDEX standings_(flagged|unpaid)$/m);
+    t.match(steps.join('\n'), /^SCAN t USING COVERING INDEX standings_(flagged|unpaid)$/m);
   }
 });
