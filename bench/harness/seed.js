@@ -9,7 +9,8 @@ import { collectionTable } from '../../src/collections/collection-queries.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { readingTable } from '../../src/videos/reading-queries.js';
-import { memberTable, membersOutside, videoTable } from '../../src/videos/video-queries.js';
+import { addMembers, membersOutside } from '../../src/videos/member-queries.js';
+import { videoTable } from '../../src/videos/video-queries.js';
 import { afterCall } from '../../src/videos/video.js';
 import { dealsOf, tenVideos, THREE_VIDEOS } from './campaign.js';
 import { keyText } from './workload.js';
@@ -100,7 +101,7 @@ export async function seedDatabase(databaseUrl, seed) {
         tx,
         seed.collections.map((one) => ({ ...blank, ...one, videoCount: one.videos.length })),
       );
-      await memberTable.put(tx, held);
+      await addMembers(tx, held, Date.now());
       for (const ids of chunksOf([...new Set(held.map(({ videoId }) => videoId))], 1000)) {
         const tracked = ids.map((id) => track(id, seed));
         await videoTable.put(

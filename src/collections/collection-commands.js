@@ -7,7 +7,7 @@ import { guardDeals, joinEffects } from '../deals/guards.js';
 import { removeEventsOf } from '../events/event-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { runStatements, stillHolds, unpack } from '../platform/db/plans.js';
-import { membersOutside } from '../videos/video-queries.js';
+import { membersOutside } from '../videos/member-queries.js';
 import { planCollection } from './collection-plans.js';
 import { findOutline } from './collection-queries.js';
 import { joinCollections, leaveCollections } from './member-commands.js';

@@ -1,16 +1,16 @@
 // What follows for videos when they join or leave collections.
 import { appendEvents } from '../events/event-commands.js';
-import { addMembers, memberTable } from '../videos/video-queries.js';
+import { addMembers, removeMembers } from '../videos/member-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { readIfWanted, videoEvents } from './video-commands.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Member } from '../videos/video-queries.js' */
+/** @import { KeyedMember } from '../videos/member-queries.js' */
 
 /**
  * A collection is told at once of a video that is known to be unavailable or unlisted.
  * @param {Transaction} tx
- * @param {Member[]} members
+ * @param {KeyedMember[]} members
  * @param {number} now
  */
 export async function joinCollections(tx, members, now) {
@@ -25,11 +25,11 @@ export async function joinCollections(tx, members, now) {
 /**
  * Call it after their deals are saved: a video with an open window is still read.
  * @param {Transaction} tx
- * @param {Member[]} members
+ * @param {KeyedMember[]} members
  * @param {number} now
  */
 export async function leaveCollections(tx, members, now) {
-  await memberTable.remove(tx, members);
+  await removeMembers(tx, members);
   await readIfWanted(
     tx,
     members.map(({ videoId }) => videoId),

@@ -1,15 +1,15 @@
 // Starts from videos, and asks which collections and deals hold them.
+import { MEMBERS_OF_LISTED, heldBy } from '../videos/member-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Member } from '../videos/video-queries.js' */
+/** @import { Member } from '../videos/member-queries.js' */
 
 /**
  * A video is read for a collection that is not archived, for an open window, and once in any case.
  * Each subquery filters by its key alone: given more, PostgreSQL may read every collection or every
  * open window for each video, until the tables are analysed.
  */
-const WANTED = `(EXISTS (SELECT 1 FROM members m WHERE m.video_id = videos.id
-    AND (SELECT c.archived = 0 OR videos.status = 'pending' FROM collections c WHERE c.id = m.collection_id))
+const WANTED = `(${heldBy(`c.archived = 0 OR videos.status = 'pending'`)}
   OR (SELECT COUNT(w.figure) < COUNT(*) FROM windows w WHERE w.video_id = videos.id))`;
 
 /**
@@ -45,10 +45,10 @@ export async function updateWanted(tx, ids, now) {
  */
 export function placesAmongDeals(db, ids) {
   return db.all(
-    `SELECT m.video_id AS "videoId", m.collection_id AS "collectionId", w.deal_id AS "dealId" FROM members m
+    `SELECT m.video_id AS "videoId", m.collection_id AS "collectionId", w.deal_id AS "dealId" FROM ${MEMBERS_OF_LISTED} m
      JOIN collections c ON c.id = m.collection_id AND c.deal_count > 0
      LEFT JOIN windows w ON w.collection_id = m.collection_id AND w.video_id = m.video_id
-     WHERE m.video_id IN (SELECT v.value FROM TEXTS[?] v) ORDER BY m.collection_id, m.video_id`,
+     ORDER BY m.collection_id, m.video_id`,
     JSON.stringify(ids),
   );
 }

@@ -8,7 +8,7 @@ import { requireStanding } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { MAX_DEAL_VIDEOS } from '../deals/terms.js';
 import { Problem, badEntries } from '../platform/problems.js';
-import { memberTable, membersOutside } from '../videos/video-queries.js';
+import { membersOutside, videosHeldBy } from '../videos/member-queries.js';
 import { findOutline, saveOutline } from './collection-queries.js';
 import {
   checkSize,
@@ -202,12 +202,7 @@ async function saveDeal(tx, request, { collection, row }, terms) {
   if (terms) await checkVideosAreFree(tx, id, terms);
 
   const videos = terms?.videos ?? [];
-  const members = await memberTable.get(tx, membersOutside(collection, videos));
-  const joined = membersOutside(
-    collection,
-    videos,
-    members.map(({ videoId }) => videoId),
-  );
+  const joined = membersOutside(collection, videos, await videosHeldBy(tx, collection, videos));
   const outline = {
     ...collection,
     revision: newRevision(),

@@ -1,13 +1,13 @@
 import { reviewDealsOf } from '../deals/windows/review-commands.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
-import { touchHolders } from '../videos/video-queries.js';
+import { touchHolders } from '../videos/member-queries.js';
 import { statusEvents } from '../videos/video.js';
 import { updateWanted } from './membership-queries.js';
 
 /** @import { Occasion } from '../deals/settlement.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Member } from '../videos/video-queries.js' */
+/** @import { Member } from '../videos/member-queries.js' */
 /** @import { Video, VideoStatus } from '../videos/video.js' */
 
 /**

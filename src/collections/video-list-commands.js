@@ -1,7 +1,7 @@
 // The writes that change a collection's list of videos.
 import { windowTable } from '../deals/deal-queries.js';
 import { Problem } from '../platform/problems.js';
-import { membersOutside } from '../videos/video-queries.js';
+import { membersOutside } from '../videos/member-queries.js';
 import { collectionTable, loadContents } from './collection-queries.js';
 import {
   checkSize,

@@ -1,6 +1,7 @@
 // One figure of each of many collections, for a list that is sorted by it.
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
+import { membersAmong } from '../videos/member-queries.js';
 import { VIDEO_SUMS } from '../videos/sum-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -32,10 +33,8 @@ export async function viewsOfCollections(db, ids) {
  * @param {Queries} db
  */
 export async function holdersOfUnavailable(db) {
+  const members = membersAmong(`videos v WHERE v.status = 'unavailable'`);
   /** @type {{ id: string }[]} */
-  const rows = await db.all(
-    `SELECT DISTINCT m.collection_id AS id FROM videos v INDEXED BY videos_latest CROSS JOIN members m
-     WHERE v.checked_at IS NOT NULL AND v.status = 'unavailable' AND m.video_id = v.id`,
-  );
+  const rows = await db.all(`SELECT DISTINCT m.collection_id AS id FROM ${members} m`);
   return new Set(rows.map(({ id }) => id));
 }

@@ -1,6 +1,7 @@
 // Searches in SQL, through the keys that videos and standings are stored with.
 import { selectStandings } from '../deals/standing-queries.js';
 import { folded } from '../platform/text.js';
+import { membersAmong } from '../videos/member-queries.js';
 import { parseVideo } from '../videos/video-urls.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -68,7 +69,7 @@ export async function findHolders(db, search) {
   /** @type {{ id: string }[]} */
   const rows = await db.all(
     `SELECT s.collection_id AS id FROM standings s INDEXED BY standings_creator WHERE ${IS_NAMED} AND ${inName}
-     UNION SELECT m.collection_id FROM videos v CROSS JOIN members m WHERE m.video_id = v.id AND ${inChannel}`,
+     UNION SELECT m.collection_id FROM ${membersAmong(`videos v WHERE ${inChannel}`)} m`,
     ...words,
     ...words,
   );

@@ -1,7 +1,8 @@
 import { followVideos, videoEvents } from '../collections/video-commands.js';
 import { appendEvents } from '../events/event-commands.js';
 import { dropReadingsAfter, markAbsence, readingTable } from '../videos/reading-queries.js';
-import { loadVideos, membersOf, touchHolders, videoTable } from '../videos/video-queries.js';
+import { membersOf, touchHolders } from '../videos/member-queries.js';
+import { loadVideos, videoTable } from '../videos/video-queries.js';
 import { afterCall, statusEvents, storedVideo } from '../videos/video.js';
 import {
   CLOCK_TOLERANCE,

@@ -8,7 +8,8 @@ import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { importedReadingsIn, readingsOfImport } from '../videos/import-queries.js';
 import { readingTable } from '../videos/reading-queries.js';
-import { heldVideos, loadVideos, touchHolders } from '../videos/video-queries.js';
+import { heldVideos, touchHolders } from '../videos/member-queries.js';
+import { loadVideos } from '../videos/video-queries.js';
 import { askOfEarlier, screenReadings, spansOf } from './past-readings.js';
 import { markUntidy, retentionDays } from './retention-queries.js';
 

@@ -1,8 +1,7 @@
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
-import { chunksOf, outside } from '../platform/lists.js';
+import { chunksOf } from '../platform/lists.js';
 import { textKey } from '../platform/text.js';
 
-/** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { Video } from './video.js' */
@@ -79,29 +78,6 @@ export function listVideos(db, after, limit) {
 }
 
 /**
- * From a video to its collections, in the order that those were made.
- * @type {Table<Member, keyof Member>}
- */
-export const memberTable = defineTable('members', ['videoId', 'madeAt', 'collectionId'], {
-  videoId: 'text',
-  madeAt: 'int',
-  collectionId: 'text',
-});
-
-/** @typedef {{ videoId: string, madeAt: number, collectionId: string }} Member `madeAt` is the collection's */
-
-/**
- * The members for those of a collection's `videos` that are not among the `others`.
- * @param {{ id: string, madeAt: number }} collection
- * @param {string[]} videos
- * @param {string[]} [others]
- * @returns {Member[]}
- */
-export function membersOutside({ id: collectionId, madeAt }, videos, others) {
-  return outside(videos, others).map((videoId) => ({ videoId, madeAt, collectionId }));
-}
-
-/**
  * @param {Queries} db
  * @param {Iterable<string>} ids
  * @returns {Promise<Map<string, Video>>}
@@ -126,84 +102,6 @@ export async function loadVideosOrBlanks(db, ids) {
     for (const video of await videoTable.find(db, rest, JSON.stringify(some)))
       videos.set(video.id, video);
   return videos;
-}
-
-/**
- * A video that joins a collection is read, even if it had left its last one.
- * @param {Queries} tx
- * @param {Member[]} members
- * @param {number} now
- * @returns those of the videos that are unavailable or unlisted
- */
-export async function addMembers(tx, members, now) {
-  await memberTable.add(tx, members);
-  const unusual = [];
-  // In the order of the key, neighbours find their page at hand.
-  const videoIds = [...new Set(members.map(({ videoId }) => videoId))].sort();
-  for (const ids of chunksOf(videoIds, ROWS_PER_STATEMENT)) {
-    /** @type {Pick<Video, 'id' | 'status' | 'leftAt'>[]} */
-    const found = await tx.all(
-      'SELECT v.id, v.status, v.left_at AS "leftAt" FROM TEXTS[?] m CROSS JOIN videos v WHERE v.id = m.value',
-      JSON.stringify(ids),
-    );
-    const followed = found.filter(({ leftAt }) => leftAt === null).map(({ id }) => id);
-    if (followed.length < ids.length) {
-      await tx.run(
-        `INSERT INTO videos (id, status, added_at) SELECT m.value, 'pending', CAST(? AS BIGINT) FROM TEXTS[?] m WHERE true
-         ON CONFLICT (id) DO UPDATE SET left_at = NULL`,
-        now,
-        JSON.stringify(outside(ids, followed)),
-      );
-    }
-    for (const { id, status } of found)
-      if (status === 'unavailable' || status === 'unlisted') unusual.push(id);
-  }
-  return loadVideos(tx, unusual);
-}
-
-/**
- * @param {Queries} db
- * @param {string[]} ids
- * @returns {Promise<Member[]>}
- */
-export function membersOf(db, ids) {
-  return memberTable.find(
-    db,
-    'WHERE t.video_id IN (SELECT m.value FROM TEXTS[?] m)',
-    JSON.stringify(ids),
-  );
-}
-
-/** Beyond this many memberships, dropping every cached reply is cheaper than naming them. */
-const MAX_TOUCHED = 5000;
-
-/**
- * Outdates the cached replies of the collections that hold these videos.
- * @param {Transaction} tx
- * @param {'edited' | 'read'} why
- * @param {string[]} ids
- */
-export async function touchHolders(tx, why, ids) {
-  /** @type {{ id: string }[]} */
-  const rows = await tx.all(
-    `SELECT collection_id AS id FROM members WHERE video_id IN (SELECT m.value FROM TEXTS[?] m) LIMIT ${MAX_TOUCHED}`,
-    JSON.stringify(ids),
-  );
-  tx.touch(why, rows.length === MAX_TOUCHED ? 'all' : [...new Set(rows.map((row) => row.id))]);
-}
-
-/**
- * Those of the videos that a collection holds.
- * @param {Queries} db
- * @param {string[]} ids
- */
-export async function heldVideos(db, ids) {
-  /** @type {{ id: string }[]} */
-  const rows = await db.all(
-    'SELECT m.value AS id FROM TEXTS[?] m WHERE EXISTS (SELECT 1 FROM members WHERE video_id = m.value)',
-    JSON.stringify(ids),
-  );
-  return new Set(rows.map((row) => row.id));
 }
 
 /**

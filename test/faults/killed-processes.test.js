@@ -1,3 +1,4 @@
+import { membersAmong } from '../../src/videos/member-queries.js';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import root from 'tap';
@@ -26,9 +27,7 @@ async function checkIntegrity(t, url) {
 
   const pairs = async (sql) => (await query(url, sql)).map(({ c, v }) => `${c} ${v}`).sort();
   t.same(
-    await pairs(
-      'SELECT collection_id AS c, video_id AS v FROM members JOIN videos ON id = video_id',
-    ),
+    await pairs(`SELECT collection_id AS c, video_id AS v FROM ${membersAmong('videos v')} m`),
     await pairs('SELECT k.id AS c, m.value AS v FROM collections k CROSS JOIN TEXTS[k.videos] m'),
     'no write was stored in part',
   );

@@ -10,6 +10,7 @@ ALTER TABLE videos ADD COLUMN title_key TEXT BYTEWISE;
 ALTER TABLE videos ADD COLUMN channel_key TEXT BYTEWISE;
 
 ALTER TABLE videos ADD COLUMN format TEXT;
+ALTER TABLE videos ADD COLUMN brought_by TEXT BYTEWISE;
 
 -- A video that was never checked has nothing to sum, and one index fewer to write.
 DROP INDEX IF EXISTS videos_latest;

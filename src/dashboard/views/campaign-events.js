@@ -5,7 +5,8 @@ import { eventsBefore } from '../../events/event-queries.js';
 import { EVENT_TYPES, describeEvent, eventEntry } from '../../events/event-types.js';
 import { iso } from '../../platform/time.js';
 import { shownTo } from '../../reports/audiences.js';
-import { loadVideos, memberTable, membersOutside } from '../../videos/video-queries.js';
+import { videosHeldBy } from '../../videos/member-queries.js';
+import { loadVideos } from '../../videos/video-queries.js';
 
 /** @import { EventRow, EventType } from '../../events/event-types.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
@@ -27,17 +28,9 @@ const TYPES = /** @type {EventType[]} */ (Object.keys(EVENT_TYPES));
 async function stillTrue(db, collectionId, events) {
   const dealIds = events.flatMap(({ deal }) => deal ?? []);
   const deals = await standingsById(db, collectionId, dealIds);
-  const members = await memberTable.get(
-    db,
-    membersOutside(
-      await requireCollection(db, collectionId),
-      events.flatMap(({ video }) => video ?? []),
-    ),
-  );
-  const videos = await loadVideos(
-    db,
-    members.map(({ videoId }) => videoId),
-  );
+  const named = events.flatMap(({ video }) => video ?? []);
+  const collection = await requireCollection(db, collectionId);
+  const videos = await loadVideos(db, await videosHeldBy(db, collection, named));
 
   return events.flatMap((event) => {
     const deal = deals.get(event.deal ?? '');

@@ -1,7 +1,8 @@
 import { windowTable } from '../../deals/deal-queries.js';
 import { standingTable } from '../../deals/standing-queries.js';
 import { findCreatorsAnywhere, findHolders, readSearch } from '../../reports/search-queries.js';
-import { loadVideos, membersOf } from '../../videos/video-queries.js';
+import { membersOf } from '../../videos/member-queries.js';
+import { loadVideos } from '../../videos/video-queries.js';
 import { creatorOf, dealRowsOf } from './deal-rows.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
