@@ -121,3 +121,6 @@ export async function untilRead(origin, id) {
   }
   throw new Error(`The videos of ${id} were not read in ten minutes.`);
 }
+
+/** With both cores busy, compiling a write's code takes several seconds. */
+export const WRITING = { connections: 300, warmUpSeconds: 6 };

@@ -17,6 +17,7 @@ const QUIET = { stepMs: 100, cpuMs: 20, limitMs: 10_000 };
  * @property {import('./workload.js').Workload} workload
  * @property {number} [connections] 16 unless given
  * @property {number} [pipelining]
+ * @property {number} [warmUpSeconds] half a round unless given
  * @property {number} [seconds] where the usual round is too short
  */
 
@@ -82,7 +83,8 @@ export async function alternate(bench, candidates, comparisons = []) {
     await sample(candidate.server.origin, candidate.workload);
     // Opening many more connections would take longer than the warm-up lasts.
     const connections = Math.min(candidate.connections ?? 16, 1024);
-    await runOnce(bench, { ...candidate, connections }, Math.ceil(bench.seconds / 2));
+    const seconds = candidate.warmUpSeconds ?? Math.ceil(bench.seconds / 2);
+    await runOnce(bench, { ...candidate, connections }, seconds);
     await untilQuiet(candidate.server.pids);
   }
   /** @type {Result[]} */

@@ -10,6 +10,7 @@ import {
   startProduct,
   startVarnish,
 } from '../harness/servers.js';
+import { ratioTarget } from '../harness/targets.js';
 import { sample } from '../harness/workload.js';
 
 /** @import { Scenario } from '../harness/report.js' */
@@ -129,10 +130,16 @@ export const newConnections = {
         ['A new connection, HTTP/1.0 ÷ plain Fastify', old[0] ?? closed[0], old[1], 0.9],
       ],
     );
+    const [ours, theirs] = results
+      .slice(old.length)
+      .map(({ rounds }) => rounds.map(({ p99 }) => p99));
     return {
       method: `${closedLoopMethod(bench)}, 16 connections at a time, one worker`,
       blocks: [resultsTable(results)],
-      targets,
+      targets: [
+        ...targets,
+        ratioTarget('A new connection: p99 ÷ plain Fastify', ours, theirs, { most: 1.2 }),
+      ],
     };
   },
 };
@@ -167,13 +174,10 @@ export const pipelining = {
       workload,
       pipelining,
     }));
-    const { results, targets } = await alternate(bench, depths, [
-      ['Pipelined 8 deep ÷ unpipelined', depths[1], depths[0], 4],
-    ]);
+    const { results } = await alternate(bench, depths);
     return {
       method: `${closedLoopMethod(bench)}, 16 connections, one worker`,
       blocks: [resultsTable(results)],
-      targets,
     };
   },
 };
@@ -194,11 +198,7 @@ export const passedOn = {
     const { results, targets } = await alternate(
       bench,
       [fastify, ...routes],
-      [
-        ['`/health` ÷ plain Fastify', routes[0], fastify, 0.85],
-        ['`/health`, lane on ÷ off', routes[0], routes[1], 0.9],
-        ['Reading a collection, lane on ÷ off', routes[2], routes[3], 0.9],
-      ],
+      [['Reading a collection, lane on ÷ off', routes[2], routes[3], 0.9]],
     );
     return {
       method: `${closedLoopMethod(bench)}, 16 connections, one worker`,

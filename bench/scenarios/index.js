@@ -57,4 +57,4 @@ export const DEFAULT_SCENARIOS = ['cached', 'ladder'];
 
 /** The targets that docs/performance.md shows even when they are met. */
 export const HEADLINE =
-  /÷ (plain Fastify|nginx|Varnish|Fastify storing|unpipelined)|^Cached stats: p99|RssAnon/;
+  /÷ (plain Fastify|nginx|Varnish|the yardstick)|a minute$|^Cached stats: p99|RssAnon|^(PUTs|Importing|A payment|Home:|CPU to|Idle).* ÷ release/;

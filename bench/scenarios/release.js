@@ -9,6 +9,7 @@ import {
   tenVideos,
   THREE_VIDEOS,
   videoId,
+  WRITING,
 } from '../harness/campaign.js';
 import { postgresFor } from '../harness/database-server.js';
 import { figure } from '../harness/figures.js';
@@ -52,6 +53,7 @@ async function seedCollections({ origin }, count, { withDeals }) {
  * @property {(server: Server) => Promise<Workload>} prepare
  * @property {() => Promise<NodeOptions>} [options] for each server
  * @property {number} [connections]
+ * @property {number} [warmUpSeconds]
  * @property {number} [pipelining]
  */
 
@@ -144,7 +146,7 @@ export const releaseWrites = {
         }),
       });
     }
-    const usual = { connections: 300, options: async () => ALL_CORES };
+    const usual = { ...WRITING, options: async () => ALL_CORES };
     return {
       method: `${closedLoopMethod(bench)}, 300 connections, on all cores; each deal has a new video`,
       ...(await compare(

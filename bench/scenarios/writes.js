@@ -1,4 +1,4 @@
-import { putCollection, tenVideos, THREE_VIDEOS } from '../harness/campaign.js';
+import { putCollection, tenVideos, THREE_VIDEOS, WRITING } from '../harness/campaign.js';
 import { databaseShare, postgresFor } from '../harness/database-server.js';
 import { figure, median } from '../harness/figures.js';
 import { closedLoopMethod, table } from '../harness/report.js';
@@ -17,7 +17,7 @@ const putting = (name, server, videos) => ({
   name,
   server,
   workload: putCollection('w{n}', videos),
-  connections: 300,
+  ...WRITING,
 });
 
 /** @param {Result} result */

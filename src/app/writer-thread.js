@@ -1,22 +1,22 @@
 import { once } from 'node:events';
-import { getHeapStatistics } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { Problem, codeOf, toPlain } from '../platform/problems.js';
 import { MINUTE, SECOND } from '../platform/time.js';
 
+/** @import { ResourceLimits } from 'node:worker_threads' */
 /** @import { FromWriter, LargeStage, Submission, Writer } from '../platform/cluster/messages.js' */
 /** @import { Config } from './config.js' */
+
+const ENTRY = new URL('./writer-main.js', import.meta.url);
 
 /** For so long, the workers are told to go on waiting for one large write. */
 const LONGEST_WRITE_MS = 5 * MINUTE;
 
-function tooLarge() {
-  const megabytes = Math.round(getHeapStatistics().heap_size_limit / 2 ** 20);
-  return new Problem(
+const tooLarge = () =>
+  new Problem(
     'too_large',
-    `This write needs more memory than the writer's ${megabytes} MB. Nothing was stored. Split it into smaller parts, or give Node a larger --max-old-space-size.`,
+    'This write needs more memory than the writer has. Nothing was stored. Split it into smaller parts, or give Node a larger --max-old-space-size.',
   );
-}
 
 /**
  * The writer on a thread of its own, so that no event loop waits for the disk. It is given one large
@@ -24,9 +24,10 @@ function tooLarge() {
  * others. Any other error goes uncaught and ends the process: nothing works without a writer.
  * @param {Config} config
  * @param {(message: FromWriter) => void} post
+ * @param {{ entry?: URL, resourceLimits?: ResourceLimits }} [options] for a test's own writer
  * @returns {Promise<Writer>}
  */
-export async function startWriterThread(config, post) {
+export async function startWriterThread(config, post, { entry = ENTRY, resourceLimits } = {}) {
   /** @type {Submission[]} the first is with the thread */
   const large = [];
   /** @type {{ number: number, submission: Submission }[]} those that were sent after it */
@@ -79,7 +80,7 @@ export async function startWriterThread(config, post) {
   /** @type {() => void} */
   let closed;
   function start() {
-    const next = new Worker(new URL('./writer-main.js', import.meta.url), { workerData: config });
+    const next = new Worker(entry, { workerData: config, resourceLimits });
     next.on('exit', () => next === thread && closed?.());
     return next.on('message', receive);
   }

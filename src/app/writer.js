@@ -2,7 +2,8 @@ import { openWriter } from '../platform/cluster/writer.js';
 import { commands } from './commands.js';
 import { FORMAT } from './format.js';
 
-/** @import { FromWriter, LargeStage, Writer } from '../platform/cluster/messages.js' */
+/** @import { FromWriter, Writer } from '../platform/cluster/messages.js' */
+/** @import { OwnThread } from '../platform/cluster/writer.js' */
 /** @import { Config } from './config.js' */
 
 /** @typedef {(config: Config, post: (message: FromWriter) => void) => Promise<Writer>} StartWriter */
@@ -11,10 +12,10 @@ import { FORMAT } from './format.js';
  * The writer on this thread.
  * @param {Config} config
  * @param {(message: FromWriter) => void} post
- * @param {(stage: LargeStage) => void} [tell]
+ * @param {OwnThread} [thread]
  * @returns {Promise<Writer>}
  */
-export function startWriter({ databaseUrl, webhookUrl, webhookEvents }, post, tell) {
+export function startWriter({ databaseUrl, webhookUrl, webhookEvents }, post, thread) {
   const settings = { webhookEvents: webhookUrl === null ? [] : webhookEvents };
-  return openWriter(databaseUrl, { commands, format: FORMAT, settings }, post, tell);
+  return openWriter(databaseUrl, { commands, format: FORMAT, settings }, post, thread);
 }

@@ -114,7 +114,7 @@ export function createJobQueue(threads, deadlineMs) {
         if (codeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
         throw new Problem(
           'too_large',
-          `This needs more than ${HEAP_MB} MB of memory. Split it into smaller parts.`,
+          `This needs more memory than a job has: ${HEAP_MB} MB, or Node's --max-old-space-size where that is set. Split it into smaller parts.`,
         );
       } finally {
         clearTimeout(timer);

@@ -16,6 +16,13 @@ import { holdsLongText, unpack } from './batches.js';
 
 /** @typedef {Call & { peer: number, id: number }} Waiting */
 
+/**
+ * What a writer has on a thread of its own.
+ * @typedef {object} OwnThread
+ * @property {(stage: LargeStage) => void} tell whoever would take over, should a large call end the thread
+ * @property {() => void} takeIn submits at once the calls that have come during a commit
+ */
+
 const CALLS_PER_COMMIT = 1000;
 const COMMIT_MS = 25;
 const LOCKED_MS = 60_000;
@@ -29,10 +36,10 @@ const SILENCE_MS = 2000;
  * @param {string} databaseUrl
  * @param {WriterSetup} setup
  * @param {(message: FromWriter) => void} post
- * @param {(stage: LargeStage) => void} [tell] for whoever would take over, should a large call end this thread
+ * @param {OwnThread} [thread]
  * @returns {Promise<Writer>}
  */
-export async function openWriter(databaseUrl, setup, post, tell = () => {}) {
+export async function openWriter(databaseUrl, setup, post, thread) {
   const db = await openDatabase(databaseUrl);
   const changes = followChanges(db);
   const closing = new AbortController();
@@ -127,7 +134,7 @@ export async function openWriter(databaseUrl, setup, post, tell = () => {}) {
     const deadline = performance.now() + COMMIT_MS;
     return commitAndAnswer(first, async (count) => {
       if (performance.now() > deadline || count >= CALLS_PER_COMMIT) return [];
-      if (turns.isEmpty()) await nextTurn();
+      if (turns.isEmpty()) thread?.takeIn();
       return turns.nextSmallRound();
     });
   }
@@ -143,12 +150,12 @@ export async function openWriter(databaseUrl, setup, post, tell = () => {}) {
         own.flatMap(({ id, name, args, isLarge }) => (isLarge ? [] : [[id, name, args]])),
       ),
     ]);
-    tell({ type: 'large', stage: 'running', waiting, received });
+    thread?.tell({ type: 'large', stage: 'running', waiting, received });
     await commitAndAnswer([call], async () => {
-      tell({ type: 'large', stage: 'committing' });
+      thread?.tell({ type: 'large', stage: 'committing' });
       return [];
     });
-    tell({ type: 'large', stage: 'answered' });
+    thread?.tell({ type: 'large', stage: 'answered' });
   }
 
   /** @type {Promise<void> | null} */
