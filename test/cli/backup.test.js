@@ -59,13 +59,14 @@ testOnEachDatabase('a backup taken while serving is of one instant', async (t, D
     JSON.parse(row.videos).map((id) => `${id} ${row.id}`),
   );
   const known = new Set(videos.map((video) => video.id));
-  const joined = members.filter((row) => known.has(row.video_id));
+  const joined = [
+    ...members
+      .filter((row) => known.has(row.video_id))
+      .map((row) => `${row.video_id} ${row.collection_id}`),
+    ...videos.filter((row) => row.brought_by).map((row) => `${row.id} ${row.brought_by}`),
+  ];
   t.ok(collections.length > 25 && listed.length > 2500, 'it has what was written before');
-  t.equal(
-    joined.map((row) => `${row.video_id} ${row.collection_id}`).join(),
-    listed.sort().join(),
-    'and its tables agree with each other',
-  );
+  t.equal(joined.sort().join(), listed.sort().join(), 'and its tables agree with each other');
 });
 
 t.test('data goes to PostgreSQL and back unchanged', { skip: noPostgres }, async (t) => {
