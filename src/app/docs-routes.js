@@ -31,6 +31,7 @@ export async function docsRoutes(app) {
       schema: { hide: true },
       async handler({ url, headers }, reply) {
         const answer = await (await built()).docs.inject({ url, headers });
+        if (answer.statusCode >= 500) throw new Error(`Swagger UI failed: ${answer.body}`);
         if (answer.statusCode >= 400) return reply.callNotFound();
         const { connection, date, ...own } = answer.headers;
         return reply.code(answer.statusCode).headers(own).send(answer.rawPayload);

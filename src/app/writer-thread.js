@@ -35,7 +35,8 @@ export async function startWriterThread(config, post, { entry = ENTRY, resourceL
   /** @type {{ waiting: Submission[], received: number, since: number } | null} */
   let running = null;
   let sent = 0;
-  let isClosing = false;
+  let [isClosing, isReplacement] = [false, false];
+  let health = 'ok';
 
   /** @param {Submission} submission */
   function send(submission) {
@@ -52,9 +53,16 @@ export async function startWriterThread(config, post, { entry = ENTRY, resourceL
     else if (isClosing) thread.postMessage('close');
   }
 
+  /** A new thread knows neither of other machines' changes before its start, nor of the last one's troubles. */
+  function takeOver() {
+    post({ type: 'done', touched: { edited: 'all', read: [] }, results: [] });
+    if (health !== 'ok') receive({ type: 'health', health: 'ok', cause: null });
+  }
+
   /** @param {FromWriter | LargeStage | 'ready'} message */
   function receive(message) {
-    if (message === 'ready') return;
+    if (message === 'ready') return isReplacement ? takeOver() : undefined;
+    if (message.type === 'health') ({ health } = message);
     if (message.type !== 'large') return post(message);
     running = message.stage === 'running' ? { ...message, since: performance.now() } : null;
     if (message.stage === 'answered') sendNextLarge();
@@ -66,13 +74,13 @@ export async function startWriterThread(config, post, { entry = ENTRY, resourceL
     const { waiting, received } = running;
     const unread = following.filter(({ number }) => number > received);
     const [[peer, [call]]] = /** @type {[number, [[number]]][]} */ (large);
-    // The thread took with it what it knew of other machines' changes.
     post({
       type: 'done',
-      touched: { edited: 'all', read: [] },
+      touched: { edited: [], read: [] },
       results: [[peer, [[call[0], { problem: toPlain(tooLarge()) }]]]],
     });
-    [thread, running, sent] = [start().on('error', recover), null, 0];
+    [running, sent, isReplacement] = [null, 0, true];
+    thread = start().on('error', recover);
     for (const submission of [...waiting, ...unread.map((one) => one.submission)]) send(submission);
     sendNextLarge();
   }

@@ -54,10 +54,9 @@ export function createEditor({ uploads, jobs, write }) {
   async function store({ id, by, now, force, keepSettled, dryRun }, planned, unwanted) {
     const { outcome, basis, plan, currency } = planned;
     const shares = chunksOf(planned.parts, Math.ceil(planned.parts.length / PREPARING_JOBS));
+    const common = { collection: { id, currency }, by, now, alone: planned.parts.length > 1 };
     const prepared = await Promise.all(
-      shares.map((parts) =>
-        jobs.run.prepareParts({ collection: { id, currency }, parts, by, now }, unwanted),
-      ),
+      shares.map((parts) => jobs.run.prepareParts({ ...common, parts }, unwanted)),
     );
     const saved = await write.storePrepared({
       ...{ id, by, now, force, keepSettled, dryRun },

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { inPath, text } from '../platform/http/schemas.js';
 import { packages } from '../platform/lazy.js';
+import { Problem } from '../platform/problems.js';
 import { forAnyone } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
@@ -21,6 +22,8 @@ export async function assetRoutes(app) {
       const root = params.file.startsWith('uPlot.') ? UPLOT : OWN;
       const { statusCode, headers, stream } = await packages.send()(raw, params.file, { root });
       if (statusCode === 404) return reply.callNotFound();
+      if (statusCode >= 400)
+        throw new Problem('invalid_request', `The file cannot be sent as asked (${statusCode}).`);
       return reply.code(statusCode).headers(headers).send(stream);
     },
   });

@@ -11,7 +11,7 @@ import {
   termsEntry,
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
-import { movesAtStake } from './guards.js';
+import { joinEffects, movesAtStake } from './guards.js';
 import { lastSettlements, removeRecords } from './record-queries.js';
 import { putStandings, storeSequel } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
@@ -37,8 +37,6 @@ const isRemoved = (change) => change.is === null;
 /**
  * Changes to a collection's deals, worked out and still to be stored.
  * @typedef {object} DealsPlan
- * @property {string} collectionId
- * @property {Occasion} occasion
  * @property {Statements} statements
  * @property {Sequel} sequel
  * @property {Map<string, boolean>} shared for `flagOtherCollections`
@@ -53,21 +51,32 @@ const isRemoved = (change) => change.is === null;
  * @param {DealChange[]} changes
  * @param {Author} author
  */
-export async function saveDeals(tx, collection, changes, author) {
-  return storeDeals(tx, await planDeals(tx, collection, changes, author));
+export function saveDeals(tx, collection, changes, author) {
+  return storeDeals(tx, collection.id, [() => planDeals(tx, collection, changes, author)], author);
 }
 
 /**
+ * The second half of `saveDeals`, for one write's plans. It holds one of them at a time.
  * @param {Transaction} tx
- * @param {DealsPlan} plan
+ * @param {string} collectionId
+ * @param {(() => DealsPlan | Promise<DealsPlan>)[]} plans
+ * @param {Author} author
  * @returns {Promise<Effects>}
  */
-export async function storeDeals(tx, plan) {
-  const { collectionId, occasion, effects } = plan;
-  await runStatements(tx, plan.statements);
-  await storeSequel(tx, plan.sequel);
-  const elsewhere = await flagOtherCollections(tx, collectionId, plan.shared, occasion);
-  return { ...effects, moves: effects.moves.concat(movesAtStake(elsewhere)) };
+export async function storeDeals(tx, collectionId, plans, { by, now }) {
+  /** @type {Effects[]} */
+  const effects = [];
+  /** @type {Map<string, boolean>} */
+  const shared = new Map();
+  for (const getPlan of plans) {
+    const plan = await getPlan();
+    await runStatements(tx, plan.statements);
+    await storeSequel(tx, plan.sequel);
+    effects.push(plan.effects);
+    plan.shared.forEach((isPriced, video) => shared.set(video, isPriced));
+  }
+  const moves = await flagOtherCollections(tx, collectionId, shared, { by, now, cause: 'edit' });
+  return joinEffects([...effects, { moves }]);
 }
 
 /**
@@ -118,8 +127,6 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
 
   const atStake = movesAtStake([...removals.moves, ...moves]);
   return {
-    collectionId: id,
-    occasion,
     statements: tx.statements,
     sequel,
     shared: windows.shared,

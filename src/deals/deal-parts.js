@@ -1,20 +1,24 @@
 // Many changes to deals are worked out and stored a part at a time, which bounds the memory they take.
 import { pack, stillHolds, unpack, withBasis } from '../platform/db/plans.js';
 import { groupBy } from '../platform/lists.js';
-import { planDeals, saveDeals, storeDeals } from './deal-commands.js';
+import { planDeals } from './deal-commands.js';
 
 /** @import { Author } from '../access/access.js' */
-/** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Basis, Packed } from '../platform/db/plans.js' */
 /** @import { DealChange } from './deal-changes.js' */
 /** @import { DealsPlan } from './deal-commands.js' */
-/** @import { Effects } from './guards.js' */
 
 /** @typedef {{ id: string, currency: string | null }} Collection */
 /** @typedef {[changes: Packed<DealChange[]>, basis: Packed<Basis>, plan: Packed<DealsPlan>]} PreparedPart */
 
 export const DEALS_PER_PART = 500;
+const VIDEOS_PER_PART = 2000;
+
+/** @param {{ dealCount: number, videoCount: number }} counts */
+export function exceedsPart({ dealCount, videoCount }) {
+  return dealCount > DEALS_PER_PART || videoCount > VIDEOS_PER_PART;
+}
 
 /**
  * Deals that pass a video between them are in one part, since its window goes with it. Otherwise the
@@ -23,7 +27,7 @@ export const DEALS_PER_PART = 500;
  * @returns {DealChange[][]}
  */
 export function inParts(changes) {
-  if (changes.length <= DEALS_PER_PART) return changes.length > 0 ? [changes] : [];
+  if (changes.length === 0) return [];
   /** Each change points to an earlier one of its group, or to itself. */
   const leaders = changes.map((_, place) => place);
   /** @param {number} place */
@@ -43,9 +47,17 @@ export function inParts(changes) {
 
   /** @type {DealChange[][]} */
   const parts = [[]];
+  let [dealCount, videoCount] = [0, 0];
   for (const group of groupBy(changes.keys(), leaderOf).values()) {
-    if (parts[parts.length - 1].length >= DEALS_PER_PART) parts.push([]);
-    for (const place of group) parts[parts.length - 1].push(changes[place]);
+    if (dealCount >= DEALS_PER_PART || videoCount >= VIDEOS_PER_PART) {
+      parts.push([]);
+      [dealCount, videoCount] = [0, 0];
+    }
+    for (const change of group.map((place) => changes[place])) {
+      parts[parts.length - 1].push(change);
+      dealCount++;
+      videoCount += (change.is ?? change.was)?.terms.videos.length ?? 0;
+    }
   }
   return parts;
 }
@@ -68,22 +80,21 @@ export async function prepareParts(db, { collection, parts, ...author }) {
 }
 
 /**
- * Gives the steps that store prepared parts. One whose deals or videos have changed since, as by a
+ * Gives the plans of prepared parts, for `storeDeals`. One whose deals or videos have changed since, as by a
  * payment or a reading, is worked out again. Call it before the write has changed anything.
- * @param {Transaction} tx
+ * @param {Queries} tx
  * @param {Collection} collection
  * @param {PreparedPart[]} parts
  * @param {Author} author
- * @returns {Promise<(() => Promise<Effects>)[]>}
  */
-export async function stepsForPrepared(tx, collection, parts, author) {
-  const steps = [];
+export async function plansOfPrepared(tx, collection, parts, author) {
+  const plans = [];
   for (const [changes, basis, plan] of parts) {
-    steps.push(
+    plans.push(
       (await stillHolds(tx, basis))
-        ? () => storeDeals(tx, unpack(plan))
-        : () => saveDeals(tx, collection, unpack(changes), author),
+        ? () => unpack(plan)
+        : () => planDeals(tx, collection, unpack(changes), author),
     );
   }
-  return steps;
+  return plans;
 }

@@ -76,7 +76,6 @@ export function movesAtStake(moves) {
  * @returns {Effects}
  */
 export function joinEffects(parts) {
-  if (parts.length === 1) return parts[0];
   return {
     moves: parts.flatMap(({ moves }) => moves),
     exchanges: new Map(parts.flatMap(({ exchanges = [] }) => [...exchanges])),

@@ -6,6 +6,7 @@ import { planEdit } from '../../src/collections/collection-plans.js';
 import { DEALS_PER_PART, inParts, prepareParts } from '../../src/deals/deal-parts.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { openDatabase } from '../../src/platform/db/database.js';
+import { chunksOf } from '../../src/platform/lists.js';
 import { videoIds } from '../support/api.js';
 import { freshDatabase, testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -161,6 +162,31 @@ t.test('an edit of a campaign that keeps changing is stored all the same', async
   t.ok(cap > 1002, 'it was prepared more than once');
   t.has(body.deals[7], { cap });
   t.has((await api.get('/collections/c/deals/d1099')).body, { currency: 'EUR' });
+});
+
+t.test("another campaign's deal hears once of a large edit", async (t) => {
+  const { api } = await startSimulation(t);
+  const both = [videos[1], videos[COUNT - 1]];
+  await api.put('/collections/b', { deals: [{ id: 'x', videos: both, fee: 5 }] });
+  const told = async () =>
+    (await api.get('/collections/b/events')).body.items.map(({ data }) => data.detail);
+  await api.put('/collections/c', { deals: dealsAt(100) });
+  t.match(await told(), [/^2 of its videos/]);
+  await api.put('/collections/b/deals/x/dismissals/priced_twice', {});
+  await api.delete('/collections/c?force=true');
+  t.equal((await told()).length, 1);
+  t.strictSame((await api.get('/collections/b/deals/x')).body.flags, []);
+});
+
+t.test('a few deals of many videos are prepared too, in parts', async (t) => {
+  const { db, write } = await openStore(t, await freshDatabase());
+  const deals = chunksOf(videoIds(3000), 1000).map((own, index) => ({
+    id: `d${index}`,
+    videos: own,
+  }));
+  await write('editCollection', edit(deals));
+  t.equal(await write('editCollection', { id: 'c', remove: true }), null);
+  t.equal((await planEdit(db, { ...author, id: 'c', remove: true })).parts.length, 2);
 });
 
 t.test('no video is in two parts, and no change is lost', async (t) => {

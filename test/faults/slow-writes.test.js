@@ -56,3 +56,18 @@ t.test("a write waits out another machine's long one", { skip: noPostgres }, asy
   await holdLock(t, url, 11_000);
   t.equal((await api.put('/collections/c', { videos: videoIds(1) })).status, 201);
 });
+
+t.test(
+  'the time limit is not shared by a run of large statements',
+  { skip: noPostgres },
+  async (t) => {
+    const db = await openDatabase(await freshDatabase('postgres'), { patienceMs: 3000 });
+    t.teardown(() => db.close());
+    const slow = 'SELECT pg_sleep(0.4), CAST(? AS TEXT) IS NULL';
+    await t.resolves(
+      db.transaction(async (tx) => {
+        for (let count = 0; count < 9; count++) await tx.send(slow, 'x'.repeat(200_000));
+      }),
+    );
+  },
+);

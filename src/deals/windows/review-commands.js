@@ -19,7 +19,7 @@ import { standingTable } from '../standing-queries.js';
 /** @import { Move } from '../standing-commands.js' */
 /** @import { Standing } from '../standing.js' */
 
-const DEALS_PER_STEP = 2000;
+export const DEALS_PER_STEP = 2000;
 
 /** @typedef {Map<string, Set<number>>} Corrections by video, the times of imported or removed readings */
 

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { groupBy } from '../../platform/lists.js';
+import { chunksOf, groupBy } from '../../platform/lists.js';
 import { viewsAt } from '../../videos/milestones.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { askForDetails, loadVideosOrBlanks } from '../../videos/video-queries.js';
@@ -12,8 +12,9 @@ import {
   windowsOfDeals,
   windowsOfVideos,
 } from '../deal-queries.js';
+import { movesAtStake } from '../guards.js';
 import { paysForVideos } from '../pricing.js';
-import { changeWindows } from './review-commands.js';
+import { DEALS_PER_STEP, changeWindows } from './review-commands.js';
 import { dealsByVideo } from '../video-holders.js';
 import { deadlineOf, movedWindow, sameWindowTerms, startTimeOf } from './windows.js';
 
@@ -185,6 +186,11 @@ export async function flagOtherCollections(tx, collectionId, shared, occasion) {
   /** @type {Parameters<typeof changeWindows>[2]} */
   const mark = async (items) =>
     items.map(({ window }) => ({ ...window, twice: Number(shared.get(window.videoId)) }));
-  const { moves } = await changeWindows(tx, others, mark, occasion);
-  return moves;
+  const byDeal = groupBy(others, (window) => `${window.collectionId} ${window.dealId}`);
+  const atStake = [];
+  for (const some of chunksOf([...byDeal.values()], DEALS_PER_STEP)) {
+    const { moves } = await changeWindows(tx, some.flat(), mark, occasion);
+    atStake.push(...movesAtStake(moves));
+  }
+  return atStake;
 }

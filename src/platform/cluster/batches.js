@@ -26,7 +26,7 @@ export function lengthOf(value) {
 export const holdsLongText = (value) => lengthOf(value) > LONG_TEXT;
 
 /**
- * Whether a call is sent by itself, and gets a commit of its own.
+ * Whether a call is large. Such a write is sent by itself and gets a commit of its own, and such a job is long.
  * @param {unknown} args
  */
 export const goesAlone = (args) => Object(args).alone === true || holdsLongText(args);

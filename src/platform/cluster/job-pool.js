@@ -1,5 +1,5 @@
 import { fromPlain } from '../problems.js';
-import { holdsLongText } from './batches.js';
+import { goesAlone } from './batches.js';
 import { createJobQueue } from './job-queue.js';
 import { clientLeft } from './job-thread.js';
 
@@ -65,7 +65,7 @@ export function createJobPool(threads, { deadlineMs, readsMuch }) {
 
   /** @type {(call: JobCall, unwanted?: AbortSignal) => Promise<JobOutcome>} */
   async function start(call, unwanted) {
-    if (holdsLongText(call.args)) return queue.run(call, { isLong: true, unwanted });
+    if (goesAlone(call.args)) return queue.run(call, { isLong: true, unwanted });
     if (await readsMuch(call)) return share(call, unwanted);
     return queue.run(call, { isLong: false, unwanted });
   }

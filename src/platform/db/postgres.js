@@ -7,6 +7,8 @@ import { columnsOfTuple } from './table.js';
 /** Any number that no other program uses as an advisory lock in this database. */
 const WRITE_LOCK = 7_310_593_862;
 const CONNECT_MS = 3000;
+/** Characters of parameters. The time limit of a statement runs while it waits behind those before it. */
+const MOST_UNANSWERED = 2 ** 18;
 
 /** @param {unknown} error */
 function translate(error) {
@@ -97,7 +99,7 @@ export function open(url, { patienceMs = 10_000 }) {
     let unreported;
     /** @type {Promise<unknown>} */
     let sent = Promise.resolve();
-    let changed = false;
+    let [changed, unanswered] = [false, 0];
     /** @type {(sql: string, params?: unknown[]) => Promise<pg.QueryResult>} */
     const query = async (sql, params) => {
       if (broken) throw broken;
@@ -120,7 +122,16 @@ export function open(url, { patienceMs = 10_000 }) {
         all: async (sql, ...params) => (await statement(sql, params)).rows,
         run: async (sql, ...params) => void (await statement(sql, params)),
         async send(sql, ...params) {
-          sent = query(dialect(sql), params.map(asText)).then(
+          const texts = params.map(asText);
+          const length = texts.reduce(
+            (/** @type {number} */ sum, text) => sum + String(text).length,
+            0,
+          );
+          if ((unanswered += length) > MOST_UNANSWERED) {
+            await sent;
+            unanswered = length;
+          }
+          sent = query(dialect(sql), texts).then(
             ({ rowCount }) => (changed ||= Boolean(rowCount)),
             (error) => (unreported ??= error),
           );

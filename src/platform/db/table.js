@@ -33,7 +33,7 @@ export function rowsParameter(fields) {
 /** @type {Record<ColumnType, (value: unknown) => unknown>} */
 const ENCODERS = {
   text: (value) => value,
-  int: (value) => (Number.isFinite(value) ? value : null),
+  int: (value) => (typeof value === 'number' && !Number.isFinite(value) ? null : value),
   json: (value) => (value == null ? null : JSON.stringify(value)),
 };
 

@@ -2,8 +2,10 @@
 import { workerData } from 'node:worker_threads';
 import { serveWriter } from '../../../src/platform/cluster/writer-port.js';
 import { openWriter } from '../../../src/platform/cluster/writer.js';
+import { storageFailed } from '../../../src/platform/db/failures.js';
 
-async function note(tx, { text, isGreedy }) {
+async function note(tx, { text, isGreedy, isFull }) {
+  if (isFull) throw storageFailed('no space');
   await tx.run('INSERT INTO notes (text) VALUES (?)', text);
   const kept = [];
   while (isGreedy) kept.push(Array(10_000).fill(text));

@@ -10,10 +10,13 @@ const THREAD = {
   resourceLimits: { maxOldGenerationSizeMb: 64 },
 };
 
-testOnEachDatabase('a write that is too large for the writer fails alone', async (t, url) => {
-  await useDatabase(url, {}, (db) =>
+const addNotes = (url) =>
+  useDatabase(url, {}, (db) =>
     db.transaction((tx) => applyMigrations(tx, ['CREATE TABLE notes (text TEXT NOT NULL)'])),
   );
+
+testOnEachDatabase('a write that is too large for the writer fails alone', async (t, url) => {
+  await addNotes(url);
   const answers = [];
   const writer = await startWriterThread(
     { databaseUrl: url },
@@ -50,3 +53,21 @@ testOnEachDatabase('a write that is too large for the writer fails alone', async
     'every other call is stored once',
   );
 });
+
+testOnEachDatabase(
+  'a new thread leaves no reply or trouble of the last one standing',
+  async (t, url) => {
+    await addNotes(url);
+    const said = [];
+    const writer = await startWriterThread(
+      { databaseUrl: url },
+      ({ type, health, touched, results }) =>
+        type !== 'busy' && said.push(health ?? (results.length > 0 ? 'answer' : touched.edited)),
+      THREAD,
+    );
+    writer.submit(1, JSON.stringify([[1, 'note', { isFull: true }]]));
+    writer.submit(1, [[2, 'note', { text: 'n', isGreedy: true }]]);
+    await writer.close();
+    t.strictSame(said, ['unwritable', 'answer', 'answer', 'all', 'ok']);
+  },
+);
