@@ -82,10 +82,10 @@ ALTER TABLE standings ADD COLUMN window_views BIGINT;
 
 -- With these columns, Home and a search of names need no deal's row until they show it.
 DROP INDEX standings_flagged;
-CREATE INDEX standings_flagged ON standings (collection_id, place, flags, owed, paid, due_at) WHERE flags <> '';
+CREATE INDEX standings_flagged ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at) WHERE flags <> '';
 DROP INDEX standings_unpaid;
-CREATE INDEX standings_unpaid ON standings (collection_id, place, flags, owed, paid, due_at, state, currency)
+CREATE INDEX standings_unpaid ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at, state, currency)
   WHERE state = 'settled' AND owed > paid;
 DROP INDEX standings_creator;
-CREATE INDEX standings_creator ON standings (creator_key, collection_id, place, sort_name);
+CREATE INDEX standings_creator ON standings (creator_key, collection_id, place) INCLUDE (sort_name);
 `;

@@ -9,6 +9,12 @@ import { OperatorError } from '../problems.js';
 const START_MS = 60_000;
 const DRAIN_MS = 12_000;
 
+/**
+ * V8 would come to make parts of each connection in its old space, where they keep the closed socket
+ * alive. With many new connections, that makes each pause of the collector three times as long.
+ */
+const NO_PRETENURING = '--no-allocation-site-pretenuring';
+
 // Workers accept for themselves. Handing each connection over costs more than answering it.
 cluster.schedulingPolicy = cluster.SCHED_NONE;
 
@@ -27,6 +33,7 @@ export function forkWorker({ entry, version, config, hub, logging }) {
   cluster.setupPrimary({
     exec: entry,
     args: [],
+    execArgv: [...process.execArgv, NO_PRETENURING],
     serialization: 'advanced',
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
   });

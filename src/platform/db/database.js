@@ -6,7 +6,7 @@ import { OperatorError, messageOf } from '../problems.js';
  * order is that of `t.key`. In an INSERT, `ROWS[text,int]` stands for the one parameter: an array of
  * rows with values of those types. `JSON[column]` is a column to use `->>` on. JSON is built with
  * SQLite's `json_array`, `json_object` and `json_group_array`. PostgreSQL disregards `INDEXED BY`,
- * and a migration's `CREATE COVERING INDEX`.
+ * and a migration's `CREATE COVERING INDEX`. SQLite adds an index's `INCLUDE` columns to its key.
  * @typedef {object} Queries
  * @property {<Row>(sql: string, ...params: unknown[]) => Promise<Row[]>} all
  * @property {(sql: string, ...params: unknown[]) => Promise<void>} run

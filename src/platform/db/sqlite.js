@@ -34,6 +34,10 @@ const dialect = (sql) =>
     .replace(/JSON\[(.+?)\]/g, '$1')
     .replace(/ROWS\[(.+?)\]/, (_, types) => `VALUES (${types.replace(/\w+/g, '?')})`);
 
+/** @param {string} sql */
+const schemaDialect = (sql) =>
+  sql.replace(/ (BYTEWISE|COVERING)\b/g, '').replaceAll(') INCLUDE (', ', ');
+
 /**
  * Binding each row's values is many times faster than taking them out of JSON.
  * @type {(statement: Sqlite.Statement, params: unknown[]) => number}
@@ -95,7 +99,7 @@ export function open(path, { readOnly = false }) {
     },
     script: (sql) =>
       attempt(() => {
-        sqlite.exec(sql.replace(/ (BYTEWISE|COVERING)\b/g, ''));
+        sqlite.exec(schemaDialect(sql));
         changed = 0;
       }),
   };

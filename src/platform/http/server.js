@@ -37,6 +37,27 @@ export async function tryAddress(address) {
 }
 
 /**
+ * A Set would keep closed sockets alive in the tables that it has outgrown, and collecting those
+ * makes each pause several times as long. So each socket has a slot, which is emptied.
+ * @param {Server} server
+ */
+function trackSockets(server) {
+  /** @type {(import('node:net').Socket | undefined)[]} */
+  const slots = [];
+  /** @type {number[]} */
+  const free = [];
+  server.on('connection', (socket) => {
+    const slot = free.pop() ?? slots.length;
+    slots[slot] = socket;
+    socket.on('close', () => {
+      slots[slot] = undefined;
+      free.push(slot);
+    });
+  });
+  return () => slots.filter((socket) => socket !== undefined);
+}
+
+/**
  * Listens, and gives the way to stop without failing a request.
  * @param {{ app: App, lane: { stop(): void } | null }} built
  * @param {Address} address
@@ -46,12 +67,7 @@ export async function listen({ app, lane }, address) {
   // Node's own listen, since Fastify would open a second server for "localhost".
   const port = await bind(server, address);
 
-  /** @type {Set<import('node:net').Socket>} */
-  const sockets = new Set();
-  server.on('connection', (socket) => {
-    sockets.add(socket);
-    socket.once('close', () => sockets.delete(socket));
-  });
+  const openSockets = trackSockets(server);
 
   // A client that waits for its reply is not silent: it must learn whether its write was stored.
   server.on('timeout', (socket) => {
@@ -76,13 +92,13 @@ export async function listen({ app, lane }, address) {
       Server.prototype.close.call(server);
       for (
         let waited = 0;
-        sockets.size > 0 && waited < DRAIN_MS;
+        openSockets().length > 0 && waited < DRAIN_MS;
         waited = performance.now() - began
       ) {
         if (waited >= graceMs) {
           server.closeIdleConnections();
           // Node counts a connection that has never sent anything as busy.
-          for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+          for (const socket of openSockets()) if (socket.bytesRead === 0) socket.destroy();
         }
         await sleep(SWEEP_MS);
       }
