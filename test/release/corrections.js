@@ -156,6 +156,13 @@ export const CORRECTIONS = {
     },
   },
   '1d89a81': {
+    access: {
+      // A refusal in JSON is no page, and has no need of Swagger UI's policy.
+      'no token: GET /docs': ({
+        headers: { 'content-security-policy': policy, ...headers },
+        ...reply
+      }) => ({ ...reply, headers }),
+    },
     'bad-bodies': {
       // These are not typed as JSON and do not open with a brace, so they are sheets.
       ...each(

@@ -40,7 +40,7 @@ const SILENCE_MS = 2000;
  * @returns {Promise<Writer>}
  */
 export async function openWriter(databaseUrl, setup, post, thread) {
-  const db = await openDatabase(databaseUrl);
+  const db = await openDatabase(databaseUrl, { tidiesLater: true });
   const changes = followChanges(db);
   const closing = new AbortController();
 
@@ -142,6 +142,7 @@ export async function openWriter(databaseUrl, setup, post, thread) {
   let received = 0;
   /** @param {Waiting} call */
   async function commitAlone(call) {
+    db.tidy?.();
     const byPeer = groupBy(turns.waiting(), ({ peer }) => peer);
     /** @type {Submission[]} */
     const waiting = [...byPeer].map(([peer, own]) => [
@@ -173,6 +174,9 @@ export async function openWriter(databaseUrl, setup, post, thread) {
       const began = performance.now();
       await (heavy?.isLarge ? commitAlone(heavy) : commitShared(round));
       overran = performance.now() - began > 2 * COMMIT_MS;
+      // Those who have waited out a large write are answered before its checkpoint too.
+      thread?.takeIn();
+      if (!heavy?.isLarge || turns.isEmpty()) db.tidy?.();
     }
     working = null;
   }

@@ -29,6 +29,7 @@ import { OperatorError, messageOf } from '../problems.js';
  *   resolves. One runs at a time in the whole deployment, so commands need no other locks
  * @property {<Row>(sql: string, ...params: unknown[]) => Row | undefined} [firstAtOnce] a query's
  *   first row, on a database that answers synchronously. It throws the driver's own errors
+ * @property {() => void} [tidy] does SQLite's checkpoint, if one is due
  * @property {(table: string) => Promise<boolean>} hasTable
  * @property {() => Promise<void>} close
  */
@@ -39,6 +40,7 @@ import { OperatorError, messageOf } from '../problems.js';
 /**
  * @typedef {object} OpenOptions
  * @property {boolean} [readOnly]
+ * @property {boolean} [tidiesLater] no commit waits for a checkpoint: the caller calls `tidy` between commits
  * @property {number} [patienceMs] how long one statement may take on PostgreSQL
  */
 

@@ -54,7 +54,7 @@ function run(statement, params) {
  * @param {OpenOptions} options
  * @returns {Database}
  */
-export function open(path, { readOnly = false }) {
+export function open(path, { readOnly = false, tidiesLater = false }) {
   if (!readOnly) mkdirSync(dirname(path), { recursive: true });
   const sqlite = new Sqlite(path, { readonly: readOnly, timeout: readOnly ? 1000 : BUSY_MS });
   if (readOnly) sqlite.pragma(`mmap_size = ${MAPPED_BYTES}`);
@@ -145,7 +145,7 @@ export function open(path, { readOnly = false }) {
       await enterWal();
       await session.script(`PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
         PRAGMA journal_size_limit = 67108864; PRAGMA temp_store = MEMORY;
-        PRAGMA wal_autocheckpoint = ${CHECKPOINT_PAGES}`);
+        PRAGMA wal_autocheckpoint = ${tidiesLater ? 0 : CHECKPOINT_PAGES}`);
       durable = true;
     }
     await session.run('BEGIN IMMEDIATE');
@@ -158,6 +158,14 @@ export function open(path, { readOnly = false }) {
     firstAtOnce: (sql, ...params) => /** @type {never} */ (prepared(sql).get(params)),
     snapshot: (work) => inTurn(() => session.run('BEGIN'), work),
     transaction: (work) => inTurn(beginWrite, work),
+    tidy() {
+      try {
+        const { log } = Object(prepared('PRAGMA wal_checkpoint(NOOP)').get());
+        if (log >= CHECKPOINT_PAGES) sqlite.pragma('wal_checkpoint(PASSIVE)');
+      } catch {
+        // The log is durable as it is. If the disk is at fault, the next commit says so.
+      }
+    },
     hasTable: async (table) =>
       (await session.all('SELECT 1 FROM sqlite_master WHERE name = ?', table)).length > 0,
     close: () => turn.then(() => void sqlite.close()),

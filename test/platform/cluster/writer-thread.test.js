@@ -1,9 +1,11 @@
+import { statSync } from 'node:fs';
+import root from 'tap';
 import { startWriterThread } from '../../../src/app/writer-thread.js';
 import { unpack } from '../../../src/platform/cluster/batches.js';
 import { useDatabase } from '../../../src/platform/db/database.js';
 import { applyMigrations } from '../../../src/platform/db/ledger.js';
 import { until } from '../../support/api.js';
-import { query, testOnEachDatabase } from '../../support/databases.js';
+import { freshDatabase, query, testOnEachDatabase } from '../../support/databases.js';
 
 const THREAD = {
   entry: new URL('./writer-thread-main.js', import.meta.url),
@@ -71,3 +73,22 @@ testOnEachDatabase(
     t.strictSame(said, ['unwritable', 'answer', 'answer', 'all', 'ok']);
   },
 );
+
+root.test("SQLite's log does not grow with the writes", async (t) => {
+  const url = await freshDatabase();
+  await addNotes(url);
+  let [answered, longest] = [0, 0];
+  const writer = await startWriterThread(
+    { databaseUrl: url },
+    ({ results = [] }) => {
+      answered += results.length;
+      longest = Math.max(longest, statSync(`${url}-wal`).size);
+    },
+    { entry: THREAD.entry },
+  );
+  const text = 'x'.repeat(10e6);
+  for (let id = 1; id <= 12; id++) writer.submit(1, [[id, 'note', { text }]]);
+  await until(() => answered === 12);
+  await writer.close();
+  t.ok(longest > 40e6 && longest < 80e6, `${longest} bytes, after 120 MB of notes`);
+});
