@@ -20,7 +20,8 @@ Options
   --release DIR a release's checkout, with its packages installed, for those scenarios
   --publish     rewrite their sections of bench/results.md, and the tables of docs/performance.md
   --duration N  seconds in a round (2)
-  --rounds N    rounds for each candidate (5); up to three times as many if inconclusive
+  --rounds N    rounds for each candidate (5)
+  --batches N   how many times those rounds an inconclusive target may get (3)
   --soak N      seconds of the soak (300)
   --scale X     shrink the large data sets for a trial, from 0.001 to 1 (1)
   --tool NAME   wrk or autocannon (wrk where installed)
@@ -39,6 +40,7 @@ function readOptions() {
       publish: { type: 'boolean' },
       duration: { type: 'string', default: '2' },
       rounds: { type: 'string', default: '5' },
+      batches: { type: 'string', default: '3' },
       soak: { type: 'string', default: '300' },
       scale: { type: 'string', default: '1' },
       tool: { type: 'string' },
@@ -46,7 +48,7 @@ function readOptions() {
     },
   });
 
-  /** @param {'duration' | 'rounds' | 'soak'} flag */
+  /** @param {'duration' | 'rounds' | 'batches' | 'soak'} flag */
   function whole(flag) {
     if (/^[1-9]\d{0,3}$/.test(values[flag])) return Number(values[flag]);
     throw new Error(`--${flag} must be a whole number from 1 to 9999, not "${values[flag]}".`);
@@ -83,6 +85,7 @@ function readOptions() {
     settings: {
       seconds: whole('duration'),
       rounds: whole('rounds'),
+      batches: whole('batches'),
       soakSeconds: whole('soak'),
       release,
       sized: (/** @type {number} */ count) => Math.ceil(count * scale),

@@ -7,6 +7,7 @@ import { figure } from './figures.js';
  * @property {import('./scope.js').Scope} session ends with the whole run
  * @property {number} seconds of one round
  * @property {number} rounds
+ * @property {number} batches an inconclusive target gets up to this many times the rounds
  * @property {number} soakSeconds
  * @property {(count: number) => number} sized shrinks a data set in a trial run
  * @property {'wrk' | 'autocannon'} tool

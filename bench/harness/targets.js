@@ -4,9 +4,6 @@ import { figure, pairedRatio, spread, withSpread } from './figures.js';
 /** @typedef {{ name: string, measured: string, target: string, verdict: Verdict }} Target */
 /** @typedef {{ least?: number, most?: number, unit?: string, errors?: number }} Bound */
 
-/** An inconclusive target gets up to this many times the rounds. */
-const MOST_BATCHES = 3;
-
 /**
  * A target is met or missed only if the whole range of its figure lies on one side of the bound.
  * @param {string} name
@@ -61,14 +58,14 @@ export function waitTarget(name, { beside, alone, errors }, most) {
 
 /**
  * Plays the usual number of rounds, and as many again while a target is inconclusive.
- * @param {Pick<import('./report.js').Bench, 'rounds' | 'progress'>} bench
+ * @param {Pick<import('./report.js').Bench, 'rounds' | 'batches' | 'progress'>} bench
  * @param {(round: number, targets: Target[]) => Promise<unknown>} play gets the targets as last judged
  * @param {() => Target[]} targetsOf
  */
-export async function inRounds({ rounds, progress }, play, targetsOf) {
+export async function inRounds({ rounds, batches, progress }, play, targetsOf) {
   /** @type {Target[]} */
   let targets = [];
-  for (let round = 1; round <= MOST_BATCHES * rounds; round++) {
+  for (let round = 1; round <= batches * rounds; round++) {
     progress(`round ${round}`);
     await play(round, targets);
     if (round % rounds > 0) continue;

@@ -49,7 +49,12 @@ async function playOnce({ scope }, mock, { entry, size, steps }) {
   const imported = dealSheet(0, size);
   const requests = [
     imported,
-    { ...imported, body: imported.body?.replaceAll('"$1,', '"$2,'), status: 200 },
+    {
+      ...imported,
+      path: `${imported.path}?keepSettled=false`,
+      body: imported.body?.replaceAll('"$1,', '"$2,'),
+      status: 200,
+    },
     { method: 'DELETE', path: `${imported.path}?force=true`, status: 204 },
   ];
   const deals = [{ id: 'ada', creator: 'Invented Ada', fee: 5000, videos: [] }];

@@ -86,7 +86,7 @@ t.test('an inconclusive target gets more rounds, up to three times as many', asy
   async function play(figureOf) {
     const figures = [];
     const [{ verdict }] = await inRounds(
-      { rounds: 5, progress() {} },
+      { rounds: 5, batches: 3, progress() {} },
       async (round) => figures.push(figureOf(round)),
       () => [figureTarget('', figures, { most: 10 })],
     );
