@@ -1,4 +1,4 @@
-// The yardstick: what Fastify does with no product behind it.
+// What Fastify does with no product behind it.
 import Fastify from 'fastify';
 
 const { headers, body } = JSON.parse(process.argv[2]);
@@ -8,9 +8,6 @@ const app = Fastify();
 app.get('/health', (_request, reply) => reply.send({ status: 'ok' }));
 app.get('/collections/:id/stats', (_request, reply) => {
   reply.headers(headers).send(bytes);
-});
-app.put('/collections/:id', (request, reply) => {
-  reply.code(201).send(request.body);
 });
 
 await app.listen({ host: '127.0.0.1', port: Number(process.env.PORT), backlog: 4096 });
