@@ -1,5 +1,5 @@
 // What follows from a change to one deal's terms.
-import { changedFields } from '../platform/lists.js';
+import { changedFields, copyWith } from '../platform/lists.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
 import { paysForVideos } from './pricing.js';
@@ -112,8 +112,7 @@ export function firstVideoOf({ videoId, video: { channelId, channelTitle } }) {
  * @returns {Draft}
  */
 export function draftWithTerms({ collectionId, id, place, terms }, currency, standing) {
-  // V8 is many times slower to add to an object that began as a spread.
-  return Object.assign({}, standing ?? NO_PAST, {
+  return copyWith(standing ?? NO_PAST, {
     collectionId,
     id,
     place,

@@ -1,4 +1,5 @@
 import { etagOf } from '../platform/http/etag.js';
+import { copyWith } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { isoOrNull } from '../platform/time.js';
 import { noFigure, showFigure } from '../videos/milestones.js';
@@ -72,8 +73,7 @@ export function showEvidence(parts) {
 /** @param {Deal} deal */
 export function showDeal({ terms, standing, parts }) {
   const windowDays = terms.windowDays ?? DEFAULT_WINDOW_DAYS;
-  // V8 is many times slower to add to an object that began as a spread.
-  return Object.assign(Object.assign({}, terms, { windowDays }), showStanding(standing), {
+  return Object.assign(copyWith(terms, { windowDays }), showStanding(standing), {
     evidence: showEvidence(parts),
     checks: parts.flatMap((part) => part.checks?.map((check) => showCheck(check, part)) ?? []),
   });

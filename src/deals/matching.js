@@ -1,5 +1,5 @@
 // Which stored deal an incoming one is. That is certain, or it is in doubt: order never decides.
-import { groupBy } from '../platform/lists.js';
+import { copyWith, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
 import { channelKey } from '../videos/channel-names.js';
@@ -162,10 +162,9 @@ export function withIds(drafts, stored, { recorded, finders }) {
   if (errors.length > 0) throw badEntries('invalid_body', errors);
 
   const newId = dealNamer([...given, ...stored.map(({ id }) => id)]);
-  return drafts.map((draft) => ({
-    ...draft,
-    id: draft.id ?? matches.get(draft)?.id ?? newId(draft),
-  }));
+  return drafts.map((draft) =>
+    copyWith(draft, { id: draft.id ?? matches.get(draft)?.id ?? newId(draft) }),
+  );
 }
 
 /** @param {{ pointer: string, deal: string, candidates: string[] }[]} doubts */

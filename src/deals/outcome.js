@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { copyWith } from '../platform/lists.js';
 import { chargesOf, rateOf, rounded } from './pricing.js';
 
 /** @import { DealSums } from './windows/deal-sums.js' */
@@ -85,7 +86,7 @@ function sidesOf(sums) {
   const { views = 0, atLeast = 0, paidViews = 0, paidAtLeast = 0 } = sums;
   /** @type {(all: number, paid: number) => DealSums} */
   const moved = (all, paid) =>
-    Object.assign({}, sums, {
+    copyWith(sums, {
       views: views + all,
       atLeast: atLeast + all,
       paidViews: paidViews + paid,

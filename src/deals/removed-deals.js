@@ -58,7 +58,7 @@ export function followRemovals(entries) {
     ),
     findRemoved(terms) {
       const named = terms.videos.length === 0 ? byName : bookedByName;
-      return (withVideoOf(terms) ?? named.get(nameOf(terms)))?.terms;
+      return byName.size > 0 ? (withVideoOf(terms) ?? named.get(nameOf(terms)))?.terms : undefined;
     },
   };
 }

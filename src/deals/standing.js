@@ -1,4 +1,5 @@
 import Big from 'big.js';
+import { copyWith } from '../platform/lists.js';
 import { roundToMinor } from '../platform/money.js';
 import { addSums } from '../platform/tally.js';
 import { nameKey } from '../platform/text.js';
@@ -129,8 +130,7 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
       : last;
   const isUnsettled = draft.announced.settled && (amended || outcome.state !== 'settled');
 
-  // Copying an object by spreading it and then adding to it is several times slower.
-  const facts = Object.assign({}, draft, {
+  const facts = copyWith(draft, {
     outcome,
     settlement,
     paid: payments && roundToMinor(Big(payments), currency),
@@ -171,7 +171,7 @@ export function creatorKeyOf(creator, video) {
  * @param {Standing} deal
  */
 export function showStanding(deal) {
-  return Object.assign({}, deal.outcome, {
+  return copyWith(deal.outcome, {
     viewsAtMost: viewsAtMostOf(deal.terms, deal.sums),
     paid: deal.paid,
     balance: balanceOf(deal),

@@ -91,8 +91,8 @@ export function setTerm(terms, path, value) {
     const group = { ...Object(terms[name]) };
     setTerm(group, part, value);
     setTerm(terms, name, Object.keys(group).length > 0 ? group : undefined);
-  } else if (value === undefined) delete terms[name];
-  else terms[name] = value;
+  } else if (value !== undefined) terms[name] = value;
+  else if (name in terms) delete terms[name];
 }
 
 /**

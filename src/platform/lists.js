@@ -31,6 +31,19 @@ export function chunksOf(list, size) {
 }
 
 /**
+ * `{ ...base, ...more }`. Where that adds a member, Node 20 gives each copy a shape of its own, and
+ * all that reads them is several times slower.
+ * @template {object} Base
+ * @template {object} More
+ * @param {Base | undefined} base
+ * @param {More} more
+ * @returns {Omit<Base, keyof More> & More}
+ */
+export function copyWith(base, more) {
+  return Object.assign({}, base, more);
+}
+
+/**
  * The fields in which two objects differ. null stands for one that is not set.
  * @param {object | null | undefined} was
  * @param {object | null | undefined} is

@@ -17,7 +17,8 @@ const GOING_AHEAD = madeOf(
  * @param {Cell | undefined} cell
  */
 export function statusKey(cell) {
-  const text = cell?.text ?? '';
+  if (!cell) return '';
+  const { text } = cell;
   const key = headingKey(text).replace(/^\d+[a-z]? (?=\p{L})/u, '');
   return key || text.replace(/[-–—_.\s,]+/g, '').slice(0, 200);
 }

@@ -1,5 +1,5 @@
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
-import { chunksOf } from '../platform/lists.js';
+import { chunksOf, copyWith } from '../platform/lists.js';
 import { textKey } from '../platform/text.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -56,7 +56,7 @@ const keyedTable = defineTable('videos', ['id'], {
  * @param {Video} video
  */
 const withKeys = (video) =>
-  Object.assign({}, video, {
+  copyWith(video, {
     titleKey: video.title && textKey(video.title),
     channelKey: video.channelTitle && textKey(video.channelTitle),
   });

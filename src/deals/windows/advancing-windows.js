@@ -1,5 +1,5 @@
 // Brings windows up to date with their videos' readings. It reads the store, and writes nothing.
-import { chunksOf } from '../../platform/lists.js';
+import { chunksOf, copyWith } from '../../platform/lists.js';
 import { forecastViews, lookBackTo } from '../../videos/forecast.js';
 import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
 import { videoAsCounted } from '../../videos/video.js';
@@ -41,12 +41,13 @@ const WINDOWS_PER_STEP = 200;
  * @returns {Promise<WindowRow[]>} in the same order
  */
 export async function advanceWindows(db, items, now) {
-  const windows = items.map(({ window, terms, video }) => ({
-    ...window,
-    ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
-    keepUntil: keepUntilOf(terms, window.startsAt, video),
-    video: videoAsCounted(video),
-  }));
+  const windows = items.map(({ window, terms, video }) =>
+    copyWith(window, {
+      keepUntil: keepUntilOf(terms, window.startsAt, video),
+      video: videoAsCounted(video),
+      ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
+    }),
+  );
   const due = windows.flatMap((window, index) => {
     const { video, corrected, isSettled } = items[index];
     const { deadline, figure } = window;

@@ -32,6 +32,7 @@ const emptyTally = () => ({ sum: sumAmounts([]), count: 0 });
  * @param {Skipped[]} skipped is added to
  */
 export function withoutTotals(lines, skipped) {
+  if (!lines.some(({ linkless }) => linkless)) return { lines, doubts: [] };
   const all = emptyTally();
   let section = emptyTally();
   /** @type {Map<unknown, typeof all>} */

@@ -1,5 +1,6 @@
 import { dealNamer } from '../../deals/deal-names.js';
 import { setTerm, termAt } from '../../deals/term-fields.js';
+import { copyWith } from '../../platform/lists.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 import { matchRows } from './matching.js';
@@ -41,7 +42,7 @@ export function placeDeals(stored, sheet, { remembered, keepIds, corrections }, 
     // Records go by a deal's id, so only one that has none, and no video yet, can take a new id.
     if (old && (old.videos.length > 0 || keepIds.has(old.id))) return old;
     const id = terms.id && !storedIds.has(terms.id) ? terms.id : undefined;
-    return { ...old, id: id ?? old?.id ?? nameFor(terms), videos: [] };
+    return copyWith(old, { id: id ?? old?.id ?? nameFor(terms), videos: [] });
   }
   const extras = rowExtras(sheet, remembered);
   /** @type {Placed[]} */
@@ -165,9 +166,8 @@ function combine(old, draft, fields) {
   const members = new Set(draft.videos);
   const same =
     old.videos.length === members.size && old.videos.every((video) => members.has(video));
-  const { startsAt: oldStarts = {}, ...rest } = old;
-  /** @type {Terms} */
-  const terms = { ...rest, videos: same ? old.videos : draft.videos };
+  const { startsAt: oldStarts = {} } = old;
+  const terms = copyWith(old, { videos: same ? old.videos : draft.videos });
   for (const path of fields) {
     if (path !== 'id' && path !== 'startsAt') setTerm(terms, path, termAt(draft, path));
   }
@@ -183,6 +183,6 @@ function combine(old, draft, fields) {
       video,
       Date.parse(oldStarts[video]) === Date.parse(at) ? oldStarts[video] : at,
     ]);
-  if (starts.length > 0) terms.startsAt = Object.fromEntries(starts);
+  setTerm(terms, 'startsAt', starts.length > 0 ? Object.fromEntries(starts) : undefined);
   return terms;
 }

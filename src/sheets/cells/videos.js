@@ -155,7 +155,7 @@ export function videoReader(rows, indexes) {
       const cell = row.cells[index];
       const found = videosIn(cell);
       if (!cell || found.linked || !mostlyLinks || !found.videos.some(isWordLike)) {
-        return { ...found, cell, index };
+        return { cell, index, ...found };
       }
       const reason = `${quoted(cell.text)} looks like a word; if it is a video, use its link`;
       return { ...NOTHING, fault: { code: 'not_a_link', reason }, cell, index };
