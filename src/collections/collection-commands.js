@@ -7,6 +7,7 @@ import { guardDeals } from '../deals/guards.js';
 import { removeEventsOf } from '../events/event-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { runStatements, stillHolds, unpack } from '../platform/db/plans.js';
+import { copyWith } from '../platform/lists.js';
 import { membersOutside } from '../videos/member-queries.js';
 import { planCollection } from './collection-plans.js';
 import { findOutline } from './collection-queries.js';
@@ -36,7 +37,7 @@ export async function editCollection(tx, request) {
     );
     await storePlan(tx, request, plan, parts);
   }
-  return { ...outcome, cost: await loadCostSums(tx, request.id) };
+  return copyWith(outcome, { cost: await loadCostSums(tx, request.id) });
 }
 
 /**
@@ -68,7 +69,7 @@ async function storePlan(tx, request, plan, parts) {
   await appendTrail(tx, request, plan.trail);
 
   const effects = await storeDeals(tx, id, parts, request);
-  guardDeals(effects, { ...request, namesCreators: plan.namesCreators });
+  guardDeals(effects, copyWith(request, { namesCreators: plan.namesCreators }));
 
   if (plan.isRemoved) {
     await removeEventsOf(tx, id);

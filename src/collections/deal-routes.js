@@ -3,6 +3,7 @@ import { dealBody, dealId, storedTerms, termSchemas } from '../deals/deal-schema
 import { dealFields } from '../deals/outcome-schemas.js';
 import { bytesOf, clientGone, sendJson } from '../platform/http/requests.js';
 import { closed, firstId, inPath, noBody, orNull, record, text } from '../platform/http/schemas.js';
+import { copyWith } from '../platform/lists.js';
 import { readDeal } from './collection-input.js';
 import { requireCollection } from './collection-queries.js';
 import { consentParameters, editIn, sendSaved } from './edit-requests.js';
@@ -56,12 +57,13 @@ export async function dealRoutes(app, { db, uploads, jobs, write, author }) {
       const { params, query } = request;
       const upload = { bytes: bytesOf(request), dealId: params.dealId };
       const terms = await uploads.json(upload, readDeal, jobs.run.readDeal);
-      const saved = await write.putDeal({
-        ...editIn(request, author(request)),
-        deal: params.dealId,
-        terms,
-        expectedCurrency: query.expectedCurrency === '' ? null : query.expectedCurrency,
-      });
+      const saved = await write.putDeal(
+        copyWith(editIn(request, author(request)), {
+          deal: params.dealId,
+          terms,
+          expectedCurrency: query.expectedCurrency === '' ? null : query.expectedCurrency,
+        }),
+      );
       return sendSaved(request, reply, saved);
     },
   });

@@ -7,6 +7,7 @@ import { guardDeals } from '../deals/guards.js';
 import { requireStanding } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { MAX_DEAL_VIDEOS } from '../deals/terms.js';
+import { copyWith } from '../platform/lists.js';
 import { Problem, badEntries } from '../platform/problems.js';
 import { membersOutside, videosHeldBy } from '../videos/member-queries.js';
 import { findOutline, saveOutline } from './collection-queries.js';
@@ -226,7 +227,7 @@ async function saveDeal(tx, request, { collection, row }, terms) {
     alone: true,
   };
   const effects = await saveDeals(tx, collection, [change], request);
-  guardDeals(effects, { ...request, mayRename: true });
+  guardDeals(effects, copyWith(request, { mayRename: true }));
 
   if (collection.archived) await readIfWanted(tx, [...(row?.terms.videos ?? []), ...videos], now);
   tx.touch('edited', [id]);

@@ -1,5 +1,6 @@
 import { Faults, readTime, smallJson } from '../platform/http/json-body.js';
 import { pointerTo } from '../platform/http/validation.js';
+import { copyWith } from '../platform/lists.js';
 import { badEntries } from '../platform/problems.js';
 import { isDateAlone, iso } from '../platform/time.js';
 import { parseChannel } from '../videos/channel-names.js';
@@ -102,7 +103,7 @@ export function readDealList(bodies, faults) {
  */
 export function readTermsOf(id, body, faults) {
   if ((body.id ?? id) !== id) faults.add('/id', body.id, `the id differs from "${id}" in the path`);
-  return { ...readTerms('', body, faults), id };
+  return copyWith(readTerms('', body, faults), { id });
 }
 
 /** Room for a deal's most videos, as links and with their starts. */

@@ -1,4 +1,4 @@
-import { changedFields } from '../platform/lists.js';
+import { changedFields, copyWith } from '../platform/lists.js';
 import { iso } from '../platform/time.js';
 import { showEvidence } from './deal.js';
 
@@ -56,7 +56,7 @@ export function settlementEntries(was, is) {
   if (is.settlement?.number !== last?.number) {
     const changes = changedFields(settledAs(last), settledAs(is.settlement));
     const amended = last && (changes.owed || changes.currency);
-    return [{ ...about, action: amended ? 'deal.amended' : 'deal.settled', changes }];
+    return [copyWith(about, { action: amended ? 'deal.amended' : 'deal.settled', changes })];
   }
   if (was?.outcome.state !== 'settled' || is.outcome.state === 'settled') return [];
   return [

@@ -1,5 +1,6 @@
 import { appendEvents } from '../events/event-commands.js';
 import { storeTrail, trailRows } from '../events/trail-queries.js';
+import { copyWith } from '../platform/lists.js';
 import { recordedNow } from '../youtube/clock.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
@@ -90,7 +91,7 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
   const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
   const trail = await recordSettlements(tx, moves, { by, cause, now }, unsaved);
   const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
-    events.map((event) => ({ ...event, collectionId, at: now, video: null, deal: id })),
+    events.map((event) => copyWith(event, { collectionId, at: now, video: null, deal: id })),
   );
   return { moves, sequel: { trail, events, costs: costChangesOf(moves) } };
 }

@@ -120,13 +120,12 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   if (amended) events.push({ type: 'deal.amended', data: { ...data, from, to } });
   const settlement =
     amended || types.includes('deal.settled')
-      ? {
-          ...to,
+      ? copyWith(to, {
           number: (last?.number ?? 0) + 1,
           firstAt: last?.firstAt ?? now,
           at: now,
           parts: duePartsAfter(draft, to.owed, now),
-        }
+        })
       : last;
   const isUnsettled = draft.announced.settled && (amended || outcome.state !== 'settled');
 
@@ -148,7 +147,7 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   if (announced.atRisk) known.push('at_risk');
   if (raised.includes('at_risk')) announced.atRisk = true;
   for (const code of raised.filter((code) => !known.includes(code)))
-    events.push({ type: 'deal.flagged', data: { ...data, ...showFlag(facts, code) } });
+    events.push({ type: 'deal.flagged', data: copyWith(data, showFlag(facts, code)) });
 
   /** @type {CostSums} */
   const cost = Object.fromEntries(raised.map((code) => [code, 1]));

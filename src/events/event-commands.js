@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { copyWith } from '../platform/lists.js';
 import { sourceState } from '../youtube/source.js';
 import {
   deliveryTable,
@@ -29,7 +30,7 @@ export async function appendEvents(tx, events) {
     'lastEvent',
     'webhooksDropped',
   );
-  const rows = events.map((event, index) => ({ ...event, id: lastEvent + index + 1 }));
+  const rows = events.map((event, index) => copyWith(event, { id: lastEvent + index + 1 }));
   const last = lastEvent + rows.length;
   await eventTable.put(tx, rows);
   await eventState.write(tx, { lastEvent: last });

@@ -1,5 +1,6 @@
 // Whether each of a deal's videos stays public, and holds what was agreed: its links, codes and
 // hashtags, and the label.
+import { copyWith } from '../../platform/lists.js';
 import { isoOrNull } from '../../platform/time.js';
 import { isOpenToAll } from '../../videos/video.js';
 import { MAX_PAIRS } from '../terms.js';
@@ -124,10 +125,9 @@ export function keptAfterReading(window, { terms, video, content, at }) {
   const gaps = gapsAfter(window.gaps, isOpenToAll(video) ? null : (video.goneAt ?? at), look);
   return {
     checks:
-      checks?.map((check) => ({
-        ...check,
-        gaps: gapsAfter(check.gaps, check.missingSince, look),
-      })) ?? null,
+      checks?.map((check) =>
+        copyWith(check, { gaps: gapsAfter(check.gaps, check.missingSince, look) }),
+      ) ?? null,
     gaps: gaps.length > 0 ? gaps : null,
   };
 }

@@ -1,5 +1,5 @@
 import { appendEvents } from '../../events/event-commands.js';
-import { chunksOf, groupBy } from '../../platform/lists.js';
+import { chunksOf, copyWith, groupBy } from '../../platform/lists.js';
 import { addSums } from '../../platform/tally.js';
 import { storedVideo } from '../../videos/video.js';
 import { advanceWindows } from './advancing-windows.js';
@@ -54,7 +54,7 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
       return { window, standing };
     });
     const changed = (await change(items))
-      .map((next, index) => ({ ...items[index], next }))
+      .map((next, index) => copyWith(items[index], { next }))
       .filter(({ window, next }) => JSON.stringify(window) !== JSON.stringify(next));
     await windowTable.put(
       tx,

@@ -1,4 +1,4 @@
-import { changedFields } from '../../platform/lists.js';
+import { changedFields, copyWith } from '../../platform/lists.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Contents } from '../../collections/collection.js' */
@@ -39,7 +39,7 @@ export function changesBetween(before, after, formerIds) {
   const deals = after.deals.flatMap((deal) => {
     const was = stored.get(formerIds.get(deal.id) ?? deal.id);
     const terms = was ? changedFields(was, deal) : {};
-    return Object.keys(terms).length > 0 ? [{ ...nameOf(deal), terms }] : [];
+    return Object.keys(terms).length > 0 ? [copyWith(nameOf(deal), { terms })] : [];
   });
   const currency =
     before.currency === after.currency ? null : { from: before.currency, to: after.currency };

@@ -3,6 +3,7 @@ import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
 import { PRICE_FIELDS, TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
+import { copyWith } from '../../platform/lists.js';
 import { amountInWords } from '../../platform/money.js';
 import { Problem } from '../../platform/problems.js';
 import { some } from '../../platform/text.js';
@@ -79,7 +80,7 @@ export function guardLosses(placed, stored, { entries }, { choices, remembered, 
   const kept = [];
   const warnings = stored.flatMap((current) => {
     const place = places.get(current);
-    const deal = { ...lostBefore.get(current.id), ...current };
+    const deal = copyWith(lostBefore.get(current.id), current);
     const row = place?.row ?? deal.videos.map((video) => bareRows.get(video)).find(Boolean);
     const onlyName = place?.whole && labelRows.has(place.row);
     const gone = place && !place.whole ? blankedPrices(deal, place.terms) : [];
