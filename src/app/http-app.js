@@ -57,7 +57,8 @@ export async function buildApp(services) {
   });
 
   app.removeAllContentTypeParsers();
-  app.addContentTypeParser('*', createBodyReader());
+  // Fastify remembers the parser of a type that is named, but looks for the wildcard's each time.
+  app.addContentTypeParser(['*', 'application/json'], createBodyReader());
 
   app.setErrorHandler(refuse);
   app.setNotFoundHandler((request, reply) => refuse(missedRoute(request, reply), request, reply));

@@ -24,7 +24,8 @@ import { holdsLongText, unpack } from './batches.js';
  */
 
 const CALLS_PER_COMMIT = 1000;
-const COMMIT_MS = 25;
+/** Under a backlog, longer commits write each page fewer times, and so answer sooner on the whole. */
+const COMMIT_MS = 100;
 const LOCKED_MS = 60_000;
 const GATHER_MS = 1000;
 const POLL_MS = 200;
@@ -173,7 +174,7 @@ export async function openWriter(databaseUrl, setup, post, thread) {
       }
       const began = performance.now();
       await (heavy?.isLarge ? commitAlone(heavy) : commitShared(round));
-      overran = performance.now() - began > 2 * COMMIT_MS;
+      overran = performance.now() - began > COMMIT_MS;
       // Those who have waited out a large write are answered before its checkpoint too.
       thread?.takeIn();
       if (!heavy?.isLarge || turns.isEmpty()) db.tidy?.();
