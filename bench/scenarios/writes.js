@@ -42,12 +42,17 @@ export const writes = {
     );
 
     const postgres = await postgresFor(scope);
-    const others = [putting('SQLite, ten new videos', await startOurs(), tenVideos('{n}'))];
+    const results = [...known.results];
+    let share = 'PostgreSQL is not installed.';
     if (postgres) {
       const server = await startOurs({ DATABASE_URL: await postgres.createDatabase() });
-      others.push(putting('PostgreSQL, three known videos', server, THREE_VIDEOS));
+      const onPostgres = putting('PostgreSQL, three known videos', server, THREE_VIDEOS);
+      results.push(...(await alternate(bench, [onPostgres])).results);
+      share = await databaseShare(bench, postgres, onPostgres);
     }
-    const results = [...known.results, ...(await alternate(bench, others)).results];
+    // Last, since the tracker goes on reading these videos long after the load.
+    const fresh = putting('SQLite, ten new videos', await startOurs(), tenVideos('{n}'));
+    results.push(...(await alternate(bench, [fresh])).results);
 
     return {
       method: `${closedLoopMethod(bench)}, 300 connections, a new collection each time, on all cores`,
@@ -60,7 +65,7 @@ export const writes = {
             return [result.name, count, `${figure((100 * count) / GOAL_PER_MINUTE)}%`];
           }),
         ),
-        postgres ? await databaseShare(bench, postgres, others[1]) : 'PostgreSQL is not installed.',
+        share,
       ],
       targets: [
         figureTarget('Durable PUTs a minute', perMinute(results[1]), {
