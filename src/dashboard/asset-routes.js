@@ -20,7 +20,9 @@ export async function assetRoutes(app) {
     schema: { params: inPath({ file }) },
     async handler({ params, raw }, reply) {
       const root = params.file.startsWith('uPlot.') ? UPLOT : OWN;
-      const { statusCode, headers, stream } = await packages.send()(raw, params.file, { root });
+      const options = { root, acceptRanges: false };
+      const { statusCode, headers, stream } = await packages.send()(raw, params.file, options);
+      if (statusCode >= 500) throw new Error(`The asset ${params.file} cannot be read.`);
       if (statusCode === 404) return reply.callNotFound();
       if (statusCode >= 400)
         throw new Problem('invalid_request', `The file cannot be sent as asked (${statusCode}).`);

@@ -20,6 +20,9 @@ export function exceedsPart({ dealCount, videoCount }) {
   return dealCount > DEALS_PER_PART || videoCount > VIDEOS_PER_PART;
 }
 
+/** @param {DealChange['is']} row */
+const countVideos = (row) => row?.terms.videos.length ?? 0;
+
 /**
  * Deals that pass a video between them are in one part, since its window goes with it. Otherwise the
  * changes keep their order.
@@ -56,23 +59,24 @@ export function inParts(changes) {
     for (const change of group.map((place) => changes[place])) {
       parts[parts.length - 1].push(change);
       dealCount++;
-      videoCount += (change.is ?? change.was)?.terms.videos.length ?? 0;
+      videoCount += Math.max(countVideos(change.was), countVideos(change.is));
     }
   }
-  return parts;
+  return parts.length > 1 ? parts : [changes];
 }
 
 /**
  * Works some parts out from a snapshot.
  * @param {Queries} db
- * @param {Author & { collection: Collection, parts: Packed<DealChange[]>[] }} args
+ * @param {Author & { collection: Collection, parts: Packed<DealChange[]>[], alone?: boolean }} args
+ *   `alone` makes it a long job
  */
-export async function prepareParts(db, { collection, parts, ...author }) {
+export async function prepareParts(db, { collection, parts, by, now }) {
   /** @type {PreparedPart[]} */
   const prepared = [];
   for (const changes of parts) {
     const { basis, value } = await withBasis(db, (own) =>
-      planDeals(own, collection, unpack(changes), author),
+      planDeals(own, collection, unpack(changes), { by, now }),
     );
     prepared.push([changes, basis, pack(value)]);
   }

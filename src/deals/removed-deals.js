@@ -57,8 +57,10 @@ export function followRemovals(entries) {
       inherited.map((change) => ({ dealId, isSettled: false, byHand: true, ...change })),
     ),
     findRemoved(terms) {
+      const noneRemoved = byName.size === 0;
+      if (noneRemoved) return undefined;
       const named = terms.videos.length === 0 ? byName : bookedByName;
-      return byName.size > 0 ? (withVideoOf(terms) ?? named.get(nameOf(terms)))?.terms : undefined;
+      return (withVideoOf(terms) ?? named.get(nameOf(terms)))?.terms;
     },
   };
 }

@@ -187,6 +187,14 @@ t.test('a few deals of many videos are prepared too, in parts', async (t) => {
   await write('editCollection', edit(deals));
   t.equal(await write('editCollection', { id: 'c', remove: true }), null);
   t.equal((await planEdit(db, { ...author, id: 'c', remove: true })).parts.length, 2);
+  const cut = deals.map(({ id, videos: own }) => ({ id, videos: own.slice(0, 1) }));
+  t.equal((await planEdit(db, edit(cut))).parts.length, 2, 'the videos that they lose count too');
+});
+
+t.test('changes that fit in one part keep their order, though they pass videos on', async (t) => {
+  const row = (video) => ({ terms: { videos: [video] } });
+  const changes = ['ac', 'bb', 'ca'].map(([was, is]) => ({ was: row(was), is: row(is) }));
+  t.strictSame(inParts(changes), [changes]);
 });
 
 t.test('no video is in two parts, and no change is lost', async (t) => {

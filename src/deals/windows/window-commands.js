@@ -12,6 +12,7 @@ import {
   windowsOfDeals,
   windowsOfVideos,
 } from '../deal-queries.js';
+import { keyOfDeal } from '../deal.js';
 import { movesAtStake } from '../guards.js';
 import { paysForVideos } from '../pricing.js';
 import { DEALS_PER_STEP, changeWindows } from './review-commands.js';
@@ -186,7 +187,10 @@ export async function flagOtherCollections(tx, collectionId, shared, occasion) {
   /** @type {Parameters<typeof changeWindows>[2]} */
   const mark = async (items) =>
     items.map(({ window }) => ({ ...window, twice: Number(shared.get(window.videoId)) }));
-  const byDeal = groupBy(others, (window) => `${window.collectionId} ${window.dealId}`);
+  // In steps, so that only the moves at stake are held.
+  const byDeal = groupBy(others, (one) =>
+    keyOfDeal({ collectionId: one.collectionId, id: one.dealId }),
+  );
   const atStake = [];
   for (const some of chunksOf([...byDeal.values()], DEALS_PER_STEP)) {
     const { moves } = await changeWindows(tx, some.flat(), mark, occasion);

@@ -163,18 +163,18 @@ export async function openWriter(databaseUrl, setup, post, thread) {
   /** @type {Promise<void> | null} */
   let working = null;
   async function work() {
-    let overran = false;
+    let wasLong = false;
     for (await nextTurn(); !turns.isEmpty(); await nextTurn()) {
       let round = turns.firstRound();
       const heavy = round.find((call) => isHeavy(call, setup.commands));
-      // Light calls wait for no large one, nor for two long commits in a row.
-      if (heavy && round.length > 1 && (heavy.isLarge || overran)) {
+      // Light calls wait for no large one, nor for two commits in a row that take all their time.
+      if (heavy && round.length > 1 && (heavy.isLarge || wasLong)) {
         await commitAndAnswer(round.filter((call) => call !== heavy));
         round = [heavy];
       }
       const began = performance.now();
       await (heavy?.isLarge ? commitAlone(heavy) : commitShared(round));
-      overran = performance.now() - began > COMMIT_MS;
+      wasLong = performance.now() - began > COMMIT_MS;
       // Those who have waited out a large write are answered before its checkpoint too.
       thread?.takeIn();
       if (!heavy?.isLarge || turns.isEmpty()) db.tidy?.();

@@ -162,8 +162,9 @@ export function open(path, { readOnly = false, tidiesLater = false }) {
       try {
         const { log } = Object(prepared('PRAGMA wal_checkpoint(NOOP)').get());
         if (log >= CHECKPOINT_PAGES) sqlite.pragma('wal_checkpoint(PASSIVE)');
-      } catch {
+      } catch (error) {
         // The log is durable as it is. If the disk is at fault, the next commit says so.
+        if (!(error instanceof Sqlite.SqliteError)) throw error;
       }
     },
     hasTable: async (table) =>

@@ -33,6 +33,7 @@ export function rowsParameter(fields) {
 /** @type {Record<ColumnType, (value: unknown) => unknown>} */
 const ENCODERS = {
   text: (value) => value,
+  // As in JSON, which takes the rows to PostgreSQL.
   int: (value) => (typeof value === 'number' && !Number.isFinite(value) ? null : value),
   json: (value) => (value == null ? null : JSON.stringify(value)),
 };
