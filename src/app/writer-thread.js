@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { heapLimits } from '../platform/cluster/thread-heap.js';
 import { Problem, codeOf, toPlain } from '../platform/problems.js';
 import { MINUTE, SECOND } from '../platform/time.js';
 
-/** @import { ResourceLimits } from 'node:worker_threads' */
 /** @import { FromWriter, LargeStage, Submission, Writer } from '../platform/cluster/messages.js' */
 /** @import { Config } from './config.js' */
 
@@ -24,10 +24,10 @@ const tooLarge = () =>
  * others. Any other error goes uncaught and ends the process: nothing works without a writer.
  * @param {Config} config
  * @param {(message: FromWriter) => void} post
- * @param {{ entry?: URL, resourceLimits?: ResourceLimits }} [options] for a test's own writer
+ * @param {{ entry?: URL, heapMb?: number }} [options] for a test's own writer
  * @returns {Promise<Writer>}
  */
-export async function startWriterThread(config, post, { entry = ENTRY, resourceLimits } = {}) {
+export async function startWriterThread(config, post, { entry = ENTRY, heapMb } = {}) {
   /** @type {Submission[]} the first is with the thread */
   const large = [];
   /** @type {{ number: number, submission: Submission }[]} those that were sent after it */
@@ -88,7 +88,7 @@ export async function startWriterThread(config, post, { entry = ENTRY, resourceL
   /** @type {() => void} */
   let closed;
   function start() {
-    const next = new Worker(entry, { workerData: config, resourceLimits });
+    const next = new Worker(entry, { workerData: config, resourceLimits: heapLimits(heapMb) });
     next.on('exit', () => next === thread && closed?.());
     return next.on('message', receive);
   }

@@ -2,6 +2,7 @@ import { packages } from '../lazy.js';
 import { Problem, codeOf, overloaded } from '../problems.js';
 import { SECOND } from '../time.js';
 import { clientLeft } from './job-thread.js';
+import { heapLimits } from './thread-heap.js';
 
 /** @import { JobCall, JobOutcome, JobTask } from './job-thread.js' */
 
@@ -12,8 +13,6 @@ const LONG_AT_ONCE = 2;
 const MAX_QUEUED = 200;
 
 const HEAP_MB = 1024;
-/** With room for a whole part of an export or an import, its objects die young. */
-const YOUNG_MB = 192;
 
 /**
  * @typedef {object} JobThreads
@@ -47,7 +46,7 @@ function startPool(entry, workerData) {
     // An idle thread must keep its event loop turning, to notice a closed database connection.
     atomics: 'disabled',
     recordTiming: false,
-    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB, maxYoungGenerationSizeMb: YOUNG_MB },
+    resourceLimits: heapLimits(HEAP_MB),
   });
   // A thread that dies between jobs is replaced on demand; one that dies in a job rejects it.
   threads.on('error', () => {});

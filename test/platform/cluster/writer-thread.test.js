@@ -9,7 +9,7 @@ import { freshDatabase, query, testOnEachDatabase } from '../../support/database
 
 const THREAD = {
   entry: new URL('./writer-thread-main.js', import.meta.url),
-  resourceLimits: { maxOldGenerationSizeMb: 64 },
+  heapMb: 64,
 };
 
 const addNotes = (url) =>
