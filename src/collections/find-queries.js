@@ -1,4 +1,5 @@
 import { defineTable } from '../platform/db/table.js';
+import { outside } from '../platform/lists.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -29,9 +30,5 @@ export function findsIn(db, collectionId, dealId) {
  * @param {Find[]} kept those among them that stay
  */
 export function removeFindsBut(tx, finds, kept) {
-  const staying = new Set(kept);
-  return findTable.remove(
-    tx,
-    finds.filter((find) => !staying.has(find)),
-  );
+  return findTable.remove(tx, outside(finds, kept));
 }

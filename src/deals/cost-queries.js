@@ -12,7 +12,7 @@ const costTable = defineTable('costs', ['collectionId'], { collectionId: 'text',
 
 /** @type {(db: Queries, collectionId: string) => Promise<CostSums>} */
 export async function loadCostSums(db, collectionId) {
-  return (await costTable.get(db, [{ collectionId }]))[0]?.sums ?? {};
+  return (await costSumsOf(db, [collectionId])).get(collectionId) ?? {};
 }
 
 /**

@@ -52,7 +52,12 @@ const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;
 function stakeOf(deal) {
   const { collectionId, id, currency, paid, paymentCount, firstVideo, terms, sums, outcome } = deal;
   return {
-    ...{ collectionId, id, currency, paid, paymentCount, firstVideo },
+    collectionId,
+    id,
+    currency,
+    paid,
+    paymentCount,
+    firstVideo,
     settlement: deal.settlement && {},
     terms: { creator: terms.creator, channel: terms.channel },
     sums: { videos: sums.videos, open: sums.open },
@@ -60,15 +65,16 @@ function stakeOf(deal) {
   };
 }
 
+/** @type {(move: Move) => Move} with only what is at stake */
+export const briefMove = ({ was, is }) => ({ was: was && stakeOf(was), is: is && stakeOf(is) });
+
 /**
  * The moves that a guard can object to: those of deals that had a payment or a settlement.
  * @param {Move[]} moves
  * @returns {Move[]}
  */
 export function movesAtStake(moves) {
-  return moves.flatMap(({ was, is }) =>
-    was && hasRecords(was) ? { was: stakeOf(was), is: is && stakeOf(is) } : [],
-  );
+  return moves.filter(({ was }) => was && hasRecords(was)).map(briefMove);
 }
 
 /**

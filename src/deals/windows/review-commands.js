@@ -8,6 +8,7 @@ import { firstVideoOf } from '../deal-changes.js';
 import { windowTable, windowsOfVideos } from '../deal-queries.js';
 import { sumsOfPart } from './deal-sums.js';
 import { keyOfDeal } from '../deal.js';
+import { briefMove } from '../guards.js';
 import { saveStandings } from '../standing-commands.js';
 import { standingTable } from '../standing-queries.js';
 
@@ -15,11 +16,11 @@ import { standingTable } from '../standing-queries.js';
 /** @import { Video } from '../../videos/video.js' */
 /** @import { Answer } from '../../youtube/reply.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
+/** @import { Move } from '../guards.js' */
 /** @import { Occasion } from '../settlement.js' */
-/** @import { Move } from '../standing-commands.js' */
 /** @import { Standing } from '../standing.js' */
 
-export const DEALS_PER_STEP = 2000;
+const DEALS_PER_STEP = 2000;
 
 /** @typedef {Map<string, Set<number>>} Corrections by video, the times of imported or removed readings */
 
@@ -94,7 +95,7 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
       );
       return { was, draft, replaced };
     });
-    result.moves.push(...(await saveStandings(tx, deals, occasion)));
+    result.moves.push(...(await saveStandings(tx, deals, occasion)).map(briefMove));
   }
   return result;
 }

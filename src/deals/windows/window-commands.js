@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { chunksOf, groupBy } from '../../platform/lists.js';
+import { groupBy } from '../../platform/lists.js';
 import { viewsAt } from '../../videos/milestones.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { askForDetails, loadVideosOrBlanks } from '../../videos/video-queries.js';
@@ -12,10 +12,8 @@ import {
   windowsOfDeals,
   windowsOfVideos,
 } from '../deal-queries.js';
-import { keyOfDeal } from '../deal.js';
-import { movesAtStake } from '../guards.js';
 import { paysForVideos } from '../pricing.js';
-import { DEALS_PER_STEP, changeWindows } from './review-commands.js';
+import { changeWindows } from './review-commands.js';
 import { dealsByVideo } from '../video-holders.js';
 import { deadlineOf, movedWindow, sameWindowTerms, startTimeOf } from './windows.js';
 
@@ -187,14 +185,6 @@ export async function flagOtherCollections(tx, collectionId, shared, occasion) {
   /** @type {Parameters<typeof changeWindows>[2]} */
   const mark = async (items) =>
     items.map(({ window }) => ({ ...window, twice: Number(shared.get(window.videoId)) }));
-  // In steps, so that only the moves at stake are held.
-  const byDeal = groupBy(others, (one) =>
-    keyOfDeal({ collectionId: one.collectionId, id: one.dealId }),
-  );
-  const atStake = [];
-  for (const some of chunksOf([...byDeal.values()], DEALS_PER_STEP)) {
-    const { moves } = await changeWindows(tx, some.flat(), mark, occasion);
-    atStake.push(...movesAtStake(moves));
-  }
-  return atStake;
+  const { moves } = await changeWindows(tx, others, mark, occasion);
+  return moves;
 }

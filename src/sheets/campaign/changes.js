@@ -1,4 +1,4 @@
-import { changedFields, copyWith } from '../../platform/lists.js';
+import { changedFields, copyWith, outside } from '../../platform/lists.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Contents } from '../../collections/collection.js' */
@@ -28,10 +28,9 @@ export function changesBetween(before, after, formerIds) {
    * @param {Contents} other
    */
   const onlyIn = (one, other) => {
-    const videos = new Set(other.videos);
     const ids = new Set(other.deals.map(({ id }) => id));
     return {
-      videos: one.videos.filter((video) => !videos.has(video)),
+      videos: outside(one.videos, other.videos),
       deals: one.deals.filter(({ id }) => !ids.has(id) && !renamed.has(id)).map(nameOf),
     };
   };
