@@ -12,7 +12,8 @@ const OVERHEAD = 1500;
 
 /**
  * Finished replies by collection. Simultaneous misses share one computation, and one that began
- * before an eviction is neither stored nor joined after it.
+ * before an eviction is neither stored nor joined after it. One that began before an expiry is not
+ * joined either, and is stored as expired.
  * @param {{ maxBytes: number, now: () => number }} options
  */
 export function createReplyCache({ maxBytes, now }) {
@@ -24,7 +25,7 @@ export function createReplyCache({ maxBytes, now }) {
           sizeCalculation: (reply) => 3 * reply.body.length + OVERHEAD,
         })
       : null;
-  /** @type {Map<string, Promise<StatsReply>>} */
+  /** @type {Map<string, { reply: Promise<StatsReply>, expired: boolean }>} */
   const computing = new Map();
 
   return {
@@ -43,17 +44,17 @@ export function createReplyCache({ maxBytes, now }) {
     /** @type {(id: string, compute: (id: string) => Promise<StatsReply>) => Promise<StatsReply>} */
     fill(id, compute) {
       const shared = computing.get(id);
-      if (shared) return shared;
-      const own = compute(id);
+      if (shared && !shared.expired) return shared.reply;
+      const own = { reply: compute(id), expired: false };
       computing.set(id, own);
       /** @param {StatsReply} [reply] */
       const finish = (reply) => {
         if (computing.get(id) !== own) return;
         computing.delete(id);
-        if (reply) replies?.set(id, reply);
+        if (reply) replies?.set(id, own.expired ? { ...reply, holdsUntil: 0 } : reply);
       };
-      own.then(finish, () => finish());
-      return own;
+      own.reply.then(finish, () => finish());
+      return own.reply;
     },
 
     /** @type {(id: string, reply: StatsReply) => StatsReply} for one that was made without a wait */
@@ -83,7 +84,8 @@ export function createReplyCache({ maxBytes, now }) {
       for (const id of ids === 'all' ? [...(replies?.keys() ?? []), ...computing.keys()] : ids) {
         const reply = replies?.peek(id);
         if (reply) reply.holdsUntil = 0;
-        computing.delete(id);
+        const underWay = computing.get(id);
+        if (underWay) underWay.expired = true;
       }
     },
 

@@ -146,16 +146,14 @@ export function createStatsService(parts) {
 
   /** @type {(id: string) => Promise<StatsReply>} */
   async function load(id) {
-    const last = cache.last(id);
-    if (health === 'unreachable') {
-      if (last) return markedStale(last);
-      throw storeUnavailable('it failed its last check');
+    try {
+      if (health === 'unreachable') throw storeUnavailable('it failed its last check');
+      return await cache.fill(id, compute);
+    } catch (error) {
+      const last = isStoreFailure(error) && cache.last(id);
+      if (!last) throw error;
+      return markedStale(last);
     }
-    if (!last) return cache.fill(id, compute);
-    return cache.fill(id, compute).catch((error) => {
-      if (isStoreFailure(error) && cache.last(id) === last) return markedStale(last);
-      throw error;
-    });
   }
 
   /**

@@ -30,3 +30,28 @@ t.test('a reply expires at its time, and the cache is bounded in bytes', async (
     await cache.fill(`b${index}`, async () => reply('x'.repeat(1000)));
   t.notOk(cache.last('a'));
 });
+
+t.test('a reply that new readings overtook is kept for an outage, but is not fresh', async (t) => {
+  for (const ids of [['a'], 'all']) {
+    const cache = createReplyCache({ maxBytes: 1e6, now: () => 0 });
+    const overtaken = cache.fill('a', async () => reply('old'));
+    cache.expire(ids);
+    await overtaken;
+    t.notOk(cache.fresh('a'));
+    t.equal(cache.last('a')?.body, 'old');
+  }
+});
+
+t.test('a read after new readings shares no computation from before them', async (t) => {
+  const cache = createReplyCache({ maxBytes: 1e6, now: () => 0 });
+  const finishers = [];
+  const compute = () => new Promise((resolve) => finishers.push(resolve));
+  const early = cache.fill('a', compute);
+  cache.expire(['a']);
+  const late = cache.fill('a', compute);
+  finishers[1](reply('new'));
+  await late;
+  finishers[0](reply('old'));
+  await early;
+  t.equal(cache.fresh('a').body, 'new');
+});
