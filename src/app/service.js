@@ -169,12 +169,16 @@ export async function startService(parts) {
   /** @type {(inStats: (ids: Evictions) => void) => (ids: Evictions) => void} */
   const outdating = (inStats) => (ids) => {
     inStats(ids);
-    access.roster.evict(ids);
     charts.evict(ids);
     pool.outdate();
   };
   link.listen({
-    evict: outdating(stats.evict),
+    // New readings change nobody's access. If they dropped the roster just as the store went away,
+    // no caller could be let in to the cached stats.
+    evict: outdating((ids) => {
+      stats.evict(ids);
+      access.roster.evict(ids);
+    }),
     expire: outdating(stats.expire),
     setStoreHealth: stats.setStoreHealth,
     snapshot: metrics.snapshot,
