@@ -18,8 +18,7 @@ const GRACE_MS = { reload: 2000, stop: 100 };
  */
 export async function startSupervisor(parts) {
   const { hub } = parts;
-  // The port closes when the last worker dies, and with PORT=0 the next would get another.
-  const config = { ...parts.config, port: await tryAddress(parts.config) };
+  const config = { ...parts.config };
   const { log } = parts.logging;
   const stopping = new AbortController();
   /**
@@ -73,13 +72,21 @@ export async function startSupervisor(parts) {
     }
   }
 
-  /** @type {(place: number) => Promise<void>} */
-  const first = (place) =>
-    fill(place).catch(async (error) => {
-      if (failures[place] + 1 >= START_ATTEMPTS) throw error;
-      await pause(place);
-      return first(place);
-    });
+  /**
+   * The port is chosen here, as it closes when the last worker dies, and with PORT=0 the next would
+   * get another. Until a worker listens any program may take it, so each try chooses again.
+   */
+  async function fillAll() {
+    for (let attempt = 1; ; attempt++) {
+      const empty = [...places.keys()].filter((place) => !places[place]);
+      if (empty.length === places.length) config.port = await tryAddress(parts.config);
+      const starts = await Promise.allSettled(empty.map(fill));
+      const failed = starts.find((start) => start.status === 'rejected');
+      if (!failed) return;
+      if (attempt === START_ATTEMPTS) throw failed.reason;
+      await pause(empty[starts.indexOf(failed)]);
+    }
+  }
 
   async function stop() {
     stopping.abort();
@@ -99,7 +106,7 @@ export async function startSupervisor(parts) {
   let reloads = Promise.resolve();
   let reloadWaiting = false;
 
-  await Promise.all([...places.keys()].map(first)).catch(async (error) => {
+  await fillAll().catch(async (error) => {
     await stop();
     throw error;
   });
