@@ -15,7 +15,7 @@ const FOLDERS = [
   'events',
   'videos',
   'access',
-  'youtube',
+  'networks',
   'platform',
 ];
 
@@ -84,7 +84,24 @@ export default [
     },
   },
   {
-    files: ['mock-youtube/**'],
+    files: ['src/**/*.js'],
+    ignores: ['src/networks/**', 'src/app/service.js', 'src/cli/check*.js'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex: '/networks/\\w+/',
+              message: 'Reach a network through the contract in src/networks/network.js.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
+    files: ['mock-*/**'],
     rules: {
       'no-restricted-imports': [
         'error',

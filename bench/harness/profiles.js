@@ -12,12 +12,12 @@ import { startOneThread } from './servers.js';
  */
 
 const logging = /node_modules\/(pino|sonic-boom)|src\/platform\/telemetry\/log/;
-const upstream = /node_modules\/undici|src\/youtube/;
+const upstream = /node_modules\/undici|src\/networks/;
 const requestObjects = /parserOnHeadersComplete |resOnFinish |onFinish /;
 const metrics = /prom-client|src\/platform\/telemetry\/(metrics|timings)/;
 const sqlite = /src\/platform\/db\/sqlite/;
 const connecting =
-  /undici\/lib\/(core\/connect|dispatcher\/pool\.js)|createYouTubeClient|close src\/youtube|[cC]onnect\w* node:net|destroy node:/;
+  /undici\/lib\/(core\/connect|dispatcher\/pool\.js)|createYouTubeClient|close src\/networks|[cC]onnect\w* node:net|destroy node:/;
 const sending = /writeSync |writev?Generic /;
 
 /** @type {Record<string, RegExp>[]} */

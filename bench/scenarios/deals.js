@@ -1,6 +1,6 @@
 import { withDatabase } from '../../src/app/prepare-store.js';
 import { chunksOf } from '../../src/platform/lists.js';
-import { steadyTime } from '../../src/youtube/clock.js';
+import { steadyTime } from '../../src/platform/clock.js';
 import {
   dealsOf,
   NO_REFRESH,

@@ -5,7 +5,7 @@ import { prepareStore } from '../../src/app/prepare-store.js';
 import { startSingleProcess } from '../../src/app/service.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
-import { meterAt } from '../../src/tracking/quota.js';
+import { meterAt } from '../../src/networks/youtube/quota.js';
 import { planFor } from '../../src/tracking/schedule.js';
 import { loadTracking } from '../../src/tracking/tracker-queries.js';
 import { MEASURED_WITHIN, milestonesOf, viewsAt } from '../../src/videos/milestones.js';
@@ -45,7 +45,7 @@ const fleetOf = (size, start) =>
 
 /**
  * Asks the product's planner, so this is worked out rather than simulated.
- * @param {import('../../src/tracking/quota.js').Limits} limits
+ * @param {import('../../src/networks/network.js').Limits} limits
  * @param {number} now
  */
 function largestDailyFleet(limits, now) {

@@ -4,7 +4,7 @@ import Fastify from 'fastify';
 import { destination, pino } from 'pino';
 import { openLog } from '../../src/platform/telemetry/logging.js';
 import { addKnown } from '../../src/videos/counts.js';
-import { createYouTubeClient } from '../../src/youtube/client.js';
+import { createYouTubeClient } from '../../src/networks/youtube/client.js';
 
 const rung = Number(process.argv[2]);
 const upstream = { uri: String(process.env.YOUTUBE_URI), key: process.env.YOUTUBE_API_KEY };

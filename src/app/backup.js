@@ -3,7 +3,7 @@ import { isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
 import { isStoreFailure } from '../platform/db/failures.js';
 import { applyMigrations, formatOf } from '../platform/db/ledger.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 import { badBackup, notABackup, readBackupFile, writeBackupFile } from './backup-file.js';
 import { countRows, emptyTable, insertRows, layoutOf, pagesOf } from './backup-queries.js';
 import { FORMAT, migrations, upgrade } from './format.js';

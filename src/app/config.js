@@ -14,7 +14,7 @@ import { OperatorError, messageOf } from '../platform/problems.js';
 import { TIMINGS } from './timings.js';
 
 /** @import { FormatName } from '../events/webhook-formats.js' */
-/** @import { Source } from '../youtube/source.js' */
+/** @import { Source } from '../networks/source.js' */
 
 const GOOGLE = 'https://youtube.googleapis.com/youtube/v3';
 /** Bearer requests are not limited, so a short token could be guessed. */

@@ -11,11 +11,11 @@ import { retentionDays } from '../tracking/retention-queries.js';
 import { retentionOf } from '../tracking/status.js';
 import { adoptCredentials, replan } from '../tracking/tracker-commands.js';
 import { trackerState } from '../tracking/tracker-queries.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 import { migrate } from './format.js';
 
 /** @import { Database, Queries } from '../platform/db/database.js' */
-/** @import { Source } from '../youtube/source.js' */
+/** @import { Source } from '../networks/source.js' */
 /** @import { Config } from './config.js' */
 
 const DEFAULT_RETENTION_DAYS = 30;

@@ -17,7 +17,7 @@ import { createStatsService } from '../reports/stats-service.js';
 import { sheetParameters } from '../sheets/choices.js';
 import { createRefresher } from '../tracking/refresher.js';
 import { createTracker } from '../tracking/tracker.js';
-import { createYouTubeClient } from '../youtube/client.js';
+import { createYouTubeClient } from '../networks/youtube/client.js';
 import { commands } from './commands.js';
 import { buildApp } from './http-app.js';
 import { jobList, jobNamed } from './jobs.js';

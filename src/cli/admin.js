@@ -10,7 +10,7 @@ import { commit } from '../platform/db/commit.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
 import { OperatorError } from '../platform/problems.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 

@@ -1,17 +1,18 @@
 import { loadConfig } from '../app/config.js';
 import { findInDescription } from '../deals/watching/descriptions/search.js';
+import { UpstreamError } from '../networks/failures.js';
+import { parseVideo, videoUrl } from '../networks/links.js';
+import { filterFor } from '../networks/readers.js';
 import { OperatorError } from '../platform/problems.js';
 import { numberInWords } from '../platform/text.js';
 import { SECOND, isoOrNull } from '../platform/time.js';
-import { channelUrl, filterFor, parseChannel } from '../videos/channel-names.js';
-import { parseVideo, videoUrl } from '../videos/video-urls.js';
-import { createYouTubeClient } from '../youtube/client.js';
-import { CLOCK_TOLERANCE } from '../youtube/clock.js';
-import { UpstreamError } from '../youtube/errors.js';
+import { channelUrl, parseChannel } from '../networks/youtube/channel-names.js';
+import { createYouTubeClient } from '../networks/youtube/client.js';
+import { CLOCK_TOLERANCE } from '../platform/clock.js';
 import { printable } from './terminal.js';
 
-/** @import { YouTubeClient } from '../youtube/client.js' */
-/** @import { Answer } from '../youtube/reply.js' */
+/** @import { Answer } from '../networks/network.js' */
+/** @import { YouTubeClient } from '../networks/youtube/client.js' */
 
 /** @typedef {[label: string, value: string | number | null | undefined]} Fact */
 

@@ -3,7 +3,7 @@ import { RULES_VERSION } from '../deals/standing.js';
 import { scan } from '../platform/db/scan.js';
 import { sharedState } from '../platform/db/shared-state.js';
 import { lastCheck, listVideos, videoTable } from '../videos/video-queries.js';
-import { clockState, confirmedNow } from '../youtube/clock.js';
+import { clockState, confirmedNow } from '../platform/clock.js';
 import { listCollections } from './collection-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */

@@ -22,7 +22,7 @@ import { welcomeRoutes } from './welcome-routes.js';
 /** @import { StatsService } from '../reports/stats-service.js' */
 /** @import { ImporterParts } from '../tracking/past-reading-importer.js' */
 /** @import { Status } from '../tracking/status.js' */
-/** @import { Source } from '../youtube/source.js' */
+/** @import { Source } from '../networks/source.js' */
 /** @import { ChartCache } from './chart-cache.js' */
 
 /**

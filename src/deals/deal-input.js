@@ -1,9 +1,9 @@
+import { WITH_ACCOUNTS } from '../networks/accounts.js';
 import { Faults, readTime, smallJson } from '../platform/http/json-body.js';
 import { pointerTo } from '../platform/http/validation.js';
 import { copyWith } from '../platform/lists.js';
 import { badEntries } from '../platform/problems.js';
 import { isDateAlone, iso } from '../platform/time.js';
-import { parseChannel } from '../videos/channel-names.js';
 import { readVideo, readVideoList } from '../videos/video-input.js';
 import { patchBody } from './deal-schemas.js';
 import { faultsOf } from './term-faults.js';
@@ -59,10 +59,12 @@ function readTerms(pointer, body, faults) {
     setTerm(terms, path, wholeDay && isDateAlone(given.trim()) ? given.trim() : iso(time));
   }
   terms.mustContain &&= terms.mustContain.map((text) => text.trim());
-  if (terms.channel !== undefined) {
-    const parsed = parseChannel(terms.channel);
-    if ('reason' in parsed) faults.add(`${pointer}/channel`, terms.channel, parsed.reason);
-    else terms.channel = parsed.channel;
+  for (const { accounts } of WITH_ACCOUNTS) {
+    const given = terms[accounts.term];
+    if (given === undefined) continue;
+    const parsed = accounts.parse(given);
+    if ('reason' in parsed) faults.add(`${pointer}/${accounts.term}`, given, parsed.reason);
+    else terms[accounts.term] = parsed.channel;
   }
   for (const { path, value, reason } of faultsOf(terms))
     faults.add(`${pointer}/${path}`, value, reason);

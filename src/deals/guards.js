@@ -1,20 +1,21 @@
 // What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
 import { isDeepStrictEqual } from 'node:util';
+import { WITH_ACCOUNTS, accountKeyOn, accountTermsOf } from '../networks/accounts.js';
 import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { nameKey, some } from '../platform/text.js';
-import { channelKey } from '../videos/channel-names.js';
 import { dealName, nameOnPages } from './deal-names.js';
 import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
 
+/** @import { Naming } from '../networks/accounts.js' */
 /** @import { Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
 
 /**
  * All that the guards need of a standing. A write may hold one for each of 50,000 deals.
  * @typedef {Pick<Standing, 'collectionId' | 'id' | 'currency' | 'paid' | 'paymentCount' | 'firstVideo'> & {
- *   settlement: object | null, terms: Pick<Standing['terms'], 'creator' | 'channel'>,
+ *   settlement: object | null, terms: Pick<Standing['terms'], 'creator'> & Naming,
  *   sums: Pick<Standing['sums'], 'videos' | 'open'>, outcome: Pick<Standing['outcome'], 'state' | 'owed'> }} Stake
  */
 
@@ -59,7 +60,7 @@ function stakeOf(deal) {
     paymentCount,
     firstVideo,
     settlement: deal.settlement && {},
-    terms: { creator: terms.creator, channel: terms.channel },
+    terms: Object.assign(accountTermsOf(terms), { creator: terms.creator }),
     sums: { videos: sums.videos, open: sums.open },
     outcome: { state: outcome.state, owed: outcome.owed },
   };
@@ -118,14 +119,19 @@ const sameName = (one, other) => nameKey(one.creator ?? '') === nameKey(other.cr
 function guardCreators(moves) {
   const changes = moves.flatMap(({ was, is }) => {
     if (!was || !is || !hasRecords(was)) return [];
-    const { creator, channel } = was.terms;
+    const { creator } = was.terms;
     if (creator) {
       const to = is.terms.creator ?? null;
       return sameName(was.terms, is.terms) ? [] : { deal: was.id, from: creator, to };
     }
-    const to = is.terms.channel;
-    if (!channel || !to || channelKey(channel) === channelKey(to)) return [];
-    return { deal: was.id, from: channel, to };
+    const moved = WITH_ACCOUNTS.find((network) => {
+      const from = accountKeyOn(was.terms, network);
+      const to = accountKeyOn(is.terms, network);
+      return from && to && from !== to;
+    })?.accounts.term;
+    return moved
+      ? { deal: was.id, from: String(was.terms[moved]), to: String(is.terms[moved]) }
+      : [];
   });
   if (changes.length === 0) return;
   const passes = changes.map(

@@ -1,8 +1,8 @@
 // Which stored deal an incoming one is. That is certain, or it is in doubt: order never decides.
+import { accountKeysOf } from '../networks/accounts.js';
 import { copyWith, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
-import { channelKey } from '../videos/channel-names.js';
 import { dealNamer } from './deal-names.js';
 import { TERM_FIELDS, canonical, isByVideo, termAt } from './term-fields.js';
 
@@ -19,10 +19,12 @@ const COMPARED = TERM_FIELDS.filter(
 const creatorKey = ({ creator = '' }) => nameKey(creator);
 
 /** @param {DraftTerms} deal */
-const watchKeys = ({ creator = '', channel, mustContain = [], publishFrom, publishBy }) =>
-  channel
-    ? [JSON.stringify([nameKey(creator), channelKey(channel), mustContain, publishFrom, publishBy])]
-    : [];
+function watchKeys(deal) {
+  const { creator = '', mustContain = [], publishFrom, publishBy } = deal;
+  const accounts = accountKeysOf(deal);
+  if (accounts.length === 0) return [];
+  return [JSON.stringify([nameKey(creator), accounts, mustContain, publishFrom, publishBy])];
+}
 
 /**
  * Finds the stored deal of the same creator for each deal that has no id. Among one creator's deals
@@ -121,8 +123,7 @@ export function matchDeals(
   matchByTerms(false);
   matchByKey(watchKeys, [...free].filter(nameIsEnough));
   matchByKey(
-    ({ channel, creator, videos }) =>
-      channel && (!creator || videos.length === 0) ? [channelKey(channel)] : [],
+    (deal) => (!deal.creator || deal.videos.length === 0 ? accountKeysOf(deal) : []),
     [...free].filter(nameIsEnough),
   );
   return { matches, doubts };

@@ -4,7 +4,7 @@ import { changedFields } from '../platform/lists.js';
 import { roundToMinor } from '../platform/money.js';
 import { Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
-import { confirmedNow } from '../youtube/clock.js';
+import { confirmedNow } from '../platform/clock.js';
 import { termsOfDeals } from './deal-queries.js';
 import { noSuchSuggestion } from './deal.js';
 import { showFlag } from './flags.js';

@@ -1,7 +1,7 @@
 import { appendEvents } from '../events/event-commands.js';
 import { storeTrail, trailRows } from '../events/trail-queries.js';
 import { copyWith } from '../platform/lists.js';
-import { recordedNow } from '../youtube/clock.js';
+import { recordedNow } from '../platform/clock.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';

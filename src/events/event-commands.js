@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { copyWith } from '../platform/lists.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 import {
   deliveryTable,
   dropDeliveriesUpTo,

@@ -6,7 +6,7 @@ import { SECOND } from '../platform/time.js';
 import { version } from '../platform/version.js';
 import { retryAfterMs } from './webhook-waits.js';
 
-/** @import { ProxySettings } from '../youtube/dispatcher.js' */
+/** @import { ProxySettings } from '../platform/http/dispatcher.js' */
 
 /**
  * Why a request was not taken. `status` is null if there was no answer.

@@ -1,7 +1,7 @@
 import { describeEvent, showEvent } from './event-types.js';
 import { escapeEntities, inertText, unescapeEntities } from './inert-text.js';
 
-/** @import { Source } from '../youtube/source.js' */
+/** @import { Source } from '../networks/source.js' */
 /** @import { EventRow } from './event-types.js' */
 
 /**

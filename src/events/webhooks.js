@@ -7,7 +7,7 @@ import { backOff, createBurstWatch, isPaused } from './webhook-waits.js';
 
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { ProxySettings } from '../youtube/dispatcher.js' */
+/** @import { ProxySettings } from '../platform/http/dispatcher.js' */
 /** @import { Delivery } from './delivery-queries.js' */
 /** @import { Round, recordDeliveries } from './event-commands.js' */
 /** @import { Failure } from './webhook-client.js' */

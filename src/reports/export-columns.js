@@ -2,10 +2,10 @@ import { TERM_FIELDS, isByVideo } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { startOf } from '../deals/windows/windows.js';
+import { videoUrl } from '../networks/links.js';
 import { cellOfTerm } from '../sheets/cells/term-cells.js';
 import { SOURCE_HEADING } from '../sheets/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
-import { videoUrl } from '../videos/video-urls.js';
 import { isShown } from './audiences.js';
 
 /** @import { Cost } from '../deals/cost.js' */

@@ -7,7 +7,7 @@ import { standingsInParts } from '../deals/filter-queries.js';
 import { showStanding } from '../deals/standing.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { chunksOf } from '../platform/lists.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 import { reportFor } from './audiences.js';
 import { financeWorksheet } from './export-columns.js';
 import { reportCsv, reportXlsx, tableCsv, tablesXlsx } from './export-files.js';

@@ -1,8 +1,8 @@
 import { loadVideoIds } from '../collections/collection-queries.js';
+import { countingChangesBetween } from '../networks/networks.js';
 import { pageOf } from '../platform/http/paging.js';
 import { Problem } from '../platform/problems.js';
 import { DAY, HOUR, floorTo, iso } from '../platform/time.js';
-import { countingChangesBetween } from '../videos/counting-changes.js';
 import { addKnown } from '../videos/counts.js';
 import { sumReadings } from '../videos/history-queries.js';
 import { listReadings, oldestReadingOf } from '../videos/reading-queries.js';

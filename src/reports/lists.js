@@ -3,6 +3,7 @@ import { costFrom } from '../deals/cost.js';
 import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsById } from '../deals/standing-queries.js';
+import { videoUrl } from '../networks/links.js';
 import { pageOf, sliceOf } from '../platform/http/paging.js';
 import { DAY, isoOrNull } from '../platform/time.js';
 import { engagementRateOf } from '../videos/counts.js';
@@ -16,7 +17,6 @@ import {
 import { loadNeighbours } from '../videos/reading-queries.js';
 import { totalsFrom } from '../videos/totals.js';
 import { loadVideos } from '../videos/video-queries.js';
-import { videoUrl } from '../videos/video-urls.js';
 import { storedVideo } from '../videos/video.js';
 import {
   findCreators,

@@ -13,7 +13,7 @@ import {
 } from '../platform/http/schemas.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
 import { videoFormat, videoStatus } from '../videos/video-input.js';
-import { sourceSchema } from '../youtube/source.js';
+import { sourceSchema } from '../networks/source.js';
 
 const totals = {
   impressions: wholeOrNull,

@@ -1,8 +1,8 @@
 // Searches in SQL, through the keys that videos and standings are stored with.
 import { selectStandings } from '../deals/standing-queries.js';
+import { parseVideo } from '../networks/links.js';
 import { folded } from '../platform/text.js';
 import { membersAmong } from '../videos/member-queries.js';
-import { parseVideo } from '../videos/video-urls.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { quota } from '../networks/readers.js';
 import { isStoreFailure, storeUnavailable } from '../platform/db/failures.js';
 import { etagOf } from '../platform/http/etag.js';
 import { Problem, overloaded } from '../platform/problems.js';
 import { SECOND, iso } from '../platform/time.js';
-import { leftFor } from '../tracking/quota.js';
 import { loadTracking } from '../tracking/tracker-queries.js';
 import { createReplyCache } from './reply-cache.js';
 import { loadSumsIfFew, sumsAtOnce } from './stats-queries.js';
@@ -95,7 +95,7 @@ export function createStatsService(parts) {
 
   async function nothingRead() {
     const { upstream, meter } = await loadTracking(db, now());
-    const spent = leftFor(meter.videos, 'videos', 'first', dailyQuota) === 0;
+    const spent = quota.leftFor(meter.videos, 'videos', 'first', dailyQuota) === 0;
     const { kind, message, retryAt } =
       upstream.videos ??
       (spent

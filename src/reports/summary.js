@@ -3,14 +3,14 @@ import { isoOrNull } from '../platform/time.js';
 import { freshnessOf } from '../tracking/schedule.js';
 import { trackerState } from '../tracking/tracker-queries.js';
 import { totalsFrom } from '../videos/totals.js';
-import { sourceState } from '../youtube/source.js';
+import { sourceState } from '../networks/source.js';
 import { loadPending, loadSums } from './stats-queries.js';
 
 /** @import { Cost } from '../deals/cost.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Plan } from '../tracking/schedule.js' */
 /** @import { Totals } from '../videos/totals.js' */
-/** @import { Source } from '../youtube/source.js' */
+/** @import { Source } from '../networks/source.js' */
 /** @import { CollectionSums } from './stats-queries.js' */
 
 /**

@@ -10,14 +10,14 @@ import {
   judgeReply,
   showClock,
   steadyTime,
-} from '../youtube/clock.js';
-import { sourceState } from '../youtube/source.js';
+} from '../platform/clock.js';
+import { sourceState } from '../networks/source.js';
 
+/** @import { Answer } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Video, VideoStatus } from '../videos/video.js' */
-/** @import { CallTimes } from '../youtube/clock.js' */
-/** @import { Answer } from '../youtube/reply.js' */
+/** @import { CallTimes } from '../platform/clock.js' */
 
 /**
  * One good reply from YouTube. `at` is when the call was sent, so no count is older than its time.
@@ -35,7 +35,7 @@ export async function recordTime(tx, times) {
   const { source } = await sourceState.read(tx, 'source');
   const { clock, ...judged } = judgeReply(before, times, {
     ageMs: steadyTime() - times.steadyAt,
-    source,
+    isReal: source === 'youtube',
   });
   await clockState.write(tx, { clock });
   return { ...judged, warning: before?.skewMs ? null : showClock(clock).detail };

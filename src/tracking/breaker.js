@@ -1,9 +1,8 @@
+import { remedyOf } from '../networks/failures.js';
 import { HOUR, MINUTE, SECOND } from '../platform/time.js';
-import { remedyOf } from '../youtube/errors.js';
 
-/** @import { Kind } from '../youtube/errors.js' */
-/** @import { Method } from '../youtube/reply.js' */
-/** @import { Purpose } from './quota.js' */
+/** @import { Kind } from '../networks/failures.js' */
+/** @import { Method, Purpose } from '../networks/network.js' */
 
 /**
  * A method that is failing. No call is booked before `retryAt`, and then only one, as a probe.
@@ -24,7 +23,11 @@ export function circuitOf({ method, purpose }) {
 /** Longer than a call's deadline, so that probes don't overlap. */
 export const PROBE_MS = 15 * SECOND;
 
-const PAUSES = { retry: [SECOND, 2 * MINUTE], operator: [10 * SECOND, 15 * MINUTE] };
+const PAUSES = {
+  retry: [SECOND, 2 * MINUTE],
+  wait: [2 * MINUTE, 10 * MINUTE],
+  operator: [10 * SECOND, 15 * MINUTE],
+};
 
 /**
  * The pause grows with how long the failure has lasted, not with how many calls met it.

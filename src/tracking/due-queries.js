@@ -1,5 +1,5 @@
 import { DAY, HOUR, SECOND } from '../platform/time.js';
-import { CLOCK_TOLERANCE } from '../youtube/clock.js';
+import { CLOCK_TOLERANCE } from '../platform/clock.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 

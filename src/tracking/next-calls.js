@@ -1,7 +1,7 @@
+import { remedyOf } from '../networks/failures.js';
+import { idsPerCall, quota } from '../networks/readers.js';
 import { HOUR, MINUTE, SECOND, floorTo } from '../platform/time.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
-import { remedyOf } from '../youtube/errors.js';
-import { IDS_PER_CALL } from '../youtube/reply.js';
 import { passable } from './breaker.js';
 import {
   dueAtDeadline,
@@ -10,14 +10,12 @@ import {
   dueInTier,
   unclaimed,
 } from './due-queries.js';
-import { METHODS, allowance, leftFor } from './quota.js';
 import { PARALLEL_CALLS } from './refresher.js';
 import { dueCutoff, neededForWatching } from './schedule.js';
 import { loadTracking } from './tracker-queries.js';
 
+/** @import { Limits, Method, Purpose } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Method } from '../youtube/reply.js' */
-/** @import { Limits, Purpose } from './quota.js' */
 
 /** Early enough that a backlog still ends within the day. */
 const DETAILS_EVERY = 20 * HOUR;
@@ -42,11 +40,11 @@ export async function nextCalls(db, limits, now) {
 
   /** @type {(method: Method, purpose: Purpose) => number} how many videos can be asked for */
   const room = (method, purpose) =>
-    IDS_PER_CALL *
+    idsPerCall *
     Math.min(
       PARALLEL_CALLS,
       passable(upstream[method], now),
-      allowance(meter, method, purpose, limits, now),
+      quota.allowance(meter, method, purpose, limits, now),
     );
 
   /** @type {(method: Method, ids: Set<string>, limit: number, tiers: number[], cutoff: (tier: number) => number) => Promise<void>} */
@@ -70,7 +68,7 @@ export async function nextCalls(db, limits, now) {
    * @type {(method: Method, purpose: Purpose, ids: Set<string>) => ReturnType<typeof nextCalls>}
    */
   async function filled(method, purpose, ids) {
-    const full = Math.ceil(ids.size / IDS_PER_CALL) * IDS_PER_CALL;
+    const full = Math.ceil(ids.size / idsPerCall) * idsPerCall;
     await addFromTiers(method, ids, full, [FRESH, YOUNG, OLD], due);
     await addFromTiers(method, ids, full, [OLD, YOUNG, FRESH], () => slot);
     return { method, purpose, ids: [...ids] };
@@ -83,7 +81,7 @@ export async function nextCalls(db, limits, now) {
     ['deadline', dueAtDeadline],
     ['milestone', dueAtMilestone],
   ])) {
-    const method = METHODS.find((candidate) => room(candidate, purpose) > 0);
+    const method = quota.METHODS.find((candidate) => room(candidate, purpose) > 0);
     const ids = method
       ? await find(db, { before, limit: room(method, purpose), detailed: method === 'videos' })
       : [];
@@ -99,19 +97,19 @@ export async function nextCalls(db, limits, now) {
 
   // A failing second method goes first, or the plan that does without it would leave it no probe.
   const methods = !plan.useBatch
-    ? METHODS.slice(0, 1)
+    ? quota.METHODS.slice(0, 1)
     : upstream.batchGetStats
-      ? METHODS.toReversed()
-      : METHODS;
+      ? quota.METHODS.toReversed()
+      : quota.METHODS;
   for (const method of methods) {
     // While the two methods share the work, the detailed one leaves watching its calls. It starts
     // with the videos that are read least often, so that their readings also refresh their titles.
     const shared = method === 'videos' && plan.useBatch && !upstream.batchGetStats;
     const spare = shared
-      ? leftFor(meter.videos, method, 'routine', limits.dailyQuota) -
+      ? quota.leftFor(meter.videos, method, 'routine', limits.dailyQuota) -
         neededForWatching(plan.watch, meter.resetsAt - now)
       : Infinity;
-    const limit = Math.min(room(method, 'routine'), spare * IDS_PER_CALL);
+    const limit = Math.min(room(method, 'routine'), spare * idsPerCall);
     if (limit <= 0) continue;
     const ids = new Set(
       shared
@@ -128,7 +126,7 @@ export async function nextCalls(db, limits, now) {
     if (!failure || remedyOf(failure.kind) !== 'operator' || room(method, 'routine') <= 0) continue;
     /** @type {Set<string>} */
     const ids = new Set();
-    await addFromTiers(method, ids, IDS_PER_CALL, [FRESH, YOUNG, OLD], () => now);
+    await addFromTiers(method, ids, idsPerCall, [FRESH, YOUNG, OLD], () => now);
     return { method, purpose: 'routine', ids: ids.size > 0 ? [...ids] : [NO_VIDEO] };
   }
   return null;

@@ -2,9 +2,9 @@ import { readJson, readTime } from '../platform/http/json-body.js';
 import { closed, listOf, text, timeText, wholeOrNull } from '../platform/http/schemas.js';
 import { readVideo } from '../videos/video-input.js';
 
+/** @import { Counts } from '../networks/network.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Upload } from '../platform/http/uploads.js' */
-/** @import { Counts } from '../youtube/reply.js' */
 /** @import { PastReading } from './past-readings.js' */
 
 const count = { ...wholeOrNull, minimum: 0, maximum: 1e13 };

@@ -4,8 +4,8 @@ import { Problem } from '../platform/problems.js';
 import { some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 
+/** @import { Counts } from '../networks/network.js' */
 /** @import { Reading } from '../videos/reading-queries.js' */
-/** @import { Counts } from '../youtube/reply.js' */
 
 /** @typedef {Counts & { video: string, at: number, row?: number, pointer?: string }} PastReading */
 

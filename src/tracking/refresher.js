@@ -1,15 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { UpstreamError, remedyOf } from '../networks/failures.js';
+import { idsPerCall } from '../networks/readers.js';
 import { chunksOf } from '../platform/lists.js';
 import { messageOf } from '../platform/problems.js';
-import { steadyTime } from '../youtube/clock.js';
-import { UpstreamError, remedyOf } from '../youtube/errors.js';
-import { IDS_PER_CALL } from '../youtube/reply.js';
+import { steadyTime } from '../platform/clock.js';
 import { circuitOf } from './breaker.js';
 
-/** @import { ChannelFilter } from '../youtube/channel-replies.js' */
-/** @import { Method } from '../youtube/reply.js' */
-/** @import { Limits, Purpose } from './quota.js' */
+/** @import { ChannelFilter, IdClient, Limits, Method, Purpose } from '../networks/network.js' */
 /** @import { TrackerWrites } from './tracker-commands.js' */
 
 export const PARALLEL_CALLS = 24;
@@ -26,7 +24,7 @@ const watching = (fence) => ({ method: 'videos', purpose: 'watch', fence });
 /**
  * The one road to YouTube: books each call, makes it, and stores what came of it.
  * @param {object} parts
- * @param {ReturnType<typeof import('../youtube/client.js').createYouTubeClient>} parts.client
+ * @param {IdClient} parts.client
  * @param {TrackerWrites} parts.write
  * @param {Limits} parts.limits
  * @param {() => number} parts.now
@@ -107,7 +105,7 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
      * @type {(ids: string[], order: Order) => Promise<boolean>} whether any reply was stored
      */
     async read(ids, order) {
-      const all = Promise.all(chunksOf(ids, IDS_PER_CALL).map((chunk) => readChunk(chunk, order)));
+      const all = Promise.all(chunksOf(ids, idsPerCall).map((chunk) => readChunk(chunk, order)));
       running.add(all);
       const stored = await all;
       running.delete(all);

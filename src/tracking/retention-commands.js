@@ -4,7 +4,7 @@ import { DAY } from '../platform/time.js';
 import { loadHistories, readingTable } from '../videos/reading-queries.js';
 import { heldVideos, touchHolders } from '../videos/member-queries.js';
 import { videoTable } from '../videos/video-queries.js';
-import { confirmedNow } from '../youtube/clock.js';
+import { confirmedNow } from '../platform/clock.js';
 import { dueForTidying, retentionDays } from './retention-queries.js';
 import { tidied } from './retention.js';
 

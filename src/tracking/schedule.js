@@ -1,11 +1,9 @@
+import { idsPerCall, quota } from '../networks/readers.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
-import { IDS_PER_CALL } from '../youtube/reply.js';
-import { leftFor, routineRates } from './quota.js';
 
-/** @import { Method } from '../youtube/reply.js' */
+/** @import { Limits, Meter, Method } from '../networks/network.js' */
 /** @import { Upstream } from './breaker.js' */
-/** @import { Limits, Meter } from './quota.js' */
 
 /**
  * @typedef {object} Plan
@@ -41,7 +39,7 @@ export function demandOf(counts, intervals) {
       (sum, count, tier) => sum + (intervals[tier] === interval ? count : 0),
       0,
     );
-    demand += Math.ceil(videos / IDS_PER_CALL) / interval;
+    demand += Math.ceil(videos / idsPerCall) / interval;
   }
   return demand;
 }
@@ -84,7 +82,7 @@ function watchPlanFor(channels, spare, { dailyQuota, refreshMs }) {
   const share = (WATCH_SHARE * dailyQuota) / DAY;
   const listMs = DAY * Math.max(1, Math.ceil(channels / (WATCH_SHARE * dailyQuota)));
   const listing = channels / listMs + Math.min(share, (channels * UPLOADS_A_DAY) / DAY);
-  const calls = Math.ceil(channels / IDS_PER_CALL);
+  const calls = Math.ceil(channels / idsPerCall);
   const countMs =
     refreshMs * Math.max(1, Math.ceil(calls / Math.max(share, spare - listing) / refreshMs));
   return { channels, countMs, listMs, rate: listing + calls / countMs };
@@ -125,7 +123,7 @@ export function planFor({ counts, channels = 0, meter, upstream, last }, limits,
   // show as stale figures, not hide behind an endless interval.
   /** @param {Method} method */
   const wholeRateOf = (method) => {
-    const { steady, left } = routineRates(meter, method, dailyQuota, now);
+    const { steady, left } = quota.routineRates(meter, method, dailyQuota, now);
     return HEADROOM * Math.min(steady, Math.max(left, steady / 2));
   };
   const fullSpeed = demandOf(counts, [gridMs, gridMs, gridMs]);
@@ -151,7 +149,7 @@ export function planFor({ counts, channels = 0, meter, upstream, last }, limits,
     useBatch,
     watch,
     exhausted: methods.every(
-      (method) => leftFor(meter[method], method, 'routine', dailyQuota) === 0,
+      (method) => quota.leftFor(meter[method], method, 'routine', dailyQuota) === 0,
     ),
   };
 }

@@ -8,7 +8,7 @@ import {
   wholeOrNull,
   yesNo,
 } from '../platform/http/schemas.js';
-import { sourceSchema } from '../youtube/source.js';
+import { sourceSchema } from '../networks/source.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { Status } from './status.js' */

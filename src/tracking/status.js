@@ -1,17 +1,17 @@
 import { eventState } from '../events/delivery-queries.js';
+import { remedyOf } from '../networks/failures.js';
+import { quota } from '../networks/readers.js';
 import { DAY, SECOND, floorTo, iso, isoOrNull } from '../platform/time.js';
-import { clockState, showClock } from '../youtube/clock.js';
-import { remedyOf } from '../youtube/errors.js';
-import { sourceState } from '../youtube/source.js';
+import { clockState, showClock } from '../platform/clock.js';
+import { sourceState } from '../networks/source.js';
 import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
-import { leftFor, usedOf } from './quota.js';
 import { retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
 import { loadTracking } from './tracker-queries.js';
 import { lastingFailures } from './troubles.js';
 
+/** @import { Method } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Method } from '../youtube/reply.js' */
 /** @import { Failure } from './breaker.js' */
 
 /**
@@ -89,12 +89,12 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
   const remedy = (method) => (upstream[method] ? remedyOf(upstream[method].kind) : 'retry');
   /** @type {(method: Method, wanted: number) => { used: number, left: number, forecast: number }} */
   function bucket(method, wanted) {
-    const used = usedOf(meter[method]);
+    const used = quota.usedOf(meter[method]);
     // A refused key stops both methods, and only the operator ends that.
     const stopped = remedy(method) !== 'retry' || remedy('videos') === 'operator';
     const ahead = stopped
       ? 0
-      : Math.min(wanted, leftFor(meter[method], method, 'routine', dailyQuota));
+      : Math.min(wanted, quota.leftFor(meter[method], method, 'routine', dailyQuota));
     return { used, left: Math.max(0, dailyQuota - used), forecast: used + ahead };
   }
   /** @param {number} tier */
@@ -124,7 +124,7 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       everySeconds: plan.watch.countMs / SECOND,
       uploadsEverySeconds: plan.watch.listMs / SECOND,
       callsToday: meter.videos.spent.watch ?? 0,
-      exhausted: leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
+      exhausted: quota.leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
     },
     retention: retentionOf(await retentionDays(db), history),
     backlog: { pending, due, oldestDueSeconds: Math.floor(lateMs / SECOND) },

@@ -1,21 +1,20 @@
 import { tidyChannels } from '../deals/watching/channel-queries.js';
+import { quota } from '../networks/readers.js';
 import { DAY, HOUR } from '../platform/time.js';
-import { CLOCK_TOLERANCE } from '../youtube/clock.js';
+import { CLOCK_TOLERANCE } from '../platform/clock.js';
 import { recordAnswers, recordTime } from './answer-commands.js';
 import { PROBE_MS, afterFailure, circuitOf, passable } from './breaker.js';
 import { claimCollection, claimPending, releaseClaims } from './claim-commands.js';
 import { countTiers, healStamps } from './due-queries.js';
-import { allowance, meterAt, spend } from './quota.js';
 import { tidy } from './retention-commands.js';
 import { planFor } from './schedule.js';
 import { isTaken, loadTracking, trackerState } from './tracker-queries.js';
 
+/** @import { Limits, Method, Purpose } from '../networks/network.js' */
 /** @import { Bulk, Transaction, Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Method } from '../youtube/reply.js' */
 /** @import { Answers } from './answer-commands.js' */
 /** @import { Upstream } from './breaker.js' */
-/** @import { Limits, Purpose } from './quota.js' */
 
 /**
  * Takes or renews the tracker's lease. The fence rises with each new holder, and calls booked
@@ -48,10 +47,10 @@ const bookCall = {
     const booked = calls.map(({ method, purpose, fence, limits, now }) => {
       const failure = state.upstream[circuitOf({ method, purpose })];
       if (fence !== undefined && fence !== state.lease?.fence) return false;
-      if (passable(failure, now) < 1 || allowance(meter, method, purpose, limits, now) < 1)
+      if (passable(failure, now) < 1 || quota.allowance(meter, method, purpose, limits, now) < 1)
         return false;
       if (failure) failure.retryAt = now + PROBE_MS;
-      meter = spend(meter, method, purpose, limits, now);
+      meter = quota.spend(meter, method, purpose, limits, now);
       return true;
     });
     if (booked.includes(true)) await trackerState.write(tx, { meter, upstream: state.upstream });
@@ -84,7 +83,7 @@ export async function recordRecovery(tx, circuit, sentAt) {
 /** @type {(tx: Transaction, args: Parameters<typeof afterFailure>[1] & { method: keyof Upstream }) => Promise<void>} */
 async function recordFailure(tx, { method, ...failed }) {
   const { upstream } = await loadTracking(tx, failed.now);
-  const failure = afterFailure(upstream[method], failed, meterAt(undefined, failed.sentAt));
+  const failure = afterFailure(upstream[method], failed, quota.meterAt(undefined, failed.sentAt));
   await trackerState.write(tx, { upstream: { ...upstream, [method]: failure } });
   if (failure.kind !== upstream[method]?.kind) tx.touch('read', 'all');
 }

@@ -1,11 +1,11 @@
+import { quota } from '../networks/readers.js';
 import { sharedState } from '../platform/db/shared-state.js';
-import { CLOCK_TOLERANCE } from '../youtube/clock.js';
-import { meterAt } from './quota.js';
+import { CLOCK_TOLERANCE } from '../platform/clock.js';
 
+/** @import { Meter } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { SharedState } from '../platform/db/shared-state.js' */
 /** @import { Upstream } from './breaker.js' */
-/** @import { Meter } from './quota.js' */
 /** @import { Plan } from './schedule.js' */
 
 /** @typedef {{ holder: string, fence: number, until: number }} Lease */
@@ -28,7 +28,7 @@ export async function loadTracking(db, now) {
   );
   /** @type {Upstream} */
   const upstream = Object.fromEntries(failures);
-  return { ...stored, meter: meterAt(stored.meter, now), upstream };
+  return { ...stored, meter: quota.meterAt(stored.meter, now), upstream };
 }
 
 /**

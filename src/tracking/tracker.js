@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fallingOverdue } from '../deals/standing-queries.js';
 import { messageOf } from '../platform/problems.js';
 import { DAY, MINUTE, SECOND } from '../platform/time.js';
-import { confirmedNow } from '../youtube/clock.js';
+import { confirmedNow } from '../platform/clock.js';
 import { createLease } from './lease.js';
 import { nextCalls } from './next-calls.js';
 import { dueForTidying, retentionDays } from './retention-queries.js';
@@ -10,9 +10,9 @@ import { createWatcher } from './watcher.js';
 
 /** @import { createRecordCommands } from '../deals/record-commands.js' */
 /** @import { Webhooks } from '../events/webhooks.js' */
+/** @import { Limits } from '../networks/network.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Limits } from './quota.js' */
 /** @import { Refresher } from './refresher.js' */
 /** @import { TrackerWrites } from './tracker-commands.js' */
 /** @import { WatchWrites } from './watcher.js' */

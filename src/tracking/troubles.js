@@ -1,10 +1,10 @@
+import { remedyOf } from '../networks/failures.js';
+import { quota } from '../networks/readers.js';
 import { HOUR } from '../platform/time.js';
-import { remedyOf } from '../youtube/errors.js';
-import { leftFor } from './quota.js';
 import { routineMethods } from './schedule.js';
 
+/** @import { Meter } from '../networks/network.js' */
 /** @import { Upstream } from './breaker.js' */
-/** @import { Meter } from './quota.js' */
 /** @import { Plan } from './schedule.js' */
 
 /** @typedef {{ plan: Plan, meter: Meter, upstream: Upstream }} Tracking */
@@ -20,7 +20,7 @@ export function lastingFailures({ plan, upstream }, now) {
   /** @type {Record<string, boolean>} */
   const needed = { videos: true, batchGetStats: plan.useBatch, channels: plan.watch.channels > 0 };
   // A refusal is always tried again on time, and any other failure only while something is due.
-  const grace = { operator: Infinity, retry: HOUR, reset: 0 };
+  const grace = { operator: Infinity, retry: HOUR, wait: HOUR, reset: 0 };
   return Object.fromEntries(
     Object.entries(upstream).filter(
       ([circuit, { kind, retryAt }]) => needed[circuit] && now < retryAt + grace[remedyOf(kind)],
@@ -35,10 +35,11 @@ export function lastingFailures({ plan, upstream }, now) {
  */
 export function stoppedByQuota({ plan, meter, upstream }, dailyQuota) {
   return {
-    first: leftFor(meter.videos, 'videos', 'first', dailyQuota) === 0,
+    first: quota.leftFor(meter.videos, 'videos', 'first', dailyQuota) === 0,
     routine: routineMethods(plan.useBatch, upstream).every(
-      (method) => leftFor(meter[method], method, 'routine', dailyQuota) === 0,
+      (method) => quota.leftFor(meter[method], method, 'routine', dailyQuota) === 0,
     ),
-    watch: plan.watch.channels > 0 && leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
+    watch:
+      plan.watch.channels > 0 && quota.leftFor(meter.videos, 'videos', 'watch', dailyQuota) === 0,
   };
 }

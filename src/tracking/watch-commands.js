@@ -23,9 +23,8 @@ import { trackerState } from './tracker-queries.js';
 /** @import { ChannelRow } from '../deals/watching/channel-queries.js' */
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Watch } from '../deals/watching/watch.js' */
+/** @import { Channel, Upload } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Channel, Upload } from '../youtube/channel-replies.js' */
-/** @import { Format } from '../youtube/reply.js' */
 
 /** A count can move before the upload is listed, and a channel can be left out of one reply. */
 const AGAIN_MS = 10 * MINUTE;
@@ -129,7 +128,7 @@ async function attach(tx, { collectionId, id: deal, terms }, { video, title }, n
  * Where a channel's uploads go among the deals of one collection.
  * @param {Transaction} tx
  * @param {Standing[]} deals
- * @param {{ channelId: string, uploads: Upload[], formats?: [string, Format | null][] }} listing
+ * @param {{ channelId: string, uploads: Upload[], formats?: [string, string | null][] }} listing
  */
 async function placeAmong(tx, deals, { channelId, uploads, formats }) {
   const from = Math.min(...deals.map(uploadsCountFrom));
@@ -180,7 +179,7 @@ export const watchCommands = {
    * Gives a channel's uploads to the deals that watch it. A list does not show formats, so if it
    * needs any that it has not been given, it places nothing and names those videos.
    * @param {Transaction} tx
-   * @param {{ name: string, uploads: Upload[], formats?: [string, Format | null][], at: number, now: number }} args
+   * @param {{ name: string, uploads: Upload[], formats?: [string, string | null][], at: number, now: number }} args
    * @returns {Promise<string[]>}
    */
   async recordUploads(tx, { name, uploads, formats, at, now }) {

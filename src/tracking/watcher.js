@@ -6,19 +6,16 @@ import {
 } from '../deals/watching/channel-queries.js';
 import { dealsWatching } from '../deals/standing-queries.js';
 import { uploadsCountFrom } from '../deals/watching/watch.js';
+import { idsPerCall, quota } from '../networks/readers.js';
 import { chunksOf } from '../platform/lists.js';
 import { floorTo } from '../platform/time.js';
-import { IDS_PER_CALL } from '../youtube/reply.js';
 import { passable } from './breaker.js';
-import { allowance } from './quota.js';
 import { loadTracking } from './tracker-queries.js';
 
 /** @import { ChannelRow } from '../deals/watching/channel-queries.js' */
+/** @import { ChannelFilter, Limits, Upload } from '../networks/network.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { ChannelFilter, Upload } from '../youtube/channel-replies.js' */
-/** @import { Format } from '../youtube/reply.js' */
-/** @import { Limits } from './quota.js' */
 /** @import { Refresher } from './refresher.js' */
 /** @import { watchCommands } from './watch-commands.js' */
 
@@ -70,11 +67,11 @@ export function createWatcher({ db, write, refresher, limits, now }) {
 
   /**
    * A video that YouTube does not show has no entry.
-   * @type {(ids: string[], fence: number) => Promise<Map<string, Format | null> | null>} null if a call failed
+   * @type {(ids: string[], fence: number) => Promise<Map<string, string | null> | null>} null if a call failed
    */
   async function formatsOf(ids, fence) {
     const formats = new Map();
-    for (const some of chunksOf(ids, IDS_PER_CALL)) {
+    for (const some of chunksOf(ids, idsPerCall)) {
       const made = await refresher.details(some, fence);
       if (!made) return null;
       for (const [id, { details }] of made.reply) formats.set(id, details?.format ?? null);
@@ -121,7 +118,7 @@ export function createWatcher({ db, write, refresher, limits, now }) {
   function counts(rows, fence) {
     const byId = rows.filter((row) => 'id' in filterOf(row));
     return [
-      ...chunksOf(byId, IDS_PER_CALL).map((some) => {
+      ...chunksOf(byId, idsPerCall).map((some) => {
         const ids = new Set(some.flatMap((row) => Object.values(filterOf(row))));
         return () => count(some, { id: [...ids].join() }, fence);
       }),
@@ -138,10 +135,10 @@ export function createWatcher({ db, write, refresher, limits, now }) {
       PARALLEL_CALLS,
       passable(upstream.videos, time) && Infinity,
       passable(upstream.channels, time),
-      allowance(meter, 'videos', 'watch', limits, time),
+      quota.allowance(meter, 'videos', 'watch', limits, time),
     );
     if (room < 1) return false;
-    const most = room * IDS_PER_CALL;
+    const most = room * idsPerCall;
     // Counts go first, so that no one channel's failing call is the probe for all. All names are
     // looked up before any is listed, so that two names of one channel are known as such.
     let calls = counts(await dueForCounting(db, floorTo(time, plan.watch.countMs), most), fence);

@@ -1,4 +1,4 @@
-/** @import { Counts } from '../youtube/reply.js' */
+/** @import { Counts } from '../networks/network.js' */
 
 /**
  * A sum is unknown only until one of its counts is known.

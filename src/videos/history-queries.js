@@ -1,7 +1,7 @@
 import { chunksOf } from '../platform/lists.js';
 
+/** @import { Counts } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Counts } from '../youtube/reply.js' */
 
 const VIDEOS_PER_QUERY = 50;
 

@@ -2,9 +2,9 @@ import { ROWS_PER_STATEMENT, defineTable, rowsParameter } from '../platform/db/t
 import { chunksOf, groupBy } from '../platform/lists.js';
 import { MINUTE } from '../platform/time.js';
 
+/** @import { Counts } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
-/** @import { Counts } from '../youtube/reply.js' */
 /** @import { Neighbours, Point } from './milestones.js' */
 /** @import { Video } from './video.js' */
 

@@ -1,14 +1,14 @@
+import { parseVideo } from '../networks/links.js';
+import { FORMATS } from '../networks/networks.js';
 import { oneOf, orNull, text } from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
-import { FORMATS } from '../youtube/reply.js';
-import { parseVideo } from './video-urls.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
 
 export const videoList = { type: 'array', items: text, description: 'Video ids or links' };
 export const videoId = { ...text, description: "A video's id", examples: ['-jlLkTtgWUk'] };
 export const videoStatus = oneOf('VideoStatus', ['pending', 'public', 'unlisted', 'unavailable']);
-export const videoFormat = orNull(oneOf('VideoFormat', [...FORMATS]));
+export const videoFormat = orNull(oneOf('VideoFormat', [...FORMATS.keys()]));
 
 /**
  * The video that a parameter names.

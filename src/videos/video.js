@@ -1,7 +1,7 @@
 import { DAY } from '../platform/time.js';
 import { nextMilestone } from './milestones.js';
 
-/** @import { Answer, Counts, Format } from '../youtube/reply.js' */
+/** @import { Answer, Counts } from '../networks/network.js' */
 
 /** @typedef {'pending' | 'public' | 'unlisted' | 'unavailable'} VideoStatus */
 
@@ -11,7 +11,7 @@ import { nextMilestone } from './milestones.js';
  * @property {string} id
  * @property {VideoStatus} status
  * @property {string | null} title
- * @property {Format | null} format
+ * @property {string | null} format
  * @property {string | null} channelId
  * @property {string | null} channelTitle
  * @property {number | null} publishedAt

@@ -1,6 +1,6 @@
 import t from 'tap';
 import { DAY, HOUR, MINUTE, SECOND, iso } from '../../src/platform/time.js';
-import { judgeReply, steadyTime } from '../../src/youtube/clock.js';
+import { judgeReply, steadyTime } from '../../src/platform/clock.js';
 import { A, B, day, startCampaign } from '../deals/campaign.js';
 import { testOnEachDatabase } from '../support/databases.js';
 
@@ -163,6 +163,6 @@ t.test('a reply that was held up is not taken for the present, and undoes nothin
 
 t.test("Google's own date is believed when ours is behind too", async (t) => {
   const readAt = (source) =>
-    judgeReply(undefined, { at: day(0), date: day(2) }, { ageMs: 0, source }).readAt;
+    judgeReply(undefined, { at: day(0), date: day(2) }, { ageMs: 0, isReal: source === 'youtube' }).readAt;
   t.same([readAt('youtube'), readAt('custom')], [day(2), day(0)]);
 });

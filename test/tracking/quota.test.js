@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import t from 'tap';
 import { DAY, HOUR, MINUTE, iso } from '../../src/platform/time.js';
-import { allowance, meterAt, spend, usedOf } from '../../src/tracking/quota.js';
+import { allowance, meterAt, spend, usedOf } from '../../src/networks/youtube/quota.js';
 import { planFor } from '../../src/tracking/schedule.js';
 import { videoIds } from '../support/api.js';
 import { START, startSimulation } from '../support/simulation.js';

@@ -1,7 +1,7 @@
 import { loadVideoIds } from '../../collections/collection-queries.js';
+import { countingChangesBetween } from '../../networks/networks.js';
 import { DAY, iso } from '../../platform/time.js';
 import { pointsIn } from '../../reports/history.js';
-import { countingChangesBetween } from '../../videos/counting-changes.js';
 import { sumReadings } from '../../videos/history-queries.js';
 import { oldestReadingOf } from '../../videos/reading-queries.js';
 

@@ -1,10 +1,10 @@
 import { identifiesSponsor } from '../../deals/watching/descriptions/search.js';
 import { videosAwaited } from '../../deals/outcome.js';
 import { REASONS, uploadsCountFrom, watchedChannel } from '../../deals/watching/watch.js';
+import { accountsOfTerm } from '../../networks/accounts.js';
+import { videoUrl } from '../../networks/links.js';
 import { SECOND } from '../../platform/time.js';
-import { channelUrl } from '../../videos/channel-names.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
-import { videoUrl } from '../../videos/video-urls.js';
 import { absencesInWords, checkOnPage } from './check-words.js';
 
 /** @import { Deal } from '../../deals/deal.js' */
@@ -87,7 +87,7 @@ function uploadsOf(deal, archived) {
   return {
     state,
     isComplete,
-    channelUrl: channelUrl(String(terms.channel)),
+    channelUrl: accountsOfTerm('channel').linkTo(String(terms.channel)),
     from: uploadsCountFrom(standing),
     findsItself: terms.mustContain?.some(identifiesSponsor),
     suggestions: suggestions.map((upload) => ({

@@ -1,7 +1,7 @@
 // The channels that deals watch.
+import { filterFor } from '../../networks/readers.js';
 import { ROWS_PER_STATEMENT, defineTable } from '../../platform/db/table.js';
 import { chunksOf } from '../../platform/lists.js';
-import { filterFor } from '../../videos/channel-names.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Table } from '../../platform/db/table.js' */

@@ -8,8 +8,8 @@ import { findInDescription } from './descriptions/search.js';
 import { gapsAfter, gapsWithin, paused, showGap } from './gaps.js';
 import { keepUntilOf } from '../windows/windows.js';
 
+/** @import { Content } from '../../networks/network.js' */
 /** @import { Video } from '../../videos/video.js' */
-/** @import { Content } from '../../youtube/reply.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
 /** @import { Gap } from './gaps.js' */
 /** @import { WholeTerms } from '../terms.js' */

@@ -3,9 +3,8 @@ import { findInDescription, identifiesSponsor } from './descriptions/search.js';
 import { videosAwaited } from '../outcome.js';
 import { MOST_PASSED, isFit, seeksVideo, uploadsCountFrom, uploadsCountUntil } from './watch.js';
 
+/** @import { Upload } from '../../networks/network.js' */
 /** @import { Video } from '../../videos/video.js' */
-/** @import { Upload } from '../../youtube/channel-replies.js' */
-/** @import { Format } from '../../youtube/reply.js' */
 /** @import { Standing } from '../standing.js' */
 /** @import { Reason, Suggestion, Watched } from './watch.js' */
 
@@ -17,7 +16,7 @@ const MOST_SUGGESTIONS = 20;
  * @property {string} channelId
  * @property {Upload[]} uploads oldest first, with some from before any deal's `publishFrom`
  * @property {Set<string>} held those that a deal of this collection has
- * @property {Map<string, Format | null>} formats of those that have been asked about
+ * @property {Map<string, string | null>} formats of those that have been asked about
  */
 
 /** @typedef {{ deal: Standing, videos: Video[] }} Watcher a deal, with the videos that it has */
@@ -98,7 +97,7 @@ function hasLostVideo({ deal, videos }, { channelId, uploads }) {
 
 /**
  * Why an upload does not join a deal by itself, or null if it does.
- * @param {{ match: Match, format: Format | null, isContested: boolean }} upload
+ * @param {{ match: Match, format: string | null, isContested: boolean }} upload
  * @param {{ hasLost: boolean, awaited: number, fitting: number }} deal
  * @returns {Reason | null}
  */

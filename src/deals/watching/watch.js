@@ -1,10 +1,10 @@
 // A deal's watch on its channel, and its wait for its videos.
+import { accountKeyOn } from '../../networks/accounts.js';
+import { MAIN_NETWORK } from '../../networks/networks.js';
 import { DAY, endOfDate } from '../../platform/time.js';
-import { channelKey } from '../../videos/channel-names.js';
 import { videosAwaited, videosExpected } from '../outcome.js';
 
-/** @import { Upload } from '../../youtube/channel-replies.js' */
-/** @import { Format } from '../../youtube/reply.js' */
+/** @import { Upload } from '../../networks/network.js' */
 /** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
@@ -27,7 +27,7 @@ export const REASONS = {
 
 /**
  * One that format 2 stored has no `format` or `reason` until its channel is next looked at.
- * @typedef {Omit<Upload, 'description'> & { format?: Format | null, reason?: Reason, nearMiss?: string }} Suggestion
+ * @typedef {Omit<Upload, 'description'> & { format?: string | null, reason?: Reason, nearMiss?: string }} Suggestion
  */
 
 /**
@@ -124,7 +124,7 @@ export function uploadsCountFrom({ terms, watch }) {
  */
 export function watchNow(deal, now) {
   const { terms, watch } = deal;
-  const channel = terms.channel && channelKey(terms.channel);
+  const channel = accountKeyOn(terms, MAIN_NETWORK);
   const { paidVideos = 0 } = deal.sums;
   const entered = watch?.found?.length ? Math.min(watch.entered ?? 0, paidVideos) : paidVideos;
   if (channel !== watch?.channel) {

@@ -3,7 +3,7 @@ import { chunksOf, copyWith } from '../../platform/lists.js';
 import { forecastViews, lookBackTo } from '../../videos/forecast.js';
 import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
 import { videoAsCounted } from '../../videos/video.js';
-import { confirmedNow } from '../../youtube/clock.js';
+import { confirmedNow } from '../../platform/clock.js';
 import { canForecast } from './forecasts.js';
 import { soundFigure, spanToJudge } from './sound-figures.js';
 import {

@@ -12,9 +12,9 @@ import { briefMove } from '../guards.js';
 import { saveStandings } from '../standing-commands.js';
 import { standingTable } from '../standing-queries.js';
 
+/** @import { Answer } from '../../networks/network.js' */
 /** @import { Transaction } from '../../platform/db/commit.js' */
 /** @import { Video } from '../../videos/video.js' */
-/** @import { Answer } from '../../youtube/reply.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
 /** @import { Move } from '../guards.js' */
 /** @import { Occasion } from '../settlement.js' */

@@ -1,6 +1,6 @@
 // Terms that are neither a number nor plain text, as they stand in a cell.
+import { accountsOfTerm } from '../../networks/accounts.js';
 import { iso } from '../../platform/time.js';
-import { parseChannel } from '../../videos/channel-names.js';
 import { plainDigits, unescapeText } from '../formats/escaping.js';
 import { currencyInHeading } from './currencies.js';
 import { dateReader, looksLikeDate } from './dates.js';
@@ -107,21 +107,27 @@ function optionIn({ options = {} }, text) {
 }
 
 /**
- * The link behind a channel's name counts.
+ * The link behind an account's name counts.
  * @param {Cell} cell
+ * @param {string} term the one that names it
  */
-function channelIn({ text, link }) {
-  const shown = parseChannel(unescapeText(text));
-  return link && !('channel' in shown && !/youtube/i.test(link)) ? parseChannel(link) : shown;
+function channelIn({ text, link }, term) {
+  const { parse } = accountsOfTerm(term);
+  const shown = parse(unescapeText(text));
+  const behind = link ? parse(link) : shown;
+  return 'channel' in shown && !isAccount(behind) ? shown : behind;
 }
 
+/** @param {{ channel: string } | { linked: boolean }} found */
+const isAccount = (found) => 'channel' in found || found.linked;
+
 /**
- * Whether a cell is meant as a channel's handle, id or link.
+ * Whether a cell is meant as an account's handle, id or link.
  * @param {Cell} cell
+ * @param {string} [term]
  */
-export function namesChannel(cell) {
-  const found = channelIn(cell);
-  return 'channel' in found || found.linked;
+export function namesChannel(cell, term = 'channel') {
+  return isAccount(channelIn(cell, term));
 }
 
 /**
@@ -146,7 +152,7 @@ export function fitOfColumn(term, heading, cells) {
     return term.role === 'extras' && unsigned ? 'doubt' : verdict(amounts.length > 0);
   }
   if (term.options) return verdict(filled.some(({ text }) => optionIn(term, text)));
-  if (term.kind === 'channel') return verdict(filled.some(namesChannel));
+  if (term.kind === 'channel') return verdict(filled.some((cell) => namesChannel(cell, term.path)));
   if (term.kind === 'time')
     return verdict(filled.some((cell) => looksLikeDate(cell) || DATE_SERIAL.test(cell.text)));
   if (term.kind === 'texts') return verdict(filled.some(({ text }) => !YES.test(text)));
@@ -173,7 +179,7 @@ export function countReader(role, reading) {
 }
 
 /**
- * @param {Term} term
+ * @param {TermField} term
  * @param {ColumnReading} reading
  * @returns {CellReader}
  */
@@ -181,7 +187,7 @@ export function termReader(term, reading) {
   if (term.pair) return pairsReader(term.pair, reading);
   if (term.kind === 'channel')
     return (cell) => {
-      const found = channelIn(cell);
+      const found = channelIn(cell, term.path);
       return 'channel' in found
         ? { value: found.channel }
         : { reason: `${quoted(cell.text)}: ${found.reason}` };

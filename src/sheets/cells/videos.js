@@ -1,4 +1,4 @@
-import { isVideoId, parseVideo } from '../../videos/video-urls.js';
+import { isVideoId, parseVideo } from '../../networks/links.js';
 import { valued } from '../formats/grid.js';
 import { linksIn } from './links.js';
 import { quoted } from './question.js';

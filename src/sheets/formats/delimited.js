@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { parseVideo } from '../../networks/links.js';
 import { badEntries } from '../../platform/problems.js';
-import { parseVideo } from '../../videos/video-urls.js';
 import { MAX_COLUMNS, createBudget, textCell } from './grid.js';
 
 /** @import { Row } from './grid.js' */

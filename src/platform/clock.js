@@ -1,10 +1,9 @@
-import { sharedState } from '../platform/db/shared-state.js';
-import { some } from '../platform/text.js';
-import { MINUTE, SECOND, isoOrNull } from '../platform/time.js';
+import { sharedState } from './db/shared-state.js';
+import { some } from './text.js';
+import { MINUTE, SECOND, isoOrNull } from './time.js';
 
-/** @import { Queries } from '../platform/db/database.js' */
-/** @import { SharedState } from '../platform/db/shared-state.js' */
-/** @import { Source } from './source.js' */
+/** @import { Queries } from './db/database.js' */
+/** @import { SharedState } from './db/shared-state.js' */
 
 /** Clocks that differ by less than this agree. `Date` has whole seconds, and a call takes time. */
 export const CLOCK_TOLERANCE = MINUTE;
@@ -39,16 +38,17 @@ export function steadyTime() {
  * When a reply's counts were true, and what it shows of the clocks.
  * @param {Clock | undefined} clock
  * @param {Pick<CallTimes, 'at' | 'date'>} times
- * @param {{ ageMs: number, source: Source }} reply how long ago the call was sent, and to whom
+ * @param {{ ageMs: number, isReal: boolean }} reply how long ago the call was sent, and whether to a
+ *   network itself
  * @returns {{ readAt: number, current: boolean, clock: Clock }} `current` is whether both clocks
  *   say that `readAt` is the present, so that any later stamp is wrong
  */
-export function judgeReply(clock, { at, date }, { ageMs, source }) {
+export function judgeReply(clock, { at, date }, { ageMs, isReal }) {
   const confirmed = clock?.confirmedAt ?? 0;
   const skewMs = date === null || Math.abs(at - date) <= CLOCK_TOLERANCE ? 0 : at - date;
   // Any other upstream that is ahead may be a mock whose clock was moved. It is believed only if
   // our own clock has gone back behind a time that was confirmed.
-  const wrong = source === 'youtube' || skewMs > 0 || at < confirmed - CLOCK_TOLERANCE;
+  const wrong = isReal || skewMs > 0 || at < confirmed - CLOCK_TOLERANCE;
   const readAt = wrong ? at - skewMs : at;
   const current = skewMs === 0 && ageMs <= CLOCK_TOLERANCE / 2;
   const confirmedAt = current ? readAt : Math.max(confirmed, readAt);

@@ -1,48 +1,13 @@
 import { Duration } from 'luxon';
-import { MINUTE } from '../platform/time.js';
-import { UpstreamError } from './errors.js';
+import { MINUTE } from '../../platform/time.js';
+import { readText, readTime } from '../reply-values.js';
+import { failure } from './errors.js';
 
-/** @typedef {'videos' | 'batchGetStats'} Method */
-/** @typedef {(typeof FORMATS)[number]} Format */
-
-/**
- * A count that YouTube doesn't show is null.
- * @typedef {{ views: number | null, likes: number | null, comments: number | null }} Counts
- */
-
-/**
- * @typedef {object} Details
- * @property {'public' | 'unlisted'} status
- * @property {string | null} title
- * @property {string | null} channelId
- * @property {string | null} channelTitle
- * @property {number | null} publishedAt
- * @property {number | null} startedAt the actual start of a stream or premiere, else the
- *   publication time; null while upcoming
- * @property {Format | null} format
- * @property {number | null} blocked 1 if it is blocked in every country
- */
-
-/**
- * What a deal's checks look at. It is never stored.
- * @typedef {{ description: string | null, paidPromotion: boolean | null }} Content
- */
-
-/**
- * What YouTube said of one video.
- * @typedef {object} Answer
- * @property {Counts | null} counts null when the item has no statistics, which is no reading
- * @property {Details | null} details null from batchGetStats
- * @property {Content} [content] likewise absent
- */
+/** @import { Answer, Content, Counts, Details, Method } from '../network.js' */
 
 export const IDS_PER_CALL = 50;
-export const FORMATS = /** @type {const} */ (['video', 'short', 'stream']);
 
 const LONGEST_SHORT = 3 * MINUTE;
-
-/** Three times the longest title that YouTube allows. */
-const MAX_TEXT = 300;
 
 /** A block in all countries can come as a list of them, of which there are 249. */
 const EVERYWHERE = 245;
@@ -160,7 +125,7 @@ function readDetails(entry) {
  * No field marks a Short, so it is told by its length and its shape. Nor does any tell a finished
  * premiere from a stream.
  * @param {Entry} entry
- * @returns {Format | null}
+ * @returns {'video' | 'short' | 'stream' | null}
  */
 function readFormat(entry) {
   const duration = Duration.fromISO(String(readPart(entry, 'contentDetails')?.duration));
@@ -170,16 +135,6 @@ function readFormat(entry) {
   const { embedWidth, embedHeight } = readPart(entry, 'player') ?? {};
   const isWide = Number(embedWidth) > Number(embedHeight);
   return length <= LONGEST_SHORT && !isWide ? 'short' : 'video';
-}
-
-/**
- * PostgreSQL refuses a NUL or half a surrogate pair, and one such title would fail a whole batch.
- * @param {unknown} value
- * @param {number} [most] characters
- */
-export function readText(value, most = MAX_TEXT) {
-  if (typeof value !== 'string') return null;
-  return value.replaceAll('\0', '').slice(0, most).toWellFormed() || null;
 }
 
 /**
@@ -204,17 +159,7 @@ function readContent(entry) {
   };
 }
 
-/** @param {unknown} value */
-export function readTime(value) {
-  // Date.parse alone finds a date in almost any text.
-  if (typeof value !== 'string' || !/^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-]\d\d:\d\d)$/.test(value)) {
-    return null;
-  }
-  const time = Date.parse(value);
-  return Number.isNaN(time) ? null : time;
-}
-
 /** @param {string} detail */
 function bad(detail) {
-  return new UpstreamError('bad_reply', detail);
+  return failure('bad_reply', detail);
 }

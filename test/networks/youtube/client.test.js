@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import t from 'tap';
-import { FAULTS } from '../../mock-youtube/replies.js';
-import { startMock } from '../../mock-youtube/server.js';
-import { createYouTubeClient } from '../../src/youtube/client.js';
-import { UpstreamError, remedyOf } from '../../src/youtube/errors.js';
+import { FAULTS } from '../../../mock-youtube/replies.js';
+import { startMock } from '../../../mock-youtube/server.js';
+import { UpstreamError, remedyOf } from '../../../src/networks/failures.js';
+import { createYouTubeClient } from '../../../src/networks/youtube/client.js';
 
 const NOW = Date.UTC(2026, 11, 1);
 const ids = Array.from({ length: 51 }, (_, n) => `video-${String(n).padStart(5, '0')}`);

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
-import { createYouTubeClient } from '../../src/youtube/client.js';
+import { createYouTubeClient } from '../../../src/networks/youtube/client.js';
 
 // nock 15 needs this, and Node 20 lacks it.
 Promise.withResolvers ??= () => {

@@ -1,8 +1,5 @@
-import { UpstreamError } from './errors.js';
-
-/** @import { Kind } from './errors.js' */
-
-const MAX_QUOTED = 300;
+import { refusalInWords } from '../failures.js';
+import { failure } from './errors.js';
 
 /**
  * Names the failure behind a reply that isn't a 200. The status alone can't: a bad key is a 400,
@@ -13,13 +10,7 @@ const MAX_QUOTED = 300;
  */
 export function readRefusal(status, body, scrub) {
   const { message, reasons } = readErrorBody(body);
-  const quoted = scrub(message)
-    .replace(/<\/?a\b[^<>]*>/g, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .slice(0, MAX_QUOTED)
-    .toWellFormed();
-  const detail = quoted ? `HTTP ${status}: ${quoted}` : `HTTP ${status}`;
-  return new UpstreamError(kindOf(status, message, reasons), detail);
+  return failure(kindOf(status, message, reasons), refusalInWords(status, scrub(message)));
 }
 
 /**
@@ -34,7 +25,7 @@ export function concernsChannel(body) {
  * @param {number} status
  * @param {string} message
  * @param {string[]} reasons
- * @returns {Kind}
+ * @returns {Parameters<typeof failure>[0]}
  */
 function kindOf(status, message, reasons) {
   const because = (/** @type {RegExp} */ pattern) => reasons.some((r) => pattern.test(r));

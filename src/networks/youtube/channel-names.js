@@ -1,7 +1,8 @@
 import { unescape } from 'node:querystring';
-import { YOUTUBE_HOST, toUrl } from './video-urls.js';
+import { toUrl } from '../urls.js';
+import { YOUTUBE_HOST } from './links.js';
 
-/** @import { ChannelFilter } from '../youtube/channel-replies.js' */
+/** @import { ChannelFilter } from '../network.js' */
 
 const CHANNEL_ID = /^UC[\w-]{22}$/;
 const HANDLE = /^@[\p{L}\p{M}\p{N}._·-]{1,30}$/u;

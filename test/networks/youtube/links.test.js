@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
-import { isVideoId, parseVideo, videoUrl } from '../../src/videos/video-urls.js';
+import { isVideoId, parseVideo, videoUrl } from '../../../src/networks/links.js';
 
 const ID = '1FEFpk-uIYo';
 
 t.test('each sample link gives its id, or a reason that names the cause', async (t) => {
   const samples = readFileSync(
-    new URL('../fixtures/sheets/video-links.tsv', import.meta.url),
+    new URL('../../fixtures/sheets/video-links.tsv', import.meta.url),
     'utf8',
   );
   for (const line of samples.trimEnd().split('\n').slice(1)) {

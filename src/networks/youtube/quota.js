@@ -1,12 +1,9 @@
 import { DateTime } from 'luxon';
-import { addSums } from '../platform/tally.js';
-import { DAY, MINUTE, floorTo } from '../platform/time.js';
-import { CLOCK_TOLERANCE } from '../youtube/clock.js';
+import { addSums } from '../../platform/tally.js';
+import { DAY, MINUTE, floorTo } from '../../platform/time.js';
+import { CLOCK_TOLERANCE } from '../../platform/clock.js';
 
-/** @import { Method } from '../youtube/reply.js' */
-
-/** @typedef {'deadline' | 'milestone' | 'first' | 'routine' | 'watch'} Purpose */
-/** @typedef {{ dailyQuota: number, refreshMs: number }} Limits */
+/** @import { Limits, Method, Purpose } from '../network.js' */
 
 /**
  * @typedef {object} Bucket

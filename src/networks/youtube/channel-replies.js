@@ -1,8 +1,8 @@
-import { readDescription, readList, readPart, readText, readTime } from './reply.js';
+import { readText, readTime } from '../reply-values.js';
+import { readDescription, readList, readPart } from './reply.js';
 
-/** @typedef {{ id: string } | { forHandle: string } | { forUsername: string }} ChannelFilter `id` may list up to 50 */
-/** @typedef {{ id: string, title: string | null, videoCount: number | null, uploads: string | null }} Channel `uploads` is a playlist's id */
-/** @typedef {{ video: string, title: string | null, description: string | null, publishedAt: number }} Upload */
+/** @import { Channel, Upload } from '../network.js' */
+
 /** @typedef {{ uploads: Upload[], next: string | null }} UploadsPage */
 
 /**

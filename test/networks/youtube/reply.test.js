@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import t from 'tap';
-import { readRefusal } from '../../src/youtube/refusal.js';
-import { readReply } from '../../src/youtube/reply.js';
+import { readRefusal } from '../../../src/networks/youtube/refusal.js';
+import { readReply } from '../../../src/networks/youtube/reply.js';
 
 const ID = 'video-00001';
 const list = (items) => JSON.stringify({ kind: 'youtube#videoListResponse', items });
@@ -85,7 +85,7 @@ t.test('any title comes out fit for a database, and an ordinary one unchanged', 
   t.doesNotThrow(() => fc.assert(fit, { seed: 1 }));
 });
 
-const folder = new URL('../../../shared/youtube/', import.meta.url);
+const folder = new URL('../../../../shared/youtube/', import.meta.url);
 const skip = !existsSync(folder) && "the recorded replies are not this project's to ship";
 const recorded = (name) => readFileSync(new URL(name, folder), 'utf8');
 

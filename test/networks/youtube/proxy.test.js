@@ -4,9 +4,9 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { pipeline } from 'node:stream';
 import t from 'tap';
-import { startMock } from '../../mock-youtube/server.js';
-import { OperatorError } from '../../src/platform/problems.js';
-import { createYouTubeClient } from '../../src/youtube/client.js';
+import { startMock } from '../../../mock-youtube/server.js';
+import { OperatorError } from '../../../src/platform/problems.js';
+import { createYouTubeClient } from '../../../src/networks/youtube/client.js';
 
 // Loopback is never proxied, so the mock needs another name. No lookup leaves this process.
 const { lookup } = dns;

@@ -1,6 +1,6 @@
-import { isLoopback } from '../platform/http/addresses.js';
-import { packages } from '../platform/lazy.js';
-import { OperatorError } from '../platform/problems.js';
+import { isLoopback } from './addresses.js';
+import { packages } from '../lazy.js';
+import { OperatorError } from '../problems.js';
 
 /** @import { Dispatcher } from 'undici' */
 

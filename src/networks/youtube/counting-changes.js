@@ -1,7 +1,5 @@
-import { DAY } from '../platform/time.js';
-
 /** YouTube has announced only roughly when some changes took effect, hence a range of days. */
-const countingChanges = [
+export const countingChanges = [
   {
     from: '2025-03-31',
     to: '2025-03-31',
@@ -18,14 +16,3 @@ const countingChanges = [
     change: 'People watching together on a TV reportedly each count.',
   },
 ];
-
-/**
- * @param {number} from
- * @param {number} to
- * @returns {typeof countingChanges}
- */
-export function countingChangesBetween(from, to) {
-  return countingChanges.filter(
-    (entry) => from < Date.parse(entry.to) + DAY && to >= Date.parse(entry.from),
-  );
-}

@@ -1,0 +1,2 @@
+// Every network, a line each.
+export { youtube } from './youtube/network.js';
