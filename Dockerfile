@@ -9,6 +9,7 @@ WORKDIR /opt/influencer-stats
 COPY --from=dependencies /opt/influencer-stats ./
 COPY src src
 COPY mock-youtube mock-youtube
+COPY mock-instagram mock-instagram
 RUN ln -s /opt/influencer-stats/src/cli.js /usr/local/bin/influencer-stats \
   && install -d -o node -g node /var/lib/influencer-stats
 

@@ -1,6 +1,7 @@
 import { answerQuery, askedFor, sampleReply } from './queries.js';
 import { REFUSALS } from './refusals.js';
 import { FAULTS, sendJson } from './replies.js';
+import { sendWhenDue } from './timing.js';
 
 /** @import { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify' */
 /** @import { Query } from './queries.js' */
@@ -38,15 +39,11 @@ export function addApiRoutes(app, world, keys) {
       state.quota.charge(method, call.at);
     const fault = world.takeFault(method, call.ids);
 
-    const send = () => {
-      if (request.socket.destroyed) return;
-      reply.raw.setHeader('date', new Date(world.now()).toUTCString());
+    sendWhenDue(world, reply, () => {
       call.status = fault
         ? FAULTS[fault](reply)
         : sendJson(reply, refusal ?? answerQuery(world, method, call.ids, query));
-    };
-    if (state.latencyMs > 0) setTimeout(send, state.latencyMs).unref();
-    else send();
+    });
   }
 
   app.get(VIDEOS_PATH, (request, reply) => {

@@ -68,7 +68,7 @@ export function hash(text) {
  * @param {number} seed
  * @param {number} n
  */
-function draw(seed, n) {
+export function draw(seed, n) {
   let value = seed + Math.imul(n, 0x9e3779b9);
   value = Math.imul(value ^ (value >>> 16), 0x85ebca6b);
   value = Math.imul(value ^ (value >>> 13), 0xc2b2ae35);
@@ -122,19 +122,29 @@ export function isUpcoming(video, now) {
 }
 
 /**
- * The true counts, hidden or not: a burst in the first days, and a tail that lasts for years.
+ * The true counts, hidden or not.
  * @param {Video} video
  * @param {number} now
  */
 export function countsOf(video, now) {
   const start = video.actualStartTime ?? video.publishedAt;
-  const days = isUpcoming(video, now) ? 0 : Math.max(0, now - start) / DAY;
-  const share = (0.8 * days) / (days + video.burstDays) + (0.2 * days) / (days + 180);
-  const views = video.views ?? Math.floor(video.finalViews * share);
+  return countsOnCurve(video, isUpcoming(video, now) ? 0 : now - start);
+}
+
+/**
+ * A burst in the first days, and a tail that lasts for years. A count that is given stays as it is.
+ * @param {{ finalViews: number, burstDays: number, likeRate: number, commentRate: number,
+ *   views?: number, likes?: number, comments?: number }} curve
+ * @param {number} ageMs
+ */
+export function countsOnCurve(curve, ageMs) {
+  const days = Math.max(0, ageMs) / DAY;
+  const share = (0.8 * days) / (days + curve.burstDays) + (0.2 * days) / (days + 180);
+  const views = curve.views ?? Math.floor(curve.finalViews * share);
   return {
     views,
-    likes: video.likes ?? Math.floor(views * video.likeRate),
-    comments: video.comments ?? Math.floor(views * video.commentRate),
+    likes: curve.likes ?? Math.floor(views * curve.likeRate),
+    comments: curve.comments ?? Math.floor(views * curve.commentRate),
   };
 }
 

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { parseArgs } from 'node:util';
+import { reportFailure, wholeNumber } from './command-line.js';
 import { startMock } from './server.js';
 
 const HELP = `A simulated YouTube Data API, on 127.0.0.1.
@@ -12,16 +13,6 @@ Usage: npm run mock -- [options]
   -h, --help     show this
 
 docs/mock.md describes the control routes.`;
-
-/**
- * @param {string} text
- * @param {number} max
- * @param {string} rule
- */
-function wholeNumber(text, max, rule) {
-  if (/^\d+$/.test(text) && Number(text) <= max) return Number(text);
-  throw new Error(`${rule}, not ${JSON.stringify(text)}.`);
-}
 
 async function main() {
   const { values } = parseArgs({
@@ -46,11 +37,4 @@ async function main() {
   console.log(`Mock YouTube listening on ${mock.uri} (every figure is simulated)`);
 }
 
-main().catch((error) => {
-  console.error(
-    error.code === 'EADDRINUSE'
-      ? `Port ${error.port} is taken: stop what uses it, or choose another with MOCK_PORT or --port.`
-      : error.message,
-  );
-  process.exitCode = 1;
-});
+main().catch((error) => reportFailure(error, 'MOCK_PORT'));

@@ -1,6 +1,5 @@
 import { CHANNEL_ID, countsOf, VIDEO_ID } from './catalogue.js';
 import {
-  between,
   count,
   flag,
   InputError,
@@ -12,6 +11,7 @@ import {
   time,
 } from './input.js';
 import { FAULTS } from './replies.js';
+import { createTimeControl } from './timing.js';
 
 /** @import { Overrides } from './catalogue.js' */
 /** @import { ChannelChanges } from './channels.js' */
@@ -26,7 +26,6 @@ import { FAULTS } from './replies.js';
 
 const MAX_CHANGED_VIDEOS = 1_000_000;
 const MAX_REGIONS = 26 * 26;
-const CENTURY_SECONDS = 100 * 365 * 86_400;
 
 const videoId = matching('11 letters, digits, - or _', VIDEO_ID);
 const channelId = matching('UC and 22 letters, digits, - or _', CHANNEL_ID);
@@ -146,28 +145,7 @@ export function createControl(world) {
       return countsOf(world.video(videoId(id, 'The video id')), time(at, 'at'));
     },
 
-    /**
-     * Moves the clock, which runs on from there.
-     * @param {{ now?: number | string, advanceSeconds?: number }} change
-     */
-    setClock(change) {
-      const { now, advanceSeconds } = readMembers(change, {
-        now: time,
-        advanceSeconds: between(-CENTURY_SECONDS, CENTURY_SECONDS),
-      });
-      if ((now == null) === (advanceSeconds == null)) {
-        throw new InputError('Give either now or advanceSeconds');
-      }
-      const current = world.now();
-      const target = time(now ?? current + Number(advanceSeconds) * 1000, 'The new time');
-      state.clockOffset += target - current;
-      return { now: new Date(target).toISOString() };
-    },
-
-    /** @param {number} ms */
-    setLatency(ms) {
-      state.latencyMs = between(0, 600_000)(ms, 'ms');
-    },
+    ...createTimeControl(world),
 
     /** @param {Fault | null} fault */
     setFault(fault) {

@@ -46,35 +46,46 @@ function sendPage(reply, code, title) {
 }
 
 /**
- * Each fault answers the request in its own way, and returns the status it sent, if any.
- * @type {Record<string, (reply: FastifyReply) => number | null>}
+ * Answers a request in its own way, and returns the status it sent, if any.
+ * @typedef {(reply: FastifyReply) => number | null} SendFault
  */
-export const FAULTS = {
-  ...Object.fromEntries(
-    Object.entries(REFUSALS).map(([kind, refusal]) => [
-      kind,
-      (/** @type {FastifyReply} */ reply) => sendJson(reply, refusal),
-    ]),
-  ),
-  bad_gateway: (reply) => sendPage(reply, 502, 'Error 502 (Server Error)'),
-  html: (reply) => sendPage(reply, 200, 'Sign in to this network'),
-  not_a_list: (reply) => sendJson(reply, { code: 200, body: { status: 'ok', items: [] } }),
-  hang(reply) {
-    reply.hijack().raw.setTimeout(LONGEST_HANG_MS, () => reply.raw.destroy());
-    return null;
-  },
-  reset(reply) {
-    reply.hijack().request.socket.resetAndDestroy();
-    return null;
-  },
-  truncated(reply) {
-    const { raw } = reply.hijack();
-    raw.writeHead(200, { 'content-type': JSON_TYPE, 'content-length': LIST_START.length + 1000 });
-    raw.write(LIST_START, () => raw.destroy());
-    return 200;
-  },
-  oversize(reply) {
-    reply.type(JSON_TYPE).send(Readable.from([LIST_START, ...OVERSIZE_CHUNKS, ']}']));
-    return 200;
-  },
-};
+
+/**
+ * A fault for each of an API's refusals, and those that can befall any API on the way.
+ * @param {Record<string, { code: number, body: unknown }>} refusals
+ * @param {string} listStart how a good reply begins, up to its first item
+ * @returns {Record<string, SendFault>}
+ */
+export function createFaults(refusals, listStart) {
+  return {
+    ...Object.fromEntries(
+      Object.entries(refusals).map(([kind, refusal]) => [
+        kind,
+        (/** @type {FastifyReply} */ reply) => sendJson(reply, refusal),
+      ]),
+    ),
+    bad_gateway: (reply) => sendPage(reply, 502, 'Error 502 (Server Error)'),
+    html: (reply) => sendPage(reply, 200, 'Sign in to this network'),
+    not_a_list: (reply) => sendJson(reply, { code: 200, body: { status: 'ok', items: [] } }),
+    hang(reply) {
+      reply.hijack().raw.setTimeout(LONGEST_HANG_MS, () => reply.raw.destroy());
+      return null;
+    },
+    reset(reply) {
+      reply.hijack().request.socket.resetAndDestroy();
+      return null;
+    },
+    truncated(reply) {
+      const { raw } = reply.hijack();
+      raw.writeHead(200, { 'content-type': JSON_TYPE, 'content-length': listStart.length + 1000 });
+      raw.write(listStart, () => raw.destroy());
+      return 200;
+    },
+    oversize(reply) {
+      reply.type(JSON_TYPE).send(Readable.from([listStart, ...OVERSIZE_CHUNKS, ']}']));
+      return 200;
+    },
+  };
+}
+
+export const FAULTS = createFaults(REFUSALS, LIST_START);
