@@ -85,7 +85,7 @@ export default [
   },
   {
     files: ['src/**/*.js'],
-    ignores: ['src/networks/**', 'src/app/service.js', 'src/cli/check*.js'],
+    ignores: ['src/networks/**', 'src/app/service.js', 'src/cli/check-*.js'],
     rules: {
       'no-restricted-imports': [
         'error',

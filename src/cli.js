@@ -96,15 +96,19 @@ clientCommand('report', "Print a collection's report from a running service")
 
 command(
   'check',
-  'Try your YouTube key, and print what was understood',
-  'It makes one call of each kind, for 3 units of quota and 1 of batchGetStats, and stores nothing.',
+  'Try your YouTube key and Instagram token, and print what was understood',
+  'It makes one call of each kind, for 3 units of quota and 1 of batchGetStats, and stores nothing. Of Instagram it asks about the token, and pages the account up to the post.',
 )
   .argument(
     '[video]',
     "A video's link or id (after -- if it starts with a dash); by default YouTube's first",
-    'jNQXAC9IVRw',
   )
   .option('--channel <channel>', "A handle, id or link; by default the video's", flagValue)
+  .option(
+    '--instagram <handle>',
+    'An Instagram account to read, which an Instagram link needs',
+    flagValue,
+  )
   .option(
     '--must-contain <text>',
     'A link, code or hashtag to look for in the video’s description. May be repeated',

@@ -7,6 +7,7 @@ import { createRecordCommands } from '../deals/record-commands.js';
 import { RULES_VERSION } from '../deals/standing.js';
 import { recordDeliveries } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
+import { accountCommands } from '../tracking/accounts/account-commands.js';
 import { pastReadingCommands } from '../tracking/past-reading-commands.js';
 import { trackerCommands } from '../tracking/tracker-commands.js';
 import { watchCommands } from '../tracking/watch-commands.js';
@@ -17,6 +18,7 @@ export const commands = {
   ...editCommands,
   ...trackerCommands,
   ...watchCommands,
+  ...accountCommands,
   ...pastReadingCommands,
   ...createShareCommands({ requireCollection, appendTrail }),
   ...createRecordCommands({ requireCollection }),
@@ -27,7 +29,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 12;
+const PROTOCOL = 13;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

@@ -11,17 +11,17 @@ import { isPostgres } from '../platform/db/database.js';
 import { decodeText } from '../platform/decode.js';
 import { localUrl } from '../platform/http/addresses.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
+import { instagramOf, youtubeOf } from './network-settings.js';
+import { readerOf } from './setting-values.js';
 import { TIMINGS } from './timings.js';
 
 /** @import { FormatName } from '../events/webhook-formats.js' */
-/** @import { Source } from '../networks/source.js' */
+/** @import { Environment, Read } from './setting-values.js' */
 
-const GOOGLE = 'https://youtube.googleapis.com/youtube/v3';
 /** Bearer requests are not limited, so a short token could be guessed. */
 const SHORTEST_TOKEN = 16;
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'];
 
-/** @typedef {Record<string, string | undefined>} Environment */
 /** @typedef {ReturnType<typeof loadConfig>} Config */
 
 /** A character that no setting holds. */
@@ -61,71 +61,9 @@ function coreCount() {
   return Math.min(availableParallelism(), Math.ceil(quota / period) || Infinity);
 }
 
-/** @param {Environment} env */
-function readerOf(env) {
-  /** @param {string} name */
-  const text = (name) => env[name]?.trim() || null;
-  /** @type {(name: string, rule: string) => OperatorError} */
-  const bad = (name, rule) =>
-    new OperatorError(`${name} must be ${rule}, not ${JSON.stringify(text(name))}.`);
-  return {
-    text,
-    /** @type {(name: string, least: number, most: number) => number | null} */
-    whole(name, least, most) {
-      const value = text(name);
-      if (value === null) return null;
-      if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most)
-        return Number(value);
-      throw bad(name, `a whole number from ${least} to ${most}`);
-    },
-    /** @type {(name: string, options: string[]) => string | null} */
-    choice(name, options) {
-      const value = text(name)?.toLowerCase() ?? null;
-      if (value === null || options.includes(value)) return value;
-      throw bad(name, `one of ${options.join(', ')}`);
-    },
-    /**
-     * Secrets and addresses are not echoed.
-     * @param {string} name
-     */
-    secret(name) {
-      if (/^[!-~]{0,1000}$/.test(text(name) ?? '')) return text(name);
-      throw new OperatorError(
-        `${name} must be up to 1000 printable ASCII characters, with no spaces.`,
-      );
-    },
-    /** @param {string} name */
-    url(name) {
-      const value = text(name);
-      if (value === null) return null;
-      const url = URL.parse(value);
-      if (url && /^https?:$/.test(url.protocol)) return url;
-      throw new OperatorError(`${name} must be an http:// or https:// URL.`);
-    },
-  };
-}
-
-/** @param {ReturnType<typeof readerOf>} read */
-function youtubeOf(read) {
-  const key = read.secret('YOUTUBE_API_KEY');
-  const url = read.url('YOUTUBE_URI');
-  if (url && (url.search || url.username)) {
-    throw new OperatorError(
-      'YOUTUBE_URI must have no query and no login. The key belongs in YOUTUBE_API_KEY.',
-    );
-  }
-  const uri = url ? url.origin + url.pathname.replace(/(\/videos)?\/*$/, '') : key && GOOGLE;
-  const google = uri !== null && /^(youtube|www)\.googleapis\.com$/.test(new URL(uri).hostname);
-  if (google && !key)
-    throw new OperatorError('YOUTUBE_URI is Google’s, which needs YOUTUBE_API_KEY.');
-  /** @type {Source} */
-  const source = uri === null ? 'mock' : google ? 'youtube' : 'custom';
-  return { source, youtubeUri: uri, youtubeKey: key ?? 'none' };
-}
-
 /**
  * The event types that WEBHOOK_EVENTS names. A name that ends in `*` stands for all that start so.
- * @param {ReturnType<typeof readerOf>} read
+ * @param {Read} read
  */
 function webhookEventsOf(read) {
   const types = Object.keys(EVENT_TYPES);
@@ -144,15 +82,15 @@ function webhookEventsOf(read) {
   return [...new Set(named)];
 }
 
-/** @param {ReturnType<typeof readerOf>} read */
+/** @param {Read} read */
 const hostOf = (read) => read.text('HOST')?.replace(/^\[(.*)\]$/, '$1') ?? '127.0.0.1';
 
-/** @param {ReturnType<typeof readerOf>} read */
+/** @param {Read} read */
 const portOf = (read) => read.whole('PORT', 0, 65535) ?? 8080;
 
 /**
  * How many proxies stand before the service, or their addresses.
- * @param {ReturnType<typeof readerOf>} read
+ * @param {Read} read
  * @returns {number | string[]}
  */
 function trustProxyOf(read) {
@@ -223,6 +161,7 @@ export function loadConfig(env = environment()) {
     );
   }
   const youtube = youtubeOf(read);
+  const mockPort = read.whole('MOCK_PORT', 0, 65535);
 
   return {
     host: hostOf(read),
@@ -233,12 +172,16 @@ export function loadConfig(env = environment()) {
     workers: read.whole('WORKERS', 0, 256) ?? coreCount(),
     databaseUrl: databaseOf(read.text('DATABASE_URL'), youtube.source),
     ...youtube,
+    instagram: instagramOf(read, youtube.source),
     proxy: {
       httpsProxy: proxyUrl('HTTPS_PROXY'),
       httpProxy: proxyUrl('HTTP_PROXY'),
       noProxy: proxy('NO_PROXY'),
     },
-    mockPort: read.whole('MOCK_PORT', 0, 65535) ?? 8081,
+    mockPort: mockPort ?? 8081,
+    // Whoever moved the first mock may be running a second service.
+    mockInstagramPort:
+      read.whole('MOCK_INSTAGRAM_PORT', 0, 65535) ?? (mockPort === null ? 8082 : 0),
     limits: {
       refreshMs: (read.whole('REFRESH_SECONDS', 1, 7 * 86_400) ?? 300) * 1000,
       dailyQuota: read.whole('DAILY_QUOTA', 1, 1e12) ?? 10_000,

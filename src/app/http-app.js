@@ -82,7 +82,7 @@ export async function buildApp(services) {
       info: {
         title: 'influencer-stats',
         version,
-        description: 'YouTube statistics for influencer campaigns.',
+        description: 'Statistics for influencer campaigns on YouTube, Instagram and TikTok.',
       },
       components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
       security: config.apiToken ? [{ token: [] }] : [{}, { token: [] }],

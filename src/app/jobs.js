@@ -54,6 +54,7 @@ export const jobList = {
   ...jobsOf('reads a page', () => import('../dashboard/views/views.js'), [
     'homePage',
     'campaignList',
+    'countsPage',
     'creatorPage',
     'teamPage',
     'frozenChart',

@@ -6,6 +6,7 @@ import { appendChange } from '../platform/db/change-log.js';
 import { describeDatabase, isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
 import { readLedger } from '../platform/db/ledger.js';
 import { OperatorError } from '../platform/problems.js';
+import { adoptAccountCredentials } from '../tracking/accounts/account-commands.js';
 import { countBacklog } from '../tracking/due-queries.js';
 import { retentionDays } from '../tracking/retention-queries.js';
 import { retentionOf } from '../tracking/status.js';
@@ -96,6 +97,10 @@ export function prepareStore(config, now) {
         await adoptCredentials(
           tx,
           hash('sha256', `${config.youtubeUri} ${config.youtubeKey}`).slice(0, 12),
+        );
+        await adoptAccountCredentials(
+          tx,
+          config.instagram && hash('sha256', JSON.stringify(config.instagram)).slice(0, 12),
         );
         await replan({ ...tx, settings: {}, touch() {} }, { limits: config.limits, now });
         // Other machines may hold replies from before these changes.

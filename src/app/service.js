@@ -3,6 +3,7 @@ import { findOutline, isSmall, requireCollection } from '../collections/collecti
 import { createEditor } from '../collections/editor.js';
 import { createChartCache } from '../dashboard/chart-cache.js';
 import { createWebhooks } from '../events/webhooks.js';
+import { createInstagramClient } from '../networks/instagram/client.js';
 import { startHub } from '../platform/cluster/hub.js';
 import { createJobPool } from '../platform/cluster/job-pool.js';
 import { startJobThreads } from '../platform/cluster/job-queue.js';
@@ -15,6 +16,7 @@ import { createMetrics } from '../platform/telemetry/metrics.js';
 import { STATS_ROUTE } from '../reports/report-routes.js';
 import { createStatsService } from '../reports/stats-service.js';
 import { sheetParameters } from '../sheets/choices.js';
+import { createAccountRefresher } from '../tracking/accounts/account-refresher.js';
 import { createRefresher } from '../tracking/refresher.js';
 import { createTracker } from '../tracking/tracker.js';
 import { createYouTubeClient } from '../networks/youtube/client.js';
@@ -96,6 +98,17 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
     deadlineMs: timings.youtubeCallMs,
   });
   const refresher = createRefresher({ client, write, limits, now, log, onCall: metrics.call });
+  const accounts =
+    config.instagram &&
+    createAccountRefresher({
+      client: createInstagramClient({
+        ...config.instagram,
+        proxy,
+        deadlineMs: timings.instagramCallMs,
+      }),
+      hasRealToken: config.source !== 'mock',
+      ...{ db, write, limits, now, log, onCall: metrics.call },
+    });
   const webhooks = webhookUrl
     ? createWebhooks({
         url: webhookUrl,
@@ -105,7 +118,17 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
         ...{ proxy, origin, db, write, now, log },
       })
     : null;
-  const tracker = createTracker({ db, write, refresher, webhooks, limits, timings, now, log });
+  const tracker = createTracker({
+    db,
+    write,
+    refresher,
+    accounts,
+    webhooks,
+    limits,
+    timings,
+    now,
+    log,
+  });
 
   const runJob = whileReachable(pool.run);
   /** @type {Jobs<typeof jobList>} */

@@ -20,6 +20,8 @@ export const TIMINGS = {
   jobMs: 60 * SECOND,
   /** For one call to YouTube, from queueing it to its last byte. */
   youtubeCallMs: 10 * SECOND,
+  /** The same for Instagram, whose pages of posts take longer. */
+  instagramCallMs: 30 * SECOND,
   /** For a video's first reading. After that, its first readers get what is known. */
   firstReadMs: 5 * SECOND,
   /** For a worker to read the videos that it claimed. After that, another may read them. */

@@ -1,164 +1,50 @@
 import { loadConfig } from '../app/config.js';
-import { findInDescription } from '../deals/watching/descriptions/search.js';
-import { UpstreamError } from '../networks/failures.js';
-import { parseVideo, videoUrl } from '../networks/links.js';
-import { filterFor } from '../networks/readers.js';
+import { accountsOfTerm } from '../networks/accounts.js';
+import { parseVideo } from '../networks/links.js';
+import { MAIN_NETWORK, networkOf } from '../networks/networks.js';
 import { OperatorError } from '../platform/problems.js';
-import { numberInWords } from '../platform/text.js';
-import { SECOND, isoOrNull } from '../platform/time.js';
-import { channelUrl, parseChannel } from '../networks/youtube/channel-names.js';
-import { createYouTubeClient } from '../networks/youtube/client.js';
-import { CLOCK_TOLERANCE } from '../platform/clock.js';
-import { printable } from './terminal.js';
+import { checkInstagram } from './check-instagram.js';
+import { checkYouTube } from './check-youtube.js';
 
-/** @import { Answer } from '../networks/network.js' */
-/** @import { YouTubeClient } from '../networks/youtube/client.js' */
+const FIRST_VIDEO = 'jNQXAC9IVRw';
 
-/** @typedef {[label: string, value: string | number | null | undefined]} Fact */
-
-const UPLOADS_SHOWN = 5;
-
-/** @param {Fact[]} facts */
-function print(...facts) {
-  for (const [label, value] of facts) {
-    const shown = typeof value === 'number' ? numberInWords(value) : (value ?? 'not given');
-    console.log(`  ${printable(label).padEnd(20)}  ${printable(shown)}`);
-  }
-}
-
-/** @param {string} why */
-function fail(why) {
-  print(['FAILED', why]);
-  process.exitCode = 1;
+/** @type {(term: string, text: string | undefined, noun: string) => string | undefined} */
+function accountIn(term, text, noun) {
+  if (text === undefined) return undefined;
+  const named = accountsOfTerm(term).parse(text);
+  if ('reason' in named) throw new OperatorError(`Cannot check that ${noun}: ${named.reason}.`);
+  return named.channel;
 }
 
 /**
- * Announces a call, makes it, and says why it failed or found nothing.
- * @template Reply
- * @param {string} heading
- * @param {Promise<Reply | undefined>} call
- * @param {string} nothing
+ * @param {string | undefined} link
+ * @param {{ channel?: string, instagram?: string, mustContain?: string[] }} flags
  */
-async function attempt(heading, call, nothing) {
-  console.log(`\n${heading}`);
-  try {
-    return (await call) ?? void fail(nothing);
-  } catch (error) {
-    if (!(error instanceof UpstreamError)) throw error;
-    return void fail(error.message);
-  }
-}
-
-/** @param {Answer} answer */
-function printCounts({ counts }) {
-  print(['Views', counts?.views], ['Likes', counts?.likes], ['Comments', counts?.comments]);
-}
-
-/**
- * @param {YouTubeClient} client
- * @param {string} id
- * @param {string[]} mustContain
- * @returns {Promise<string | null | undefined>} its channel's id
- */
-async function checkVideo(client, id, mustContain) {
-  /** @type {number | null} */
-  let aheadMs = null;
-  const absent = 'YouTube shows no such video. It may be private or deleted.';
-  const answer = await attempt(
-    `videos: compare with ${videoUrl(id)}`,
-    client
-      .fetch('videos', [id], (date) => (aheadMs = date && Date.now() - date))
-      .then((answers) => answers.get(id)),
-    absent,
-  );
-  if (answer) {
-    const { details, content } = answer;
-    const { description = null, paidPromotion = null } = content ?? {};
-    const off = Math.abs(Number(aheadMs));
-    print(
-      ['Title', details?.title],
-      ['Channel', details?.channelTitle],
-      ['Status', details?.status],
-      ['Format', details?.format],
-      ['Published', isoOrNull(details?.publishedAt ?? null)],
-      ['Window starts', isoOrNull(details?.startedAt ?? null)],
-    );
-    printCounts(answer);
-    print(
-      ['Paid promotion', paidPromotion === null ? null : paidPromotion ? 'labelled' : 'no label'],
-      ['Blocked everywhere', details?.blocked ? 'yes' : 'no'],
-      ['Description begins', description?.trim().slice(0, 100)],
-    );
-    for (const text of mustContain) {
-      const found = description === null ? null : findInDescription(description, text);
-      const notes = [found?.nearMiss && `, as ${found.nearMiss}`, found?.line && `: ${found.line}`];
-      print([text, found && found.status + notes.filter(Boolean).join('')]);
-    }
-    const clock = off > CLOCK_TOLERANCE ? `is ${Math.round(off / SECOND)} s off` : 'agrees';
-    print(['This machine’s clock', aheadMs === null ? null : clock]);
-  }
-  const counted = await attempt(
-    'batchGetStats: the same counts, from the second quota',
-    client.fetch('batchGetStats', [id]).then((answers) => answers.get(id)),
-    absent,
-  );
-  if (counted) printCounts(counted);
-  return answer?.details?.channelId;
-}
-
-/**
- * @param {YouTubeClient} client
- * @param {string} name
- */
-async function checkChannel(client, name) {
-  const channel = await attempt(
-    `channels: compare with ${channelUrl(name)}`,
-    client.channels(filterFor(name)).then(([first]) => first),
-    'YouTube has no such channel.',
-  );
-  if (!channel) return;
-  print(['Title', channel.title], ['Id', channel.id], ['Public videos', channel.videoCount]);
-  if (!channel.uploads) return fail('It names no list of uploads, so it cannot be watched.');
-  const page = await attempt(
-    `playlistItems: compare with ${channelUrl(channel.id)}/videos`,
-    client.uploads(channel.uploads),
-    'It gave no list.',
-  );
-  if (!page) return;
-  print(['Uploads listed', page.uploads.length]);
-  const newest = page.uploads.toSorted((a, b) => b.publishedAt - a.publishedAt);
-  for (const { video, title, publishedAt } of newest.slice(0, UPLOADS_SHOWN))
-    print([`${isoOrNull(publishedAt)?.slice(0, 19)}Z`, `${videoUrl(video)}  ${title ?? ''}`]);
-}
-
-/**
- * @param {string} link
- * @param {{ channel?: string, mustContain?: string[] }} flags
- */
-export async function run(link, { channel, mustContain = [] }) {
-  const video = parseVideo(link);
+export async function run(link, flags) {
+  const video = parseVideo(link ?? FIRST_VIDEO);
   if ('reason' in video)
     throw new OperatorError(
       `Cannot check that video: ${video.reason}. A channel goes after --channel.`,
     );
-  const named = channel === undefined ? null : parseChannel(channel);
-  if (named && 'reason' in named)
-    throw new OperatorError(`Cannot check that channel: ${named.reason}.`);
-  const { youtubeUri: uri, youtubeKey: key, source, proxy } = loadConfig();
-  if (!uri) throw new OperatorError('There is no key to check. Set YOUTUBE_API_KEY.');
+  const { mustContain = [] } = flags;
+  const channel = accountIn('channel', flags.channel, 'channel');
+  const account = accountIn('instagram', flags.instagram, 'account');
+  const network = networkOf(video.id);
+  const post = network === MAIN_NETWORK ? undefined : video.id;
+  if (!network.reader)
+    throw new OperatorError(`Nothing reads ${network.label}: its counts are entered by hand.`);
+  if (post && !account)
+    throw new OperatorError(
+      'An Instagram post is read through its account. Give --instagram and the creator’s handle.',
+    );
 
-  console.log(`Asking ${uri}${source === 'youtube' ? '' : ', which is not YouTube'}`);
-  const client = createYouTubeClient({ uri, key, proxy });
-  try {
-    const own = await checkVideo(client, video.id, mustContain);
-    const name = named?.channel ?? own;
-    if (name) await checkChannel(client, name);
-    else {
-      console.log('\nchannels and playlistItems: not called, as no video named a channel');
-      process.exitCode = 1;
-    }
-  } finally {
-    await client.close();
-  }
-  console.log(process.exitCode ? '\nThe check failed.' : '\nAll four calls were understood.');
+  const config = loadConfig();
+  const asksYouTube = channel !== undefined || !account || (link !== undefined && !post);
+  const asksInstagram = account !== undefined || config.instagram !== null;
+  if (asksYouTube)
+    await checkYouTube(config, { video: post ? FIRST_VIDEO : video.id, channel, mustContain });
+  if (asksYouTube && asksInstagram) console.log();
+  if (asksInstagram) await checkInstagram(config, { account, post, mustContain });
+  const all = asksInstagram ? 'All calls' : 'All four calls';
+  console.log(process.exitCode ? '\nThe check failed.' : `\n${all} were understood.`);
 }

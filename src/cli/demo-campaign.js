@@ -1,3 +1,5 @@
+import { bundleOn } from './demo-bundle.js';
+
 /** @import { Terms } from '../deals/terms.js' */
 
 /**
@@ -129,16 +131,22 @@ export const demoVideos = deals.flatMap((deal) => deal.videos);
 /**
  * The campaign as its manager would have entered it by that day. The service finds the videos of
  * deals that have a channel.
+ * @param {number} start
  * @param {number} day
  */
-export function demoCampaignOn(day) {
+export function demoCampaignOn(start, day) {
   return {
     name: 'Moon Kettle launch',
     currency: 'USD',
-    deals: deals.map(({ terms, videos }) => ({
-      ...terms,
-      videos: videos.filter((video) => video.day <= day && !terms.channel).map((video) => video.id),
-      ...(videos.length > 1 && { expectedVideos: videos.length }),
-    })),
+    deals: [
+      ...deals.map(({ terms, videos }) => ({
+        ...terms,
+        videos: videos
+          .filter((video) => video.day <= day && !terms.channel)
+          .map((video) => video.id),
+        ...(videos.length > 1 && { expectedVideos: videos.length }),
+      })),
+      bundleOn(start, day),
+    ],
   };
 }

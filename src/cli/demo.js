@@ -2,7 +2,6 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-import { startMock } from '../../mock-youtube/server.js';
 import { LOCAL } from '../access/roles.js';
 import { loadClientConfig, loadConfig } from '../app/config.js';
 import { prepareStore } from '../app/prepare-store.js';
@@ -10,10 +9,17 @@ import { startSingleProcess } from '../app/service.js';
 import { startWriter } from '../app/writer.js';
 import { openLog } from '../platform/telemetry/logging.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
+import {
+  BUNDLE_HANDLE,
+  bundleChangesOn,
+  bundleChannel,
+  bundlePosts,
+  countEnteredOn,
+} from './demo-bundle.js';
 import { DEMO_DAYS, demoCampaignOn, demoChannels, demoVideos } from './demo-campaign.js';
+import { startMocks } from './mocks.js';
 import { npmEnded, serve } from './serve.js';
 
-/** @import { Config } from '../app/config.js' */
 /** @import { Log } from '../platform/telemetry/logging.js' */
 
 const ID = 'moon-kettle';
@@ -23,21 +29,28 @@ const STEPS_A_DAY = 2;
  * Lets the real service track the campaign through the past month, so that its history, events and
  * settlements are what it would have made of one.
  * @param {object} parts
- * @param {Config} parts.config
  * @param {Log} parts.logging
- * @param {import('../../mock-youtube/control.js').Control} parts.youtube
- * @param {{ time: number | null }} parts.clock the mock's too; null is the real time
+ * @param {Awaited<ReturnType<typeof startMocks>>} parts.mocks
+ * @param {{ time: number | null }} parts.clock the mocks' too; null is the real time
  */
-async function liveThroughMonth({ config, logging, youtube, clock }) {
+async function liveThroughMonth({ logging, mocks, clock }) {
+  const { config, youtube, instagram } = mocks;
   const now = () => clock.time ?? Date.now();
   const start = floorTo(Date.now() - HOUR, DAY) - DEMO_DAYS * DAY;
-  for (const { id, ...details } of demoChannels) youtube.setChannel(id, details);
+  for (const { id, ...details } of [...demoChannels, bundleChannel])
+    youtube.setChannel(id, details);
   for (const { id, channelId, day, reach, later, ...details } of demoVideos)
     youtube.publish(channelId, id, {
       ...details,
       finalViews: reach,
       publishedAt: start + day * DAY,
     });
+  const {
+    video: { id: upload, ...video },
+    reel,
+  } = bundlePosts(start);
+  youtube.publish(bundleChannel.id, upload, video);
+  instagram?.publish(BUNDLE_HANDLE, reel);
 
   clock.time = start;
   await prepareStore(config, start);
@@ -47,12 +60,15 @@ async function liveThroughMonth({ config, logging, youtube, clock }) {
     clock.time = start + day * DAY;
     for (const { id, later } of demoVideos)
       if (later?.day === day) youtube.setVideo(id, later.changes);
-    if (demoVideos.some((video) => video.day === day)) {
-      const bytes = Buffer.from(JSON.stringify(demoCampaignOn(day)));
+    if (demoVideos.some((video) => video.day === day) || bundleChangesOn(day)) {
+      const bytes = Buffer.from(JSON.stringify(demoCampaignOn(start, day)));
       await service.services.editor.put({ id: ID, by: LOCAL.name, now: now() }, bytes);
       await service.services.stats.firstRead(ID);
     }
     await service.tracker.catchUp();
+    const count = countEnteredOn(start, day);
+    const input = JSON.stringify({ readings: [count] });
+    if (count) await service.services.write.importReadings({ input, by: LOCAL.name, now: now() });
   }
   clock.time = null;
   await service.tracker.catchUp();
@@ -72,24 +88,24 @@ export async function run() {
 
   /** @type {{ time: number | null }} */
   const clock = { time: null };
-  const mock = await startMock({ now: () => clock.time ?? Date.now(), dailyQuota: Infinity });
   // Made from nothing of the environment, so no real key, database or webhook can reach it.
   const settings = loadConfig({
     PORT: port,
+    MOCK_PORT: '0',
     WORKERS: '0',
     DATABASE_URL: join(folder, 'demo.db'),
     RETENTION_DAYS: '90',
   });
-  const config = { ...settings, youtubeUri: mock.uri };
+  const mocks = await startMocks(settings, () => clock.time ?? Date.now());
   const logging = openLog();
-  await liveThroughMonth({ config, logging, youtube: mock.control, clock });
+  await liveThroughMonth({ logging, mocks, clock });
 
-  await serve(config, logging, {
+  await serve(mocks.config, logging, {
     orphaned,
     started(url) {
       process.off('SIGINT', leave).off('SIGTERM', leave);
       process.stderr.write(`\nThe demo is at ${url}/campaigns/${ID}\nCtrl+C stops it.\n\n`);
     },
-    stopped: () => mock.close().then(discard),
+    stopped: () => mocks.close().then(discard),
   });
 }

@@ -10,9 +10,9 @@ import { startHub } from '../platform/cluster/hub.js';
 import { startSupervisor } from '../platform/cluster/supervisor.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
-import { OperatorError, messageOf } from '../platform/problems.js';
 import { openLog } from '../platform/telemetry/logging.js';
 import { retentionInWords } from '../tracking/status.js';
+import { startMocks } from './mocks.js';
 
 /** @import { Config } from '../app/config.js' */
 /** @import { Logging } from '../platform/telemetry/logging.js' */
@@ -25,18 +25,6 @@ const SOURCES = {
   mock: 'Figures are SIMULATED by the bundled mock. Set YOUTUBE_API_KEY for real ones.',
   custom: 'Figures come from the server at YOUTUBE_URI, not from Google.',
 };
-
-/** @param {number} port */
-async function startBundledMock(port) {
-  const { startMock } = await import('../../mock-youtube/server.js');
-  // The service keeps to DAILY_QUOTA itself, and that may be set above the mock's default.
-  return startMock({ port, dailyQuota: Infinity }).catch((error) => {
-    const cause = error.code === 'EADDRINUSE' ? 'it is already in use' : messageOf(error);
-    throw new OperatorError(
-      `The mock cannot listen on port ${port}: ${cause}. Set MOCK_PORT to another, or YOUTUBE_URI to use a mock that is running.`,
-    );
-  });
-}
 
 /** @type {(config: Config, logging: Logging) => Promise<{ port: number, reload(): void, close(): Promise<void> }>} */
 async function startWorkers(config, logging) {
@@ -77,9 +65,8 @@ export async function run() {
   const settings = loadConfig();
   const orphaned = npmEnded();
   const logging = openLog({ level: settings.logLevel });
-  const mock = settings.source === 'mock' ? await startBundledMock(settings.mockPort) : null;
-  const config = { ...settings, youtubeUri: mock?.uri ?? settings.youtubeUri };
-  await serve(config, logging, { orphaned, stopped: mock?.close });
+  const mocks = settings.source === 'mock' ? await startMocks(settings) : null;
+  await serve(mocks?.config ?? settings, logging, { orphaned, stopped: mocks?.close });
 }
 
 /**
@@ -105,6 +92,8 @@ export async function serve(config, logging, { orphaned, started, stopped }) {
     { url, host, source, upstream, workers, database: describeDatabase(config.databaseUrl) },
     `Listening on ${url}. ${SOURCES[source]}`,
   );
+  if (config.instagram)
+    log.info({ upstream: config.instagram.uri }, `Instagram is read from ${config.instagram.uri}.`);
   log.info({ retention }, retentionInWords(retention, Date.now()));
   if (config.webhookUrl && !config.webhookSecret)
     log.warn('Webhooks are not signed: WEBHOOK_SECRET is not set.');

@@ -89,6 +89,10 @@ function withVideo(terms, video, inPlaceOf) {
     ...terms,
     videos: [...new Set([...terms.videos.map(replaced), video])],
     makeGoods: terms.makeGoods?.map(replaced),
+    deliverables: terms.deliverables?.map((item) => ({
+      ...item,
+      video: item.video && replaced(item.video),
+    })),
     startsAt: Object.fromEntries(starts),
   });
 }

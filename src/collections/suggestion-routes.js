@@ -2,6 +2,7 @@ import { windowTable } from '../deals/deal-queries.js';
 import { dealId, storedTerms } from '../deals/deal-schemas.js';
 import { noSuchSuggestion } from '../deals/deal.js';
 import { requireStanding } from '../deals/standing-queries.js';
+import { suggestionsOf } from '../deals/watching/watch.js';
 import { closed, firstId, inPath, noBody, text } from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
 import { videoId, videoParameter } from '../videos/video-input.js';
@@ -43,9 +44,9 @@ export async function suggestionRoutes(app, { db, write, author }) {
       const deal = { collectionId: params.id, id: params.dealId };
       const video = videoParameter(params.videoId);
       await requireCollection(db, params.id);
-      const { watch } = await requireStanding(db, deal);
+      const suggestions = suggestionsOf(await requireStanding(db, deal));
       const [held] = await windowTable.get(db, [{ collectionId: params.id, videoId: video }]);
-      if (held?.dealId !== deal.id && !watch?.suggestions.some((one) => one.video === video))
+      if (held?.dealId !== deal.id && !suggestions.some((one) => one.video === video))
         throw noSuchSuggestion(deal, video);
       const edit = { ...editIn(request, author(request)), deal: deal.id, video };
       if (query.replace === undefined)

@@ -1,4 +1,5 @@
 import { dealName } from '../deals/deal-names.js';
+import { FORMATS, MAIN_NETWORK, networkNamed } from '../networks/networks.js';
 import { lazy } from '../platform/lazy.js';
 import { some } from '../platform/text.js';
 import { minorDigits } from '../platform/money.js';
@@ -60,6 +61,24 @@ export function money(value, currency, finer = 0) {
 export function rangeInWords(range, currency) {
   if (!range || range.low === range.high) return '';
   return `${money(range.low, currency)} to ${money(range.high, currency)}`;
+}
+
+/**
+ * What sets a post apart from a usual video of the main network, if anything.
+ * @param {string | null | undefined} format
+ * @param {string} [network] a report from an earlier release names none
+ */
+export function formatMark(format, network = MAIN_NETWORK.name) {
+  if (format) return format === MAIN_NETWORK.usualFormat ? '' : FORMATS.get(format)?.label;
+  return network === MAIN_NETWORK.name ? '' : networkNamed(network)?.label;
+}
+
+/**
+ * Such as "entered by Ada on 3 May 2027, 09:00 UTC". A client is not told by whom.
+ * @param {{ by?: string | null, at: string }} entry
+ */
+export function entryInWords({ by, at }) {
+  return `entered ${by ? `by ${by}` : 'by hand'} on ${time(at)}`;
 }
 
 /** @param {string | number | null} at */

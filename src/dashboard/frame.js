@@ -1,5 +1,7 @@
 import { hasRole } from '../access/roles.js';
+import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { lazy } from '../platform/lazy.js';
+import { readerStatus } from '../tracking/accounts/account-status.js';
 import { loadTracking } from '../tracking/tracker-queries.js';
 import { lastingFailures, stoppedByQuota } from '../tracking/troubles.js';
 import { time } from './format.js';
@@ -19,6 +21,7 @@ import { time } from './format.js';
 const MENU = [
   { section: 'home', href: '/', label: 'Home' },
   { section: 'campaigns', href: '/campaigns', label: 'Campaigns' },
+  { section: 'counts', href: '/counts', label: 'Counts' },
   { section: 'payables', href: '/payables', label: 'Payables' },
   { section: 'team', href: '/team', label: 'Team' },
   { section: 'status', href: '/service', label: 'Status' },
@@ -63,6 +66,16 @@ function troublesOf(tracking, dailyQuota, now) {
   });
 }
 
+/** @type {(reader: Awaited<ReturnType<typeof readerStatus>>) => Trouble[]} */
+function readerTroubles(reader) {
+  const { label } = ACCOUNT_NETWORK;
+  if (reader?.detail) {
+    const text = `${reader.detail} Meanwhile its counts can be entered.`;
+    return [{ brief: `${label}’s readings are failing since ${time(reader.since)}`, text }];
+  }
+  return reader?.warning ? [{ brief: `${label}’s readings will stop`, text: reader.warning }] : [];
+}
+
 /**
  * @param {DashboardParts} parts
  * @param {{ caller: Caller }} request
@@ -70,6 +83,7 @@ function troublesOf(tracking, dailyQuota, now) {
  */
 export async function frameOf({ config, db, storeHealth, now }, { caller }) {
   const troubles = troublesOf(await loadTracking(db, now()), config.limits.dailyQuota, now());
+  troubles.push(...readerTroubles(await readerStatus(db, now())));
   if (storeHealth() !== 'ok') {
     troubles.unshift({
       brief: `The database is ${storeHealth()}`,

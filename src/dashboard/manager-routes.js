@@ -1,4 +1,5 @@
 import { FLAG_CODES } from '../deals/flags.js';
+import { OTHER_NETWORKS } from '../networks/networks.js';
 import { clientGone } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
 import { dealFilters } from '../reports/all-deals-routes.js';
@@ -29,6 +30,7 @@ const PAGES = [
   ],
   ['/campaigns', 'viewer', 'campaignList', listQuery],
   ['/creator', 'viewer', 'creatorPage', { name: dealFilters.creator, channel: idText, page }],
+  ['/counts', 'viewer', 'countsPage', { campaign: idText, page }],
   ['/payables', 'viewer', 'payablesPage', { show: dealFilters.payable, client, page }],
   ['/campaigns/:id/deals/:dealId/statement', 'viewer', 'statementPage'],
   ['/campaigns/:id/edit', 'editor', 'editForm'],
@@ -67,7 +69,10 @@ export async function managerRoutes(app, parts) {
 
   app.get('/service', { config: { role: 'viewer' } }, async (request, reply) => {
     const frame = await frameOf(parts, request);
-    return sendHtml(reply, render('status', { ...(await loadStatus()), frame }));
+    return sendHtml(
+      reply,
+      render('status', { ...(await loadStatus()), otherNetworks: OTHER_NETWORKS, frame }),
+    );
   });
 
   addCampaignRoutes(app, parts, {

@@ -15,7 +15,14 @@ import { lenient, sendHtml } from './html-replies.js';
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
 const params = closed({ id: idText }, ['id']);
-const FIELD_KINDS = /** @type {const} */ (['amount', 'count', 'videos', 'campaignId', 'dealId']);
+const FIELD_KINDS = /** @type {const} */ ([
+  'amount',
+  'count',
+  'videos',
+  'counts',
+  'campaignId',
+  'dealId',
+]);
 
 /** @param {{ body: unknown }} request */
 function sheetIn(request) {

@@ -1,6 +1,7 @@
 // What is left to pay of a deal, and when.
 import Big from 'big.js';
 import { DAY } from '../platform/time.js';
+import { lastDeliveredAt } from './deliverables.js';
 import { DEFAULT_NET_DAYS } from './terms.js';
 
 /** @import { Draft, Standing } from './standing.js' */
@@ -38,11 +39,11 @@ export function settledAtOf({ outcome, settlement }) {
  * @returns {DuePart[]}
  */
 export function duePartsAfter(
-  { settlement: last, currency, payments, announced, closedAt = 0, agreedAt = 0 },
+  { settlement: last, terms, currency, payments, announced, closedAt = 0, agreedAt = 0 },
   owed,
   now,
 ) {
-  const earnedAt = Math.min(now, Math.max(closedAt, agreedAt) || now);
+  const earnedAt = Math.min(now, Math.max(closedAt, agreedAt, lastDeliveredAt(terms)) || now);
   const ranAgain = last && !announced.settled && closedAt > last.at;
   if (!last || ranAgain) return [{ upTo: owed, from: earnedAt }];
   // Amounts in two currencies cannot be compared, so neither is a raise of the other.

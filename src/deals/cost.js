@@ -1,6 +1,8 @@
 import Big from 'big.js';
 import { roundToMinor } from '../platform/money.js';
-import { paidViewsOf, videosAwaited } from './outcome.js';
+import { costByNetwork } from './by-network.js';
+import { postsAwaited, videosAwaited } from './deliverables.js';
+import { paidViewsOf } from './outcome.js';
 import { chargesOf, rateOf, sumOf, tiersOf } from './pricing.js';
 
 /** @import { FlagCode } from './flags.js' */
@@ -25,10 +27,10 @@ export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
   const { state, owed, views } = outcome;
   const undecided = state === 'running' && outcome.guarantee?.status === 'pending';
   const final = state === 'settled' || terms.agreed?.owed !== undefined;
-  const videos = Math.max(
-    sums.paidVideos ?? 0,
-    terms.ended ? 0 : (terms.expectedVideos ?? 1) - (sums.videos ?? 0) + (sums.paidVideos ?? 0),
-  );
+  const toCome = terms.deliverables
+    ? postsAwaited({ terms, sums })
+    : (terms.expectedVideos ?? 1) - (sums.videos ?? 0);
+  const videos = (sums.paidVideos ?? 0) + (terms.ended ? 0 : Math.max(0, toCome));
   /**
    * Its price once all its videos are public.
    * @param {number} paidViews
@@ -49,7 +51,7 @@ export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
   const most = final ? owed : endless ? null : priceAt(terms.agreed?.views ?? ENDLESS_VIEWS);
   const measured = owed !== null && Boolean(sums.counted);
   const windowed = owed !== null && views !== null && Boolean(sums.videos);
-  return {
+  const cost = {
     deals: 1,
     awaiting: Number(videosAwaited({ terms, sums }) > 0),
     unchecked: Number(Boolean(sums.unchecked) && !(state === 'settled' && paid >= Number(owed))),
@@ -73,6 +75,8 @@ export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
     windowOwed: windowed ? String(owed) : '0',
     windowViews: windowed ? views : 0,
   };
+  if (owed !== null) Object.assign(cost, costByNetwork({ terms, sums }, cost));
+  return cost;
 }
 
 /**

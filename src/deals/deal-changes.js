@@ -1,8 +1,10 @@
 // What follows from a change to one deal's terms.
+import { accountKeysOf } from '../networks/accounts.js';
+import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
-import { paysForVideos } from './pricing.js';
+import { dependsOnViews, paysForVideos } from './pricing.js';
 import { NO_PAST } from './standing.js';
 import { priceKey, wholeTermsOf } from './term-fields.js';
 import { dealsByVideo } from './video-holders.js';
@@ -46,7 +48,14 @@ const windowTerms = (terms) =>
     terms.mustContain,
     terms.paidPromotion,
     terms.keepDays,
+    terms.deliverables,
     paysForVideos(terms),
+    terms.videos.every(isOnMainNetwork) || [
+      accountKeysOf(terms),
+      dependsOnViews(terms),
+      terms.guaranteedViews === undefined,
+      !terms.agreed,
+    ],
   ];
 
 /**
@@ -150,9 +159,9 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   const { terms } = change.is;
   const draft = draftWithTerms(change.is, currency, standing);
   if (windows) Object.assign(draft, factsOfWindows(windows));
-  if (windows && draft.watch) {
+  if (windows && draft.watches) {
     const takenOut = change.was?.terms.videos.filter((video) => !terms.videos.includes(video));
-    draft.watch = without(draft.watch, { passed: takenOut ?? [], taken: terms.videos });
+    draft.watches = without(draft.watches, { passed: takenOut ?? [], taken: terms.videos });
   }
   if (change.sheetWarning !== undefined) draft.sheetWarning = change.sheetWarning ?? undefined;
 

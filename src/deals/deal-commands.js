@@ -11,6 +11,7 @@ import {
   termsEntry,
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
+import { checkDeliveryDays } from './deliverable-faults.js';
 import { joinEffects, movesAtStake } from './guards.js';
 import { lastSettlements, removeRecords } from './record-queries.js';
 import { putStandings, storeSequel } from './standing-commands.js';
@@ -45,7 +46,7 @@ const isRemoved = (change) => change.is === null;
 
 /**
  * Stores changes to a collection's deals with all that follows from them, and gives what moved. It
- * refuses nothing: pass its result to `guardDeals`, whose refusal rolls the write back.
+ * guards no money: pass its result to `guardDeals`, whose refusal rolls the write back.
  * @param {Transaction} tx
  * @param {{ id: string, currency: string | null }} collection
  * @param {DealChange[]} changes
@@ -94,6 +95,10 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
   const storedIds = changes.flatMap(({ was }) => was?.id ?? []);
   const standings = await standingsById(tx, id, storedIds);
   const kept = changes.filter(isKept);
+  checkDeliveryDays(
+    kept.map(({ is }) => is.terms),
+    now,
+  );
 
   const removed = changes.filter(isRemoved);
   const removals = await removeDeals(tx, id, removed, standings);

@@ -7,10 +7,10 @@ import { isDateAlone, iso } from '../platform/time.js';
 import { readVideo, readVideoList } from '../videos/video-input.js';
 import { patchBody } from './deal-schemas.js';
 import { faultsOf } from './term-faults.js';
-import { TERM_FIELDS, canonical, setTerm, termAt } from './term-fields.js';
+import { TERM_FIELDS, canonical, canonicalDeliverable, setTerm, termAt } from './term-fields.js';
 import { createVideoClaims } from './video-holders.js';
 
-/** @import { DraftTerms, Terms } from './terms.js' */
+/** @import { Deliverable, DraftTerms, Terms } from './terms.js' */
 
 /** @typedef {Record<string, unknown>} DealBody a deal that has passed its schema */
 
@@ -29,6 +29,16 @@ const withoutNulls = (object) =>
         typeof value === 'object' && !Array.isArray(value) ? withoutNulls(value) : value,
       ]),
   );
+
+/** @type {(pointer: string, body: Deliverable, videos: string[], faults: Faults) => Deliverable} */
+function readDeliverable(pointer, body, videos, faults) {
+  const video = readVideo(`${pointer}/video`, body.video, faults);
+  if (video && !videos.includes(video))
+    faults.add(`${pointer}/video`, body.video, `${video} is not one of this deal's videos`);
+  const deliveredAt =
+    body.deliveredAt && iso(readTime(`${pointer}/deliveredAt`, body.deliveredAt, faults));
+  return canonicalDeliverable({ ...body, label: body.label?.trim(), deliveredAt, video }, videos);
+}
 
 /**
  * @param {string} pointer
@@ -59,6 +69,9 @@ function readTerms(pointer, body, faults) {
     setTerm(terms, path, wholeDay && isDateAlone(given.trim()) ? given.trim() : iso(time));
   }
   terms.mustContain &&= terms.mustContain.map((text) => text.trim());
+  terms.deliverables &&= terms.deliverables.map((item, place) =>
+    readDeliverable(`${pointer}/deliverables/${place}`, item, terms.videos, faults),
+  );
   for (const { accounts } of WITH_ACCOUNTS) {
     const given = terms[accounts.term];
     if (given === undefined) continue;
@@ -129,7 +142,7 @@ function mergedGroup(stored, patch) {
 
 /**
  * A deal's terms after a JSON merge patch (RFC 7396). A video that the patch takes out loses its
- * stored start and its mark as a make-good.
+ * stored start, its mark as a make-good and its place as a deliverable.
  * @param {Terms} stored
  * @param {DealBody} patch
  * @returns {Terms}
@@ -147,6 +160,7 @@ export function patchedTerms(stored, patch) {
   const body = {
     ...stored,
     makeGoods: stored.makeGoods?.filter((video) => videos.has(video)),
+    deliverables: stored.deliverables?.map((item) => canonicalDeliverable(item, [...videos])),
     ...patch,
     startsAt: mergedGroup(
       Object.fromEntries(starts),

@@ -23,6 +23,8 @@ import { keyOfDeal } from './deal.js';
  * @property {number} priced 1 if the deal pays for it
  * @property {ClosedWindow[] | null} earlier its figures at deadlines that edits have replaced
  * @property {Check[] | null} retired its checks with gaps that edits have taken out
+ * @property {string | null} account the key of the account through which it is read
+ * @property {number | null} wakeAt when time alone next changes it
  */
 
 /** @typedef {WindowFacts & Required<DealPart>} WindowRow */
@@ -54,6 +56,10 @@ export const windowTable = defineTable('windows', ['collectionId', 'videoId'], {
   retired: 'json',
   keepUntil: 'int',
   gaps: 'json',
+  place: 'json',
+  account: 'text',
+  countNeeded: 'int',
+  wakeAt: 'int',
 });
 
 /**
@@ -101,6 +107,22 @@ export function windowsOfVideos(db, videoIds) {
     'WHERE t.video_id IN (SELECT m.value FROM TEXTS[?] m)',
     JSON.stringify(videoIds),
   );
+}
+
+/**
+ * The videos of the windows that time alone has changed.
+ * @param {Queries} db
+ * @param {number} now
+ * @param {number} limit
+ */
+export async function videosWaking(db, now, limit) {
+  /** @type {{ id: string }[]} */
+  const rows = await db.all(
+    'SELECT video_id AS id FROM windows WHERE wake_at <= ? ORDER BY wake_at LIMIT ?',
+    now,
+    limit,
+  );
+  return rows.map((row) => row.id);
 }
 
 /**
@@ -176,13 +198,22 @@ export async function loadDeals(db, standings, unsaved) {
     standings.flatMap(({ id }) => unsaved?.windows.get(id) ?? []),
   );
   const windows = new Map(found.map((row) => [`${row.collectionId} ${row.videoId}`, row]));
-  return standings.map((standing, place) => {
-    const terms = allTerms[place];
+  return standings.map((standing, index) => {
+    const terms = allTerms[index];
     const parts = terms.videos.map((id) => {
-      const { deadline, figure, held, keepUntil, gaps, checks } = /** @type {WindowRow} */ (
-        windows.get(`${standing.collectionId} ${id}`)
-      );
-      return { video: storedVideo(videos, id), deadline, figure, held, keepUntil, gaps, checks };
+      const { deadline, figure, held, keepUntil, gaps, checks, place, countNeeded } =
+        /** @type {WindowRow} */ (windows.get(`${standing.collectionId} ${id}`));
+      return {
+        video: storedVideo(videos, id),
+        deadline,
+        figure,
+        held,
+        keepUntil,
+        gaps,
+        checks,
+        place,
+        countNeeded,
+      };
     });
     return { terms, standing, parts };
   });

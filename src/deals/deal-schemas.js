@@ -2,6 +2,7 @@ import {
   closed,
   idText,
   listOf,
+  oneOf,
   orNull,
   record,
   text,
@@ -10,10 +11,13 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { videoList } from '../videos/video-input.js';
+import { DELIVERABLE_FORMATS } from './deliverables.js';
 import { TERMS } from './terms.js';
 
 /** @import { Schema } from '../platform/http/schemas.js' */
 /** @import { Term, TermGroup, ValueOfKind } from './terms.js' */
+
+export const deliverableFormat = oneOf('DeliverableFormat', [...DELIVERABLE_FORMATS.keys()]);
 
 /** @type {Record<keyof ValueOfKind, Schema>} */
 const SCHEMA_OF_KIND = {
@@ -28,6 +32,21 @@ const SCHEMA_OF_KIND = {
   channel: text,
   time: timeText,
   texts: listOf(text),
+  deliverables: listOf({
+    title: 'Deliverable',
+    ...closed(
+      {
+        format: deliverableFormat,
+        count: orNull(whole),
+        counted: orNull(yesNo),
+        label: orNull(text),
+        deliveredAt: orNull(timeText),
+        video: orNull(text),
+        share: orNull({ type: 'number' }),
+      },
+      ['format'],
+    ),
+  }),
   starts: { title: 'WindowStarts', type: 'object', additionalProperties: timeText },
 };
 

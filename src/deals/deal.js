@@ -1,8 +1,10 @@
+import { networkOf } from '../networks/networks.js';
 import { etagOf } from '../platform/http/etag.js';
 import { copyWith } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { isoOrNull } from '../platform/time.js';
 import { noFigure, showFigure } from '../videos/milestones.js';
+import { showEntry } from '../videos/other-posts.js';
 import { showCheck } from './watching/checks.js';
 import { gapsWithin, showGap } from './watching/gaps.js';
 import { showStanding } from './standing.js';
@@ -13,7 +15,7 @@ import { DEFAULT_WINDOW_DAYS } from './terms.js';
 /** @import { DealKey, Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
 
-/** @typedef {Pick<WindowRow, 'deadline' | 'figure' | 'held' | 'keepUntil' | 'gaps' | 'checks'> & { video: Video }} Part */
+/** @typedef {Pick<WindowRow, 'deadline' | 'figure' | 'held' | 'keepUntil' | 'gaps' | 'checks' | 'place' | 'countNeeded'> & { video: Video }} Part */
 
 /**
  * A deal with all that is known of it.
@@ -55,13 +57,16 @@ export function noSuchSuggestion({ id }, video) {
 
 /** @param {Deal['parts']} parts */
 export function showEvidence(parts) {
-  return parts.map(({ video, deadline, figure, held, gaps, keepUntil }) => {
+  return parts.map(({ video, deadline, figure, held, gaps, keepUntil, place }) => {
     const { readAt: at, views } = video;
     const latest = at === null || views === null ? null : { at, views };
     return {
       video: video.id,
       deadline: isoOrNull(deadline),
       ...showFigure(figure ?? held ?? noFigure('pending', latest)),
+      ...(!figure && !held && video.enteredAt !== null && { entered: showEntry(video) }),
+      network: networkOf(video.id).name,
+      counted: place ? place.counted : true,
       title: video.title,
       format: video.format,
       status: video.status,

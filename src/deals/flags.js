@@ -1,28 +1,17 @@
+import { MAIN_NETWORK } from '../networks/networks.js';
 import { amountInWords } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 import { balanceOf, dueAtOf } from './balance.js';
+import { isWhollyOnMain } from './by-network.js';
+import { DELIVERY_FLAGS } from './delivery-flags.js';
+import { ofVideos } from './flag-type.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
-import { REASONS, isFit, videosAllowed } from './watching/watch.js';
+import { WATCH_FLAGS } from './watching/watch-flags.js';
 
-/** @import { Standing } from './standing.js' */
-
-/** @typedef {Omit<Standing, 'flags' | 'cost' | 'announced'>} FlagFacts */
-
-/**
- * @typedef {object} FlagType
- * @property {string} label on pages
- * @property {'bad' | 'warn'} tone its colour there
- * @property {(deal: FlagFacts) => unknown} cause falsy unless the flag applies. When it changes, a
- *   flag that was set aside comes back
- * @property {(deal: FlagFacts) => string} detail changes when the cause grows worse, as a dismissal may name it
- */
-
-/** @type {(count: number | undefined, one: string, many: string) => string} */
-const ofVideos = (count = 0, one, many) =>
-  `${numberInWords(count)} of its videos ${count === 1 ? one : many}`;
+/** @import { FlagFacts, FlagType } from './flag-type.js' */
 
 /** @param {FlagFacts} deal */
 const missedBy = ({ terms, outcome: { guarantee } }) =>
@@ -35,7 +24,7 @@ const balanceInWords = (deal) =>
 const FALL_PERCENT = 5;
 
 /**
- * How much of its settled figure YouTube has taken away: over so many per cent, in steps.
+ * How much of its settled figure later counts lack: over so many per cent, in steps.
  * @param {FlagFacts} deal
  */
 function percentFallen(deal) {
@@ -105,7 +94,10 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       const sentences = [
         jumped &&
           `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and later readings did not come back to it.`,
-        fallen && `YouTube has since taken away over ${fallen}% of the views that it settled on.`,
+        fallen &&
+          (isWhollyOnMain(deal.sums)
+            ? `${MAIN_NETWORK.label} has since taken away over ${fallen}% of the views that it settled on.`
+            : `Later counts lack over ${fallen}% of the views that it settled on. If one was entered wrongly, correct it.`),
       ];
       return sentences.filter(Boolean).join(' ');
     },
@@ -117,16 +109,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     detail: ({ sums }) =>
       `${ofVideos(sums.twice, 'is', 'are')} also priced by a deal in another campaign.`,
   },
-  extra_video: {
-    label: 'Extra video',
-    tone: 'bad',
-    cause: (deal) =>
-      deal.watch?.found?.length &&
-      Number(deal.sums.paidVideos) > videosAllowed(deal) &&
-      deal.sums.videos,
-    detail: (deal) =>
-      `It has more than the ${some(videosAllowed(deal), 'video')} expected, and ${deal.watch?.found?.slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
-  },
+  ...DELIVERY_FLAGS,
   sheet_warning: {
     label: 'Sheet warning',
     tone: 'warn',
@@ -147,8 +130,15 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   never_public: {
     label: 'Never public',
     tone: 'warn',
-    cause: ({ sums }) => sums.neverPublicMark,
-    detail: ({ sums }) => `${ofVideos(sums.neverPublic, 'has', 'have')} not been seen public.`,
+    cause: ({ sums: { neverPublicMark = 0, unfoundMark = 0 } }) => neverPublicMark + unfoundMark,
+    detail: ({ sums: { neverPublic, unfound } }) =>
+      [
+        neverPublic && `${ofVideos(neverPublic, 'has', 'have')} not been seen public.`,
+        unfound &&
+          `${ofVideos(unfound, 'is', 'are')} not among the posts of its account. Check the link and the handle, or enter a count.`,
+      ]
+        .filter(Boolean)
+        .join(' '),
   },
   video_unavailable: {
     label: 'Video gone',
@@ -193,41 +183,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     detail: ({ forecast, terms }) =>
       `It is forecast to reach ${numberInWords(Number(forecast?.low))} to ${numberInWords(Number(forecast?.high))} views, of the ${numberInWords(Number(terms.guaranteedViews))} guaranteed.`,
   },
-  video_overdue: {
-    label: 'Video overdue',
-    tone: 'bad',
-    cause: ({ late, terms }) => late && iso(Date.parse(String(terms.publishBy))),
-    detail: ({ terms }) =>
-      `A video was due by ${terms.publishBy?.replace(/T(\d\d:\d\d).*/, ' $1 UTC')}, and is still awaited.`,
-  },
-  upload_suggested: {
-    label: 'Upload to review',
-    tone: 'warn',
-    // One that fits is news even if an unrelated one is newer.
-    cause: ({ watch }) =>
-      watch?.suggestions
-        .filter((upload, place) => place === 0 || isFit(upload))
-        .map(({ video }) => video)
-        .join(),
-    detail({ watch }) {
-      const suggestions = watch?.suggestions ?? [];
-      const [newest] = suggestions;
-      const sentences = [
-        `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or dismiss.`,
-        `The newest is “${newest.title ?? newest.video}”.`,
-      ];
-      const fit = suggestions.find(isFit);
-      if (fit && fit !== newest) sentences.push(`Another is “${fit.title ?? fit.video}”.`);
-      if (fit?.reason) sentences.push(`${REASONS[fit.reason]}.`);
-      return sentences.join(' ');
-    },
-  },
-  channel_unknown: {
-    label: 'Channel not watched',
-    tone: 'warn',
-    cause: ({ watch }) => watch?.fault && watch.channel,
-    detail: ({ watch }) => String(watch?.fault),
-  },
+  ...WATCH_FLAGS,
   guarantee_missed: {
     label: 'Guarantee missed',
     tone: 'bad',

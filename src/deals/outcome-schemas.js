@@ -10,9 +10,10 @@ import {
   wholeOrNull,
   yesNo,
 } from '../platform/http/schemas.js';
-import { videoFormat, videoStatus } from '../videos/video-input.js';
+import { entrySchema, networkName, videoFormat, videoStatus } from '../videos/video-input.js';
+import { DELIVERY_STATES } from './deliverables.js';
 import { CHECK_STATUSES } from './watching/checks.js';
-import { storedTerms } from './deal-schemas.js';
+import { deliverableFormat, storedTerms } from './deal-schemas.js';
 import { FLAG_CODES } from './flags.js';
 import { DEAL_STATES } from './outcome.js';
 import { LINE_KINDS } from './pricing.js';
@@ -33,6 +34,7 @@ export const flagCode = /** @type {const} */ ({
 const point = orNull(record('Point', { at: dateTime, views: whole }));
 const basis = oneOf('Basis', [
   'measured',
+  'entered',
   'interpolated',
   'lastSeen',
   'pending',
@@ -57,6 +59,9 @@ const evidence = record(
     format: videoFormat,
     status: videoStatus,
     gaps,
+    network: networkName,
+    counted: orNull(yesNo),
+    entered: entrySchema,
   },
 );
 const amount = { type: 'number' };
@@ -86,6 +91,18 @@ export const dealFields = {
   ...delivered,
   range: orNull(record('Range', { low: amount, high: amount })),
   viewsAtMost: wholeOrNull,
+  offeredViews: wholeOrNull,
+  viewsNotes: listOf(text),
+  delivery: listOf(
+    record('Delivery', {
+      format: deliverableFormat,
+      label: orNull(text),
+      counted: yesNo,
+      count: whole,
+      delivered: whole,
+      state: oneOf('DeliveryState', [...DELIVERY_STATES]),
+    }),
+  ),
   effectiveCpm: numberOrNull,
   paid: amount,
   balance: numberOrNull,

@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import { copyWith } from '../platform/lists.js';
+import { hasDelivered, videosAwaited } from './deliverables.js';
 import { chargesOf, rateOf, rounded } from './pricing.js';
 
 /** @import { DealSums } from './windows/deal-sums.js' */
@@ -27,19 +28,6 @@ const AGREEING_SHARE = 0.1;
  */
 
 /**
- * How many videos a deal waits for: at least one.
- * @param {WholeTerms} terms
- */
-export function videosExpected(terms) {
-  return terms.expectedVideos || 1;
-}
-
-/** @param {{ terms: WholeTerms, sums: DealSums }} deal */
-export function videosAwaited({ terms, sums }) {
-  return terms.ended ? 0 : Math.max(0, videosExpected(terms) - (sums.videos ?? 0));
-}
-
-/**
  * What a deal has delivered and what is owed for it.
  * @param {WholeTerms} terms
  * @param {DealSums} sums
@@ -48,8 +36,8 @@ export function videosAwaited({ terms, sums }) {
  */
 export function outcomeOf(terms, sums, currency) {
   const { agreed, ended } = terms;
-  const { videos = 0, open = 0, unseen = 0, held = 0, heldAcrossGap = 0 } = sums;
-  const booked = videos === 0 && !ended;
+  const { open = 0, unseen = 0, held = 0, heldAcrossGap = 0 } = sums;
+  const booked = !hasDelivered({ terms, sums }) && !ended;
   const allIn = videosAwaited({ terms, sums }) === 0;
   // Only an agreement can end the wait for a video that was never seen.
   const closed = allIn && open === (agreed ? unseen + held : 0);
@@ -153,9 +141,10 @@ function chargesNow(terms, sums, closed) {
   const { agreed, ended, extras, guaranteedViews = 0 } = terms;
   if (agreed?.owed !== undefined)
     return [{ kind: 'agreed', label: 'As agreed', amount: Big(agreed.owed) }];
-  if (!sums.videos && !ended) return [];
+  const isEmpty = !hasDelivered({ terms, sums });
+  if (isEmpty && !ended) return [];
   // A deal that ended with nothing delivered has earned no fee.
-  if (!sums.videos && !agreed) return chargesOf({ extras }, { views: 0, videos: 0 }) ?? [];
+  if (isEmpty && !agreed) return chargesOf({ extras }, { views: 0, videos: 0 }) ?? [];
   const delivery = { views: paidViewsOf(terms, sums), videos: sums.paidPublic ?? 0 };
   // A make-good can meet the guarantee, but does not bring back a fee that was scaled down.
   const reached = delivery.views ?? sums.paidAtLeast ?? 0;

@@ -49,8 +49,16 @@ export function tiersOf({ cpm, cpmTiers = [] }) {
 }
 
 /** @param {WholeTerms} terms */
-function dependsOnViews({ cpm, cpmTiers, bonuses }) {
+export function dependsOnViews({ cpm, cpmTiers, bonuses }) {
   return (cpm ?? cpmTiers ?? bonuses) !== undefined;
+}
+
+/**
+ * Whether its price or its guarantee does.
+ * @param {WholeTerms} terms
+ */
+export function goesByViews(terms) {
+  return dependsOnViews(terms) || terms.guaranteedViews !== undefined;
 }
 
 /** @param {WholeTerms} terms */

@@ -1,5 +1,6 @@
 import Big from 'big.js';
 import { appendTrail } from '../events/trail-queries.js';
+import { networkOf } from '../networks/networks.js';
 import { changedFields } from '../platform/lists.js';
 import { roundToMinor } from '../platform/money.js';
 import { Problem } from '../platform/problems.js';
@@ -13,7 +14,7 @@ import { listPayments, savePayment } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { fallingOverdue, requireStanding } from './standing-queries.js';
 import { showStanding } from './standing.js';
-import { without } from './watching/watch.js';
+import { suggestionsOf, without } from './watching/watch.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
@@ -133,10 +134,11 @@ export function createRecordCommands({ requireCollection }) {
     /** @type {(tx: Transaction, args: Author & { deal: DealKey, video: string }) => Promise<void>} */
     async dismissSuggestion(tx, { deal, video, ...author }) {
       const was = await load(tx, deal);
-      if (was.watch?.passed.includes(video)) return;
-      if (!was.watch?.suggestions.some((one) => one.video === video))
+      const { watches = {} } = was;
+      if (watches[networkOf(video).name]?.passed.includes(video)) return;
+      if (!suggestionsOf(was).some((one) => one.video === video))
         throw noSuchSuggestion(deal, video);
-      await save(tx, was, { watch: without(was.watch, { passed: [video] }) }, author, {
+      await save(tx, was, { watches: without(watches, { passed: [video] }) }, author, {
         action: 'upload.dismissed',
         changes: changedFields(null, { video }),
       });

@@ -1,18 +1,19 @@
 import { firstEventTimes } from '../events/event-queries.js';
 import { storeTrail } from '../events/trail-queries.js';
-import { wakeChannels } from './watching/channel-queries.js';
+import { MAIN_NETWORK } from '../networks/networks.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
 import { outcomeOf } from './outcome.js';
-import { recordSettlements } from './standing-commands.js';
+import { recordSettlements, wakeWatches } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
-import { watchedChannel } from './watching/watch.js';
+import { watchedChannel, watchesOf } from './watching/watch.js';
 import { replaceWindows } from './windows/window-commands.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Draft, Standing } from './standing.js' */
+/** @import { Watch } from './watching/watch.js' */
 
 /**
  * Makes a collection's windows again by the present rules. None closes.
@@ -45,6 +46,17 @@ function keepSettlement(draft, { settlement, outcome, currency }) {
 }
 
 /**
+ * Format 2 knew one network, and so had one watch.
+ * @param {(Standing & { watch?: Watch }) | undefined} stored
+ * @returns {Standing | null}
+ */
+function withWatches(stored) {
+  if (!stored?.watch) return stored ?? null;
+  const { watch, ...standing } = stored;
+  return { ...standing, watches: { [MAIN_NETWORK.name]: watch } };
+}
+
+/**
  * Works out a collection's standings again by the present rules, or for the first time. It causes
  * no event, and never changes a settled amount or a stored due date.
  * @param {Queries} tx
@@ -62,7 +74,7 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
   const settledAt = stored.size > 0 ? new Map() : await firstEventTimes(tx, id, 'deal.settled');
 
   const moves = deals.map(({ row, windows }) => {
-    const was = stored.get(row.id) ?? null;
+    const was = withWatches(stored.get(row.id));
     const at = Math.min(now, settledAt.get(row.id) ?? now);
     const draft = Object.assign(draftWithTerms(row, currency, was), factsOfWindows(windows));
     if (was) keepSettlement(draft, was);
@@ -73,9 +85,9 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
     tx,
     moves.map(({ is }) => is),
   );
-  await wakeChannels(
+  await wakeWatches(
     tx,
-    moves.flatMap(({ is }) => watchedChannel(is) ?? []),
+    moves.flatMap(({ is }) => watchesOf(is).filter(watchedChannel)),
   );
   await addCosts(tx, costChangesOf(moves));
   await storeTrail(

@@ -1,7 +1,10 @@
 import { appendEvents } from '../events/event-commands.js';
 import { storeTrail, trailRows } from '../events/trail-queries.js';
+import { MAIN_NETWORK } from '../networks/networks.js';
+import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { copyWith } from '../platform/lists.js';
 import { recordedNow } from '../platform/clock.js';
+import { wakeAccounts } from './watching/account-queries.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';
@@ -9,16 +12,18 @@ import { addSettlements } from './record-queries.js';
 import { settlementEntries, settlementOf } from './settlement.js';
 import { standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
-import { searchOf } from './watching/watch.js';
+import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 
 /** @import { EventRow } from '../events/event-types.js' */
 /** @import { WrittenRow } from '../events/trail-queries.js' */
+/** @import { Network } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { CostChanges } from './cost-queries.js' */
 /** @import { Unsaved } from './deal-queries.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Draft, Standing } from './standing.js' */
+/** @import { Watched } from './watching/watch.js' */
 
 /**
  * How one deal's standing changed. `was` is null for a new deal, and `is` for one that is dropped.
@@ -81,11 +86,11 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
     tx,
     assessed.map(({ standing }) => standing),
   );
-  await wakeChannels(
+  await wakeWatches(
     tx,
-    assessed
-      .filter(({ was, standing }) => standing.watch && searchOf(was) !== searchOf(standing))
-      .flatMap(({ standing }) => standing.watch?.channel ?? []),
+    assessed.flatMap(({ was, standing }) =>
+      watchesOf(standing).filter((is) => searchOf(watchOn(was, is.network)) !== searchOf(is)),
+    ),
   );
 
   const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
@@ -94,6 +99,19 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
     events.map((event) => copyWith(event, { collectionId, at: now, video: null, deal: id })),
   );
   return { moves, sequel: { trail, events, costs: costChangesOf(moves) } };
+}
+
+/**
+ * Has the accounts of some watches looked through at once.
+ * @param {Queries} tx
+ * @param {Watched[]} watches
+ */
+export async function wakeWatches(tx, watches) {
+  /** @param {Network} on */
+  const names = (on) =>
+    watches.flatMap(({ network, watch }) => (network === on && watch.channel) || []);
+  await wakeChannels(tx, names(MAIN_NETWORK));
+  await wakeAccounts(tx, names(ACCOUNT_NETWORK));
 }
 
 /**

@@ -1,3 +1,5 @@
+import { MAIN_NETWORK } from '../networks/networks.js';
+import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { defineTable } from '../platform/db/table.js';
 import { toMinor } from '../platform/money.js';
 import { textKey } from '../platform/text.js';
@@ -5,8 +7,9 @@ import { dueAtOf, nextDueAt } from './balance.js';
 import { noSuchDeal } from './deal.js';
 import { raisedCodes } from './flags.js';
 import { creatorKeyOf } from './standing.js';
-import { videoDueAt, watchedChannel } from './watching/watch.js';
+import { videoDueAt, watchOn, watchedChannel } from './watching/watch.js';
 
+/** @import { Network } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { DealKey, Standing } from './standing.js' */
@@ -34,7 +37,8 @@ function rowOf(standing) {
       .join(''),
     creatorKey: creatorKeyOf(terms.creator, standing.firstVideo),
     sortName: textKey(terms.creator ?? id),
-    channel: watchedChannel(standing),
+    channel: watchedChannel(watchOn(standing, MAIN_NETWORK)),
+    account: watchedChannel(watchOn(standing, ACCOUNT_NETWORK)),
     videoCount: standing.sums.videos ?? 0,
     views: outcome.views,
     guaranteedViews: terms.guaranteedViews ?? null,
@@ -74,6 +78,7 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   creatorKey: 'text',
   sortName: 'text',
   channel: 'text',
+  account: 'text',
   videoCount: 'int',
   views: 'int',
   guaranteedViews: 'int',
@@ -143,12 +148,15 @@ export function fallingOverdue(db, now, limit) {
 /**
  * The deals that watch one of these channels, in collections that are not archived.
  * @param {Queries} db
+ * @param {Network} network
  * @param {string[]} channels
  */
-export function dealsWatching(db, channels) {
+export async function dealsWatching(db, network, channels) {
+  const column = network === MAIN_NETWORK ? 'channel' : 'account';
   const rest = `JOIN collections c ON c.id = t.collection_id AND c.archived = 0
-    WHERE t.channel IN (SELECT m.value FROM TEXTS[?] m) ORDER BY t.collection_id, t.place`;
-  return selectStandings(db, rest, JSON.stringify(channels));
+    WHERE t.${column} IN (SELECT m.value FROM TEXTS[?] m) ORDER BY t.collection_id, t.place`;
+  const deals = await selectStandings(db, rest, JSON.stringify(channels));
+  return deals.flatMap((deal) => watchOn(deal, network) ?? []);
 }
 
 /**

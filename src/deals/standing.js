@@ -6,11 +6,14 @@ import { nameKey } from '../platform/text.js';
 import { iso, isoOrNull } from '../platform/time.js';
 import { dealEventData, dealEvents } from './announcements.js';
 import { amountOverdue, balanceOf, dueAtOf, duePartsAfter, settledAtOf } from './balance.js';
+import { viewsNotesOf } from './by-network.js';
 import { costOfDeal } from './cost.js';
+import { showDelivery } from './deliverables.js';
+import { offeredViewsOf } from './delivery-flags.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { forecastOf } from './windows/forecasts.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
-import { videoDueAt, watchNow } from './watching/watch.js';
+import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Announced } from './announcements.js' */
@@ -27,7 +30,7 @@ import { videoDueAt, watchNow } from './watching/watch.js';
  * Raise it when a rule gives another standing for the same facts. The next start then works all
  * standings out again.
  */
-export const RULES_VERSION = 2;
+export const RULES_VERSION = 3;
 
 /** @typedef {{ collectionId: string, id: string }} DealKey */
 
@@ -60,7 +63,7 @@ export const RULES_VERSION = 2;
  * @property {{ at: number, owed: number, currency: string | null }} [amended] the settled amount that
  *   the service itself last changed or reopened, and when it did
  * @property {string} [sheetWarning] what its sheet warned of, and was not answered
- * @property {Watch} [watch] once it has had a channel
+ * @property {Record<string, Watch>} [watches] by network, for each on which it has had an account
  * @property {true} [late] whether a video that it awaits is overdue
  * @property {Forecast} [forecast]
  * @property {Flag[]} flags
@@ -104,7 +107,7 @@ export function amountKey({ state, owed, range }, { terms, currency }) {
  * @returns {{ standing: Standing, events: { type: EventType, data: EventData }[] }}
  */
 export function assess(draft, { now, confirmed, replaced = false, unasked = false }) {
-  const { terms, sums, currency, watch, closedAt, payments, settlement: last } = draft;
+  const { terms, sums, currency, watches, closedAt, payments, settlement: last } = draft;
   const outcome = outcomeOf(terms, sums, currency);
   const { keptAmount } = draft;
   if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, draft))
@@ -135,7 +138,7 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
     paid: payments && roundToMinor(Big(payments), currency),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
-    watch: watchNow({ terms, sums, watch, closedAt, payments, outcome }, now),
+    watches: watchesNow({ terms, sums, watches, closedAt, payments, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
     forecast: forecastOf({ terms, sums, outcome, currency }),
   });
@@ -172,20 +175,22 @@ export function creatorKeyOf(creator, video) {
 export function showStanding(deal) {
   return copyWith(deal.outcome, {
     viewsAtMost: viewsAtMostOf(deal.terms, deal.sums),
+    offeredViews: offeredViewsOf(deal),
+    viewsNotes: viewsNotesOf(deal),
+    delivery: showDelivery(deal),
     paid: deal.paid,
     balance: balanceOf(deal),
     settledAt: isoOrNull(settledAtOf(deal)),
     dueAt: isoOrNull(dueAtOf(deal)),
     forecast: deal.forecast ?? null,
-    suggestions:
-      deal.watch?.suggestions.map((upload) => ({
-        video: upload.video,
-        title: upload.title,
-        publishedAt: iso(upload.publishedAt),
-        nearMiss: upload.nearMiss ?? null,
-        format: upload.format ?? null,
-        reason: upload.reason ?? null,
-      })) ?? [],
+    suggestions: suggestionsOf(deal).map((upload) => ({
+      video: upload.video,
+      title: upload.title,
+      publishedAt: iso(upload.publishedAt),
+      nearMiss: upload.nearMiss ?? null,
+      format: upload.format ?? null,
+      reason: upload.reason ?? null,
+    })),
     flags: raisedCodes(deal.flags).map((code) => showFlag(deal, code)),
     dismissals: deal.flags.flatMap(({ code, dismissal }) =>
       dismissal ? { ...showFlag(deal, code), ...dismissal, at: iso(dismissal.at) } : [],

@@ -1,5 +1,6 @@
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { endOfDate } from '../platform/time.js';
+import { deliverableFaults } from './deliverable-faults.js';
 import { runsLinkIntoWords } from './watching/descriptions/search.js';
 import { termsSetIn } from './term-fields.js';
 import { MAX_DEAL_VIDEOS, MAX_PAIRS } from './terms.js';
@@ -104,5 +105,6 @@ export function faultsOf(terms) {
     endOfDate(terms.publishBy) < Date.parse(terms.publishFrom)
   )
     fault('publishBy', terms.publishBy, 'publishBy is before publishFrom');
+  if (terms.deliverables?.length) faults.push(...deliverableFaults(terms, terms.deliverables));
   return faults;
 }

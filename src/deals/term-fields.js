@@ -1,7 +1,7 @@
 import { groupBy } from '../platform/lists.js';
-import { TERMS } from './terms.js';
+import { DELIVERABLE_FIELDS, TERMS } from './terms.js';
 
-/** @import { Term, TermGroup, Terms, WholeTerms } from './terms.js' */
+/** @import { Deliverable, Term, TermGroup, Terms, WholeTerms } from './terms.js' */
 
 /**
  * A term, or one part of a group of terms. `path` says where it is in a deal, as in `agreed/owed`,
@@ -123,8 +123,25 @@ function canonicalValue({ kind, pair = {} }, value, { videos }) {
   if (value.length === 0) return undefined;
   if (kind === 'texts') return [...new Set(value)];
   if (kind === 'marks') return videos.filter((video) => value.includes(video));
+  if (kind === 'deliverables') return value.map((item) => canonicalDeliverable(item, videos));
   return value.map((item) =>
     Object.fromEntries(Object.keys(pair).map((name) => [name, item[name]])),
+  );
+}
+
+/**
+ * A post that has left the deal is no longer any deliverable's.
+ * @param {Deliverable} deliverable
+ * @param {string[]} videos
+ */
+export function canonicalDeliverable(deliverable, videos) {
+  const set = DELIVERABLE_FIELDS.filter((name) =>
+    name === 'video'
+      ? videos.includes(String(deliverable.video))
+      : (deliverable[name] ?? '') !== '',
+  );
+  return /** @type {Deliverable} */ (
+    Object.fromEntries(set.map((name) => [name, deliverable[name]]))
   );
 }
 

@@ -16,7 +16,7 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {string} description in /openapi.json, and under its field in the deal form
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
- * @property {'deal' | 'price' | 'more' | 'delivery' | 'starts' | 'agreed' | 'watch'} section its part of the deal form
+ * @property {'deal' | 'price' | 'more' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
  * @property {string[]} headings of its column in a sheet, in each spelling. Exports write the first.
@@ -422,9 +422,52 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     units: ['days', 'day', 'd'],
     minor: true,
   },
+  instagram: {
+    kind: 'channel',
+    label: 'Instagram account',
+    description: 'Its handle or link. Reading its posts’ counts, and watching for them, need it',
+    money: false,
+    audience: 'team',
+    section: 'watch',
+    headings: ['Watched Instagram account', 'Instagram handle'],
+    holds: "the creator's Instagram account",
+  },
+  deliverables: {
+    kind: 'deliverables',
+    label: 'Deliverables',
+    description:
+      'What it awaits, in place of a number of videos. Only the views of counted ones enter the price and the guarantee',
+    money: false,
+    audience: 'client',
+    section: 'deliverables',
+    headings: ['Agreed deliverables'],
+    holds: 'the deliverables',
+  },
 });
 
-/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[] }} ValueOfKind */
+/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[] }} ValueOfKind */
+
+/**
+ * @typedef {object} Deliverable
+ * @property {string} format one of a network's, or `other` for what has no link
+ * @property {number} [count] 1 by default
+ * @property {boolean} [counted] whether its views count; they do by default
+ * @property {string} [label]
+ * @property {string} [deliveredAt] of an `other`
+ * @property {string} [video] the deal's post that it is, where a format cannot be told or is told wrongly
+ * @property {number} [share] the per cent of the deal's cost that is for it. It changes no amount
+ */
+
+/** In the order that they are stored. */
+export const DELIVERABLE_FIELDS = /** @type {const} */ ([
+  'format',
+  'count',
+  'counted',
+  'label',
+  'deliveredAt',
+  'video',
+  'share',
+]);
 
 /**
  * @template Entries

@@ -16,7 +16,7 @@ const OPENERS = '([{<"\'`“‘„«=';
 const CLOSERS = ')]}>"\'`”’“».,;:!?';
 
 const LABELS = NETWORKS.map(({ label }) => label);
-const ANY_NETWORK = LABELS.join(', ').replace(/, (?=[^,]*$)/, ' or ');
+export const ANY_NETWORK = LABELS.join(', ').replace(/, (?=[^,]*$)/, ' or ');
 
 /**
  * Whether a text is an id with no prefix.

@@ -15,8 +15,10 @@
  *   network may use the same name, and nor may `other`
  * @property {Record<string, string>} [standsFor] a format that the network cannot tell from another,
  *   and that meets a deliverable of that other one
- * @property {(id: string) => number} [timeOf] when a post was made, in milliseconds, from its id. A
- *   network that has it takes entered counts, and its windows start then until a reader knows better
+ * @property {string} [usualFormat] the main network's alone: what a deal without deliverables awaits,
+ *   and what an upload of unknown format counts as
+ * @property {(id: string) => number} [timeOf] when a post was made, in milliseconds, from its id. Every
+ *   network but the main one needs it: windows start then, until a reader knows better
  * @property {string} [viewsNote] a sentence on what its views include, shown wherever they price a deal
  * @property {boolean} [hasForecast] whether the forecast was fitted on its posts
  * @property {CountingChange[]} [countingChanges]

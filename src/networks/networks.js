@@ -50,12 +50,15 @@ export const FORMATS = new Map(
 );
 
 /**
- * The changes in how the main network counts views that fall in a span of time.
+ * The changes in how views are counted that fall in a span of time, on the networks of some posts.
+ * With no posts, those of the main network.
+ * @param {string[]} ids
  * @param {number} from
  * @param {number} to
  */
-export function countingChangesBetween(from, to) {
-  return (MAIN_NETWORK.countingChanges ?? []).filter(
-    (entry) => from < endOfDate(entry.to) && to >= Date.parse(entry.from),
-  );
+export function countingChangesOf(ids, from, to) {
+  const networks = ids.length > 0 ? new Set(ids.map(networkOf)) : [MAIN_NETWORK];
+  return [...networks]
+    .flatMap(({ countingChanges = [] }) => countingChanges)
+    .filter((entry) => from < endOfDate(entry.to) && to >= Date.parse(entry.from));
 }

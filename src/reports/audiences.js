@@ -2,6 +2,7 @@
 // is hidden from all but the team until it is named here.
 import { isDeepStrictEqual } from 'node:util';
 import { TERM_FIELDS } from '../deals/term-fields.js';
+import { NETWORKS } from '../networks/networks.js';
 
 /** @import { Report } from './report.js' */
 
@@ -23,7 +24,13 @@ const terms = (audience, money) =>
   );
 
 const TOTALS = list('impressions engagements score likes comments engagementRate videos complete');
-const COST = within('cost', 'currency total booked complete cpm cpv cpe windowCpm exposure');
+const COST = within(
+  'cost',
+  'currency total booked complete cpm cpv cpe windowCpm exposure unsplit',
+);
+
+/** @param {string} names */
+const ofEachNetwork = (names) => NETWORKS.flatMap(({ name }) => within(`networks/${name}`, names));
 
 /**
  * For each part of a report: the `delivery` that everyone sees, the `costs` that a client may be
@@ -32,30 +39,40 @@ const COST = within('cost', 'currency total booked complete cpm cpv cpe windowCp
  */
 const FIELDS = {
   collection: { delivery: list('id name videos'), costs: ['currency'] },
-  stats: { delivery: [...TOTALS, ...list('stale asOf source')], costs: COST },
+  stats: {
+    delivery: [
+      ...TOTALS,
+      ...list('stale asOf source'),
+      ...ofEachNetwork('impressions engagements videos entered asOf'),
+    ],
+    costs: [...COST, ...ofEachNetwork('cost/total cost/cpm')],
+  },
   creator: { delivery: [...list('creator channelIds'), ...TOTALS], costs: COST },
   video: {
     delivery:
       list(`id url title channelId channelTitle publishedAt status format views likes comments
-      engagementRate readAt viewsAtDay deal creator`),
+      engagementRate readAt viewsAtDay deal creator network entered/at`),
+    teamDelivery: ['entered/by'],
   },
   deal: {
     delivery: [
       ...terms('client', false),
-      ...list('state views viewsAtMost guarantee/status guarantee/shortfall'),
+      ...list('state views viewsAtMost guarantee/status guarantee/shortfall viewsNotes'),
+      ...within('deliverables', 'format count counted label deliveredAt video'),
+      ...within('delivery', 'format label counted count delivered state'),
       ...within(
         'evidence',
-        'video title format status deadline views basis before after imported leftOut',
+        'video title format status deadline views basis before after imported leftOut network counted entered/at',
       ),
     ],
     costs: [
       ...terms('client', true),
-      ...list('owed range/low range/high effectiveCpm'),
+      ...list('owed range/low range/high effectiveCpm deliverables/share'),
       ...within('lines', 'kind label amount'),
     ],
     teamDelivery: [
       ...terms('team', false),
-      ...list('checks suggestions evidence/gaps evidence/jumped'),
+      ...list('checks suggestions offeredViews evidence/gaps evidence/jumped evidence/entered/by'),
       ...within('forecast', 'views low high'),
     ],
   },

@@ -1,8 +1,10 @@
+import { deliverableInWords } from '../deals/deliverables.js';
 import { TERM_FIELDS, isByVideo } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { startOf } from '../deals/windows/windows.js';
 import { videoUrl } from '../networks/links.js';
+import { networkNamed } from '../networks/networks.js';
 import { cellOfTerm } from '../sheets/cells/term-cells.js';
 import { SOURCE_HEADING } from '../sheets/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
@@ -40,6 +42,7 @@ const CELL_KINDS = {
   channel: 'text',
   time: 'time',
   texts: 'text',
+  deliverables: 'text',
 };
 
 /** @type {(test: (field: TermField) => boolean) => Column[]} */
@@ -55,9 +58,47 @@ const termColumns = (test) =>
 const link = (id) => id && videoUrl(id);
 
 /** Programs may read columns by their place, so those of later terms go after all others. */
-const LATER_TERMS = TERM_FIELDS.slice(
-  TERM_FIELDS.findIndex(({ path }) => path === 'agreed/note') + 1,
-);
+const LATER_TERMS = termsAfter('agreed/note');
+const LATEST_TERMS = termsAfter('deliverables');
+
+/** @param {string} last */
+function termsAfter(last) {
+  return TERM_FIELDS.slice(TERM_FIELDS.findIndex(({ path }) => path === last) + 1);
+}
+
+/**
+ * The columns that end a worksheet: those of the later terms, with some about networks at their place.
+ * @type {(test: (field: TermField) => boolean, own: Column[]) => Column[]}
+ */
+const lastColumns = (test, own) => [
+  ...termColumns(
+    (field) => test(field) && LATER_TERMS.includes(field) && !LATEST_TERMS.includes(field),
+  ),
+  ...own,
+  ['Delivery', 'text', 'deal/delivery', deliveryInWords],
+  [
+    'Note on views',
+    'text',
+    'deal/viewsNotes',
+    (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
+  ],
+  ...termColumns((field) => test(field) && LATEST_TERMS.includes(field)),
+];
+
+/** @param {Report['deals'][number]['delivery']} [delivery] */
+function deliveryInWords(delivery) {
+  const each = delivery?.map(
+    (one) => `${deliverableInWords(one)}: ${one.delivered} of ${one.count}, ${one.state}`,
+  );
+  return each?.join('; ') || null;
+}
+
+/** @type {(path: string) => Column[]} */
+const sourceColumns = (path) => [
+  ['Network', 'text', `${path}/network`, (name) => networkNamed(name)?.label],
+  ['Count entered by', 'text', `${path}/entered/by`],
+  ['Count entered at', 'time', `${path}/entered/at`],
+];
 
 /** The terms that are the same for each of a deal's videos. */
 const OF_WHOLE_DEAL = termColumns(
@@ -119,6 +160,26 @@ const totalsColumns = (part) => [
   ['Cost per view', 'money', `${part}/cost/cpv`],
   ['Cost per engagement', 'money', `${part}/cost/cpe`],
 ];
+
+/** @type {(report: Report) => Column[]} */
+function networkColumns({ stats: { networks } }) {
+  if (!networks) return [];
+  return [
+    ...Object.keys(networks).flatMap((name) => {
+      const label = networkNamed(name)?.label;
+      const path = `stats/networks/${name}`;
+      return /** @type {Column[]} */ ([
+        [`${label}: posts`, 'count', `${path}/videos/total`],
+        [`${label}: posts with entered counts`, 'count', `${path}/entered`],
+        [`${label}: views`, 'count', `${path}/impressions`],
+        [`${label}: engagements`, 'count', `${path}/engagements`],
+        [`${label}: cost`, 'money', `${path}/cost/total`],
+        [`${label}: cost per 1,000 views`, 'money', `${path}/cost/cpm`],
+      ]);
+    }),
+    ['Cost not split by network', 'money', 'stats/cost/unsplit'],
+  ];
+}
 
 /** @type {Column[]} */
 const CLOSING = [
@@ -219,7 +280,7 @@ export function videoWorksheet(report, listed) {
       ...OUTCOME,
       ...CLOSING,
       ...PAYMENT_COLUMNS,
-      ...termColumns((field) => LATER_TERMS.includes(field)),
+      ...lastColumns(() => true, sourceColumns('video')),
     ],
     [...lines, ...booked],
   );
@@ -238,7 +299,13 @@ export function summaryWorksheet(report) {
   ];
   const { headings, rows } = tabulate(
     report,
-    [...about, ...CLOSING, ...totalsColumns('stats'), ...laterCosts('stats')],
+    [
+      ...about,
+      ...CLOSING,
+      ...totalsColumns('stats'),
+      ...laterCosts('stats'),
+      ...networkColumns(report),
+    ],
     [{}],
   );
   return {
@@ -272,7 +339,8 @@ export function evidenceWorksheet(report) {
     ...deal.evidence.slice(1).map((part) => ({ deal: { ...nameOf(deal), evidence: [part] } })),
   ]);
   /** @param {ShownFigure} [figure] */
-  const basisOf = (figure) => figure && figure.basis + (figure.imported ? ' (imported)' : '');
+  const basisOf = (figure) =>
+    figure && figure.basis + (figure.imported && !figure.entered ? ' (imported)' : '');
   /** @type {Column[]} */
   const columns = [
     ['Deal', 'text', 'deal/id'],
@@ -296,7 +364,18 @@ export function evidenceWorksheet(report) {
       (/** @type {PriceLine[] | undefined} */ lines) =>
         lines?.map(({ label, amount }) => `${label}: ${amount}`).join('; ') || null,
     ],
-    ...termColumns((field) => LATER_TERMS.includes(field) && !isByVideo(field)),
+    ...lastColumns(
+      (field) => !isByVideo(field),
+      [
+        ...sourceColumns('deal/evidence/0'),
+        [
+          'Views count',
+          'text',
+          'deal/evidence/0/counted',
+          (counted) => (counted == null ? null : counted ? 'yes' : 'no'),
+        ],
+      ],
+    ),
   ];
   return tabulate(report, columns, lines);
 }

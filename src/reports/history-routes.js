@@ -6,6 +6,7 @@ import {
   firstId,
   inPath,
   listOf,
+  orNull,
   record,
   text,
   timeText,
@@ -14,7 +15,7 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
-import { videoId, videoParameter } from '../videos/video-input.js';
+import { entrySchema, networkName, videoId, videoParameter } from '../videos/video-input.js';
 
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { App } from '../platform/http/fastify.js' */
@@ -41,6 +42,7 @@ const reading = record('Reading', {
   likes: wholeOrNull,
   comments: wholeOrNull,
   imported: yesNo,
+  entered: orNull(entrySchema),
 });
 
 /** @param {{ from?: string, to?: string }} query */
@@ -62,7 +64,7 @@ export async function historyRoutes(app, { jobs, now }) {
       tags,
       summary: "Totals over time, for the collection's present videos",
       params: inPath({ id: firstId }),
-      querystring: closed({ ...range, step }),
+      querystring: closed({ ...range, step, network: networkName }),
       response: { 200: pageSchema(point, { countingChanges }) },
     },
     async handler({ params: { id }, query }, reply) {

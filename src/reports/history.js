@@ -1,10 +1,11 @@
 import { loadVideoIds } from '../collections/collection-queries.js';
-import { countingChangesBetween } from '../networks/networks.js';
+import { countingChangesOf, isOnMainNetwork, networkOf } from '../networks/networks.js';
 import { pageOf } from '../platform/http/paging.js';
 import { Problem } from '../platform/problems.js';
 import { DAY, HOUR, floorTo, iso } from '../platform/time.js';
 import { addKnown } from '../videos/counts.js';
 import { sumReadings } from '../videos/history-queries.js';
+import { showEntry } from '../videos/other-posts.js';
 import { listReadings, oldestReadingOf } from '../videos/reading-queries.js';
 import { loadVideos } from '../videos/video-queries.js';
 
@@ -31,10 +32,11 @@ export function pointsIn({ from, to, step, after, limit }) {
 
 /**
  * @param {Queries} db
- * @param {HistoryRequest & { step: 'day' | 'hour' }} range
+ * @param {HistoryRequest & { step: 'day' | 'hour', network?: string }} range
  */
-export async function collectionHistory(db, { id, now, ...range }) {
-  const videos = await loadVideoIds(db, id);
+export async function collectionHistory(db, { id, now, network, ...range }) {
+  const all = await loadVideoIds(db, id);
+  const videos = network ? all.filter((video) => networkOf(video).name === network) : all;
   const to = Math.min(range.to ?? now, now);
   const from = range.from ?? (await oldestReadingOf(db, videos)) ?? Infinity;
   const { items, next } = pointsIn({ ...range, from, to });
@@ -49,7 +51,7 @@ export async function collectionHistory(db, { id, now, ...range }) {
       }),
     ),
     next,
-    countingChanges: countingChangesBetween(from, to),
+    countingChanges: countingChangesOf(videos, from, to),
   };
 }
 
@@ -71,14 +73,18 @@ export async function videoHistory(db, { id, after, limit, now, ...range }) {
   const found = await listReadings(db, id, { from: start, to, limit: limit + 1 });
   const { items, next } = pageOf(found, limit, (reading) => reading.at);
   return {
-    items: items.map(({ at, views, likes, comments, imported }) => ({
+    items: items.map(({ at, views, likes, comments, imported, importedAt, importedBy }) => ({
       at: iso(at),
       views,
       likes,
       comments,
       imported: imported === 1,
+      entered:
+        imported && !isOnMainNetwork(id)
+          ? showEntry({ enteredAt: Number(importedAt), enteredBy: importedBy ?? null })
+          : null,
     })),
     next,
-    countingChanges: countingChangesBetween(from, to),
+    countingChanges: countingChangesOf([id], from, to),
   };
 }

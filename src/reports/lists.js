@@ -4,6 +4,7 @@ import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsById } from '../deals/standing-queries.js';
 import { videoUrl } from '../networks/links.js';
+import { networkOf } from '../networks/networks.js';
 import { pageOf, sliceOf } from '../platform/http/paging.js';
 import { DAY, isoOrNull } from '../platform/time.js';
 import { engagementRateOf } from '../videos/counts.js';
@@ -14,6 +15,7 @@ import {
   showFigure,
   viewsAt,
 } from '../videos/milestones.js';
+import { showEntry } from '../videos/other-posts.js';
 import { loadNeighbours } from '../videos/reading-queries.js';
 import { totalsFrom } from '../videos/totals.js';
 import { loadVideos } from '../videos/video-queries.js';
@@ -87,6 +89,8 @@ export async function showVideos(db, collectionId, ids, now) {
       viewsAtDay,
       deal: deal?.id ?? null,
       creator: deal?.terms.creator ?? null,
+      network: networkOf(id).name,
+      entered: showEntry(video),
     };
   });
   return { rows, standings };

@@ -1,5 +1,6 @@
 import { termSchemas } from '../deals/deal-schemas.js';
 import { dealFields, figureFields } from '../deals/outcome-schemas.js';
+import { NETWORKS } from '../networks/networks.js';
 import {
   dateTime,
   listOf,
@@ -12,7 +13,7 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
-import { videoFormat, videoStatus } from '../videos/video-input.js';
+import { entrySchema, networkName, videoFormat, videoStatus } from '../videos/video-input.js';
 import { sourceSchema } from '../networks/source.js';
 
 const totals = {
@@ -33,23 +34,43 @@ const totals = {
   }),
   complete: yesNo,
 };
-const cost = record('Cost', {
-  currency: orNull(text),
-  total: numberOrNull,
-  booked: numberOrNull,
-  complete: yesNo,
-  cpm: numberOrNull,
-  cpv: numberOrNull,
-  cpe: numberOrNull,
-  paid: numberOrNull,
-  windowCpm: numberOrNull,
-  exposure: numberOrNull,
-});
+const cost = record(
+  'Cost',
+  {
+    currency: orNull(text),
+    total: numberOrNull,
+    booked: numberOrNull,
+    complete: yesNo,
+    cpm: numberOrNull,
+    cpv: numberOrNull,
+    cpe: numberOrNull,
+    paid: numberOrNull,
+    windowCpm: numberOrNull,
+    exposure: numberOrNull,
+  },
+  { unsplit: { type: 'number', description: "The part of `total` that is no one network's" } },
+);
+const networkTotals = record(
+  'NetworkTotals',
+  {
+    impressions: wholeOrNull,
+    engagements: wholeOrNull,
+    videos: totals.videos,
+    entered: whole,
+    asOf: orNull(dateTime),
+  },
+  { cost: record('NetworkCost', { total: numberOrNull, cpm: numberOrNull }) },
+);
+const networks = record(
+  'Networks',
+  {},
+  Object.fromEntries(NETWORKS.map(({ name }) => [name, networkTotals])),
+);
 
 export const statsSchema = record(
   'Stats',
   { ...totals, stale: yesNo, asOf: orNull(dateTime), source: sourceSchema },
-  { cost },
+  { cost, networks },
 );
 export const creatorSchema = record(
   'Creator',
@@ -79,6 +100,8 @@ export const videoSchema = record('Video', {
   ),
   deal: orNull(text),
   creator: orNull(text),
+  network: networkName,
+  entered: orNull(entrySchema),
 });
 
 export const dealSchema = record('Deal', dealFields, termSchemas);

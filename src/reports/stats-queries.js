@@ -1,15 +1,27 @@
 import { HAS_FEW_VIDEOS } from '../collections/collection-queries.js';
 import { noSuchCollection } from '../collections/collection.js';
+import { NETWORKS, networkOf } from '../networks/networks.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+import { onMainNetwork } from '../videos/video-queries.js';
 import { FRESH, OLD, YOUNG } from '../videos/video.js';
 
 /** @import { CostSums } from '../deals/cost.js' */
+/** @import { Network } from '../networks/network.js' */
 /** @import { Database, Queries } from '../platform/db/database.js' */
 /** @import { Recency } from '../tracking/schedule.js' */
 /** @import { VideoSums } from '../videos/sum-queries.js' */
 
-/** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null }} CollectionSums */
-/** @typedef {{ currency: string | null, total: number, videos: string | null, cost: string | null }} SumsRow */
+/** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null, networks: NetworkSums[] | null }} CollectionSums `networks` is null if all its videos are the main network's */
+/** @typedef {{ currency: string | null, total: number, videos: string | null, networks: string | null, cost: string | null }} SumsRow */
+
+/**
+ * @typedef {object} NetworkSums
+ * @property {Network} network
+ * @property {VideoSums} videos
+ * @property {number} entered how many have counts that were entered
+ * @property {number | null} asOf the oldest count among those that are available
+ * @property {number | null} heardAt the oldest answer among those that are read
+ */
 
 const TIERS = [FRESH, YOUNG, OLD];
 
@@ -22,15 +34,26 @@ const RECENCY = [
   'MIN(v.read_at) FILTER (WHERE v.gone_at IS NULL)',
 ].join(', ');
 
+const PREFIX = `SUBSTR(v.id, 1, INSTR(v.id, ':'))`;
+const BY_NETWORK = `SELECT string_agg(n.list, ',') FROM (
+  SELECT CAST(json_array(${PREFIX}, COUNT(v.entered_at), MIN(v.read_at) FILTER (WHERE v.gone_at IS NULL),
+    MIN(v.checked_at) FILTER (WHERE v.channel_id IS NOT NULL AND v.entered_at IS NULL AND v.left_at IS NULL),
+    ${VIDEO_SUMS_LIST}) AS TEXT) AS list
+  FROM TEXTS[c.videos] m CROSS JOIN videos v WHERE v.id = m.value GROUP BY ${PREFIX}) n`;
+
+/** Entered counts do not expire. */
+const OLDEST = 'MIN(v.oldest_at) FILTER (WHERE v.entered_at IS NULL), COUNT(v.purged_from),';
+
 /**
  * @param {string} condition without which the collection's videos are not summed
  * @param {boolean} [withOldest] that is not in the index, so it takes each video's whole row
  */
 const sumsQuery = (condition, withOldest = false) => `
   SELECT c.currency, c.video_count AS total, CASE WHEN ${condition} THEN (
-    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? 'MIN(v.oldest_at), COUNT(v.purged_from),' : ''} ${RECENCY}) AS TEXT)
+    SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? OLDEST : ''} ${RECENCY}) AS TEXT)
     FROM TEXTS[c.videos] m CROSS JOIN videos v ${withOldest ? '' : 'INDEXED BY videos_latest'}
     WHERE v.id = m.value ${withOldest ? '' : 'AND v.checked_at IS NOT NULL'}) END AS videos,
+    CASE WHEN ${condition} AND INSTR(c.videos, ':') > 0 THEN (${BY_NETWORK}) END AS networks,
     CASE WHEN c.deal_count > 0 THEN (SELECT s.sums FROM costs s WHERE s.collection_id = c.id) END AS cost
   FROM collections c WHERE c.id = ?`;
 
@@ -42,7 +65,7 @@ const SUMS_IF_FEW = sumsQuery(HAS_FEW_VIDEOS);
  * @param {SumsRow} row
  * @returns {CollectionSums | null} null if its videos were not summed
  */
-function decode({ currency, total, videos, cost }) {
+function decode({ currency, total, videos, networks, cost }) {
   if (videos === null) return null;
   /** @type {number[]} */
   const list = JSON.parse(videos);
@@ -55,7 +78,26 @@ function decode({ currency, total, videos, cost }) {
     videos: sums,
     recency: { heardAt: list.slice(-1 - TIERS.length, -1), asOf: list[list.length - 1] },
     cost: cost ? JSON.parse(cost) : {},
+    networks: networks ? decodeNetworks(networks) : null,
   };
+}
+
+/**
+ * @param {string} lists
+ * @returns {NetworkSums[]} in the networks' order
+ */
+function decodeNetworks(lists) {
+  /** @type {[prefix: string, number, number | null, number | null, ...number[]][]} */
+  const rows = JSON.parse(`[${lists}]`);
+  return rows
+    .map(([prefix, entered, asOf, heardAt, ...sums]) => ({
+      network: networkOf(prefix),
+      videos: videoSumsIn(sums),
+      entered,
+      asOf,
+      heardAt,
+    }))
+    .sort((a, b) => NETWORKS.indexOf(a.network) - NETWORKS.indexOf(b.network));
 }
 
 /** @type {(db: Queries, sql: string, id: string) => Promise<CollectionSums | null>} */
@@ -109,7 +151,7 @@ export function sumsAtOnce(db, id) {
 }
 
 /**
- * Of a collection's videos that were never answered for: how many were not even asked for, and when
+ * Of a collection's videos that the main network never answered for: how many were not even asked for, and when
  * the last of those that are on their way was.
  * @param {Queries} db
  * @param {string} id
@@ -120,7 +162,7 @@ export async function loadPending(db, id, now) {
   const [row] = await db.all(
     `SELECT COUNT(*) - COUNT(v.asked_at) AS unasked, MAX(v.asked_at) FILTER (WHERE v.claimed_until > ?) AS "lastAskedAt"
      FROM TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v
-     WHERE v.id = m.value AND v.status = 'pending'`,
+     WHERE v.id = m.value AND v.status = 'pending' AND ${onMainNetwork('v.id')}`,
     now,
     id,
   );

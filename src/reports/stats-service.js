@@ -122,7 +122,7 @@ export function createStatsService(parts) {
     let summary = await summarizeNow(id);
     if (summary.unasked || worthWaiting(summary)) summary = await awaitFirstReadings(id, summary);
     const { pending, total } = summary.stats.videos;
-    if (total > 0 && pending === total) throw await nothingRead();
+    if (summary.unread > 0 && pending === total) throw await nothingRead();
     return replyOf(summary.stats, summary.holdsUntil);
   }
 
@@ -164,9 +164,9 @@ export function createStatsService(parts) {
   function loadAtOnce(id) {
     if (!context || health === 'unreachable') return undefined;
     const sums = sumsAtOnce(db, id);
-    if (!sums || sums.videos.pending > 0) return undefined;
-    const { stats, holdsUntil } = summarize(sums, context, now());
-    return cache.keep(id, replyOf(stats, holdsUntil));
+    if (!sums) return undefined;
+    const { stats, holdsUntil, unread } = summarize(sums, context, now());
+    return unread > 0 ? undefined : cache.keep(id, replyOf(stats, holdsUntil));
   }
 
   return {

@@ -8,7 +8,10 @@ import { createBudget, filledCells, textCell } from './formats/grid.js';
 
 /** @param {Cell} cell */
 const isOnlyLinks = (cell) =>
-  linksToVideo(cell) && cell.text.split(/[\s,;|]+/).every((word) => /^$|youtu/i.test(word));
+  linksToVideo(cell) &&
+  cell.text
+    .split(/[\s,;|]+/)
+    .every((word) => /^$|youtu/i.test(word) || linksToVideo({ text: word }));
 
 /**
  * Whether a line of a list is a video, or a failed try at one.
@@ -69,7 +72,9 @@ export function proseRows(text) {
     budget.check(index, 1);
     if (!textCell(line)) return [];
     const found = linksIn(line).map((link) => ({ link, ...videosIn({ text: link }) }));
-    const links = found.filter(({ linked, fault }) => linked || fault?.code === 'bad_id');
+    const links = found.filter(
+      ({ linked, fault }) => linked || ['bad_id', 'short_link'].includes(fault?.code ?? ''),
+    );
     const ids = idsAmong(line);
     const kept = links.length > 0 ? [...links.map(({ link }) => link), ...ids] : [line];
     const cells = [textCell(kept.join(' '))];

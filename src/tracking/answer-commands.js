@@ -1,5 +1,7 @@
 import { followVideos, videoEvents } from '../collections/video-commands.js';
 import { appendEvents } from '../events/event-commands.js';
+import { isOnMainNetwork } from '../networks/networks.js';
+import { afterListing } from '../videos/other-posts.js';
 import { dropReadingsAfter, markAbsence, readingTable } from '../videos/reading-queries.js';
 import { membersOf, touchHolders } from '../videos/member-queries.js';
 import { loadVideos, videoTable } from '../videos/video-queries.js';
@@ -13,14 +15,14 @@ import {
 } from '../platform/clock.js';
 import { sourceState } from '../networks/source.js';
 
-/** @import { Answer } from '../networks/network.js' */
+/** @import { Answer, Counts } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Video, VideoStatus } from '../videos/video.js' */
 /** @import { CallTimes } from '../platform/clock.js' */
 
 /**
- * One good reply from YouTube. `at` is when the call was sent, so no count is older than its time.
+ * One good reply from a network. `at` is when the call was sent, so no count is older than its time.
  * @typedef {CallTimes & { ids: string[], answers: [string, Answer][], detailed: boolean }} Answers
  */
 
@@ -64,18 +66,13 @@ export async function recordAnswers(tx, reply) {
         ? await rewind(tx, found, at)
         : found;
     stored.set(id, video);
-    updated.set(id, afterCall(video, answers.get(id), { at, readAt, detailed }));
+    const after = isOnMainNetwork(id) ? afterCall : afterListing;
+    updated.set(id, after(video, answers.get(id), { at, readAt, detailed }));
   }
-  const readings = [...updated.values()]
-    .filter((video) => video.readAt === readAt && video.goneAt === null)
-    .map(({ id, views, likes, comments }) => ({
-      videoId: id,
-      at: readAt,
-      views,
-      likes,
-      comments,
-      imported: 0,
-    }));
+  const readings = [...updated.values()].flatMap((video) => {
+    const counts = countsRead(video, answers.get(video.id), readAt);
+    return counts ? { videoId: video.id, at: readAt, ...counts, imported: 0 } : [];
+  });
   await videoTable.put(tx, [...updated.values()]);
   await readingTable.put(tx, readings);
 
@@ -100,6 +97,17 @@ export async function recordAnswers(tx, reply) {
   );
   await touchHolders(tx, 'read', ids);
   return warning;
+}
+
+/**
+ * The counts that a reply adds to a video's history, if any. Those of the main network were
+ * screened as they became its present ones, while another post may keep views that were entered.
+ * @type {(video: Video, answer: Answer | undefined, readAt: number) => Counts | null | undefined}
+ */
+function countsRead(video, answer, readAt) {
+  const { id, views, likes, comments } = video;
+  if (!isOnMainNetwork(id)) return answer?.counts;
+  return video.readAt === readAt && video.goneAt === null ? { views, likes, comments } : null;
 }
 
 /**

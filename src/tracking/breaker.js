@@ -1,5 +1,5 @@
 import { remedyOf } from '../networks/failures.js';
-import { HOUR, MINUTE, SECOND } from '../platform/time.js';
+import { HOUR, MINUTE, SECOND, isoOrNull } from '../platform/time.js';
 
 /** @import { Kind } from '../networks/failures.js' */
 /** @import { Method, Purpose } from '../networks/network.js' */
@@ -33,10 +33,14 @@ const PAUSES = {
  * The pause grows with how long the failure has lasted, not with how many calls met it.
  * @param {Failure | undefined} last
  * @param {{ kind: Kind, message: string, sentAt: number, now: number, jitter: number }} failed `jitter` is from 0 to 1
- * @param {{ startsAt: number, resetsAt: number }} day the quota day in which the call was sent
+ * @param {{ startsAt: number, resetsAt: number }} [day] the quota day in which the call was sent
  * @returns {Failure}
  */
-export function afterFailure(last, { kind, message, sentAt, now, jitter }, day) {
+export function afterFailure(
+  last,
+  { kind, message, sentAt, now, jitter },
+  day = { startsAt: now, resetsAt: now + HOUR },
+) {
   const since = last?.since ?? now;
   const remedy = remedyOf(kind);
   if (remedy === 'reset') {
@@ -57,4 +61,23 @@ export function afterFailure(last, { kind, message, sentAt, now, jitter }, day) 
  */
 export function passable(failure, now) {
   return !failure ? Infinity : now >= failure.retryAt ? 1 : 0;
+}
+
+/**
+ * A call that was already under way when another failed proves no recovery.
+ * @param {Failure | undefined} failure
+ * @param {number} sentAt of a call that succeeded
+ */
+export function hasRecovered(failure, sentAt) {
+  return failure !== undefined && (sentAt > failure.at || failure.at > sentAt + HOUR);
+}
+
+/** @param {Failure | undefined} failure */
+export function showFailure(failure) {
+  return {
+    state: failure?.kind ?? 'ok',
+    detail: failure?.message ?? null,
+    since: isoOrNull(failure?.since),
+    retryAt: isoOrNull(failure?.retryAt),
+  };
 }

@@ -1,5 +1,6 @@
 import { DAY, HOUR, SECOND } from '../platform/time.js';
 import { CLOCK_TOLERANCE } from '../platform/clock.js';
+import { onMainNetwork } from '../videos/video-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 
@@ -10,6 +11,7 @@ import { CLOCK_TOLERANCE } from '../platform/clock.js';
  * @property {boolean} detailed false leaves out videos that the counts-only method cannot serve
  */
 
+const PENDING = `left_at IS NULL AND status = 'pending' AND ${onMainNetwork('id')}`;
 const COUNTABLE = `AND v.gone_at IS NULL AND v.public_at IS NOT NULL AND v.read_at IS NOT NULL AND v.detailed_at > 0`;
 
 /** @type {(rows: { id: string }[]) => string[]} */
@@ -25,7 +27,8 @@ function dueQuery(from, order) {
 }
 
 export const dueAtDeadline = dueQuery(
-  'windows w CROSS JOIN videos v WHERE w.figure IS NULL AND w.deadline < ? AND v.id = w.video_id AND v.checked_at < w.deadline',
+  `windows w CROSS JOIN videos v WHERE w.figure IS NULL AND w.deadline < ? AND ${onMainNetwork('w.video_id')}
+    AND v.id = w.video_id AND v.checked_at < w.deadline`,
   'w.deadline DESC',
 );
 
@@ -64,7 +67,7 @@ export async function countTiers(db) {
  * @param {{ addedBefore: number, now: number, limit: number }} want
  */
 export async function unclaimed(db, { addedBefore, now, limit }) {
-  const sql = `SELECT id FROM videos WHERE left_at IS NULL AND status = 'pending' AND added_at <= ?
+  const sql = `SELECT id FROM videos WHERE ${PENDING} AND added_at <= ?
     AND COALESCE(claimed_until, 0) <= CAST(? AS BIGINT) ORDER BY added_at LIMIT ?`;
   return idsOf(await db.all(sql, addedBefore, now, limit));
 }
@@ -76,7 +79,7 @@ export async function unclaimed(db, { addedBefore, now, limit }) {
  * @param {number} now
  */
 export async function markAsked(tx, collectionId, now) {
-  const sql = `UPDATE videos SET asked_at = ? WHERE asked_at IS NULL AND checked_at IS NULL
+  const sql = `UPDATE videos SET asked_at = ? WHERE asked_at IS NULL AND checked_at IS NULL AND ${onMainNetwork('id')}
     AND id IN (SELECT m.value FROM collections c CROSS JOIN TEXTS[c.videos] m WHERE c.id = ?) RETURNING id`;
   return idsOf(await tx.all(sql, now, collectionId));
 }
@@ -107,9 +110,9 @@ export function overdueInTier(db, tier, before) {
 /** @param {Queries} db */
 export async function countBacklog(db) {
   /** @type {{ pending: number, deliveries: number, oldestReadingAt: number | null, purged: number }[]} */
-  const [backlog] =
-    await db.all(`SELECT (SELECT COUNT(*) FROM videos WHERE left_at IS NULL AND status = 'pending') AS pending,
-      (SELECT COUNT(*) FROM deliveries) AS deliveries, MIN(oldest_at) AS "oldestReadingAt", COUNT(purged_from) AS purged FROM videos`);
+  const [backlog] = await db.all(`SELECT (SELECT COUNT(*) FROM videos WHERE ${PENDING}) AS pending,
+      (SELECT COUNT(*) FROM deliveries) AS deliveries, MIN(oldest_at) FILTER (WHERE entered_at IS NULL) AS "oldestReadingAt",
+      COUNT(purged_from) AS purged FROM videos`);
   return backlog;
 }
 
@@ -128,7 +131,7 @@ export async function healStamps(tx, intervals, now) {
     await tx.run(sql, now - interval, tier, limit);
   }
   await tx.run(
-    `UPDATE videos SET added_at = ?, claimed_until = NULL WHERE left_at IS NULL AND status = 'pending' AND (added_at > ? OR claimed_until > ?)`,
+    `UPDATE videos SET added_at = ?, claimed_until = NULL WHERE ${PENDING} AND (added_at > ? OR claimed_until > ?)`,
     now - SECOND,
     limit,
     limit,

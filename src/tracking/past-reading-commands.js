@@ -3,13 +3,20 @@ import { followVideos } from '../collections/video-commands.js';
 import { windowsOfVideos } from '../deals/deal-queries.js';
 import { amountChanges, guardDeals } from '../deals/guards.js';
 import { appendTrail } from '../events/trail-queries.js';
+import { isOnMainNetwork, networkOf } from '../networks/networks.js';
 import { changedFields, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
-import { importedReadingsIn, readingsOfImport } from '../videos/import-queries.js';
+import {
+  countingReadingsOf,
+  importedReadingsIn,
+  readingsOfImport,
+} from '../videos/import-queries.js';
+import { afterEntries } from '../videos/other-posts.js';
 import { readingTable } from '../videos/reading-queries.js';
 import { heldVideos, touchHolders } from '../videos/member-queries.js';
-import { loadVideos } from '../videos/video-queries.js';
+import { loadVideos, videoTable } from '../videos/video-queries.js';
+import { storedVideo } from '../videos/video.js';
 import { askOfEarlier, screenReadings, spansOf } from './past-readings.js';
 import { markUntidy, retentionDays } from './retention-queries.js';
 
@@ -18,6 +25,7 @@ import { markUntidy, retentionDays } from './retention-queries.js';
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Reading } from '../videos/reading-queries.js' */
+/** @import { Video } from '../videos/video.js' */
 /** @import { PastReadings } from './past-readings.js' */
 
 /** @typedef {Author & Consent & { dryRun?: boolean }} Correction */
@@ -30,6 +38,7 @@ import { markUntidy, retentionDays } from './retention-queries.js';
 async function importReadings(tx, { input, earlier, ...correction }) {
   /** @type {PastReadings} */
   const { readings, skipped: unread = [] } = JSON.parse(input);
+  for (const reading of readings) reading.at ??= correction.now;
   const keys = readings.map(({ video, at }) => ({ videoId: video, at }));
   const ids = [...new Set(keys.map((key) => key.videoId))];
   const stored = await readingTable.get(tx, keys);
@@ -38,7 +47,7 @@ async function importReadings(tx, { input, earlier, ...correction }) {
     stored,
     windows: groupBy(await windowsOfVideos(tx, ids), ({ videoId }) => videoId),
     days: await retentionDays(tx),
-    now: correction.now,
+    author: correction,
   });
   const moments = new Set(rows.map(({ videoId, at }) => `${videoId} ${at}`));
   const gaining = new Set(rows.map(({ videoId }) => videoId));
@@ -71,7 +80,7 @@ async function removeReadings(tx, { video, at, wholeImport, expectedImport, ...c
   if (!named?.imported) {
     throw new Problem(
       'reading_not_found',
-      `Video ${video} has no imported reading at ${iso(at)}. GET /videos/${video}/history lists them; YouTube's own cannot be removed.`,
+      `Video ${video} has no imported reading at ${iso(at)}. GET /videos/${video}/history lists them; ${networkOf(video).label}'s own cannot be removed.`,
     );
   }
   const importedAt = Number(named.importedAt);
@@ -128,10 +137,28 @@ async function afterCorrection(tx, readings, counts, { by, now, ...consent }) {
   );
 
   const videos = await loadVideos(tx, ids);
+  await countEntries(tx, videos, now);
   const moves = await followVideos(tx, videos, { ...author, cause: 'import' }, { corrected });
   guardDeals({ moves }, consent);
   await touchHolders(tx, 'edited', ids);
   return amountChanges(moves);
+}
+
+/**
+ * Off the main network, a post's latest count is its present one, whoever gave it.
+ * @param {Transaction} tx
+ * @param {Map<string, Video>} videos are changed
+ * @param {number} now
+ */
+async function countEntries(tx, videos, now) {
+  const ids = [...videos.keys()].filter((id) => !isOnMainNetwork(id));
+  if (ids.length === 0) return;
+  const readings = await countingReadingsOf(tx, ids);
+  const counted = ids.map((id) =>
+    afterEntries(storedVideo(videos, id), readings.get(id) ?? [], now),
+  );
+  await videoTable.put(tx, counted);
+  for (const video of counted) videos.set(video.id, video);
 }
 
 export const pastReadingCommands = { importReadings, removeReadings };

@@ -1,3 +1,4 @@
+import { isOnMainNetwork } from '../networks/networks.js';
 import { readJson, readTime } from '../platform/http/json-body.js';
 import { closed, listOf, text, timeText, wholeOrNull } from '../platform/http/schemas.js';
 import { readVideo } from '../videos/video-input.js';
@@ -8,17 +9,26 @@ import { readVideo } from '../videos/video-input.js';
 /** @import { PastReading } from './past-readings.js' */
 
 const count = { ...wholeOrNull, minimum: 0, maximum: 1e13 };
-const reading = closed({ video: text, at: timeText, views: count, likes: count, comments: count }, [
-  'video',
-  'at',
-]);
+const reading = closed(
+  {
+    video: text,
+    at: {
+      ...timeText,
+      description: 'When the counts were true. A count that is entered may say "now"',
+    },
+    views: count,
+    likes: count,
+    comments: count,
+  },
+  ['video', 'at'],
+);
 
 export const readingsBody = {
   title: 'ReadingsInput',
   ...closed({ readings: listOf({ title: 'ReadingInput', ...reading }) }, ['readings']),
 };
 
-/** @type {(body: { readings: (Partial<Counts> & { video: string, at: string })[] }, faults: Faults) => PastReading[]} */
+/** @type {(body: { readings: (Partial<Counts> & { video: string, at: string })[] }, faults: Faults) => Partial<PastReading>[]} */
 const toReadings = (body, faults) =>
   body.readings.map(({ video, at, views = null, likes = null, comments = null }, index) => {
     const pointer = `/readings/${index}`;
@@ -28,7 +38,7 @@ const toReadings = (body, faults) =>
     return {
       pointer,
       video: id,
-      at: readTime(`${pointer}/at`, at, faults),
+      at: at === 'now' && !isOnMainNetwork(id) ? undefined : readTime(`${pointer}/at`, at, faults),
       views,
       likes,
       comments,

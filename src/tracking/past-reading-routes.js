@@ -78,7 +78,7 @@ export async function pastReadingRoutes(app, parts) {
     schema: {
       operationId: 'importReadings',
       tags,
-      summary: 'Import past readings of tracked videos, from JSON or a sheet',
+      summary: 'Enter counts or import past readings of tracked videos, from JSON or a sheet',
       querystring: closed({
         ...consentParameters,
         earlier: earlierParameter,

@@ -1,4 +1,5 @@
 import { bearsOn } from '../deals/windows/windows.js';
+import { isOnMainNetwork, networkOf } from '../networks/networks.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { some } from '../platform/text.js';
@@ -7,7 +8,10 @@ import { DAY, iso } from '../platform/time.js';
 /** @import { Counts } from '../networks/network.js' */
 /** @import { Reading } from '../videos/reading-queries.js' */
 
-/** @typedef {Counts & { video: string, at: number, row?: number, pointer?: string }} PastReading */
+/**
+ * One that has no `at` is of the moment at which it is stored.
+ * @typedef {Counts & { video: string, at: number, row?: number, pointer?: string }} PastReading
+ */
 
 /**
  * `skipped` are the rows that a sheet's reader has already left out.
@@ -25,9 +29,9 @@ const keyOf = (video, at) => `${video} ${at}`;
  * @param {Reading[]} facts.stored the readings with the same videos and times
  * @param {Map<string, { deadline: number | null }[]>} facts.windows by video
  * @param {number} facts.days the retention
- * @param {number} facts.now
+ * @param {{ by: string, now: number }} facts.author
  */
-export function screenReadings(readings, { held, stored, windows, days, now }) {
+export function screenReadings(readings, { held, stored, windows, days, author: { by, now } }) {
   const last = new Map(readings.map((reading) => [keyOf(reading.video, reading.at), reading]));
   const existing = new Map(stored.map((row) => [keyOf(row.videoId, row.at), row]));
 
@@ -37,16 +41,19 @@ export function screenReadings(readings, { held, stored, windows, days, now }) {
     if (!held.has(reading.video))
       return ['untracked', 'no collection holds this video; add it first'];
     if (reading.at > now) return ['future', 'its time is in the future'];
-    const isNeeded = windows
-      .get(reading.video)
-      ?.some(({ deadline }) => bearsOn(reading.at, deadline));
+    const isNeeded =
+      !isOnMainNetwork(reading.video) ||
+      windows.get(reading.video)?.some(({ deadline }) => bearsOn(reading.at, deadline));
     if (reading.at < now - days * DAY && !isNeeded)
       return [
         'too_old',
         `it is older than the ${days} days that readings are kept (RETENTION_DAYS)`,
       ];
     if (existing.get(key)?.imported === 0)
-      return ['from_youtube', 'a reading from YouTube has this very time'];
+      return [
+        'from_youtube',
+        `a reading from ${networkOf(reading.video).label} has this very time`,
+      ];
     if (last.get(key) !== reading)
       return ['duplicate', 'a later entry has the same video and time'];
   }
@@ -57,7 +64,17 @@ export function screenReadings(readings, { held, stored, windows, days, now }) {
     const { video, at, views, likes, comments, row, pointer } = reading;
     const [code, reason] = obstacleTo(reading) ?? [];
     if (code) skipped.push({ row, pointer, video, at: iso(at), code, reason });
-    else rows.push({ videoId: video, at, views, likes, comments, imported: 1, importedAt: now });
+    else
+      rows.push({
+        videoId: video,
+        at,
+        views,
+        likes,
+        comments,
+        imported: 1,
+        importedAt: now,
+        importedBy: by,
+      });
   }
   const replaced = rows.filter((row) => existing.has(keyOf(row.videoId, row.at))).length;
   return { rows, replaced, skipped };

@@ -23,6 +23,7 @@ export async function tidy(tx, { now }) {
   const ids = due.map((video) => video.id);
   const histories = await loadHistories(tx, ids);
   const windows = groupBy(await windowsOfVideos(tx, ids), (row) => row.videoId);
+  const held = await heldVideos(tx, ids);
 
   const results = due.map((video) => {
     const history = histories.get(video.id) ?? [];
@@ -30,13 +31,15 @@ export async function tidy(tx, { now }) {
     const deadlines = own
       .flatMap((row) => [row, ...(row.earlier ?? [])])
       .map((row) => row.deadline);
-    return tidied(video, { history, deadlines }, retentionMs, { now, confirmed });
+    return tidied(video, { history, deadlines, isHeld: held.has(video.id) }, retentionMs, {
+      now,
+      confirmed,
+    });
   });
   const videos = results.map(({ video }) => video);
   const dropped = results.flatMap(({ video, dropped }) =>
     dropped.map((at) => ({ videoId: video.id, at })),
   );
-  const held = await heldVideos(tx, ids);
   /**
    * One that no collection holds is kept only for its history.
    * @param {Video} video

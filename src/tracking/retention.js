@@ -1,4 +1,6 @@
 import { bearsOn } from '../deals/windows/windows.js';
+import { isOnMainNetwork } from '../networks/networks.js';
+import { outside } from '../platform/lists.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
 import { milestonesOf } from '../videos/milestones.js';
 import { isSharpRise } from '../videos/trend.js';
@@ -46,14 +48,15 @@ export function thinnedOut(readings, moments, now) {
 /**
  * A video once its history is thinned, and what has passed retention is purged. One that is in a
  * deal keeps its last reading, its title and the imported readings near a deadline, as evidence.
+ * Entered counts are the team's own, and stay for as long as a collection holds their post.
  * @param {Video} video
- * @param {{ history: Reading[], deadlines: (number | null)[] }} facts `history` is oldest first, and
+ * @param {{ history: Reading[], deadlines: (number | null)[], isHeld?: boolean }} facts `history` is oldest first, and
  *   each deal that it is in has its deadline, and any earlier ones
  * @param {number} retentionMs
  * @param {{ now: number, confirmed: number }} time ages go by the confirmed time
  * @returns {{ video: Video, dropped: number[] }} with the times of the readings to drop
  */
-export function tidied(video, { history, deadlines }, retentionMs, { now, confirmed }) {
+export function tidied(video, { history, deadlines, isHeld }, retentionMs, { now, confirmed }) {
   const inDeal = deadlines.length > 0;
   const floor = confirmed - retentionMs;
   const lastTimes = inDeal
@@ -62,24 +65,35 @@ export function tidied(video, { history, deadlines }, retentionMs, { now, confir
   /** @param {Reading} reading */
   const isEvidence = ({ at, imported }) =>
     lastTimes.includes(at) || (imported && deadlines.some((deadline) => bearsOn(at, deadline)));
-  const expired = history.filter((reading) => reading.at < floor);
+  const keepsEntries = isHeld && !isOnMainNetwork(video.id);
+  /** @param {Reading} reading */
+  const lasts = ({ imported }) => keepsEntries && imported;
+  const expired = history.filter((reading) => reading.at < floor && !lasts(reading));
   const purged = expired.filter((reading) => !isEvidence(reading)).map((reading) => reading.at);
-  const retained = history.slice(expired.length);
+  const retained = outside(history, expired);
   const moments = [...milestonesOf(video.startedAt), ...deadlines.flatMap((at) => at ?? [])];
 
   const oldestAt = retained[0]?.at ?? null;
+  const nextToExpire = retained.find((reading) => !lasts(reading))?.at ?? now;
   const next = {
     ...video,
     oldestAt,
     purgedFrom: video.purgedFrom ?? purged[0] ?? null,
-    tidyAt: Math.max(now + HOUR, Math.min(now + DAY, (oldestAt ?? now) + retentionMs + 1)),
+    tidyAt: Math.max(now + HOUR, Math.min(now + DAY, nextToExpire + retentionMs + 1)),
   };
   const dropped = [...purged, ...thinnedOut(retained, moments, confirmed)];
-  if (inDeal) return { video: next, dropped };
+  if (inDeal || (keepsEntries && video.enteredAt !== null)) return { video: next, dropped };
 
   const countsExpired = (video.readAt ?? Infinity) < floor;
   if (countsExpired)
-    Object.assign(next, { readAt: null, views: null, likes: null, comments: null });
+    Object.assign(next, {
+      readAt: null,
+      views: null,
+      likes: null,
+      comments: null,
+      enteredAt: null,
+      enteredBy: null,
+    });
   const unavailable = video.status === 'unavailable';
   const describedAt = unavailable ? video.goneAt : video.detailedAt || video.checkedAt;
   if ((describedAt ?? Infinity) < floor || (unavailable && countsExpired))

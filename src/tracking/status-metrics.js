@@ -26,6 +26,16 @@ export function statusMetrics(health, status) {
     gauge('upstream_up', "Whether YouTube's last answer was good").set(
       Number(upstream.state === 'ok'),
     );
+    const up = gauge('network_up', "Whether another network's last answer was good", 'network');
+    const expiry = gauge(
+      'network_token_expiry_seconds',
+      'When its token expires, in Unix time',
+      'network',
+    );
+    for (const [network, { reader }] of Object.entries(status.networks)) {
+      if (reader) up.set({ network }, Number(reader.state === 'ok'));
+      if (reader?.tokenExpiresAt) expiry.set({ network }, Date.parse(reader.tokenExpiresAt) / 1000);
+    }
     gauge('tracker_up', 'Whether a worker holds the lease').set(Number(tracker.running));
     gauge('oldest_overdue_seconds', 'How long the most overdue reading has been due').set(
       backlog.oldestDueSeconds,

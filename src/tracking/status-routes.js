@@ -1,3 +1,4 @@
+import { OTHER_NETWORKS } from '../networks/networks.js';
 import {
   dateTime,
   oneOf,
@@ -22,6 +23,22 @@ const method = {
 };
 const upstreamMethod = record('UpstreamMethod', method);
 const tier = record('Tier', { videos: whole, everySeconds: whole });
+
+const network = record('NetworkStatus', {
+  counts: oneOf('CountsSource', ['read', 'entered']),
+  reader: orNull(
+    record('ReaderStatus', {
+      ...method,
+      callsPerHour: whole,
+      callsLastHour: whole,
+      accounts: whole,
+      unreadableAccounts: whole,
+      everySeconds: whole,
+      tokenExpiresAt: orNull(dateTime),
+      warning: orNull(text),
+    }),
+  ),
+});
 
 const status = record('Status', {
   source: sourceSchema,
@@ -64,6 +81,10 @@ const status = record('Status', {
     confirmedAt: orNull(dateTime),
     detail: orNull(text),
   }),
+  networks: record(
+    'NetworksStatus',
+    Object.fromEntries(OTHER_NETWORKS.map(({ name }) => [name, network])),
+  ),
 });
 
 /**
@@ -76,7 +97,7 @@ export async function statusRoutes(app, { loadStatus }) {
     schema: {
       operationId: 'getStatus',
       tags: ['Operations'],
-      summary: 'Quota, YouTube, retention and backlog',
+      summary: 'Quota, networks, retention and backlog',
       response: { 200: status },
     },
     handler: loadStatus,

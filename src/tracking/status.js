@@ -4,6 +4,8 @@ import { quota } from '../networks/readers.js';
 import { DAY, SECOND, floorTo, iso, isoOrNull } from '../platform/time.js';
 import { clockState, showClock } from '../platform/clock.js';
 import { sourceState } from '../networks/source.js';
+import { networksStatus } from './accounts/account-status.js';
+import { showFailure } from './breaker.js';
 import { countBacklog, countTiers, overdueInTier } from './due-queries.js';
 import { retentionDays } from './retention-queries.js';
 import { demandOf, dueCutoff } from './schedule.js';
@@ -12,7 +14,6 @@ import { lastingFailures } from './troubles.js';
 
 /** @import { Method } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Failure } from './breaker.js' */
 
 /**
  * `firstDropAt` is when the oldest reading that is still kept will go.
@@ -42,14 +43,6 @@ export function retentionInWords({ days, dropped, firstDropAt }, now) {
   const when = firstDropAt ? `from ${firstDropAt}` : `${days} days after the first reading`;
   return `${kept} History will be dropped ${when}.`;
 }
-
-/** @param {Failure | undefined} failure */
-const showFailure = (failure) => ({
-  state: failure?.kind ?? 'ok',
-  detail: failure?.message ?? null,
-  since: isoOrNull(failure?.since),
-  retryAt: isoOrNull(failure?.retryAt),
-});
 
 /**
  * @param {Queries} db
@@ -136,6 +129,7 @@ export async function statusOf(db, { dailyQuota, webhooks, now }) {
       dropped: webhooksDropped,
     },
     clock: showClock(clock),
+    networks: await networksStatus(db, now),
   };
 }
 

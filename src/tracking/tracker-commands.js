@@ -1,9 +1,14 @@
+import { followVideos } from '../collections/video-commands.js';
+import { videosWaking } from '../deals/deal-queries.js';
 import { tidyChannels } from '../deals/watching/channel-queries.js';
 import { quota } from '../networks/readers.js';
-import { DAY, HOUR } from '../platform/time.js';
+import { DAY } from '../platform/time.js';
 import { CLOCK_TOLERANCE } from '../platform/clock.js';
+import { touchHolders } from '../videos/member-queries.js';
+import { loadVideos } from '../videos/video-queries.js';
+import { replanAccounts } from './accounts/account-commands.js';
 import { recordAnswers, recordTime } from './answer-commands.js';
-import { PROBE_MS, afterFailure, circuitOf, passable } from './breaker.js';
+import { PROBE_MS, afterFailure, circuitOf, hasRecovered, passable } from './breaker.js';
 import { claimCollection, claimPending, releaseClaims } from './claim-commands.js';
 import { countTiers, healStamps } from './due-queries.js';
 import { tidy } from './retention-commands.js';
@@ -72,9 +77,7 @@ async function recordReply(tx, { method, ...reply }) {
  */
 export async function recordRecovery(tx, circuit, sentAt) {
   const { upstream } = await trackerState.read(tx, 'upstream');
-  const failure = upstream?.[circuit];
-  // A call that was already under way when another failed proves no recovery.
-  if (failure && (sentAt > failure.at || failure.at > sentAt + HOUR)) {
+  if (hasRecovered(upstream?.[circuit], sentAt)) {
     await trackerState.write(tx, { upstream: { ...upstream, [circuit]: undefined } });
     tx.touch('read', 'all');
   }
@@ -103,6 +106,7 @@ export async function replan(tx, { limits, now }) {
   });
   const plan = planFor({ counts, channels, meter, upstream, last }, limits, now);
   await healStamps(tx, plan.intervals, now);
+  await replanAccounts(tx, { refreshMs: limits.refreshMs, now });
   if (JSON.stringify(plan) !== JSON.stringify(last)) {
     await trackerState.write(tx, { plan });
     tx.touch('read', 'all');
@@ -121,6 +125,19 @@ export async function adoptCredentials(tx, fingerprint) {
     await trackerState.write(tx, { credentials: fingerprint, upstream: {} });
 }
 
+/** Few enough that the writes queued behind one step wait only milliseconds. */
+const WAKING_PER_STEP = 100;
+
+/**
+ * Brings up to date the windows that no reading may ever move.
+ * @type {(tx: Transaction, args: { now: number }) => Promise<void>}
+ */
+async function wakeWindows(tx, { now }) {
+  const videos = await loadVideos(tx, await videosWaking(tx, now, WAKING_PER_STEP));
+  await followVideos(tx, videos, { by: 'service', now, cause: 'reading' });
+  await touchHolders(tx, 'read', [...videos.keys()]);
+}
+
 /** The writes of the tracker, and of a collection's first reader. */
 export const trackerCommands = {
   holdLease,
@@ -133,6 +150,7 @@ export const trackerCommands = {
   claimCollection,
   claimPending,
   releaseClaims,
+  wakeWindows,
   tidy,
 };
 

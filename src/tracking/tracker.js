@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { videosWaking } from '../deals/deal-queries.js';
 import { fallingOverdue } from '../deals/standing-queries.js';
 import { messageOf } from '../platform/problems.js';
 import { DAY, MINUTE, SECOND } from '../platform/time.js';
-import { confirmedNow } from '../platform/clock.js';
+import { confirmedNow, recordedNow } from '../platform/clock.js';
 import { createLease } from './lease.js';
 import { nextCalls } from './next-calls.js';
 import { dueForTidying, retentionDays } from './retention-queries.js';
@@ -13,6 +14,7 @@ import { createWatcher } from './watcher.js';
 /** @import { Limits } from '../networks/network.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { AccountRefresher } from './accounts/account-refresher.js' */
 /** @import { Refresher } from './refresher.js' */
 /** @import { TrackerWrites } from './tracker-commands.js' */
 /** @import { WatchWrites } from './watcher.js' */
@@ -29,13 +31,15 @@ const AFTER_ERROR_MS = 2 * SECOND;
  * @param {Queries} parts.db
  * @param {TrackerWrites & WatchWrites & Writes<ReturnType<typeof createRecordCommands>>} parts.write
  * @param {Refresher} parts.refresher
+ * @param {AccountRefresher | null} parts.accounts
  * @param {Webhooks | null} parts.webhooks
  * @param {Limits} parts.limits
  * @param {{ claimMs: number, leaseMs: number }} parts.timings
  * @param {() => number} parts.now
  * @param {import('pino').Logger} parts.log
  */
-export function createTracker({ db, write, refresher, webhooks, limits, timings, now, log }) {
+export function createTracker(parts) {
+  const { db, write, refresher, accounts, webhooks, limits, timings, now, log } = parts;
   const { claimMs, leaseMs } = timings;
   const lease = createLease({ db, write, leaseMs, now });
   const stopping = new AbortController();
@@ -82,6 +86,15 @@ export function createTracker({ db, write, refresher, webhooks, limits, timings,
     return true;
   }
 
+  async function wakeWindows() {
+    if ((await videosWaking(db, now(), 1)).length === 0) return false;
+    await confirmTime();
+    const { now: time } = await recordedNow(db, now());
+    if ((await videosWaking(db, time, 1)).length === 0) return false;
+    await write.wakeWindows({ now: time });
+    return true;
+  }
+
   async function flagOverdue() {
     /** @param {number} time */
     const anyBy = async (time) => (await fallingOverdue(db, time, 1)).length > 0;
@@ -94,6 +107,8 @@ export function createTracker({ db, write, refresher, webhooks, limits, timings,
   const duties = [
     createWatcher({ db, write, refresher, limits, now }),
     read,
+    ...(accounts ? [accounts.refresh] : []),
+    wakeWindows,
     tidy,
     flagOverdue,
     ...(webhooks ? [webhooks.deliver] : []),
@@ -120,7 +135,7 @@ export function createTracker({ db, write, refresher, webhooks, limits, timings,
   /** @type {Promise<void>[]} */
   let loops = [];
   return {
-    /** Separate loops, so that a slow receiver or a slow YouTube delays nothing else. */
+    /** Separate loops, so that a slow receiver or a slow network delays nothing else. */
     start() {
       loops = [lease.renew, ...duties].map(repeat);
     },
@@ -135,7 +150,7 @@ export function createTracker({ db, write, refresher, webhooks, limits, timings,
 
     async stop() {
       stopping.abort();
-      await Promise.all([refresher.close(), webhooks?.close(), ...loops]);
+      await Promise.all([refresher.close(), accounts?.close(), webhooks?.close(), ...loops]);
       // Unreleased, it only expires.
       await lease.release().catch(() => {});
     },

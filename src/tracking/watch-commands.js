@@ -1,28 +1,13 @@
-import { attachVideo } from '../collections/one-deal-commands.js';
 import { channelTable, filterOf, namesOfChannel } from '../deals/watching/channel-queries.js';
-import { termsOfDeals, windowTable } from '../deals/deal-queries.js';
-import { videosAwaited } from '../deals/outcome.js';
-import { placeUploads } from '../deals/watching/placing.js';
-import { saveStandings } from '../deals/standing-commands.js';
 import { dealsWatching } from '../deals/standing-queries.js';
-import {
-  LAST_LOOK_WITHIN,
-  isFit,
-  uploadsCountFrom,
-  uploadsCountUntil,
-} from '../deals/watching/watch.js';
-import { appendEvents } from '../events/event-commands.js';
-import { groupBy } from '../platform/lists.js';
-import { Problem } from '../platform/problems.js';
+import { LAST_LOOK_WITHIN, uploadsCountUntil } from '../deals/watching/watch.js';
+import { MAIN_NETWORK } from '../networks/networks.js';
 import { DAY, HOUR, MINUTE } from '../platform/time.js';
-import { loadVideos } from '../videos/video-queries.js';
-import { storedVideo } from '../videos/video.js';
+import { changeWatches, placeListing, storePlaces } from './placing-commands.js';
 import { recordRecovery } from './tracker-commands.js';
 import { trackerState } from './tracker-queries.js';
 
 /** @import { ChannelRow } from '../deals/watching/channel-queries.js' */
-/** @import { Standing } from '../deals/standing.js' */
-/** @import { Watch } from '../deals/watching/watch.js' */
 /** @import { Channel, Upload } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 
@@ -33,16 +18,6 @@ const RETRIES = 2;
 const NOT_FOUND = 'YouTube has no such channel, so no uploads are watched. Check its handle.';
 const FAILING = 'Calls to YouTube about its channel keep failing, so an upload may go unnoticed.';
 const FLAGGED_AFTER = 6 * HOUR;
-
-/** @type {(tx: Transaction, changes: { deal: Standing, watch: Partial<Watch> }[], now: number) => Promise<void>} */
-async function changeWatches(tx, changes, now) {
-  const deals = changes.map(({ deal: was, watch }) => ({
-    was,
-    draft: { ...was, watch: was.watch && { ...was.watch, ...watch } },
-  }));
-  const moves = await saveStandings(tx, deals, { by: 'service', now, cause: 'reading' });
-  tx.touch('read', [...new Set(moves.map(({ is }) => String(is?.collectionId)))]);
-}
 
 /**
  * Changes the rows of some channels, and tells their deals of faults.
@@ -56,18 +31,18 @@ async function changeChannels(tx, before, change, now) {
       row.fault || row.failingSince || before[place].fault || before[place].failingSince,
   );
   const byName = new Map(told.map((row) => [row.name, row]));
-  const deals = told.length > 0 ? await dealsWatching(tx, [...byName.keys()]) : [];
+  const deals = told.length > 0 ? await dealsWatching(tx, MAIN_NETWORK, [...byName.keys()]) : [];
   await changeWatches(
     tx,
-    deals.map((deal) => {
-      const row = byName.get(String(deal.watch?.channel));
-      const until = uploadsCountUntil(deal);
+    deals.map((watched) => {
+      const row = byName.get(String(watched.watch.channel));
+      const until = uploadsCountUntil(watched.deal);
       // A deal that has closed may be paid at any moment, so it hears of the first failure.
       const fault = row?.fault ?? (row?.failingSince && until !== Infinity ? FAILING : undefined);
       // No last look is owed to a channel that does not exist.
-      if (fault === NOT_FOUND) return { deal, watch: { fault, lookedAt: undefined } };
+      if (fault === NOT_FOUND) return { watched, change: { fault, lookedAt: undefined } };
       const isTooLate = fault !== undefined && now > until + LAST_LOOK_WITHIN;
-      return { deal, watch: { fault, givenUp: isTooLate || undefined } };
+      return { watched, change: { fault, givenUp: isTooLate || undefined } };
     }),
     now,
   );
@@ -111,54 +86,6 @@ function afterCount(row, channel, at) {
   };
 }
 
-/** @type {(tx: Transaction, deal: Standing, upload: Upload, now: number) => Promise<void>} */
-async function attach(tx, { collectionId, id: deal, terms }, { video, title }, now) {
-  try {
-    await attachVideo(tx, { id: collectionId, deal, video, by: 'service', now });
-  } catch (error) {
-    // A full collection is refused before anything is written, and must not hold up the others.
-    if (error instanceof Problem && error.code === 'too_large') return;
-    throw error;
-  }
-  const data = { creator: terms.creator ?? null, title };
-  await appendEvents(tx, [{ collectionId, type: 'deal.live', at: now, video, deal, data }]);
-}
-
-/**
- * Where a channel's uploads go among the deals of one collection.
- * @param {Transaction} tx
- * @param {Standing[]} deals
- * @param {{ channelId: string, uploads: Upload[], formats?: [string, string | null][] }} listing
- */
-async function placeAmong(tx, deals, { channelId, uploads, formats }) {
-  const from = Math.min(...deals.map(uploadsCountFrom));
-  const { collectionId } = deals[0];
-  const windows = await windowTable.get(
-    tx,
-    uploads.flatMap(({ video, publishedAt }) =>
-      publishedAt >= from ? { collectionId, videoId: video } : [],
-    ),
-  );
-  const terms = await termsOfDeals(tx, deals);
-  const stored = await loadVideos(
-    tx,
-    terms.flatMap(({ videos }) => videos),
-  );
-  const watchers = deals.map((deal, place) => ({
-    deal,
-    videos: terms[place].videos.map((id) => storedVideo(stored, id)),
-  }));
-  const known = new Map(formats);
-  for (const { video, format } of deals.flatMap(({ watch }) => watch?.suggestions ?? []))
-    if (format) known.set(video, format);
-  return placeUploads(watchers, {
-    channelId,
-    uploads: uploads.toSorted((a, b) => a.publishedAt - b.publishedAt),
-    held: new Set(windows.map(({ videoId }) => videoId)),
-    formats: known,
-  });
-}
-
 export const watchCommands = {
   /**
    * What YouTube said of some channels. Those that it left out do not exist.
@@ -189,32 +116,15 @@ export const watchCommands = {
     const rows = await namesOfChannel(tx, channelId);
     const watching = await dealsWatching(
       tx,
+      MAIN_NETWORK,
       rows.map((row) => row.name),
     );
-    const places = [];
-    for (const deals of groupBy(watching, (deal) => deal.collectionId).values())
-      places.push(...(await placeAmong(tx, deals, { channelId, uploads, formats })));
+    const places = await placeListing(tx, watching, { channelId, uploads, formats });
     const unasked = places.flatMap(({ undecided, unnamed }) =>
       formats ? undecided : [...undecided, ...unnamed],
     );
     if (unasked.length > 0) return unasked;
-
-    const watches = places.map(({ watcher: { deal }, found, suggestions, contested }) => ({
-      deal,
-      watch: {
-        // So that no alert tells of an upload which is ruled out once the others have joined.
-        suggestions:
-          found.length > 0 && found.length === videosAwaited(deal)
-            ? suggestions.filter(isFit)
-            : suggestions,
-        found: [...(deal.watch?.found ?? []), ...found.map(({ video }) => video)],
-        contested,
-        lookedAt: at,
-      },
-    }));
-    await changeWatches(tx, watches, now);
-    for (const { watcher, found } of places)
-      for (const upload of found) await attach(tx, watcher.deal, upload, now);
+    await storePlaces(tx, places, { at, now });
 
     const { plan } = await trackerState.read(tx, 'plan');
     const newestAt = Math.max(0, ...uploads.map(({ publishedAt }) => publishedAt));

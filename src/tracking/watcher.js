@@ -6,6 +6,7 @@ import {
 } from '../deals/watching/channel-queries.js';
 import { dealsWatching } from '../deals/standing-queries.js';
 import { uploadsCountFrom } from '../deals/watching/watch.js';
+import { MAIN_NETWORK } from '../networks/networks.js';
 import { idsPerCall, quota } from '../networks/readers.js';
 import { chunksOf } from '../platform/lists.js';
 import { floorTo } from '../platform/time.js';
@@ -57,7 +58,9 @@ export function createWatcher({ db, write, refresher, limits, now }) {
       const latest = Math.max(...uploads.slice(-5).map(({ publishedAt }) => publishedAt));
       if (
         !next ||
-        (await dealsWatching(db, [name])).every((deal) => latest < uploadsCountFrom(deal))
+        (await dealsWatching(db, MAIN_NETWORK, [name])).every(
+          (one) => latest < uploadsCountFrom(one),
+        )
       )
         break;
       page = next;

@@ -1,6 +1,6 @@
 // The readings that were imported, by video and import.
 import { ROWS_PER_STATEMENT, rowsParameter } from '../platform/db/table.js';
-import { chunksOf } from '../platform/lists.js';
+import { chunksOf, groupBy } from '../platform/lists.js';
 import { readingTable } from './reading-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
@@ -24,6 +24,40 @@ export async function importedReadingsIn(db, spans) {
     found.push(await readingTable.find(db, rest, JSON.stringify(rows)));
   }
   return found.flat();
+}
+
+/**
+ * All the readings that the present counts of some posts rest on, oldest first: the entered ones, the
+ * network's latest, and its latest with views.
+ * @param {Queries} db
+ * @param {string[]} ids
+ */
+export async function countingReadingsOf(db, ids) {
+  const latest = 'SELECT MAX(n.at) FROM readings n WHERE n.video_id = m.value AND n.imported = 0';
+  const rest = `JOIN TEXTS[?] m ON t.video_id = m.value WHERE t.at IN (
+      SELECT n.at FROM readings n WHERE n.video_id = m.value AND n.imported_at IS NOT NULL
+      UNION ALL ${latest} UNION ALL ${latest} AND n.views IS NOT NULL) ORDER BY t.video_id, t.at`;
+  return groupBy(await readingTable.find(db, rest, JSON.stringify(ids)), (row) => row.videoId);
+}
+
+/**
+ * The first entered count of views at or after each moment, by the moment as it was given.
+ * @param {Queries} db
+ * @param {{ videoId: string, moment: number }[]} moments
+ */
+export async function firstEnteredFrom(db, moments) {
+  const spans = moments.map(({ videoId, moment }) => ({
+    videoId,
+    from: moment,
+    to: Number.MAX_SAFE_INTEGER,
+  }));
+  const byVideo = groupBy(await importedReadingsIn(db, spans), (row) => row.videoId);
+  return new Map(
+    moments.map((asked) => [
+      asked,
+      byVideo.get(asked.videoId)?.find(({ at, views }) => at >= asked.moment && views !== null),
+    ]),
+  );
 }
 
 /**

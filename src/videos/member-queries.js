@@ -1,8 +1,9 @@
 // Which collections hold which videos. The collection that brings a video in is named in the video's
 // own row, which spares a new video the write of a second page. `members` has every other one.
+import { isOnMainNetwork } from '../networks/networks.js';
 import { ROWS_PER_STATEMENT, defineTable, rowsParameter } from '../platform/db/table.js';
 import { chunksOf, outside } from '../platform/lists.js';
-import { loadVideos } from './video-queries.js';
+import { blankVideo, loadVideos, videoTable } from './video-queries.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -98,11 +99,15 @@ export async function addMembers(tx, members, now) {
   }
 
   const arrivals = [];
+  const others = [];
   for (const id of ids) {
     const broughtBy = bringers.get(id)?.collectionId;
-    if (broughtBy) arrivals.push({ id, status: 'pending', addedAt: now, broughtBy });
+    if (!broughtBy) continue;
+    arrivals.push({ id, status: 'pending', addedAt: now, broughtBy });
+    if (!isOnMainNetwork(id)) others.push({ ...blankVideo(id), addedAt: now });
   }
   await arrivalTable.add(tx, arrivals);
+  if (others.length > 0) await videoTable.put(tx, others);
   await memberTable.add(
     tx,
     members.filter((member) => bringers.get(member.videoId) !== member),

@@ -11,12 +11,13 @@ export const LONGEST_GAP = 72 * HOUR;
  */
 
 /** @typedef {{ before: Point | null, after: Point | null }} Neighbours `after` may be at the moment */
-/** @typedef {'measured' | 'interpolated' | 'lastSeen' | 'pending' | 'expired' | 'unknown'} Basis */
+/** @typedef {'measured' | 'entered' | 'interpolated' | 'lastSeen' | 'pending' | 'expired' | 'unknown'} Basis */
 
 /**
- * Only a deal's figure has the last two. `leftOut` is a reading that was far off the line of the day
- * before, and `jumped` says that the count left that line for good.
- * @typedef {Neighbours & { views: number | null, basis: Basis, imported?: true, leftOut?: Point, jumped?: true }} Figure
+ * Only a deal's figure has the last three. `leftOut` is a reading that was far off the line of the day
+ * before, `jumped` says that the count left that line for good, and `entered` who gave it and when.
+ * @typedef {Neighbours & { views: number | null, basis: Basis, imported?: true, leftOut?: Point, jumped?: true,
+ *   entered?: { by: string | null, at: string } }} Figure
  */
 
 /** @param {number | null} startedAt */

@@ -10,7 +10,7 @@ import { MINUTE } from '../platform/time.js';
 
 /**
  * `imported` is 1 or 0, and the readings of one import share their `importedAt`. `goneAt` and `goneUntil` are as in a Point.
- * @typedef {Counts & { videoId: string, at: number, imported: number, importedAt?: number | null, goneAt?: number | null, goneUntil?: number | null }} Reading
+ * @typedef {Counts & { videoId: string, at: number, imported: number, importedAt?: number | null, importedBy?: string | null, goneAt?: number | null, goneUntil?: number | null }} Reading
  */
 
 /** @type {Table<Reading, 'videoId' | 'at'>} */
@@ -22,6 +22,7 @@ export const readingTable = defineTable('readings', ['videoId', 'at'], {
   comments: 'int',
   imported: 'int',
   importedAt: 'int',
+  importedBy: 'text',
   goneAt: 'int',
   goneUntil: 'int',
 });

@@ -1,6 +1,6 @@
 import { parseVideo } from '../networks/links.js';
-import { FORMATS } from '../networks/networks.js';
-import { oneOf, orNull, text } from '../platform/http/schemas.js';
+import { FORMATS, NETWORKS } from '../networks/networks.js';
+import { dateTime, oneOf, orNull, record, text } from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
@@ -9,6 +9,12 @@ export const videoList = { type: 'array', items: text, description: 'Video ids o
 export const videoId = { ...text, description: "A video's id", examples: ['-jlLkTtgWUk'] };
 export const videoStatus = oneOf('VideoStatus', ['pending', 'public', 'unlisted', 'unavailable']);
 export const videoFormat = orNull(oneOf('VideoFormat', [...FORMATS.keys()]));
+export const networkName = /** @type {const} */ ({
+  title: 'NetworkName',
+  type: 'string',
+  enum: NETWORKS.map(({ name }) => name),
+});
+export const entrySchema = record('Entry', { by: orNull(text), at: dateTime });
 
 /**
  * The video that a parameter names.

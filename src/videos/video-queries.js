@@ -1,6 +1,8 @@
+import { isOnMainNetwork } from '../networks/networks.js';
 import { ROWS_PER_STATEMENT, defineTable } from '../platform/db/table.js';
 import { chunksOf, copyWith } from '../platform/lists.js';
 import { textKey } from '../platform/text.js';
+import { factsInId } from './other-posts.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -34,12 +36,31 @@ const VIDEO = /** @type {const} */ ({
   unpublishedAt: 'int',
   blocked: 'int',
   format: 'text',
+  enteredAt: 'int',
+  enteredBy: 'text',
 });
 
 const BLANK = /** @type {Video} */ ({
   ...Object.fromEntries(Object.keys(VIDEO).map((field) => [field, null])),
   status: 'pending',
 });
+
+/**
+ * One of which nothing is known but its id.
+ * @param {string} id
+ * @returns {Video}
+ */
+export function blankVideo(id) {
+  return isOnMainNetwork(id) ? { ...BLANK, id } : { ...BLANK, id, ...factsInId(id) };
+}
+
+/**
+ * SQL for whether a video's id is of the main network. Partial indexes serve only this wording.
+ * @param {string} id a column
+ */
+export function onMainNetwork(id) {
+  return `INSTR(${id}, ':') = 0`;
+}
 
 /** @type {Table<Video, 'id'>} */
 const factsTable = defineTable('videos', ['id'], VIDEO);
@@ -96,8 +117,8 @@ export async function loadVideos(db, ids) {
  */
 export async function loadVideosOrBlanks(db, ids) {
   const rest = `WHERE t.id IN (SELECT m.value FROM TEXTS[?] m)
-    AND COALESCE(t.checked_at, t.oldest_at, t.purged_from) IS NOT NULL`;
-  const videos = new Map(ids.map((id) => [id, { ...BLANK, id }]));
+    AND COALESCE(t.checked_at, t.oldest_at, t.purged_from, t.unpublished_at) IS NOT NULL`;
+  const videos = new Map(ids.map((id) => [id, blankVideo(id)]));
   for (const some of chunksOf([...videos.keys()], ROWS_PER_STATEMENT))
     for (const video of await videoTable.find(db, rest, JSON.stringify(some)))
       videos.set(video.id, video);

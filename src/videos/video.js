@@ -19,12 +19,14 @@ import { nextMilestone } from './milestones.js';
  * @property {number | null} publicAt when it was first seen public
  * @property {number | null} unpublishedAt the last check that saw it not yet public
  * @property {number | null} readAt the time of the counts
- * @property {number | null} checkedAt when YouTube last answered for it, with counts or without
+ * @property {number | null} checkedAt when its network last answered for it, with counts or without.
+ *   Until that has, when its first count was entered
  * @property {number | null} detailedAt when its title and status were read; 0 asks for them soon
  * @property {number | null} goneAt when it was found unavailable, or to have begun hiding its
  *   views, for as long as that lasts
  * @property {number | null} blocked 1 if it is blocked in every country
- * @property {number | null} tier its age at the last check: an index into the plan's intervals
+ * @property {number | null} tier its age at the last check: an index into the plan's intervals. Like
+ *   `detailedAt` and `milestoneAt`, it stays null off the main network, which keeps a post off that schedule
  * @property {number | null} milestoneAt the first milestone after the last check
  * @property {number} addedAt
  * @property {number | null} askedAt when its first reading was first wanted
@@ -33,6 +35,8 @@ import { nextMilestone } from './milestones.js';
  *   archived ones hold it
  * @property {number | null} oldestAt the time of its oldest retained reading
  * @property {number | null} purgedFrom the time of the oldest reading that retention has dropped
+ * @property {number | null} enteredAt when its present counts were entered, if they were
+ * @property {string | null} enteredBy
  * @property {number | null} tidyAt when its history is next thinned and purged
  */
 
@@ -48,7 +52,7 @@ function tierOf({ startedAt, addedAt, status }, now) {
 }
 
 /**
- * The video after one call to YouTube.
+ * A video of the main network after one call.
  * @param {Video} video
  * @param {Answer | undefined} answer undefined when the reply left it out
  * @param {{ at: number, readAt?: number, detailed: boolean }} call `at` is by our clock, which the
@@ -124,9 +128,10 @@ function distrustZeros(next, last) {
  * @param {Video} video
  */
 export function videoAsCounted(video) {
-  const { status, views, likes, comments, channelId, channelTitle } = video;
+  const { status, format, views, likes, comments, channelId, channelTitle } = video;
   return {
     status,
+    format,
     views,
     likes,
     comments,
@@ -135,7 +140,17 @@ export function videoAsCounted(video) {
     isRead: video.readAt !== null,
     wasPublic: video.publicAt !== null,
     isHidden: hidesViews(video) || (Boolean(video.blocked) && status !== 'unavailable'),
+    /** Its account was looked through and lacks it, and nobody has entered a count. */
+    isUnfound: (status === 'pending' && video.unpublishedAt !== null) || undefined,
   };
+}
+
+/**
+ * Whether it was there once, and is no longer.
+ * @param {CountedVideo} video
+ */
+export function hasGone({ status, isRead, wasPublic }) {
+  return status === 'unavailable' && (isRead || wasPublic);
 }
 
 /**

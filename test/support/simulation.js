@@ -1,4 +1,5 @@
 import { pino } from 'pino';
+import { startMock as startInstagram } from '../../mock-instagram/server.js';
 import { startMock } from '../../mock-youtube/server.js';
 import { loadConfig } from '../../src/app/config.js';
 import { createJobRunner } from '../../src/app/job-runner.js';
@@ -10,6 +11,8 @@ import { freshDatabase } from './databases.js';
 import './patient.js';
 
 export const START = Date.parse('2027-01-04T12:00:00Z');
+
+export const INSTAGRAM_TOKEN = 'an-invented-token';
 
 const logging = { log: pino({ level: 'error' }, process.stderr), dropped: () => 0 };
 
@@ -25,16 +28,19 @@ function startThreads(databaseUrl) {
 
 /**
  * The whole service and its mock in this process, on a clock that only the test moves. The tracker
- * works only in `runUntil`. `env` holds settings by their real names.
+ * works only in `runUntil`. `env` holds settings by their real names. With `readsInstagram`, that
+ * network's mock runs too.
  */
-export async function startSimulation(t, { env = {}, database, at = START } = {}) {
+export async function startSimulation(t, { env = {}, database, at = START, readsInstagram } = {}) {
   const clock = { time: at };
   const now = () => clock.time;
   const mock = await startMock({ now, dailyQuota: Infinity });
+  const instagram = readsInstagram && (await startInstagram({ now }));
   const settings = {
     PORT: '0',
     YOUTUBE_URI: mock.uri,
     DATABASE_URL: database ?? (await freshDatabase()),
+    ...(instagram && { INSTAGRAM_URI: instagram.uri, INSTAGRAM_TOKEN, INSTAGRAM_ACCOUNT_ID: '1' }),
     ...env,
   };
   const running = new Set();
@@ -55,6 +61,7 @@ export async function startSimulation(t, { env = {}, database, at = START } = {}
     ...(await startMachine()),
     clock,
     youtube: mock.control,
+    instagram: instagram?.control,
     database: settings.DATABASE_URL,
     startMachine,
 
@@ -75,7 +82,7 @@ export async function startSimulation(t, { env = {}, database, at = START } = {}
   };
   t.teardown(async () => {
     await Promise.all([...running].map((service) => service.close(0)));
-    await mock.close();
+    await Promise.all([mock.close(), instagram?.close()]);
   });
   return simulation;
 }

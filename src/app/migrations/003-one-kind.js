@@ -1,6 +1,7 @@
 // Collections of every size are summed, sorted and searched from the same tables. The columns for
 // that are filled in by app/format.js, which works all standings out again in the same transaction.
-// Videos gain formats, and windows a record of doubts and gaps.
+// Videos gain formats, and windows a record of doubts and gaps. Posts of other networks have a colon
+// in their ids, and are read through accounts or have their counts entered.
 
 export default `
 DROP TABLE listings;
@@ -88,4 +89,34 @@ CREATE INDEX standings_unpaid ON standings (collection_id, place) INCLUDE (flags
   WHERE state = 'settled' AND owed > paid;
 DROP INDEX standings_creator;
 CREATE INDEX standings_creator ON standings (creator_key, collection_id, place) INCLUDE (sort_name);
+
+ALTER TABLE videos ADD COLUMN entered_at BIGINT;
+ALTER TABLE videos ADD COLUMN entered_by TEXT;
+DROP INDEX videos_pending;
+CREATE INDEX videos_pending ON videos (added_at) WHERE left_at IS NULL AND status = 'pending' AND INSTR(id, ':') = 0;
+CREATE INDEX videos_unread ON videos (id) WHERE INSTR(id, ':') > 0 AND (views IS NULL OR entered_at IS NOT NULL);
+ALTER TABLE readings ADD COLUMN imported_by TEXT;
+
+ALTER TABLE windows ADD COLUMN place TEXT;
+ALTER TABLE windows ADD COLUMN account TEXT BYTEWISE;
+ALTER TABLE windows ADD COLUMN count_needed BIGINT;
+ALTER TABLE windows ADD COLUMN wake_at BIGINT;
+CREATE INDEX windows_account ON windows (account) WHERE account IS NOT NULL;
+CREATE INDEX windows_waking ON windows (wake_at) WHERE wake_at IS NOT NULL;
+CREATE INDEX windows_count_needed ON windows (deadline) WHERE count_needed IS NOT NULL;
+
+ALTER TABLE standings ADD COLUMN account TEXT BYTEWISE;
+CREATE INDEX standings_account ON standings (account) WHERE account IS NOT NULL;
+
+CREATE TABLE accounts (
+  name TEXT BYTEWISE PRIMARY KEY,
+  account_id TEXT,
+  pages BIGINT NOT NULL,
+  due_at BIGINT NOT NULL,
+  looked_at BIGINT NOT NULL,
+  retry_at BIGINT NOT NULL,
+  failing_since BIGINT,
+  fault TEXT
+);
+CREATE INDEX accounts_due ON accounts (due_at);
 `;

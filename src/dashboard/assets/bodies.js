@@ -1,4 +1,5 @@
 // What each kind of form sends to the API.
+import { countsOf } from './counts.js';
 import { within } from './dom.js';
 import { numbersOf, readField } from './fields.js';
 
@@ -40,6 +41,13 @@ async function termsOf(form, fields, numbers) {
     const items = within(list, '.pair').map((row) => pairIn(row, numbers));
     terms[String(list.dataset.pairs)] = items.filter((item) => Object.keys(item).length > 0);
   }
+  // So is the post that a deliverable names.
+  for (const deliverable of /** @type {{ video?: string }[]} */ (terms.deliverables)) {
+    const [video] = await videosIn(deliverable.video ?? '');
+    if (!video) continue;
+    deliverable.video = video;
+    terms.videos = [...new Set([.../** @type {string[]} */ (terms.videos), video])];
+  }
   return terms;
 }
 
@@ -49,10 +57,12 @@ async function termsOf(form, fields, numbers) {
  * @param {Numbers} numbers
  */
 function pairIn(row, numbers) {
-  const parts = Array.from(row.querySelectorAll('input'), (input) => [
-    input.dataset.part,
-    numbers.has(input) ? numbers.get(input) : input.value,
-  ]);
+  const parts = within(row, '[data-part]').map((field) => {
+    const { value } = /** @type {HTMLInputElement} */ (field);
+    if (numbers.has(field)) return [field.dataset.part, numbers.get(field)];
+    if (value && field.matches('[type=number]')) return [field.dataset.part, Number(value)];
+    return [field.dataset.part, value && 'yesNo' in field.dataset ? value === 'yes' : value];
+  });
   return Object.fromEntries(parts.filter(([, value]) => (value ?? '') !== ''));
 }
 
@@ -63,6 +73,7 @@ function pairIn(row, numbers) {
 const BODIES = {
   newDeal: termsOf,
   deal: termsOf,
+  counts: (form, { at }, numbers) => countsOf(form, at, numbers),
   videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
   payment({ dataset: { paid, etag } }, fields, numbers) {
     const [amount] = numbers.values();

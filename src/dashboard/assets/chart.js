@@ -5,20 +5,29 @@ import { count, createPlot, day, moment } from './plot.js';
 
 /** @type {Point[]} */
 let points = [];
+/** @type {{ label: string, impressions: (number | null)[] }[]} only where there are several */
+let networks = [];
 
-const draw = createPlot(({ accent }) => {
+/** Lines differ in their dashes too, for print and for those who cannot tell the colours. */
+const DASHES = [[], [7, 4], [2, 4], [9, 3, 2, 3]];
+
+const draw = createPlot(({ accent, others }) => {
   if (points.length < 2) return null;
   const times = points.map(({ at }) => Date.parse(at) / 1000);
   const last = points.length - 1;
   return {
-    data: [times, points.map(({ impressions }) => impressions)],
+    data: [
+      times,
+      points.map(({ impressions }) => impressions),
+      ...networks.map(({ impressions }) => impressions),
+    ],
     label: `Views went from ${count(points[0].impressions)} on ${day(times[0])} to ${count(points[last].impressions)} on ${day(times[last])}.`,
     options: {
       // With no cursor on it, the legend gives the latest point.
       series: [
         { label: 'Time', value: (_, at) => `${moment(at ?? times[last])} UTC` },
         {
-          label: 'Views',
+          label: networks.length > 0 ? 'All networks' : 'Views',
           stroke: accent,
           fill: `${accent}1f`,
           width: 2,
@@ -28,6 +37,15 @@ const draw = createPlot(({ accent }) => {
             return `${count(impressions)} from ${count(counted)} ${counted === 1 ? 'video' : 'videos'}`;
           },
         },
+        ...networks.map(({ label, impressions }, place) => ({
+          label,
+          stroke: others[place % others.length],
+          dash: DASHES[place % DASHES.length],
+          width: 1.5,
+          points: { show: false },
+          /** @type {import('uplot').Series.Value} */
+          value: (_, __, ___, index) => count(impressions[index ?? last]),
+        })),
       ],
     },
   };
@@ -59,9 +77,10 @@ export async function loadChart() {
     signal: AbortSignal.timeout(70_000),
   });
   if (!reply.ok) throw new Error(`The service answered ${reply.status}.`);
-  /** @type {{ points: Point[], countingChanges: { from: string, change: string }[] }} */
+  /** @type {{ points: Point[], countingChanges: { from: string, change: string }[], networks?: typeof networks }} */
   const history = await reply.json();
   points = history.points;
+  networks = history.networks ?? [];
   byId('chart-note').textContent =
     points.length < 2
       ? 'The chart begins within an hour of the first reading. YouTube gives no earlier history.'

@@ -1,5 +1,7 @@
 import { attempt, call, confirmed, isRefusal, isUnsure, save } from './api.js';
 import { bodyOf, patchOf } from './bodies.js';
+import { saveCounts } from './counts.js';
+import { within } from './dom.js';
 import { goOn, hasDrafts } from './drafts.js';
 import { refresh, reporting } from './live.js';
 import { hideMade, showMade, showsMade } from './made.js';
@@ -63,8 +65,13 @@ const CALLS = {
       (error) => isRefusal(error, /_not_found$/) || Promise.reject(error),
     ),
   accept: (_, __, url) => save(url, { method: 'PUT' }),
-  ending: (form, _, url) =>
-    save(url, { method: 'PATCH', json: { ended: true }, headers: asShown(form) }),
+  change: (form, _, url) =>
+    save(url, {
+      method: 'PATCH',
+      json: JSON.parse(String(form.dataset.patch)),
+      headers: asShown(form),
+    }),
+  counts: saveCounts,
   dismissal: put,
   role: put,
   videos: (_, json, url) => save(url, { method: 'POST', json }),
@@ -108,7 +115,10 @@ document.addEventListener('click', ({ target }) => {
   row
     .querySelectorAll('input')
     .forEach((input) => Object.assign(input, { value: '', defaultValue: '', ariaInvalid: null }));
+  row
+    .querySelectorAll('option')
+    .forEach((option) => (option.defaultSelected = option.selected = false));
   row.querySelectorAll('output').forEach((shown) => shown.remove());
   last.after(row);
-  row.querySelector('input')?.focus();
+  within(row, 'input, select')[0].focus();
 });

@@ -4,7 +4,7 @@ import { byId } from './dom.js';
 /** @type {typeof import('uplot')} */
 const Plot = Object(window).uPlot;
 
-/** @typedef {Record<'accent' | 'muted' | 'bad', string>} Colours */
+/** @typedef {Record<'accent' | 'muted' | 'bad', string> & { others: string[] }} Colours */
 /** @typedef {{ options: Pick<import('uplot').Options, 'series' | 'bands' | 'hooks' | 'legend'>, data: import('uplot').AlignedData, label: string }} Drawing */
 
 const HEIGHT = 250;
@@ -37,10 +37,14 @@ export function createPlot(drawingOf) {
     plot?.destroy();
     plot = undefined;
     const style = getComputedStyle(box);
-    const [accent, muted, bad] = ['--accent', '--muted', '--bad'].map((name) =>
-      style.getPropertyValue(name),
-    );
-    const drawing = drawingOf({ accent, muted, bad });
+    const [accent, muted, bad, good, warn] = [
+      '--accent',
+      '--muted',
+      '--bad',
+      '--good',
+      '--warn',
+    ].map((name) => style.getPropertyValue(name));
+    const drawing = drawingOf({ accent, muted, bad, others: [bad, good, warn, muted] });
     if (!drawing) return;
     const axis = { stroke: muted, font: `12px ${style.fontFamily}`, ticks: { show: false } };
     plot = new Plot(

@@ -1,5 +1,17 @@
 // The rows and figures of a campaign's page, in the words that its templates print.
-import { UNKNOWN, count, date, dealName, money, percent, rangeInWords, some } from '../format.js';
+import { networkNamed } from '../../networks/networks.js';
+import {
+  UNKNOWN,
+  count,
+  date,
+  dealName,
+  money,
+  percent,
+  rangeInWords,
+  some,
+  time,
+} from '../format.js';
+import { deliveryRows } from './delivery-words.js';
 import { completeness, flagOnPage } from './notices.js';
 import { linkTo } from './pages.js';
 import { priceInWords } from './term-words.js';
@@ -8,7 +20,7 @@ import { priceInWords } from './term-words.js';
 /** @import { Report } from '../../reports/report.js' */
 /** @import { ShownFigure } from '../../videos/milestones.js' */
 
-/** @typedef {{ priced: boolean, currency: string | null, forTeam: boolean, gone: Set<string> }} Context */
+/** @typedef {{ priced: boolean, currency: string | null, forTeam: boolean, gone: Set<string>, now: number, hasOtherNetworks: boolean }} Context */
 
 /** Sums of amounts can differ from the total by a rounding error of floating point. */
 const NOISE = 0.001;
@@ -29,6 +41,23 @@ export function costNote({ currency, complete, total, booked, paid, exposure }, 
   return notes.filter(Boolean).join(' · ') || `for ${some(facts.dealCount, 'deal')}`;
 }
 
+/**
+ * A row for each network, where the campaign has a post off the main one.
+ * @param {Report['stats']} stats
+ */
+export function networkLines({ networks = {} }) {
+  return Object.entries(networks).map(([name, totals]) => {
+    const { videos, entered, asOf } = totals;
+    const notes = [
+      videos.pending > 0 && `${count(videos.pending)} with no count yet`,
+      entered > 0 && `${count(entered)} with counts entered by hand`,
+      asOf && `as of ${time(asOf)}`,
+    ];
+    const { label, viewsNote } = networkNamed(name) ?? {};
+    return { ...totals, label, viewsNote, note: notes.filter(Boolean).join(' · ') };
+  });
+}
+
 /** @param {ShownFigure} figure */
 function viewsAtDayInWords({ views, basis }) {
   if (views !== null) return (basis === 'measured' ? '' : '≈ ') + count(views);
@@ -39,7 +68,7 @@ function viewsAtDayInWords({ views, basis }) {
 /** @param {Report['videos'][number]} video */
 export function videoLine(video) {
   const { publishedAt, engagementRate, viewsAtDay } = video;
-  const missing = video.readAt ? 'hidden' : UNKNOWN;
+  const missing = video.entered ? 'not entered' : video.readAt ? 'hidden' : UNKNOWN;
   const counts = [video.views, video.likes, video.comments];
   return {
     ...video,
@@ -63,7 +92,7 @@ export function videoLine(video) {
  * @param {Report['creators'][number]} row
  * @param {Context} context
  */
-export function creatorLine(row, { priced, currency, forTeam }) {
+export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }) {
   const { creator, channelIds, videos, cost } = row;
   const hasGaps =
     videos.total === 0 || !row.complete || videos.viewsHidden + videos.likesHidden > 0;
@@ -79,7 +108,7 @@ export function creatorLine(row, { priced, currency, forTeam }) {
     name: creator ?? 'Unknown creator',
     link: forTeam && creator && linkTo('/creator', { name: creator, channel }),
     notes: [
-      hasGaps && completeness(row),
+      hasGaps && completeness(row, hasOtherNetworks),
       priced && !cost?.complete && cost?.total !== null && 'Cost partly unknown',
     ].filter(Boolean),
     cells: figures.map((text) => ({ text, known: text !== UNKNOWN })),
@@ -114,7 +143,7 @@ function notesOnAmount({ agreed, lines, state, range, paid, balance }, currency)
  * @param {Report['deals'][number]} deal
  * @param {Context} context
  */
-export function dealLine(deal, { priced, currency, forTeam, gone }) {
+export function dealLine(deal, { priced, currency, forTeam, gone, now }) {
   const { videos, flags = [] } = deal;
   const pills = flags.map(flagOnPage).map(({ tone, label }) => ({ tone, label }));
   const goneCount = videos.filter((id) => gone.has(id)).length;
@@ -130,6 +159,7 @@ export function dealLine(deal, { priced, currency, forTeam, gone }) {
     deal,
     name: dealName(deal, deal.evidence[0]?.title),
     pills,
+    delivery: deliveryRows(deal, now),
     price: priced && priceInWords(deal, currency),
     isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),

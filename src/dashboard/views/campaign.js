@@ -5,11 +5,11 @@ import { reportFor } from '../../reports/audiences.js';
 import { render } from '../render.js';
 import { factsOf } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
-import { costNote, creatorLine, dealLine, videoLine } from './campaign-words.js';
+import { costNote, creatorLine, dealLine, networkLines, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
 import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
-import { completeness, noticesOf } from './notices.js';
+import { completeness, noticesOf, unreadOf } from './notices.js';
 import { linkTo } from './pages.js';
 import { frozenRows, storedRows } from './table-rows.js';
 import { loadTables } from './tables.js';
@@ -118,7 +118,14 @@ export async function campaignPage(db, request) {
   const { currency } = collection;
   const forTeam = audience === 'team';
   const priced = costs && facts.dealCount > 0;
-  const context = { priced, currency, forTeam, gone: new Set(facts.gone) };
+  const context = {
+    priced,
+    currency,
+    forTeam,
+    gone: new Set(facts.gone),
+    now: facts.now,
+    hasOtherNetworks: Boolean(stats.networks),
+  };
 
   return render('campaign', {
     ...facts,
@@ -131,6 +138,9 @@ export async function campaignPage(db, request) {
     frozen: Boolean(frozen),
     q: query.q ?? '',
     completeness: completeness(stats),
+    networks: networkLines(stats),
+    hasOtherNetworks: context.hasOtherNetworks,
+    unread: unreadOf(stats),
     mayBeOld: stats.stale || !(storeOk || frozen),
     costNote: stats.cost && costNote(stats.cost, facts),
     tables: {

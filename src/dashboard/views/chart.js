@@ -1,7 +1,9 @@
 import { loadVideoIds } from '../../collections/collection-queries.js';
-import { countingChangesBetween } from '../../networks/networks.js';
+import { NETWORKS, countingChangesOf, networkOf } from '../../networks/networks.js';
+import { groupBy } from '../../platform/lists.js';
 import { DAY, iso } from '../../platform/time.js';
 import { pointsIn } from '../../reports/history.js';
+import { addKnown } from '../../videos/counts.js';
 import { sumReadings } from '../../videos/history-queries.js';
 import { oldestReadingOf } from '../../videos/reading-queries.js';
 
@@ -11,7 +13,7 @@ const CHART_DAYS = 730;
 const HOURLY_DAYS = 4;
 
 /**
- * Views over time.
+ * Views over time, together and on each network.
  * @param {Queries} db
  * @param {{ id: string, now: number }} args
  */
@@ -20,9 +22,28 @@ export async function chartData(db, { id, now }) {
   const from = Math.max((await oldestReadingOf(db, videos)) ?? now, now - CHART_DAYS * DAY);
   const step = now - from <= HOURLY_DAYS * DAY ? 'hour' : 'day';
   const { items } = pointsIn({ from, to: now, step, limit: CHART_DAYS + 2 });
-  const sums = await sumReadings(db, videos, items, ['views']);
+  const byNetwork = groupBy(videos, networkOf);
+  /** @type {{ label: string, sums: { views: number | null, counted: number }[] }[]} */
+  const lines = [];
+  for (const network of NETWORKS.filter((one) => byNetwork.has(one))) {
+    const sums = await sumReadings(db, byNetwork.get(network) ?? [], items, ['views']);
+    lines.push({ label: network.label, sums });
+  }
+  const points = items.map((at, place) => {
+    const own = lines.map(({ sums }) => sums[place]);
+    return {
+      at: iso(at),
+      impressions: own.map(({ views }) => views).reduce(addKnown, videos.length === 0 ? 0 : null),
+      counted: own.reduce((sum, { counted }) => sum + counted, 0),
+    };
+  });
+  const networks = lines.map(({ label, sums }) => ({
+    label,
+    impressions: sums.map(({ views }) => views),
+  }));
   return {
-    points: sums.map(({ at, views, counted }) => ({ at: iso(at), impressions: views, counted })),
-    countingChanges: countingChangesBetween(from, now),
+    points,
+    countingChanges: countingChangesOf(videos, from, now),
+    ...(networks.length > 1 && { networks }),
   };
 }

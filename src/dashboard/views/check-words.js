@@ -1,6 +1,7 @@
 // What a statement says of each check, and of each time that a video or a link was missing.
 import { showCheck } from '../../deals/watching/checks.js';
 import { gapsWithin, viewsGainedIn } from '../../deals/watching/gaps.js';
+import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { duration, some, time } from '../format.js';
 
 /** @import { Check } from '../../deals/watching/checks.js' */
@@ -53,6 +54,8 @@ export function checkOnPage(check, part) {
   const { status, checkedUntil } = showCheck(check, part);
   const { requirement, line, nearMiss, firstSeenAt, lastSeenAt, missingSince } = check;
   const { id, title } = part.video;
+  const network = networkOf(id);
+  const isRead = network === MAIN_NETWORK || part.video.channelId !== null;
   const gaps = gapsInWords(check.gaps, part).map((words) => `Missing ${words}`);
   const isUnbroken = gaps.length === 0 && gapsWithin(part.gaps, part.keepUntil).length === 0;
   const isOver = checkedUntil !== null && status !== 'unknown';
@@ -63,7 +66,11 @@ export function checkOnPage(check, part) {
       (isUnbroken
         ? `Seen from ${time(firstSeenAt)} to ${time(lastSeenAt)}.`
         : `First seen on ${time(firstSeenAt)}, and last on ${time(lastSeenAt)}.`),
-    !firstSeenAt && status === 'unknown' && 'No reply from YouTube showed it while it had to hold.',
+    !firstSeenAt &&
+      status === 'unknown' &&
+      (isRead
+        ? `No reply from ${network.label} showed it while it had to hold.`
+        : 'Nothing reads this post, so look at it yourself.'),
     part.video.status === 'unavailable' && 'The video is unavailable.',
     checkedUntil && `Checking ended on ${time(checkedUntil)}.`,
   ];

@@ -15,6 +15,8 @@ export function basisInWords({ basis, views, before, after, leftOut }) {
   switch (basis) {
     case 'measured':
       return `${reading(after)}, read as the window closed`;
+    case 'entered':
+      return `${reading(after)}, the first count after its deadline`;
     case 'interpolated':
       return `${count(views)}, estimated between ${reading(before)} and ${reading(after)}`;
     case 'lastSeen':

@@ -8,13 +8,14 @@ import { count, money } from '../format.js';
 /**
  * What a form's field is understood as. A number comes as a list of what it could be, each in words.
  * @param {Queries} db
- * @param {{ kind: 'amount' | 'count' | 'videos' | 'campaignId' | 'dealId', text: string, role?: string, currency?: string, campaign?: string }} field
+ * @param {{ kind: 'amount' | 'count' | 'videos' | 'counts' | 'campaignId' | 'dealId', text: string, role?: string, currency?: string, campaign?: string }} field
  */
 export async function readField(db, { kind, text, role, currency, campaign = '' }) {
   if (kind === 'campaignId') return slugOf(text);
   if (kind === 'dealId') return dealNamer(await listDealIds(db, campaign))({ creator: text });
-  const { typedNumber, typedVideos } = await import('../../sheets/typed.js');
+  const { typedCounts, typedNumber, typedVideos } = await import('../../sheets/typed.js');
   if (kind === 'videos') return typedVideos(text);
+  if (kind === 'counts') return typedCounts(text);
   return typedNumber(text, { kind, role, currency }).map((value) => ({
     value,
     words: kind === 'amount' ? money(value, currency || null, 8) : count(value),

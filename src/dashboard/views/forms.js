@@ -4,6 +4,7 @@ import { requireCollection } from '../../collections/collection-queries.js';
 import { collectionTag } from '../../collections/collection.js';
 import { dealTable } from '../../deals/deal-queries.js';
 import { dealTag, noSuchDeal } from '../../deals/deal.js';
+import { DELIVERABLE_FORMATS } from '../../deals/deliverables.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
@@ -62,6 +63,7 @@ export async function dealForm(db, request) {
     ...{ deal, isNew, fields },
     title: isNew ? 'New deal' : name,
     etag: dealTag(deal, subject.collection.currency),
+    formats: DELIVERABLE_FORMATS,
     hasMorePrices: fields.some(({ section, value }) => section === 'more' && value),
   });
 }

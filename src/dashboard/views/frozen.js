@@ -35,7 +35,7 @@ export async function freezeReport(db, { id, costs, now }) {
   if (pending > 0) {
     throw new Problem(
       'report_not_ready',
-      `${some(pending, 'video is', 'videos are')} still to be read, and a final report would lack the figures for good. Try again once all are read.`,
+      `${some(pending, 'video is', 'videos are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered' : ''}.`,
     );
   }
   const facts = await factsOf(db, request, await loadReport(db, request), sums.cost);

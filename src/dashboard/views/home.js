@@ -44,6 +44,8 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
     ],
     deals: await dealRowsOf(db, await findByUrgency(db, filter, page)),
     due: campaign ? 0 : await countStandings(db, { client, payable: 'due' }),
+    countsNeeded: counts.count_needed,
+    countsLink: linkTo('/counts', { campaign }),
     payables: linkTo('/payables', { client }),
     clients: await listClients(db),
     campaigns: await campaignRowsOf(db, await latestCollections(db, RECENT), now),

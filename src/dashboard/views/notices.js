@@ -1,4 +1,5 @@
 import { FLAG_CODES, FLAG_TYPES } from '../../deals/flags.js';
+import { MAIN_NETWORK } from '../../networks/networks.js';
 import { some } from '../../platform/text.js';
 import { DAY } from '../../platform/time.js';
 import { count, date } from '../format.js';
@@ -13,19 +14,35 @@ const SEE_ABOVE = 'The top of this page says what holds readings up.';
 /** @typedef {{ tone: 'bad' | 'warn' | 'info', brief: string, text?: string, code?: FlagCode }} Notice a flag's has a `code`, and no `text` */
 
 /**
- * Such as "48 of 50 videos counted; 2 hide their likes".
- * @param {Pick<Stats, 'videos'>} totals
+ * How many of the pending videos the main network will answer for. The others may wait for a person.
+ * @param {Pick<Stats, 'videos' | 'networks'>} totals
  */
-export function completeness({ videos }) {
+export function unreadOf({ videos, networks }) {
+  return networks ? (networks[MAIN_NETWORK.name]?.videos.pending ?? 0) : videos.pending;
+}
+
+/**
+ * Such as "48 of 50 videos counted; 2 hide their likes".
+ * @param {Pick<Stats, 'videos' | 'networks'>} totals
+ * @param {boolean} [mayBeEntered] a count that is missing may then be hidden, or just not entered
+ */
+export function completeness({ videos, networks }, mayBeEntered = Boolean(networks)) {
   if (videos.total === 0) return 'No videos yet';
   /** @type {[number, string, string][]} */
-  const gaps = [
-    [videos.pending, 'is still to be read', 'are still to be read'],
-    [videos.unavailable, 'is unavailable', 'are unavailable'],
-    [videos.viewsHidden, 'hides its views', 'hide their views'],
-    [videos.likesHidden, 'hides its likes', 'hide their likes'],
-    [videos.commentsHidden, 'has comments off', 'have comments off'],
-  ];
+  const gaps = mayBeEntered
+    ? [
+        [videos.pending, 'has no count yet', 'have no count yet'],
+        [videos.unavailable, 'is unavailable', 'are unavailable'],
+        [videos.viewsHidden, 'shows no views', 'show no views'],
+        [videos.likesHidden, 'shows no likes', 'show no likes'],
+      ]
+    : [
+        [videos.pending, 'is still to be read', 'are still to be read'],
+        [videos.unavailable, 'is unavailable', 'are unavailable'],
+        [videos.viewsHidden, 'hides its views', 'hide their views'],
+        [videos.likesHidden, 'hides its likes', 'hide their likes'],
+        [videos.commentsHidden, 'has comments off', 'have comments off'],
+      ];
   return [
     `${count(videos.counted)} of ${some(videos.total, 'video')} counted`,
     ...gaps.filter(([number]) => number > 0).map((gap) => some(...gap)),
@@ -43,7 +60,9 @@ export function completeness({ videos }) {
  * @returns {Notice[]}
  */
 export function noticesOf({ stats, costSums, retention, troubled }, now) {
-  const { unavailable, pending } = stats.videos;
+  const { unavailable } = stats.videos;
+  const pending = unreadOf(stats);
+  const uncounted = stats.videos.pending - pending;
 
   const dropAt = (retention.oldestAt ?? Infinity) + retention.days * DAY;
   const kept = `Readings are kept for ${some(retention.days, 'day')}`;
@@ -77,6 +96,12 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
       'info',
       `${some(pending, 'video')} still to be read`,
       () => (troubled ? SEE_ABOVE : 'This page updates itself.'),
+    ],
+    [
+      uncounted,
+      'info',
+      `${some(uncounted, 'post')} with no count yet`,
+      () => 'Enter it under Counts, unless its account is read.',
     ],
   ];
   const flags = FLAG_CODES.filter((code) => costSums[code]).map((code) => ({

@@ -5,10 +5,12 @@ import { listPayments, listSettlements } from '../../deals/record-queries.js';
 import { CAUSES } from '../../deals/settlement.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { loadHeadings } from '../../events/event-queries.js';
+import { isOnMainNetwork } from '../../networks/networks.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
 import { creatorOf } from './deal-rows.js';
 import { loadDealTrail } from './deal-trail.js';
+import { deliveryRows } from './delivery-words.js';
 import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { subjectOf } from './forms.js';
 import { needsEnding } from './campaign-words.js';
@@ -16,6 +18,7 @@ import { flagOnPage } from './notices.js';
 import { otherTermsInWords, priceInWords } from './term-words.js';
 import { watchingOf } from './watching.js';
 
+/** @import { Part } from '../../deals/deal.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { FormRequest } from './forms.js' */
 
@@ -25,9 +28,14 @@ const MOST_ELSEWHERE = 20;
 /**
  * The videos that some flags are about, by the flag's code.
  * @param {ReturnType<typeof showDeal>['evidence']} evidence
+ * @param {Part[]} parts in the same order
  */
-function videosByFlag(evidence) {
+function videosByFlag(evidence, parts) {
   return {
+    count_needed: evidence.filter((_, index) => parts[index].countNeeded),
+    unplaced_post: evidence.filter(
+      ({ counted }, index) => counted === null || parts[index].place?.slot === null,
+    ),
     video_unavailable: evidence.filter(({ status, title }) => status === 'unavailable' && title),
     video_unlisted: evidence.filter(({ status, gaps }) => status === 'unlisted' && gaps.length > 0),
     views_jumped: evidence.filter(({ jumped }) => jumped),
@@ -59,8 +67,10 @@ export async function statementPage(db, request) {
     agreedInWords,
     basisInWords,
     doubtInWords,
+    hasOtherNetworks: !deal.videos.every(isOnMainNetwork),
     needsEnding: needsEnding(deal),
-    videosFlagged: videosByFlag(deal.evidence),
+    delivery: deliveryRows(deal, request.now),
+    videosFlagged: videosByFlag(deal.evidence, loaded.parts),
     creator: creatorOf(standing),
     currency,
     now: request.now,
@@ -73,6 +83,8 @@ export async function statementPage(db, request) {
         startsAt: undefined,
         makeGoods: undefined,
         channel: undefined,
+        instagram: undefined,
+        deliverables: undefined,
         publishFrom: undefined,
       },
       currency,

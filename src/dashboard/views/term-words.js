@@ -1,3 +1,4 @@
+import { deliverableInWords } from '../../deals/deliverables.js';
 import { FLAG_TYPES } from '../../deals/flags.js';
 import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
@@ -7,7 +8,7 @@ import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
 
 /** @import { FlagCode } from '../../deals/flags.js' */
-/** @import { DraftTerms, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
+/** @import { Deliverable, DraftTerms, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
 /** @import { TrailEntry } from '../../events/trail.js' */
 
 /**
@@ -43,6 +44,19 @@ export function priceInWords(terms, currency) {
 const SHOWN_ELSEWHERE =
   'id creator videos fee feePerVideo cpm cpmTiers viewCap bonuses cap extras'.split(' ');
 
+/** @param {Deliverable} deliverable */
+function deliverableTermInWords(deliverable) {
+  const { count: many, counted, deliveredAt, video, share } = deliverable;
+  const words = [
+    deliverableInWords(deliverable, many),
+    counted !== undefined && (counted ? 'counted' : 'not counted'),
+    deliveredAt && `delivered on ${date(deliveredAt)}`,
+    video,
+    share !== undefined && `${share}% of the cost`,
+  ];
+  return words.filter(Boolean).join(', ');
+}
+
 /**
  * One term's value in words.
  * @param {Term | PairPart} term
@@ -58,6 +72,7 @@ function termInWords(term, value, currency) {
   if (term.kind === 'flag') return 'yes';
   if (term.kind === 'time') return isDateAlone(value) ? date(String(value)) : time(String(value));
   if (term.kind === 'texts') return Object(value).join(', ');
+  if (term.kind === 'deliverables') return Object(value).map(deliverableTermInWords).join('; ');
   const { pair, options } = /** @type {Term} */ (term);
   if (!Array.isArray(value))
     return options?.[String(value)] ?? String(value).replace(/(?<=^.{60}).+/su, '…');

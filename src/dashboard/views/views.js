@@ -1,6 +1,7 @@
 // What the dashboard makes in a job thread, because it grows with a campaign.
 
 export { homePage } from './home.js';
+export { countsPage } from './counts.js';
 export { creatorPage } from './creator.js';
 export { teamPage } from './team.js';
 export { freezeReport, frozenChart, frozenExport } from './frozen.js';

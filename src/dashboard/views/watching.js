@@ -1,14 +1,24 @@
+import { awaitedOn } from '../../deals/deliverables.js';
 import { identifiesSponsor } from '../../deals/watching/descriptions/search.js';
-import { videosAwaited } from '../../deals/outcome.js';
-import { REASONS, uploadsCountFrom, watchedChannel } from '../../deals/watching/watch.js';
-import { accountsOfTerm } from '../../networks/accounts.js';
+import {
+  REASONS,
+  uploadsCountFrom,
+  watchedChannel,
+  watchesOf,
+} from '../../deals/watching/watch.js';
 import { videoUrl } from '../../networks/links.js';
+import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
+import { ACCOUNT_NETWORK } from '../../networks/readers.js';
 import { SECOND } from '../../platform/time.js';
+import { accountState } from '../../tracking/accounts/refresh-queries.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { absencesInWords, checkOnPage } from './check-words.js';
 
 /** @import { Deal } from '../../deals/deal.js' */
+/** @import { Watched } from '../../deals/watching/watch.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
+
+/** @typedef {{ archived: boolean, readsAccounts: boolean }} Setting of its campaign, and of the service */
 
 const MOST_POINTS = 90;
 const MOST_LOOKUPS = 3000;
@@ -21,7 +31,10 @@ const MOST_REPLACEABLE = 5;
  * @param {Deal} deal
  */
 async function chartOf(db, { terms, standing, parts }) {
-  const read = parts.filter(({ video, deadline }) => deadline !== null && video.oldestAt !== null);
+  const read = parts.filter(
+    ({ video, deadline, place }) =>
+      deadline !== null && video.oldestAt !== null && (!place || place.counted),
+  );
   const deadline = Math.max(...read.map((part) => Number(part.deadline)));
   const from = Math.min(...read.map(({ video }) => Number(video.oldestAt)));
   const to = Math.min(deadline, Math.max(...read.map(({ video }) => video.readAt ?? 0)));
@@ -59,37 +72,48 @@ async function chartOf(db, { terms, standing, parts }) {
 }
 
 /**
- * @param {Deal} deal
- * @param {boolean} archived whether its campaign is
+ * @param {Watched} watched
+ * @param {Setting} setting
  */
-function watchStateOf({ standing }, archived) {
-  if (!watchedChannel(standing)) return 'over';
+function watchStateOf(watched, { archived, readsAccounts }) {
+  const { deal, network, watch } = watched;
+  if (!watchedChannel(watched)) return 'over';
   if (archived) return 'archived';
-  if (standing.watch?.fault) return 'failing';
-  return videosAwaited(standing) > 0 ? 'awaiting' : 'complete';
+  if (network === ACCOUNT_NETWORK && !readsAccounts) return 'off';
+  if (watch.fault) return 'failing';
+  return awaitedOn(deal, network) > 0 ? 'awaiting' : 'complete';
 }
 
 /**
- * @param {Deal} deal
- * @param {boolean} archived
+ * @param {Watched} watched
+ * @param {Deal['parts']} parts
+ * @param {Setting} setting
  */
-function uploadsOf(deal, archived) {
-  const { terms, standing, parts } = deal;
-  const suggestions = standing.watch?.suggestions ?? [];
-  const state = watchStateOf(deal, archived);
-  if (state === 'over' && suggestions.length === 0) return null;
-  const isComplete = videosAwaited(standing) === 0;
-  const videos = parts.map(({ video: { id, title, status } }) => ({
-    video: id,
-    name: title ?? id,
-    isGone: status === 'unavailable',
-  }));
+function uploadsOf(watched, parts, setting) {
+  const { deal, network, watch } = watched;
+  const { suggestions } = watch;
+  const state = watchStateOf(watched, setting);
+  const account = network.accounts && deal.terms[network.accounts.term];
+  if (!account || (state === 'over' && suggestions.length === 0)) return [];
+  const isComplete = awaitedOn(deal, network) === 0;
+  const videos = parts
+    .filter(({ video }) => networkOf(video.id) === network)
+    .map(({ video: { id, title, status } }) => ({
+      video: id,
+      name: title ?? id,
+      isGone: status === 'unavailable',
+    }));
   return {
+    id: network === MAIN_NETWORK ? 'uploads' : `uploads-${network.name}`,
+    heading: network === MAIN_NETWORK ? 'Uploads' : `Posts on ${network.label}`,
+    account,
     state,
     isComplete,
-    channelUrl: accountsOfTerm('channel').linkTo(String(terms.channel)),
-    from: uploadsCountFrom(standing),
-    findsItself: terms.mustContain?.some(identifiesSponsor),
+    channelUrl: network.accounts?.linkTo(account),
+    from: uploadsCountFrom(watched),
+    findsItself: deal.terms.mustContain?.some(identifiesSponsor),
+    needsDeliverables: network !== MAIN_NETWORK && !deal.terms.deliverables,
+    howToTurnOn: ACCOUNT_NETWORK.reader.howToTurnOn,
     suggestions: suggestions.map((upload) => ({
       ...upload,
       name: upload.title ?? upload.video,
@@ -111,9 +135,14 @@ function uploadsOf(deal, archived) {
  * @param {boolean} archived whether its campaign is
  */
 export async function watchingOf(db, deal, archived) {
+  const { accountReader } = await accountState.read(db, 'accountReader');
+  const setting = { archived, readsAccounts: accountReader.credentials !== null };
   const checks = deal.parts.flatMap((part) => part.checks?.map((check) => ({ check, part })) ?? []);
   return {
-    uploads: uploadsOf(deal, archived),
+    watches: watchesOf(deal.standing).flatMap((watched) => uploadsOf(watched, deal.parts, setting)),
+    canForecast: deal.parts.every(
+      ({ video, place }) => networkOf(video.id).hasForecast || place?.counted === false,
+    ),
     chart: await chartOf(db, deal),
     checks: checks.slice(0, MOST_CHECKS).map(({ check, part }) => checkOnPage(check, part)),
     absences: new Map(deal.parts.map((part) => [part.video.id, absencesInWords(part)])),

@@ -1,5 +1,7 @@
 // Whether each of a deal's videos stays public, and holds what was agreed: its links, codes and
 // hashtags, and the label.
+import { networkOf } from '../../networks/networks.js';
+import { asReadOn } from '../../networks/readers.js';
 import { copyWith } from '../../platform/lists.js';
 import { isoOrNull } from '../../platform/time.js';
 import { isOpenToAll } from '../../videos/video.js';
@@ -8,7 +10,7 @@ import { findInDescription } from './descriptions/search.js';
 import { gapsAfter, gapsWithin, paused, showGap } from './gaps.js';
 import { keepUntilOf } from '../windows/windows.js';
 
-/** @import { Content } from '../../networks/network.js' */
+/** @import { Content, Network } from '../../networks/network.js' */
 /** @import { Video } from '../../videos/video.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
 /** @import { Gap } from './gaps.js' */
@@ -93,11 +95,11 @@ function verdictOf(requirement, { description, paidPromotion }) {
 
 /**
  * Once the time to keep it is over, a check can neither fail nor be mended.
- * @type {(check: Check, content: Content, now: number, over: boolean) => Check}
+ * @type {(check: Check, read: { content: Content, network: Network }, now: number, over: boolean) => Check}
  */
-function checkAfter(check, content, now, over) {
+function checkAfter(check, { content, network }, now, over) {
   if (over && (check.status !== 'unknown' || check.missingSince)) return check;
-  const verdict = verdictOf(check.requirement, content);
+  const verdict = verdictOf(asReadOn(network, check.requirement), content);
   if (verdict?.status === 'present') {
     const firstSeenAt = check.firstSeenAt ?? now;
     return { ...check, ...verdict, firstSeenAt, lastSeenAt: now, missingSince: null };
@@ -117,7 +119,9 @@ export function keptAfterReading(window, { terms, video, content, at }) {
   const keepUntil = keepUntilOf(terms, window.startsAt, video) ?? Infinity;
   const checks =
     window.checks?.map((check) =>
-      content ? checkAfter(check, content, at, at > keepUntil) : check,
+      content
+        ? checkAfter(check, { content, network: networkOf(video.id) }, at, at > keepUntil)
+        : check,
     ) ?? null;
   if (video.publicAt === null) return { checks, gaps: window.gaps };
 

@@ -1,6 +1,9 @@
 // Which of a channel's uploads are a deal's own, and which are put to a person.
+import { asReadOn } from '../../networks/readers.js';
+import { groupBy } from '../../platform/lists.js';
+import { hasGone, videoAsCounted } from '../../videos/video.js';
+import { awaitedOn, openingFor } from '../deliverables.js';
 import { findInDescription, identifiesSponsor } from './descriptions/search.js';
-import { videosAwaited } from '../outcome.js';
 import { MOST_PASSED, isFit, seeksVideo, uploadsCountFrom, uploadsCountUntil } from './watch.js';
 
 /** @import { Upload } from '../../networks/network.js' */
@@ -19,7 +22,7 @@ const MOST_SUGGESTIONS = 20;
  * @property {Map<string, string | null>} formats of those that have been asked about
  */
 
-/** @typedef {{ deal: Standing, videos: Video[] }} Watcher a deal, with the videos that it has */
+/** @typedef {Watched<Standing> & { videos: Video[] }} Watcher with the videos that it has on that network */
 
 /**
  * How an upload matches a deal: by a link or code that is the deal's `own`, by one that was
@@ -27,16 +30,17 @@ const MOST_SUGGESTIONS = 20;
  * @typedef {'own' | 'standing' | 'none'} Match
  */
 
-/** @param {Watched} deal */
-const linksAndCodes = ({ terms: { mustContain = [] } }) => mustContain.filter(identifiesSponsor);
+/** @param {Watched} watched */
+const linksAndCodes = ({ deal, network }) =>
+  (deal.terms.mustContain ?? []).filter(identifiesSponsor).map((text) => asReadOn(network, text));
 
 /** @type {(upload: Upload, texts: string[]) => string[]} */
 const presentIn = ({ description }, texts) =>
   texts.filter((text) => findInDescription(description ?? '', text).status === 'present');
 
-/** @type {(upload: Upload, deal: Watched) => string | undefined} */
-function nearMissOf({ description }, deal) {
-  for (const text of linksAndCodes(deal)) {
+/** @type {(upload: Upload, watched: Watched) => string | undefined} */
+function nearMissOf({ description }, watched) {
+  for (const text of linksAndCodes(watched)) {
     const { nearMiss } = findInDescription(description ?? '', text);
     if (nearMiss) return nearMiss;
   }
@@ -49,12 +53,13 @@ function nearMissOf({ description }, deal) {
  * @param {Listing} listing
  * @returns {Map<Upload, Match>}
  */
-function candidatesFor({ deal, videos }, { uploads, held }) {
-  const from = uploadsCountFrom(deal);
-  const texts = linksAndCodes(deal);
+function candidatesFor(watcher, { uploads, held }) {
+  const { deal, network, watch, videos } = watcher;
+  const from = uploadsCountFrom(watcher);
+  const texts = linksAndCodes(watcher);
   const open = uploads
     .filter(({ publishedAt }) => publishedAt >= from && publishedAt <= uploadsCountUntil(deal))
-    .filter(({ video }) => !held.has(video) && !deal.watch?.passed.includes(video))
+    .filter(({ video }) => !held.has(video) && !watch.passed.includes(video))
     .map((upload) => ({ upload, present: presentIn(upload, texts) }));
   const used = [...new Set(open.flatMap(({ present }) => present))];
   const standing = uploads
@@ -65,7 +70,7 @@ function candidatesFor({ deal, videos }, { uploads, held }) {
 
   const gone = videos.filter(({ status }) => status === 'unavailable');
   const anyFrom =
-    videosAwaited(deal) > 0
+    awaitedOn(deal, network) > 0
       ? from
       : Math.min(...gone.map(({ publishedAt }) => publishedAt ?? Infinity));
   /** @type {Map<Upload, Match>} */
@@ -82,29 +87,31 @@ function candidatesFor({ deal, videos }, { uploads, held }) {
  * The list can show that a video was taken down before a reading of it does.
  * @type {(watcher: Watcher, listing: Listing) => boolean}
  */
-function hasLostVideo({ deal, videos }, { channelId, uploads }) {
+function hasLostVideo(watcher, { channelId, uploads }) {
   /** @param {Video} video */
   const shouldBeListed = (video) =>
     video.status === 'public' &&
     video.publicAt !== null &&
     video.channelId === channelId &&
-    Number(video.publishedAt) >= uploadsCountFrom(deal);
-  return (
-    Boolean(deal.sums.gone) ||
-    videos.some((own) => shouldBeListed(own) && !uploads.some(({ video }) => video === own.id))
+    Number(video.publishedAt) >= uploadsCountFrom(watcher);
+  return watcher.videos.some(
+    (own) =>
+      hasGone(videoAsCounted(own)) ||
+      (shouldBeListed(own) && !uploads.some(({ video }) => video === own.id)),
   );
 }
 
 /**
  * Why an upload does not join a deal by itself, or null if it does.
  * @param {{ match: Match, format: string | null, isContested: boolean }} upload
- * @param {{ hasLost: boolean, awaited: number, fitting: number }} deal
+ * @param {{ hasLost: boolean, awaited: number | undefined, fitting: number }} deal of that format,
+ *   `awaited` is undefined if the deal takes none
  * @returns {Reason | null}
  */
 function reasonToAsk({ match, format, isContested }, { hasLost, awaited, fitting }) {
   if (match === 'none') return 'no_match';
   if (match === 'standing') return 'standing_code';
-  if (format === 'short') return 'short';
+  if (awaited === undefined) return format === 'short' ? 'short' : 'other_format';
   if (isContested) return 'fits_other_deal';
   if (hasLost) return 'video_gone';
   if (awaited === 0) return 'deal_complete';
@@ -138,20 +145,17 @@ export function placeUploads(watchers, listing) {
   /** @param {Upload} upload */
   const seekersFitting = (upload) =>
     offers
-      .filter(
-        ({ watcher, candidates }) => seeksVideo(watcher.deal) && candidates.get(upload) === 'own',
-      )
+      .filter(({ watcher, candidates }) => seeksVideo(watcher) && candidates.get(upload) === 'own')
       .map(({ watcher }) => watcher.deal);
 
   const places = offers.map(({ watcher, candidates }) => {
-    const { deal } = watcher;
+    const { deal, network, watch } = watcher;
     const fits = [...candidates.keys()].filter((upload) => candidates.get(upload) === 'own');
-    const facts = {
-      hasLost: hasLostVideo(watcher, listing),
-      awaited: videosAwaited(deal),
-      fitting: fits.filter(({ video }) => formats.get(video) !== 'short').length,
-    };
-    const contested = new Set(deal.watch?.contested);
+    const hasLost = hasLostVideo(watcher, listing);
+    /** @param {Upload} upload */
+    const openingOf = ({ video }) => openingFor(deal, network, formats.get(video) ?? null);
+    const fitsByFormat = groupBy(fits, (upload) => openingOf(upload)?.format);
+    const contested = new Set(watch.contested);
     /** @type {Upload[]} */
     const found = [];
     /** @type {Suggestion[]} */
@@ -162,8 +166,11 @@ export function placeUploads(watchers, listing) {
       if (match !== 'own' && seekers.length > 0) continue;
       if (seekers.length > 1 && seekers.includes(deal)) contested.add(video);
       const format = formats.get(video) ?? null;
+      const opening = openingOf(upload);
+      const fitting = fitsByFormat.get(opening?.format)?.length ?? 0;
+      const facts = { hasLost, awaited: opening?.awaited, fitting };
       const reason = reasonToAsk({ match, format, isContested: contested.has(video) }, facts);
-      const nearMiss = nearMissOf(upload, deal);
+      const nearMiss = nearMissOf(upload, watcher);
       if (reason) suggestions.push({ video, title, publishedAt, format, reason, nearMiss });
       else found.push(upload);
     }
@@ -173,7 +180,7 @@ export function placeUploads(watchers, listing) {
   const taken = new Set(places.flatMap(({ found }) => found.map(({ video }) => video)));
   return places.map(({ fits, ...place }) => {
     const suggestions = mostWorthAsking(place.suggestions.filter(({ video }) => !taken.has(video)));
-    const deciding = videosAwaited(place.watcher.deal) > 0 ? fits : [];
+    const deciding = awaitedOn(place.watcher.deal, place.watcher.network) > 0 ? fits : [];
     /** @param {{ video: string }[]} uploads */
     const unasked = (uploads) => uploads.flatMap(({ video }) => (formats.has(video) ? [] : video));
     return { ...place, suggestions, undecided: unasked(deciding), unnamed: unasked(suggestions) };

@@ -1,10 +1,10 @@
-// A deal's watch on its channel, and its wait for its videos.
-import { accountKeyOn } from '../../networks/accounts.js';
-import { MAIN_NETWORK } from '../../networks/networks.js';
+// A deal's watch on its account on each network, and its wait for its videos.
+import { WITH_ACCOUNTS, accountKeyOn } from '../../networks/accounts.js';
+import { networkOf } from '../../networks/networks.js';
 import { DAY, endOfDate } from '../../platform/time.js';
-import { videosAwaited, videosExpected } from '../outcome.js';
+import { awaitedOn, videosAwaited, videosExpected } from '../deliverables.js';
 
-/** @import { Upload } from '../../networks/network.js' */
+/** @import { Network, Upload } from '../../networks/network.js' */
 /** @import { Standing } from '../standing.js' */
 
 export const MOST_PASSED = 1000;
@@ -17,6 +17,7 @@ export const REASONS = {
   no_match: 'It has no link or code of the deal',
   standing_code: 'Its link or code was in the channel’s earlier uploads too',
   short: 'It has the deal’s link or code, but is a Short',
+  other_format: 'It has the deal’s link or code, but the deal has no deliverable of its format',
   fits_other_deal: 'It has the link or code of another deal too',
   video_gone: 'It has the deal’s link or code, and may be the new copy of a video that has gone',
   deal_complete: 'It has the deal’s link or code, but the deal has all its videos',
@@ -46,23 +47,71 @@ export const REASONS = {
  * @property {string} [fault] why its channel cannot be watched
  */
 
-/** @typedef {Pick<Standing, 'terms' | 'sums' | 'watch'>} Watched */
+/** @typedef {Pick<Standing, 'terms' | 'sums' | 'watches' | 'outcome' | 'closedAt' | 'payments'>} Watching */
 
 /**
- * Whether it awaits a video, or has lost one that may be uploaded again.
- * @param {Watched} deal
+ * A deal, with its watch on one network.
+ * @template {Watching} [Deal=Watching]
+ * @typedef {{ deal: Deal, network: Network, watch: Watch }} Watched
  */
-export function seeksVideo(deal) {
-  return videosAwaited(deal) > 0 || Boolean(deal.sums.gone);
+
+/**
+ * @template {Watching} Deal
+ * @param {Deal} deal
+ * @returns {Watched<Deal>[]}
+ */
+export function watchesOf(deal) {
+  const { watches } = deal;
+  if (!watches) return [];
+  return WITH_ACCOUNTS.flatMap((network) => {
+    const watch = watches[network.name];
+    return watch ? { deal, network, watch } : [];
+  });
+}
+
+/**
+ * @template {Watching} Deal
+ * @param {Deal | null} deal
+ * @param {Network} network
+ */
+export function watchOn(deal, network) {
+  const watch = deal?.watches?.[network.name];
+  return watch && { deal, network, watch };
+}
+
+/**
+ * On all networks, the newest first.
+ * @param {Watching} deal
+ */
+export function suggestionsOf(deal) {
+  return watchesOf(deal)
+    .flatMap(({ watch }) => watch.suggestions)
+    .sort((a, b) => b.publishedAt - a.publishedAt);
+}
+
+/** @param {Watching} deal */
+export function foundIn(deal) {
+  return watchesOf(deal).flatMap(({ watch }) => watch.found ?? []);
+}
+
+/**
+ * Whether it awaits a video there, or has lost one that may be uploaded again.
+ * @param {Pick<Watched, 'deal' | 'network'>} watched
+ */
+export function seeksVideo({ deal, network }) {
+  return awaitedOn(deal, network) > 0 || Boolean(deal.sums.gone);
 }
 
 /**
  * How many paid videos it may have, once any has come from its channel's uploads.
- * @param {Watched} deal
+ * @param {Watching} deal
  */
-export function videosAllowed({ terms, watch }) {
-  const expected = videosExpected(terms);
-  return terms.expectedVideos ? expected : Math.max(expected, watch?.entered ?? 0);
+export function videosAllowed(deal) {
+  const expected = videosExpected(deal.terms);
+  const entered = watchesOf(deal).flatMap(({ watch }) =>
+    watch.found?.length ? (watch.entered ?? 0) : [],
+  );
+  return deal.terms.expectedVideos ? expected : Math.max(expected, Math.min(...entered));
 }
 
 /**
@@ -84,47 +133,46 @@ export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) 
 /**
  * Whether its channel's uploads are still to be read. That must be done once after its windows
  * closed, since no earlier look can have seen them all, unless it is paid first.
- * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
+ * @param {Pick<Watched, 'deal' | 'watch'>} watched
  */
-function needsLook(deal) {
+function needsLook({ deal, watch }) {
   const until = uploadsCountUntil(deal);
   const isPaid = deal.payments > 0 && deal.payments >= (deal.outcome.owed ?? Infinity);
-  return until === Infinity || ((deal.watch?.lookedAt ?? Infinity) < until && !isPaid);
+  return until === Infinity || ((watch.lookedAt ?? Infinity) < until && !isPaid);
 }
 
 /**
  * The key of its channel, while that is watched.
- * @param {Pick<Standing, 'watch' | 'outcome' | 'closedAt' | 'payments'>} deal
+ * @param {Watched | undefined} watched
  */
-export function watchedChannel(deal) {
-  const { channel, givenUp } = deal.watch ?? {};
-  return channel && !givenUp && needsLook(deal) ? channel : null;
+export function watchedChannel(watched) {
+  if (!watched) return null;
+  const { channel, givenUp } = watched.watch;
+  return channel && !givenUp && needsLook(watched) ? channel : null;
 }
 
 /**
  * When the video that it awaits is due.
- * @param {Watched} deal
+ * @param {Pick<Watching, 'terms' | 'sums'>} deal
  */
 export function videoDueAt(deal) {
   const { publishBy } = deal.terms;
   return publishBy && videosAwaited(deal) > 0 ? endOfDate(publishBy) : null;
 }
 
-/** @param {Watched} deal */
-export function uploadsCountFrom({ terms, watch }) {
-  return terms.publishFrom ? Date.parse(terms.publishFrom) : Number(watch?.since);
+/** @param {Watched} watched */
+export function uploadsCountFrom({ deal: { terms }, watch }) {
+  return terms.publishFrom ? Date.parse(terms.publishFrom) : Number(watch.since);
 }
 
 /**
- * Its watch, as its terms now are. An upload that fits waits for a person even after the windows
- * have closed.
- * @param {Watched & Pick<Standing, 'outcome' | 'closedAt' | 'payments'>} deal
- * @param {number} now
- * @returns {Watch | undefined}
+ * Its watch on one network, as its terms now are. An upload that fits waits for a person even after
+ * the windows have closed.
+ * @type {(deal: Watching, network: Network, now: number) => Watch | undefined}
  */
-export function watchNow(deal, now) {
-  const { terms, watch } = deal;
-  const channel = accountKeyOn(terms, MAIN_NETWORK);
+function watchNow(deal, network, now) {
+  const watch = deal.watches?.[network.name];
+  const channel = accountKeyOn(deal.terms, network);
   const { paidVideos = 0 } = deal.sums;
   const entered = watch?.found?.length ? Math.min(watch.entered ?? 0, paidVideos) : paidVideos;
   if (channel !== watch?.channel) {
@@ -142,40 +190,63 @@ export function watchNow(deal, now) {
     };
   }
   if (!watch) return undefined;
-  const suggestions = seeksVideo(deal) ? watch.suggestions : watch.suggestions.filter(isFit);
+  const suggestions = seeksVideo({ deal, network })
+    ? watch.suggestions
+    : watch.suggestions.filter(isFit);
   const givenUp = uploadsCountUntil(deal) === Infinity ? undefined : watch.givenUp;
-  const fault = needsLook(deal) ? watch.fault : undefined;
+  const fault = needsLook({ deal, watch }) ? watch.fault : undefined;
   return { ...watch, entered, suggestions, givenUp, fault };
 }
 
 /**
- * Stops offering some videos.
- * @param {Watch} watch
- * @param {{ passed: string[], taken?: string[] }} videos those that are `taken` are in the deal now
- * @returns {Watch}
+ * @param {Watching} deal
+ * @param {number} now
  */
-export function without(watch, { passed, taken = [] }) {
+export function watchesNow(deal, now) {
+  /** @type {Standing['watches']} */
+  let watches;
+  for (const network of WITH_ACCOUNTS) {
+    const watch = watchNow(deal, network, now);
+    if (watch) (watches ??= {})[network.name] = watch;
+  }
+  return watches;
+}
+
+/**
+ * Stops offering some videos.
+ * @param {Record<string, Watch>} watches
+ * @param {{ passed: string[], taken?: string[] }} videos those that are `taken` are in the deal now
+ * @returns {Record<string, Watch>}
+ */
+export function without(watches, { passed, taken = [] }) {
   const gone = new Set([...passed, ...taken]);
-  const accepted = watch.suggestions.map(({ video }) => video).filter((id) => taken.includes(id));
-  return {
-    ...watch,
-    passed: [...new Set([...watch.passed, ...passed])].slice(-MOST_PASSED),
-    found: [...(watch.found ?? []), ...accepted].filter((video) => !passed.includes(video)),
-    suggestions: watch.suggestions.filter(({ video }) => !gone.has(video)),
-  };
+  const entries = Object.entries(watches).map(([name, watch]) => {
+    const own = passed.filter((video) => networkOf(video).name === name);
+    const accepted = watch.suggestions.map(({ video }) => video).filter((id) => taken.includes(id));
+    const next = {
+      ...watch,
+      passed: [...new Set([...watch.passed, ...own])].slice(-MOST_PASSED),
+      found: [...(watch.found ?? []), ...accepted].filter((video) => !own.includes(video)),
+      suggestions: watch.suggestions.filter(({ video }) => !gone.has(video)),
+    };
+    return [name, next];
+  });
+  return Object.fromEntries(entries);
 }
 
 /**
  * All that decides which uploads it takes. When this changes, they are looked through again.
- * @param {Standing | null} deal
+ * @param {Watched | undefined} watched
  */
-export function searchOf(deal) {
-  if (!deal || !watchedChannel(deal)) return null;
+export function searchOf(watched) {
+  if (!watched || !watchedChannel(watched)) return null;
+  const { deal, network, watch } = watched;
   return JSON.stringify([
-    watchedChannel(deal),
-    uploadsCountFrom(deal),
+    watch.channel,
+    uploadsCountFrom(watched),
     deal.terms.mustContain,
-    videosAwaited(deal),
+    deal.terms.deliverables?.map(({ format }) => format),
+    awaitedOn(deal, network),
     deal.sums.goneMark,
     uploadsCountUntil(deal) === Infinity,
   ]);

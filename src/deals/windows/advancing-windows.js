@@ -1,9 +1,13 @@
 // Brings windows up to date with their videos' readings. It reads the store, and writes nothing.
+import { isOnMainNetwork } from '../../networks/networks.js';
 import { chunksOf, copyWith } from '../../platform/lists.js';
 import { forecastViews, lookBackTo } from '../../videos/forecast.js';
+import { firstEnteredFrom } from '../../videos/import-queries.js';
 import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
 import { videoAsCounted } from '../../videos/video.js';
 import { confirmedNow } from '../../platform/clock.js';
+import { placeOf } from '../deliverables.js';
+import { figureWithEntries, waitOf, waitingNow } from './entered-counts.js';
 import { canForecast } from './forecasts.js';
 import { soundFigure, spanToJudge } from './sound-figures.js';
 import {
@@ -23,7 +27,7 @@ import {
 
 /**
  * @typedef {object} Advancing
- * @property {Omit<WindowRow, 'video' | 'keepUntil'>} window
+ * @property {Omit<WindowRow, 'video' | 'keepUntil' | 'place'>} window
  * @property {WholeTerms} terms
  * @property {Video} video
  * @property {Set<number>} [corrected] the times of its readings that were just imported or removed
@@ -45,20 +49,29 @@ export async function advanceWindows(db, items, now) {
     copyWith(window, {
       keepUntil: keepUntilOf(terms, window.startsAt, video),
       video: videoAsCounted(video),
+      place: placeOf(terms, video, Boolean(window.free)),
       ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
     }),
   );
   const due = windows.flatMap((window, index) => {
-    const { video, corrected, isSettled } = items[index];
+    const { terms, video, corrected, isSettled } = items[index];
     const { deadline, figure } = window;
     const isDue = figure
       ? corrected && takesCorrections({ deadline: Number(deadline), figure, isSettled }, corrected)
       : (deadline ?? Infinity) <= now;
-    return isDue ? { window, video, corrected } : [];
+    if (!isDue) return [];
+    const closeAfter = isOnMainNetwork(video.id) ? 0 : waitOf(terms, window, video).closeAfter;
+    return { window, video, corrected, closeAfter };
   });
   if (due.length > 0) await closeWindows(db, due, now);
   await correctEarlierFigures(db, windows, items, now);
   await forecastWindows(db, windows, items);
+  windows.forEach((window, index) => {
+    const { terms, video, window: was } = items[index];
+    if (isOnMainNetwork(video.id)) return;
+    if (window.deadline !== was.deadline) window.countNeeded = null;
+    Object.assign(window, waitingNow(window, waitOf(terms, window, video), now));
+  });
   return windows;
 }
 
@@ -88,21 +101,35 @@ async function correctEarlierFigures(db, windows, items, now) {
 
 /**
  * @param {Queries} db
- * @param {{ window: ViewWindow, video: Video, corrected?: Set<number> }[]} due their windows are changed
+ * @param {{ window: ViewWindow, video: Video, corrected?: Set<number>, closeAfter?: number }[]} due their windows are changed
  * @param {number} now
  */
 async function closeWindows(db, due, now) {
   const confirmed = await confirmedNow(db, now);
-  const neighbours = await loadNeighbours(
+  const moments = due.map(({ window, video }) => ({
+    videoId: video.id,
+    moment: Number(window.deadline),
+  }));
+  const neighbours = await loadNeighbours(db, moments);
+  const entries = await firstEnteredFrom(
     db,
-    due.map(({ window, video }) => ({ videoId: video.id, moment: Number(window.deadline) })),
+    moments.filter(({ videoId }) => !isOnMainNetwork(videoId)),
   );
-  const toJudge = due.flatMap(({ window, video, corrected = new Set() }, place) => {
+  const toJudge = due.flatMap(({ window, video, corrected = new Set(), closeAfter = 0 }, place) => {
     const deadline = Number(window.deadline);
     const stored = window.figure && { deadline, figure: window.figure };
-    const figure = stored
+    let figure = stored
       ? correctedFigure(stored, neighbours[place], corrected, video, now)
       : closingFigure(deadline, neighbours[place], video, confirmed);
+    if (!isOnMainNetwork(video.id)) {
+      const evidence = {
+        figure,
+        neighbours: neighbours[place],
+        entered: entries.get(moments[place]),
+      };
+      // One that has closed needs no second confirmation of the time.
+      figure = figureWithEntries({ deadline, closeAfter }, evidence, stored ? now : confirmed);
+    }
     Object.assign(window, { figure, held: null });
     const closing = figure && { deadline, figure, had: stored?.figure, video };
     const span = closing && spanToJudge(closing);

@@ -1,9 +1,13 @@
+import { MAIN_NETWORK, isOnMainNetwork, networkOf } from '../../networks/networks.js';
 import { addSums } from '../../platform/tally.js';
 import { forecastSums } from '../../videos/forecast.js';
 import { MEASURED_WITHIN } from '../../videos/milestones.js';
+import { hasGone } from '../../videos/video.js';
+import { slotSum } from '../deliverables.js';
 import { gapsWithin, timeCovered } from '../watching/gaps.js';
 
 /** @import { CountedVideo } from '../../videos/video.js' */
+/** @import { Place } from '../deliverables.js' */
 /** @import { Check } from '../watching/checks.js' */
 /** @import { ViewsForecast } from './forecasts.js' */
 /** @import { Gap } from '../watching/gaps.js' */
@@ -13,16 +17,17 @@ import { gapsWithin, timeCovered } from '../watching/gaps.js';
  * One video of a deal, with its window.
  * @typedef {ViewWindow & { videoId: string, video: CountedVideo, free?: number, twice?: number,
  *   forecast?: ViewsForecast | null, checks?: Check[] | null, gaps?: Gap[] | null,
- *   keepUntil?: number | null }} DealPart
+ *   keepUntil?: number | null, place?: Place | null, countNeeded?: number | null }} DealPart
  *   `free` marks a make-good, and `twice` a video that another collection prices too. `gaps` are
- *   the times at which it was not public
+ *   the times at which it was not public, and `countNeeded` marks one whose figure a person must enter
  */
 
 /**
  * All that the rules need to know of a deal's videos. Each is a sum over them, so a reading moves
  * it without the other videos being loaded.
  * @typedef {Partial<ReturnType<typeof sumsOfPart> & ReturnType<typeof forecastPart> & ReturnType<typeof checksPart>
- *   & ReturnType<typeof closingPart> & ReturnType<typeof gapsPart>>} DealSums
+ *   & ReturnType<typeof closingPart> & ReturnType<typeof gapsPart> & ReturnType<typeof otherNetworkPart>
+ *   & ReturnType<typeof placePart> & Record<`in ${string}` | `${'posts' | 'counted' | 'views'} on ${string}`, number>>} DealSums
  */
 
 /**
@@ -31,6 +36,18 @@ import { gapsWithin, timeCovered } from '../watching/gaps.js';
  */
 const markOf = (id = '') =>
   [...id].reduce((mark, letter) => (mark * 131 + letter.charCodeAt(0)) % 2_147_483_647, 7);
+
+const NO_VIEWS = { views: 0, low: 0, high: 0 };
+
+/** @type {(id: string, format: string | null) => boolean} */
+function isUnusual(id, format) {
+  const { usualFormat, standsFor } = MAIN_NETWORK;
+  return (
+    isOnMainNetwork(id) &&
+    Boolean(format) &&
+    (standsFor?.[String(format)] ?? format) !== usualFormat
+  );
+}
 
 /**
  * @param {ViewsForecast} forecast
@@ -75,7 +92,8 @@ function closingPart({ videoId, video, deadline, figure, held, free }, views) {
   const fewer = -Math.min(0, ...offsets);
   const more = Math.max(0, ...offsets);
   const readLater = views === null && figure?.after;
-  const canFall = figure && !figure.imported && views !== null && video.views !== null;
+  const canFall =
+    figure && (!figure.imported || figure.entered) && views !== null && video.views !== null;
   return {
     held: Number(Boolean(held)),
     /** Its deadline lies between two readings, of which the later is in doubt. */
@@ -90,7 +108,7 @@ function closingPart({ videoId, video, deadline, figure, held, free }, views) {
     laterViews: readLater ? readLater.views : 0,
     jumped: Number(Boolean(figure?.jumped)),
     jumpedMark: figure?.jumped ? markOf(videoId + deadline) : 0,
-    /** The views of its figure that YouTube has taken away since. */
+    /** The views of its figure that later counts lack. */
     fallen: canFall ? Math.max(0, views - Number(video.views)) : 0,
   };
 }
@@ -109,18 +127,53 @@ function gapsPart({ videoId, video, gaps, checks, keepUntil }) {
   };
 }
 
+/** @param {DealPart} part */
+function otherNetworkPart({ videoId, video, place, countNeeded }) {
+  const { name } = networkOf(videoId);
+  return {
+    [`posts on ${name}`]: 1,
+    [`counted on ${name}`]: Number(place?.counted !== false),
+    [`views on ${name}`]: video.views ?? 0,
+    countsNeeded: Number(Boolean(countNeeded)),
+    countsNeededMark: countNeeded ? markOf(videoId) : 0,
+    unfound: Number(Boolean(video.isUnfound)),
+    unfoundMark: video.isUnfound ? markOf(videoId) : 0,
+  };
+}
+
+/**
+ * @param {DealPart} part
+ * @param {Place} place
+ */
+function placePart({ video, figure, countNeeded }, { slot, counted }) {
+  // Its first reading may yet tell its format.
+  const isEarly = video.status === 'pending' && !figure && !countNeeded;
+  return { ...(slot && { [slotSum(slot)]: 1 }), formatless: Number(counted === null && !isEarly) };
+}
+
+/**
+ * The views that a video counts toward its deal.
+ * @param {DealPart} part
+ */
+function viewsCounted({ video, figure, held, place }) {
+  if (place && !place.counted) return place.counted === null ? null : 0;
+  // Readings from after the deadline are outside the window, so a held one counts its last sound one.
+  return held ? (held.before?.views ?? null) : (figure ?? video).views;
+}
+
 /**
  * What one video adds to its deal's sums.
  * @param {DealPart} part
  */
 export function sumsOfPart(part) {
   const { videoId, video, deadline, figure, held, free, twice, forecast, checks, gaps } = part;
-  // Readings from after the deadline are outside the window, so a held one counts its last sound one.
-  const views = held ? (held.before?.views ?? null) : (figure ?? video).views;
-  const atLeast = views ?? figure?.before?.views ?? 0;
+  const { place } = part;
+  const counts = !place || place.counted;
+  const views = viewsCounted(part);
+  const atLeast = views ?? (counts ? figure?.before?.views : 0) ?? 0;
   const neverPublic = video.status !== 'pending' && !video.wasPublic;
   const unavailable = video.status === 'unavailable';
-  const gone = unavailable && (video.isRead || video.wasPublic);
+  const gone = hasGone(video);
   const hiding = video.isHidden;
   // A video that is still to be published has earned nothing so far.
   const awaited = !figure && neverPublic;
@@ -148,13 +201,19 @@ export function sumsOfPart(part) {
     goneMark: gone ? mark : 0,
     hiding: Number(hiding),
     hidingMark: hiding ? mark : 0,
+    /** Its views mean something else than those of its network's usual videos. */
+    unusual: Number(isUnusual(videoId, video.format)),
     twice: twice ?? 0,
     twiceMark: twice ? mark : 0,
   };
-  if (forecast) Object.assign(sums, forecastPart(forecast, views ?? 0, free));
+  // One that is not counted has nothing to gain.
+  const outlook = counts ? forecast : place.counted === false && !figure && NO_VIEWS;
+  if (outlook) Object.assign(sums, forecastPart(outlook, views ?? 0, free));
   if (checks) Object.assign(sums, checksPart(checks, videoId));
-  if (figure || held) Object.assign(sums, closingPart(part, views));
+  if (counts && (figure || held)) Object.assign(sums, closingPart(part, views));
   if (gaps || checks) Object.assign(sums, gapsPart(part));
+  if (place) Object.assign(sums, placePart(part, place));
+  if (!isOnMainNetwork(videoId)) Object.assign(sums, otherNetworkPart(part));
   return sums;
 }
 

@@ -1,7 +1,9 @@
 // What a running deal is likely to come to at its deadline.
+import { networkOf } from '../../networks/networks.js';
 import { DAY } from '../../platform/time.js';
 import { pooledRange } from '../../videos/forecast.js';
-import { outcomeOf, videosAwaited } from '../outcome.js';
+import { videosAwaited } from '../deliverables.js';
+import { outcomeOf } from '../outcome.js';
 
 /** @import { Video } from '../../videos/video.js' */
 /** @import { Standing } from '../standing.js' */
@@ -12,10 +14,11 @@ import { outcomeOf, videosAwaited } from '../outcome.js';
 const LEAST_HISTORY = 3 * DAY;
 
 /**
- * Whether a video has been read for long enough since its publication.
+ * Whether a video is of a network that the forecast was fitted on, and has been read for long enough.
  * @param {Video} video
  */
-export function canForecast({ startedAt, oldestAt, readAt, views, publicAt }) {
+export function canForecast({ id, startedAt, oldestAt, readAt, views, publicAt }) {
+  if (!networkOf(id).hasForecast) return false;
   if (startedAt === null || oldestAt === null || readAt === null) return false;
   return (
     views !== null && publicAt !== null && readAt - Math.max(startedAt, oldestAt) >= LEAST_HISTORY

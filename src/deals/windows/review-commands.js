@@ -25,6 +25,13 @@ const DEALS_PER_STEP = 2000;
 /** @typedef {Map<string, Set<number>>} Corrections by video, the times of imported or removed readings */
 
 /**
+ * Whether a count that nothing needed has come for a window that had closed without one.
+ * @type {(window: WindowRow, next: WindowRow) => boolean}
+ */
+const onlyInforms = ({ figure, countNeeded }, next) =>
+  figure?.views === null && !countNeeded && next.figure?.basis === 'entered';
+
+/**
  * Saves some windows of deals whose terms are as they were, and moves those deals' sums by the
  * difference. No other video of theirs is loaded.
  * @param {Transaction} tx
@@ -91,7 +98,8 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
         if (!window.figure !== !next.figure) result.turned.push(next.videoId);
       }
       const replaced = own.some(
-        ({ window, next }) => window.figure && window.figure.views !== next.figure?.views,
+        ({ window, next }) =>
+          window.figure && window.figure.views !== next.figure?.views && !onlyInforms(window, next),
       );
       return { was, draft, replaced };
     });

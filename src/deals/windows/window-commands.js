@@ -1,9 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { accountKeyOn } from '../../networks/accounts.js';
+import { networkOf } from '../../networks/networks.js';
+import { ACCOUNT_NETWORK } from '../../networks/readers.js';
 import { groupBy } from '../../platform/lists.js';
 import { viewsAt } from '../../videos/milestones.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { askForDetails, loadVideosOrBlanks } from '../../videos/video-queries.js';
 import { storedVideo } from '../../videos/video.js';
+import { wakeAccounts } from '../watching/account-queries.js';
 import { advanceWindows } from './advancing-windows.js';
 import { checksFor } from '../watching/checks.js';
 import {
@@ -116,6 +120,10 @@ async function makeWindows(tx, collectionId, deals, facts) {
         held,
         earlier,
         gaps: was.gaps,
+        account:
+          (networkOf(videoId) === ACCOUNT_NETWORK && accountKeyOn(terms, ACCOUNT_NETWORK)) || null,
+        countNeeded: stored.get(videoId)?.countNeeded ?? null,
+        wakeAt: null,
       };
       return { window, terms, video };
     });
@@ -126,12 +134,21 @@ async function makeWindows(tx, collectionId, deals, facts) {
     tx,
     windows.filter((window) => !isDeepStrictEqual(window, stored.get(window.videoId))),
   );
-  const unchecked = windows.filter((window) =>
-    window.checks?.some(({ status }) => status === 'unknown'),
-  );
+  /** @param {WindowRow} window */
+  const isUnchecked = ({ checks }) => checks?.some(({ status }) => status === 'unknown');
+  const unchecked = windows.filter(isUnchecked);
   await askForDetails(
     tx,
     unchecked.map(({ videoId }) => videoId),
+  );
+  const unread = windows.filter(
+    (window) =>
+      window.account &&
+      (window.account !== previous.get(window.videoId)?.account || isUnchecked(window)),
+  );
+  await wakeAccounts(
+    tx,
+    unread.map(({ account }) => String(account)),
   );
   return windows;
 }
@@ -141,7 +158,8 @@ async function makeWindows(tx, collectionId, deals, facts) {
  * @type {(db: Queries, ended: WindowRow[], videos: Map<string, Video>, now: number) => Promise<string[]>}
  */
 async function findLostFigures(db, ended, videos, now) {
-  const figured = ended.filter((window) => window.figure?.views != null);
+  // An entered count outlasts retention.
+  const figured = ended.filter(({ figure }) => figure?.views != null && figure.basis !== 'entered');
   const moments = figured.map(({ videoId, deadline }) => ({ videoId, moment: Number(deadline) }));
   return (await loadNeighbours(db, moments)).flatMap((neighbours, index) => {
     const { videoId, moment } = moments[index];

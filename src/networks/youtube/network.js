@@ -15,6 +15,7 @@ export const youtube = {
   formats: { video: 'Video', short: 'Short', stream: 'Stream' },
   // No field tells a finished premiere from a stream.
   standsFor: { stream: 'video' },
+  usualFormat: 'video',
   hasForecast: true,
   countingChanges,
   accounts: { term: 'channel', parse: parseChannel, keyOf: channelKey, linkTo: channelUrl },

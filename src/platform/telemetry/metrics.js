@@ -31,7 +31,9 @@ function createInstruments() {
   const laneHits = new Counter(
     about('fast_lane_hits_total', 'Cache hits answered by the fast lane'),
   );
-  const calls = new Counter(about('upstream_calls_total', 'Calls to YouTube', 'method', 'outcome'));
+  const calls = new Counter(
+    about('upstream_calls_total', 'Calls to the networks', 'method', 'outcome'),
+  );
   const dropped = new Counter(
     about('dropped_logs_total', 'Log lines dropped because the output was slow'),
   );

@@ -6,6 +6,7 @@ import { Problem, badEntries } from '../../platform/problems.js';
 import { badItem } from '../answers.js';
 import { showWarnings } from '../warnings.js';
 import { guardCorrections } from './corrections.js';
+import { guardOtherNetworks } from './other-networks.js';
 import { placeDeals } from './placing.js';
 import { guardRemovals } from './removals.js';
 import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
@@ -113,6 +114,9 @@ export function mergeSheet(before, sheet, context) {
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
   warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);
+  warnings.unshift(
+    ...guardOtherNetworks(sheet, before.videos, { ...memory, isFirst: !context.remembered }),
+  );
   checkDeals(placed);
   if (changesCurrency) checkCurrency(before.currency, context.correctedCurrencies, sheet, placed);
 

@@ -1,5 +1,5 @@
 // Columns of prices that can mean two things.
-import { videosExpected } from '../../deals/outcome.js';
+import { videosExpected } from '../../deals/deliverables.js';
 import { hasPrice } from '../../deals/pricing.js';
 import { TERMS } from '../../deals/terms.js';
 import { numbersIn } from '../cells/numbers.js';

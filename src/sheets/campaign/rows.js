@@ -65,7 +65,8 @@ export const isDealId = RegExp.prototype.test.bind(new RegExp(ID_PATTERN));
  * @param {ColumnReport[]} columns
  * @param {{ choices: Choices, remembered: Choices, hasTerms: boolean, namesChannels?: boolean }} options
  *   `namesChannels` if the creators' column is also that of their channels
- * @returns {{ lines: Line[], skipped: Skipped[] }}
+ * @returns {{ lines: Line[], skipped: Skipped[], postless: Skipped[] }} `postless` are the skipped rows
+ *   whose link is to a tracked network, and names no post
  */
 export function readLines(table, columns, { choices, remembered, hasTerms, namesChannels }) {
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
@@ -74,11 +75,15 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
   const skipped = skippedAbove(table);
   /** @type {Row[]} */
   const passedOver = [];
+  /** @type {Skipped[]} */
+  const postless = [];
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
     const skip = skipOf(row, found);
     if (!skip) return [{ row, found }];
     skipped.push({ row: row.number, ...skip });
+    if (skip.code === 'not_youtube' && found.fault?.isOnNetwork)
+      postless.push({ row: row.number, ...skip });
     passedOver.push(row);
     return [];
   });
@@ -203,7 +208,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
       refuse(indexesOf(columns, 'makeGoods')[0], 'only a row that has a video can be a make-good');
     lines.push(line);
   }
-  return { lines, skipped };
+  return { lines, skipped, postless };
 }
 
 /**

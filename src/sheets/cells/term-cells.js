@@ -4,6 +4,7 @@ import { iso } from '../../platform/time.js';
 import { plainDigits, unescapeText } from '../formats/escaping.js';
 import { currencyInHeading } from './currencies.js';
 import { dateReader, looksLikeDate } from './dates.js';
+import { readDeliverables, writeDeliverable } from './deliverable-cells.js';
 import { numberReader, parseWritten } from './numbers.js';
 import { quoted } from './question.js';
 
@@ -53,6 +54,7 @@ export function cellOfTerm({ kind, pair = {} }, value) {
       : /^[\p{L}\d](?:[\p{L}\d .()&/%+-]*[\p{L}\d.)%])?$/u.test(part)
         ? part
         : JSON.stringify(part);
+  if (kind === 'deliverables') return value.map(writeDeliverable).join('; ');
   if (kind === 'texts')
     return value
       .map((text) => (/^[\w#][^\s;,"]*\w$/.test(text) ? text : JSON.stringify(text)))
@@ -199,6 +201,8 @@ export function termReader(term, reading) {
       // A link may stand behind a word.
       return { value: link && entries.length === 1 && !/[./]/.test(text) ? [link] : entries };
     };
+  if (term.kind === 'deliverables')
+    return ({ text }) => readDeliverables(entriesIn(text.slice(0, LONGEST_LIST)), labelIn);
   if (term.kind === 'time') return timeReader(term, reading);
   const { options } = term;
   return ({ text }) => {

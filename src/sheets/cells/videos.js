@@ -1,4 +1,4 @@
-import { isVideoId, parseVideo } from '../../networks/links.js';
+import { ANY_NETWORK, isVideoId, parseVideo } from '../../networks/links.js';
 import { valued } from '../formats/grid.js';
 import { linksIn } from './links.js';
 import { quoted } from './question.js';
@@ -9,7 +9,8 @@ import { quoted } from './question.js';
  * @typedef {object} VideoCell
  * @property {string[]} videos
  * @property {boolean} linked whether a link named one, which unlike a bare id is never an accident
- * @property {{ code: string, reason: string }} [fault]
+ * @property {{ code: string, reason: string, isOnNetwork?: boolean }} [fault] `isOnNetwork` marks a
+ *   link to a network that is tracked, but to no post there
  */
 
 const NOT_YET =
@@ -17,10 +18,15 @@ const NOT_YET =
 
 /** A link to any other site may be a short one that leads to YouTube, or a draft. */
 const OTHER_PLATFORM =
-  /^(?:https?:\/\/)?(?:[\w-]+\.)*(?:(?:instagram|tiktok|facebook|fb|twitter|x|linkedin|snapchat|pinterest|threads|reddit|kick|vimeo|spotify|podcasts\.apple|soundcloud|substack|medium|patreon|rumble|dailymotion|bilibili|douyin|xiaohongshu|weibo|vk)\.com|twitch\.tv|fb\.watch|threads\.net|t\.me|bsky\.app|rutube\.ru)(?:[/?]|$)/i;
+  /^(?:https?:\/\/)?(?:[\w-]+\.)*(?:(?:facebook|fb|twitter|x|linkedin|snapchat|pinterest|threads|reddit|kick|vimeo|spotify|podcasts\.apple|soundcloud|substack|medium|patreon|rumble|dailymotion|bilibili|douyin|xiaohongshu|weibo|vk)\.com|twitch\.tv|fb\.watch|threads\.net|t\.me|bsky\.app|rutube\.ru)(?:[/?]|$)/i;
 /** Even beside a video's link, these are likely to stand for another video. */
 const HIDES_A_VIDEO =
   /^(?:https?:\/\/)?(?:www\.)?(?:(?:bit\.ly|t\.co|tinyurl\.com|goo\.gl|ow\.ly|buff\.ly|rb\.gy|lnkd\.in|share\.google)\/|yo?u?tu?\.?be?\b)/i;
+
+/** So are these faults of a link to another network. A profile or a Story stands for none. */
+const HIDES_A_POST = ['short_link', 'bad_id'];
+
+const MAY_LINK = /youtu|[a-z]\.[a-z]+\/|^[a-z]+:\S/i;
 
 /**
  * Whether a cell says that the video is still to come.
@@ -72,7 +78,7 @@ function videosInText(text) {
   if (isVideoId(text)) return { videos: [text], linked: false };
   const links = linksIn(text);
   const words = links.length > 0 ? [] : text.split(/[\s,;|"]+/).filter(Boolean);
-  const onlyIds = words.every((word) => /^\W?[\w-]{10,12}\W?$/.test(word));
+  const onlyIds = words.every((word) => /^(?:\W?[\w-]{10,12}\W?|[a-z]+:[\w-]+)$/.test(word));
 
   /** @type {VideoCell} */
   const found = { videos: [], linked: false };
@@ -82,12 +88,18 @@ function videosInText(text) {
     const parsed = parseVideo(word);
     if ('id' in parsed) {
       found.videos.push(parsed.id);
-      found.linked ||= word.includes('/');
+      found.linked ||= /[/:]/.test(word);
+    } else if (parsed.network && !HIDES_A_POST.includes(parsed.code)) {
+      elsewhere ??= {
+        code: 'other_site',
+        reason: `${quoted(word)}: ${parsed.reason}`,
+        isOnNetwork: true,
+      };
     } else if (parsed.code !== 'other_site') {
       found.fault ??= { code: parsed.code, reason: `${quoted(word)}: ${parsed.reason}` };
     } else if (OTHER_PLATFORM.test(word)) elsewhere ??= parsed;
     else {
-      const reason = `${quoted(word)} is not YouTube's address, and links are never followed; use the video's own link`;
+      const reason = `${quoted(word)} is not an address of ${ANY_NETWORK}, and links are never followed; use the video's own link`;
       elsewhere = { code: 'unknown_link', reason };
       if (HIDES_A_VIDEO.test(word)) found.fault ??= elsewhere;
     }
@@ -124,7 +136,7 @@ export function idBesideLink({ linked, cell, videos }) {
  */
 export function linksToVideo(cell) {
   return (
-    cell !== undefined && /youtu/i.test(cell.text + (cell.link ?? '')) && videosIn(cell).linked
+    cell !== undefined && MAY_LINK.test(cell.text + (cell.link ?? '')) && videosIn(cell).linked
   );
 }
 

@@ -8,7 +8,13 @@ export const ROOT = fileURLToPath(new URL('../../..', import.meta.url));
 /** A copy of the product that a test can turn into another release. */
 export function copyRelease() {
   const folder = freshFolder();
-  for (const name of ['src', 'mock-youtube', 'package.json', 'ecosystem.config.js'])
+  for (const name of [
+    'src',
+    'mock-youtube',
+    'mock-instagram',
+    'package.json',
+    'ecosystem.config.js',
+  ])
     cpSync(join(ROOT, name), join(folder, name), { recursive: true });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
 

@@ -1,0 +1,34 @@
+// The posts whose counts a person must give: nothing reads their views, or a deadline went unread.
+import { heldBy } from '../videos/member-queries.js';
+
+/** @import { Queries } from '../platform/db/database.js' */
+
+/** The wording of the index `videos_unread`. */
+const UNREAD = `INSTR(id, ':') > 0 AND (views IS NULL OR entered_at IS NOT NULL)`;
+
+/** @param {string} condition */
+const firstDeadline = (condition) =>
+  `(SELECT MIN(w.deadline) FROM windows w WHERE w.video_id = videos.id AND ${condition})`;
+
+/**
+ * Those that a deal needs now come first, then those whose deadline is nearest, then those that
+ * were entered last.
+ * @param {Queries} db
+ * @param {string | undefined} collectionId
+ * @param {{ offset: number, limit: number }} page
+ * @returns {Promise<{ id: string, total: number }[]>}
+ */
+export function findWantedCounts(db, collectionId, { offset, limit }) {
+  return db.all(
+    `SELECT id, COUNT(*) OVER () AS total FROM videos
+     WHERE id IN (SELECT id FROM videos WHERE ${UNREAD} AND left_at IS NULL AND status <> 'unavailable'
+       UNION SELECT video_id FROM windows WHERE count_needed IS NOT NULL)
+       ${collectionId ? `AND ${heldBy('c.id = ?')}` : ''}
+     ORDER BY ${firstDeadline('w.count_needed IS NOT NULL')} NULLS LAST, ${firstDeadline('w.figure IS NULL')} NULLS LAST,
+       entered_at DESC NULLS FIRST, id
+     LIMIT ? OFFSET ?`,
+    ...(collectionId ? [collectionId, collectionId] : []),
+    limit,
+    offset,
+  );
+}

@@ -1,0 +1,229 @@
+import t from 'tap';
+import { DAY, HOUR, MINUTE, iso } from '../../src/platform/time.js';
+import { addToken } from '../access/support.js';
+import { textOf } from '../dashboard/support.js';
+import { REEL, TIKTOK, VIDEO, WEEK, startCampaign, tiktokAt } from '../networks/support.js';
+import { testOnEachDatabase } from '../support/databases.js';
+import { START } from '../support/simulation.js';
+
+const DEADLINE = START + WEEK;
+const byViews = { videos: [TIKTOK], cpm: 10 };
+
+t.test('a post with no count is pending, and causes no wait, refusal or call', async (t) => {
+  const sim = await startCampaign(t, [{ videos: [TIKTOK, REEL], fee: 500 }]);
+  const { status, body } = await sim.api.get('/collections/c/stats');
+  t.equal(status, 200);
+  t.has(body, { impressions: null, complete: false, videos: { pending: 2 } });
+  t.same(Object.keys(body.networks), ['instagram', 'tiktok']);
+  await sim.pass(DAY, HOUR);
+  t.equal(sim.youtube.calls().ids, 0);
+  t.has((await sim.api.get('/status')).body, {
+    backlog: { pending: 0 },
+    networks: { instagram: { counts: 'entered', reader: null }, tiktok: { counts: 'entered' } },
+  });
+});
+
+testOnEachDatabase(
+  'the latest entered count is the present one, and says whose it is',
+  async (t, database) => {
+    const sim = await startCampaign(t, [byViews], { database });
+    const { headers } = await addToken(sim, 'Bo Sample', 'editor');
+    await sim.pass(2 * DAY);
+    await sim.enter(TIKTOK, 5000, { likes: 400, headers });
+    await sim.enter(TIKTOK, 3000, { at: START + DAY, likes: 300, comments: 7 });
+    const post = async () => (await sim.api.get('/collections/c/videos')).body.items[0];
+    const entered = { by: /Bo Sample/, at: iso(START + 2 * DAY) };
+    t.match(await post(), {
+      network: 'tiktok',
+      status: 'public',
+      views: 5000,
+      likes: 400,
+      comments: 7,
+      entered,
+    });
+    t.has(await sim.stats(), {
+      impressions: 5000,
+      networks: { tiktok: { impressions: 5000, entered: 1 } },
+    });
+    t.match(await sim.deal(), {
+      state: 'running',
+      owed: 50,
+      forecast: null,
+      evidence: [{ entered }],
+    });
+    t.match(
+      textOf((await sim.api.get('/counts')).body),
+      /5,000 views on .* entered by .*Bo Sample/,
+    );
+
+    const remove = (at) => sim.api.delete(`/videos/${TIKTOK}/readings?at=${iso(at)}`);
+    await remove(START + 2 * DAY);
+    t.has(await post(), { views: 3000, likes: 300 });
+    await remove(START + DAY);
+    t.has(await post(), { status: 'pending', views: null, entered: null });
+    t.has(await sim.stats(), { impressions: null, videos: { pending: 1 } });
+  },
+);
+
+testOnEachDatabase('a window waits for the first count after its deadline', async (t, database) => {
+  const sim = await startCampaign(t, [byViews], { database });
+  await sim.runUntil(DEADLINE - MINUTE);
+  await sim.enter(TIKTOK, 80_000);
+  t.same(await sim.flags(), []);
+  await sim.runUntil(DEADLINE + MINUTE);
+  t.has(await sim.deal(), { state: 'running', owed: 800, flags: [{ code: 'count_needed' }] });
+  t.has((await sim.events()).at(-1), { type: 'deal.flagged', data: { code: 'count_needed' } });
+  t.match(textOf((await sim.api.get('/')).body), '1 deal needs a count');
+
+  await sim.runUntil(DEADLINE + 72 * HOUR - MINUTE);
+  await sim.enter(TIKTOK, 90_000);
+  await sim.pass(DAY);
+  await sim.enter(TIKTOK, 99_000);
+  const deal = await sim.deal();
+  t.has(deal, { state: 'settled', owed: 900, dueAt: iso(DEADLINE + 30 * DAY) });
+  t.has(deal.evidence[0], { basis: 'entered', views: 90_000, entered: { by: 'local' } });
+  t.same(deal.flags, []);
+});
+
+t.test('a count from after the 72 hours settles nothing, and is offered', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.runUntil(DEADLINE + 73 * HOUR, 12 * HOUR);
+  t.has(await sim.deal(), { state: 'unresolved', owed: null, offeredViews: null });
+  await sim.enter(TIKTOK, 120_000);
+  t.has(await sim.deal(), { state: 'unresolved', owed: null, offeredViews: 120_000 });
+  t.same(await sim.flags(), ['count_needed', 'unresolved']);
+  t.match((await sim.api.get('/campaigns/c/deals/a/statement')).body, 'Agree on 120,000 views');
+  await sim.patch({ agreed: { views: 120_000 } });
+  t.has(await sim.deal(), { state: 'settled', owed: 1200 });
+  t.same(await sim.flags(), []);
+});
+
+t.test('a count that was taken in time can be entered late', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.runUntil(DEADLINE + 60 * DAY, 5 * DAY);
+  await sim.enter(TIKTOK, 70_000, { at: DEADLINE + HOUR });
+  t.has(await sim.deal(), { state: 'settled', owed: 700 });
+});
+
+t.test(
+  'a flat fee settles at its deadline with no count, and a count reopens nothing',
+  async (t) => {
+    const sim = await startCampaign(t, [{ videos: [REEL], fee: 1500, feePerVideo: 200 }]);
+    await sim.runUntil(DEADLINE + MINUTE);
+    t.has(await sim.deal(), { state: 'settled', owed: 1700, views: null });
+    t.same(await sim.flags(), []);
+    await sim.enter(REEL, 4000);
+    t.has(await sim.deal(), { state: 'settled', owed: 1700, views: 4000 });
+    t.same(
+      (await sim.events()).map(({ type }) => type),
+      ['deal.settled'],
+    );
+  },
+);
+
+t.test('a price by views that is added after the close needs the count', async (t) => {
+  const sim = await startCampaign(t, [{ videos: [TIKTOK], fee: 100 }]);
+  await sim.runUntil(DEADLINE + HOUR);
+  await sim.patch({ cpm: 10 }, '?keepSettled=false');
+  t.has(await sim.deal(), { owed: null, flags: [{ code: 'count_needed' }] });
+  await sim.enter(TIKTOK, 1000);
+  t.has(await sim.deal(), { state: 'settled', owed: 110 });
+});
+
+t.test(
+  'a wrong closing count is flagged by a lower one, and corrected only on purpose',
+  async (t) => {
+    const sim = await startCampaign(t, [byViews]);
+    await sim.runUntil(DEADLINE + HOUR);
+    await sim.enter(TIKTOK, 900_000);
+    await sim.pass(MINUTE);
+    await sim.enter(TIKTOK, 90_000);
+    t.has(await sim.deal(), { owed: 9000, flags: [{ code: 'views_jumped' }] });
+
+    const at = DEADLINE + HOUR;
+    t.has(await sim.enter(TIKTOK, 90_000, { at }), {
+      status: 409,
+      body: { code: 'settled_amount_changes' },
+    });
+    await sim.enter(TIKTOK, 90_000, { at, query: '?keepSettled=false' });
+    t.has(await sim.deal(), { state: 'settled', owed: 900 });
+    t.same(await sim.flags(), []);
+  },
+);
+
+t.test('removing the closing count opens the window again', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.runUntil(DEADLINE + HOUR);
+  await sim.enter(TIKTOK, 90_000);
+  await sim.api.delete(`/videos/${TIKTOK}/readings?at=${iso(DEADLINE + HOUR)}&keepSettled=false`);
+  t.has(await sim.deal(), { state: 'running', flags: [{ code: 'count_needed' }] });
+});
+
+t.test('startsAt moves the deadline, and the need for a count with it', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.runUntil(DEADLINE + HOUR);
+  await sim.patch({
+    startsAt: { [`https://www.tiktok.com/@a/video/${TIKTOK.slice(7)}`]: iso(START + DAY) },
+  });
+  t.same(await sim.flags(), []);
+  await sim.runUntil(DEADLINE + DAY);
+  t.same(await sim.flags(), ['count_needed']);
+});
+
+t.test('no count is asked for once a flat fee’s guarantee is met', async (t) => {
+  const sim = await startCampaign(t, [{ videos: [TIKTOK], fee: 500, guaranteedViews: 1000 }]);
+  await sim.pass(DAY);
+  await sim.enter(TIKTOK, 5000);
+  await sim.runUntil(DEADLINE + HOUR);
+  t.same(await sim.flags(), []);
+  await sim.pass(3 * DAY);
+  t.has(await sim.deal(), { state: 'settled', owed: 500, guarantee: { status: 'met' } });
+});
+
+t.test('a count is asked for, and closes its window, while YouTube is away', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  sim.youtube.setFault({ kind: 'reset' });
+  await sim.runUntil(DEADLINE + MINUTE);
+  t.same(await sim.flags(), ['count_needed']);
+  await sim.enter(TIKTOK, 1000);
+  t.has(await sim.deal(), { state: 'settled', owed: 10 });
+});
+
+t.test('entered counts outlast retention for as long as their post is held', async (t) => {
+  const sim = await startCampaign(t, [{ videos: [VIDEO], fee: 1 }]);
+  const loose = tiktokAt(START, 2);
+  await sim.api.post('/collections/c/videos', { videos: [loose] });
+  await sim.enter(loose, 4000);
+  await sim.pass(90 * DAY, 5 * DAY);
+  t.has(await sim.stats(), { networks: { tiktok: { impressions: 4000 } } });
+  t.equal((await sim.api.get(`/videos/${loose}/history`)).body.items.length, 1);
+  await sim.api.delete(`/collections/c/videos/${loose}`);
+  await sim.pass(3 * DAY, DAY);
+  t.equal((await sim.api.get(`/videos/${loose}/history`)).status, 404);
+});
+
+t.test('a link that names no post stores nothing', async (t) => {
+  const { api } = await startCampaign(t, []);
+  for (const link of [
+    'https://vm.tiktok.com/ZMinv3nt3/',
+    'https://www.instagram.com/mara.bakes_/',
+  ]) {
+    const { status, body } = await api.put('/collections/d', { videos: [TIKTOK, link] });
+    t.match([status, body.detail], [400, /copy (the address|its link)/]);
+    t.equal((await api.post('/fields/videos', `${TIKTOK}\n${link}`)).status, 400);
+    t.equal(
+      (
+        await api.put('/collections/d', `Link,Fee\n${TIKTOK},5\n${link},6`, {
+          'content-type': 'text/csv',
+        })
+      ).status,
+      400,
+    );
+  }
+  t.equal((await api.get('/collections/d')).status, 404);
+});
+
+t.test('a count of YouTube’s must say when it was true', async (t) => {
+  const sim = await startCampaign(t, [{ videos: [VIDEO] }]);
+  t.equal((await sim.enter(VIDEO, 5)).status, 400);
+});
