@@ -26,9 +26,10 @@ export async function startMocks(settings, now) {
   const { startMock: startInstagram } = await import('../../mock-instagram/server.js');
   const instagram = settings.instagram
     ? null
-    : await startInstagram({ port: mockInstagramPort, now }).catch(
-        refusal(mockInstagramPort, 'MOCK_INSTAGRAM_PORT', 'INSTAGRAM_URI'),
-      );
+    : await startInstagram({ port: mockInstagramPort, now }).catch(async (error) => {
+        await youtube.close();
+        return refusal(mockInstagramPort, 'MOCK_INSTAGRAM_PORT', 'INSTAGRAM_URI')(error);
+      });
   const simulated = instagram && { uri: instagram.uri, token: 'simulated-token', accountId: '1' };
   return {
     youtube: youtube.control,

@@ -35,6 +35,7 @@ t.test('the service waits as long as it always has', async (t) => {
     silentConnectionMs: 90_000,
     jobMs: 60_000,
     youtubeCallMs: 10_000,
+    instagramCallMs: 30_000,
     firstReadMs: 5000,
     claimMs: 30_000,
     leaseMs: 6000,

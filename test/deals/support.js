@@ -4,6 +4,8 @@ import { NO_PAST, assess } from '../../src/deals/standing.js';
 import { addSums } from '../../src/platform/tally.js';
 import { videoAsCounted } from '../../src/videos/video.js';
 
+const ID = 'v000000001A';
+
 const video = (views, more) =>
   videoAsCounted({
     status: 'public',
@@ -17,8 +19,14 @@ const video = (views, more) =>
   });
 
 /** A deal's video whose window is open, or has closed on these views. */
-export const open = (views, more) => ({ video: video(views, more), deadline: 1, figure: null });
+export const open = (views, more) => ({
+  videoId: ID,
+  video: video(views, more),
+  deadline: 1,
+  figure: null,
+});
 export const closed = (views, before = null) => ({
+  videoId: ID,
   video: video(1e6),
   deadline: 1,
   figure: { views, before },

@@ -9,7 +9,7 @@ import { START, startSimulation } from '../support/simulation.js';
 const [video] = videoIds(1);
 
 /** A value for each term that no other term has, rising so that a cap is above its fee. */
-const sampleOf = ({ kind, pair = {}, options = {} }, place) =>
+const sampleOf = ({ kind, path, pair = {}, options = {} }, place) =>
   ({
     id: 'sample',
     text: `Text number ${place}`,
@@ -19,7 +19,12 @@ const sampleOf = ({ kind, pair = {}, options = {} }, place) =>
     starts: { [video]: iso(START) },
     marks: [video],
     flag: true,
-    channel: '@sample',
+    channel: path === 'channel' ? '@sample' : 'sample',
+    deliverables: [
+      { format: 'video', count: 2, counted: true, label: 'Review; long', share: 62.5 },
+      { format: 'reel', counted: false, share: 30 },
+      { format: 'other', label: 'Story', deliveredAt: iso(START), share: 7.5 },
+    ],
     time: iso(START + place * 1000),
     texts: ['https://shop.example/a?b=1;c,d', '#ad', '=20% off'],
     choice: Object.keys(options).at(-1),
@@ -33,10 +38,11 @@ const sampleOf = ({ kind, pair = {}, options = {} }, place) =>
 const deal = {};
 TERM_FIELDS.forEach((field, place) => setTerm(deal, field.path, sampleOf(field, place)));
 
-// These two exclude each other, so each has a deal of its own.
-const { cpmTiers } = deal;
+// Each of these excludes another term, so they have a deal of their own.
+const { cpmTiers, deliverables } = deal;
 delete deal.cpmTiers;
-const deals = [deal, { id: 'tiered', videos: [], cpmTiers }];
+delete deal.deliverables;
+const deals = [deal, { id: 'tiered', videos: [], cpmTiers, deliverables }];
 
 const { api } = await startSimulation(t);
 await api.put('/collections/all', { currency: 'USD', deals });
@@ -72,7 +78,7 @@ t.test('a report without costs holds every term but those that tell of a price',
   for (const { path, headings, money } of TERM_FIELDS) {
     t.equal(body.split('\r\n')[0].includes(headings[0]), !money, path);
     const figures =
-      JSON.stringify(termAt({ ...deal, cpmTiers }, path)).match(
+      JSON.stringify(termAt({ ...deal, ...deals[1] }, path)).match(
         /\d+\.25|Text number \d+|makeGood/g,
       ) ?? [];
     if (money) for (const figure of figures) t.notMatch(body, figure, path);

@@ -5,16 +5,19 @@ import { A, B, C, fixture, link, refusal, send } from './support.js';
 const skips = ({ skipped }) => skipped.map(({ row, code }) => `${row} ${code}`);
 const roles = ({ columns }) => columns.map(({ role }) => role);
 
-const AGENCY = [
+const REEL = 'instagram:Cabcdefghij';
+
+const ON_YOUTUBE = [
   { id: 'ada-builds', videos: [A], creator: 'Ada Builds', fee: 1500, guaranteedViews: 100_000 },
   { id: 'bo-cooks', videos: [B], creator: 'Bo Cooks' },
   { id: 'cy-travels', videos: [], creator: 'Cy Travels', fee: 900, guaranteedViews: 50_000 },
 ].map((deal, place) => ({ ...deal, channel: `@example-${'abc'[place]}` }));
+const AGENCY = [...ON_YOUTUBE, { id: 'ed-runs', videos: [REEL], creator: 'Ed Runs', fee: 400 }];
 
 t.test("an agency's tracker is read with its title, totals and cancelled rows", async (t) => {
   const result = await send(fixture('agency.csv'));
-  t.strictSame([result.videos, result.currency, result.deals], [[A, B], 'USD', AGENCY]);
-  t.strictSame(skips(result), ['7 cancelled', '8 not_youtube', '10 total']);
+  t.strictSame([result.videos, result.currency, result.deals], [[A, B, REEL], 'USD', AGENCY]);
+  t.strictSame(skips(result), ['7 cancelled', '10 total']);
   t.strictSame(roles(result), [
     'status',
     'creator',
@@ -44,7 +47,7 @@ t.test('the same tracker gives the same deals however it was saved', async (t) =
   };
   for (const [name, file] of Object.entries(files)) {
     const result = await send(file);
-    t.strictSame([result.deals, result.skipped.map(({ row }) => row)], [AGENCY, [7, 8, 10]], name);
+    t.strictSame([result.deals, result.skipped.map(({ row }) => row)], [AGENCY, [7, 10]], name);
   }
 });
 

@@ -306,7 +306,7 @@ t.test('the sums are those of the rows that were read', async (t) => {
       column: 'E',
       heading: 'USD$ Rate',
       role: 'fee',
-      sum: 2400,
+      sum: 2800,
       stated: { row: 10, text: '$4,800.00' },
     },
   ]);

@@ -163,6 +163,7 @@ t.test('a reply that was held up is not taken for the present, and undoes nothin
 
 t.test("Google's own date is believed when ours is behind too", async (t) => {
   const readAt = (source) =>
-    judgeReply(undefined, { at: day(0), date: day(2) }, { ageMs: 0, isReal: source === 'youtube' }).readAt;
+    judgeReply(undefined, { at: day(0), date: day(2) }, { ageMs: 0, isReal: source === 'youtube' })
+      .readAt;
   t.same([readAt('youtube'), readAt('custom')], [day(2), day(0)]);
 });

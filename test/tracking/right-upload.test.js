@@ -161,9 +161,12 @@ t.test(
     sim.upload(B, LINK, SHORT);
     await sim.pass(HOUR, ROUND);
     await accept(sim, B);
-    t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: B }]);
+    t.match((await sim.deal()).flags, [
+      { code: 'mixed_formats' },
+      { code: 'extra_video', detail: B },
+    ]);
     await sim.api.patch('/collections/c/deals/ada', { expectedVideos: 2 });
-    t.same(await sim.flags(), []);
+    t.same(await sim.flags(), ['mixed_formats']);
   },
 );
 
