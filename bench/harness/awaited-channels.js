@@ -8,9 +8,12 @@ import { videoIds } from './campaign.js';
 
 /**
  * The fractions of an irrational number's multiples are spread evenly, and keep no beat.
- * @type {(index: number, root: number) => number}
+ * @param {number} index
+ * @param {number} root
  */
-const scattered = (index, root) => ((index + 1) * Math.sqrt(root)) % 1;
+export function scattered(index, root) {
+  return ((index + 1) * Math.sqrt(root)) % 1;
+}
 
 /**
  * Books a deal for each of some new channels, and schedules as many uploads on them. Each deal

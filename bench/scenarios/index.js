@@ -10,6 +10,7 @@ import {
 import { charts, exporting, uploads } from './crowding.js';
 import { allDeals, dealPages, pooledDeals } from './deals.js';
 import { besideWrites, fixedRate } from './fixed-rate.js';
+import { instagramDay } from './instagram-day.js';
 import { ladder } from './ladder.js';
 import { firstRead, history, largeCollection, sheet } from './large-requests.js';
 import { misses, soak } from './misses.js';
@@ -45,6 +46,7 @@ export const scenarios = {
   pooled: pooledDeals,
   payables: allDeals,
   day: simulatedDay,
+  instagram: instagramDay,
   soak,
   release: releaseReads,
   'release-writes': releaseWrites,
