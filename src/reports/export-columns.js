@@ -57,33 +57,46 @@ const termColumns = (test) =>
 /** @param {string} [id] */
 const link = (id) => id && videoUrl(id);
 
-/** Programs may read columns by their place, so those of later terms go after all others. */
-const LATER_TERMS = termsAfter('agreed/note');
-const LATEST_TERMS = termsAfter('deliverables');
+/**
+ * Programs may read columns by their place, so new ones go after all others. A final report keeps
+ * the columns of the edition in which it was made, so those added after a release begin another.
+ */
+export const EDITION = 2;
 
-/** @param {string} last */
-function termsAfter(last) {
-  return TERM_FIELDS.slice(TERM_FIELDS.findIndex(({ path }) => path === last) + 1);
-}
+/** @type {(path: string) => TermField[]} */
+const termsAfter = (path) =>
+  TERM_FIELDS.slice(TERM_FIELDS.findIndex((field) => field.path === path) + 1);
+
+const LATER_TERMS = termsAfter('agreed/note');
 
 /**
- * The columns that end a worksheet: those of the later terms, with some about networks at their place.
- * @type {(test: (field: TermField) => boolean, own: Column[]) => Column[]}
+ * The columns that end a worksheet.
+ * @param {Report} report
+ * @param {(field: TermField) => boolean} test which terms it has
+ * @param {Column[]} ofSource those that say where a line's counts come from
  */
-const lastColumns = (test, own) => [
-  ...termColumns(
-    (field) => test(field) && LATER_TERMS.includes(field) && !LATEST_TERMS.includes(field),
-  ),
-  ...own,
-  ['Delivery', 'text', 'deal/delivery', deliveryInWords],
-  [
-    'Note on views',
-    'text',
-    'deal/viewsNotes',
-    (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
-  ],
-  ...termColumns((field) => test(field) && LATEST_TERMS.includes(field)),
-];
+function lastColumns({ edition = EDITION }, test, ofSource) {
+  /** @type {(terms: TermField[], later?: TermField[]) => Column[]} */
+  const columnsOf = (terms, later = []) =>
+    termColumns((field) => test(field) && terms.includes(field) && !later.includes(field));
+  const sinceSecond = termsAfter('keepDays');
+  /** @type {Column[][]} */
+  const byEdition = [
+    columnsOf(LATER_TERMS, sinceSecond),
+    [
+      ...ofSource,
+      ['Delivery', 'text', 'deal/delivery', deliveryInWords],
+      [
+        'Note on views',
+        'text',
+        'deal/viewsNotes',
+        (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
+      ],
+      ...columnsOf(sinceSecond),
+    ],
+  ];
+  return byEdition.slice(0, edition).flat();
+}
 
 /** @param {Report['deals'][number]['delivery']} [delivery] */
 function deliveryInWords(delivery) {
@@ -280,7 +293,7 @@ export function videoWorksheet(report, listed) {
       ...OUTCOME,
       ...CLOSING,
       ...PAYMENT_COLUMNS,
-      ...lastColumns(() => true, sourceColumns('video')),
+      ...lastColumns(report, () => true, sourceColumns('video')),
     ],
     [...lines, ...booked],
   );
@@ -364,18 +377,15 @@ export function evidenceWorksheet(report) {
       (/** @type {PriceLine[] | undefined} */ lines) =>
         lines?.map(({ label, amount }) => `${label}: ${amount}`).join('; ') || null,
     ],
-    ...lastColumns(
-      (field) => !isByVideo(field),
+    ...lastColumns(report, (field) => !isByVideo(field), [
+      ...sourceColumns('deal/evidence/0'),
       [
-        ...sourceColumns('deal/evidence/0'),
-        [
-          'Views count',
-          'text',
-          'deal/evidence/0/counted',
-          (counted) => (counted == null ? null : counted ? 'yes' : 'no'),
-        ],
+        'Views count',
+        'text',
+        'deal/evidence/0/counted',
+        (counted) => (counted == null ? null : counted ? 'yes' : 'no'),
       ],
-    ),
+    ]),
   ];
   return tabulate(report, columns, lines);
 }

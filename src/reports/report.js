@@ -21,7 +21,7 @@ import { loadStatsContext, summarize } from './summary.js';
  * @property {(Omit<ReturnType<typeof showDeal>, 'state'> & { state: DealState | 'closed' })[]} deals
  */
 
-/** @typedef {Reader & Figures} Report */
+/** @typedef {Reader & Figures & { edition?: number }} Report only a final one has the `edition` of its exports */
 /** @typedef {Reader & { id: string, now: number }} ReportRequest */
 
 /**

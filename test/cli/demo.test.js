@@ -40,7 +40,7 @@ t.test(
       t.ok(types.includes(type), type);
     const deals = new Map((await get('deals')).items.map((deal) => [deal.id, deal]));
     const flagsOf = (id) => deals.get(id).flags.map(({ code }) => code);
-    t.equal(types.filter((type) => type === 'deal.live').length, 2, 'two videos were found');
+    t.equal(types.filter((type) => type === 'deal.live').length, 4, 'four posts were found');
     t.same([flagsOf('gus'), flagsOf('hal')], [['at_risk'], ['check_failed', 'breached']]);
     t.match((await api.get('/campaigns/moon-kettle')).body, 'Simulated data.');
     t.equal((await api.get('/status')).body.webhook.state, 'off');

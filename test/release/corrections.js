@@ -40,6 +40,13 @@ const dueIn = (table, row, [late, deleted]) => ({
 });
 const AS_SERIALS = [46348.5, 46362.5];
 
+/** These refusals named YouTube alone, in whichever step. */
+export const withNetworks = replacing({
+  'neither a video id nor a YouTube link': 'neither a video id nor a link to a video or a post',
+  'videos.example, not YouTube':
+    "videos.example, not YouTube, Instagram or TikTok; use the post's own link, as links are never followed",
+});
+
 const EVENTS = 'every type: GET /collections/spring/events';
 
 /**

@@ -25,13 +25,16 @@ export const UPGRADES = {
     'remove: DELETE /videos/old0000000A/readings?at=2026-10-23T12:00:00Z': amend,
     'a sheet: POST /readings': { query: 'strict=false&earlier=keep' },
   },
-  sheets: each(
-    [
-      'answered column: PUT /collections/trial?dryRun=true&feeColumn=D',
-      'changed, added and removed: PUT /collections/agency?dryRun=true',
-    ],
-    lenient,
-  ),
+  sheets: {
+    ...each(
+      [
+        'answered column: PUT /collections/trial?dryRun=true&feeColumn=D',
+        'changed, added and removed: PUT /collections/agency?dryRun=true',
+      ],
+      lenient,
+    ),
+    'create: PUT /collections/agency?name=Agency': { query: 'skipRows=7' },
+  },
   encodings: {
     ...Object.fromEntries(inUtf16),
     [`a sheet in windows-1252: ${ENCODED}`]: lenient,
@@ -39,5 +42,12 @@ export const UPGRADES = {
   },
   'import-command': {
     'changes: import typed edited.csv --skip-invalid --force': { flags: ['--no-strict'] },
+    ...each(
+      [
+        'a flag first: import --dry-run typed agency.csv',
+        'at an address: import typed agency.csv --url http://127.0.0.1:<port>/',
+      ],
+      { flags: ['--skip-rows', '7'] },
+    ),
   },
 };

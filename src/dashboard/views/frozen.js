@@ -5,6 +5,7 @@ import { noSuchLink } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
 import { Problem } from '../../platform/problems.js';
 import { numberInWords, some } from '../../platform/text.js';
+import { EDITION } from '../../reports/export-columns.js';
 import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
 import { loadReport } from '../../reports/report.js';
 import { loadSums } from '../../reports/stats-queries.js';
@@ -40,7 +41,8 @@ export async function freezeReport(db, { id, costs, now }) {
   }
   const facts = await factsOf(db, request, await loadReport(db, request), sums.cost);
   const chart = await chartData(db, { id, now });
-  return gzipSync(JSON.stringify({ ...facts, chart })).toString('base64');
+  const report = { ...facts.report, edition: EDITION };
+  return gzipSync(JSON.stringify({ ...facts, report, chart })).toString('base64');
 }
 
 /**
@@ -52,8 +54,9 @@ export async function loadFrozen(db, id) {
   const [row] = await frozenTable.get(db, [{ id }]);
   if (!row) throw noSuchLink();
   const facts = JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
-  // One that was stored in format 2 does not name its audience.
+  // One that was stored in format 2 names neither.
   facts.report.audience = 'client';
+  facts.report.edition ??= 1;
   return facts;
 }
 

@@ -26,7 +26,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await page.getByLabel('Name').fill(NAME);
   await page.getByLabel('ID, for links').fill('spring');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('agency.csv'));
-  await page.getByText('2 videos and 3 deals, in USD.').waitFor();
+  await page.getByText('3 videos and 4 deals, in USD.').waitFor();
   t.equal(await page.getByLabel('USD$ Rate').inputValue(), 'fee');
   t.equal(await page.getByLabel('Est. views').inputValue(), '');
   t.same(await page.locator('#preview tbody .pill').allInnerTexts(), [
@@ -34,18 +34,18 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
     'deal',
     'booked deal',
     'skipped',
-    'skipped',
+    'deal',
     'skipped',
   ]);
   await assertAccessible();
   await press(page, 'Save the campaign');
 
-  await page.getByText('2 of 2 videos counted; 1 hides its likes.').waitFor();
+  await page.getByText(/2 of 3 .* counted.*1 hides its likes/).waitFor();
   t.equal(await page.locator('h1').innerText(), NAME);
   t.equal(await page.locator('#videos tbody th a').first().innerText(), TITLE);
   t.equal(await figure(page, 'Views'), '150,000');
   t.equal(await figure(page, 'Engagements'), '3,250');
-  t.equal(await figure(page, 'Cost'), '$1,500.00');
+  t.equal(await figure(page, 'Cost'), '$1,900.00');
   t.equal(await figure(page, 'CPM to date'), '$12.50');
   await assertAccessible();
 
@@ -53,7 +53,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await page.getByLabel('Fee (USD)').fill('1873.21');
   await assertAccessible();
   await press(page, 'Save the deal');
-  t.equal(await figure(page, 'Cost'), '$1,873.21');
+  t.equal(await figure(page, 'Cost'), '$2,273.21');
 
   async function exported(from) {
     const [download] = await Promise.all([
@@ -86,7 +86,10 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   }
   bodies.push(await exported(client.page));
   t.equal(bodies.length, 3, 'the page, its chart and its export');
-  t.notMatch(bodies.join(), /1,?873\.21|15\.61|\b900\b|\$|\bUSD\b|\b(cost|fee|owed|cpm)\b/i);
+  t.notMatch(
+    bodies.join(),
+    /1,?873\.21|2,?273\.21|15\.61|\b900\b|\$|\bUSD\b|\b(cost|fee|owed|cpm)\b/i,
+  );
   client.assertQuiet();
 
   await page.getByRole('button', { name: 'Revoke' }).click();
