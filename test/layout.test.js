@@ -23,6 +23,14 @@ t.test('a folder imports only from those below it, types included', async (t) =>
   ]);
 });
 
+t.test('a network is reached only through the contract', async (t) => {
+  const file = 'src/tracking/schedule.js';
+  t.same(await brokenBy("import '../networks/links.js';", file), []);
+  t.same(await brokenBy("import '../networks/tiktok/network.js';", file), [
+    'no-restricted-imports',
+  ]);
+});
+
 t.test('a cycle inside a folder is refused', async (t) => {
   const line = "export { afterCall } from './video.js';";
   t.same(await brokenBy(line, 'src/videos/milestones.js'), ['import-x/no-cycle']);

@@ -161,7 +161,6 @@ export function loadConfig(env = environment()) {
     );
   }
   const youtube = youtubeOf(read);
-  const mockPort = read.whole('MOCK_PORT', 0, 65535);
 
   return {
     host: hostOf(read),
@@ -178,10 +177,8 @@ export function loadConfig(env = environment()) {
       httpProxy: proxyUrl('HTTP_PROXY'),
       noProxy: proxy('NO_PROXY'),
     },
-    mockPort: mockPort ?? 8081,
-    // Whoever moved the first mock may be running a second service.
-    mockInstagramPort:
-      read.whole('MOCK_INSTAGRAM_PORT', 0, 65535) ?? (mockPort === null ? 8082 : 0),
+    mockPort: read.whole('MOCK_PORT', 0, 65535) ?? 8081,
+    mockInstagramPort: read.whole('MOCK_INSTAGRAM_PORT', 0, 65535) ?? 0,
     limits: {
       refreshMs: (read.whole('REFRESH_SECONDS', 1, 7 * 86_400) ?? 300) * 1000,
       dailyQuota: read.whole('DAILY_QUOTA', 1, 1e12) ?? 10_000,

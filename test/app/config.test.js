@@ -26,6 +26,25 @@ t.test('the source follows from the key and the address, and each has its own fi
   }
 });
 
+t.test('Instagram is simulated only where YouTube is', async (t) => {
+  const token = { INSTAGRAM_TOKEN: 't', INSTAGRAM_ACCOUNT_ID: '17841400000000000' };
+  const [google, local] = [
+    { YOUTUBE_API_KEY: 'k' },
+    { INSTAGRAM_URI: 'http://localhost:1/v27.0/' },
+  ];
+  t.equal(loadConfig(google).instagram, null);
+  t.equal(loadConfig({ ...google, ...token }).instagram.uri, 'https://graph.facebook.com/v27.0');
+  t.equal(loadConfig({ ...local, ...token }).instagram.uri, 'http://localhost:1/v27.0');
+  for (const [env, message] of [
+    [token, /Set YOUTUBE_API_KEY too/],
+    [{ ...google, ...local, ...token }, /never mixed with real ones/],
+    [{ ...google, INSTAGRAM_TOKEN: 't' }, /needs both/],
+    [{ ...google, ...token, INSTAGRAM_ACCOUNT_ID: '@brand' }, /not its handle/],
+    [{ ...token, INSTAGRAM_URI: 'http://localhost:1/?access_token=t' }, /no query/],
+  ])
+    t.throws(() => loadConfig(env), message);
+});
+
 t.test('the service waits as long as it always has', async (t) => {
   t.strictSame(loadConfig({}).timings, {
     headersMs: 10_000,

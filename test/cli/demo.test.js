@@ -42,6 +42,11 @@ t.test(
     const flagsOf = (id) => deals.get(id).flags.map(({ code }) => code);
     t.equal(types.filter((type) => type === 'deal.live').length, 4, 'four posts were found');
     t.same([flagsOf('gus'), flagsOf('hal')], [['at_risk'], ['check_failed', 'breached']]);
+    const { networks } = await get('stats');
+    t.same(Object.keys(networks), ['youtube', 'instagram', 'tiktok']);
+    t.ok(Object.values(networks).every(({ impressions }) => impressions > 0));
+    const onThree = ({ evidence }) => new Set(evidence.map(({ network }) => network)).size === 3;
+    t.ok([...deals.values()].some(onThree), 'one deal is on all three');
     t.match((await api.get('/campaigns/moon-kettle')).body, 'Simulated data.');
     t.equal((await api.get('/status')).body.webhook.state, 'off');
 

@@ -40,8 +40,11 @@ const dueIn = (table, row, [late, deleted]) => ({
 });
 const AS_SERIALS = [46348.5, 46362.5];
 
-/** These refusals named YouTube alone, in whichever step. */
+/** In whichever step: refusals that named YouTube alone, and a TikTok's row that is left out on request. */
 export const withNetworks = replacing({
+  '"not_youtube","reason":"this link is to www.tiktok.com':
+    '"left_out","reason":"this link is to www.tiktok.com',
+  'this link is to www.tiktok.com, not YouTube': 'it was chosen to be left out',
   'neither a video id nor a YouTube link': 'neither a video id nor a link to a video or a post',
   'videos.example, not YouTube':
     "videos.example, not YouTube, Instagram or TikTok; use the post's own link, as links are never followed",

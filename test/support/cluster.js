@@ -6,6 +6,7 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import root from 'tap';
 import { Client } from 'undici';
+import { startMock as startInstagramMock } from '../../mock-instagram/server.js';
 import { startMock } from '../../mock-youtube/server.js';
 import { apiAt, until } from './api.js';
 import { freshFolder } from './databases.js';
@@ -78,6 +79,14 @@ export async function startYouTube(t, options) {
   const mock = await startMock(options);
   t.teardown(() => mock.close());
   return { uri: mock.uri, ...mock.control };
+}
+
+/** Likewise of Instagram, with the settings that read it. */
+export async function startInstagram(t, token) {
+  const mock = await startInstagramMock({ tokens: [token] });
+  t.teardown(() => mock.close());
+  const env = { INSTAGRAM_URI: mock.uri, INSTAGRAM_TOKEN: token, INSTAGRAM_ACCOUNT_ID: '1' };
+  return { env, ...mock.control };
 }
 
 /** The options for `startCluster` that replace some of src/app/timings.js. It then needs YOUTUBE_URI. */

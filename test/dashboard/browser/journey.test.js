@@ -40,7 +40,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await assertAccessible();
   await press(page, 'Save the campaign');
 
-  await page.getByText(/2 of 3 .* counted.*1 hides its likes/).waitFor();
+  await page.getByText('2 of 3 videos counted; 1 has no count yet; 1 shows no likes.').waitFor();
   t.equal(await page.locator('h1').innerText(), NAME);
   t.equal(await page.locator('#videos tbody th a').first().innerText(), TITLE);
   t.equal(await figure(page, 'Views'), '150,000');

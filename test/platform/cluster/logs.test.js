@@ -1,6 +1,6 @@
 import t from 'tap';
-import { reconnectingApiAt, until, videoIds } from '../../support/api.js';
-import { startCluster, startYouTube } from '../../support/cluster.js';
+import { apiAt, reconnectingApiAt, until, videoIds } from '../../support/api.js';
+import { startCluster, startInstagram, startYouTube } from '../../support/cluster.js';
 
 t.test(
   "workers' log lines never interleave, even when longer than a pipe keeps whole",
@@ -56,4 +56,49 @@ t.test('the key is in no log, metric or reply, whether YouTube takes it or not',
   );
   const everything = [cluster.logs, cluster.stderr(), replies.map((r) => [r.headers, r.body])];
   t.notOk(JSON.stringify(everything).includes(key));
+});
+
+t.test('nor is the Instagram token, although it travels in the URL', async (t) => {
+  const token = 'an-invented-token-0123456789';
+  for (const kind of ['reset', 'token_invalid']) {
+    const instagram = await startInstagram(t, token);
+    instagram.setFault({ kind, account: 'ada' });
+    const cluster = await startCluster(t, {
+      ...instagram.env,
+      LOG_LEVEL: 'trace',
+      ACCESS_LOG: 'true',
+    });
+    const { api } = cluster;
+    await api.put('/collections/c', { deals: [{ instagram: 'ada', fee: 1 }] });
+    await until(
+      async () => (await api.get('/status')).body.networks.instagram.reader.state !== 'ok',
+    );
+    const replies = [];
+    for (const path of ['/status', '/metrics', '/service', '/collections/c/deals'])
+      replies.push((await api.get(path)).body);
+    await cluster.stop();
+    t.ok(
+      cluster.logs.some((line) => line.network === 'instagram'),
+      `${kind} was logged`,
+    );
+    t.notOk(JSON.stringify([cluster.logs, cluster.stderr(), replies]).includes(token), kind);
+  }
+});
+
+t.test('with no keys, a mock of Instagram is started and read', async (t) => {
+  const { api, logged } = await startCluster(t);
+  const mock = apiAt(
+    logged(/mock of Instagram/)[0]
+      .msg.split(' ')
+      .at(-1),
+  );
+  const { body: post } = await mock.post(
+    '/control/accounts/ada/posts',
+    { views: 4321 },
+    { 'content-type': 'application/json' },
+  );
+  await api.put('/collections/c', { deals: [{ instagram: 'ada', videos: [post.url] }] });
+  const stats = async () => (await api.get('/collections/c/stats')).body;
+  await until(async () => (await stats()).impressions);
+  t.hasStrict(await stats(), { impressions: 4321, source: 'mock' });
 });

@@ -83,7 +83,12 @@ t.test('a taken port exits with the cause in one line', async (t) => {
   await once(holder, 'listening');
   t.teardown(() => holder.close());
   const { port } = holder.address();
-  for (const env of [{ PORT: port }, { PORT: port, WORKERS: 0 }, { MOCK_PORT: port }]) {
+  for (const env of [
+    { PORT: port },
+    { PORT: port, WORKERS: 0 },
+    { MOCK_PORT: port },
+    { MOCK_INSTAGRAM_PORT: port },
+  ]) {
     const { code, stderr } = await runCli([], env);
     t.equal(code, 1);
     t.match(stderr, new RegExp(`^influencer-stats: .*${port}.* already in use.*\n$`));
