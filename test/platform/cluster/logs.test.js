@@ -87,11 +87,8 @@ t.test('nor is the Instagram token, although it travels in the URL', async (t) =
 
 t.test('with no keys, a mock of Instagram is started and read', async (t) => {
   const { api, logged } = await startCluster(t);
-  const mock = apiAt(
-    logged(/mock of Instagram/)[0]
-      .msg.split(' ')
-      .at(-1),
-  );
+  const { upstream } = await until(() => logged(/Instagram is read from/)[0]);
+  const mock = apiAt(new URL(upstream).origin);
   const { body: post } = await mock.post(
     '/control/accounts/ada/posts',
     { views: 4321 },
