@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { trailRows } from '../events/trail-queries.js';
 import { holdWrites, runStatements } from '../platform/db/plans.js';
 import { costChangesOf } from './cost-queries.js';
@@ -96,7 +97,9 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
   const standings = await standingsById(tx, id, storedIds);
   const kept = changes.filter(isKept);
   checkDeliveryDays(
-    kept.map(({ is }) => is.terms),
+    kept.flatMap(({ was, is }) =>
+      isDeepStrictEqual(was?.terms.deliverables, is.terms.deliverables) ? [] : is.terms,
+    ),
     now,
   );
 

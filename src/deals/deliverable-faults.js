@@ -100,6 +100,10 @@ export function deliverableFaults(terms, deliverables) {
 
   if (needsViews && !deliverables.some(isCounted) && terms.agreed?.views === undefined)
     return ofAll('the price or the guarantee goes by views, but no deliverable is counted');
+  if (terms.feePerVideo !== undefined && formats.size === 0)
+    return ofAll(
+      'a fee per video pays only for posts with a link, and none is awaited; give a fee in its place',
+    );
   const shares = deliverables.flatMap(({ share }) => share ?? []);
   if (shares.length > 0 && (shares.length < deliverables.length || !sumAmounts(shares).eq(100)))
     return ofAll(

@@ -44,25 +44,24 @@ function firstMetBy(deliverables, format, { standsFor }) {
 /**
  * @param {WholeTerms} terms
  * @param {{ id: string, format: string | null }} video
- * @param {boolean} isMakeGood one that meets no deliverable still counts toward the guarantee
+ * @param {boolean} isMakeGood it counts toward the guarantee, and meets only a deliverable that names it
  * @returns {Place | null} null without deliverables
  */
 export function placeOf({ deliverables }, { id, format }, isMakeGood) {
   if (!deliverables) return null;
   const named = deliverables.findIndex(({ video }) => video === id);
   if (named >= 0) return { slot: `#${named}`, counted: isCounted(deliverables[named]) };
+  if (isMakeGood) return { slot: null, counted: true };
 
   const network = networkOf(id);
   if (format) {
     const met = firstMetBy(deliverables, format, network);
-    return met
-      ? { slot: met.format, counted: isCounted(met) }
-      : { slot: null, counted: isMakeGood };
+    return met ? { slot: met.format, counted: isCounted(met) } : { slot: null, counted: false };
   }
   const onNetwork = deliverables.filter((one) => networkOfDeliverable(one) === network);
   const vacant = onNetwork.filter(({ video, count = 1 }) => !video || count > 1);
   const verdicts = new Set((vacant.length > 0 ? vacant : onNetwork).map(isCounted));
-  if (verdicts.size === 0) return { slot: null, counted: isMakeGood };
+  if (verdicts.size === 0) return { slot: null, counted: false };
   return { slot: `?${network.name}`, counted: verdicts.size === 1 ? verdicts.has(true) : null };
 }
 
@@ -75,11 +74,20 @@ export function slotSum(slot) {
 }
 
 /**
+ * Likewise of those among them that have been public.
+ * @param {string} slot
+ */
+export function liveSum(slot) {
+  return /** @type {const} */ (`live in ${slot}`);
+}
+
+/**
  * Each of a deal's deliverables, with how many of it are in. A post meets the deliverable that names
  * it, or else the first of its format that has room.
  * @param {Delivering} deal
+ * @param {typeof slotSum | typeof liveSum} [sumOf] which posts are in
  */
-export function deliveryOf({ terms: { deliverables = [] }, sums }) {
+export function deliveryOf({ terms: { deliverables = [] }, sums }, sumOf = slotSum) {
   const delivery = deliverables.map((deliverable, place) => {
     const { format, count = 1, deliveredAt } = deliverable;
     const slots = [`#${place}`, format, `?${networkOfDeliverable(deliverable)?.name}`];
@@ -91,7 +99,7 @@ export function deliveryOf({ terms: { deliverables = [] }, sums }) {
     for (const item of delivery) {
       const slot = item.slots[turn];
       const taken = used.get(slot) ?? 0;
-      const more = Math.min(item.count - item.delivered, (sums[slotSum(slot)] ?? 0) - taken);
+      const more = Math.min(item.count - item.delivered, (sums[sumOf(slot)] ?? 0) - taken);
       item.delivered += more;
       used.set(slot, taken + more);
     }
@@ -208,7 +216,7 @@ export const DELIVERY_STATES = /** @type {const} */ (['awaited', 'late', 'live',
  */
 export function showDelivery(deal) {
   const missing = deal.terms.ended ? 'undelivered' : deal.late ? 'late' : 'awaited';
-  return deliveryOf(deal).map(({ deliverable, count, delivered }) => ({
+  return deliveryOf(deal, liveSum).map(({ deliverable, count, delivered }) => ({
     format: deliverable.format,
     label: deliverable.label ?? null,
     counted: isCounted(deliverable),

@@ -36,7 +36,8 @@ export const DELIVERY_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
       const isDecided =
         outcome.guarantee?.status === 'met' &&
         !dependsOnViews(terms) &&
-        terms.onShortfall !== 'proRata';
+        (terms.onShortfall !== 'proRata' ||
+          Number(sums.paidAtLeast) >= Number(terms.guaranteedViews));
       return !isDecided && sums.countsNeededMark;
     },
     detail(deal) {

@@ -13,8 +13,8 @@
  * @property {(id: string) => string} linkTo the post of such an id
  * @property {Record<string, string>} formats the kinds of its posts, each with its label. No other
  *   network may use the same name, and nor may `other`
- * @property {Record<string, string>} [standsFor] a format that the network cannot tell from another,
- *   and that meets a deliverable of that other one
+ * @property {Record<string, string>} [standsFor] a format that also meets a deliverable of another,
+ *   if the deal has none of its own
  * @property {string} [usualFormat] the main network's alone: what a deal without deliverables awaits,
  *   and what an upload of unknown format counts as
  * @property {(id: string) => number} [timeOf] when a post was made, in milliseconds, from its id. Every

@@ -1,11 +1,12 @@
 import { costOn, unsplitCost } from '../deals/by-network.js';
 import { costFrom } from '../deals/cost.js';
-import { MAIN_NETWORK } from '../networks/networks.js';
+import { MAIN_NETWORK, NETWORKS } from '../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { HOUR, isoOrNull } from '../platform/time.js';
 import { accountState } from '../tracking/accounts/refresh-queries.js';
 import { freshnessOf } from '../tracking/schedule.js';
 import { trackerState } from '../tracking/tracker-queries.js';
+import { NO_VIDEOS } from '../videos/sum-queries.js';
 import { totalsFrom } from '../videos/totals.js';
 import { sourceState } from '../networks/source.js';
 import { loadPending, loadSums } from './stats-queries.js';
@@ -48,6 +49,8 @@ export async function loadStatsContext(db) {
   return { plan, failing, accountsEveryMs: accountPlan.everyMs, source };
 }
 
+const NO_POSTS = { videos: NO_VIDEOS, entered: 0, asOf: null, heardAt: null };
+
 /**
  * @param {NetworkSums} own
  * @param {CollectionSums} all
@@ -74,13 +77,19 @@ function withNetworks({ stats, holdsUntil }, sums, { accountsEveryMs }, now) {
   const on = (network) => sums.networks.find((own) => own.network === network);
   const staleAt = (on(ACCOUNT_NETWORK)?.heardAt ?? Infinity) + 2 * accountsEveryMs + HOUR;
   const stale = stats.stale || now >= staleAt;
+  // A share of a cost can be for a post that is still awaited.
+  const listed = NETWORKS.flatMap(
+    (network) =>
+      on(network) ??
+      (costOn(sums.cost, network, sums.currency).total ? { ...NO_POSTS, network } : []),
+  );
   return {
     stats: {
       ...stats,
       stale,
       cost: stats.cost && { ...stats.cost, unsplit: unsplitCost(sums.cost, sums.currency) },
       networks: Object.fromEntries(
-        sums.networks.map((own) => [own.network.name, networkTotals(own, sums)]),
+        listed.map((own) => [own.network.name, networkTotals(own, sums)]),
       ),
     },
     holdsUntil: stale ? Infinity : Math.min(holdsUntil, staleAt),

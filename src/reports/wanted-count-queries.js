@@ -1,10 +1,14 @@
 // The posts whose counts a person must give: nothing reads their views, or a deadline went unread.
+import { accountState } from '../tracking/accounts/refresh-queries.js';
 import { heldBy } from '../videos/member-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 
-/** The wording of the index `videos_unread`. */
-const UNREAD = `INSTR(id, ':') > 0 AND (views IS NULL OR entered_at IS NOT NULL)`;
+/** The wording of the index `videos_elsewhere`. */
+const ELSEWHERE = `INSTR(id, ':') > 0 AND left_at IS NULL`;
+
+const HAS_READER = `EXISTS (SELECT 1 FROM windows w JOIN accounts a ON a.name = w.account
+  WHERE w.video_id = videos.id AND a.fault IS NULL)`;
 
 /** @param {string} condition */
 const firstDeadline = (condition) =>
@@ -18,10 +22,13 @@ const firstDeadline = (condition) =>
  * @param {{ offset: number, limit: number }} page
  * @returns {Promise<{ id: string, total: number }[]>}
  */
-export function findWantedCounts(db, collectionId, { offset, limit }) {
+export async function findWantedCounts(db, collectionId, { offset, limit }) {
+  const { accountReader } = await accountState.read(db, 'accountReader');
+  const isRead = accountReader.credentials === null ? 'false' : HAS_READER;
   return db.all(
     `SELECT id, COUNT(*) OVER () AS total FROM videos
-     WHERE id IN (SELECT id FROM videos WHERE ${UNREAD} AND left_at IS NULL AND status <> 'unavailable'
+     WHERE id IN (SELECT id FROM videos WHERE ${ELSEWHERE} AND status <> 'unavailable'
+         AND (views IS NULL OR entered_at IS NOT NULL OR NOT ${isRead})
        UNION SELECT video_id FROM windows WHERE count_needed IS NOT NULL)
        ${collectionId ? `AND ${heldBy('c.id = ?')}` : ''}
      ORDER BY ${firstDeadline('w.count_needed IS NOT NULL')} NULLS LAST, ${firstDeadline('w.figure IS NULL')} NULLS LAST,

@@ -63,14 +63,16 @@ export function screenReadings(readings, { held, stored, windows, days, author: 
   for (const reading of readings) {
     const { video, at, views, likes, comments, row, pointer } = reading;
     const [code, reason] = obstacleTo(reading) ?? [];
+    // An entered count that is corrected keeps the likes and comments that it had.
+    const replacing = isOnMainNetwork(video) ? undefined : existing.get(keyOf(video, at));
     if (code) skipped.push({ row, pointer, video, at: iso(at), code, reason });
     else
       rows.push({
         videoId: video,
         at,
         views,
-        likes,
-        comments,
+        likes: likes ?? replacing?.likes ?? null,
+        comments: comments ?? replacing?.comments ?? null,
         imported: 1,
         importedAt: now,
         importedBy: by,

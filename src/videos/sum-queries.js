@@ -46,3 +46,5 @@ export function videoSumsIn(list) {
     ratedEngagements: list[11],
   };
 }
+
+export const NO_VIDEOS = videoSumsIn(Object.keys(VIDEO_SUMS).map(() => 0));

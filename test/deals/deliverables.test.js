@@ -196,6 +196,7 @@ t.test('deliverables that leave an amount in doubt are refused', async (t) => {
       '/deliverables/1/counted',
       /told apart/,
     ],
+    [{ feePerVideo: 5, deliverables: formats('other') }, '/deliverables', /give a fee/],
     [{ deliverables: [reel], expectedVideos: 2 }, '/deliverables', /only one of them/],
     [{ deliverables: [{ ...reel, count: 0 }] }, '/deliverables/0/count', /from 1/],
     [
@@ -224,4 +225,52 @@ t.test('deliverables that leave an amount in doubt are refused', async (t) => {
       pointer,
     );
   t.equal((await sim.patch({ cpm: 5, deliverables: formats('video', 'other') })).status, 200);
+});
+
+t.test('a make-good counts whatever its format, and takes no paid post’s place', async (t) => {
+  const deliverables = [
+    { format: 'video', counted: true },
+    { format: 'tiktok', counted: false },
+  ];
+  const sim = await startCampaign(t, [
+    {
+      videos: [VIDEO, TIKTOK],
+      makeGoods: [TIKTOK],
+      fee: 500,
+      guaranteedViews: 150_000,
+      deliverables,
+    },
+  ]);
+  await sim.pass(HOUR);
+  await sim.enter(TIKTOK, 60_000);
+  t.hasStrict(await sim.deal(), { views: 160_000, guarantee: { status: 'met' } });
+  t.same(statesOf(await sim.deal()), ['live', 'awaited']);
+});
+
+t.test('a video is not live before it has been public', async (t) => {
+  const sim = await startCampaign(t, []);
+  sim.youtube.setVideo(VIDEO, { state: 'private' });
+  await sim.api.put('/collections/c/deals/a', { videos: [VIDEO], deliverables: formats('video') });
+  await sim.pass(HOUR);
+  t.same(statesOf(await sim.deal()), ['awaited']);
+  sim.youtube.setVideo(VIDEO, { state: 'public' });
+  await sim.pass(DAY, HOUR);
+  t.same(statesOf(await sim.deal()), ['live']);
+});
+
+t.test('the networks’ costs add up while one of them is still awaited', async (t) => {
+  const deliverables = [
+    { format: 'video', share: 60 },
+    { format: 'reel', share: 40 },
+  ];
+  const sim = await startCampaign(t, [
+    { videos: [VIDEO], fee: 1000, deliverables },
+    { videos: [TIKTOK], fee: 300 },
+  ]);
+  const { networks, cost } = await sim.stats();
+  t.same(
+    [...Object.values(networks).map((own) => own.cost.total), cost.unsplit, cost.total],
+    [600, 400, 300, 0, 1300],
+  );
+  t.equal(networks.instagram.videos.total, 0);
 });

@@ -227,3 +227,36 @@ t.test('a count of YouTube’s must say when it was true', async (t) => {
   const sim = await startCampaign(t, [{ videos: [VIDEO] }]);
   t.equal((await sim.enter(VIDEO, 5)).status, 400);
 });
+
+t.test('a later, lower count takes back a guarantee that a mistyped one met', async (t) => {
+  const terms = { videos: [TIKTOK], fee: 900, guaranteedViews: 50_000, onShortfall: 'proRata' };
+  const sim = await startCampaign(t, [terms]);
+  await sim.enter(TIKTOK, 500_000);
+  await sim.runUntil(DEADLINE + 4 * DAY, DAY);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 900 });
+  t.same(await sim.flags(), []);
+  t.equal((await sim.enter(TIKTOK, 9000)).body.code, 'settled_amount_changes');
+  await sim.enter(TIKTOK, 9000, { query: '?keepSettled=false' });
+  t.hasStrict(await sim.deal(), { state: 'unresolved', owed: null, offeredViews: 9000 });
+});
+
+t.test('agreed views still need the count of a make-good', async (t) => {
+  const deal = {
+    videos: [VIDEO, TIKTOK],
+    makeGoods: [TIKTOK],
+    cpm: 10,
+    agreed: { views: 120_000 },
+  };
+  const sim = await startCampaign(t, [{ ...deal, deliverables: [{ format: 'video' }] }]);
+  await sim.runUntil(DEADLINE + HOUR, DAY);
+  t.same(await sim.flags(), ['count_needed']);
+  await sim.enter(TIKTOK, 30_000);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 900 });
+});
+
+t.test('a corrected count keeps its likes and comments', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.enter(TIKTOK, 5000, { at: START, likes: 300, comments: 20 });
+  await sim.enter(TIKTOK, 500, { at: START });
+  t.hasStrict(await sim.stats(), { impressions: 500, likes: 300, comments: 20 });
+});

@@ -367,3 +367,84 @@ t.test('an archived campaign’s account is no longer read', async (t) => {
   t.equal(sim.callsTo('a'), before);
   t.has(await sim.stats(), { stale: false });
 });
+
+t.test('a post that has gone settles only on views from its last day', async (t) => {
+  const sim = await startReading(t);
+  const posts = { a: { kind: 'photo' }, b: { views: 1400 }, c: { views: 50_000 } };
+  for (const [id, post] of Object.entries(posts)) {
+    posts[id] = sim.publish(id, post);
+    await sim.book(id, { videos: [posts[id]], cpm: 10 });
+  }
+  await sim.pass(HOUR);
+  await sim.enter(posts.a, 100);
+  sim.change(posts.b, { hideViews: true });
+  await sim.runUntil(DEADLINE - 2 * HOUR, 12 * HOUR);
+  for (const post of Object.values(posts)) sim.change(post, { state: 'deleted' });
+  await sim.runUntil(DEADLINE + 2 * HOUR, HOUR);
+  t.hasStrict(await sim.deal('c'), { state: 'settled', owed: 500 });
+  for (const id of ['a', 'b']) {
+    t.ok((await sim.flags(id)).includes('count_needed'), id);
+    await sim.enter(posts[id], 40_000);
+    t.hasStrict(await sim.deal(id), { state: 'settled', owed: 400 }, id);
+  }
+});
+
+t.test('a deal that settled on an entered count stays so once its post is read', async (t) => {
+  const sim = await startReading(t);
+  const reel = instagramAt(START);
+  await sim.book('a', {
+    videos: [reel],
+    cpm: 10,
+    deliverables: [{ format: 'post' }],
+    instagram: undefined,
+  });
+  sim.publish('a', { code: reel.split(':')[1], publishedAt: START + 10 * MINUTE, views: 50_500 });
+  await sim.runUntil(DEADLINE + 5 * MINUTE, DAY);
+  await sim.enter(reel, 50_000);
+  await sim.patch({ instagram: 'a' });
+  await sim.pass(HOUR);
+  t.equal((await sim.post(reel)).format, 'reel');
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 500 });
+  t.same(await sim.flags(), []);
+});
+
+t.test('a doubt that no reading ends asks for a count in time, and then closes', async (t) => {
+  const sim = await startReading(t);
+  const posts = {};
+  for (const [id, price] of Object.entries({ a: { cpm: 10 }, b: { fee: 300 } })) {
+    posts[id] = sim.publish(id, { views: 50_000 });
+    await sim.book(id, { videos: [posts[id]], ...price });
+  }
+  await sim.runUntil(DEADLINE - 10 * MINUTE, 6 * HOUR);
+  for (const post of Object.values(posts)) sim.change(post, { views: 0 });
+  await sim.runUntil(DEADLINE + MINUTE);
+  for (const id of Object.keys(posts)) sim.instagram.setAccount(id, { kind: 'personal' });
+  await sim.runUntil(DEADLINE + DAY + 2 * HOUR, 6 * HOUR);
+  t.ok((await sim.flags()).includes('count_needed'));
+  await sim.runUntil(DEADLINE + 3 * DAY + HOUR, 6 * HOUR);
+  t.hasStrict(await sim.deal('a'), { state: 'unresolved', owed: null, offeredViews: null });
+  t.hasStrict(await sim.deal('b'), { state: 'settled', owed: 300 });
+});
+
+t.test('a post that is no longer read is listed among the counts to enter', async (t) => {
+  const sim = await startReading(t);
+  const reel = sim.publish('a');
+  await sim.book('a', { videos: [reel] });
+  await sim.pass(HOUR);
+  t.notMatch((await sim.api.get('/counts')).body, reel);
+  sim.instagram.setAccount('a', { kind: 'personal' });
+  await sim.pass(HOUR);
+  t.match((await sim.api.get('/counts')).body, reel);
+});
+
+t.test('a clock that is set back frees no calls, and holds none for over an hour', async (t) => {
+  const sim = await startReading(t);
+  await sim.book('a', { videos: [sim.publish('a')] });
+  await sim.pass(30 * MINUTE, 5 * MINUTE);
+  const { callsLastHour } = await sim.reader();
+  sim.clock.time -= DAY;
+  t.equal((await sim.reader()).callsLastHour, callsLastHour);
+  sim.instagram.setAccount('a', { kind: 'personal' });
+  await sim.pass(2 * HOUR, 10 * MINUTE);
+  t.equal((await sim.reader()).callsLastHour, 0);
+});

@@ -94,7 +94,7 @@ ALTER TABLE videos ADD COLUMN entered_at BIGINT;
 ALTER TABLE videos ADD COLUMN entered_by TEXT;
 DROP INDEX videos_pending;
 CREATE INDEX videos_pending ON videos (added_at) WHERE left_at IS NULL AND status = 'pending' AND INSTR(id, ':') = 0;
-CREATE INDEX videos_unread ON videos (id) WHERE INSTR(id, ':') > 0 AND (views IS NULL OR entered_at IS NOT NULL);
+CREATE INDEX videos_elsewhere ON videos (id) WHERE INSTR(id, ':') > 0 AND left_at IS NULL;
 ALTER TABLE readings ADD COLUMN imported_by TEXT;
 
 ALTER TABLE windows ADD COLUMN place TEXT;

@@ -7,7 +7,7 @@ import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
 import { videoAsCounted } from '../../videos/video.js';
 import { confirmedNow } from '../../platform/clock.js';
 import { placeOf } from '../deliverables.js';
-import { figureWithEntries, waitOf, waitingNow } from './entered-counts.js';
+import { figureWithEntries, waitOf, waitingNow, withDoubtEnded } from './entered-counts.js';
 import { canForecast } from './forecasts.js';
 import { soundFigure, spanToJudge } from './sound-figures.js';
 import {
@@ -126,6 +126,7 @@ async function closeWindows(db, due, now) {
         figure,
         neighbours: neighbours[place],
         entered: entries.get(moments[place]),
+        video,
       };
       // One that has closed needs no second confirmation of the time.
       figure = figureWithEntries({ deadline, closeAfter }, evidence, stored ? now : confirmed);
@@ -142,7 +143,11 @@ async function closeWindows(db, due, now) {
       some.map(({ span }) => span),
     );
     some.forEach(({ window, closing }, place) => {
-      const figure = soundFigure(closing, points[place], Math.max(confirmed, closing.deadline));
+      const { deadline, video } = closing;
+      const judged = soundFigure(closing, points[place], Math.max(confirmed, deadline));
+      const figure = isOnMainNetwork(video.id)
+        ? judged
+        : withDoubtEnded(judged, deadline, confirmed);
       Object.assign(
         window,
         figure.basis === 'pending' ? { figure: null, held: figure } : { figure },

@@ -3,7 +3,7 @@ import { addSums } from '../../platform/tally.js';
 import { forecastSums } from '../../videos/forecast.js';
 import { MEASURED_WITHIN } from '../../videos/milestones.js';
 import { hasGone } from '../../videos/video.js';
-import { slotSum } from '../deliverables.js';
+import { liveSum, slotSum } from '../deliverables.js';
 import { gapsWithin, timeCovered } from '../watching/gaps.js';
 
 /** @import { CountedVideo } from '../../videos/video.js' */
@@ -27,7 +27,7 @@ import { gapsWithin, timeCovered } from '../watching/gaps.js';
  * it without the other videos being loaded.
  * @typedef {Partial<ReturnType<typeof sumsOfPart> & ReturnType<typeof forecastPart> & ReturnType<typeof checksPart>
  *   & ReturnType<typeof closingPart> & ReturnType<typeof gapsPart> & ReturnType<typeof otherNetworkPart>
- *   & ReturnType<typeof placePart> & Record<`in ${string}` | `${'posts' | 'counted' | 'views'} on ${string}`, number>>} DealSums
+ *   & ReturnType<typeof placePart> & Record<`${'in' | 'live in'} ${string}` | `${'posts' | 'counted' | 'views'} on ${string}`, number>>} DealSums
  */
 
 /**
@@ -148,7 +148,10 @@ function otherNetworkPart({ videoId, video, place, countNeeded }) {
 function placePart({ video, figure, countNeeded }, { slot, counted }) {
   // Its first reading may yet tell its format.
   const isEarly = video.status === 'pending' && !figure && !countNeeded;
-  return { ...(slot && { [slotSum(slot)]: 1 }), formatless: Number(counted === null && !isEarly) };
+  return {
+    ...(slot && { [slotSum(slot)]: 1, [liveSum(slot)]: Number(video.wasPublic) }),
+    formatless: Number(counted === null && !isEarly),
+  };
 }
 
 /**
@@ -162,6 +165,16 @@ function viewsCounted({ video, figure, held, place }) {
 }
 
 /**
+ * The views that a window with no figure had reached. An entered count can be mistyped, so a lower
+ * one that came later takes its place.
+ * @param {DealPart} part
+ */
+function viewsAtLeast({ videoId, figure }) {
+  const reached = figure?.before?.views ?? 0;
+  return isOnMainNetwork(videoId) ? reached : Math.min(reached, figure?.after?.views ?? Infinity);
+}
+
+/**
  * What one video adds to its deal's sums.
  * @param {DealPart} part
  */
@@ -170,7 +183,7 @@ export function sumsOfPart(part) {
   const { place } = part;
   const counts = !place || place.counted;
   const views = viewsCounted(part);
-  const atLeast = views ?? (counts ? figure?.before?.views : 0) ?? 0;
+  const atLeast = views ?? (counts ? viewsAtLeast(part) : 0);
   const neverPublic = video.status !== 'pending' && !video.wasPublic;
   const unavailable = video.status === 'unavailable';
   const gone = hasGone(video);

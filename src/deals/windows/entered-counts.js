@@ -1,6 +1,6 @@
 // The windows of posts off the main network. No reading may ever come for one, so it closes on a
 // count that a person enters, and time alone says when that is needed.
-import { HOUR, MINUTE, iso } from '../../platform/time.js';
+import { DAY, HOUR, MINUTE, iso } from '../../platform/time.js';
 import { noFigure } from '../../videos/milestones.js';
 import { dependsOnViews } from '../pricing.js';
 
@@ -15,6 +15,9 @@ export const ENTERED_WITHIN = 72 * HOUR;
 /** How long a post that is being read has for its reading, before a person is asked. */
 const READER_PATIENCE = HOUR;
 
+/** A post's last reading stands for its end only if it was found gone this soon after. */
+const SEEN_WITHIN = DAY;
+
 /** A window that is due closes only once the time is confirmed. */
 const ASK_AGAIN_MS = MINUTE;
 
@@ -27,30 +30,53 @@ const ASK_AGAIN_MS = MINUTE;
  */
 
 /**
+ * Whether a deal's amount or guarantee goes by the views of one of its counted posts.
+ * @type {(terms: WholeTerms, isMakeGood: boolean) => boolean}
+ */
+function usesViews(terms, isMakeGood) {
+  const { agreed, guaranteedViews, onShortfall } = terms;
+  if (agreed?.owed !== undefined) return false;
+  // A make-good's views are taken off agreed ones.
+  if (agreed) return isMakeGood && (dependsOnViews(terms) || onShortfall === 'proRata');
+  return guaranteedViews !== undefined || (!isMakeGood && dependsOnViews(terms));
+}
+
+/**
  * @param {WholeTerms} terms
  * @param {Pick<WindowRow, 'place' | 'free' | 'account' | 'held'>} window
  * @param {Video} video
  * @returns {Wait}
  */
 export function waitOf(terms, { place, free, account, held }, video) {
-  const isUsed = terms.guaranteedViews !== undefined || (!free && dependsOnViews(terms));
-  const matters = isUsed && !terms.agreed && place?.counted !== false;
+  const matters = usesViews(terms, Boolean(free)) && place?.counted !== false;
   const isRead = account !== null && video.views !== null && video.enteredAt === null;
-  const askAfter = held ? ENTERED_WITHIN : isRead ? READER_PATIENCE : 0;
-  return { matters, askAfter, closeAfter: matters ? ENTERED_WITHIN : askAfter };
+  // A reading that is in doubt has a day to be borne out.
+  const askAfter = held ? DAY + READER_PATIENCE : isRead ? READER_PATIENCE : 0;
+  return { matters, askAfter, closeAfter: matters || held ? ENTERED_WITHIN : askAfter };
+}
+
+/**
+ * Whether a figure from readings can close a window. The last count of a post that has gone cannot
+ * if it was entered, or is from long before that.
+ * @type {(figure: Figure, video: Video) => boolean}
+ */
+function holds({ views, basis, before, imported }, video) {
+  if (basis !== 'lastSeen') return views !== null;
+  return !imported && Number(before?.goneAt ?? video.goneAt) - Number(before?.at) <= SEEN_WITHIN;
 }
 
 /**
  * The figure that closes a window: the first count entered in time, unless the network's own
  * readings gave one sooner.
  * @param {{ deadline: number, closeAfter: number }} window
- * @param {{ figure: Figure | null, neighbours: Neighbours, entered: Reading | undefined }} evidence
+ * @param {{ figure: Figure | null, neighbours: Neighbours, entered: Reading | undefined, video: Video }} evidence
  *   the figure that readings give, and the first count entered since the deadline
  * @param {number} now
  * @returns {Figure | null} null while it stays open
  */
-export function figureWithEntries({ deadline, closeAfter }, { figure, neighbours, entered }, now) {
-  const known = figure?.views == null ? null : figure;
+export function figureWithEntries({ deadline, closeAfter }, evidence, now) {
+  const { figure, neighbours, entered, video } = evidence;
+  const known = figure && holds(figure, video) ? figure : null;
   if (
     entered &&
     entered.at <= deadline + ENTERED_WITHIN &&
@@ -71,19 +97,29 @@ export function figureWithEntries({ deadline, closeAfter }, { figure, neighbours
 }
 
 /**
+ * A reading may never come to end a doubt, so a window that is still held then closes with no figure.
+ * @param {Figure} figure as it was judged
+ * @param {number} deadline
+ * @param {number} now
+ */
+export function withDoubtEnded(figure, deadline, now) {
+  const isOver = figure.basis === 'pending' && now >= deadline + ENTERED_WITHIN;
+  return isOver ? { ...figure, basis: /** @type {const} */ ('unknown') } : figure;
+}
+
+/**
  * Whether a person must give a window's count, and when time alone next changes anything of it.
- * @param {Pick<WindowRow, 'deadline' | 'figure' | 'held' | 'countNeeded'>} window
+ * @param {Pick<WindowRow, 'deadline' | 'figure' | 'countNeeded'>} window
  * @param {Wait} wait
  * @param {number} now
  * @returns {Pick<WindowRow, 'countNeeded' | 'wakeAt'>}
  */
-export function waitingNow({ deadline, figure, held, countNeeded }, wait, now) {
+export function waitingNow({ deadline, figure, countNeeded }, wait, now) {
   const askAt = Number(deadline) + wait.askAfter;
   const closeAt = Number(deadline) + wait.closeAfter;
   const isLacking = figure ? figure.views === null : countNeeded || now >= askAt;
-  const overdue = held ? null : now + ASK_AGAIN_MS;
   return {
     countNeeded: wait.matters && isLacking ? 1 : null,
-    wakeAt: figure ? null : ([askAt, closeAt].find((at) => at > now) ?? overdue),
+    wakeAt: figure ? null : ([askAt, closeAt].find((at) => at > now) ?? now + ASK_AGAIN_MS),
   };
 }

@@ -138,9 +138,9 @@ export function soundFigure(closing, points, now) {
   if (back) return without(back, reading);
 
   if (!witness) {
-    const hasGone = Math.min(now, Number(video.checkedAt)) > until;
+    const isOver = Math.min(now, Number(video.checkedAt)) > until;
     const leftOut = { at: reading.at, views: reading.views };
-    return { ...noFigure(hasGone ? 'unknown' : 'pending', before), leftOut };
+    return { ...noFigure(isOver ? 'unknown' : 'pending', before), leftOut };
   }
   const since = departureFrom(movedTo(trend, reading), witness);
   const hasStayed = turned.length === 0 || since === null || since === departure;

@@ -9,6 +9,8 @@ export const instagram = {
   readId,
   linkTo,
   formats: { reel: 'Reel', post: 'Instagram post' },
+  // A Reel is in the feed too, and a link does not tell the two apart.
+  standsFor: { reel: 'post' },
   timeOf,
   viewsNote:
     'Instagram’s view count includes paid views, and those of a Reel shared to Facebook, so it can be above the creator’s own figure.',

@@ -2,6 +2,7 @@ import { dealsWatching } from '../../deals/standing-queries.js';
 import { accountTable } from '../../deals/watching/account-queries.js';
 import { uploadsCountFrom } from '../../deals/watching/watch.js';
 import { ACCOUNT_NETWORK } from '../../networks/readers.js';
+import { CLOCK_TOLERANCE } from '../../platform/clock.js';
 import { DAY, HOUR, SECOND } from '../../platform/time.js';
 import { recordAnswers } from '../answer-commands.js';
 import { PROBE_MS, afterFailure, hasRecovered, passable } from '../breaker.js';
@@ -196,7 +197,13 @@ async function recordToken(tx, { found, at }) {
  * @param {{ refreshMs: number, now: number }} args
  */
 export async function replanAccounts(tx, { refreshMs, now }) {
-  const { accountPlan: last } = await accountState.read(tx, 'accountPlan');
+  const { accountPlan: last, accountBudget } = await accountState.read(
+    tx,
+    'accountPlan',
+    'accountBudget',
+  );
+  if (accountBudget?.calls.some((at) => at > now + CLOCK_TOLERANCE))
+    await accountState.write(tx, { accountBudget: (await loadReader(tx, now)).budget });
   const longestWait = Math.max(UNREADABLE_EVERY, last?.everyMs ?? 0);
   const { accounts, unreadable, pages } = await tidyAccounts(tx, { now, longestWait });
   const accountPlan = { accounts, unreadable, everyMs: refreshInterval(pages, refreshMs) };

@@ -40,7 +40,10 @@ export async function loadReader(db, now) {
     plan: stored.accountPlan,
     /** @type {Budget} */
     budget: {
-      calls: calls.filter((at) => isPast(at) && at > now - HOUR - CLOCK_TOLERANCE),
+      // Those calls were made all the same, so they count from now.
+      calls: calls
+        .map((at) => (isPast(at) ? at : now))
+        .filter((at) => at > now - HOUR - CLOCK_TOLERANCE),
       usage: usage && isPast(usage.at) ? usage : undefined,
     },
   };
