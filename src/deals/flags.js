@@ -89,11 +89,13 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       return applies && !deal.terms.agreed && `${jumpedMark} ${fallen}`;
     },
     detail(deal) {
-      const { jumped } = deal.sums;
+      const { jumped, belied } = deal.sums;
       const fallen = percentFallen(deal);
       const sentences = [
         jumped &&
           `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and later readings did not come back to it.`,
+        belied &&
+          `${ofVideos(belied, 'has', 'have')} a count of over twice the one that closed its window, from within a day. If the first was mistyped, correct it under Counts.`,
         fallen &&
           (isWhollyOnMain(deal.sums)
             ? `${MAIN_NETWORK.label} has since taken away over ${fallen}% of the views that it settled on.`

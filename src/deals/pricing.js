@@ -50,7 +50,7 @@ export function tiersOf({ cpm, cpmTiers = [] }) {
 
 /** @param {WholeTerms} terms */
 export function dependsOnViews({ cpm, cpmTiers, bonuses }) {
-  return (cpm ?? cpmTiers ?? bonuses) !== undefined;
+  return cpm !== undefined || Boolean(cpmTiers?.length || bonuses?.length);
 }
 
 /**

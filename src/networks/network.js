@@ -11,7 +11,7 @@
  *   without the network's name, and never fetches anything
  * @property {(text: string) => ParsedLink} readId for such an id by itself
  * @property {(id: string) => string} linkTo the post of such an id
- * @property {Record<string, string>} formats the kinds of its posts, each with its label. No other
+ * @property {Record<string, string>} formats the kinds of its posts, in lower case, each with its label. No other
  *   network may use the same name, and nor may `other`
  * @property {Record<string, string>} [standsFor] a format that also meets a deliverable of another,
  *   if the deal has none of its own

@@ -21,6 +21,8 @@ const YOUTUBE = /\b(?:youtube|yt)\b/;
 const OTHER_PLATFORM =
   /^(?:instagram|insta|ig|tt|tik ?tok|facebook|fb|twitter|x|twitch|linked ?in|snapchat|pinterest|podcast|newsletter|blog|threads|reddit|kick)\b(?!.*\b(?:youtube|yt)\b)/;
 
+const TRACKED = /\b(?:instagram|insta|ig|tt|tik ?tok)\b/;
+
 const TOTALS =
   '(?:grand |sub ?)?totals?|sum|summe|gesamt|gesamtsumme|zwischensumme|totale|totaal|subtotaal|totalt|razem|toplam|sous total|итого|всего|合計|合计|总计|小計|합계|average';
 /** The lines of a budget that stand under the deals. */
@@ -52,12 +54,17 @@ export function mayBeTotal(text) {
  * Tells the rows that are left out on purpose, which are listed and are never errors.
  * @param {Table} table
  * @param {ColumnReport[]} columns
- * @returns {(row: Row, found: VideoCell & { index: number }) => { code: string, reason: string } | undefined}
+ * @returns {(row: Row, found: VideoCell & { index: number }) => { code: string, reason: string, isAwaited?: true } | undefined}
+ *   `isAwaited` marks a row for a network that is tracked, which has no link yet
  */
 export function skipCheck(table, columns) {
-  const [status, platform, creator, id] = ['status', 'platform', 'creator', 'id'].map(
-    (role) => indexesOf(columns, role)[0],
-  );
+  const [status, platform, creator, id, deliverables] = [
+    'status',
+    'platform',
+    'creator',
+    'id',
+    'deliverables',
+  ].map((role) => indexesOf(columns, role)[0]);
   /** @type {(row: Row, index: number) => string} */
   const keyAt = (row, index) => headingKey(row.cells[index]?.text ?? '');
 
@@ -120,8 +127,9 @@ export function skipCheck(table, columns) {
       (fault?.code === 'unknown_link' && isOtherPlatform(row))
         ? platform
         : kinds.find((kind) => OTHER_POST.test(keyAt(row, kind)));
-    if (elsewhere !== undefined && !onYouTube) {
+    if (elsewhere !== undefined && !onYouTube && !valued(row.cells[deliverables])) {
       return {
+        isAwaited: TRACKED.test(keyAt(row, elsewhere)) || undefined,
         code: 'not_youtube',
         reason: `its platform is ${row.cells[elsewhere]?.text}, not YouTube`,
       };

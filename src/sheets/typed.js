@@ -1,14 +1,13 @@
 // What is typed into a form is read as it would be in a sheet.
 import { parseVideo } from '../networks/links.js';
 import { Problem, badEntries } from '../platform/problems.js';
+import { linksIn } from './cells/links.js';
 import { numberReader } from './cells/numbers.js';
 import { quoted } from './cells/question.js';
 import { countReader } from './cells/term-cells.js';
 import { idBesideLink, videoReader } from './cells/videos.js';
 import { textCell, valued } from './formats/grid.js';
 import { isProse, proseRows } from './prose.js';
-
-/** @import { BadEntry } from '../platform/problems.js' */
 
 /**
  * The numbers that a text can be: none if it means that nothing is set, and two if a sheet would
@@ -71,48 +70,16 @@ export function typedVideos(text) {
         `${quoted(stray)} is beside a link; give it a line of its own if it is a video, or else remove it`);
     return reason ? { row: line.number, value: null, reason } : [];
   });
+  // A message or a line of several links passes over others, but one to a Story was meant to be added.
+  for (const { number, cells } of lines.filter(
+    ({ number }) => !errors.some(({ row }) => row === number),
+  )) {
+    const parsed = linksIn(cells[0].text)
+      .map(parseVideo)
+      .find(({ network }) => network);
+    if (parsed && 'reason' in parsed)
+      errors.push({ row: number, value: null, reason: parsed.reason });
+  }
   if (errors.length > 0) throw badEntries('invalid_body', errors);
   return [...new Set(found.flatMap(({ videos }) => videos))];
-}
-
-const COUNT_NAMES = /** @type {const} */ (['views', 'likes', 'comments']);
-
-/**
- * Counts that were pasted: on each line a post's link, then its views, likes and comments.
- * @param {string} text
- */
-export function typedCounts(text) {
-  /** @type {BadEntry[]} */
-  const errors = [];
-  const found = text.split(/\r\n?|\n/).flatMap((line, index) => {
-    /** @param {string} reason */
-    const refuse = (reason) => {
-      errors.push({ row: index + 1, value: line.slice(0, 100), reason });
-      return [];
-    };
-    // Cells from a sheet are apart by tabs, and can then be empty or hold spaces.
-    const cells = line.includes('\t') ? line.split('\t') : line.trim().split(/[,;]?\s+|;/);
-    const at = cells.findIndex((cell) => /[a-z][./:]\w/i.test(cell));
-    if (at < 0) return /\d/.test(line) ? refuse('this line has no link') : [];
-    const post = parseVideo(cells[at]);
-    if ('reason' in post) return refuse(post.reason);
-    const numbers = cells
-      .slice(at + 1)
-      .join('\t')
-      .trimEnd()
-      .split('\t');
-    // Between spaces, 12 500 could be one number or two.
-    const isUnclear =
-      !line.includes('\t') &&
-      numbers.slice(1).some((cell) => /^\d{3}$/.test(cell)) &&
-      /^\d{1,3}$/.test(numbers[0]);
-    if (numbers.length > COUNT_NAMES.length || isUnclear)
-      return refuse('give the link, then views, likes and comments, each with no space inside it');
-    return {
-      video: post.id,
-      ...Object.fromEntries(numbers.map((cell, place) => [COUNT_NAMES[place], cell.trim()])),
-    };
-  });
-  if (errors.length > 0) throw badEntries('invalid_body', errors);
-  return found;
 }

@@ -1,23 +1,33 @@
 import { chunksOf } from '../platform/lists.js';
+import { onMainNetwork } from './video-queries.js';
 
 /** @import { Counts } from '../networks/network.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 
 const VIDEOS_PER_QUERY = 50;
 
-/** Stands for a count that an imported reading leaves out. One that YouTube hides is null. */
+/** Stands for a count that a reading leaves as it was. One that a network hides is null. */
 const LEFT_OUT = -1;
 
 /**
+ * An imported reading leaves out what it does not know. Off the main network, so does any reading
+ * with no views, since those may have been entered.
+ * @param {keyof Counts} name
+ */
+const countOf = (name) =>
+  `COALESCE(${name}, CASE WHEN imported = 1${name === 'views' ? ` OR NOT (${onMainNetwork('m.value')})` : ''} THEN ${LEFT_OUT} END) AS ${name}`;
+
+/**
  * For each video, its readings' times and then each count, as JSON lists: those cost far less than a
- * row for each reading. They begin with YouTube's last reading by the first time.
+ * row for each reading. They begin with the last one by the first time that leaves nothing out.
  * @param {(keyof Counts)[]} counts
  */
 const seriesSql = (counts) => `
   SELECT (SELECT CAST(json_array(${['at', ...counts].map((name) => `json_group_array(r.${name})`)}) AS TEXT)
-    FROM (SELECT at, ${counts.map((name) => `COALESCE(${name}, NULLIF(imported * ${LEFT_OUT}, 0)) AS ${name}`)}
+    FROM (SELECT at, ${counts.map(countOf)}
       FROM readings WHERE video_id = m.value AND at <= ? AND at >= COALESCE((SELECT n.at FROM readings n
-        WHERE n.video_id = m.value AND n.at <= ? AND n.imported = 0 ORDER BY n.at DESC LIMIT 1), ${Number.MIN_SAFE_INTEGER})
+        WHERE n.video_id = m.value AND n.at <= ? AND n.imported = 0
+          AND (n.views IS NOT NULL OR ${onMainNetwork('m.value')}) ORDER BY n.at DESC LIMIT 1), ${Number.MIN_SAFE_INTEGER})
       ORDER BY at) r) AS series
   FROM TEXTS[?] m`;
 

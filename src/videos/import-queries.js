@@ -41,11 +41,11 @@ export async function countingReadingsOf(db, ids) {
 }
 
 /**
- * The first entered count of views at or after each moment, by the moment as it was given.
+ * The entered counts of views at or after each moment, oldest first, by the moment as it was given.
  * @param {Queries} db
  * @param {{ videoId: string, moment: number }[]} moments
  */
-export async function firstEnteredFrom(db, moments) {
+export async function enteredFrom(db, moments) {
   const spans = moments.map(({ videoId, moment }) => ({
     videoId,
     from: moment,
@@ -55,7 +55,8 @@ export async function firstEnteredFrom(db, moments) {
   return new Map(
     moments.map((asked) => [
       asked,
-      byVideo.get(asked.videoId)?.find(({ at, views }) => at >= asked.moment && views !== null),
+      byVideo.get(asked.videoId)?.filter(({ at, views }) => at >= asked.moment && views !== null) ??
+        [],
     ]),
   );
 }

@@ -274,3 +274,9 @@ t.test('the networks’ costs add up while one of them is still awaited', async 
   );
   t.equal(networks.instagram.videos.total, 0);
 });
+
+t.test('empty lists, as the form sends them, are no price by views', async (t) => {
+  const terms = { fee: 900, cpmTiers: [], bonuses: [], deliverables: formats('tiktok', 'short') };
+  const sim = await startCampaign(t, [terms]);
+  t.same(statesOf(await sim.deal()), ['awaited', 'awaited']);
+});

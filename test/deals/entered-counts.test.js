@@ -260,3 +260,19 @@ t.test('a corrected count keeps its likes and comments', async (t) => {
   await sim.enter(TIKTOK, 500, { at: START });
   t.hasStrict(await sim.stats(), { impressions: 500, likes: 300, comments: 20 });
 });
+
+t.test(
+  'a closing count that lacks a digit is flagged by the next, until it is corrected',
+  async (t) => {
+    const sim = await startCampaign(t, [byViews]);
+    await sim.runUntil(DEADLINE + HOUR, DAY);
+    await sim.enter(TIKTOK, 5200);
+    await sim.pass(5 * MINUTE);
+    await sim.enter(TIKTOK, 52_000);
+    t.match(await sim.deal(), { owed: 52, flags: [{ code: 'views_jumped', detail: 'mistyped' }] });
+    t.match(textOf((await sim.api.get('/counts')).body), 'settled at €52.00');
+    await sim.enter(TIKTOK, 52_000, { at: DEADLINE + HOUR, query: '?keepSettled=false' });
+    t.equal((await sim.deal()).owed, 520);
+    t.same(await sim.flags(), []);
+  },
+);

@@ -44,7 +44,7 @@ t.test('every network keeps the contract', async (t) => {
   t.same([...FORMATS.keys()], formats, 'no two share a format');
   t.notOk(FORMATS.has('other'));
   for (const { name, hosts, linkTo, formats } of NETWORKS) {
-    t.match(name, /^[a-z]+$/);
+    for (const word of [name, ...Object.keys(formats)]) t.match(word, /^[a-z]+$/);
     t.not(Object.keys(formats).length, 0, `${name} has a format`);
     const { hostname } = new URL(linkTo('1'));
     const domain = hostname.split('.').slice(-2).join('.');

@@ -109,6 +109,7 @@ t.test('an export says what was entered, and imports back unchanged', async (t) 
     ['d', csv, CSV],
     ['e', xlsx],
     ['c', csv, CSV],
+    ['c', (await api.get('/collections/c/report.csv?costs=false')).body, CSV],
   ]) {
     t.match(await api.put(`/collections/${id}`, file, headers), { status: /20[01]/ }, id);
     t.same((await api.get(`/collections/${id}`)).body.deals, before.deals, id);
@@ -157,6 +158,25 @@ D1,Ada Example,TikTok,https://www.tiktok.com/@ada/video/${TIKTOK.slice(7)},"$1,2
   });
   t.equal((await put('f', story, '&skipRows=3')).status, 201);
 });
+
+t.test(
+  'a row whose Reel is still to come is asked about, unless it says what it awaits',
+  async (t) => {
+    const { api } = await startCampaign(t, []);
+    const sheetWith = (awaited) => `Deal ID,Platform,Link,Fee,Agreed deliverables
+z,YouTube,https://youtu.be/${VIDEO},$4000,${awaited}
+z,Instagram,TBD,$2700,${awaited}`;
+    const put = (text, answer = '') => api.put(`/collections/d?repeated=sum${answer}`, text, CSV);
+    t.has(await put(sheetWith('')), {
+      status: 400,
+      body: { warnings: [{ code: 'awaited_post', rows: [3] }] },
+    });
+    t.has((await put(sheetWith(''), '&keepRows=3&dryRun=true')).body.deals, [{ fee: 6700 }]);
+    t.has((await put(sheetWith('video; reel'))).body.deals, [
+      { fee: 6700, deliverables: [{ format: 'video' }, { format: 'reel' }] },
+    ]);
+  },
+);
 
 t.test('counts can be entered from a sheet', async (t) => {
   const sim = await startCampaign(t, [{ videos: [TIKTOK], cpm: 10 }]);

@@ -376,7 +376,7 @@ t.test('a post that has gone settles only on views from its last day', async (t)
     await sim.book(id, { videos: [posts[id]], cpm: 10 });
   }
   await sim.pass(HOUR);
-  await sim.enter(posts.a, 100);
+  t.has((await sim.enter(posts.a, 100, { at: START + MINUTE })).body, { imported: 1 });
   sim.change(posts.b, { hideViews: true });
   await sim.runUntil(DEADLINE - 2 * HOUR, 12 * HOUR);
   for (const post of Object.values(posts)) sim.change(post, { state: 'deleted' });
@@ -384,7 +384,7 @@ t.test('a post that has gone settles only on views from its last day', async (t)
   t.hasStrict(await sim.deal('c'), { state: 'settled', owed: 500 });
   for (const id of ['a', 'b']) {
     t.ok((await sim.flags(id)).includes('count_needed'), id);
-    await sim.enter(posts[id], 40_000);
+    await sim.enter(posts[id], 40_000, { at: DEADLINE + HOUR / 2 });
     t.hasStrict(await sim.deal(id), { state: 'settled', owed: 400 }, id);
   }
 });
@@ -447,4 +447,17 @@ t.test('a clock that is set back frees no calls, and holds none for over an hour
   sim.instagram.setAccount('a', { kind: 'personal' });
   await sim.pass(2 * HOUR, 10 * MINUTE);
   t.equal((await sim.reader()).callsLastHour, 0);
+});
+
+testOnEachDatabase('a photo’s entered views stay in its history', async (t, database) => {
+  const sim = await startReading(t, { database });
+  const photo = sim.publish('a', { kind: 'photo', likes: 70 });
+  await sim.book('a', { videos: [photo] });
+  await sim.pass(HOUR);
+  await sim.enter(photo, 12_000, { at: START + MINUTE });
+  await sim.pass(3 * DAY, 12 * HOUR);
+  for (const from of [START, START + 2 * DAY]) {
+    const { items } = (await sim.api.get(`/collections/c/history?from=${iso(from)}`)).body;
+    t.hasStrict(items.at(-1), { impressions: 12_000, counted: 1 });
+  }
 });

@@ -3,7 +3,7 @@ import { attempt, confirmed, save } from './api.js';
 import { byId, within } from './dom.js';
 import { readField } from './fields.js';
 
-/** @typedef {{ video: string, at: string, views?: number }} Entry */
+/** @typedef {{ video: string, at: string, views?: number, likes?: number }} Entry */
 
 /** @param {ParentNode} root */
 const inputsIn = (root) => /** @type {HTMLInputElement[]} */ (within(root, 'input[data-count]'));
@@ -36,13 +36,14 @@ export function countsOf(form, countedAt, numbers) {
 
 /** @type {(form: HTMLFormElement, body: Record<string, unknown>, url: string) => Promise<true | null>} */
 export async function saveCounts(form, body, url) {
-  const falls = /** @type {Entry[]} */ (body.readings).flatMap(({ video, at, views }) => {
+  const doubts = /** @type {Entry[]} */ (body.readings).flatMap(({ video, at, views, likes }) => {
     const { last, name } = rowOf(form, video)?.dataset ?? {};
+    if (Number(likes) > Number(views)) return `${name} would have more likes than views.`;
     return at === 'now' && Number(views) < Number(last)
-      ? `${name} would fall from ${Number(last).toLocaleString('en-US')} views to ${views?.toLocaleString('en-US')}.`
+      ? `${name} would fall from ${Number(last).toLocaleString('en-US')} views to ${views?.toLocaleString('en-US')}, which seldom happens.`
       : [];
   });
-  if (falls.length > 0 && !(await confirmed(`${falls.join(' ')} Views seldom fall.`))) return null;
+  if (doubts.length > 0 && !(await confirmed(doubts.join(' ')))) return null;
   const reply = await save(url, { method: 'POST', json: body });
   if (!(reply instanceof Response)) return reply;
   /** @type {{ imported: number, skipped: { video: string, reason: string }[] }} */

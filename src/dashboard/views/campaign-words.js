@@ -68,7 +68,8 @@ function viewsAtDayInWords({ views, basis }) {
 /** @param {Report['videos'][number]} video */
 export function videoLine(video) {
   const { publishedAt, engagementRate, viewsAtDay } = video;
-  const missing = video.entered ? 'not entered' : video.readAt ? 'hidden' : UNKNOWN;
+  const missing =
+    video.entered && !video.channelId ? 'not entered' : video.readAt ? 'hidden' : UNKNOWN;
   const counts = [video.views, video.likes, video.comments];
   return {
     ...video,

@@ -14,7 +14,7 @@ import { showEntry } from '../../videos/other-posts.js';
 import { readingTable } from '../../videos/reading-queries.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { storedVideo } from '../../videos/video.js';
-import { date, formatMark, time } from '../format.js';
+import { date, formatMark, money, time } from '../format.js';
 import { render } from '../render.js';
 import { namedDeal } from './deal-rows.js';
 import { pageIn } from './pages.js';
@@ -91,12 +91,13 @@ export async function countsPage(db, { frame, campaign, page: wanted, now }) {
         campaign: headings.get(collectionId),
         deal: deal && namedDeal(deal),
         ...(window && wishOf(window, now)),
+        settledAmount: deal?.outcome.state === 'settled' && money(deal.outcome.owed, deal.currency),
       };
     });
     const named = places
       .toSorted((a, b) => Number(b.isNeeded ?? 0) - Number(a.isNeeded ?? 0))
       .slice(0, MOST_NAMED);
-    const kind = `${formatMark(video.format, networkOf(id).name)} of ${date(video.publishedAt)}`;
+    const kind = `${formatMark(video.format, networkOf(id).name)}${video.format ? '' : ' link'} of ${date(video.publishedAt)}`;
     return {
       ...video,
       url: videoUrl(id),

@@ -1,6 +1,7 @@
 import { listDealIds } from '../../deals/deal-queries.js';
 import { dealNamer } from '../../deals/deal-names.js';
 import { slugOf } from '../../platform/slug.js';
+import { pastedCounts } from '../../sheets/pasted-counts.js';
 import { count, money } from '../format.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
@@ -13,9 +14,9 @@ import { count, money } from '../format.js';
 export async function readField(db, { kind, text, role, currency, campaign = '' }) {
   if (kind === 'campaignId') return slugOf(text);
   if (kind === 'dealId') return dealNamer(await listDealIds(db, campaign))({ creator: text });
-  const { typedCounts, typedNumber, typedVideos } = await import('../../sheets/typed.js');
+  if (kind === 'counts') return pastedCounts(text);
+  const { typedNumber, typedVideos } = await import('../../sheets/typed.js');
   if (kind === 'videos') return typedVideos(text);
-  if (kind === 'counts') return typedCounts(text);
   return typedNumber(text, { kind, role, currency }).map((value) => ({
     value,
     words: kind === 'amount' ? money(value, currency || null, 8) : count(value),

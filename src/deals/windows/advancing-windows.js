@@ -2,7 +2,7 @@
 import { isOnMainNetwork } from '../../networks/networks.js';
 import { chunksOf, copyWith } from '../../platform/lists.js';
 import { forecastViews, lookBackTo } from '../../videos/forecast.js';
-import { firstEnteredFrom } from '../../videos/import-queries.js';
+import { enteredFrom } from '../../videos/import-queries.js';
 import { loadNeighbours, loadPoints } from '../../videos/reading-queries.js';
 import { videoAsCounted } from '../../videos/video.js';
 import { confirmedNow } from '../../platform/clock.js';
@@ -111,7 +111,7 @@ async function closeWindows(db, due, now) {
     moment: Number(window.deadline),
   }));
   const neighbours = await loadNeighbours(db, moments);
-  const entries = await firstEnteredFrom(
+  const entries = await enteredFrom(
     db,
     moments.filter(({ videoId }) => !isOnMainNetwork(videoId)),
   );
@@ -125,7 +125,7 @@ async function closeWindows(db, due, now) {
       const evidence = {
         figure,
         neighbours: neighbours[place],
-        entered: entries.get(moments[place]),
+        entries: entries.get(moments[place]) ?? [],
         video,
       };
       // One that has closed needs no second confirmation of the time.

@@ -106,7 +106,9 @@ function closingPart({ videoId, video, deadline, figure, held, free }, views) {
     /** It has no figure, but a count from after its deadline. */
     readLater: Number(Boolean(readLater)),
     laterViews: readLater ? readLater.views : 0,
-    jumped: Number(Boolean(figure?.jumped)),
+    jumped: Number(Boolean(figure?.jumped && !figure.entered)),
+    /** Its entered count was soon followed by a far higher one. */
+    belied: Number(Boolean(figure?.jumped && figure.entered)),
     jumpedMark: figure?.jumped ? markOf(videoId + deadline) : 0,
     /** The views of its figure that later counts lack. */
     fallen: canFall ? Math.max(0, views - Number(video.views)) : 0,

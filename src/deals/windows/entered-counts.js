@@ -66,16 +66,25 @@ function holds({ views, basis, before, imported }, video) {
 }
 
 /**
+ * A count that doubles in a day, so late, is more likely a second try at one that lacked a digit.
+ * @type {(later: Reading, first: Reading) => boolean}
+ */
+function belies(later, first) {
+  return later.at - first.at <= DAY && Number(later.views) > 2 * Number(first.views);
+}
+
+/**
  * The figure that closes a window: the first count entered in time, unless the network's own
  * readings gave one sooner.
  * @param {{ deadline: number, closeAfter: number }} window
- * @param {{ figure: Figure | null, neighbours: Neighbours, entered: Reading | undefined, video: Video }} evidence
- *   the figure that readings give, and the first count entered since the deadline
+ * @param {{ figure: Figure | null, neighbours: Neighbours, entries: Reading[], video: Video }} evidence
+ *   the figure that readings give, and the counts entered since the deadline
  * @param {number} now
  * @returns {Figure | null} null while it stays open
  */
 export function figureWithEntries({ deadline, closeAfter }, evidence, now) {
-  const { figure, neighbours, entered, video } = evidence;
+  const { figure, neighbours, entries, video } = evidence;
+  const [entered] = entries;
   const known = figure && holds(figure, video) ? figure : null;
   if (
     entered &&
@@ -89,6 +98,7 @@ export function figureWithEntries({ deadline, closeAfter }, evidence, now) {
       before: neighbours.before,
       after: { at: entered.at, views, imported: true },
       imported: true,
+      ...(entries.some((later) => belies(later, entered)) && { jumped: true }),
       entered: { by: entered.importedBy ?? null, at: iso(Number(entered.importedAt)) },
     };
   }

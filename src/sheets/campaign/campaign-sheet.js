@@ -12,7 +12,7 @@ import { columnSums, withStatedTotals } from './column-sums.js';
 import { joinContinued } from './continued-rows.js';
 import { doubtsOf, rowWarnings, statusWarnings, withoutTotals } from './doubtful-rows.js';
 import { layOut } from './layout.js';
-import { postlessWarnings } from './other-networks.js';
+import { awaitedWarnings, postlessWarnings } from './other-networks.js';
 import { perVideoWarnings, settleMakeGoods } from './price-columns.js';
 import { groupLines, toEntry } from './row-groups.js';
 import { readLines } from './rows.js';
@@ -114,6 +114,7 @@ export async function readCampaignSheet(bytes, options = {}) {
     ...(remember.feeColumn ? [] : perVideoWarnings(entries, columns)),
     ...watchWarnings(used, columns),
     ...postlessWarnings(read.postless),
+    ...awaitedWarnings(read.awaited),
     ...layout.warnings.flatMap((one) => {
       const own = one.rows?.filter((row) => numbers.has(row));
       return own?.length ? { ...one, rows: own } : [];

@@ -30,6 +30,22 @@ export function postlessWarnings(postless) {
 }
 
 /**
+ * So may one whose post is still to come. Only deliverables say what its deal must wait for.
+ * @param {number[]} rows
+ * @returns {Warning[]}
+ */
+export function awaitedWarnings(rows) {
+  if (rows.length === 0) return [];
+  const detail = `${rowsInWords(rows)} would be left out with any price, as there is no link yet and the platform is not YouTube. To have a deal wait for such a post, name it under "Agreed deliverables", as in "video; reel". Or read it as it is?`;
+  const reading = {
+    label: 'Read it, with its price',
+    parameter: 'keepRows',
+    value: rows.slice(0, MOST_SKIPPED).join(),
+  };
+  return [warning('awaited_post', { detail, rows, answers: [reading, leavingOut(rows)] })];
+}
+
+/**
  * Rows that an earlier import left out may have been paid some other way, so they do not join a
  * campaign unasked.
  * @param {Sheet} sheet

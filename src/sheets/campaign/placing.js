@@ -3,9 +3,10 @@ import { setTerm, termAt } from '../../deals/term-fields.js';
 import { copyWith } from '../../platform/lists.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
+import { writeDeliverable } from '../cells/deliverable-cells.js';
 import { matchRows } from './matching.js';
 
-/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
+/** @import { Deliverable, DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
@@ -155,6 +156,9 @@ function rowExtras({ fields, exported }, remembered) {
   };
 }
 
+/** @type {(a: Deliverable[], b: Deliverable[] | undefined) => boolean} */
+const writtenAlike = (a, b) => a.map(writeDeliverable).join() === b?.map(writeDeliverable).join();
+
 /**
  * The sheet's terms, with the stored ones that it has no column for.
  * @param {Terms} old
@@ -171,6 +175,10 @@ function combine(old, draft, fields) {
   for (const path of fields) {
     if (path !== 'id' && path !== 'startsAt') setTerm(terms, path, termAt(draft, path));
   }
+  // An export without costs leaves out the deliverables' shares of them.
+  const unshared = old.deliverables?.map((one) => ({ ...one, share: undefined }));
+  if (unshared && !fields.includes('fee') && writtenAlike(unshared, terms.deliverables))
+    terms.deliverables = old.deliverables;
   const free = terms.videos.filter((video) => terms.makeGoods?.includes(video));
   setTerm(terms, 'makeGoods', free.length > 0 ? free : undefined);
   // A stored note goes with the figures that it explained.

@@ -65,8 +65,8 @@ export const isDealId = RegExp.prototype.test.bind(new RegExp(ID_PATTERN));
  * @param {ColumnReport[]} columns
  * @param {{ choices: Choices, remembered: Choices, hasTerms: boolean, namesChannels?: boolean }} options
  *   `namesChannels` if the creators' column is also that of their channels
- * @returns {{ lines: Line[], skipped: Skipped[], postless: Skipped[] }} `postless` are the skipped rows
- *   whose link is to a tracked network, and names no post
+ * @returns {{ lines: Line[], skipped: Skipped[], postless: Skipped[], awaited: number[] }} of the skipped
+ *   rows for a tracked network, `postless` have a link that names no post, and `awaited` have none
  */
 export function readLines(table, columns, { choices, remembered, hasTerms, namesChannels }) {
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
@@ -77,10 +77,14 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
   const passedOver = [];
   /** @type {Skipped[]} */
   const postless = [];
+  /** @type {number[]} */
+  const awaited = [];
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
-    const skip = skipOf(row, found);
-    if (!skip) return [{ row, found }];
+    const kind = skipOf(row, found);
+    if (!kind) return [{ row, found }];
+    const { isAwaited, ...skip } = kind;
+    if (isAwaited) awaited.push(row.number);
     skipped.push({ row: row.number, ...skip });
     if (skip.code === 'not_youtube' && found.fault?.isOnNetwork)
       postless.push({ row: row.number, ...skip });
@@ -208,7 +212,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
       refuse(indexesOf(columns, 'makeGoods')[0], 'only a row that has a video can be a make-good');
     lines.push(line);
   }
-  return { lines, skipped, postless };
+  return { lines, skipped, postless, awaited };
 }
 
 /**

@@ -1,0 +1,38 @@
+import t from 'tap';
+import { pastedCounts } from '../../src/sheets/pasted-counts.js';
+import { typedVideos } from '../../src/sheets/typed.js';
+
+const LINK = 'https://www.tiktok.com/@ada/video/7691667953079943891';
+const video = 'tiktok:7691667953079943891';
+
+t.test('counts are read however their cells are set apart', async (t) => {
+  for (const text of [
+    `${LINK} 48200 3100`,
+    `${LINK}, 48200, 3100`,
+    `${LINK},48200,3100`,
+    `${LINK};48200;3100`,
+    `Ada\t${LINK}\t48200\t3100\t\r\n`,
+    `Link\tLikes\tShares\tViews\n${LINK}\t3100\t7\t48200`,
+    `link,likes,views\n${LINK},3100,48200`,
+  ])
+    t.strictSame(pastedCounts(text), [{ video, views: '48200', likes: '3100' }], text);
+  t.strictSame(pastedCounts(`${LINK} 48,200`), [{ video, views: '48,200' }]);
+});
+
+t.test('a line that could be read in two ways is refused', async (t) => {
+  for (const text of [
+    `${LINK} 48 200`,
+    `${LINK},48,200`,
+    `${LINK} 1 2 3 4`,
+    `Views\tLikes\n${LINK}\t5\t1`,
+  ])
+    t.throws(() => pastedCounts(text), /give the link, then views/, text);
+  t.throws(() => pastedCounts('48200'), /has no link/);
+});
+
+t.test('a Story’s link in a message is not passed over', async (t) => {
+  const story = 'https://www.instagram.com/stories/ada/3990000000000000001/';
+  for (const gap of [' and the story ', '\nand the story '])
+    t.throws(() => typedVideos(`Hi! Here is ${LINK}${gap}${story} ok`), /Story/);
+  t.same(typedVideos(`Hi! Here is ${LINK} and my shop https://shop.example/ada ok`), [video]);
+});
