@@ -1,117 +1,22 @@
-import { deliverableInWords } from '../deals/deliverables.js';
-import { TERM_FIELDS, isByVideo } from '../deals/term-fields.js';
+import { isByVideo } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { startOf } from '../deals/windows/windows.js';
 import { videoUrl } from '../networks/links.js';
-import { networkNamed } from '../networks/networks.js';
-import { cellOfTerm } from '../sheets/cells/term-cells.js';
 import { SOURCE_HEADING } from '../sheets/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
-import { isShown } from './audiences.js';
+import { tabulate, termColumns } from './export-table.js';
+import { LATER_TERMS, lastColumns, networkColumns, sourceColumns } from './later-columns.js';
 
 /** @import { Cost } from '../deals/cost.js' */
 /** @import { PriceLine } from '../deals/pricing.js' */
-/** @import { TermField } from '../deals/term-fields.js' */
-/** @import { Term, Terms } from '../deals/terms.js' */
+/** @import { Terms } from '../deals/terms.js' */
 /** @import { ShownFigure } from '../videos/milestones.js' */
+/** @import { Column, ExportTable } from './export-table.js' */
 /** @import { Report } from './report.js' */
-
-/** @typedef {'text' | 'link' | 'count' | 'money' | 'ratio' | 'time'} CellKind */
-/** @typedef {string | number | null | undefined} CellValue */
-/** @typedef {{ headings: string[], rows: { kind: CellKind, value: CellValue }[][] }} ExportTable */
-
-/**
- * `path` leads into the parts of the report that a line is about. It decides both the column's
- * value and whether it is left out with the costs.
- * @typedef {[heading: string, kind: CellKind, path: string, show?: (value: never) => CellValue]} Column
- */
-
-/** @type {Record<Term['kind'], CellKind>} */
-const CELL_KINDS = {
-  id: 'text',
-  text: 'text',
-  videos: 'link',
-  amount: 'money',
-  count: 'count',
-  starts: 'time',
-  pairs: 'text',
-  choice: 'text',
-  marks: 'text',
-  flag: 'text',
-  channel: 'text',
-  time: 'time',
-  texts: 'text',
-  deliverables: 'text',
-};
-
-/** @type {(test: (field: TermField) => boolean) => Column[]} */
-const termColumns = (test) =>
-  TERM_FIELDS.filter(test).map((field) => [
-    field.headings[0],
-    CELL_KINDS[field.kind],
-    `deal/${field.path}`,
-    (value) => cellOfTerm(field, value),
-  ]);
 
 /** @param {string} [id] */
 const link = (id) => id && videoUrl(id);
-
-/**
- * Programs may read columns by their place, so new ones go after all others. A final report keeps
- * the columns of the edition in which it was made, so those added after a release begin another.
- */
-export const EDITION = 2;
-
-/** @type {(path: string) => TermField[]} */
-const termsAfter = (path) =>
-  TERM_FIELDS.slice(TERM_FIELDS.findIndex((field) => field.path === path) + 1);
-
-const LATER_TERMS = termsAfter('agreed/note');
-
-/**
- * The columns that end a worksheet.
- * @param {Report} report
- * @param {(field: TermField) => boolean} test which terms it has
- * @param {Column[]} ofSource those that say where a line's counts come from
- */
-function lastColumns({ edition = EDITION }, test, ofSource) {
-  /** @type {(terms: TermField[], later?: TermField[]) => Column[]} */
-  const columnsOf = (terms, later = []) =>
-    termColumns((field) => test(field) && terms.includes(field) && !later.includes(field));
-  const sinceSecond = termsAfter('keepDays');
-  /** @type {Column[][]} */
-  const byEdition = [
-    columnsOf(LATER_TERMS, sinceSecond),
-    [
-      ...ofSource,
-      ['Delivery', 'text', 'deal/delivery', deliveryInWords],
-      [
-        'Note on views',
-        'text',
-        'deal/viewsNotes',
-        (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
-      ],
-      ...columnsOf(sinceSecond),
-    ],
-  ];
-  return byEdition.slice(0, edition).flat();
-}
-
-/** @param {Report['deals'][number]['delivery']} [delivery] */
-function deliveryInWords(delivery) {
-  const each = delivery?.map(
-    (one) => `${deliverableInWords(one)}: ${one.delivered} of ${one.count}, ${one.state}`,
-  );
-  return each?.join('; ') || null;
-}
-
-/** @type {(path: string) => Column[]} */
-const sourceColumns = (path) => [
-  ['Network', 'text', `${path}/network`, (name) => networkNamed(name)?.label],
-  ['Count entered by', 'text', `${path}/entered/by`],
-  ['Count entered at', 'time', `${path}/entered/at`],
-];
 
 /** The terms that are the same for each of a deal's videos. */
 const OF_WHOLE_DEAL = termColumns(
@@ -174,26 +79,6 @@ const totalsColumns = (part) => [
   ['Cost per engagement', 'money', `${part}/cost/cpe`],
 ];
 
-/** @type {(report: Report) => Column[]} */
-function networkColumns({ stats: { networks } }) {
-  if (!networks) return [];
-  return [
-    ...Object.keys(networks).flatMap((name) => {
-      const label = networkNamed(name)?.label;
-      const path = `stats/networks/${name}`;
-      return /** @type {Column[]} */ ([
-        [`${label}: posts`, 'count', `${path}/videos/total`],
-        [`${label}: posts with entered counts`, 'count', `${path}/entered`],
-        [`${label}: views`, 'count', `${path}/impressions`],
-        [`${label}: engagements`, 'count', `${path}/engagements`],
-        [`${label}: cost`, 'money', `${path}/cost/total`],
-        [`${label}: cost per 1,000 views`, 'money', `${path}/cost/cpm`],
-      ]);
-    }),
-    ['Cost not split by network', 'money', 'stats/cost/unsplit'],
-  ];
-}
-
 /** @type {Column[]} */
 const CLOSING = [
   ['Currency', 'text', 'collection/currency'],
@@ -204,34 +89,6 @@ const CLOSING = [
     (source) => (source === 'mock' ? 'mock (simulated numbers)' : source),
   ],
 ];
-
-/** Most cells are, so they share one object. */
-const EMPTY = /** @type {const} */ ({ kind: 'text', value: null });
-
-/**
- * @param {Pick<Report, 'audience' | 'costs'> & { collection?: object, stats: object }} report
- * @param {Column[]} columns
- * @param {object[]} lines
- * @returns {ExportTable}
- */
-function tabulate(report, columns, lines) {
-  const { collection, stats } = report;
-  const shown = columns
-    .filter(([, , path]) => isShown(report, path))
-    .map(([heading, kind, path, show]) => ({ heading, kind, keys: path.split('/'), show }));
-  const rows = lines.map((own) => {
-    const line = Object.assign({ collection, stats }, own);
-    return shown.map(({ kind, keys, show }) => {
-      /** @type {unknown} */
-      let value = line;
-      for (const key of keys)
-        value = /** @type {Record<string, unknown> | undefined} */ (value)?.[key];
-      if (show) value = show(/** @type {never} */ (value));
-      return value == null ? EMPTY : { kind, value: /** @type {CellValue} */ (value) };
-    });
-  });
-  return { headings: shown.map(({ heading }) => heading), rows };
-}
 
 /**
  * A deal's figures stand only on its first line, so that a column can be summed.

@@ -11,7 +11,7 @@ import {
 } from './export-columns.js';
 
 /** @import { XlsxCell } from '../sheets/formats/xlsx-writer.js' */
-/** @import { ExportTable } from './export-columns.js' */
+/** @import { ExportTable } from './export-table.js' */
 /** @import { Report } from './report.js' */
 
 /** @typedef {ExportTable['rows'][number][number]} ExportCell */
