@@ -4,7 +4,6 @@ import { TERM_FIELDS } from '../deals/term-fields.js';
 import { networkNamed } from '../networks/networks.js';
 import { termColumns } from './export-table.js';
 
-/** @import { Cost } from '../deals/cost.js' */
 /** @import { TermField } from '../deals/term-fields.js' */
 /** @import { Column } from './export-table.js' */
 /** @import { Report } from './report.js' */
