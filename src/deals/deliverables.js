@@ -50,7 +50,8 @@ function firstMetBy(deliverables, format, { standsFor }) {
 export function placeOf({ deliverables }, { id, format }, isMakeGood) {
   if (!deliverables) return null;
   const named = deliverables.findIndex(({ video }) => video === id);
-  if (named >= 0) return { slot: `#${named}`, counted: isCounted(deliverables[named]) };
+  if (named >= 0)
+    return { slot: `#${named}`, counted: isMakeGood || isCounted(deliverables[named]) };
   if (isMakeGood) return { slot: null, counted: true };
 
   const network = networkOf(id);

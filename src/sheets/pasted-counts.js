@@ -10,22 +10,28 @@ const COUNT_NAMES = ['views', 'likes', 'comments'];
 const isLink = (cell) => /[a-z][./:]\w/i.test(cell);
 
 /**
- * Cells from a sheet are apart by tabs, and can then be empty or hold spaces. A bare comma parts them
- * only in a line with no space or semicolon, since elsewhere it may stand inside a count.
+ * Cells from a sheet are apart by tabs, and can then be empty. A comma between two digits may stand
+ * inside a count, so it parts cells only where nothing else does.
  * @param {string} line
  */
 function cellsOf(line) {
   if (line.includes('\t')) return line.split('\t');
-  return line.trim().split(/[\s;]/.test(line.trim()) ? /[,;]?\s+|;/ : ',');
+  const text = line.trim();
+  const separator = [/\s*;\s*/, /,\s+/].find((mark) => mark.test(text));
+  return text.split(separator ?? (/\s/.test(text) && !/\D,/.test(text) ? /\s+/ : ','));
 }
 
 /**
- * Which count stands under each cell, if the line is one of headings.
- * @param {string[]} cells
+ * Which count stands under each cell, if the line is one of headings. Words that are apart only by
+ * spaces are a sentence, unless all but the first name a count.
+ * @param {string} line
  */
-function countsHeadedBy(cells) {
-  const names = cells.map((cell) => COUNT_NAMES.find((name) => name === cell.trim().toLowerCase()));
-  return names.some(Boolean) ? names : undefined;
+function countsHeadedBy(line) {
+  const names = cellsOf(line).map((cell) =>
+    COUNT_NAMES.find((name) => new RegExp(`\\b${name}?\\b`, 'i').test(cell)),
+  );
+  const isSentence = names.length < 2 || (!/[\t;,]/.test(line) && !names.slice(1).every(Boolean));
+  return names.some(Boolean) && !isSentence ? names : undefined;
 }
 
 /**
@@ -47,11 +53,13 @@ export function pastedCounts(text) {
     const at = cells.findIndex(isLink);
     if (at < 0) {
       if (/\d/.test(line)) return refuse('this line has no link');
-      headings = countsHeadedBy(cells) ?? headings;
+      headings = countsHeadedBy(line) ?? headings;
       return [];
     }
     const post = parseVideo(cells[at]);
     if ('reason' in post) return refuse(post.reason);
+    if (headings && headings.filter((name) => name === 'views').length !== 1)
+      return refuse('just one of the headings above it must say Views');
 
     const names = headings ?? [...cells.slice(0, at + 1).map(() => undefined), ...COUNT_NAMES];
     const numbers = cells.slice(at + 1);

@@ -127,9 +127,10 @@ export function skipCheck(table, columns) {
       (fault?.code === 'unknown_link' && isOtherPlatform(row))
         ? platform
         : kinds.find((kind) => OTHER_POST.test(keyAt(row, kind)));
-    if (elsewhere !== undefined && !onYouTube && !valued(row.cells[deliverables])) {
+    const isTracked = elsewhere !== undefined && TRACKED.test(keyAt(row, elsewhere));
+    if (elsewhere !== undefined && !onYouTube && !(isTracked && valued(row.cells[deliverables]))) {
       return {
-        isAwaited: TRACKED.test(keyAt(row, elsewhere)) || undefined,
+        isAwaited: isTracked || undefined,
         code: 'not_youtube',
         reason: `its platform is ${row.cells[elsewhere]?.text}, not YouTube`,
       };

@@ -70,13 +70,13 @@ export function typedVideos(text) {
         `${quoted(stray)} is beside a link; give it a line of its own if it is a video, or else remove it`);
     return reason ? { row: line.number, value: null, reason } : [];
   });
-  // A message or a line of several links passes over others, but one to a Story was meant to be added.
+  // A message's other links are passed over, a profile's too, but one to a Story was meant to be added.
   for (const { number, cells } of lines.filter(
     ({ number }) => !errors.some(({ row }) => row === number),
   )) {
     const parsed = linksIn(cells[0].text)
       .map(parseVideo)
-      .find(({ network }) => network);
+      .find((link) => link.network && 'code' in link && link.code !== 'no_video');
     if (parsed && 'reason' in parsed)
       errors.push({ row: number, value: null, reason: parsed.reason });
   }

@@ -235,6 +235,7 @@ t.test('a later, lower count takes back a guarantee that a mistyped one met', as
   await sim.runUntil(DEADLINE + 4 * DAY, DAY);
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 900 });
   t.same(await sim.flags(), []);
+  await sim.enter(TIKTOK, 510_000, { at: sim.clock.time - HOUR });
   t.equal((await sim.enter(TIKTOK, 9000)).body.code, 'settled_amount_changes');
   await sim.enter(TIKTOK, 9000, { query: '?keepSettled=false' });
   t.hasStrict(await sim.deal(), { state: 'unresolved', owed: null, offeredViews: 9000 });

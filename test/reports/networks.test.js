@@ -171,6 +171,10 @@ z,Instagram,TBD,$2700,${awaited}`;
       status: 400,
       body: { warnings: [{ code: 'awaited_post', rows: [3] }] },
     });
+    const podcast = `${sheetWith('video; reel')}\ny,Podcast,,$900,2 reads`;
+    t.has((await put(podcast, '&dryRun=true')).body.import.skipped, [
+      { row: 4, code: 'not_youtube' },
+    ]);
     t.has((await put(sheetWith(''), '&keepRows=3&dryRun=true')).body.deals, [{ fee: 6700 }]);
     t.has((await put(sheetWith('video; reel'))).body.deals, [
       { fee: 6700, deliverables: [{ format: 'video' }, { format: 'reel' }] },

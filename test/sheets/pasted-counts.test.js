@@ -13,6 +13,11 @@ t.test('counts are read however their cells are set apart', async (t) => {
     `${LINK};48200;3100`,
     `Ada\t${LINK}\t48200\t3100\t\r\n`,
     `Link\tLikes\tShares\tViews\n${LINK}\t3100\t7\t48200`,
+    `Ada Example,${LINK},48200,3100`,
+    `Post link;Video views;Likes\n${LINK};48200;3100`,
+    `Post link, likes, views\n${LINK}, 3100, 48200`,
+    `link likes views\n${LINK} 3100 48200`,
+    `Here are the views\n${LINK} 48200 3100`,
     `link,likes,views\n${LINK},3100,48200`,
   ])
     t.strictSame(pastedCounts(text), [{ video, views: '48200', likes: '3100' }], text);
@@ -27,6 +32,8 @@ t.test('a line that could be read in two ways is refused', async (t) => {
     `Views\tLikes\n${LINK}\t5\t1`,
   ])
     t.throws(() => pastedCounts(text), /give the link, then views/, text);
+  for (const headings of ['Link\tPlays\tLikes', 'Link\tEst. views\tViews'])
+    t.throws(() => pastedCounts(`${headings}\n${LINK}\t5\t1`), /must say Views/);
   t.throws(() => pastedCounts('48200'), /has no link/);
 });
 
@@ -34,5 +41,5 @@ t.test('a Story’s link in a message is not passed over', async (t) => {
   const story = 'https://www.instagram.com/stories/ada/3990000000000000001/';
   for (const gap of [' and the story ', '\nand the story '])
     t.throws(() => typedVideos(`Hi! Here is ${LINK}${gap}${story} ok`), /Story/);
-  t.same(typedVideos(`Hi! Here is ${LINK} and my shop https://shop.example/ada ok`), [video]);
+  t.same(typedVideos(`Hi! Here is ${LINK} and me https://www.instagram.com/ada/ ok`), [video]);
 });

@@ -461,3 +461,15 @@ testOnEachDatabase('a photo’s entered views stay in its history', async (t, da
     t.hasStrict(items.at(-1), { impressions: 12_000, counted: 1 });
   }
 });
+
+t.test('a deal whose post proves to be days younger is opened again, and flagged', async (t) => {
+  const sim = await startReading(t);
+  const reel = instagramAt(START);
+  await sim.book('a', { videos: [reel], cpm: 10, instagram: undefined });
+  sim.publish('a', { code: reel.split(':')[1], publishedAt: START + 5 * DAY });
+  await sim.runUntil(DEADLINE + HOUR, DAY);
+  await sim.enter(reel, 20_000);
+  await sim.patch({ instagram: 'a' });
+  await sim.pass(HOUR);
+  t.match(await sim.deal(), { state: 'running', flags: [{ code: 'amended' }] });
+});

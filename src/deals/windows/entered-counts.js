@@ -103,7 +103,15 @@ export function figureWithEntries({ deadline, closeAfter }, evidence, now) {
     };
   }
   if (known || now < deadline + closeAfter) return known;
-  return { ...noFigure('unknown', neighbours.before), after: neighbours.after };
+  // Any later count bounds the views at the deadline, so the lowest does, and it outdoes a mistyped one.
+  const after = entries.reduce(
+    (lowest, { at, views }) =>
+      lowest && lowest.views <= Number(views)
+        ? lowest
+        : { at, views: Number(views), imported: /** @type {const} */ (true) },
+    neighbours.after,
+  );
+  return { ...noFigure('unknown', neighbours.before), after };
 }
 
 /**

@@ -85,15 +85,15 @@ export function sameWindowTerms(was, is, id) {
 
 /**
  * An open window follows its video's start. A closed one stands, unless the start has moved later,
- * as when an unlisted draft is published. One that closed on an entered count stands even then: a
- * reader's time for the post is always a little off that in its id.
+ * as when an unlisted draft is published. One that closed on an entered count bears a move of a
+ * day, since a reader's time for the post is always a little off that in its id.
  * @param {ViewWindow} stored
  * @param {number | null} deadline as it would be now
  * @returns {ViewWindow}
  */
 export function windowNow(stored, deadline) {
-  const isLater = (deadline ?? -Infinity) > Number(stored.deadline);
-  const stands = stored.figure && (!isLater || stored.figure.basis === 'entered');
+  const slack = stored.figure?.basis === 'entered' ? DAY : 0;
+  const stands = stored.figure && (deadline ?? -Infinity) <= Number(stored.deadline) + slack;
   if (stands) return { deadline: stored.deadline, figure: stored.figure, held: null };
   return { deadline, figure: null, held: deadline === stored.deadline ? stored.held : null };
 }

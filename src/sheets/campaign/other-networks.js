@@ -36,7 +36,7 @@ export function postlessWarnings(postless) {
  */
 export function awaitedWarnings(rows) {
   if (rows.length === 0) return [];
-  const detail = `${rowsInWords(rows)} would be left out with any price, as there is no link yet and the platform is not YouTube. To have a deal wait for such a post, name it under "Agreed deliverables", as in "video; reel". Or read it as it is?`;
+  const detail = `${rowsInWords(rows)} would be left out with any price, as there is no link yet and the platform is not YouTube. To have a deal wait for such a post, give its deliverables on that row too, under "Agreed deliverables", as in "video; reel". Or read it as it is?`;
   const reading = {
     label: 'Read it, with its price',
     parameter: 'keepRows',
