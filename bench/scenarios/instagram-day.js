@@ -1,9 +1,6 @@
-import { pino } from 'pino';
 import { startMock as startInstagram } from '../../mock-instagram/server.js';
 import { startMock as startYouTube } from '../../mock-youtube/server.js';
 import { loadConfig } from '../../src/app/config.js';
-import { prepareStore } from '../../src/app/prepare-store.js';
-import { startSingleProcess } from '../../src/app/service.js';
 import { windowsOfVideos } from '../../src/deals/deal-queries.js';
 import { ACCOUNT_NETWORK } from '../../src/networks/readers.js';
 import { DAY, HOUR, MINUTE, SECOND, floorTo } from '../../src/platform/time.js';
@@ -11,6 +8,7 @@ import { MEASURED_WITHIN } from '../../src/videos/milestones.js';
 import { scattered } from '../harness/awaited-channels.js';
 import { figure } from '../harness/figures.js';
 import { pinSelf } from '../harness/machine.js';
+import { startOnClock } from '../harness/on-clock.js';
 import { table } from '../harness/report.js';
 import { newSqlitePath } from '../harness/seed.js';
 import { figureTarget } from '../harness/targets.js';
@@ -65,10 +63,7 @@ async function liveThroughDay({ scope, progress }, shape) {
     INSTAGRAM_TOKEN: 'bench',
     INSTAGRAM_ACCOUNT_ID: '1',
   });
-  await prepareStore(config, clock);
-  const logging = { log: pino({ level: 'warn' }, process.stderr), dropped: () => 0 };
-  const service = await startSingleProcess({ config, logging, now });
-  scope.defer(service.close);
+  const service = await startOnClock(scope, config, now);
   const { db, editor } = service.services;
   await editor.put({ id: 'c', by: 'local', now: clock }, Buffer.from(JSON.stringify({ deals })));
 

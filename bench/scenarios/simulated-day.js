@@ -1,8 +1,5 @@
-import { pino } from 'pino';
 import { startMock } from '../../mock-youtube/server.js';
 import { loadConfig } from '../../src/app/config.js';
-import { prepareStore } from '../../src/app/prepare-store.js';
-import { startSingleProcess } from '../../src/app/service.js';
 import { chunksOf } from '../../src/platform/lists.js';
 import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
 import { meterAt } from '../../src/networks/youtube/quota.js';
@@ -14,6 +11,7 @@ import { bookChannels, waitsFor } from '../harness/awaited-channels.js';
 import { videoIds } from '../harness/campaign.js';
 import { figure } from '../harness/figures.js';
 import { pinSelf } from '../harness/machine.js';
+import { startOnClock } from '../harness/on-clock.js';
 import { table } from '../harness/report.js';
 import { newSqlitePath, seedDatabase } from '../harness/seed.js';
 import { figureTarget } from '../harness/targets.js';
@@ -112,10 +110,7 @@ async function liveThroughDay({ scope, sized, progress }, channels) {
       Math.max(Number(fleet.get(id)), clock - (Number(id.slice(1, -1)) % 240) * MINUTE),
     ],
   });
-  await prepareStore(config, clock);
-  const logging = { log: pino({ level: 'warn' }, process.stderr), dropped: () => 0 };
-  const service = await startSingleProcess({ config, logging, now });
-  scope.defer(service.close);
+  const service = await startOnClock(scope, config, now);
   const { db, editor } = service.services;
 
   // The deals are booked on the eve, so that the day itself has no handles to look up, and their

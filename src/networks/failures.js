@@ -49,6 +49,23 @@ export function failuresIn(words) {
   };
 }
 
+/**
+ * The words for an outage, which are alike for every network.
+ * @param {string} label the network's
+ * @param {string} setting the one that names its server
+ * @returns {Record<'backend' | 'timeout' | 'network', [cause: string, mend: string]>}
+ */
+export function outageWords(label, setting) {
+  return {
+    backend: [`${label} failed to answer`, 'This usually passes by itself.'],
+    timeout: [`${label} did not answer in time`, 'If this lasts, check the network.'],
+    network: [
+      `The connection to ${label} failed`,
+      `If this lasts, check the network, HTTPS_PROXY and ${setting}.`,
+    ],
+  };
+}
+
 const MAX_QUOTED = 300;
 
 /**

@@ -1,7 +1,7 @@
 // Text pasted from mail or chat, which has links but no columns.
 import { linksIn } from './cells/links.js';
 import { isWordedFigure, parseWritten } from './cells/numbers.js';
-import { idsAmong, linksToVideo, videosIn } from './cells/videos.js';
+import { HIDES_A_POST, idsAmong, linksToVideo, videosIn } from './cells/videos.js';
 import { createBudget, filledCells, textCell } from './formats/grid.js';
 
 /** @import { Cell, Row } from './formats/grid.js' */
@@ -73,7 +73,7 @@ export function proseRows(text) {
     if (!textCell(line)) return [];
     const found = linksIn(line).map((link) => ({ link, ...videosIn({ text: link }) }));
     const links = found.filter(
-      ({ linked, fault }) => linked || ['bad_id', 'short_link'].includes(fault?.code ?? ''),
+      ({ linked, fault }) => linked || HIDES_A_POST.includes(fault?.code ?? ''),
     );
     const ids = idsAmong(line);
     const kept = links.length > 0 ? [...links.map(({ link }) => link), ...ids] : [line];

@@ -71,9 +71,8 @@ export function typedVideos(text) {
     return reason ? { row: line.number, value: null, reason } : [];
   });
   // A message's other links are passed over, a profile's too, but one to a Story was meant to be added.
-  for (const { number, cells } of lines.filter(
-    ({ number }) => !errors.some(({ row }) => row === number),
-  )) {
+  const refused = new Set(errors.map(({ row }) => row));
+  for (const { number, cells } of lines.filter((line) => !refused.has(line.number))) {
     const parsed = linksIn(cells[0].text)
       .map(parseVideo)
       .find((link) => link.network && 'code' in link && link.code !== 'no_video');

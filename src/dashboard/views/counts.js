@@ -8,7 +8,7 @@ import { videoUrl } from '../../networks/links.js';
 import { networkOf } from '../../networks/networks.js';
 import { groupBy } from '../../platform/lists.js';
 import { iso } from '../../platform/time.js';
-import { findWantedCounts } from '../../reports/wanted-count-queries.js';
+import { countWantedCounts, findWantedCounts } from '../../reports/wanted-count-queries.js';
 import { membersOf } from '../../videos/member-queries.js';
 import { showEntry } from '../../videos/other-posts.js';
 import { readingTable } from '../../videos/reading-queries.js';
@@ -67,7 +67,7 @@ async function closingEntries(db, windows) {
  * @param {{ frame: Frame, campaign?: string, page?: number, now: number }} args
  */
 export async function countsPage(db, { frame, campaign, page: wanted, now }) {
-  const [{ total = 0 } = {}] = await findWantedCounts(db, campaign, { offset: 0, limit: 1 });
+  const total = await countWantedCounts(db, campaign);
   const page = pageIn({ total, limit: PAGE, page: wanted }, '/counts', { campaign });
   const ids = (await findWantedCounts(db, campaign, page)).map(({ id }) => id);
   const videos = await loadVideos(db, ids);

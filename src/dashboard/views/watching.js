@@ -10,7 +10,7 @@ import { videoUrl } from '../../networks/links.js';
 import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../../networks/readers.js';
 import { SECOND } from '../../platform/time.js';
-import { accountState } from '../../tracking/accounts/refresh-queries.js';
+import { readsAccounts } from '../../tracking/accounts/refresh-queries.js';
 import { loadNeighbours } from '../../videos/reading-queries.js';
 import { absencesInWords, checkOnPage } from './check-words.js';
 
@@ -18,7 +18,7 @@ import { absencesInWords, checkOnPage } from './check-words.js';
 /** @import { Watched } from '../../deals/watching/watch.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 
-/** @typedef {{ archived: boolean, readsAccounts: boolean }} Setting of its campaign, and of the service */
+/** @typedef {{ archived: boolean, isReading: boolean }} Setting of its campaign, and of the service */
 
 const MOST_POINTS = 90;
 const MOST_LOOKUPS = 3000;
@@ -75,11 +75,11 @@ async function chartOf(db, { terms, standing, parts }) {
  * @param {Watched} watched
  * @param {Setting} setting
  */
-function watchStateOf(watched, { archived, readsAccounts }) {
+function watchStateOf(watched, { archived, isReading }) {
   const { deal, network, watch } = watched;
   if (!watchedChannel(watched)) return 'over';
   if (archived) return 'archived';
-  if (network === ACCOUNT_NETWORK && !readsAccounts) return 'off';
+  if (network === ACCOUNT_NETWORK && !isReading) return 'off';
   if (watch.fault) return 'failing';
   return awaitedOn(deal, network) > 0 ? 'awaiting' : 'complete';
 }
@@ -135,8 +135,7 @@ function uploadsOf(watched, parts, setting) {
  * @param {boolean} archived whether its campaign is
  */
 export async function watchingOf(db, deal, archived) {
-  const { accountReader } = await accountState.read(db, 'accountReader');
-  const setting = { archived, readsAccounts: accountReader.credentials !== null };
+  const setting = { archived, isReading: await readsAccounts(db) };
   const checks = deal.parts.flatMap((part) => part.checks?.map((check) => ({ check, part })) ?? []);
   return {
     watches: watchesOf(deal.standing).flatMap((watched) => uploadsOf(watched, deal.parts, setting)),

@@ -1,4 +1,4 @@
-import { failuresIn, refusalInWords } from '../failures.js';
+import { failuresIn, outageWords, refusalInWords } from '../failures.js';
 
 export const failure = failuresIn({
   token_invalid: [
@@ -13,12 +13,7 @@ export const failure = failuresIn({
     'Instagram is limiting the rate of calls',
     'This passes within about an hour. If it recurs, check what else uses the Meta app of INSTAGRAM_TOKEN.',
   ],
-  backend: ['Instagram failed to answer', 'This usually passes by itself.'],
-  timeout: ['Instagram did not answer in time', 'If this lasts, check the network.'],
-  network: [
-    'The connection to Instagram failed',
-    'If this lasts, check the network, HTTPS_PROXY and INSTAGRAM_URI.',
-  ],
+  ...outageWords('Instagram', 'INSTAGRAM_URI'),
   bad_reply: [
     "Instagram's reply is not usable",
     'If this lasts, check INSTAGRAM_URI and any proxy on the way.',

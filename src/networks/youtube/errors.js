@@ -1,4 +1,4 @@
-import { failuresIn } from '../failures.js';
+import { failuresIn, outageWords } from '../failures.js';
 
 export const failure = failuresIn({
   key_missing: ['YouTube got no API key', 'Set YOUTUBE_API_KEY and restart.'],
@@ -19,12 +19,7 @@ export const failure = failuresIn({
     "It returns at midnight Pacific time. If this recurs, lower DAILY_QUOTA to this service's share of the project's quota.",
   ],
   rate_limited: ['YouTube is limiting the rate of calls', 'This passes by itself.'],
-  backend: ['YouTube failed to answer', 'This usually passes by itself.'],
-  timeout: ['YouTube did not answer in time', 'If this lasts, check the network.'],
-  network: [
-    'The connection to YouTube failed',
-    'If this lasts, check the network, HTTPS_PROXY and YOUTUBE_URI.',
-  ],
+  ...outageWords('YouTube', 'YOUTUBE_URI'),
   bad_reply: [
     'The reply is not a usable video list',
     'If this lasts, check YOUTUBE_URI and any proxy on the way.',

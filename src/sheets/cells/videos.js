@@ -24,7 +24,7 @@ const HIDES_A_VIDEO =
   /^(?:https?:\/\/)?(?:www\.)?(?:(?:bit\.ly|t\.co|tinyurl\.com|goo\.gl|ow\.ly|buff\.ly|rb\.gy|lnkd\.in|share\.google)\/|yo?u?tu?\.?be?\b)/i;
 
 /** So are these faults of a link to another network. A profile or a Story stands for none. */
-const HIDES_A_POST = ['short_link', 'bad_id'];
+export const HIDES_A_POST = ['short_link', 'bad_id'];
 
 const MAY_LINK = /youtu|[a-z]\.[a-z]+\/|^[a-z]+:\S/i;
 

@@ -49,6 +49,14 @@ export async function loadReader(db, now) {
   };
 }
 
+/**
+ * Whether the service has credentials to read accounts with.
+ * @param {Queries} db
+ */
+export async function readsAccounts(db) {
+  return (await accountState.read(db, 'accountReader')).accountReader.credentials !== null;
+}
+
 const READ_POSTS = 'windows w CROSS JOIN videos v WHERE v.id = w.video_id AND v.left_at IS NULL';
 
 const WANTED = `(EXISTS (SELECT 1 FROM ${READ_POSTS} AND w.account = t.name)

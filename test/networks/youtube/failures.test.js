@@ -2,15 +2,7 @@ import { inspect } from 'node:util';
 import { gzipSync } from 'node:zlib';
 import t from 'tap';
 import { createYouTubeClient } from '../../../src/networks/youtube/client.js';
-
-// nock 15 needs this, and Node 20 lacks it.
-Promise.withResolvers ??= () => {
-  const parts = {};
-  parts.promise = new Promise((resolve, reject) => Object.assign(parts, { resolve, reject }));
-  return parts;
-};
-const { default: nock } = await import('nock');
-nock.disableNetConnect();
+import { nock } from '../../support/nock.js';
 
 const ORIGIN = 'http://youtube.invalid';
 const KEY = 'invented-secret-key';
