@@ -4,11 +4,12 @@ import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
-import { dependsOnViews, paysForVideos } from './pricing.js';
+import { paysForVideos } from './pricing.js';
 import { NO_PAST } from './standing.js';
 import { priceKey, wholeTermsOf } from './term-fields.js';
 import { dealsByVideo } from './video-holders.js';
 import { without } from './watching/watch.js';
+import { usesViews } from './windows/entered-counts.js';
 
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { DealRow, WindowRow } from './deal-queries.js' */
@@ -52,9 +53,8 @@ const windowTerms = (terms) =>
     paysForVideos(terms),
     terms.videos.every(isOnMainNetwork) || [
       accountKeysOf(terms),
-      dependsOnViews(terms),
-      terms.guaranteedViews === undefined,
-      !terms.agreed,
+      usesViews(terms, false),
+      usesViews(terms, true),
     ],
   ];
 

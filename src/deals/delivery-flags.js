@@ -32,12 +32,10 @@ export const DELIVERY_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
   count_needed: {
     label: 'Count needed',
     tone: 'bad',
-    cause({ terms, sums, outcome }) {
-      const isDecided =
-        outcome.guarantee?.status === 'met' &&
-        !dependsOnViews(terms) &&
-        (terms.onShortfall !== 'proRata' ||
-          Number(sums.paidAtLeast) >= Number(terms.guaranteedViews));
+    cause({ terms, sums }) {
+      const { atLeast = 0, paidAtLeast = 0, unconfirmed = 0 } = sums;
+      const reached = (terms.onShortfall === 'proRata' ? paidAtLeast : atLeast) - unconfirmed;
+      const isDecided = !dependsOnViews(terms) && reached >= Number(terms.guaranteedViews);
       return !isDecided && sums.countsNeededMark;
     },
     detail(deal) {

@@ -95,7 +95,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
         jumped &&
           `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and later readings did not come back to it.`,
         belied &&
-          `${ofVideos(belied, 'has', 'have')} a count of over twice the one that closed its window, from within a day. If the first was mistyped, correct it under Counts.`,
+          `${ofVideos(belied, 'has', 'have')} a count of over twice the one that closed its window, from before it or the day after. If either was mistyped, correct it.`,
         fallen &&
           (isWhollyOnMain(deal.sums)
             ? `${MAIN_NETWORK.label} has since taken away over ${fallen}% of the views that it settled on.`

@@ -170,14 +170,41 @@ t.test('startsAt moves the deadline, and the need for a count with it', async (t
   t.same(await sim.flags(), ['count_needed']);
 });
 
-t.test('no count is asked for once a flat fee’s guarantee is met', async (t) => {
-  const sim = await startCampaign(t, [{ videos: [TIKTOK], fee: 500, guaranteedViews: 1000 }]);
+t.test('no count is asked for once a flat fee’s guarantee is met without it', async (t) => {
+  const deliverables = ['video', 'tiktok'].map((format) => ({ format, counted: true }));
+  const sim = await startCampaign(t, [
+    { videos: [VIDEO, TIKTOK], fee: 500, guaranteedViews: 1000, deliverables },
+  ]);
   await sim.pass(DAY);
   await sim.enter(TIKTOK, 5000);
   await sim.runUntil(DEADLINE + HOUR);
   t.same(await sim.flags(), []);
   await sim.pass(3 * DAY);
   t.has(await sim.deal(), { state: 'settled', owed: 500, guarantee: { status: 'met' } });
+});
+
+t.test(
+  'a guarantee that one early count meets is not ready to pay until another agrees',
+  async (t) => {
+    const sim = await startCampaign(t, [{ videos: [TIKTOK], fee: 500, guaranteedViews: 1000 }]);
+    const due = async () => (await sim.api.get('/deals?payable=due')).body.items.length;
+    await sim.enter(TIKTOK, 5000);
+    await sim.runUntil(DEADLINE + HOUR);
+    t.same(await sim.flags(), ['count_needed']);
+    await sim.pass(4 * DAY, DAY);
+    t.has(await sim.deal(), { state: 'settled', owed: 500, flags: [{ code: 'count_needed' }] });
+    t.equal(await due(), 0);
+    await sim.enter(TIKTOK, 6000);
+    t.equal(await due(), 1);
+  },
+);
+
+t.test('a closing count that is far below an earlier one is flagged', async (t) => {
+  const sim = await startCampaign(t, [byViews]);
+  await sim.enter(TIKTOK, 40_000);
+  await sim.runUntil(DEADLINE + HOUR, DAY);
+  await sim.enter(TIKTOK, 5200);
+  t.match(await sim.deal(), { owed: 52, flags: [{ code: 'views_jumped', detail: 'mistyped' }] });
 });
 
 t.test('a count is asked for, and closes its window, while YouTube is away', async (t) => {
@@ -234,8 +261,9 @@ t.test('a later, lower count takes back a guarantee that a mistyped one met', as
   await sim.enter(TIKTOK, 500_000);
   await sim.runUntil(DEADLINE + 4 * DAY, DAY);
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 900 });
-  t.same(await sim.flags(), []);
+  t.same(await sim.flags(), ['count_needed']);
   await sim.enter(TIKTOK, 510_000, { at: sim.clock.time - HOUR });
+  t.same(await sim.flags(), []);
   t.equal((await sim.enter(TIKTOK, 9000)).body.code, 'settled_amount_changes');
   await sim.enter(TIKTOK, 9000, { query: '?keepSettled=false' });
   t.hasStrict(await sim.deal(), { state: 'unresolved', owed: null, offeredViews: 9000 });
@@ -251,6 +279,10 @@ t.test('agreed views still need the count of a make-good', async (t) => {
   const sim = await startCampaign(t, [{ ...deal, deliverables: [{ format: 'video' }] }]);
   await sim.runUntil(DEADLINE + HOUR, DAY);
   t.same(await sim.flags(), ['count_needed']);
+  await sim.patch({ agreed: { owed: 700 } });
+  t.same(await sim.flags(), [], 'an agreed amount needs none');
+  await sim.patch({ agreed: { owed: null } }, '?keepSettled=false');
+  t.same(await sim.flags(), ['count_needed', 'unresolved']);
   await sim.enter(TIKTOK, 30_000);
   t.hasStrict(await sim.deal(), { state: 'settled', owed: 900 });
 });

@@ -36,7 +36,7 @@ export function basisInWords({ basis, views, before, after, leftOut }) {
  */
 export function doubtInWords({ basis, leftOut, jumped }) {
   if (jumped && basis === 'entered')
-    return 'A count from within a day of it is over twice as high.';
+    return 'A count from before it, or from the day after, is over twice as high.';
   const line = 'far off the line of the previous day’s readings';
   if (!leftOut) return jumped ? `That was ${line}, and the count stayed there.` : '';
   const fate =

@@ -107,7 +107,7 @@ function closingPart({ videoId, video, deadline, figure, held, free }, views) {
     readLater: Number(Boolean(readLater)),
     laterViews: readLater ? readLater.views : 0,
     jumped: Number(Boolean(figure?.jumped && !figure.entered)),
-    /** Its entered count was soon followed by a far higher one. */
+    /** Its entered count is far below one from before it, or from soon after. */
     belied: Number(Boolean(figure?.jumped && figure.entered)),
     jumpedMark: figure?.jumped ? markOf(videoId + deadline) : 0,
     /** The views of its figure that later counts lack. */
@@ -129,8 +129,11 @@ function gapsPart({ videoId, video, gaps, checks, keepUntil }) {
   };
 }
 
-/** @param {DealPart} part */
-function otherNetworkPart({ videoId, video, place, countNeeded }) {
+/**
+ * @param {DealPart} part
+ * @param {number} atLeast the views that it is taken to have reached
+ */
+function otherNetworkPart({ videoId, video, place, figure, countNeeded }, atLeast) {
   const { name } = networkOf(videoId);
   return {
     [`posts on ${name}`]: 1,
@@ -138,6 +141,8 @@ function otherNetworkPart({ videoId, video, place, countNeeded }) {
     [`views on ${name}`]: video.views ?? 0,
     countsNeeded: Number(Boolean(countNeeded)),
     countsNeededMark: countNeeded ? markOf(videoId) : 0,
+    /** The views that rest on one count from before the deadline, which none has borne out. */
+    unconfirmed: countNeeded && !figure?.after ? atLeast : 0,
     unfound: Number(Boolean(video.isUnfound)),
     unfoundMark: video.isUnfound ? markOf(videoId) : 0,
   };
@@ -228,7 +233,7 @@ export function sumsOfPart(part) {
   if (counts && (figure || held)) Object.assign(sums, closingPart(part, views));
   if (gaps || checks) Object.assign(sums, gapsPart(part));
   if (place) Object.assign(sums, placePart(part, place));
-  if (!isOnMainNetwork(videoId)) Object.assign(sums, otherNetworkPart(part));
+  if (!isOnMainNetwork(videoId)) Object.assign(sums, otherNetworkPart(part, atLeast));
   return sums;
 }
 

@@ -31,9 +31,10 @@ const ASK_AGAIN_MS = MINUTE;
 
 /**
  * Whether a deal's amount or guarantee goes by the views of one of its counted posts.
- * @type {(terms: WholeTerms, isMakeGood: boolean) => boolean}
+ * @param {WholeTerms} terms
+ * @param {boolean} isMakeGood
  */
-function usesViews(terms, isMakeGood) {
+export function usesViews(terms, isMakeGood) {
   const { agreed, guaranteedViews, onShortfall } = terms;
   if (agreed?.owed !== undefined) return false;
   // A make-good's views are taken off agreed ones.
@@ -66,11 +67,11 @@ function holds({ views, basis, before, imported }, video) {
 }
 
 /**
- * A count that doubles in a day, so late, is more likely a second try at one that lacked a digit.
- * @type {(later: Reading, first: Reading) => boolean}
+ * A count that is under half of an earlier one, or of one from the next day, has likely lost a digit.
+ * @type {(other: { at: number, views: number | null }, closing: Reading) => boolean}
  */
-function belies(later, first) {
-  return later.at - first.at <= DAY && Number(later.views) > 2 * Number(first.views);
+function belies(other, closing) {
+  return other.at - closing.at <= DAY && Number(other.views) > 2 * Number(closing.views);
 }
 
 /**
@@ -98,7 +99,9 @@ export function figureWithEntries({ deadline, closeAfter }, evidence, now) {
       before: neighbours.before,
       after: { at: entered.at, views, imported: true },
       imported: true,
-      ...(entries.some((later) => belies(later, entered)) && { jumped: true }),
+      ...([neighbours.before, ...entries].some((other) => other && belies(other, entered)) && {
+        jumped: true,
+      }),
       entered: { by: entered.importedBy ?? null, at: iso(Number(entered.importedAt)) },
     };
   }
