@@ -74,12 +74,16 @@ command(
   'It listens on 127.0.0.1, and PORT is the only setting that it uses.',
 );
 
-const importSheet = clientCommand('import', 'Send a sheet to a running service')
+const importSheet = clientCommand(
+  'import',
+  'Send a sheet to a running service',
+  'At a terminal, it asks the sheet’s questions.',
+)
   .argument('<file>', 'CSV, TSV, XLSX or a list of links, with all its videos and deals')
   .option('--dry-run', 'Show what would change, and store nothing')
   .option('--skip-invalid', 'Leave out rows that cannot be read, and keep their stored deals')
-  .option('--strict', 'Store nothing if the sheet has an unanswered warning (the default)')
-  .option('--no-strict', 'Store it all the same, and flag the deals concerned')
+  .option('--strict', 'Store nothing if the sheet has an open question (the default)')
+  .option('--no-strict', 'Take what is proposed, and flag the deals concerned')
   .option('--amend', 'Go ahead even if a settled deal would be repriced or reopened')
   .option('--force', 'Go ahead even if a settled deal would be dropped, or changed')
   .optionsGroup('For a sheet that can be read in more than one way:');

@@ -2,11 +2,13 @@ import { request } from 'undici';
 import { loadClientConfig } from '../app/config.js';
 import { settledChangesInWords } from '../deals/guards.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
-import { flagWith, printable, questionLines } from './terminal.js';
+import { unansweredLines } from './sheet-questions.js';
+import { flagWith, printable } from './terminal.js';
 
 /** @import { SettledChange } from '../deals/guards.js' */
 /** @import { Code, Extra } from '../platform/problems.js' */
-/** @import { Answer, Warning } from '../sheets/warnings.js' */
+/** @import { ShownColumn } from '../sheets/mapping/columns.js' */
+/** @import { Question } from '../sheets/questions.js' */
 
 const TIMEOUT_MS = 120_000;
 
@@ -49,7 +51,7 @@ export function createClient(address) {
     if (status < 300) return answer;
     const problem = parse(answer, status);
     if (typeof problem?.detail !== 'string') throw stranger(status);
-    throw new OperatorError(explain(problem).map(printable).join('\n'));
+    throw new OperatorError(explain(problem).map(printable).join('\n'), { cause: problem });
   }
 
   /** @param {number} status */
@@ -82,7 +84,7 @@ export function createClient(address) {
 
 /**
  * A problem in the terminal's terms, with flags where its `detail` names query parameters.
- * @param {Extra & { code: Code, detail: string, warnings?: Warning[], answers?: Answer[], changes?: SettledChange[] }} problem
+ * @param {Extra & { code: Code, detail: string, questions?: Question[], columns?: ShownColumn[], changes?: SettledChange[] }} problem
  */
 function explain({
   code,
@@ -91,8 +93,8 @@ function explain({
   parameter,
   options,
   errors,
-  warnings,
-  answers,
+  questions,
+  columns,
   changes = [],
 }) {
   if (code === 'unauthorized') return ['The service needs its token. Set API_TOKEN to it.'];
@@ -103,14 +105,7 @@ function explain({
     ];
   if (code === 'settled_amount_changes')
     return [`${reason} Nothing was stored. Repeat with --amend to go ahead.`];
-  if (warnings)
-    return [
-      'Nothing was stored. Answer these warnings:',
-      ...warnings.flatMap(questionLines),
-      '',
-      'Or repeat with --no-strict, to store the sheet as it was read and flag those deals.',
-    ];
-  if (answers) return questionLines({ detail: reason ?? detail, answers });
+  if (code === 'ambiguous_sheet' && questions) return unansweredLines(questions, columns);
   if (reason && parameter) {
     const ways = (options ?? ['']).map((option) => flagWith(parameter, option));
     return [`${reason} Decide with ${ways.join(' or ')}. Nothing was stored.`];

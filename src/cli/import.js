@@ -2,12 +2,13 @@ import { readFile } from 'node:fs/promises';
 import { OperatorError, messageOf } from '../platform/problems.js';
 import { some } from '../platform/text.js';
 import { createClient } from './client.js';
-import { printable, questionLines } from './terminal.js';
+import { columnLines, createAsker, questionLines } from './sheet-questions.js';
+import { printable } from './terminal.js';
 
 /** @import { Changes } from '../sheets/campaign/changes.js' */
 /** @import { Collection } from '../collections/collection.js' */
 /** @import { SheetReport } from '../sheets/campaign/merge.js' */
-/** @import { Warning } from '../sheets/warnings.js' */
+/** @import { Question } from '../sheets/questions.js' */
 
 const MOST_LISTED = 50;
 
@@ -26,8 +27,10 @@ export async function run(id, file, { url, amend, ...flags }) {
     Object.entries(flags).flatMap(([name, value]) => (value === '' ? [] : [[name, String(value)]])),
   );
   if (amend) query.keepSettled = 'false';
-  /** @type {Collection & { import?: SheetReport & { changes: Changes, warnings?: Warning[] } }} */
-  const reply = await client.json(`/collections/${id}`, { query, body });
+  /** @type {Collection & { import?: SheetReport & { changes: Changes, warnings?: Question[] } }} */
+  const reply = await answering(query, (answers) =>
+    client.json(`/collections/${id}`, { query: answers, body }),
+  );
 
   const holds = `${some(reply.videos.length, 'video')} and ${some(reply.deals.length, 'deal')}`;
   const money = reply.currency ? `, in ${reply.currency}` : '';
@@ -41,8 +44,32 @@ export async function run(id, file, { url, amend, ...flags }) {
 
   const warnings = reply.import?.warnings ?? [];
   if (warnings.length === 0) return;
-  const title = `${some(warnings.length, 'warning')}. To answer, import the sheet again with a flag:`;
+  const title = `${some(warnings.length, 'open question')}. To answer, import the sheet again with a flag:`;
   console.error(['', title, ...warnings.flatMap(questionLines)].map(printable).join('\n'));
+}
+
+/**
+ * At a terminal, asks each question that the sheet is refused for, and sends it again.
+ * @template Reply
+ * @param {Record<string, string>} given
+ * @param {(query: Record<string, string>) => Promise<Reply>} send
+ */
+async function answering(given, send) {
+  const asker = createAsker();
+  try {
+    for (let query = given; ;) {
+      try {
+        return await send(query);
+      } catch (error) {
+        const problem = Object(Object(error).cause);
+        if (problem.code !== 'ambiguous_sheet' || !process.stdin.isTTY || !process.stderr.isTTY)
+          throw error;
+        query = await asker.ask(query, problem);
+      }
+    }
+  } finally {
+    asker.close();
+  }
 }
 
 /** @type {(title: string, lines: string[]) => string[]} */
@@ -53,12 +80,12 @@ function section(title, lines) {
 }
 
 /** @param {SheetReport & { changes: Changes }} report */
-function describe({ sheet, columns, rows, skipped, changes: { added, changed, removed } }) {
-  const width = Math.max(...columns.map(({ heading }) => heading?.length ?? 0));
+function describe({ sheet, columns, rows, skipped, unused, changes: { added, changed, removed } }) {
   /** @param {Changes['added']} side */
-  const listed = ({ videos, deals }) => [
+  const listed = ({ videos, deals, payments = [] }) => [
     ...deals.map(({ id, creator }) => `deal ${id}${creator ? ` (${creator})` : ''}`),
     ...videos.map((video) => `video ${video}`),
+    ...payments.map(({ deal, amount }) => `payment of ${amount} to deal ${deal}`),
   ];
   /** @type {(name: string, change: { from: unknown, to: unknown }) => string} */
   const step = (name, { from, to }) =>
@@ -79,14 +106,15 @@ function describe({ sheet, columns, rows, skipped, changes: { added, changed, re
   return [
     ...section(
       `Read ${some(rows, 'row')}${sheet ? ` of worksheet "${sheet}"` : ''}`,
-      columns.map(
-        ({ column, heading, role }) =>
-          `${column.padEnd(3)}${(heading ?? '').padEnd(width)}  ${role ?? '(ignored)'}`,
-      ),
+      columnLines(columns),
     ),
     ...section(
       'Skipped',
       skipped.map(({ row, reason }) => `row ${row}: ${reason}`),
+    ),
+    ...section(
+      'Not stored',
+      unused.map(({ row, reason }) => `row ${row}: ${reason}`),
     ),
     ...(changes.length > 0 ? changes : ['No changes.']),
   ];

@@ -22,14 +22,3 @@ export function flagOf(parameter) {
 export function flagWith(parameter, value) {
   return `${flagOf(parameter)} ${/[^\w,:.-]/.test(value) ? JSON.stringify(value) : value}`.trim();
 }
-
-/**
- * A question, with a line for each answer.
- * @param {{ detail: string, answers: { label: string, parameter: string, value: string }[] }} asked
- */
-export function questionLines({ detail, answers }) {
-  return [
-    detail,
-    ...answers.map(({ label, parameter, value }) => `    ${flagWith(parameter, value)}: ${label}`),
-  ];
-}

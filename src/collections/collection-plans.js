@@ -2,7 +2,7 @@
 import { changesTerms } from '../deals/deal-changes.js';
 import { inParts } from '../deals/deal-parts.js';
 import { withIds } from '../deals/matching.js';
-import { recordedDeals } from '../deals/record-queries.js';
+import { paidByDeal, recordedDeals } from '../deals/record-queries.js';
 import { sheetWarningsOf } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';
 import { holdWrites, pack, withBasis } from '../platform/db/plans.js';
@@ -14,19 +14,22 @@ import {
   detailsOf,
   newRow,
   noSuchCollection,
-  withAddedDeals,
+  withAdded,
 } from './collection.js';
 import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds, withoutFinds } from './finds.js';
+import { saveMapping } from './mapping-queries.js';
 import { checkCollection, namesVersion } from './preconditions.js';
 
 /** @import { DealChange } from '../deals/deal-changes.js' */
+/** @import { OpeningPayment } from '../deals/payments.js' */
 /** @import { DraftTerms, Terms } from '../deals/terms.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Basis, Packed, Statements } from '../platform/db/plans.js' */
 /** @import { Outline, StoredCollection } from './collection-queries.js' */
 /** @import { Collection, Details } from './collection.js' */
+/** @import { NewMapping } from './mapping-queries.js' */
 /** @import { Edit } from './preconditions.js' */
 
 /**
@@ -43,6 +46,8 @@ import { checkCollection, namesVersion } from './preconditions.js';
  * @typedef {object} ImportNotes
  * @property {Record<string, string>} choices to remember for the next import
  * @property {Map<string, string | null>} warnings what to flag deals with, by their id
+ * @property {Map<string, OpeningPayment>} payments to record, by the ids of deals that have none
+ * @property {NewMapping} [mapping] to remember for every campaign
  * @property {boolean} namesCreators whether it has a column of names
  * @property {boolean} askedOfAgreements whether a new price beside an agreed amount was put to the sender
  */
@@ -117,12 +122,13 @@ async function planReplacement(db, request, stored) {
   const changes = await dealChanges(db, stored, collection, imported);
   const row = newRow(collection, stored?.row, now);
   const added = changes.flatMap(({ was, is }) => (is && !was ? is.id : []));
-  row.choices = imported?.choices ?? withAddedDeals(row.choices, added);
+  row.choices = imported?.choices ?? withAdded(row.choices, 'addedDeals', added);
   // An import that changes nothing keeps the ETag, though its answers and warnings are stored.
   if (unchanged) row.revision = unchanged.revision;
   const outcome = { created: !stored, etag: collectionTag(row), json };
   const isNews = !unchanged || imported;
   if (isNews) await collectionTable.put(held, [row]);
+  if (imported?.mapping) await saveMapping(held, imported.mapping, request);
   if (held.statements.length === 0) return { outcome, plan: null, changes: [] };
 
   const details = changedFields(forTrail(before), forTrail(collection));
@@ -208,7 +214,7 @@ function videosAfter(before, listed, deals) {
 }
 
 /**
- * The deals that are added, removed, changed or moved, or that get another currency or warning.
+ * The deals that are added, removed, changed or moved, or that get another currency, a warning or a payment.
  * @param {Queries} tx
  * @param {StoredCollection | undefined} stored
  * @param {Collection} collection
@@ -219,17 +225,21 @@ async function dealChanges(tx, stored, { id, currency, deals }, imported) {
   const rows = new Map(stored?.dealRows.map((row) => [row.id, row]));
   const storedWarnings = imported && rows.size > 0 ? await sheetWarningsOf(tx, id) : new Map();
   const notes = imported && { askedOfAgreements: imported.askedOfAgreements };
+  // As the plan rests on this, a payment that is recorded meanwhile has the sheet read again.
+  const paid = imported?.payments.size ? await paidByDeal(tx, id) : undefined;
   const changes = deals.flatMap((terms, place) => {
     const was = rows.get(terms.id) ?? null;
     rows.delete(terms.id);
     const is = { collectionId: id, id: terms.id, place, terms };
     const sheetWarning = imported?.warnings.get(terms.id);
+    const payment = paid?.has(terms.id) ? undefined : imported?.payments.get(terms.id);
     const isChanged =
+      payment ||
       was?.place !== place ||
       currency !== stored?.row.currency ||
       (sheetWarning !== undefined && sheetWarning !== (storedWarnings.get(terms.id) ?? null)) ||
       changesTerms({ was, is });
-    return isChanged ? { was, is, sheetWarning, imported: notes } : [];
+    return isChanged ? { was, is, sheetWarning, payment, imported: notes } : [];
   });
   return [...Array.from(rows.values(), (was) => ({ was, is: null })), ...changes];
 }

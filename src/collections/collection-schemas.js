@@ -5,6 +5,7 @@ import {
   dateTime,
   described,
   listOf,
+  oneOf,
   orNull,
   record,
   text,
@@ -52,7 +53,20 @@ export const videosBody = {
 };
 
 export const sheetColumns = listOf(
-  record('SheetColumn', { column: text, heading: orNull(text), role: orNull(text) }),
+  record(
+    'SheetColumn',
+    {
+      column: text,
+      heading: orNull(text),
+      role: orNull(text),
+      basis: oneOf('RoleBasis', ['documented', 'proposed', 'answered', 'remembered']),
+      samples: listOf(text),
+    },
+    {
+      scale: { type: 'number' },
+      kept: described(yesNo, 'Whether it is kept in its deals’ fields'),
+    },
+  ),
 );
 export const skippedEntries = listOf(
   record(
@@ -71,12 +85,12 @@ export const sheetWarnings = listOf(
       parameter: described(text, 'The query parameter of its first answer'),
       answers: listOf(record('SheetAnswer', { label: text, parameter: text, value: text })),
     },
-    { column: text, rows: listOf(whole) },
+    { column: text, rows: listOf(whole), required: yesNo },
   ),
 );
 export const strict = described(
   yesNo,
-  'false stores a sheet that has an unanswered warning, and flags its deals',
+  'false takes what is proposed for a sheet’s open questions, and flags its deals',
 );
 
 export const collectionSchema = record(
@@ -96,6 +110,7 @@ export const collectionSchema = record(
       columns: sheetColumns,
       rows: whole,
       skipped: skippedEntries,
+      unused: listOf(record('Unused', { row: whole, reason: text }, { column: text })),
       sums: listOf(
         record(
           'ColumnSum',

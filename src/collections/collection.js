@@ -95,12 +95,13 @@ export function collectionTag({ revision }) {
 const MOST_NOTED = 1000;
 
 /**
- * Notes the deals that are added between two imports, so that the second can ask before it removes them.
+ * Notes what is added between two imports, so that the second can ask before it removes that.
  * @param {Outline['choices']} choices null if the collection has had no import
+ * @param {'addedDeals' | 'addedVideos'} list
  * @param {string[]} ids
  */
-export function withAddedDeals(choices, ids) {
+export function withAdded(choices, list, ids) {
   if (!choices || ids.length === 0) return choices;
-  const all = new Set([...JSON.parse(choices.addedDeals ?? '[]'), ...ids]);
-  return { ...choices, addedDeals: JSON.stringify([...all].slice(-MOST_NOTED)) };
+  const all = new Set([...JSON.parse(choices[list] ?? '[]'), ...ids]);
+  return { ...choices, [list]: JSON.stringify([...all].slice(-MOST_NOTED)) };
 }

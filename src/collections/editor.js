@@ -14,9 +14,9 @@ import { readCollection } from './collection-input.js';
 /** @import { replaceVideos } from './video-list-commands.js' */
 
 /**
- * `charset` is that of the request's Content-Type.
+ * `charset` is that of the request's Content-Type. No question stops a `preview`, which must be a dry run.
  * @typedef {Upload & { choices?: Record<string, string | undefined>, skipInvalid?: boolean,
- *   strict?: boolean, charset?: string }} SheetUpload
+ *   strict?: boolean, preview?: boolean, charset?: string }} SheetUpload
  */
 
 /**
@@ -110,7 +110,12 @@ export function createEditor({ uploads, jobs, write }) {
         const { planned, ...read } = await uploads.inThread(upload, () =>
           jobs.run.planSheet(upload, cancel),
         );
-        const saved = await store(edit, planned, cancel);
+        const saved = await store(edit, planned, cancel).catch((error) => {
+          // The way out of a refusal may be another role for a column.
+          if (sheet.preview && error instanceof Problem)
+            error.extra.columns = JSON.parse(read.report).columns;
+          throw error;
+        });
         if (saved) return { ...saved, ...read };
       }
       throw new Problem(

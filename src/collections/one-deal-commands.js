@@ -16,7 +16,7 @@ import {
   collectionTag,
   newRevision,
   noSuchCollection,
-  withAddedDeals,
+  withAdded,
 } from './collection.js';
 import { findTable, findsIn, removeFindsBut } from './find-queries.js';
 import { withFinds } from './finds.js';
@@ -214,7 +214,7 @@ async function saveDeal(tx, request, { collection, row }, terms) {
     videoCount: collection.videoCount + joined.length,
     dealCount: collection.dealCount + (terms ? 1 : 0) - (row ? 1 : 0),
     updatedAt: now,
-    choices: withAddedDeals(collection.choices, terms && !row ? [terms.id] : []),
+    choices: withAdded(collection.choices, 'addedDeals', terms && !row ? [terms.id] : []),
   };
   checkSize(outline.videoCount, outline.dealCount);
   await saveOutline(

@@ -10,6 +10,7 @@ import {
   newRevision,
   newRow,
   noSuchCollection,
+  withAdded,
 } from './collection.js';
 import { findTable } from './find-queries.js';
 import { joinCollections, leaveCollections } from './member-commands.js';
@@ -135,7 +136,8 @@ export async function addVideos(tx, request) {
   if (joined.length > 0) {
     const added = joined.map(({ videoId }) => videoId);
     checkSize(stored.videoCount + added.length, stored.dealCount);
-    await saveVideoList(tx, stored, [...stored.videos, ...added], now);
+    const choices = withAdded(stored.choices, 'addedVideos', added);
+    await saveVideoList(tx, { ...stored, choices }, [...stored.videos, ...added], now);
     await joinCollections(tx, joined, now);
     if (stored.archived) await readIfWanted(tx, added, now);
   }

@@ -65,6 +65,7 @@ export async function previewRoutes(app, parts) {
         bytes: sheetIn(request),
         choices: /** @type {Choices} */ (answers),
         skipInvalid,
+        preview: true,
       };
       const ifNoneMatch = request.headers['if-none-match'];
       // Saving names this version, and so does what the preview shows or nothing.
@@ -88,7 +89,7 @@ export async function previewRoutes(app, parts) {
     async handler(request, reply) {
       const { earlier, ...answers } = request.query;
       const choices = /** @type {Choices} */ (answers);
-      const upload = { bytes: sheetIn(request), choices };
+      const upload = { bytes: sheetIn(request), choices, preview: true };
       const trial = await trialOf(
         importPastReadings(parts, upload, {
           ...author(request),

@@ -13,6 +13,7 @@ import { usesViews } from './windows/entered-counts.js';
 
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { DealRow, WindowRow } from './deal-queries.js' */
+/** @import { OpeningPayment } from './payments.js' */
 /** @import { Settlement } from './settlement.js' */
 /** @import { Draft, Standing } from './standing.js' */
 /** @import { Terms, WholeTerms } from './terms.js' */
@@ -22,6 +23,7 @@ import { usesViews } from './windows/entered-counts.js';
  * @property {DealRow | null} was null for a new deal
  * @property {DealRow | null} is null for one that is removed
  * @property {string | null} [sheetWarning] what to flag it with; left out, it keeps the one that it has
+ * @property {OpeningPayment} [payment] to record with it. The deal has no other
  * @property {boolean} [alone] whether the request named this deal, and no other
  * @property {{ askedOfAgreements: boolean }} [imported] if it comes of a sheet: whether its sender was
  *   asked if an agreed amount still holds

@@ -14,7 +14,8 @@ import {
 import { dealTable } from './deal-queries.js';
 import { checkDeliveryDays } from './deliverable-faults.js';
 import { joinEffects, movesAtStake } from './guards.js';
-import { lastSettlements, removeRecords } from './record-queries.js';
+import { countPayment, paymentFor } from './payments.js';
+import { lastSettlements, removeRecords, savePayments } from './record-queries.js';
 import { putStandings, storeSequel } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
@@ -27,7 +28,7 @@ import { flagOtherCollections, replaceWindows } from './windows/window-commands.
 /** @import { DealRow } from './deal-queries.js' */
 /** @import { Effects } from './guards.js' */
 /** @import { Occasion } from './settlement.js' */
-/** @import { Sequel } from './standing-commands.js' */
+/** @import { Redraft, Sequel } from './standing-commands.js' */
 /** @import { Standing } from './standing.js' */
 
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
@@ -125,13 +126,16 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
       replaced: lostWindow.has(change.is.id) || changesVideos(change),
     };
   });
+  const payments = await recordOpeningPayments(tx, kept, drafts, { by, now });
   const terms = new Map(kept.map(({ is }) => [is.id, is.terms]));
   const { moves, sequel } = await putStandings(tx, drafts, occasion, {
     terms,
     windows: windows.byDeal,
   });
   costChangesOf(removals.moves, sequel.costs);
-  sequel.trail = trailRows(occasion, [...removals.entries, ...entries]).concat(sequel.trail);
+  sequel.trail = trailRows(occasion, [...removals.entries, ...entries, ...payments]).concat(
+    sequel.trail,
+  );
 
   const atStake = movesAtStake([...removals.moves, ...moves]);
   return {
@@ -144,6 +148,31 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
       lostFigures: windows.lostFigures,
     },
   };
+}
+
+/**
+ * @param {Queries} tx
+ * @param {DealChange[]} changes
+ * @param {Redraft[]} drafts one for each change. The payments are added to them
+ * @param {Author} author
+ * @returns what the trail is to say of the payments
+ */
+async function recordOpeningPayments(tx, changes, drafts, author) {
+  const made = changes.flatMap(({ payment: opening }, place) => {
+    if (!opening) return [];
+    const { draft } = drafts[place];
+    const input = { ...opening, id: 'opening', reference: null, note: 'From an imported sheet' };
+    const payment = paymentFor([], { ...input, currency: draft.currency }, author);
+    const { facts, entry } = countPayment({ ...draft, paid: 0 }, payment, 1);
+    Object.assign(draft, facts);
+    return { deal: draft, payment, number: 0, entry };
+  });
+  await savePayments(tx, made);
+  return made.map(({ deal: { collectionId, id }, entry }) => ({
+    ...entry,
+    collectionId,
+    dealId: id,
+  }));
 }
 
 /**

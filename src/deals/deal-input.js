@@ -41,6 +41,20 @@ function readDeliverable(pointer, body, videos, faults) {
 }
 
 /**
+ * A blank field is one that is not set.
+ * @type {(pointer: string, fields: Record<string, string>, faults: Faults) => Record<string, string>}
+ */
+function readFields(pointer, fields, faults) {
+  const read = new Map();
+  for (const [given, text] of Object.entries(fields)) {
+    const heading = given.trim().replace(/\s+/g, ' ');
+    if (read.has(heading)) faults.add(pointer, given, 'two fields have this heading');
+    if (text.trim()) read.set(heading, text.trim());
+  }
+  return Object.fromEntries(read);
+}
+
+/**
  * @param {string} pointer
  * @param {DealBody} body
  * @param {Faults} faults
@@ -69,6 +83,7 @@ function readTerms(pointer, body, faults) {
     setTerm(terms, path, wholeDay && isDateAlone(given.trim()) ? given.trim() : iso(time));
   }
   terms.mustContain &&= terms.mustContain.map((text) => text.trim());
+  terms.fields &&= readFields(`${pointer}/fields`, terms.fields, faults);
   terms.deliverables &&= terms.deliverables.map((item, place) =>
     readDeliverable(`${pointer}/deliverables/${place}`, item, terms.videos, faults),
   );
@@ -167,6 +182,7 @@ export function patchedTerms(stored, patch) {
       patch.startsAt && Object.fromEntries(newStarts),
     ),
     agreed: mergedGroup(stored.agreed, patch.agreed),
+    fields: mergedGroup(stored.fields, patch.fields),
   };
   const terms = readTermsOf(stored.id, body, faults);
   if (faults.entries.length > 0) throw badEntries('invalid_body', faults.entries);

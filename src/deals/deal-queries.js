@@ -1,4 +1,6 @@
 import { defineTable } from '../platform/db/table.js';
+import { copyWith } from '../platform/lists.js';
+import { folded } from '../platform/text.js';
 import { loadVideosOrBlanks } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
 import { keyOfDeal } from './deal.js';
@@ -29,13 +31,33 @@ import { keyOfDeal } from './deal.js';
 
 /** @typedef {WindowFacts & Required<DealPart>} WindowRow */
 
-/** @type {Table<DealRow, 'collectionId' | 'id'>} */
-export const dealTable = defineTable('deals', ['collectionId', 'id'], {
+const DEAL = /** @type {const} */ ({
   collectionId: 'text',
   id: 'text',
   place: 'int',
   terms: 'json',
 });
+
+/** @type {Table<DealRow, 'collectionId' | 'id'>} */
+const withoutKey = defineTable('deals', ['collectionId', 'id'], DEAL);
+
+/** @type {Table<DealRow & { fieldsKey: string | null }, 'collectionId' | 'id'>} */
+const withKey = defineTable('deals', ['collectionId', 'id'], { ...DEAL, fieldsKey: 'text' });
+
+/** What a search looks through. @param {Terms} terms */
+const fieldsKeyOf = ({ fields }) => (fields ? folded(Object.values(fields).join('\n')) : null);
+
+export const dealTable = {
+  get: withoutKey.get,
+  find: withoutKey.find,
+  remove: withoutKey.remove,
+  /** @type {(tx: Queries, rows: DealRow[]) => Promise<void>} */
+  put: (tx, rows) =>
+    withKey.put(
+      tx,
+      rows.map((row) => copyWith(row, { fieldsKey: fieldsKeyOf(row.terms) })),
+    ),
+};
 
 /** @type {Table<WindowRow, 'collectionId' | 'videoId'>} */
 export const windowTable = defineTable('windows', ['collectionId', 'videoId'], {
@@ -83,6 +105,26 @@ export async function listTermsAsJson(db, collectionId) {
     collectionId,
   );
   return rows.map((row) => row.terms);
+}
+
+const DEALS_PER_READ = 2000;
+
+/**
+ * The headings of all the fields that a collection's deals have, the commonest first.
+ * @param {Queries} db
+ * @param {string} collectionId
+ */
+export async function listFieldHeadings(db, collectionId) {
+  const rest = `WHERE t.collection_id = ? AND t.fields_key IS NOT NULL AND t.id > ? ORDER BY t.id LIMIT ${DEALS_PER_READ}`;
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  let rows = await dealTable.find(db, rest, collectionId, '');
+  while (rows.length > 0) {
+    for (const heading of rows.flatMap(({ terms }) => Object.keys(terms.fields ?? {})))
+      counts.set(heading, (counts.get(heading) ?? 0) + 1);
+    rows = await dealTable.find(db, rest, collectionId, rows[rows.length - 1].id);
+  }
+  return [...counts].sort(([, a], [, b]) => b - a).map(([heading]) => heading);
 }
 
 /**

@@ -48,6 +48,7 @@ const SCHEMA_OF_KIND = {
     ),
   }),
   starts: { title: 'WindowStarts', type: 'object', additionalProperties: timeText },
+  fields: { title: 'Fields', type: 'object', additionalProperties: text },
 };
 
 /**
@@ -89,6 +90,7 @@ export const patchBody = {
       title: 'WindowStartsPatch',
       additionalProperties: orNull(timeText),
     },
+    fields: { ...termSchemas.fields, title: 'FieldsPatch', additionalProperties: orNull(text) },
   }),
   examples: [{ cap: 5000, guaranteedViews: null }],
 };

@@ -12,7 +12,7 @@ import { TERM_FIELDS, canonical, isByVideo, termAt } from './term-fields.js';
 const MOST_CANDIDATES = 5;
 
 const COMPARED = TERM_FIELDS.filter(
-  (field) => !isByVideo(field) && field.path !== 'id' && field.path !== 'creator',
+  (field) => !isByVideo(field) && !['id', 'creator', 'fields'].includes(field.path),
 ).map(({ path }) => path);
 
 /** @param {DraftTerms} deal */

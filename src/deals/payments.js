@@ -2,6 +2,7 @@ import Big from 'big.js';
 import { namesTag } from '../platform/http/etag.js';
 import { readText, readTime, smallJson } from '../platform/http/json-body.js';
 import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
+import { changedFields } from '../platform/lists.js';
 import { MAX_AMOUNT, amountInWords, minorDigits, roundToMinor } from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
@@ -10,6 +11,7 @@ import { nameOnPages } from './deal-names.js';
 import { dealTag } from './deal.js';
 
 /** @import { Author } from '../access/access.js' */
+/** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
@@ -19,6 +21,8 @@ const MAX_PAYMENTS = 1000;
 
 /** @typedef {{ expectedPaid?: number, expectedDeal?: string, withinBalance?: boolean }} Expectations what its sender believes */
 /** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
+
+/** @typedef {{ amount: number, paidAt: string | null }} OpeningPayment what was paid before the deal had any recorded */
 
 /**
  * A payment as it is stored and shown.
@@ -115,16 +119,37 @@ export function checkExpectations(deal, terms, input) {
 
 /**
  * What is paid after a payment is recorded or voided. More cannot come back than was paid.
- * @param {Standing} deal
+ * @param {Pick<Standing, 'payments' | 'paid' | 'currency'>} deal
  * @param {number} change
  */
-export function paymentsAfter({ payments, paid, currency }, change) {
+function paymentsAfter({ payments, paid, currency }, change) {
   const sum = Big(payments).plus(change).toNumber();
   if (sum >= 0 || change > 0) return sum;
   throw new Problem(
     'refund_too_large',
     `${amountInWords({ owed: paid, currency })} has been paid, so ${amountInWords({ owed: -change, currency })} cannot be taken off it. Check the amount. To void a payment that was refunded, void the refund first.`,
   );
+}
+
+/**
+ * What the trail says of a payment that is recorded or voided, and the deal's facts after it.
+ * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'currency'>} was
+ * @param {Payment} payment
+ * @param {1 | -1} sign
+ */
+export function countPayment(was, payment, sign) {
+  const { id, amount, currency, paidAt, reference, note } = payment;
+  const shown = { payment: id, amount, currency, paidAt, reference, note };
+  const payments = paymentsAfter(was, sign * amount);
+  /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
+  const entry = {
+    action: sign > 0 ? 'payment.recorded' : 'payment.voided',
+    changes: {
+      ...(sign > 0 ? changedFields(null, shown) : changedFields(shown, null)),
+      paid: { from: was.paid, to: roundToMinor(Big(payments), was.currency) },
+    },
+  };
+  return { entry, facts: { payments, paymentCount: was.paymentCount + sign } };
 }
 
 /**

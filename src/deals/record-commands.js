@@ -1,16 +1,14 @@
-import Big from 'big.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { networkOf } from '../networks/networks.js';
 import { changedFields } from '../platform/lists.js';
-import { roundToMinor } from '../platform/money.js';
 import { Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { confirmedNow } from '../platform/clock.js';
 import { termsOfDeals } from './deal-queries.js';
 import { noSuchSuggestion } from './deal.js';
 import { showFlag } from './flags.js';
-import { checkExpectations, paymentFor, paymentsAfter } from './payments.js';
-import { listPayments, savePayment } from './record-queries.js';
+import { checkExpectations, countPayment, paymentFor } from './payments.js';
+import { listPayments, savePayments } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { fallingOverdue, requireStanding } from './standing-queries.js';
 import { showStanding } from './standing.js';
@@ -48,18 +46,8 @@ export function createRecordCommands({ requireCollection }) {
 
   /** @type {(tx: Transaction, was: Standing, payment: Payment, sign: 1 | -1, author: Author) => Promise<void>} */
   function count(tx, was, payment, sign, author) {
-    const { id, amount, currency, paidAt, reference, note } = payment;
-    const shown = { payment: id, amount, currency, paidAt, reference, note };
-    const payments = paymentsAfter(was, sign * amount);
-    const changes = {
-      ...(sign > 0 ? changedFields(null, shown) : changedFields(shown, null)),
-      paid: { from: was.paid, to: roundToMinor(Big(payments), was.currency) },
-    };
-    const action = sign > 0 ? 'payment.recorded' : 'payment.voided';
-    return save(tx, was, { payments, paymentCount: was.paymentCount + sign }, author, {
-      action,
-      changes,
-    });
+    const { facts, entry } = countPayment(was, payment, sign);
+    return save(tx, was, facts, author, entry);
   }
 
   return {
@@ -71,7 +59,7 @@ export function createRecordCommands({ requireCollection }) {
       if (stored.includes(payment)) return { created: false, payment };
       const [terms] = await termsOfDeals(tx, [deal]);
       checkExpectations(was, terms, input);
-      await savePayment(tx, deal, payment, stored.length);
+      await savePayments(tx, [{ deal, payment, number: stored.length }]);
       await count(tx, was, payment, 1, author);
       return { created: true, payment };
     },
@@ -87,12 +75,8 @@ export function createRecordCommands({ requireCollection }) {
           `Deal "${deal.id}" has no payment "${id}". GET its /payments for their ids.`,
         );
       if (payment.voidedAt) return;
-      await savePayment(
-        tx,
-        deal,
-        { ...payment, voidedAt: iso(author.now) },
-        stored.indexOf(payment),
-      );
+      const voided = { ...payment, voidedAt: iso(author.now) };
+      await savePayments(tx, [{ deal, payment: voided, number: stored.indexOf(payment) }]);
       await count(tx, was, payment, -1, author);
     },
 

@@ -1,5 +1,6 @@
 // The settlements and payments of deals. Rows are added, and a payment can be marked void.
 import { defineTable } from '../platform/db/table.js';
+import { fromMinor } from '../platform/money.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -66,12 +67,29 @@ export async function listPayments(db, { collectionId, id }) {
 
 /**
  * @param {Queries} tx
- * @param {DealKey} deal
- * @param {Payment} payment
- * @param {number} number its place among the deal's
+ * @param {{ deal: DealKey, payment: Payment, number: number }[]} payments each with its place among its deal's
  */
-export function savePayment(tx, { collectionId, id: dealId }, payment, number) {
-  return paymentTable.put(tx, [{ collectionId, dealId, id: payment.id, number, payment }]);
+export function savePayments(tx, payments) {
+  const rows = payments.map(({ deal: { collectionId, id: dealId }, payment, number }) => {
+    return { collectionId, dealId, id: payment.id, number, payment };
+  });
+  return paymentTable.put(tx, rows);
+}
+
+/**
+ * What has been paid to each of a collection's deals that has a payment, even a void one.
+ * @param {Queries} db
+ * @param {string} collectionId
+ */
+export async function paidByDeal(db, collectionId) {
+  /** @type {{ id: string, paid: number, currency: string | null }[]} */
+  const rows = await db.all(
+    `SELECT s.id, s.paid, s.currency FROM standings s WHERE s.collection_id = ?
+       AND s.id IN (SELECT p.deal_id FROM payments p WHERE p.collection_id = ?) ORDER BY s.id`,
+    collectionId,
+    collectionId,
+  );
+  return new Map(rows.map(({ id, paid, currency }) => [id, Number(fromMinor(paid, currency))]));
 }
 
 /**

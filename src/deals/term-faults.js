@@ -3,7 +3,13 @@ import { endOfDate } from '../platform/time.js';
 import { deliverableFaults } from './deliverable-faults.js';
 import { runsLinkIntoWords } from './watching/descriptions/search.js';
 import { termsSetIn } from './term-fields.js';
-import { MAX_DEAL_VIDEOS, MAX_PAIRS } from './terms.js';
+import {
+  MAX_DEAL_VIDEOS,
+  MAX_FIELDS,
+  MAX_FIELD_HEADING,
+  MAX_FIELD_TEXT,
+  MAX_PAIRS,
+} from './terms.js';
 
 /** @import { DraftTerms, PairPart, Term } from './terms.js' */
 
@@ -106,5 +112,26 @@ export function faultsOf(terms) {
   )
     fault('publishBy', terms.publishBy, 'publishBy is before publishFrom');
   if (terms.deliverables?.length) faults.push(...deliverableFaults(terms, terms.deliverables));
+  if (terms.fields) faults.push(...fieldFaults(terms.fields));
   return faults;
+}
+
+/**
+ * @param {Record<string, string>} fields
+ * @returns {TermFault[]}
+ */
+function fieldFaults(fields) {
+  const entries = Object.entries(fields);
+  if (entries.length > MAX_FIELDS)
+    return [
+      { path: 'fields', value: fields, reason: `fields holds at most ${MAX_FIELDS} entries` },
+    ];
+  return entries.flatMap(([heading, text]) => {
+    if (!isPlainText(heading, MAX_FIELD_HEADING) || !heading || heading === '__proto__') {
+      const reason = `a field's heading must be valid text of 1 to ${MAX_FIELD_HEADING} characters, other than __proto__`;
+      return { path: 'fields', value: heading, reason };
+    }
+    const reason = textRule(`the field "${heading}"`, MAX_FIELD_TEXT);
+    return isPlainText(text, MAX_FIELD_TEXT) ? [] : { path: 'fields', value: text, reason };
+  });
 }

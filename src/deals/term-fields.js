@@ -28,7 +28,7 @@ export const PRICE_FIELDS = TERM_FIELDS.filter(
   (field) => holdsAmounts(field) && field.section !== 'agreed',
 );
 
-const BY_VIDEO = new Set(TERM_FIELDS.filter(isByVideo).map(({ path }) => path));
+const BULKY = new Set([...TERM_FIELDS.filter(isByVideo).map(({ path }) => path), 'fields']);
 
 /** @param {Term} term */
 export function isNumeric({ kind }) {
@@ -46,8 +46,8 @@ export function rolesWhere(test) {
 /** Each path's name and part. Splitting one makes new strings, which are slow as keys. */
 const STEPS = new Map(TERM_FIELDS.map(({ path }) => [path, path.split('/')]));
 
-/** @param {string} path */
-const stepsOf = (path) => STEPS.get(path) ?? path.split('/');
+/** A field's heading may hold a slash. @param {string} path */
+const stepsOf = (path) => STEPS.get(path) ?? path.split(/\/(.*)/s, 2);
 
 /** The places in `TERM_FIELDS` of each of a deal's members. */
 const PLACES = groupBy(TERM_FIELDS.keys(), (place) => stepsOf(TERM_FIELDS[place].path)[0]);
@@ -60,7 +60,8 @@ const PLACES = groupBy(TERM_FIELDS.keys(), (place) => stepsOf(TERM_FIELDS[place]
 export function termAt(terms, path) {
   const steps = stepsOf(path);
   const member = /** @type {Record<string, Record<string, unknown>>} */ (terms)[steps[0]];
-  return steps.length === 1 ? member : member?.[steps[1]];
+  if (steps.length === 1) return member;
+  return member && Object.hasOwn(member, steps[1]) ? member[steps[1]] : undefined;
 }
 
 /**
@@ -115,9 +116,9 @@ export function canonical(terms) {
  */
 function canonicalValue({ kind, pair = {} }, value, { videos }) {
   if (kind === 'flag') return value || undefined;
-  if (kind === 'starts') {
-    const starts = Object.entries(Object(value)).sort(([a], [b]) => (a < b ? -1 : 1));
-    return starts.length > 0 ? Object.fromEntries(starts) : undefined;
+  if (kind === 'starts' || kind === 'fields') {
+    const entries = Object.entries(Object(value)).sort(([a], [b]) => (a < b ? -1 : 1));
+    return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   }
   if (kind === 'videos' || !Array.isArray(value)) return value;
   if (value.length === 0) return undefined;
@@ -160,7 +161,7 @@ export function isByVideo({ kind }) {
 export function wholeTermsOf(terms) {
   /** @type {Record<string, unknown>} */
   const whole = {};
-  for (const name in terms) if (!BY_VIDEO.has(name)) whole[name] = Object(terms)[name];
+  for (const name in terms) if (!BULKY.has(name)) whole[name] = Object(terms)[name];
   return /** @type {WholeTerms} */ (whole);
 }
 

@@ -3,6 +3,9 @@ import { MAX_TEXT, numberInWords } from '../platform/text.js';
 
 export const MAX_DEAL_VIDEOS = 1000;
 export const MAX_PAIRS = 20;
+export const MAX_FIELDS = 30;
+export const MAX_FIELD_HEADING = 100;
+export const MAX_FIELD_TEXT = 500;
 export const DEFAULT_WINDOW_DAYS = 30;
 export const DEFAULT_NET_DAYS = 30;
 
@@ -16,17 +19,15 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {string} description in /openapi.json, and under its field in the deal form
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
- * @property {'deal' | 'price' | 'more' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch'} section its part of the deal form
+ * @property {'deal' | 'price' | 'more' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'fields'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
- * @property {string[]} headings of its column in a sheet, in each spelling. Exports write the first.
- *   A term that has rules in sheets/headings.js is found by those instead
+ * @property {string} heading of its column in an export
  * @property {string} holds ends "The column with …", in questions about a sheet
  * @property {string[]} [units] words that may follow its number in a cell
  * @property {boolean} [wholeDay] of a time, whether a date alone means the end of that day, and so
  *   is kept as a date. Otherwise it becomes the midnight at its start
  * @property {boolean} [pooled] whether it would double if a deal's rows repeated it
- * @property {boolean} [minor] whether the first of two columns that fit is taken without asking
  */
 
 /** @typedef {{ kind: 'text' | 'amount' | 'count', label: string, least?: number, most: number }} PairPart */
@@ -45,7 +46,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'client',
     section: 'deal',
-    headings: ['Deal ID'],
+    heading: 'Deal ID',
     holds: "the deal's id",
   },
   creator: {
@@ -56,7 +57,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'deal',
     most: MAX_TEXT,
-    headings: ['Creator'],
+    heading: 'Creator',
     holds: "the creator's name",
   },
   videos: {
@@ -66,7 +67,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'client',
     section: 'deal',
-    headings: ['Video link'],
+    heading: 'Video link',
     holds: 'the video links',
   },
   fee: {
@@ -77,7 +78,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
-    headings: ['Fee'],
+    heading: 'Fee',
     holds: 'the flat fee',
     units: ['flat'],
     pooled: true,
@@ -90,7 +91,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'price',
     most: 1e9,
-    headings: ['CPM paid on top of fee'],
+    heading: 'CPM paid on top of fee',
     holds: 'the price of 1,000 views',
     units: ['cpm'],
   },
@@ -102,7 +103,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
-    headings: ['Cap'],
+    heading: 'Cap',
     holds: 'the most that a deal can cost',
     pooled: true,
   },
@@ -114,7 +115,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'delivery',
     most: 1e15,
-    headings: ['Guaranteed views'],
+    heading: 'Guaranteed views',
     holds: 'the guaranteed views',
     units: ['views'],
     pooled: true,
@@ -128,7 +129,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     section: 'delivery',
     least: 1,
     most: 3650,
-    headings: ['Window days'],
+    heading: 'Window days',
     holds: 'the days in which views count',
     units: ['days', 'day', 'd'],
   },
@@ -139,16 +140,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'client',
     section: 'starts',
-    headings: [
-      'Window start',
-      'Window starts',
-      'Window start date',
-      'Window starts date',
-      'Starts at',
-      'Startsat',
-      'Count from',
-      'Counts from',
-    ],
+    heading: 'Window start',
     holds: "the start of a video's window",
   },
   expectedVideos: {
@@ -159,16 +151,9 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'delivery',
     most: MAX_DEAL_VIDEOS,
-    headings: [
-      'Expected videos',
-      'Expectedvideos',
-      'Videos expected',
-      'Number of videos',
-      'No of videos',
-    ],
+    heading: 'Expected videos',
     holds: 'the number of videos that a deal will have',
     units: ['videos', 'video'],
-    minor: true,
   },
   agreed: {
     description: 'What the two sides settled on themselves',
@@ -181,7 +166,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         audience: 'client',
         section: 'agreed',
         most: 1e15,
-        headings: ['Agreed final views'],
+        heading: 'Agreed final views',
         holds: 'the final views that both sides agreed on',
         units: ['views'],
         pooled: true,
@@ -194,7 +179,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         audience: 'client',
         section: 'agreed',
         most: MAX_AMOUNT,
-        headings: ['Agreed amount owed', 'Agreed owed'],
+        heading: 'Agreed amount owed',
         holds: 'the final amount that both sides agreed on',
         pooled: true,
       },
@@ -207,7 +192,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         audience: 'client',
         section: 'agreed',
         most: 2000,
-        headings: ['Agreement note', 'Agreed note'],
+        heading: 'Agreement note',
         holds: 'the note on what was agreed',
       },
     },
@@ -220,14 +205,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'price',
     most: MAX_AMOUNT,
-    headings: [
-      'Fee per video',
-      'Rate per video',
-      'Price per video',
-      'Cost per video',
-      'Per video fee',
-      'Per video rate',
-    ],
+    heading: 'Fee per video',
     holds: 'the fee for each video',
   },
   viewCap: {
@@ -238,7 +216,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'client',
     section: 'price',
     most: 1e15,
-    headings: ['View cap'],
+    heading: 'View cap',
     holds: 'the most views that earn a CPM',
     units: ['views'],
     pooled: true,
@@ -254,7 +232,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: true,
     audience: 'client',
     section: 'more',
-    headings: ['CPM tiers', 'Tiers', 'Tiered CPM'],
+    heading: 'CPM tiers',
     holds: 'the CPM tiers',
   },
   bonuses: {
@@ -268,7 +246,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: true,
     audience: 'client',
     section: 'more',
-    headings: ['Bonuses', 'Bonus', 'View bonus', 'View bonuses', 'Performance bonus'],
+    heading: 'Bonuses',
     holds: 'the bonuses',
     pooled: true,
   },
@@ -284,7 +262,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: true,
     audience: 'client',
     section: 'more',
-    headings: ['Extras', 'Extra', 'Add-ons'],
+    heading: 'Extras',
     holds: 'the extras',
     pooled: true,
   },
@@ -300,7 +278,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: true,
     audience: 'client',
     section: 'delivery',
-    headings: ['On shortfall', 'On a shortfall', 'Shortfall remedy'],
+    heading: 'On shortfall',
     holds: 'what follows from a missed guarantee',
   },
   makeGoods: {
@@ -311,7 +289,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: true,
     audience: 'client',
     section: 'delivery',
-    headings: ['Make-good', 'Make-goods', 'Makegood', 'Makegoods'],
+    heading: 'Make-good',
     holds: 'the mark of a free video',
   },
   ended: {
@@ -322,7 +300,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'client',
     section: 'delivery',
-    headings: ['Deal ended'],
+    heading: 'Deal ended',
     holds: 'the mark of a deal that has ended',
   },
   netDays: {
@@ -333,10 +311,9 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'team',
     section: 'price',
     most: 3650,
-    headings: ['Net days', 'Days to pay', 'Payment days', 'Payment terms'],
+    heading: 'Net days',
     holds: 'the days in which payment is due',
     units: ['days', 'day', 'd'],
-    minor: true,
   },
   channel: {
     kind: 'channel',
@@ -345,14 +322,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'team',
     section: 'watch',
-    headings: [
-      'Watched channel',
-      'Channel link',
-      'Channel URL',
-      'Channel handle',
-      'Channel ID',
-      'YouTube handle',
-    ],
+    heading: 'Watched channel',
     holds: "the creator's channel",
   },
   publishFrom: {
@@ -363,7 +333,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'team',
     section: 'watch',
-    headings: ['Publish from', 'Post from'],
+    heading: 'Publish from',
     holds: 'the time from which uploads count',
   },
   publishBy: {
@@ -375,7 +345,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'team',
     section: 'watch',
-    headings: ['Publish by', 'Post by'],
+    heading: 'Publish by',
     holds: 'the time by which the video is due',
   },
   mustContain: {
@@ -387,15 +357,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     audience: 'team',
     section: 'watch',
     most: 1000,
-    headings: [
-      'Must contain',
-      'Description must contain',
-      'Must include',
-      'Required link',
-      'Required links',
-      'Required text',
-      'Sponsor link',
-    ],
+    heading: 'Must contain',
     holds: 'what each description must contain',
   },
   paidPromotion: {
@@ -405,7 +367,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'team',
     section: 'watch',
-    headings: ['Paid promotion', 'Paid promotion label'],
+    heading: 'Paid promotion',
     holds: 'the mark of a deal that needs the paid-promotion label',
   },
   keepDays: {
@@ -417,10 +379,9 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     section: 'watch',
     least: 1,
     most: 3650,
-    headings: ['Keep days', 'Days to keep'],
+    heading: 'Keep days',
     holds: 'the days for which links must stay',
     units: ['days', 'day', 'd'],
-    minor: true,
   },
   instagram: {
     kind: 'channel',
@@ -429,7 +390,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'team',
     section: 'watch',
-    headings: ['Watched Instagram account', 'Instagram handle'],
+    heading: 'Watched Instagram account',
     holds: "the creator's Instagram account",
   },
   deliverables: {
@@ -440,12 +401,23 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     money: false,
     audience: 'client',
     section: 'deliverables',
-    headings: ['Agreed deliverables'],
+    heading: 'Agreed deliverables',
     holds: 'the deliverables',
+  },
+  // Any of them may name an amount.
+  fields: {
+    kind: 'fields',
+    label: 'Other details',
+    description: `Up to ${MAX_FIELDS} texts by their headings, such as a sheet’s other columns. Only your team sees them`,
+    money: true,
+    audience: 'team',
+    section: 'fields',
+    heading: 'Field: ',
+    holds: 'another detail',
   },
 });
 
-/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[] }} ValueOfKind */
+/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[], fields: Record<string, string> }} ValueOfKind */
 
 /**
  * @typedef {object} Deliverable
@@ -484,6 +456,6 @@ export const DELIVERABLE_FIELDS = /** @type {const} */ ([
 /** @typedef {ValuesOf<typeof TERMS> & { videos: string[] }} DraftTerms before it is given an id */
 
 /**
- * A deal's terms without those that list its videos, so that their size does not grow with it.
- * @typedef {Omit<DraftTerms, 'videos' | 'startsAt' | 'makeGoods'>} WholeTerms
+ * A deal's terms without those that list its videos, and without its `fields`, so that they stay small.
+ * @typedef {Omit<DraftTerms, 'videos' | 'startsAt' | 'makeGoods' | 'fields'>} WholeTerms
  */

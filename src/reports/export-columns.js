@@ -3,10 +3,16 @@ import { TERMS } from '../deals/terms.js';
 import { dealsByVideo } from '../deals/video-holders.js';
 import { startOf } from '../deals/windows/windows.js';
 import { videoUrl } from '../networks/links.js';
-import { SOURCE_HEADING } from '../sheets/headings.js';
+import { SOURCE_HEADING } from '../sheets/mapping/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
 import { tabulate, termColumns } from './export-table.js';
-import { LATER_TERMS, lastColumns, networkColumns, sourceColumns } from './later-columns.js';
+import {
+  LATER_TERMS,
+  fieldColumns,
+  lastColumns,
+  networkColumns,
+  sourceColumns,
+} from './later-columns.js';
 
 /** @import { Cost } from '../deals/cost.js' */
 /** @import { PriceLine } from '../deals/pricing.js' */
@@ -126,7 +132,7 @@ export function videoWorksheet(report, listed) {
 
   /** @type {Column[]} */
   const columns = [
-    [TERMS.videos.headings[0], 'link', 'video/id', link],
+    [TERMS.videos.heading, 'link', 'video/id', link],
     ['Title', 'text', 'video/title'],
     ['Channel', 'text', 'video/channelTitle'],
     ['Published', 'time', 'video/publishedAt'],
@@ -151,6 +157,7 @@ export function videoWorksheet(report, listed) {
       ...CLOSING,
       ...PAYMENT_COLUMNS,
       ...lastColumns(report, () => true, sourceColumns('video')),
+      ...fieldColumns(report),
     ],
     [...lines, ...booked],
   );

@@ -33,6 +33,7 @@ const CELL_KINDS = {
   time: 'time',
   texts: 'text',
   deliverables: 'text',
+  fields: 'text',
 };
 
 /**
@@ -41,7 +42,7 @@ const CELL_KINDS = {
  */
 export function termColumns(test) {
   return TERM_FIELDS.filter(test).map((field) => [
-    field.headings[0],
+    field.heading,
     CELL_KINDS[field.kind],
     `deal/${field.path}`,
     (value) => cellOfTerm(field, value),

@@ -1,14 +1,14 @@
 // Exports are made a part at a time, so that only the finished file is ever held whole.
 import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
 import { detailsOf } from '../collections/collection.js';
-import { loadDeals, termsOfDeals } from '../deals/deal-queries.js';
+import { listFieldHeadings, loadDeals, termsOfDeals } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsInParts } from '../deals/filter-queries.js';
 import { showStanding } from '../deals/standing.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { chunksOf } from '../platform/lists.js';
 import { sourceState } from '../networks/source.js';
-import { reportFor } from './audiences.js';
+import { isShown, reportFor } from './audiences.js';
 import { financeWorksheet } from './export-columns.js';
 import { reportCsv, reportXlsx, tableCsv, tablesXlsx } from './export-files.js';
 import { findCreators } from './list-queries.js';
@@ -52,6 +52,7 @@ async function reportInParts(db, request) {
   const outline = await requireCollection(db, id);
   const { stats } = summarize(await loadSums(db, id), await loadStatsContext(db), now);
   const collection = { id, ...detailsOf(outline), videos: [] };
+  const fieldHeadings = isShown(request, 'deal/fields') ? await listFieldHeadings(db, id) : [];
   /** @type {(lists: Partial<Report>, deals?: Terms[]) => Report} */
   const partWith = (lists, deals = []) =>
     reportFor(request, {
@@ -64,7 +65,7 @@ async function reportInParts(db, request) {
     const deals = standings.map((standing, place) =>
       showDeal({ terms: terms[place], standing, parts: [] }),
     );
-    return partWith({ videos, deals }, terms);
+    return { ...partWith({ videos, deals }, terms), fieldHeadings };
   }
 
   return {

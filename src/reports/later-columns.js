@@ -1,6 +1,7 @@
 // The columns that end each worksheet, by the edition that added them.
 import { deliverableInWords } from '../deals/deliverables.js';
-import { TERM_FIELDS } from '../deals/term-fields.js';
+import { TERM_FIELDS, termAt } from '../deals/term-fields.js';
+import { TERMS } from '../deals/terms.js';
 import { networkNamed } from '../networks/networks.js';
 import { termColumns } from './export-table.js';
 
@@ -43,10 +44,29 @@ export function lastColumns({ edition = EDITION }, test, ofSource) {
         'deal/viewsNotes',
         (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
       ],
-      ...columnsOf(sinceSecond),
+      ...columnsOf(sinceSecond.filter(({ kind }) => kind !== 'fields')),
     ],
   ];
   return byEdition.slice(0, edition).flat();
+}
+
+/** A sheet with more than 702 columns could not be sent back. */
+const MOST_FIELD_COLUMNS = 600;
+
+/**
+ * A column for each heading that the deals' fields have. The prefix keeps one from passing for a term.
+ * @param {Report} report
+ * @returns {Column[]}
+ */
+export function fieldColumns({ fieldHeadings = [] }) {
+  return fieldHeadings
+    .slice(0, MOST_FIELD_COLUMNS)
+    .map((heading) => [
+      TERMS.fields.heading + heading,
+      'text',
+      'deal/fields',
+      (fields) => /** @type {string | undefined} */ (termAt({ fields }, `fields/${heading}`)),
+    ]);
 }
 
 /** @param {Report['deals'][number]['delivery']} [delivery] */

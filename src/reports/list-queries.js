@@ -132,10 +132,14 @@ const DEAL_ORDERS = {
  */
 export async function findDealIds(db, { id, dealCount }, selection) {
   const { search } = selection;
-  const [words, values] = everyWord(search, ({ inKey, inId }) => [
-    `${like('s.sort_name')} OR ${like('LOWER(s.id)')}`,
-    ...[inKey, inId],
-  ]);
+  const inName = `${like('s.sort_name')} OR ${like('LOWER(s.id)')}`;
+  const inFields = `s.id IN (SELECT d.id FROM deals d INDEXED BY deals_with_fields
+    WHERE d.collection_id = ? AND d.fields_key IS NOT NULL AND ${like('d.fields_key')})`;
+  const [words, values] = everyWord(search, ({ inKey, inText }) =>
+    search?.inFields
+      ? [`${inName} OR ${inFields}`, inKey, inText, id, inText]
+      : [inName, inKey, inText],
+  );
   const holdsVideo =
     's.id = (SELECT w.deal_id FROM windows w WHERE w.collection_id = ? AND w.video_id = ?)';
   /** @type {{ id: string, total: number | null }[]} */

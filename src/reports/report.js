@@ -21,7 +21,10 @@ import { loadStatsContext, summarize } from './summary.js';
  * @property {(Omit<ReturnType<typeof showDeal>, 'state'> & { state: DealState | 'closed' })[]} deals
  */
 
-/** @typedef {Reader & Figures & { edition?: number }} Report only a final one has the `edition` of its exports */
+/**
+ * Only a final one has the `edition` of its exports, and only one that is exported its `fieldHeadings`.
+ * @typedef {Reader & Figures & { edition?: number, fieldHeadings?: string[] }} Report
+ */
 /** @typedef {Reader & { id: string, now: number }} ReportRequest */
 
 /**

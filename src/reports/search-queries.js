@@ -8,8 +8,9 @@ import { membersAmong } from '../videos/member-queries.js';
 
 /**
  * What was typed into a search: a video's link or id, or words that must all be found. Each word
- * is a LIKE pattern for a `textKey`, and one for an id in lower case.
- * @typedef {{ video?: string, words: { inKey: string, inId: string }[] }} Search
+ * is a LIKE pattern for a `textKey`, and one for plain text in lower case. Only with
+ * `inFields` does it look at deals' fields.
+ * @typedef {{ video?: string, words: { inKey: string, inText: string }[], inFields?: boolean }} Search
  */
 
 /** Each number of words is a statement of its own. The longest words tell the most. */
@@ -29,7 +30,7 @@ export function readSearch(text) {
   const words = longest.slice(0, MOST_WORDS).map((word) => {
     const escaped = word.replace(/[!%_]/g, '!$&');
     // In a key, each number has one more character before it.
-    return { inKey: `%${escaped.replace(/(?<=\D)(?=\d)/g, '_')}%`, inId: `%${escaped}%` };
+    return { inKey: `%${escaped.replace(/(?<=\D)(?=\d)/g, '_')}%`, inText: `%${escaped}%` };
   });
   const parsed = parseVideo(typed);
   return { video: 'id' in parsed ? parsed.id : undefined, words };
@@ -59,19 +60,22 @@ export const IS_NAMED = `(s.creator_key >= 'name ' AND s.creator_key < 'name!')`
 export const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
 
 /**
- * The ids of the collections that have a creator or a channel whose name a search finds.
+ * The ids of the collections that have a creator, a channel or a deal's field that a search finds.
  * @param {Queries} db
  * @param {Search} search
  */
 export async function findHolders(db, search) {
   const [inName, words] = wordsIn(search, 's.sort_name');
   const [inChannel] = wordsIn(search, 'v.channel_key');
+  const [inFields, texts] = everyWord(search, ({ inText }) => [like('d.fields_key'), inText]);
   /** @type {{ id: string }[]} */
   const rows = await db.all(
     `SELECT s.collection_id AS id FROM standings s INDEXED BY standings_creator WHERE ${IS_NAMED} AND ${inName}
-     UNION SELECT m.collection_id FROM ${membersAmong(`videos v WHERE ${inChannel}`)} m`,
+     UNION SELECT m.collection_id FROM ${membersAmong(`videos v WHERE ${inChannel}`)} m
+     UNION SELECT d.collection_id FROM deals d INDEXED BY deals_with_fields WHERE d.fields_key IS NOT NULL AND ${inFields}`,
     ...words,
     ...words,
+    ...texts,
   );
   return new Set(rows.map(({ id }) => id));
 }

@@ -1,12 +1,17 @@
-// The choices that are lists.
+// The answers about a sheet, and what is remembered of them.
+import { hash } from 'node:crypto';
 import { Problem } from '../platform/problems.js';
-import { quoted } from './cells/question.js';
+import { quoted } from './cells/naming.js';
 
 /** @import { Choices } from './choices.js' */
+/** @import { Question } from './questions.js' */
 
 /**
- * What this request chooses, what the last import was told, and what the next one will be.
- * @typedef {{ choices: Choices, remembered: Choices, remember: Choices }} Memory
+ * @typedef {object} Memory
+ * @property {Choices} choices what this request chooses
+ * @property {Choices} remembered what the campaign's last import was told
+ * @property {Choices} remember what the next one will be
+ * @property {(question: Question) => void} ask
  */
 
 /** Each one is remembered. */
@@ -18,6 +23,30 @@ export function itemsOf(list = '') {
     .split(',')
     .map((item) => item.trim())
     .filter(Boolean);
+}
+
+/** @type {(choices: Choices, code: string) => boolean} */
+export const accepts = (choices, code) => itemsOf(choices.accept).includes(code);
+
+/** @param {string} text */
+export const digest = (text) => hash('sha256', text, 'base64url').slice(0, 12);
+
+/**
+ * @param {Choices} choices
+ * @param {Choices} remembered
+ * @param {Question[]} questions is added to. One answer settles a parameter, so each is asked once
+ * @returns {Memory}
+ */
+export function createMemory(choices, remembered, questions) {
+  /** @type {Set<string>} */
+  const parameters = new Set();
+  /** @param {Question} question */
+  function ask(question) {
+    if (question.code === question.parameter && parameters.has(question.code)) return;
+    parameters.add(question.code);
+    questions.push(question);
+  }
+  return { choices, remembered, remember: {}, ask };
 }
 
 /**

@@ -1,10 +1,10 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { decodeText } from '../platform/decode.js';
 import { Problem } from '../platform/problems.js';
-import { quoted } from './cells/question.js';
+import { quoted } from './cells/naming.js';
 import { filledCells } from './formats/grid.js';
 import { ASSUMED_ENCODING } from './formats/workbook.js';
-import { warning } from './warnings.js';
+import { warning } from './questions.js';
 
 /** @import { Table } from './table.js' */
 

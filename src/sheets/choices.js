@@ -1,6 +1,8 @@
 import { TERM_FIELDS } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
+import { Problem } from '../platform/problems.js';
 import { MAX_TEXT } from '../platform/text.js';
+import { quoted } from './cells/naming.js';
 
 /** @import { TermField } from '../deals/term-fields.js' */
 
@@ -11,13 +13,15 @@ import { MAX_TEXT } from '../platform/text.js';
 /** @param {(field: TermField) => boolean} test */
 const terms = (test) => TERM_FIELDS.filter(test);
 
-/** What a column of a campaign sheet can be, in the order that columns are looked for. */
+/** What a column of a campaign sheet can be. */
 export const CAMPAIGN_COLUMNS = [
   { role: 'video', label: 'Video links', holds: TERMS.videos.holds },
   ...terms(({ section, kind }) => section === 'deal' && kind !== 'videos'),
   ...terms(({ section }) => section === 'price'),
   { role: 'currency', label: 'Currency', holds: 'the currency' },
-  ...terms(({ section }) => section !== 'deal' && section !== 'price'),
+  ...terms(({ section }) => !['deal', 'price', 'fields'].includes(section)),
+  { role: 'paid', label: 'Paid', holds: 'what has been paid' },
+  { role: 'paidAt', label: 'Date paid', holds: 'the date of that payment' },
   { role: 'status', label: 'Status', holds: 'the status that marks cancelled rows' },
   { role: 'platform', label: 'Platform', holds: 'the platform' },
 ];
@@ -65,6 +69,7 @@ const common = {
   charset: {
     description: 'The encoding of a text file that is not UTF-8, such as windows-1251',
   },
+  ignoreColumns: { description: 'Columns that have no role, by letter or heading', list: true },
   scale: {
     description: 'What to multiply a column by, where its heading or format scales it: C:1000',
     list: true,
@@ -89,7 +94,6 @@ export const SHEET_CHOICES = {
       'Whether a video with no terms, under a deal and naming no other creator, is part of that deal',
     enum: ['join', 'apart'],
   },
-  ignoreColumns: { description: 'Columns that hold no term, by letter or heading', list: true },
   skipStatuses: { description: 'Statuses whose rows are left out', list: true },
   keepStatuses: { description: 'Statuses that mean live or booked', list: true },
   skipRows: { description: 'Rows to leave out, such as 4,7-9', list: true },
@@ -107,7 +111,8 @@ export const SHEET_CHOICES = {
   keepAgreed: { description: 'Rows whose deals keep what was agreed before', list: true },
   dropAgreed: { description: 'Rows whose deals lose what was agreed before', list: true },
   accept: {
-    description: 'The codes of warnings whose cause is meant, or one deal’s, as blanked_row:ada',
+    description:
+      'The codes of questions to answer with yes, such as columns, or for one deal blanked_row:ada',
     list: true,
   },
   ...common,
@@ -127,6 +132,26 @@ export const READING_CHOICES = {
   },
   ...columnChoices(READING_ROLES),
 };
+
+export const OPTION_LABELS = new Map(
+  Object.entries({
+    rate: 'It is paid on top of the fee',
+    ignore: 'It is only worked out from the fee',
+    once: 'It counts once',
+    sum: 'It adds up',
+    join: 'It is part of that deal',
+    apart: 'It stands apart',
+    point: 'Point, as in 1,234.50',
+    comma: 'Comma, as in 1.234,50',
+    'day-first': 'Day first',
+    'month-first': 'Month first',
+    gained: 'Gained on each day',
+    totals: 'Totals so far',
+    keep: 'Read them',
+    skip: 'Leave them out',
+    none: 'No column',
+  }),
+);
 
 const LONGEST_LIST = 6000;
 
@@ -150,3 +175,28 @@ export const sheetParameters = {
   campaign: parametersOf(SHEET_CHOICES),
   readings: parametersOf(READING_CHOICES),
 };
+
+/**
+ * The choices that were made, checked against their list. A blank one is a form's empty field.
+ * @param {Choices | null | undefined} choices
+ * @param {ChoiceList} list
+ * @returns {Choices}
+ */
+export function checkChoices(choices, list) {
+  /** @type {Choices} */
+  const made = {};
+  for (const [parameter, { enum: options }] of Object.entries(list)) {
+    const value = choices?.[parameter]?.trim();
+    if (!value) continue;
+    if (options && !options.includes(value)) {
+      const detail = `?${parameter}=${value} is not known; it is ${options.join(' or ')}.`;
+      throw new Problem('invalid_sheet', detail, {
+        reason: `${quoted(value)} is not known.`,
+        parameter,
+        options,
+      });
+    }
+    made[parameter] = value;
+  }
+  return made;
+}

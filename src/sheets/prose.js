@@ -79,11 +79,12 @@ export function proseRows(text) {
     const kept = links.length > 0 ? [...links.map(({ link }) => link), ...ids] : [line];
     const cells = [textCell(kept.join(' '))];
     const isVideo = links.length > 0 || ids[0] === line.trim();
+    const unused = found.flatMap((one) => (links.includes(one) ? [] : (one.unused ?? [])));
     const why = found[0]?.fault;
     const leftOut = {
       code: why?.code === 'other_site' ? 'not_youtube' : 'no_video',
       reason: why?.reason ?? 'it has no link',
     };
-    return { number: index + 1, cells, ...(!isVideo && { leftOut }) };
+    return { number: index + 1, cells, unused, ...(!isVideo && { leftOut }) };
   });
 }

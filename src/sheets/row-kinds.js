@@ -1,27 +1,35 @@
 import { rolesWhere } from '../deals/term-fields.js';
-import { quoted } from './cells/question.js';
+import { quoted } from './cells/naming.js';
 import { isTicked } from './cells/term-cells.js';
 import { linksToVideo } from './cells/videos.js';
-import { indexesOf, isNumber } from './columns.js';
-import { filledCells, valued } from './formats/grid.js';
-import { campaignVocabulary, headingKey } from './headings.js';
+import { indexesOf, isNumber, withRole } from './mapping/columns.js';
+import { filledCells, repeatsHeader, valued } from './formats/grid.js';
+import { headingKey } from './mapping/headings.js';
 import { statusKey, statusMeaning } from './statuses.js';
-import { repeatsHeader } from './table.js';
 
-/** @import { ColumnReport } from './cells/question.js' */
 /** @import { VideoCell } from './cells/videos.js' */
 /** @import { Cell, Row } from './formats/grid.js' */
+/** @import { Column } from './mapping/columns.js' */
 /** @import { Table } from './table.js' */
 
-const KIND_OF_POST = /^(?:channel|deliverables?|format|placement|medium|(?:content |post )?type)$/;
-/** Strict, since under "Channel" a name such as "Kick Start" is a creator's. */
-const OTHER_POST =
-  /^(?:\d+ ?x? )?(?:instagram|insta|ig|tik ?tok|facebook|twitter|snapchat)(?: (?:reels?|story|stories|posts?|videos?))*$/;
 const YOUTUBE = /\b(?:youtube|yt)\b/;
 const OTHER_PLATFORM =
   /^(?:instagram|insta|ig|tt|tik ?tok|facebook|fb|twitter|x|twitch|linked ?in|snapchat|pinterest|podcast|newsletter|blog|threads|reddit|kick)\b(?!.*\b(?:youtube|yt)\b)/;
 
-const TRACKED = /\b(?:instagram|insta|ig|tt|tik ?tok)\b/;
+/** @param {string} key of a cell of platforms */
+export const isOtherPlatform = (key) => OTHER_PLATFORM.test(key);
+
+/** Strict, since under "Channel" a name such as "Kick Start" is a creator's. @param {Cell} cell */
+export function namesPlatform({ text }) {
+  const key = headingKey(text).replace(
+    / (?:reels?|stor(?:y|ies)|posts?|videos?|shorts?|integration)\b/g,
+    '',
+  );
+  return (
+    key.split(' ').every((word) => YOUTUBE.test(word) || OTHER_PLATFORM.test(word)) ||
+    key === 'tik tok'
+  );
+}
 
 const TOTALS =
   '(?:grand |sub ?)?totals?|sum|summe|gesamt|gesamtsumme|zwischensumme|totale|totaal|subtotaal|totalt|razem|toplam|sous total|итого|всего|合計|合计|总计|小計|합계|average';
@@ -53,39 +61,27 @@ export function mayBeTotal(text) {
 /**
  * Tells the rows that are left out on purpose, which are listed and are never errors.
  * @param {Table} table
- * @param {ColumnReport[]} columns
- * @returns {(row: Row, found: VideoCell & { index: number }) => { code: string, reason: string, isAwaited?: true } | undefined}
- *   `isAwaited` marks a row for a network that is tracked, which has no link yet
+ * @param {Column[]} columns
+ * @returns {(row: Row, found: VideoCell & { index: number }, isAwaited?: boolean) => { code: string, reason: string } | undefined}
+ *   `isAwaited` marks a row whose deal waits for its post on another platform
  */
 export function skipCheck(table, columns) {
-  const [status, platform, creator, id, deliverables] = [
-    'status',
-    'platform',
-    'creator',
-    'id',
-    'deliverables',
-  ].map((role) => indexesOf(columns, role)[0]);
+  const [status, platform, creator, id] = ['status', 'platform', 'creator', 'id'].map(
+    (role) => indexesOf(columns, role)[0],
+  );
   /** @type {(row: Row, index: number) => string} */
   const keyAt = (row, index) => headingKey(row.cells[index]?.text ?? '');
 
-  /** @param {(heading: string) => boolean} test */
-  const ignored = (test) =>
-    columns.flatMap(({ role, heading }, index) =>
-      !role && heading && test(heading) ? [index] : [],
-    );
-  const flags = ignored((heading) => /^cancell?ed$/.test(headingKey(heading)));
-  const kinds = ignored((heading) => KIND_OF_POST.test(headingKey(heading)));
-  // Where the status column was turned down, its cells must not count as remarks either.
-  const remarks = ignored((heading) =>
-    campaignVocabulary(heading)?.role === 'status'
-      ? status !== undefined
-      : /^(?:notes?|comments?)$/i.test(heading),
-  );
+  /** @param {RegExp} name */
+  const unread = (name) =>
+    withRole(columns, null).flatMap((one) => (name.test(one.name) ? one.index : []));
+  const flags = unread(/^cancell?ed$/);
+  const remarks = unread(/^(?:notes?|comments?)$/);
 
   /** @type {Set<string> | undefined} */
   let platformsOfVideos;
   /** @param {Row} row */
-  function isOtherPlatform(row) {
+  function hasNoVideos(row) {
     if (!valued(row.cells[platform]) || /video|short/.test(keyAt(row, platform))) return false;
     platformsOfVideos ??= new Set(
       table.rows.filter(({ cells }) => cells.some(linksToVideo)).map((one) => keyAt(one, platform)),
@@ -98,7 +94,7 @@ export function skipCheck(table, columns) {
     columns.length > 2 &&
     !columns.some(({ role }) => role && PRICED.includes(role));
 
-  return (row, { videos, fault, index }) => {
+  return (row, { videos, fault, index }, isAwaited) => {
     if (row.leftOut) return row.leftOut;
     if (flags.some((flag) => isTicked(row.cells[flag]?.text ?? ''))) {
       return { code: 'cancelled', reason: 'it is marked as cancelled' };
@@ -109,7 +105,8 @@ export function skipCheck(table, columns) {
         reason: `it is cancelled: its status is ${quoted(row.cells[status]?.text ?? '')}`,
       };
     }
-    if (repeatsHeader(row, table)) return { code: 'heading', reason: 'it repeats the headings' };
+    if (repeatsHeader(row, table.header))
+      return { code: 'heading', reason: 'it repeats the headings' };
     if (videos.length > 0 || row.kept) return undefined;
 
     if (
@@ -122,19 +119,13 @@ export function skipCheck(table, columns) {
     const onYouTube = YOUTUBE.test(keyAt(row, platform));
     if (fault?.code === 'other_site' && !onYouTube)
       return { code: 'not_youtube', reason: fault.reason };
-    const elsewhere =
-      OTHER_PLATFORM.test(keyAt(row, platform)) ||
-      (fault?.code === 'unknown_link' && isOtherPlatform(row))
-        ? platform
-        : kinds.find((kind) => OTHER_POST.test(keyAt(row, kind)));
-    const isTracked = elsewhere !== undefined && TRACKED.test(keyAt(row, elsewhere));
-    if (elsewhere !== undefined && !onYouTube && !(isTracked && valued(row.cells[deliverables]))) {
+    const isElsewhere =
+      isOtherPlatform(keyAt(row, platform)) || (fault?.code === 'unknown_link' && hasNoVideos(row));
+    if (isElsewhere && !onYouTube && !isAwaited)
       return {
-        isAwaited: isTracked || undefined,
         code: 'not_youtube',
-        reason: `its platform is ${row.cells[elsewhere]?.text}, not YouTube`,
+        reason: `its platform is ${row.cells[platform]?.text}, not YouTube`,
       };
-    }
     if (table.exported && row.cells[id]) return undefined;
 
     const named = valued(row.cells[creator]);
@@ -152,7 +143,7 @@ export function skipCheck(table, columns) {
     }
     // YouTube Studio puts its total first and a remark last, both in the column of ids.
     const worded =
-      /^[\p{L}\p{M}\p{N} .,:-]+$/u.test(row.cells[index]?.text ?? '') &&
+      /^[\p{L}\p{M}\p{N}\p{Cf} .,:-]+$/u.test(row.cells[index]?.text ?? '') &&
       !/[a-z]\S*[A-Z\d]/.test(row.cells[index]?.text ?? '');
     if (fault && worded && isListing && filledCells(row).filter(isWords).length === 1) {
       if (row === table.rows[0] && filledCells(row).length > 1)

@@ -1,4 +1,4 @@
-import { headingKey, madeOf } from './headings.js';
+import { headingKey } from './mapping/headings.js';
 
 /** @import { Cell } from './formats/grid.js' */
 
@@ -7,9 +7,12 @@ const CALLED_OFF =
 /** Beside a video, "Passed" is more likely the outcome of a review. */
 const NEVER_BOOKED = /^(?:(?:closed )?lost|passed|not interested|not proceeding|fell through)$/;
 
-const GOING_AHEAD = madeOf(
-  'live|published|posted|public|unlisted|online|uploaded|delivered|done|completed?|finished|active|running|ongoing|booked|signed|confirmed|contracted|agreed|approved|accepted|won|scheduled|upcoming|production|progress|filming|editing|draft|script|review|revisions?|ready|invoiced|paid|unpaid|payment|settled|gebucht|bestatigt|veroffentlicht|bezahlt|publiee?|confirmee?|signee?|publicad[oa]|confirmad[oa]',
-  'in|is|now|and|to|go|for|awaiting|received|fully|closed|deal|contract|video|content|campaign',
+const MAIN_WORDS =
+  'live|published|posted|public|unlisted|online|uploaded|delivered|done|completed?|finished|active|running|ongoing|booked|signed|confirmed|contracted|agreed|approved|accepted|won|scheduled|upcoming|production|progress|filming|editing|draft|script|review|revisions?|ready|invoiced|paid|unpaid|payment|settled|gebucht|bestatigt|veroffentlicht|bezahlt|publiee?|confirmee?|signee?|publicad[oa]|confirmad[oa]';
+const OTHER_WORDS =
+  'in|is|now|and|to|go|for|awaiting|received|fully|closed|deal|contract|video|content|campaign';
+const GOING_AHEAD = new RegExp(
+  `^(?=(?:.* )?(?:${MAIN_WORDS})(?: |$))(?:(?:${MAIN_WORDS}|${OTHER_WORDS})(?: |$))+$`,
 );
 
 /**

@@ -1,17 +1,18 @@
 import { Problem } from '../platform/problems.js';
 import { parseWritten } from './cells/numbers.js';
 import { checkCharset } from './charsets.js';
-import { question, quoted } from './cells/question.js';
+import { quoted } from './cells/naming.js';
 import { holdsIds, isWordLike, linksToVideo, videosIn } from './cells/videos.js';
 import { readDelimited } from './formats/delimited.js';
 import { filledCells } from './formats/grid.js';
 import { openWorkbook } from './formats/workbook.js';
-import { EXPORT_HEADINGS, headingKey } from './headings.js';
+import { EXPORT_MARKS, headingKey } from './mapping/headings.js';
 import { isProse, proseRows } from './prose.js';
+import { question, refusal } from './questions.js';
 
 /** @import { Choices } from './choices.js' */
 /** @import { Cell, Row, Worksheet } from './formats/grid.js' */
-/** @import { Vocabulary } from './headings.js' */
+/** @import { SheetKind } from './mapping/mapping.js' */
 
 /**
  * @typedef {object} Table
@@ -27,18 +28,26 @@ import { isProse, proseRows } from './prose.js';
 
 /** @typedef {{ row: number, code: string, reason: string }} Skipped */
 
+/** @typedef {(text: string) => string | null | undefined} Vocabulary the role that a text suggests as a heading */
+
 const HEADER_SEARCH = 50;
 
 /**
  * Finds the table in a file: its worksheet, its header and its rows.
  * @param {Uint8Array} bytes
- * @param {Vocabulary} vocabulary
+ * @param {SheetKind} kind
  * @param {Choices} choices
  * @param {Choices} remembered
  * @param {string} [declared] the charset of the request's Content-Type
  * @returns {Table}
  */
-export function findTable(bytes, vocabulary, choices, remembered, declared) {
+export function findTable(bytes, kind, choices, remembered, declared) {
+  /** A sentence, a link, an id or an error such as #NAME? is no heading. @type {Vocabulary} */
+  const vocabulary = (text) => {
+    const isShort = /^[^#/\d\s][^/\s]{0,30}(?: [^/\s]+){0,2}$/.test(text);
+    const isId = holdsIds({ text }) && !isWordLike(text);
+    return kind.listed(text)?.role ?? (isShort && !isId ? kind.synonyms(text) : null);
+  };
   checkCharset(choices.charset);
   const worksheets = openWorkbook(bytes, [choices.charset, declared, remembered.charset]);
   /** @param {Worksheet} sheet */
@@ -55,7 +64,7 @@ export function findTable(bytes, vocabulary, choices, remembered, declared) {
     const chosen = named(choices.sheet) ?? worksheets[Number(choices.sheet) - 1];
     if (chosen) return read(chosen);
     const names = worksheets.map((sheet) => String(sheet.name));
-    throw question(`There is no worksheet ${quoted(choices.sheet)}`, 'sheet', names);
+    throw refusal([question(`There is no worksheet ${quoted(choices.sheet)}`, 'sheet', names)]);
   }
 
   const last = named(remembered.sheet);
@@ -63,30 +72,28 @@ export function findTable(bytes, vocabulary, choices, remembered, declared) {
   const tables = [];
   for (const sheet of last ? [last, ...visible] : visible) {
     const table = read(sheet);
-    if (table.exported || (sheet === last && hasVideos(table, vocabulary))) return table;
+    if (table.exported || (sheet === last && hasVideos(table))) return table;
     tables.push(table);
   }
   const candidates =
     [
-      tables.filter((table) => hasVideos(table, vocabulary)),
+      tables.filter(hasVideos),
       tables.filter((table) => table.header && headingScore(table.header, vocabulary) > 1),
     ].find((found) => found.length > 0) ?? [];
   if (candidates.length <= 1) return candidates[0] ?? tables[0] ?? read(worksheets[0]);
   const names = candidates.map((table) => String(table.sheet));
-  throw question('More than one worksheet could be the one to read', 'sheet', names);
+  throw refusal([question('More than one worksheet could be the one to read', 'sheet', names)]);
 }
 
-/** @type {(cell: Cell, vocabulary: Vocabulary) => boolean} */
-const isVideo = (cell, vocabulary) =>
-  linksToVideo(cell) || (holdsIds(cell) && !isWordLike(cell.text) && !vocabulary(cell.text));
+/** @param {Cell} cell */
+const isVideo = (cell) => linksToVideo(cell) || (holdsIds(cell) && !isWordLike(cell.text));
 
-/** @type {(table: Table, vocabulary: Vocabulary) => boolean} */
-const hasVideos = ({ rows }, vocabulary) =>
-  rows.some((row) => filledCells(row).some((cell) => isVideo(cell, vocabulary)));
+/** @param {Table} table */
+const hasVideos = ({ rows }) => rows.some((row) => filledCells(row).some(isVideo));
 
 /** @type {(row: Row, vocabulary: Vocabulary) => number} */
 const headingScore = (row, vocabulary) =>
-  new Set(filledCells(row).flatMap((cell) => vocabulary(cell.text)?.role ?? [])).size;
+  new Set(filledCells(row).flatMap((cell) => vocabulary(cell.text) ?? [])).size;
 
 /**
  * Whether a row holds a video, or a failed try at one, which must not pass for a title.
@@ -96,7 +103,7 @@ const headingScore = (row, vocabulary) =>
 const isData = (row, vocabulary) =>
   filledCells(row).some((cell) => {
     if (vocabulary(cell.text) && !cell.text.includes('/')) return false;
-    if (isVideo(cell, vocabulary)) return true;
+    if (isVideo(cell)) return true;
     const code = videosIn({ text: cell.text }).fault?.code ?? 'not_a_link';
     return code === 'bad_id' ? !isWordLike(cell.text) : code !== 'not_a_link';
   });
@@ -109,13 +116,14 @@ const isData = (row, vocabulary) =>
 function findHeader(rows, vocabulary) {
   const top = rows.slice(0, HEADER_SEARCH);
   const firstData = top.findIndex((row) => isData(row, vocabulary));
+  /** @param {Row} row */
+  const countNumbers = (row) => filledCells(row).filter(({ text }) => parseWritten(text)).length;
   let best = -1;
   let bestScore = 0;
   top.forEach((row, place) => {
     if (filledCells(row).some((cell) => !cell.link && linksToVideo(cell))) return;
-    const score = headingScore(row, vocabulary);
     // "Total" beside a number is a sum, though it could head a column.
-    if (score === 1 && filledCells(row).some(({ text }) => parseWritten(text))) return;
+    const score = headingScore(row, vocabulary) - 2 * countNumbers(row);
     const early = firstData < 0 || place < firstData;
     const wider = best < 0 || filledCells(row).length >= filledCells(top[best]).length;
     if (
@@ -125,10 +133,11 @@ function findHeader(rows, vocabulary) {
       [best, bestScore] = [place, score];
     }
   });
-  if (best >= 0 || firstData < 1) return best;
-  // No heading is known, so take the widest row above the videos, unless it is an id or has an amount.
-  const widest = Math.max(...top.slice(0, firstData).map((row) => filledCells(row).length));
-  const place = top.slice(0, firstData).findIndex((row) => filledCells(row).length === widest);
+  const end = firstData < 0 ? top.findIndex(countNumbers) : firstData;
+  if (best >= 0 || end < 1) return best;
+  // No heading is known, so take the widest row above the data, unless it is an id or has an amount.
+  const widest = Math.max(...top.slice(0, end).map((row) => filledCells(row).length));
+  const place = top.findIndex((row) => filledCells(row).length === widest);
   const [first, ...rest] = filledCells(top[place]);
   if (rest.some(({ text }) => parseWritten(text))) return -1;
   return widest === 1 && /^([\w-])\1{10}$|^[a-z]{11}$/.test(first.text) ? place - 1 : place;
@@ -141,6 +150,12 @@ function findHeader(rows, vocabulary) {
  */
 function tableOrProse(sheet, vocabulary) {
   const { text = '' } = sheet;
+  // Read as a message, it would give its links and lose its deals.
+  if (/[{,]\s*"(?:deals|videos|readings)"\s*:\s*\[/.test(text.slice(0, 65_536)))
+    throw new Problem(
+      'invalid_sheet',
+      'This is JSON with other text before it. Send the JSON alone.',
+    );
   /** @param {Row[]} rows */
   const isRunningText = (rows) =>
     !rows.slice(0, HEADER_SEARCH).some((row) => headingScore(row, vocabulary) > 1) && isProse(rows);
@@ -195,7 +210,7 @@ function toTable(sheet, all, vocabulary) {
       ...all.slice(0, Math.max(0, place)),
       ...rows.filter((row) => row.cells.length === 1),
     ].flatMap((row) => filledCells(row).map(({ text }) => text)),
-    exported: EXPORT_HEADINGS.every((heading) => keys.has(headingKey(heading))),
+    exported: EXPORT_MARKS.every((heading) => keys.has(headingKey(heading))),
     assumed: sheet.assumed ?? false,
   };
 }
@@ -210,18 +225,6 @@ export function skippedAbove({ above }) {
     code: 'above_header',
     reason: 'it is above the headings',
   }));
-}
-
-/**
- * @param {Row} row
- * @param {Table} table
- */
-export function repeatsHeader(row, { header }) {
-  return (
-    header !== undefined &&
-    row.cells.length === header.cells.length &&
-    header.cells.every((cell, index) => cell?.text === row.cells[index]?.text)
-  );
 }
 
 /**

@@ -1,9 +1,7 @@
 // What is typed into a form is read as it would be in a sheet.
-import { parseVideo } from '../networks/links.js';
 import { Problem, badEntries } from '../platform/problems.js';
-import { linksIn } from './cells/links.js';
 import { numberReader } from './cells/numbers.js';
-import { quoted } from './cells/question.js';
+import { quoted } from './cells/naming.js';
 import { countReader } from './cells/term-cells.js';
 import { idBesideLink, videoReader } from './cells/videos.js';
 import { textCell, valued } from './formats/grid.js';
@@ -19,15 +17,17 @@ import { isProse, proseRows } from './prose.js';
 export function typedNumber(text, { kind, role = '', currency }) {
   const cell = valued(textCell(text));
   if (!cell) return [];
+  let isUnclear = false;
   /** @param {string} [decimal] */
   const read = (decimal) => {
-    const columns = [{ column: 'A', heading: null, role }];
     const reading = {
       index: 0,
       entries: [{ row: 1, cell }],
-      columns,
+      columns: [{ column: 'A', heading: null, role }],
       choices: { decimal },
       remembered: {},
+      currency,
+      ask: () => void (isUnclear = true),
     };
     const result = (kind === 'count' ? countReader(role, reading) : numberReader(reading, false))(
       cell,
@@ -40,16 +40,12 @@ export function typedNumber(text, { kind, role = '', currency }) {
       );
     return result.value === undefined ? [] : [Number(result.value)];
   };
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof Problem) || error.extra.parameter !== 'decimal') throw error;
-    return [...read('point'), ...read('comma')].sort((a, b) => b - a);
-  }
+  const numbers = read();
+  return isUnclear ? [...numbers, ...read('comma')].sort((a, b) => b - a) : numbers;
 }
 
 /**
- * The videos in a list of links and ids, or in a message.
+ * The videos in a list of links and ids, or in a message, and why each other link is none.
  * @param {string} text
  */
 export function typedVideos(text) {
@@ -57,7 +53,8 @@ export function typedVideos(text) {
     const cell = textCell(line);
     return cell ? { number: index + 1, cells: [cell] } : [];
   });
-  const rows = isProse(lines) ? proseRows(text).filter(({ leftOut }) => !leftOut) : lines;
+  const message = isProse(lines) ? proseRows(text) : undefined;
+  const rows = message?.filter(({ leftOut }) => !leftOut) ?? lines;
   const read = videoReader(rows, [0]);
   const found = rows.map((row) => ({ number: row.number, ...read(row) }));
   // As in a sheet, a list may have a heading.
@@ -70,15 +67,10 @@ export function typedVideos(text) {
         `${quoted(stray)} is beside a link; give it a line of its own if it is a video, or else remove it`);
     return reason ? { row: line.number, value: null, reason } : [];
   });
-  // A message's other links are passed over, a profile's too, but one to a Story was meant to be added.
-  const refused = new Set(errors.map(({ row }) => row));
-  for (const { number, cells } of lines.filter((line) => !refused.has(line.number))) {
-    const parsed = linksIn(cells[0].text)
-      .map(parseVideo)
-      .find((link) => link.network && 'code' in link && link.code !== 'no_video');
-    if (parsed && 'reason' in parsed)
-      errors.push({ row: number, value: null, reason: parsed.reason });
-  }
   if (errors.length > 0) throw badEntries('invalid_body', errors);
-  return [...new Set(found.flatMap(({ videos }) => videos))];
+  const unused = (message ?? found.slice(Number(headed))).flatMap((line) => line.unused ?? []);
+  return {
+    videos: [...new Set(found.flatMap(({ videos }) => videos))],
+    unused: [...new Set(unused)],
+  };
 }

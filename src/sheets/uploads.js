@@ -3,25 +3,28 @@ import { planEdit } from '../collections/collection-plans.js';
 import { findCollection } from '../collections/collection-queries.js';
 import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
+import { findMappings } from '../collections/mapping-queries.js';
 import { checkCollection } from '../collections/preconditions.js';
 import {
   listCorrectedCurrencies,
   listCorrections,
   listDealEntries,
 } from '../deals/correction-queries.js';
-import { recordedDeals } from '../deals/record-queries.js';
+import { paidByDeal, recordedDeals } from '../deals/record-queries.js';
 import { followRemovals } from '../deals/removed-deals.js';
 import { canonical } from '../deals/term-fields.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
 import { changesBetween } from './campaign/changes.js';
 import { mergeSheet } from './campaign/merge.js';
+import { asking, showQuestions } from './questions.js';
 import { readReadingsSheet } from './readings/readings-sheet.js';
-import { showWarnings } from './warnings.js';
 
+/** @import { CollectionEdit } from '../collections/collection-plans.js' */
 /** @import { PlannedSheet, SheetUpload } from '../collections/editor.js' */
 /** @import { Edit } from '../collections/preconditions.js' */
 /** @import { Queries } from '../platform/db/database.js' */
+/** @import { Asked } from './questions.js' */
 
 /** As many as a preview lists. */
 const ROWS_GIVEN = 500;
@@ -32,17 +35,21 @@ const ROWS_GIVEN = 500;
  * @param {SheetUpload & Edit} upload
  * @returns {Promise<PlannedSheet>}
  */
-export async function planSheet(db, { bytes, choices, skipInvalid, charset, strict, ...target }) {
+export async function planSheet(db, { strict, preview, ...upload }) {
+  const { edit, ...read } = await asking({ strict, preview }, (asked) =>
+    readAsEdit(db, upload, asked),
+  );
+  return { ...read, planned: await planEdit(db, edit) };
+}
+
+/** @type {(db: Queries, upload: SheetUpload & Edit, asked: Asked) => Promise<Omit<PlannedSheet, 'planned'> & { edit: CollectionEdit }>} */
+async function readAsEdit(db, { bytes, choices, skipInvalid, charset, ...target }, asked) {
   const stored = await findCollection(db, target.id);
   const before = stored?.collection ?? { videos: [], deals: [], currency: null };
   const remembered = stored?.row.choices ?? null;
-  const { currency } = before;
-  const sheet = await readCampaignSheet(bytes, {
-    choices,
-    skipInvalid,
-    charset,
-    remembered,
-    currency,
+  const sheet = await readCampaignSheet(bytes, asked, {
+    ...{ choices, skipInvalid, charset, remembered, stored: before },
+    recall: (wanted) => findMappings(db, wanted),
   });
   checkCollection(target, stored?.row);
 
@@ -51,25 +58,30 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
   const known = { ...before, deals: withoutFinds(before.deals, finds, sheet.order) };
   const removals = followRemovals(await listDealEntries(db, target.id));
   const corrections = [...(await listCorrections(db, target.id)), ...removals.corrections];
-  const merged = mergeSheet(known, sheet, {
+  const context = {
     remembered,
+    recorded,
+    paid: await paidByDeal(db, target.id),
+    now: target.now,
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
     findRemoved: removals.findRemoved,
     correctedCurrencies: await listCorrectedCurrencies(db, target.id),
-    strict,
-  });
+  };
+  const merged = mergeSheet(known, sheet, context, asked.questions);
 
   const deals = withFinds(merged.deals, before.deals, finds).deals.map(canonical);
   const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];
-  const changes = changesBetween(
-    before,
-    { currency: merged.currency, videos, deals },
-    merged.formerIds,
-  );
+  const changes = changesBetween(before, { currency: merged.currency, videos, deals }, merged);
   const read = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
+  const matched = new Map(
+    merged.placed.slice(0, 2 * ROWS_GIVEN).map(({ row, old }) => [row, old?.id]),
+  );
+  const first = read
+    .slice(0, ROWS_GIVEN)
+    .map((entry) => ({ ...entry, matched: matched.get(entry.rows[0]) }));
   return {
-    planned: await planEdit(db, {
+    edit: {
       ...target,
       currency: merged.currency,
       videos: merged.videos,
@@ -77,12 +89,14 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
       imported: {
         choices: merged.choices,
         warnings: merged.flags,
+        payments: merged.payments,
+        mapping: sheet.mapping,
         namesCreators: sheet.fields.includes('creator'),
         askedOfAgreements: !sheet.fields.includes('agreed/owed'),
       },
-    }),
-    report: JSON.stringify({ ...sheet.report, warnings: merged.warnings, changes }),
-    rows: JSON.stringify({ first: read.slice(0, ROWS_GIVEN), count: read.length }),
+    },
+    report: JSON.stringify({ ...sheet.report, warnings: showQuestions(asked.questions), changes }),
+    rows: JSON.stringify({ first, count: read.length }),
   };
 }
 
@@ -90,14 +104,18 @@ export async function planSheet(db, { bytes, choices, skipInvalid, charset, stri
  * @param {Queries} db
  * @param {SheetUpload} upload
  */
-export async function readReadingsUpload(db, { bytes, strict, ...options }) {
-  const { readings, report, warnings } = await readReadingsSheet(bytes, {
-    ...options,
-    loadVideos: (ids) => loadVideos(db, ids),
+export function readReadingsUpload(db, { bytes, strict, preview, ...options }) {
+  return asking({ strict, preview }, async (asked) => {
+    const { readings, report, mapping } = await readReadingsSheet(bytes, asked, {
+      ...options,
+      loadVideos: (ids) => loadVideos(db, ids),
+      recall: (wanted) => findMappings(db, wanted),
+    });
+    return {
+      input: JSON.stringify({ readings, skipped: report.skipped }),
+      mapping,
+      columns: report.columns,
+      warnings: showQuestions(asked.questions),
+    };
   });
-  return {
-    input: JSON.stringify({ readings, skipped: report.skipped }),
-    columns: report.columns,
-    warnings: showWarnings(warnings, strict),
-  };
 }

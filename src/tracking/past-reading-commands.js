@@ -1,3 +1,4 @@
+import { saveMapping } from '../collections/mapping-queries.js';
 import { placesAmongDeals } from '../collections/membership-queries.js';
 import { followVideos } from '../collections/video-commands.js';
 import { windowsOfVideos } from '../deals/deal-queries.js';
@@ -21,6 +22,7 @@ import { askOfEarlier, screenReadings, spansOf } from './past-readings.js';
 import { markUntidy, retentionDays } from './retention-queries.js';
 
 /** @import { Author } from '../access/access.js' */
+/** @import { NewMapping } from '../collections/mapping-queries.js' */
 /** @import { Consent } from '../deals/guards.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
@@ -33,9 +35,9 @@ import { markUntidy, retentionDays } from './retention-queries.js';
 /**
  * `input` is PastReadings as JSON. The list that is `skipped` can be as long, so it is JSON too.
  * @param {Transaction} tx
- * @param {Correction & { input: string, earlier?: 'replace' | 'keep' }} args
+ * @param {Correction & { input: string, earlier?: 'replace' | 'keep', mapping?: NewMapping }} args
  */
-async function importReadings(tx, { input, earlier, ...correction }) {
+async function importReadings(tx, { input, earlier, mapping, ...correction }) {
   /** @type {PastReadings} */
   const { readings, skipped: unread = [] } = JSON.parse(input);
   for (const reading of readings) reading.at ??= correction.now;
@@ -57,6 +59,7 @@ async function importReadings(tx, { input, earlier, ...correction }) {
   const outdated = inSpans.filter(({ videoId, at }) => !moments.has(`${videoId} ${at}`));
   if (outdated.length > 0 && !earlier) throw askOfEarlier(outdated);
 
+  if (mapping) await saveMapping(tx, mapping, correction);
   await readingTable.remove(tx, outdated);
   await readingTable.put(tx, rows);
   const counts = { before: [...stored, ...outdated], after: rows };

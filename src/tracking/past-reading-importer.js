@@ -1,6 +1,8 @@
+import { Problem } from '../platform/problems.js';
 import { readReadings } from './past-reading-input.js';
 
 /** @import { SheetUpload } from '../collections/editor.js' */
+/** @import { NewMapping } from '../collections/mapping-queries.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Uploads } from '../platform/http/uploads.js' */
@@ -10,7 +12,7 @@ import { readReadings } from './past-reading-input.js';
  * @typedef {object} ImporterParts
  * @property {Uploads} uploads
  * @property {Jobs<{ readReadings: typeof readReadings,
- *   readReadingsUpload(upload: SheetUpload): { input: string, columns: object[], warnings: object[] } }>} jobs
+ *   readReadingsUpload(upload: SheetUpload): { input: string, mapping?: NewMapping, columns: never[], warnings: never[] } }>} jobs
  * @property {Writes<typeof pastReadingCommands>} write
  */
 
@@ -29,8 +31,18 @@ export const earlierParameter = /** @type {const} */ ({
  * @param {Correction & { json?: boolean, earlier?: 'replace' | 'keep' }} how
  */
 export async function importPastReadings({ uploads, jobs, write }, upload, { json, ...how }) {
-  const { input, ...report } = json
-    ? { input: await uploads.json({ bytes: upload.bytes }, readReadings, jobs.run.readReadings) }
-    : await uploads.inThread(upload, jobs.run.readReadingsUpload);
-  return { input, report, ...(await write.importReadings({ input, ...how })) };
+  if (json) {
+    const input = await uploads.json({ bytes: upload.bytes }, readReadings, jobs.run.readReadings);
+    return { input, report: {}, ...(await write.importReadings({ input, ...how })) };
+  }
+  const { input, mapping, ...report } = await uploads.inThread(upload, jobs.run.readReadingsUpload);
+  const result = await write.importReadings({ input, mapping, ...how }).catch((error) => {
+    if (error instanceof Problem && error.code === 'ambiguous_sheet') {
+      error.extra.columns = report.columns;
+      if (upload.preview)
+        error.extra.questions = [...report.warnings, ...Object(error.extra.questions)];
+    }
+    throw error;
+  });
+  return { input, report, ...result };
 }

@@ -109,17 +109,15 @@ export function spansOf(readings, replacing) {
 export function askOfEarlier(earlier) {
   const [{ videoId, at }] = earlier;
   const reason = `${some(earlier.length, 'reading that was imported earlier falls', 'readings that were imported earlier fall')} in the same span, at other moments, such as that of ${videoId} at ${iso(at)}. Should this import replace them, or be added beside them?`;
+  const parameter = 'earlier';
+  const answers = [
+    { label: 'Replace them', parameter, value: 'replace' },
+    { label: 'Keep them too', parameter, value: 'keep' },
+  ];
+  const questions = [{ code: parameter, detail: reason, parameter, answers, required: true }];
   return new Problem(
     'ambiguous_sheet',
     `${reason} Decide with ?earlier=replace or ?earlier=keep. Nothing was stored.`,
-    {
-      reason,
-      parameter: 'earlier',
-      options: ['replace', 'keep'],
-      answers: [
-        { label: 'Replace them', parameter: 'earlier', value: 'replace' },
-        { label: 'Keep them too', parameter: 'earlier', value: 'keep' },
-      ],
-    },
+    { reason, parameter, options: ['replace', 'keep'], answers, questions },
   );
 }

@@ -2,7 +2,7 @@
 import t from 'tap';
 import { TERM_FIELDS, setTerm, termAt } from '../../src/deals/term-fields.js';
 import { iso } from '../../src/platform/time.js';
-import { campaignVocabulary } from '../../src/sheets/headings.js';
+import { campaignVocabulary } from '../../src/sheets/mapping/headings.js';
 import { videoIds } from '../support/api.js';
 import { START, startSimulation } from '../support/simulation.js';
 

@@ -1,15 +1,14 @@
 import t from 'tap';
 import { iso } from '../../src/platform/time.js';
-import { readReadingsSheet } from '../../src/sheets/readings/readings-sheet.js';
 import { startSimulation } from '../support/simulation.js';
-import { A, refusal } from './support.js';
+import { A, refusal, readReadings } from './support.js';
 
 const PACIFIC_END = '2026-03-02T08:00:00.000Z';
 const UTC_END = '2026-03-02T00:00:00.000Z';
 
 async function endOf(lines, choices) {
   const bytes = Buffer.from(lines.join('\n'));
-  const read = await readReadingsSheet(bytes, { choices: { series: 'gained', ...choices } });
+  const read = await readReadings(bytes, { series: 'gained', ...choices });
   return iso(read.readings[0].at);
 }
 const gain = (date, heading = 'Date') => [`Video,${heading},Views`, `${A},${date},5`];

@@ -1,8 +1,7 @@
 import t from 'tap';
-import { readReadingsSheet } from '../../src/sheets/readings/readings-sheet.js';
-import { A, C, fixture, link, refusal, warned, xlsx } from './support.js';
+import { A, C, fixture, link, refusal, warned, xlsx, readReadings } from './support.js';
 
-const read = (lines, choices) => readReadingsSheet(Buffer.from(lines.join('\n')), { choices });
+const read = (lines, choices) => readReadings(Buffer.from(lines.join('\n')), choices);
 const isoTimes = ({ readings }) => readings.map(({ at }) => new Date(at).toISOString());
 const times = async (dates, choices) =>
   isoTimes(await read(['Video\tDate\tViews', ...dates.map((date) => `${A}\t${date}\t5`)], choices));
@@ -73,9 +72,7 @@ t.test('a chosen time zone applies to the times that name none', async (t) => {
       [A, { value: 46_096.5, format: 'm/d/yy h:mm' }, 5],
     ],
   });
-  t.match(isoTimes(await readReadingsSheet(book, { choices: { timezone: 'UTC-5' } })), [
-    /03-15T17:00/,
-  ]);
+  t.match(isoTimes(await readReadings(book, { timezone: 'UTC-5' })), [/03-15T17:00/]);
 });
 
 t.test('every bad row is named', async (t) => {
@@ -193,7 +190,7 @@ t.test('impressions are not views, and a date is found under an odd heading', as
     parameter: 'atColumn',
   });
   for (const name of ['readings-soft-hyphens.csv', 'readings-date-heading.csv'])
-    t.has((await readReadingsSheet(fixture(`misread/${name}`))).readings, [{ views: 900 }], name);
+    t.has((await readReadings(fixture(`misread/${name}`))).readings, [{ views: 900 }], name);
 });
 
 t.test('gains are asked about after one fall that lasts, and each day counts once', async (t) => {

@@ -3,6 +3,8 @@ import { strToU8, zipSync } from 'fflate';
 import { changesBetween } from '../../src/sheets/campaign/changes.js';
 import { readCampaignSheet } from '../../src/sheets/campaign/campaign-sheet.js';
 import { mergeSheet } from '../../src/sheets/campaign/merge.js';
+import { asking, showQuestions } from '../../src/sheets/questions.js';
+import { readReadingsSheet } from '../../src/sheets/readings/readings-sheet.js';
 
 export const [A, B, C] = ['-4lB5EKS5Uk', '-jlLkTtgWUk', '1FEFpk-uIYo'];
 export const link = (id) => `https://youtu.be/${id}`;
@@ -10,25 +12,50 @@ export const link = (id) => `https://youtu.be/${id}`;
 export const fixture = (name) =>
   readFileSync(new URL(`../fixtures/sheets/${name}`, import.meta.url));
 
-/** Sends a file, or lines of text, to a collection as the service does. */
-export async function send(
-  file,
-  { stored = null, remembered, recorded, skipInvalid, strict, ...choices } = {},
-) {
+/**
+ * Sends a file, or lines of text, to a collection as the service does. `mappings` is a Map that stands
+ * for what all campaigns remember.
+ */
+export function send(file, options = {}) {
+  const { stored, remembered, recorded, paid, mappings, skipInvalid, strict, ...choices } = options;
   const bytes = file instanceof Uint8Array ? file : strToU8([file].flat().join('\n'));
-  const currency = stored?.currency ?? null;
-  const sheet = await readCampaignSheet(bytes, { choices, remembered, skipInvalid, currency });
   const before = { videos: [], deals: [], currency: null, ...stored };
+  const recall = async ({ id }) => ({
+    same: mappings?.get(id),
+    others: [...(mappings?.values() ?? [])],
+  });
   const context = {
     remembered: remembered ?? null,
     keepIds: new Set(recorded),
+    recorded: new Set(recorded),
+    paid: new Map(Object.entries(paid ?? {})),
+    now: Date.parse('2026-12-31'),
     corrections: [],
     findRemoved: () => undefined,
     correctedCurrencies: [],
-    strict,
   };
-  const merged = mergeSheet(before, sheet, context);
-  return { ...merged, changes: changesBetween(before, merged, merged.formerIds), ...sheet.report };
+  return asking({ strict }, async (asked) => {
+    const sheet = await readCampaignSheet(bytes, asked, {
+      choices,
+      remembered,
+      skipInvalid,
+      recall,
+      stored: before,
+    });
+    const { placed, ...merged } = mergeSheet(before, sheet, context, asked.questions);
+    if (sheet.mapping) mappings?.set(sheet.mapping.id, sheet.mapping);
+    const changes = changesBetween(before, merged, merged);
+    return { ...merged, changes, ...sheet.report, warnings: showQuestions(asked.questions) };
+  });
+}
+
+/** Reads a file of past readings, taking what is proposed unless it is `strict`. */
+export function readReadings(file, { strict, ...choices } = {}) {
+  const bytes = file instanceof Uint8Array ? file : strToU8([file].flat().join('\n'));
+  return asking({ strict }, async (asked) => ({
+    ...(await readReadingsSheet(bytes, asked, { choices })),
+    warnings: showQuestions(asked.questions),
+  }));
 }
 
 /** Sends a file to a collection that an earlier sending made. */

@@ -1,6 +1,5 @@
 import t from 'tap';
-import { readReadingsSheet } from '../../src/sheets/readings/readings-sheet.js';
-import { A, B, C, link, refusal, send, warned, xlsx } from './support.js';
+import { A, B, C, link, refusal, send, warned, xlsx, readReadings } from './support.js';
 
 const HEADER = 'Creator,Video,Fee';
 const [a, b, c] = [A, B, C].map(link);
@@ -178,7 +177,7 @@ t.test('a sheet that gains deal ids keeps the stored deals and their terms', asy
 
 t.test("a reading's heading that changes what its cells mean is not passed over", async (t) => {
   const read = (headings, choices) =>
-    readReadingsSheet(Buffer.from(`Video,${headings}\n${a},2026-03-01 10:00,100`), { choices });
+    readReadings(Buffer.from(`Video,${headings}\n${a},2026-03-01 10:00,100`), choices);
   t.match(await refusal(read('Date,Views (daily)')), { parameter: 'viewsColumn' });
   t.match(await refusal(read('Date,Views (k)')), { detail: /scaled/ });
   t.match(await refusal(read('Date (published),Views')), { detail: /No column holds the date/ });

@@ -1,7 +1,8 @@
 // Collections of every size are summed, sorted and searched from the same tables. The columns for
 // that are filled in by app/format.js, which works all standings out again in the same transaction.
 // Videos gain formats, and windows a record of doubts and gaps. Posts of other networks have a colon
-// in their ids, and are read through accounts or have their counts entered.
+// in their ids, and are read through accounts or have their counts entered. Deals have fields, and how
+// a set of headings was mapped is remembered.
 
 export default `
 DROP TABLE listings;
@@ -119,4 +120,16 @@ CREATE TABLE accounts (
   fault TEXT
 );
 CREATE INDEX accounts_due ON accounts (due_at);
+
+ALTER TABLE deals ADD COLUMN fields_key TEXT BYTEWISE;
+CREATE INDEX deals_with_fields ON deals (collection_id, id) WHERE fields_key IS NOT NULL;
+
+CREATE TABLE mappings (
+  id TEXT BYTEWISE PRIMARY KEY,
+  kind TEXT NOT NULL,
+  confirmed_at BIGINT NOT NULL,
+  confirmed_by TEXT NOT NULL,
+  mapping TEXT NOT NULL
+);
+CREATE INDEX mappings_latest ON mappings (confirmed_at, id);
 `;

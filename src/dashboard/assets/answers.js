@@ -36,6 +36,17 @@ export function answer({ choice = '', list }, value) {
   if (list === undefined) return void choices.set(choice, value);
   const items = value.split(',');
   replaceItems(choice, items, items);
+  // A stored deal is one row's, and the later choice holds.
+  const deal = choice === 'match' && value.split(':')[1];
+  const rivals = deal
+    ? String(choices.get(choice))
+        .split(',')
+        .filter((item) => item.endsWith(`:${deal}`))
+    : [];
+  replaceItems(
+    choice,
+    rivals.filter((item) => item !== value),
+  );
   if (choice in OPPOSITES) replaceItems(OPPOSITES[choice], items);
 }
 
@@ -45,7 +56,7 @@ export function answer({ choice = '', list }, value) {
  * @param {HTMLElement} preview
  */
 export function chooseRole(
-  { value: role, selectedOptions, dataset: { column = '', role: was, ignorable } },
+  { value: role, selectedOptions, dataset: { column = '', role: was } },
   preview,
 ) {
   /** @param {string} name */
@@ -53,14 +64,10 @@ export function chooseRole(
     within(preview, `[data-role="${name}"]`)
       .map(({ dataset }) => dataset.column)
       .filter((other) => other !== column);
-  for (const [name, value] of choices)
-    if (name.endsWith('Column') && value === column) choices.set(name, 'none');
-  if (was) choices.set(`${was}Column`, (was !== 'bonuses' && others(was).join()) || 'none');
-  if (role)
-    choices.set(
-      `${role}Column`,
-      [...('several' in selectedOptions[0].dataset ? others(role) : []), column].join(),
-    );
-  if (role === 'cpm') choices.delete('cpm');
-  if (ignorable !== undefined) replaceItems('ignoreColumns', [column], role ? [] : [column]);
+  if (was && others(was).length > 0) choices.set(`${was}Column`, others(was).join());
+  else if (was) choices.delete(`${was}Column`);
+  const fellows = 'several' in selectedOptions[0].dataset ? others(role) : [];
+  if (role) choices.set(`${role}Column`, [...fellows, column].join());
+  if (role === 'cpm' || was === 'cpm') choices.delete('cpm');
+  replaceItems('ignoreColumns', [column], role ? [] : [column]);
 }

@@ -1,4 +1,5 @@
 // What each kind of form sends to the API.
+import { confirmed } from './api.js';
 import { countsOf } from './counts.js';
 import { within } from './dom.js';
 import { numbersOf, readField } from './fields.js';
@@ -7,8 +8,20 @@ import { numbersOf, readField } from './fields.js';
 /** @typedef {Awaited<ReturnType<typeof numbersOf>>} Numbers */
 /** @typedef {Record<string, unknown>} Body */
 
+const MOST_LISTED = 100;
+
 /** @type {(text: string) => Promise<string[]>} */
-const videosIn = async (text) => (text.trim() ? readField('videos', text) : []);
+async function videosIn(text) {
+  if (!text.trim()) return [];
+  /** @type {{ videos: string[], unused: string[] }} */
+  const { videos, unused } = await readField('videos', text);
+  if (unused.length === 0) return videos;
+  const more = unused.length > MOST_LISTED ? [`And ${unused.length - MOST_LISTED} more.`] : [];
+  const lines = ['These links cannot be used:', ...unused.slice(0, MOST_LISTED), ...more];
+  if (videos.length > 0 && (await confirmed([...lines, 'Going ahead leaves them out.'].join('\n'))))
+    return videos;
+  throw new Error(['Nothing was saved.', ...lines].join('\n'));
+}
 
 /**
  * The terms of every field that the deal form has. A name such as `agreed/owed` is a path.
@@ -41,6 +54,7 @@ async function termsOf(form, fields, numbers) {
     const items = within(list, '.pair').map((row) => pairIn(row, numbers));
     terms[String(list.dataset.pairs)] = items.filter((item) => Object.keys(item).length > 0);
   }
+  terms.fields = fieldsIn(within(form, '[data-fields] .pair').map((row) => pairIn(row, numbers)));
   // So is the post that a deliverable names.
   for (const deliverable of /** @type {{ video?: string }[]} */ (terms.deliverables)) {
     const [video] = await videosIn(deliverable.video ?? '');
@@ -49,6 +63,17 @@ async function termsOf(form, fields, numbers) {
     terms.videos = [...new Set([.../** @type {string[]} */ (terms.videos), video])];
   }
   return terms;
+}
+
+/** @param {{ heading?: string, text?: string }[]} rows */
+function fieldsIn(rows) {
+  const fields = new Map();
+  for (const { heading = '', text } of rows.filter((row) => row.text?.trim())) {
+    if (!heading.trim()) throw new Error(`Give “${text}” a heading, under Other details.`);
+    if (fields.has(heading.trim())) throw new Error(`Two details are headed “${heading}”.`);
+    fields.set(heading.trim(), text);
+  }
+  return Object.fromEntries(fields);
 }
 
 /**

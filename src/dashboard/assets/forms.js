@@ -113,7 +113,7 @@ document.addEventListener('click', ({ target }) => {
   if (!last) return;
   const row = /** @type {HTMLElement} */ (last.cloneNode(true));
   row
-    .querySelectorAll('input')
+    .querySelectorAll('input, textarea')
     .forEach((input) => Object.assign(input, { value: '', defaultValue: '', ariaInvalid: null }));
   row
     .querySelectorAll('option')

@@ -67,7 +67,9 @@ async function showPreview() {
 
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
-  const query = new URLSearchParams(shown.query);
+  /** @type {Record<string, string>} */
+  const roles = JSON.parse(String(byId('save').dataset.asShown));
+  const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...roles });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const method = isReadings ? 'POST' : 'PUT';
   const path = isReadings ? '/readings' : `/collections/${campaign()}`;

@@ -6,6 +6,7 @@ import { dealTable } from '../../deals/deal-queries.js';
 import { dealTag, noSuchDeal } from '../../deals/deal.js';
 import { DELIVERABLE_FORMATS } from '../../deals/deliverables.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
+import { MAX_FIELD_HEADING, MAX_FIELD_TEXT } from '../../deals/terms.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
 
@@ -64,6 +65,7 @@ export async function dealForm(db, request) {
     title: isNew ? 'New deal' : name,
     etag: dealTag(deal, subject.collection.currency),
     formats: DELIVERABLE_FORMATS,
+    longest: { heading: MAX_FIELD_HEADING, text: MAX_FIELD_TEXT },
     hasMorePrices: fields.some(({ section, value }) => section === 'more' && value),
   });
 }

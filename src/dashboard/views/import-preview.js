@@ -1,17 +1,18 @@
 import { findOutline } from '../../collections/collection-queries.js';
 import { loadCostSums } from '../../deals/cost-queries.js';
 import { costFrom } from '../../deals/cost.js';
+import { CAMPAIGN_SHEET } from '../../sheets/campaign/proposal.js';
 import { CAMPAIGN_COLUMNS, SHEET_CHOICES } from '../../sheets/choices.js';
 import { loadVideos } from '../../videos/video-queries.js';
-import { dealName, money, some } from '../format.js';
+import { date, dealName, money, some } from '../format.js';
 import { render } from '../render.js';
+import { matchQuestions, storedDeals } from './match-choices.js';
 import { MOST_ROWS, controlsOf } from './sheet-controls.js';
 import { changesInWords, otherTermsInWords, priceInWords } from './term-words.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { Collection } from '../../collections/collection.js' */
 /** @import { Cost, CostSums } from '../../deals/cost.js' */
-/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
 /** @import { Changes } from '../../sheets/campaign/changes.js' */
@@ -35,26 +36,34 @@ const sizeInWords = ({ videos, deals }) =>
   `${some(videos.length, 'video')} and ${some(deals.length, 'deal')}`;
 
 /** @param {Cost} cost */
-function costInWords({ currency, total, complete, booked, exposure }) {
+function costInWords({ currency, total, complete, booked, exposure, paid }) {
   return {
     total: money(total, currency) + (total !== null && !complete ? ', and some unknown' : ''),
     booked: money(booked, currency),
+    paid: money(paid, currency),
     exposure: exposure === null ? 'no limit known' : money(exposure, currency),
   };
 }
 
 /**
  * What saving would add, change and remove.
- * @type {(db: Queries, changes: Changes, collection: Collection, stored: Outline | null) => Promise<object>}
+ * @type {(db: Queries, changes: Changes, collection: Collection, stored: Outline | null, nameOf?: (id: string) => string) => Promise<object>}
  */
-async function describeChanges(db, { added, changed, removed }, { deals, currency }, stored) {
+async function describeChanges(
+  db,
+  { added, changed, removed },
+  { deals, currency },
+  stored,
+  nameOf,
+) {
+  const { payments = [] } = added;
   const names = new Map(deals.map((deal) => [deal.id, dealName(deal)]));
   const leaving = removed.videos.slice(0, MOST_ROWS);
   const titles = await loadVideos(db, leaving);
   return {
     removed: removed.videos.length + removed.deals.length > 0 && {
       size: sizeInWords(removed),
-      deals: removed.deals.slice(0, MOST_ROWS).map((deal) => dealName(deal)),
+      deals: removed.deals.slice(0, MOST_ROWS).map(({ id }) => nameOf?.(id)),
       videos: leaving.map((id) => ({ id, title: titles.get(id)?.title ?? 'Video' })),
       hasMore: Math.max(removed.deals.length, removed.videos.length) > MOST_ROWS,
     },
@@ -64,6 +73,11 @@ async function describeChanges(db, { added, changed, removed }, { deals, currenc
       hasMore: added.deals.length > MOST_ROWS,
       hasVideos: added.videos.length > 0,
     },
+    paymentCount: payments.length,
+    payments: payments.slice(0, MOST_ROWS).map(({ deal, amount, paidAt }) => ({
+      name: names.get(deal),
+      text: `${money(amount, currency)}, paid on ${paidAt ? date(paidAt) : 'the day of saving, as the sheet has no date'}`,
+    })),
     changedCount: changed.deals.length,
     changed: changed.deals.slice(0, MOST_ROWS).map(({ id, terms }) => {
       const words = [
@@ -82,7 +96,7 @@ async function describeDryRun(db, dryRun, stored) {
   const collection = JSON.parse(dryRun.json);
   /** @type {SheetReport & { changes: Changes }} */
   const report = JSON.parse(dryRun.report);
-  /** @type {{ first: SheetEntry[], count: number }} */
+  /** @type {{ first: (SheetEntry & { matched?: string })[], count: number }} */
   const read = JSON.parse(dryRun.rows);
   const skipped = report.skipped
     .slice(0, MOST_ROWS)
@@ -92,38 +106,20 @@ async function describeDryRun(db, dryRun, stored) {
   const before = stored && costFrom(await loadCostSums(db, stored.id), stored.currency);
   const after = costFrom(dryRun.cost, collection.currency);
   const hasDeals = collection.deals.length > 0 || stored?.dealCount;
+  const removed = report.changes.removed.deals.map(({ id }) => id);
+  const known = stored?.dealCount
+    ? await storedDeals(db, stored, { rowCount: read.first.length, removed })
+    : undefined;
   return {
     ...report,
+    optionsFor: known?.optionsFor,
     collection,
     rows,
     unlisted: read.count + report.skipped.length - rows.length,
     replaces: stored !== null,
-    changes: await describeChanges(db, report.changes, collection, stored),
+    changes: await describeChanges(db, report.changes, collection, stored, known?.nameOf),
     costs: hasDeals && (before ? [before, after] : [after]).map(costInWords),
   };
-}
-
-/**
- * For each row in doubt, the question which stored deal it is.
- * @param {{ row: number, terms: DraftTerms, deals: Terms[] }[]} matches
- * @param {string | null} currency
- */
-function matchQuestions(matches, currency) {
-  /** @param {DraftTerms} terms */
-  function inWords(terms) {
-    const videos =
-      terms.videos.length > 0 ? `video ${terms.videos.slice(0, 3).join(', ')}` : 'no video yet';
-    return [priceInWords(terms, currency), otherTermsInWords(terms, currency), videos]
-      .filter(Boolean)
-      .join(' · ');
-  }
-  return matches.map(({ row, terms, deals }) => {
-    /** @type {(label: string, id: string) => object} */
-    const answer = (label, id) => ({ label, parameter: 'match', value: `${row}:${id}` });
-    const stored = deals.map((deal) => answer(`${dealName(deal)}: ${inWords(deal)}`, deal.id));
-    const creator = terms.creator ?? 'no name';
-    return { row, creator, terms: inWords(terms), answers: [...stored, answer('A new deal', '')] };
-  });
 }
 
 /**
@@ -137,9 +133,10 @@ export async function importPreview(db, trial) {
   const matches = /** @type {Parameters<typeof matchQuestions>[0] | undefined} */ (
     problem?.extra.matches
   );
+  const read = problem ? {} : await describeDryRun(db, /** @type {DryRun} */ (trial), stored);
   return render('preview', {
-    ...controlsOf(SHEET_CHOICES, ROLES, trial),
-    ...(!problem && (await describeDryRun(db, /** @type {DryRun} */ (trial), stored))),
+    ...read,
+    ...controlsOf(SHEET_CHOICES, CAMPAIGN_SHEET, ROLES, { ...trial, ...read }),
     matches: matches && matchQuestions(matches, stored?.currency ?? null),
     id,
     skipInvalid,

@@ -2,14 +2,15 @@ import { loadHeadings } from '../../events/event-queries.js';
 import { groupBy } from '../../platform/lists.js';
 import { READING_CHOICES } from '../../sheets/choices.js';
 import { STUDIO_ZONE, zoneOfGains } from '../../sheets/readings/gains.js';
-import { rowsInWords } from '../../sheets/warnings.js';
+import { rowsInWords } from '../../sheets/questions.js';
+import { READINGS_SHEET } from '../../sheets/readings/reading-columns.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { render } from '../render.js';
 import { MOST_ROWS, controlsOf } from './sheet-controls.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
-/** @import { ColumnReport } from '../../sheets/cells/question.js' */
+/** @import { ColumnReport } from '../../sheets/cells/naming.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
 /** @import { importPastReadings } from '../../tracking/past-reading-importer.js' */
 /** @import { PastReadings } from '../../tracking/past-readings.js' */
@@ -29,10 +30,7 @@ const ROLES = {
  * @param {Queries} db
  * @param {DryRun} result
  */
-async function readingOf(
-  db,
-  { input, report, imported, replaced, skipped, dealsChanged, changes },
-) {
+async function readingOf(db, { input, imported, replaced, skipped, dealsChanged, changes }) {
   /** @type {[PastReadings, { row: number, reason: string }[]]} */
   const [{ readings }, unread] = [JSON.parse(input), JSON.parse(skipped)];
   const byVideo = groupBy(
@@ -49,7 +47,6 @@ async function readingOf(
     changes.map(({ collection }) => ({ collectionId: collection })),
   );
   return {
-    ...report,
     dealsChanged,
     changes: changes.map((change) => ({
       ...change,
@@ -98,8 +95,8 @@ function daysOfGains(choices, { report }) {
  */
 export async function readingsPreview(db, trial) {
   return render('readings-preview', {
-    ...controlsOf(READING_CHOICES, ROLES, trial),
     ...(trial.result && (await readingOf(db, trial.result))),
+    ...controlsOf(READING_CHOICES, READINGS_SHEET, ROLES, { ...trial, ...trial.result?.report }),
     days: trial.result && daysOfGains(trial.choices, trial.result),
   });
 }

@@ -1,14 +1,21 @@
 // What the previews of a campaign's sheet and of past readings have in common.
-import { ROLES_WITH_SEVERAL } from '../../sheets/columns.js';
+import { rolesWhere } from '../../deals/term-fields.js';
+import { OPTION_LABELS } from '../../sheets/choices.js';
+import { choicesFor } from '../../sheets/mapping/chosen-roles.js';
+import { SCALES } from '../../sheets/mapping/scales.js';
 import { inPlainWords, plainly } from '../plain-words.js';
 
 /** @import { PlainProblem } from '../../platform/problems.js' */
 /** @import { ChoiceList, Choices } from '../../sheets/choices.js' */
+/** @import { ShownColumn } from '../../sheets/mapping/columns.js' */
+/** @import { SheetKind } from '../../sheets/mapping/mapping.js' */
+/** @import { Question } from '../../sheets/questions.js' */
 
 export const MOST_ROWS = 500;
 
+const SCALABLE = ['views', 'paid', ...rolesWhere((term) => term.pooled || term.kind === 'amount')];
+
 const SETTINGS = {
-  cpm: 'A CPM beside a fee',
   repeated: 'A fee on several rows of one deal',
   continued: 'A video with no terms under a deal',
   series: 'The views are',
@@ -21,51 +28,43 @@ const SETTINGS = {
   charset: 'Character set, such as windows-1251',
 };
 
-const ANSWERS = new Map(
-  Object.entries({
-    rate: 'It is paid on top of the fee',
-    ignore: 'It is only worked out from the fee',
-    once: 'It counts once',
-    sum: 'It adds up',
-    join: 'It is part of that deal',
-    apart: 'It stands apart',
-    point: 'Point, as in 1,234.50',
-    comma: 'Comma, as in 1.234,50',
-    'day-first': 'Day first',
-    'month-first': 'Month first',
-    gained: 'Gained on each day',
-    totals: 'Totals so far',
-    keep: 'Read them',
-    skip: 'Leave them out',
-    none: 'No column',
-  }),
-);
-
-/** @type {(parameter: unknown, option: string) => string} */
-const answerOf = (parameter, option) =>
-  ANSWERS.get(option) ?? (String(parameter).endsWith('Column') ? `Column ${option}` : option);
+const ORIGINS = { proposed: 'Proposed', remembered: 'Remembered', answered: 'Your answer' };
 
 /**
  * @param {ChoiceList} list
+ * @param {SheetKind} kind
  * @param {Record<string, string>} roles the labels of what a column can be
- * @param {{ choices: Choices, problem?: PlainProblem }} trial
+ * @param {{ choices: Choices, problem?: PlainProblem, columns?: ShownColumn[], warnings?: Question[] }} trial
  */
-export function controlsOf(list, roles, { choices, problem }) {
-  const { parameter, options } = problem?.extra ?? {};
+export function controlsOf(list, { several }, roles, { choices, problem, ...read }) {
+  /** @type {{ columns?: ShownColumn[], questions?: Question[], errors?: object[] }} */
+  const { columns = read.columns, questions = read.warnings ?? [], errors } = problem?.extra ?? {};
+  const isFault = problem && problem.code !== 'ambiguous_sheet';
   return {
-    answers: options?.map((value) => ({ label: answerOf(parameter, value), parameter, value })),
-    ...problem?.extra,
-    problem: problem && { ...problem, ...inPlainWords({ ...problem, message: problem.detail }) },
+    problem,
+    fault: isFault && { ...inPlainWords({ ...problem, message: problem.detail }), errors },
+    columns: columns?.filter(({ heading, samples }) => heading || samples.length > 0),
+    confirming: questions.find(({ code }) => code === 'columns'),
+    questions: questions.filter(({ code }) => code !== 'columns'),
+    openCount: questions.length,
+    isProvisional: questions.some(({ required }) => required),
+    // Saving names each role, so that it does what was shown even if a colleague confirms otherwise meanwhile.
+    asShown: JSON.stringify(choicesFor(columns ?? [])),
     choices,
     roles,
-    several: ROLES_WITH_SEVERAL,
-    most: MOST_ROWS,
+    several,
+    origins: ORIGINS,
+    /** @param {ShownColumn} column */
+    scalesFor: ({ role, basis, scale }) =>
+      scale || (basis !== 'documented' && SCALABLE.includes(String(role)))
+        ? new Map([...SCALES, [scale ?? 1, SCALES.get(scale ?? 1) ?? `Times ${scale}`]])
+        : null,
     settings: Object.entries(SETTINGS).flatMap(([name, label]) =>
       name in list ? { name, label, options: list[name].enum } : [],
     ),
     /** @param {string} name */
     isList: (name) => list[name]?.list,
-    answerOf,
+    optionLabels: OPTION_LABELS,
     plainly,
   };
 }

@@ -1,4 +1,5 @@
 // Where a campaign's tables get their rows: from the store, or from a final report.
+import { isShown } from '../../reports/audiences.js';
 import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
 import { readSearch } from '../../reports/search-queries.js';
 import { searchFor } from './search.js';
@@ -16,8 +17,11 @@ import { sorted } from './sorting.js';
  * @param {string} typed into the search
  * @returns {RowFinders}
  */
-export function storedRows(db, outline, { costs, now }, typed) {
-  const search = readSearch(typed);
+export function storedRows(db, outline, request, typed) {
+  const { costs, now } = request;
+  const words = readSearch(typed);
+  // Which rows a search finds would give away what it looks through.
+  const search = words && { ...words, inFields: isShown(request, 'deal/fields') };
   return {
     videos: (wanted) => listVideos(db, outline, { ...wanted, search }, now),
     creators: (wanted) => listCreators(db, outline, { ...wanted, search }),

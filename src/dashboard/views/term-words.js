@@ -3,6 +3,7 @@ import { FLAG_TYPES } from '../../deals/flags.js';
 import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
+import { changedFields } from '../../platform/lists.js';
 import { some } from '../../platform/text.js';
 import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
@@ -42,7 +43,7 @@ export function priceInWords(terms, currency) {
 
 /** Those that a page shows in some other way. */
 const SHOWN_ELSEWHERE =
-  'id creator videos fee feePerVideo cpm cpmTiers viewCap bonuses cap extras'.split(' ');
+  'id creator videos fee feePerVideo cpm cpmTiers viewCap bonuses cap extras fields'.split(' ');
 
 /** @param {Deliverable} deliverable */
 function deliverableTermInWords(deliverable) {
@@ -139,9 +140,16 @@ export function changesInWords(changes, currency, currencyBefore = currency) {
     const own = 'currency' in changes ? /** @type {string | null} */ (values.currency) : usual;
     const words = new Map();
     for (const field of TERM_FIELDS) {
-      if (field.kind !== 'id' && field.path.split('/')[0] in changes)
+      if (field.kind !== 'id' && field.kind !== 'fields' && field.path.split('/')[0] in changes)
         words.set(field.label, termInWords(field, termAt(values, field.path), own));
     }
+    for (const heading of Object.keys(
+      changedFields(Object(changes.fields?.from), Object(changes.fields?.to)),
+    ))
+      words.set(
+        `“${heading}”`,
+        termInWords(TERMS.fields, termAt(values, `fields/${heading}`), own),
+      );
     for (const [name, value] of Object.entries(values)) {
       // A payment has the currency that it was recorded in, and the sum that is paid has the deal's.
       if (!(name in TERMS) && !UNSPOKEN.includes(name))

@@ -1,48 +1,61 @@
 import { badEntries } from '../../platform/problems.js';
+import { createMemory } from '../answers.js';
 import { settleCurrency } from '../cells/currencies.js';
-import { checkChoices, columnName } from '../cells/question.js';
+import { columnName } from '../cells/naming.js';
 import { encodingWarnings } from '../charsets.js';
-import { SHEET_CHOICES } from '../choices.js';
-import { indexesOf } from '../columns.js';
-import { campaignVocabulary } from '../headings.js';
+import { SHEET_CHOICES, checkChoices } from '../choices.js';
+import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
 import { readingsIn } from '../readings/reading-columns.js';
+import { statusKey } from '../statuses.js';
 import { emptySheet, findTable } from '../table.js';
-import { watchWarnings } from './channel-column.js';
 import { columnSums, withStatedTotals } from './column-sums.js';
 import { joinContinued } from './continued-rows.js';
-import { doubtsOf, rowWarnings, statusWarnings, withoutTotals } from './doubtful-rows.js';
+import {
+  cellWarnings,
+  doubtsOf,
+  rowWarnings,
+  statusWarnings,
+  withoutTotals,
+} from './doubtful-rows.js';
+import { fieldReader } from './fields.js';
 import { layOut } from './layout.js';
-import { awaitedWarnings, postlessWarnings } from './other-networks.js';
-import { perVideoWarnings, settleMakeGoods } from './price-columns.js';
+import { saysPaid } from './payments.js';
+import { settleMakeGoods } from './price-doubts.js';
+import { CAMPAIGN_SHEET } from './proposal.js';
 import { groupLines, toEntry } from './row-groups.js';
 import { readLines } from './rows.js';
 import { joinSecondRows } from './second-rows.js';
-import { chargesInRemarks, columnWarnings, extraWarnings } from './unread-columns.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { Contents } from '../../collections/collection.js' */
+/** @import { Memory } from '../answers.js' */
 /** @import { Choices } from '../choices.js' */
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { Recall } from '../mapping/remembered.js' */
+/** @import { Asked } from '../questions.js' */
 /** @import { Sheet } from './merge.js' */
 /** @import { Line } from './rows.js' */
 
-const REMEMBERED = ['cpm', 'repeated', 'continued', 'decimal', 'dates', 'timezone', 'charset'];
+const REMEMBERED = ['repeated', 'continued', 'decimal', 'dates', 'timezone', 'charset'];
+const MOST_UNUSED = 1000;
 
 /**
- * Reads a campaign manager's sheet as it was saved. Where it could be read in two ways, this
- * throws `ambiguous_sheet` rather than guess. What it cannot account for, it warns of.
+ * Reads a campaign manager's sheet as it was saved. It asks rather than guess.
  * @param {Uint8Array} bytes
- * @param {object} [options]
+ * @param {Asked} asked is added to
+ * @param {object} options
+ * @param {Contents} options.stored the collection
  * @param {Choices | null} [options.choices] the request's query parameters
  * @param {Choices | null} [options.remembered] the `choices` of the last import
+ * @param {Recall} [options.recall]
  * @param {boolean} [options.skipInvalid]
- * @param {string | null} [options.currency] the stored collection's
  * @param {string} [options.charset] that of the request's Content-Type
  * @returns {Promise<Sheet>}
  */
-export async function readCampaignSheet(bytes, options = {}) {
+export async function readCampaignSheet(bytes, asked, options) {
   const choices = checkChoices(options.choices, SHEET_CHOICES);
   const table = findTable(
     bytes,
-    campaignVocabulary,
+    CAMPAIGN_SHEET,
     choices,
     options.remembered ?? {},
     options.charset,
@@ -50,39 +63,54 @@ export async function readCampaignSheet(bytes, options = {}) {
   if (table.rows.length === 0) throw emptySheet('no video and no deal');
   // What was chosen for the user's own sheet says nothing about an export.
   const remembered = (!table.exported && options.remembered) || {};
-  /** @type {Choices} */
-  const remember = {};
-  const layout = layOut(table, { choices, remembered, remember });
-  const { columns, fields, gathered, namesChannels } = layout;
+  const memory = createMemory(choices, remembered, asked.questions);
+  const { remember, ask } = memory;
+  encodingWarnings(table, bytes).forEach(ask);
+  const columns = (asked.columns = columnsOf(table, CAMPAIGN_SHEET));
+  const layout = await layOut(table, columns, memory, options);
+  const fieldsOf = layout.makesDeals ? fieldReader(columns, table.exported) : undefined;
 
-  const read = readLines(table, columns, {
-    choices,
-    remembered,
-    hasTerms: fields.length > 0,
-    namesChannels,
-  });
-  const { skipped } = read;
+  const usual = choices.currency?.toUpperCase() ?? options.stored.currency ?? undefined;
+  const { skipped, unused, ...read } = readLines(
+    table,
+    columns,
+    { ...layout, currency: usual },
+    memory,
+  );
   const { lines, doubts } = withoutTotals(read.lines, skipped);
-  const currency = currencyOf(lines, columns, choices.currency, options.currency ?? null);
+  const currency = currencyOf(lines, columns, options.stored.currency, memory);
+  const paidBy = markPayments(lines, columns);
 
-  const repeated = choices.repeated ?? remembered.repeated;
+  const answers = {
+    repeated: choices.repeated ?? remembered.repeated,
+    continued: choices.continued ?? remembered.continued,
+    ask,
+  };
   if (!table.exported) {
     joinSecondRows(lines, columns);
-    joinContinued(lines, columns, {
-      continued: choices.continued ?? remembered.continued,
-      repeated,
-    });
+    joinContinued(lines, columns, answers);
   }
-  const deals = groupLines(lines).map((group) => ({ group, ...toEntry(group, columns, repeated) }));
+  const deals = groupLines(lines).map((group) => ({ group, ...toEntry(group, columns, answers) }));
   const errors = deals.flatMap((deal) => deal.errors).sort((a, b) => Number(a.row) - Number(b.row));
   const entries = deals.map(({ entry }) => entry);
-  if (!table.exported && !remember.makeGoodsColumn) settleMakeGoods(entries, columns);
+  if (!table.exported) settleMakeGoods(entries, columns);
+  for (const { entry, group } of deals) {
+    const fields = entry.kind === 'deal' && fieldsOf?.read(group, unused);
+    if (fields) entry.terms.fields = fields;
+  }
   const used = deals
     .flatMap(({ entry: { kind }, group }) => (kind === 'deal' || kind === 'videos' ? group : []))
     .sort((a, b) => a.row - b.row);
-  if (errors.length > 0 && !(options.skipInvalid && used.length > 0)) {
-    throw badEntries('invalid_sheet', errors, { columns });
-  }
+
+  const keepsHidden = (choices.hiddenRows ?? remembered.hiddenRows) === 'keep';
+  const warnings = [
+    ...cellWarnings(used, columns),
+    ...(table.exported ? [] : statusWarnings(used, columns, layout.statuses)),
+    ...rowWarnings([...doubts, ...doubtsOf(used, columns, { skipped, keepsHidden })]),
+  ];
+  warnings.forEach(ask);
+  if (errors.length > 0 && !(options.skipInvalid && used.length > 0))
+    throw badEntries('invalid_sheet', errors);
   for (const { entry, errors: own } of deals.filter((deal) => deal.errors.length > 0)) {
     const reasons = new Map(own.toReversed().map(({ row, reason }) => [row, reason]));
     for (const row of entry.rows) {
@@ -96,38 +124,6 @@ export async function readCampaignSheet(bytes, options = {}) {
     throw emptySheet(`no video and no deal${why}`);
   }
 
-  // A row that was skipped for having no terms may have them in a column that was not read.
-  const numbers = new Set(
-    [...used, ...skipped.filter(({ code }) => code === 'no_video')].map(({ row }) => row),
-  );
-  const rows = table.rows.filter(({ number }) => numbers.has(number));
-  const unvouched = new Set(used.flatMap(({ row, source }) => (source.kept ? [] : row)));
-  const keepsHidden = (choices.hiddenRows ?? remembered.hiddenRows) === 'keep';
-  const warnings = [
-    ...encodingWarnings(table, bytes),
-    ...columnWarnings(table, rows, columns, layout),
-    ...extraWarnings(
-      [...layout.unreadExtras, ...chargesInRemarks(rows, columns, layout.accounted)],
-      columns,
-      unvouched,
-    ),
-    ...(remember.feeColumn ? [] : perVideoWarnings(entries, columns)),
-    ...watchWarnings(used, columns),
-    ...postlessWarnings(read.postless),
-    ...awaitedWarnings(read.awaited),
-    ...layout.warnings.flatMap((one) => {
-      const own = one.rows?.filter((row) => numbers.has(row));
-      return own?.length ? { ...one, rows: own } : [];
-    }),
-    ...(table.exported ? [] : statusWarnings(used, columns, layout.statuses)),
-    ...rowWarnings([
-      ...doubts,
-      ...doubtsOf(used, columns, { skipped, keepsHidden, ignored: layout.accounted }),
-    ]),
-  ];
-  const sums = withStatedTotals(columnSums(used, columns, gathered), table, skipped);
-
-  for (const [from, into] of gathered) columns[from].role ??= columns[into].role;
   for (const name of REMEMBERED) remember[name] = choices[name] ?? remembered[name];
   // Leaving hidden rows out holds for those rows alone: a filter may hide others next time.
   if (keepsHidden) remember.hiddenRows = 'keep';
@@ -137,28 +133,60 @@ export async function readCampaignSheet(bytes, options = {}) {
   return {
     entries,
     order: [...new Set(lines.flatMap((line) => line.videos))],
-    fields: fields.filter((path) => path !== 'makeGoods' || indexesOf(columns, path).length > 0),
+    makesDeals: layout.makesDeals,
+    fields: layout.fields.filter(
+      (path) =>
+        path !== 'makeGoods' ||
+        layout.cleared.includes(path) ||
+        indexesOf(columns, path).length > 0,
+    ),
+    cleared: layout.cleared,
+    fieldHeadings: fieldsOf?.headings ?? [],
     currency,
+    paidBy,
     exported: table.exported,
-    readings: fields.length === 0 ? readingsIn(table, used) : null,
-    report: { sheet: table.sheet, columns, rows: table.rows.length, skipped, sums },
-    warnings,
+    readings: layout.makesDeals ? null : readingsIn(table, columns),
+    report: {
+      sheet: table.sheet,
+      columns: showColumns(columns),
+      rows: table.rows.length,
+      skipped,
+      unused: unused.slice(0, MOST_UNUSED),
+      sums: withStatedTotals(columnSums(used, columns, layout.gathered), table, skipped),
+    },
+    mapping: layout.mapping,
     choices,
     remember: table.exported ? (options.remembered ?? {}) : remember,
   };
 }
 
 /**
+ * With no column for payments, a status of "Paid" marks its row.
+ * @param {Line[]} lines are changed
+ * @param {Column[]} columns
+ * @returns {Sheet['paidBy']}
+ */
+function markPayments(lines, columns) {
+  const own = columns.filter(({ role }) => role === 'paid' || role === 'paidAt');
+  if (own.length > 0)
+    return own.some(({ basis }) => basis === 'remembered') ? 'column' : 'new column';
+  const [status] = indexesOf(columns, 'status');
+  for (const line of status === undefined ? [] : lines)
+    if (saysPaid(statusKey(line.source.cells[status]))) line.paid = true;
+  return 'status';
+}
+
+/**
  * The sheet's currency. A row in another one becomes invalid.
  * @param {Line[]} lines
- * @param {ColumnReport[]} columns
- * @param {string | undefined} chosen
+ * @param {Column[]} columns
  * @param {string | null} stored
+ * @param {Memory} memory
  */
-function currencyOf(lines, columns, chosen, stored) {
+function currencyOf(lines, columns, stored, { choices, ask }) {
   const currency = settleCurrency(
     lines.flatMap((line) => (line.errors.length > 0 ? [] : line.marks)),
-    { chosen, stored, columns },
+    { chosen: choices.currency, stored, columns, ask },
   );
   for (const { marks, errors } of lines) {
     const foreign = currency && marks.find(({ codes }) => !codes.includes(currency));

@@ -1,14 +1,16 @@
 import { changedFields, copyWith, outside } from '../../platform/lists.js';
 
+/** @import { OpeningPayment } from '../../deals/payments.js' */
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Contents } from '../../collections/collection.js' */
+/** @import { SheetEffects } from './merge.js' */
 
 /** @typedef {{ id: string, creator: string | null }} DealName */
 /** @typedef {{ from: unknown, to: unknown }} Change null stands for a term that is not set */
 
 /**
  * @typedef {object} Changes
- * @property {{ videos: string[], deals: DealName[] }} added
+ * @property {{ videos: string[], deals: DealName[], payments?: (OpeningPayment & { deal: string })[] }} added
  * @property {{ deals: (DealName & { terms: Record<string, Change> })[], currency: Change | null }} changed
  * @property {{ videos: string[], deals: DealName[] }} removed
  */
@@ -16,10 +18,10 @@ import { changedFields, copyWith, outside } from '../../platform/lists.js';
 /**
  * @param {Contents} before
  * @param {Contents} after
- * @param {Map<string, string>} formerIds of the deals that have taken new ones
+ * @param {Pick<SheetEffects, 'formerIds' | 'payments'>} effects
  * @returns {Changes}
  */
-export function changesBetween(before, after, formerIds) {
+export function changesBetween(before, after, { formerIds, payments }) {
   const renamed = new Set([...formerIds].flat());
   /** @param {Terms} terms */
   const nameOf = ({ id, creator }) => ({ id, creator: creator ?? null });
@@ -42,8 +44,9 @@ export function changesBetween(before, after, formerIds) {
   });
   const currency =
     before.currency === after.currency ? null : { from: before.currency, to: after.currency };
+  const paid = [...payments].map(([deal, payment]) => ({ deal, ...payment }));
   return {
-    added: onlyIn(after, before),
+    added: { ...onlyIn(after, before), ...(paid.length > 0 && { payments: paid }) },
     changed: { deals, currency },
     removed: onlyIn(before, after),
   };

@@ -1,11 +1,12 @@
 import { TERM_FIELDS, holdsAmounts } from '../../deals/term-fields.js';
 import { sumAmounts } from '../../platform/money.js';
-import { isNumber } from '../columns.js';
+import { isNumber, withRole } from '../mapping/columns.js';
 import { columnIndex } from '../formats/grid.js';
-import { isPerView } from '../headings.js';
+import { isPerView } from '../mapping/headings.js';
 import { extraLabelOf } from './list-columns.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped, Table } from '../table.js' */
 /** @import { Line } from './rows.js' */
 
@@ -16,17 +17,19 @@ const SUMMED = TERM_FIELDS.filter((term) => holdsAmounts(term) && term.role !== 
 /**
  * Each money column's sum over the rows that were read, to compare with the sheet's own.
  * @param {Line[]} lines
- * @param {ColumnReport[]} columns before gathered ones are given their list's role
- * @param {Map<number, number>} gathered by column, the one whose cells took it in
+ * @param {Column[]} columns
+ * @param {Set<number>} gathered the columns whose cells another took in
  * @returns {ColumnSum[]}
  */
 export function columnSums(lines, columns, gathered) {
-  return columns.flatMap((column, index) => {
-    const { role } = columns[gathered.get(index) ?? index];
-    if (!SUMMED.some((term) => term.role === role) || (gathered.has(index) && role !== 'extras'))
-      return [];
-    const shared = role === 'extras' && [...gathered].some((pair) => pair.includes(index));
-    const amounts = lines.flatMap(({ values }) => {
+  return columns.flatMap((column) => {
+    const { role, index, heading, cells } = column;
+    const isSummed =
+      role === 'paid' ? cells.some(isNumber) : SUMMED.some((term) => term.role === role);
+    if (!isSummed || (gathered.has(index) && role !== 'extras')) return [];
+    const shared = role === 'extras' && withRole(columns, role).length > 1;
+    const amounts = lines.flatMap(({ values, paid }) => {
+      if (role === 'paid') return typeof paid === 'number' ? paid : [];
       const value = values[String(role)] ?? [];
       if (!Array.isArray(value)) return Number(value);
       return /** @type {{ label?: string, amount: number }[]} */ (value)
@@ -34,8 +37,13 @@ export function columnSums(lines, columns, gathered) {
         .map(({ amount }) => amount);
     });
     const sum = sumAmounts(amounts);
-    const perView = role === 'cpm' && isPerView(column.heading ?? '');
-    return { ...column, role, sum: (perView ? sum.div(1000) : sum).toNumber() };
+    const perView = role === 'cpm' && isPerView(heading);
+    return {
+      column: column.column,
+      heading,
+      role,
+      sum: (perView ? sum.div(1000) : sum).toNumber(),
+    };
   });
 }
 

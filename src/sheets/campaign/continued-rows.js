@@ -1,9 +1,11 @@
 import { nameKey } from '../../platform/text.js';
-import { columnName, question } from '../cells/question.js';
-import { indexesOf } from '../columns.js';
-import { headingKey } from '../headings.js';
+import { columnName } from '../cells/naming.js';
+import { indexesOf } from '../mapping/columns.js';
+import { headingKey } from '../mapping/headings.js';
+import { question } from '../questions.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { Memory } from '../answers.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Line } from './rows.js' */
 
 const WHOLE_DEAL = /\b(?:total|package|contract)\b/;
@@ -17,9 +19,9 @@ const hasTerms = ({ values }) =>
  * blank, so such a row looks the same as a video that is in no deal.
  * @param {Line[]} lines are changed
  * @param {ColumnReport[]} columns
- * @param {{ continued: string | undefined, repeated: string | undefined }} choices
+ * @param {{ continued: string | undefined, repeated: string | undefined, ask: Memory['ask'] }} answers
  */
-export function joinContinued(lines, columns, { continued, repeated }) {
+export function joinContinued(lines, columns, { continued, repeated, ask }) {
   if (indexesOf(columns, 'creator').length === 0) return;
   const feeColumn = columns[indexesOf(columns, 'fee')[0]];
   const feeIsWhole = WHOLE_DEAL.test(headingKey(feeColumn?.heading ?? ''));
@@ -37,12 +39,8 @@ export function joinContinued(lines, columns, { continued, repeated }) {
 
     if (first && follows && line.videos.length > 0 && line.errors.length === 0 && !hasTerms(line)) {
       if (!continued) {
-        throw question(
-          `Row ${line.row} has a video and no terms, so it could be part of the deal in row ${first.row} or stand apart from it`,
-          'continued',
-          ['join', 'apart'],
-          { columns },
-        );
+        const detail = `Row ${line.row} has a video and no terms, so it could be part of the deal in row ${first.row} or stand apart from it`;
+        ask(question(detail, 'continued', ['join', 'apart']));
       }
       if (continued === 'join') line.joins = first.row;
       return;
@@ -54,12 +52,8 @@ export function joinContinued(lines, columns, { continued, repeated }) {
     }
     if (first && follows && feeIsWhole && fee && fee === first.values.fee) {
       if (!repeated) {
-        throw question(
-          `Rows ${first.row} and ${line.row} have the same creator and the same amount in ${columnName(feeColumn)}, which could count once or add up`,
-          'repeated',
-          ['once', 'sum'],
-          { columns },
-        );
+        const detail = `Rows ${first.row} and ${line.row} have the same creator and the same amount in ${columnName(feeColumn)}, which could count once or add up`;
+        ask(question(detail, 'repeated', ['once', 'sum']));
       }
       if (repeated === 'once') {
         line.joins = first.row;

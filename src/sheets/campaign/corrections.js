@@ -12,16 +12,16 @@ import {
 import { groupBy } from '../../platform/lists.js';
 import { nameKey, numberInWords } from '../../platform/text.js';
 import { itemsOf, memorised, recalled } from '../answers.js';
-import { quoted } from '../cells/question.js';
+import { quoted } from '../cells/naming.js';
 import { cellOfTerm } from '../cells/term-cells.js';
-import { warning } from '../warnings.js';
+import { warning } from '../questions.js';
 import { blankedPrices } from './resending.js';
 
 /** @import { Correction } from '../../deals/correction-queries.js' */
 /** @import { TermField } from '../../deals/term-fields.js' */
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { Placed } from './placing.js' */
 
 const CODE = 'undoes_correction';
@@ -45,7 +45,7 @@ const jsonAt = (terms, { path }) => JSON.stringify(termAt(terms, path) ?? null);
 
 /**
  * The terms to which a row gives a value that a correction replaced. One that says something of
- * each video counts once for each video that the deal keeps.
+ * each video counts once for each video that the deal keeps, and `fields` once for each heading.
  * @type {(old: Terms, terms: Terms, corrections: Correction[]) => PutBack[]}
  */
 function termsPutBack(old, terms, corrections) {
@@ -53,15 +53,16 @@ function termsPutBack(old, terms, corrections) {
   const blanked = blankedPrices(old, terms);
   const storedVideos = new Set(old.videos);
   const videos = terms.videos.filter((video) => storedVideos.has(video));
-  const fields = WATCHED.flatMap((field) =>
-    isByVideo(field)
-      ? videos.map((video) => ({
-          ...field,
-          path: `${field.path}/${video}`,
-          label: `${field.label}: ${video}`,
-        }))
-      : field,
-  );
+  const headings = Object.keys({ ...old.fields, ...terms.fields });
+  const fields = WATCHED.flatMap((field) => {
+    const parts = field.kind === 'fields' ? headings : isByVideo(field) && videos;
+    if (!parts) return field;
+    return parts.map((part) => ({
+      ...field,
+      path: `${field.path}/${part}`,
+      label: `${field.label}: ${part}`,
+    }));
+  });
   const stored = withMarks(old);
   const sent = withMarks(terms);
   const changes = corrections.map(({ from, to }) => ({ from: withMarks(from), to: withMarks(to) }));
@@ -139,7 +140,7 @@ function withStoredTerms(terms, old, held) {
  * @param {Correction[]} corrections
  * @param {{ exported: boolean, changesCurrency: boolean }} sheet
  * @param {Memory} memory
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
 export function guardCorrections(placed, corrections, sheet, { choices, remembered, remember }) {
   const byDeal = groupBy(corrections, ({ dealId }) => dealId);

@@ -1,16 +1,18 @@
 // Rows that were read as deals, or could have been, and may be something else.
 import { chunksOf, groupBy } from '../../platform/lists.js';
 import { sumAmounts } from '../../platform/money.js';
-import { columnName, quoted } from '../cells/question.js';
-import { indexesOf } from '../columns.js';
+import { looksLikeDate } from '../cells/dates.js';
+import { columnName, quoted } from '../cells/naming.js';
+import { indexesOf, isSettled } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
 import { isWords, mayBeTotal } from '../row-kinds.js';
 import { statusKey, statusMeaning } from '../statuses.js';
-import { rowsInWords, warning } from '../warnings.js';
+import { question, rowsInWords, warning } from '../questions.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped } from '../table.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ line: Line, why: string }} Doubt `why` follows "it" */
@@ -77,11 +79,11 @@ export function withoutTotals(lines, skipped) {
 
 /**
  * @param {Line[]} lines those that became deals or videos
- * @param {ColumnReport[]} columns
- * @param {{ skipped: Skipped[], keepsHidden: boolean, ignored: number[] }} facts
+ * @param {Column[]} columns
+ * @param {{ skipped: Skipped[], keepsHidden: boolean }} facts
  * @returns {Doubt[]}
  */
-export function doubtsOf(lines, columns, { skipped, keepsHidden, ignored }) {
+export function doubtsOf(lines, columns, { skipped, keepsHidden }) {
   const [status] = indexesOf(columns, 'status');
   const end =
     lines.findLast(({ videos }) => videos.length > 0)?.row ??
@@ -92,7 +94,7 @@ export function doubtsOf(lines, columns, { skipped, keepsHidden, ignored }) {
     cells.some(
       (cell, index) =>
         !columns[index].role &&
-        !ignored.includes(index) &&
+        !(columns[index].suggests === 'status' && isSettled(columns[index])) &&
         /^(?:\S+ )?cancell?ed\b|^\S+(?: \S+){0,2}$/i.test(cell?.text ?? '') &&
         !(nameless && cell === cells.find(Boolean)) &&
         statusMeaning(statusKey(cell)) === 'cancelled',
@@ -110,9 +112,15 @@ export function doubtsOf(lines, columns, { skipped, keepsHidden, ignored }) {
       return 'repeats an earlier row’s video, and was added to that deal’s price';
     if (linkless && String(values.creator).includes('%'))
       return 'has no video, and may be a tax or a commission';
-    // A channel or a status says that the video is to come, or the status has a warning of its own.
+    // An account, a platform, a date or a status says that the video is to come, or the status has a warning of its own.
     const key = statusKey(source.cells[status]);
-    if (linkless && !line.channel && row > end && (!key || FINISHED.test(key)))
+    const isBooked = () =>
+      Object.keys(line.accounts ?? {}).length > 0 ||
+      line.awaits?.length ||
+      source.cells.some(
+        (cell, index) => cell && !/^paid/.test(String(columns[index].role)) && looksLikeDate(cell),
+      );
+    if (linkless && row > end && (!key || FINISHED.test(key)) && !isBooked())
       return 'has no video, and stands below the last row that has';
   }
   return lines.flatMap((line) => {
@@ -123,7 +131,7 @@ export function doubtsOf(lines, columns, { skipped, keepsHidden, ignored }) {
 
 /**
  * @param {Doubt[]} doubts
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
 export function rowWarnings(doubts) {
   return [...groupBy(doubts, ({ why }) => why)].flatMap(([why, alike]) => {
@@ -136,7 +144,7 @@ export function rowWarnings(doubts) {
         rows.length > 1
           ? [`Each of ${rowsInWords(rows).toLowerCase()}`, 'them']
           : [`Row ${rows[0]}${name ? ` (${quoted(name)})` : ''}`, 'it'];
-      /** @type {(label: string, verb: string) => Warning['answers'][0]} */
+      /** @type {(label: string, verb: string) => Question['answers'][0]} */
       const answer = (label, verb) =>
         hidden
           ? { label, parameter: 'hiddenRows', value: verb }
@@ -155,7 +163,7 @@ export function rowWarnings(doubts) {
  * @param {Line[]} lines those that became deals or videos
  * @param {ColumnReport[]} columns
  * @param {Map<string, boolean>} answered
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
 export function statusWarnings(lines, columns, answered) {
   const [index] = indexesOf(columns, 'status');
@@ -179,4 +187,51 @@ export function statusWarnings(lines, columns, answered) {
         ],
       });
     });
+}
+
+/** Such as "plus $500 for usage rights". */
+const ADDS_AMOUNT =
+  /(?:\+|\b(?:plus|extra|additional|bonus(?: of)?)\b) ?(?:\p{Sc} ?\d|\d[\d.,]{0,12}k? ?\p{Sc})/iu;
+
+/**
+ * The cells that were passed over: amounts among words, and terms about watching that cannot be
+ * read. A channel or a due date matters only while the row has no video.
+ * @param {Line[]} lines
+ * @param {Column[]} columns
+ */
+export function cellWarnings(lines, columns) {
+  const remarks = columns.filter(
+    ({ role, name }) => !role && /\b(?:notes?|comments?|remarks?)\b/.test(name),
+  );
+  const unread = lines.flatMap(({ row, source, videos, values, unwatched = [] }) => {
+    if (source.kept) return [];
+    const awaits = videos.length < Number(values.expectedVideos ?? 1);
+    const charges = remarks
+      .map(({ index }) => ({ index, text: source.cells[index]?.text ?? '' }))
+      .filter(({ text }) => ADDS_AMOUNT.test(text));
+    return [
+      ...unwatched.filter(({ role }) => awaits || !['channel', 'publishBy'].includes(role)),
+      ...[...(source.unread ?? []), ...charges].map(({ index, text }) => ({
+        index,
+        reason: `${quoted(text)} may hold an amount; if that is paid, write it alone, in a column for that extra`,
+      })),
+    ].map((cell) => ({ row, ...cell }));
+  });
+  return [...groupBy(unread, ({ index }) => index)].map(([index, cells]) => {
+    const rows = cells.map(({ row }) => row);
+    const what = `${columnName(columns[index])} was not read`;
+    const orders = cells.some((cell) => 'parameter' in cell)
+      ? question('', 'dates', ['day-first', 'month-first']).answers
+      : [];
+    return warning('unread_column', {
+      detail: `In ${rowsInWords(rows).toLowerCase()}, ${what}: ${cells[0].reason}. Mend that, or go on without it?`,
+      flag: `its cell in ${what}`,
+      column: columns[index].column,
+      rows,
+      answers: [
+        ...orders,
+        { label: 'Go on without it', parameter: 'keepRows', value: rows.slice(0, 500).join() },
+      ],
+    });
+  });
 }

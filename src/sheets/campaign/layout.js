@@ -1,129 +1,193 @@
 // What each column of a campaign's sheet is, before any row is read.
-import { holdsAmounts, isNumeric, rolesWhere } from '../../deals/term-fields.js';
+import { TERM_FIELDS, holdsAmounts, isNumeric, rolesWhere } from '../../deals/term-fields.js';
+import { groupBy } from '../../platform/lists.js';
 import { Problem } from '../../platform/problems.js';
-import { question } from '../cells/question.js';
+import { columnName, quoted } from '../cells/naming.js';
+import { isWordedFigure } from '../cells/numbers.js';
+import { fitsTerm } from '../cells/term-cells.js';
+import { holdsPosts } from '../cells/videos.js';
 import { SHEET_ROLES } from '../choices.js';
-import { assignColumns, indexesOf } from '../columns.js';
-import { valued } from '../formats/grid.js';
-import { campaignVocabulary, headingKey } from '../headings.js';
-import { settleScales } from '../scales.js';
-import { findChannels, findWatchColumns } from './channel-column.js';
-import { findLists } from './list-columns.js';
-import { checkFeeIsFlat, settleCpm, settleFeePerVideo } from './price-columns.js';
+import { isMoney, isNumber, isSettled, mostly, withRole } from '../mapping/columns.js';
+import { isPerView } from '../mapping/headings.js';
+import { proposeMapping } from '../mapping/mapping.js';
+import { settleScales } from '../mapping/scales.js';
+import { question, warning } from '../questions.js';
+import { studioFileOf, wrongStudioFile } from '../studio.js';
+import { profileIn } from './awaited.js';
+import { fitsList, gatherLists, unsignedDoubts } from './list-columns.js';
+import { lostColumns } from './lost-columns.js';
+import { applyCpmChoice, priceDoubts } from './price-doubts.js';
+import { CAMPAIGN_SHEET } from './proposal.js';
 import { applyRowAnswers, settleStatuses } from './row-answers.js';
 import { PATHS } from './row-groups.js';
-import { isDealId } from './rows.js';
-import { ignoredColumns } from './unread-columns.js';
 
+/** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../cells/question.js' */
-/** @import { Choices } from '../choices.js' */
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { Doubt } from '../mapping/mapping.js' */
+/** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Table } from '../table.js' */
 
-const NOT_TERMS = ['video', 'status', 'platform', 'currency'];
-
 /** Agreed views are left out because their heading often names a time, as in "Views at 2 weeks". */
-const SCALABLE = rolesWhere(
-  (term) => (isNumeric(term) || holdsAmounts(term)) && !term.minor && term.role !== 'agreedViews',
-);
+const SCALABLE = [
+  'paid',
+  ...rolesWhere((term) => (isNumeric(term) || holdsAmounts(term)) && term.role !== 'agreedViews'),
+];
+
+/** Between two columns for one of these, only the user can choose. */
+const WEIGHTY = ['video', 'currency', ...rolesWhere(isNumeric)];
 
 /**
  * @param {Table} table its rows are marked with the user's answers, and its lists are gathered
+ * @param {Column[]} columns are given their roles
  * @param {Memory} memory
+ * @param {{ stored: Contents, recall?: Recall }} known
  */
-export function layOut(table, memory) {
-  const { choices, remembered, remember } = memory;
-  const ignored = ignoredColumns(table, memory);
-  const { columns, remember: chosen } = assignColumns(table, {
-    roles: SHEET_ROLES,
-    vocabulary: campaignVocabulary,
-    choices: choices.cpm === 'ignore' ? { cpmColumn: 'none', ...choices } : choices,
-    remembered,
-    ignored,
-  });
-  Object.assign(remember, chosen);
-  if (choices.cpm === 'ignore' && !choices.cpmColumn) {
-    delete remember.cpmColumn;
-    delete remember.cpmDeclined;
-  }
+export async function layOut(table, columns, memory, { stored, recall }) {
+  const confirm = await proposeMapping(table, columns, CAMPAIGN_SHEET, memory, recall);
+  applyCpmChoice(columns, memory);
+  const doubts = table.exported
+    ? []
+    : [...misfitDoubts(columns), ...rivalDoubts(table, columns), ...unsignedDoubts(columns)];
   const statuses = settleStatuses(memory);
   applyRowAnswers(table.rows, columns, statuses, memory);
+  if (!table.exported) doubts.push(...priceDoubts(table, columns));
 
-  if (!remember.feeColumn) checkFeeIsFlat(table, columns);
-  if (!remember.feePerVideoColumn) settleFeePerVideo(table, columns, remember);
-  const reported = settleCpm(table, columns, choices.cpm, remembered.cpm);
-  const lists = findLists(table, columns, memory, ignored);
-  const scalable = [
-    ...SCALABLE.flatMap((role) => indexesOf(columns, role)),
-    ...lists.gathered.keys(),
-  ];
-  const warnings = settleScales(table, columns, scalable, memory);
-  const unreadExtras = lists.gather();
-  const namesChannels =
-    !table.exported && !remember.channelColumn && findChannels(table, columns, ignored);
-  const fields = settleTerms(table, columns, remember);
-  if (namesChannels && fields.length > 0) fields.push('channel');
-  if (fields.includes('channel') && !table.exported)
-    fields.push(...findWatchColumns(columns, ignored, remember));
-  if (indexesOf(columns, 'video').length === 0) {
-    if (choices.videoColumn !== 'none') throw noVideoColumn(columns, fields.length > 0);
-    delete remember.videoColumn;
-    delete remember.videoDeclined;
-  }
+  const lost = lostColumns(table, columns, stored, memory);
+  const terms = columns.filter(
+    ({ role }) => role && role !== 'video' && (PATHS.has(role) || role.startsWith('paid')),
+  );
+  // Names alone do not make deals.
+  if (
+    lost.cleared.length === 0 &&
+    terms.every((column) => isName(column) && !isChosenName(column, memory))
+  )
+    for (const column of terms.splice(0)) column.role = null;
+  const makesDeals = terms.length + lost.cleared.length > 0;
+  if (!makesDeals && withRole(columns, 'video').length === 0) throw noVideoColumn(table);
+  doubts.push(
+    ...lost.doubts,
+    ...settleScales(table, columns, ({ role }) => SCALABLE.includes(String(role)), memory),
+  );
   return {
-    columns,
-    fields: [...new Set(fields)],
-    namesChannels: namesChannels && fields.length > 0,
+    mapping: confirm(doubts),
+    makesDeals,
+    fields: [
+      ...new Set(terms.flatMap(({ role }) => PATHS.get(String(role)) ?? [])),
+      ...lost.cleared,
+    ],
+    cleared: lost.cleared,
     statuses,
-    warnings,
-    unreadExtras,
-    gathered: lists.gathered,
-    accounted: [...ignored, ...lists.gathered.keys(), reported ?? -1],
-    /** @param {string} role */
-    declined: (role) => chosen[`${role}Column`] === 'none',
+    ...gatherLists(table, columns),
   };
 }
 
-/** @param {string | null} role */
-const isName = (role) => role === 'creator' || role === 'channel';
+/** @param {Column} column */
+const isName = ({ role, basis }) =>
+  ['creator', 'channel', 'instagram'].includes(String(role)) ||
+  (role === 'id' && basis === 'proposed');
+
+/** @type {(column: Column, memory: Memory) => boolean} */
+const isChosenName = (column, { choices }) =>
+  isSettled(column) && (column.basis === 'remembered' || `${column.role}Column` in choices);
 
 /**
- * The fields of a deal that the sheet has columns for. Names alone do not make deals, and a column
- * headed just "ID" may be a row number or a video's id.
- * @param {Table} table
- * @param {ColumnReport[]} columns
- * @param {Choices} chosen
+ * Takes its role from each column whose cells are not what that needs. Numbers are not dropped unasked.
+ * @param {Column[]} columns
+ * @returns {Doubt[]}
  */
-function settleTerms({ rows }, columns, chosen) {
-  const terms = () => columns.filter(({ role }) => role && !NOT_TERMS.includes(role));
-  const [id] = indexesOf(columns, 'id');
-  if (id !== undefined && !chosen.idColumn && headingKey(columns[id].heading ?? '') === 'id') {
-    const ids = rows.flatMap((row) => valued(row.cells[id])?.text ?? []);
-    const alone = terms().every(({ role }) => role === 'id' || isName(role));
-    // Row numbers shift when a row is added, and would hand one creator's deal to the next.
-    const counting =
-      ids.every((text, place) => Number(text) === place + 1) ||
-      (new Set(ids).size === ids.length && ids.every((text) => /^\d{1,3}$/.test(text)));
-    if (alone || counting || !ids.every(isDealId)) columns[id].role = null;
+function misfitDoubts(columns) {
+  const hasAccounts =
+    columns.some(({ role }) => role === 'channel' || role === 'instagram') ||
+    columns.some(
+      (column) =>
+        ['video', 'creator'].includes(String(column.role)) && column.cells.some(profileIn),
+    );
+  const hasPosts = withRole(columns, 'video').some(holdsPosts);
+  /** @param {Column} column */
+  function isOutOfPlace(column) {
+    const { role, heading, cells } = column;
+    if (role === 'video') return hasPosts && !holdsPosts(column) && !cells.some(profileIn);
+    return (
+      !hasAccounts &&
+      /^(?:publishBy|mustContain)$/.test(String(role)) &&
+      /live|deadline|tracking|affiliate|utm|code/i.test(heading ?? '')
+    );
   }
-  if (!chosen.creatorColumn && !chosen.channelColumn && terms().every(({ role }) => isName(role))) {
-    for (const column of terms()) column.role = null;
-  }
-  return terms().map(({ role }) => String(PATHS.get(String(role))));
+  return columns.flatMap((column) => {
+    const { role, cells, name } = column;
+    const term = TERM_FIELDS.find((field) => field.role === role);
+    if (isSettled(column)) return [];
+    if (isOutOfPlace(column)) column.role = null;
+    const isMisfit = term
+      ? !(fitsList(column, columns) ?? fitsTerm(term, cells))
+      : !role && mostly(column, isMoney);
+    if (!isMisfit) return [];
+    column.role = null;
+    const figure = cells.find(
+      (cell) => isNumber(cell) || isWordedFigure(cell) || /^net ?\d/i.test(cell.text),
+    );
+    if (!figure || column.basis === 'proposed') return [];
+    const detail = `The numbers in ${columnName(column)}, such as ${quoted(figure.text)}, are not what its heading calls for, and are not read. Give it another role, or go on without them?`;
+    const answers = [
+      { label: 'Go on without them', parameter: 'ignoreColumns', value: column.column },
+    ];
+    return {
+      columns: [column],
+      key: `misfit ${name}`,
+      question: warning('unread_column', { detail, column: column.column, answers }),
+    };
+  });
 }
 
 /**
- * Reading on unasked would turn every deal into one with no video, and drop all the videos.
- * @param {ColumnReport[]} columns
- * @param {boolean} hasTerms
+ * Leaves each role one column, where it can have only one.
+ * @param {Table} table
+ * @param {Column[]} columns
+ * @returns {Doubt[]}
  */
-function noVideoColumn(columns, hasTerms) {
-  const cause = 'No column holds YouTube video links or ids';
-  if (!hasTerms)
-    return new Problem('invalid_sheet', `${cause}. Nothing was stored.`, {
-      reason: `${cause}.`,
-      columns,
-    });
-  const doubt = `${cause}. Add one, unless every deal is booked and the collection is to have no video`;
-  return question(doubt, 'videoColumn', ['none'], { columns });
+function rivalDoubts({ rows }, columns) {
+  const claimants = columns.filter(
+    ({ role, suggests, rank }) => role ?? (rank < Infinity && suggests),
+  );
+  return [...groupBy(claimants, ({ role, suggests }) => String(role ?? suggests))].flatMap(
+    ([role, all]) => {
+      if (all.length < 2 || (CAMPAIGN_SHEET.several.includes(role) && role !== 'video')) return [];
+      // A price for each view beside a CPM is the same price again.
+      const filled = all.filter(
+        ({ cells, heading }) =>
+          cells.length > 0 && (!isPerView(heading) || all.every((one) => isPerView(one.heading))),
+      );
+      const rivals =
+        role === 'video' ? filled.filter((one) => one.rank < Infinity && holdsPosts(one)) : filled;
+      const [first] = withRole(all, role).sort(
+        (a, b) =>
+          Number(isSettled(b)) - Number(isSettled(a)) ||
+          Number(rivals.includes(b)) - Number(rivals.includes(a)) ||
+          a.rank - b.rank,
+      );
+      if (role !== 'video') for (const column of all) if (column !== first) column.role = null;
+      const differ = rows.some(({ cells }) =>
+        rivals.some(
+          ({ index }) => cells[index] && cells[index]?.text !== cells[rivals[0].index]?.text,
+        ),
+      );
+      if (!WEIGHTY.includes(role) || !differ) return [];
+      const letters = rivals.map(({ column }) => column);
+      const detail = `It is not clear whether ${rivals.map(columnName).join(' or ')} holds ${SHEET_ROLES[role]}`;
+      const options = [...letters, role === 'video' ? letters.join() : 'none'];
+      return {
+        columns: rivals,
+        key: `rivals ${rivals.map(({ name }) => name).sort()}`,
+        question: question(detail, `${role}Column`, options),
+      };
+    },
+  );
+}
+
+/** @param {Table} table */
+function noVideoColumn(table) {
+  if (studioFileOf(table) === 'Totals') return wrongStudioFile('Totals');
+  const reason = 'No column holds YouTube video links or ids.';
+  return new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
 }

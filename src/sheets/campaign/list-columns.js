@@ -1,132 +1,110 @@
+// A sheet often spreads a list over columns: a bonus beside its threshold, or a column for each extra.
 import { currencyInHeading } from '../cells/currencies.js';
-import { columnName, question, quoted } from '../cells/question.js';
-import { meansNothing } from '../cells/term-cells.js';
-import { indexesOf, isMoney, isNumber } from '../columns.js';
+import { columnName, quoted } from '../cells/naming.js';
+import { isWordedFigure } from '../cells/numbers.js';
+import { meansNothing, pairsIn } from '../cells/term-cells.js';
 import { valued } from '../formats/grid.js';
-import { campaignVocabulary, headingKey, namesAnExtra } from '../headings.js';
+import { isMoney, isNumber, isSettled, withRole } from '../mapping/columns.js';
+import { question } from '../questions.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
-/** @import { Memory } from '../answers.js' */
-/** @import { Cell, Row } from '../formats/grid.js' */
+/** @import { Cell } from '../formats/grid.js' */
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { Doubt } from '../mapping/mapping.js' */
 /** @import { Table } from '../table.js' */
 
-const THRESHOLD = /^bonus (?:views? )?(?:threshold|target|views|at|trigger)(?: views)?$/;
-const ALL_IN = /\b(?:incl|included|includes|including|inclusive|all in|total)\b/;
+/** @param {Column} column */
+const isThreshold = ({ heading }) => /threshold|target|views|trigger/i.test(heading ?? '');
 
-/** @param {ColumnReport} column */
-export function extraLabelOf({ column, heading }) {
-  return heading ?? `Column ${column}`;
-}
+/** @param {Column} column */
+const isAllIn = ({ heading }) =>
+  /\b(?:incl|included|includes|including|inclusive|all.in|total)\b/i.test(heading ?? '');
+
+/** @param {Column} column whether each of its cells is a whole list, rather than one amount */
+const holdsLists = ({ cells }) => cells.some(pairsIn);
+
+/** @param {Column} column */
+export const extraLabelOf = ({ column, heading }) => heading ?? `Column ${column}`;
 
 /** @param {Cell | undefined} cell */
 const amountIn = (cell) =>
   valued(cell) && cell?.date === undefined && !meansNothing(cell?.text ?? '') ? cell : undefined;
 
+/** @param {Cell} cell */
+const isAmount = (cell) => isMoney(cell) || /^-?[\d.,' ]+k?$/i.test(cell.text);
+
 /**
- * A sheet often spreads a list over columns: a bonus beside its threshold, or a column for each
- * extra. This gives the first of them the list's role.
- * @param {Table} table
- * @param {ColumnReport[]} columns their roles are changed
- * @param {Memory} memory
- * @param {number[]} ignored the columns to leave alone
+ * Whether a column can be part of a list that is spread over columns, or undefined if it is no such column.
+ * @type {(column: Column, columns: Column[]) => boolean | undefined}
  */
-export function findLists({ rows, exported }, columns, { remembered, remember }, ignored) {
-  const keys = columns.map(({ heading }) => headingKey(heading ?? ''));
-  /** @type {(role: string | null, test: (heading: string, index: number) => unknown) => number[]} */
-  const headed = (role, test) =>
-    indexesOf(columns, role).filter(
-      (index) =>
-        !exported &&
-        (role || !ignored.includes(index)) &&
-        test(columns[index].heading ?? '', index),
-    );
-  /** @type {(index: number, test: (cell: Cell) => boolean) => boolean} */
-  const holds = (index, test) => rows.some(({ cells }) => cells[index] && test(cells[index]));
-  /** @type {Map<number, number>} */
-  const gathered = new Map();
-
-  const [threshold] = headed(
-    null,
-    (_, index) => THRESHOLD.test(keys[index]) && holds(index, isNumber),
-  );
-  const [bonus] = [
-    ...indexesOf(columns, 'bonuses'),
-    ...headed(null, (heading) => campaignVocabulary(heading)?.role === 'bonuses'),
-  ];
-  const paired =
-    threshold !== undefined &&
-    bonus !== undefined &&
-    remember.bonusesColumn !== 'none' &&
-    holds(bonus, isNumber);
-  if (paired) {
-    columns[bonus].role = 'bonuses';
-    gathered.set(threshold, bonus);
+export function fitsList(column, columns) {
+  const { role, heading, cells } = column;
+  if (holdsLists(column) || !cells.some(amountIn)) return undefined;
+  if (role === 'bonuses') {
+    const pair = withRole(columns, role).filter((one) => one.cells.some(isNumber));
+    return pair.length === 2 && pair.filter(isThreshold).length === 1;
   }
-
+  if (role !== 'extras') return undefined;
   // Under "Usage rights", a bare number may be months, and the fee may hold the amount already.
-  const inFee = headed('fee', (_, index) => ALL_IN.test(keys[index])).length > 0;
-  const known = remembered.extraHeadings?.split('|') ?? [];
-  const chosen = headed('extras', (_, index) => holds(index, isNumber));
-  const found = headed(
-    null,
-    (heading, index) =>
-      namesAnExtra(heading) &&
-      !ALL_IN.test(keys[index]) &&
-      (holds(index, isMoney) || currencyInHeading(heading) || known.includes(keys[index])),
-  );
-  const open =
-    !inFee &&
-    remember.extrasColumn !== 'none' &&
-    indexesOf(columns, 'extras').length === chosen.length;
-  const extras = [...chosen, ...(open ? found : [])];
-  const signed = extras.filter(
-    (index) => !chosen.includes(index) && !currencyInHeading(columns[index].heading ?? ''),
-  );
-  for (const [place, index] of extras.entries()) {
-    columns[index].role = place === 0 ? 'extras' : null;
-    if (place > 0) gathered.set(index, extras[0]);
-  }
-  remember.extraHeadings = extras.map((index) => keys[index]).join('|');
-
-  return {
-    /** The other columns, each with the one that takes it in. */
-    gathered,
-
-    /** Puts each row's lists in their cells, and gives the cells among the extras that are no amounts. */
-    gather() {
-      for (const { cells } of paired ? rows : []) {
-        const [amount, views] = [amountIn(cells[bonus]), valued(cells[threshold])];
-        if (amount && views) cells[bonus] = { ...amount, pairs: [[views, amount]] };
-      }
-      return extras.length > 0 ? gatherExtras(rows, columns, extras, signed) : [];
-    },
-  };
+  const isInFee = [column, ...withRole(columns, 'fee')].some(isAllIn);
+  return !isInFee && (cells.some(isMoney) || Boolean(currencyInHeading(heading ?? '')));
 }
 
 /**
- * @param {Row[]} rows
- * @param {ColumnReport[]} columns
- * @param {number[]} extras
- * @param {number[]} signed those of them in which only a currency makes a number an amount
+ * Among extras, "6" may be months, and "Stories: 3" a count.
+ * @param {Column[]} columns
+ * @returns {Doubt[]}
  */
-function gatherExtras(rows, columns, extras, signed) {
-  /** @type {{ row: number, index: number, cell: Cell }[]} */
-  const unread = [];
-  for (const { number, cells, leftOut } of rows) {
-    const pairs = extras.flatMap((index) => {
-      const cell = amountIn(cells[index]);
-      if (!cell || leftOut) return [];
-      if (!isMoney(cell) && !/^-?[\d.,' ]+k?$/i.test(cell.text)) {
-        unread.push({ row: number, index, cell });
-        return [];
-      }
-      if (signed.includes(index) && !isMoney(cell)) {
-        const doubt = `Row ${number} has ${quoted(cell.text)} in ${columnName(columns[index])}, which could be an amount or a length of time. Write amounts with their currency, or say whether the column holds extras`;
-        throw question(doubt, 'extrasColumn', [columns[index].column, 'none'], { columns });
-      }
-      return [[{ text: JSON.stringify(extraLabelOf(columns[index])) }, cell]];
+export function unsignedDoubts(columns) {
+  return withRole(columns, 'extras').flatMap((column) => {
+    const amounts = column.cells.flatMap(
+      (cell) => pairsIn(cell)?.map(([, amount]) => amount) ?? amountIn(cell) ?? [],
+    );
+    const bare = amounts.find((cell) => isAmount(cell) && !isMoney(cell));
+    const isClear =
+      currencyInHeading(column.heading ?? '') || (holdsLists(column) && amounts.some(isMoney));
+    if (!bare || isClear || isSettled(column)) return [];
+    const detail = `${quoted(bare.text)} in ${columnName(column)} could be an amount, a count or a length of time. Write amounts with their currency, or say whether the column holds extras`;
+    return {
+      columns: [column],
+      key: `unsigned ${column.name}`,
+      question: question(detail, 'extrasColumn', [column.column, 'none']),
+    };
+  });
+}
+
+/**
+ * Puts each row's bonuses and extras in the first of their columns.
+ * @param {Table} table its cells are changed
+ * @param {Column[]} columns
+ * @returns {{ gathered: Set<number> }} the other columns, which are not read by themselves
+ */
+export function gatherLists({ rows, exported }, columns) {
+  const bonuses = withRole(columns, 'bonuses').sort(
+    (a, b) => Number(isThreshold(a)) - Number(isThreshold(b)),
+  );
+  const extras = withRole(columns, 'extras');
+  const lists = extras.filter(holdsLists);
+  for (const row of exported ? [] : rows) {
+    const { cells } = row;
+    const [amount, views] = bonuses.map(({ index }) => amountIn(cells[index]));
+    if (amount && views) cells[bonuses[0].index] = { ...amount, pairs: [[views, amount]] };
+    for (const { index } of bonuses.slice(amount && isNumber(amount) ? 2 : 1))
+      if (amountIn(cells[index]) && !isThreshold(columns[index]))
+        (row.unread ??= []).push({ index, text: String(cells[index]?.text) });
+
+    if (extras.length === 0 || (extras.length === 1 && lists.length === 1)) continue;
+    const pairs = extras.flatMap((column) => {
+      const cell = amountIn(cells[column.index]);
+      if (!cell) return [];
+      const own = isAmount(cell)
+        ? [[{ text: JSON.stringify(extraLabelOf(column)) }, cell]]
+        : lists.includes(column) && pairsIn(cell);
+      // "6 months" is no amount, but "$500 for 6 months" holds one.
+      if (!own && (cell.uncomputed || isWordedFigure(cell)))
+        (row.unread ??= []).push({ index: column.index, text: cell.text });
+      return own || [];
     });
-    cells[extras[0]] = pairs.length > 0 ? { ...pairs[0][1], pairs } : undefined;
+    cells[extras[0].index] = pairs.length > 0 ? { ...pairs[0][1], pairs } : undefined;
   }
-  return unread;
+  return { gathered: new Set([...bonuses.slice(1), ...extras.slice(1)].map(({ index }) => index)) };
 }

@@ -3,10 +3,11 @@ import { matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
-import { badItem, itemsOf } from '../answers.js';
+import { badItem, itemsOf, memorised, recalled } from '../answers.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
-/** @import { Sheet, SheetEntry } from './merge.js' */
+/** @import { Choices } from '../choices.js' */
+/** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
 /** @typedef {Map<SheetEntry, Terms | undefined>} Matches undefined where the row is a new deal */
 
@@ -15,12 +16,17 @@ const MOST_OFFERED = 20;
 /**
  * @param {SheetEntry[]} rows those that are deals
  * @param {Terms[]} stored
- * @param {Pick<Sheet, 'fields' | 'choices'>} sheet
- * @param {Map<string, string>} aliases the sheet's own ids for deals that are stored under others
+ * @param {Pick<Sheet, 'fields' | 'choices' | 'exported'>} sheet
+ * @param {SheetContext} context
+ * @param {Choices} remember is added to
  * @returns {Matches}
  */
-export function matchRows(rows, stored, { fields, choices }, aliases) {
+export function matchRows(rows, stored, { fields, choices, exported }, context, remember) {
   const matches = chosenMatches(choices.match, rows, stored);
+  const spellings = keepNames(rows, stored, matches, context);
+  if (!exported) remember.spellings = memorised(spellings);
+  /** @type {Map<string, string>} the sheet's own ids for deals that are stored under others */
+  const aliases = new Map(recalled(context.remembered, 'aliases'));
   const free = new Map(stored.map((deal) => [deal.id, deal]));
   /** @type {(row: SheetEntry, deal: Terms | undefined) => void} */
   function pair(row, deal) {
@@ -67,8 +73,37 @@ export function matchRows(rows, stored, { fields, choices }, aliases) {
       isBooked,
     ).filter(([, candidates]) => candidates.some(isBooked)),
   ];
-  if (doubts.length > 0) throw unclear(doubts, [...free.values()]);
+  if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
+}
+
+/**
+ * A row that the user matches to a deal with a payment or a settlement does not rename it. Its own
+ * spelling is remembered as standing for that deal, for as long as no other row has it.
+ * @param {SheetEntry[]} rows their names are changed
+ * @param {Terms[]} stored
+ * @param {Matches} matches is added to
+ * @param {SheetContext} context
+ */
+function keepNames(rows, stored, matches, { remembered, recorded }) {
+  /** @type {Map<string, string>} the deal for each name */
+  const before = new Map(recalled(remembered, 'spellings'));
+  if (before.size + matches.size === 0) return [];
+  const byName = groupBy(rows, ({ terms }) => nameKey(terms.creator ?? ''));
+  for (const [name, id] of before) {
+    const [row, namesake] = byName.get(name) ?? [];
+    const deal = stored.find((one) => one.id === id);
+    const isFree =
+      deal && ![...matches.values()].includes(deal) && !byName.has(nameKey(deal.creator ?? ''));
+    if (row && !namesake && isFree && !matches.has(row)) matches.set(row, deal);
+  }
+  return [...matches].flatMap(([{ terms }, deal]) => {
+    const name = nameKey(terms.creator ?? '');
+    if (!name || !deal?.creator || !recorded.has(deal.id) || name === nameKey(deal.creator))
+      return [];
+    terms.creator = deal.creator;
+    return [[name, deal.id]];
+  });
 }
 
 /**
@@ -98,8 +133,9 @@ function chosenMatches(list, rows, stored) {
  * `matches` gives each row in doubt with the stored deals that it could be.
  * @param {[SheetEntry, Terms[]][]} doubts
  * @param {Terms[]} free
+ * @param {SheetContext['paid']} paid
  */
-function unclear(doubts, free) {
+function unclear(doubts, free, paid) {
   const byCreator = groupBy(free, ({ creator = '' }) => nameKey(creator));
   const errors = doubts.map(([{ rows, terms }, candidates]) => ({
     row: rows[0],
@@ -112,7 +148,13 @@ function unclear(doubts, free) {
   const matches = doubts.slice(0, MAX_ERRORS).map(([{ rows, terms }, candidates]) => {
     const namesakes = (terms.creator && byCreator.get(nameKey(terms.creator))) || [];
     const deals = new Set([...candidates, ...namesakes]);
-    return { row: rows[0], terms, deals: [...deals].slice(0, MOST_OFFERED) };
+    return {
+      row: rows[0],
+      terms,
+      deals: [...deals]
+        .slice(0, MOST_OFFERED)
+        .map((deal) => ({ ...deal, paid: paid.get(deal.id) ?? 0 })),
+    };
   });
   return badEntries('invalid_sheet', errors, { parameter: 'match', matches });
 }

@@ -2,36 +2,45 @@ import { checkSize } from '../../collections/collection.js';
 import { faultsOf } from '../../deals/term-faults.js';
 import { TERM_FIELDS, holdsAmounts, termAt } from '../../deals/term-fields.js';
 import { createVideoClaims } from '../../deals/video-holders.js';
-import { Problem, badEntries } from '../../platform/problems.js';
-import { badItem } from '../answers.js';
-import { showWarnings } from '../warnings.js';
+import { badEntries } from '../../platform/problems.js';
+import { badItem, createMemory } from '../answers.js';
+import { question } from '../questions.js';
 import { guardCorrections } from './corrections.js';
 import { guardOtherNetworks } from './other-networks.js';
+import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
 import { guardRemovals } from './removals.js';
-import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from './resending.js';
+import { guardAgreements, guardLosses, keptVideos, readingsWarnings } from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
+/** @import { NewMapping } from '../../collections/mapping-queries.js' */
 /** @import { Correction } from '../../deals/correction-queries.js' */
+/** @import { OpeningPayment } from '../../deals/payments.js' */
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Choices } from '../choices.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { ShownColumn } from '../mapping/columns.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { ColumnSum } from './column-sums.js' */
+/** @import { Unused } from './fields.js' */
+/** @import { Paid } from './payments.js' */
 /** @import { Placed } from './placing.js' */
 
 /**
  * One row, or the rows of one deal. `videos` has videos and no terms; `invalid` could not be read,
- * and `label` is a name alone: both say only which stored deal to keep. The `unread` terms stay as stored.
- * @typedef {{ rows: number[], kind: 'deal' | 'videos' | 'invalid' | 'label', terms: DraftTerms, unread?: string[] }} SheetEntry
+ * and `label` is a name alone: both say only which stored deal to keep. The `unread` terms stay as stored,
+ * and the `implied` ones come of its links and platforms, rather than of columns of their own.
+ * @typedef {{ rows: number[], kind: 'deal' | 'videos' | 'invalid' | 'label', terms: DraftTerms, unread?: string[],
+ *   implied?: string[], paid?: Paid }} SheetEntry
  */
 
 /**
  * @typedef {object} SheetReport
  * @property {string | null} sheet the worksheet that was read, in an XLSX file
- * @property {{ column: string, heading: string | null, role: string | null }[]} columns
+ * @property {ShownColumn[]} columns
  * @property {number} rows how many stand below the header and are not blank, skipped ones included
  * @property {{ row: number, code: string, reason: string }[]} skipped
+ * @property {Unused[]} unused
  * @property {ColumnSum[]} sums
  */
 
@@ -39,12 +48,16 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @typedef {object} Sheet
  * @property {SheetEntry[]} entries
  * @property {string[]} order every video that the entries name, as first seen
- * @property {string[]} fields the terms that have a column, as paths such as `fee` or `agreed/owed`
+ * @property {boolean} makesDeals whether it is more than a list of videos
+ * @property {string[]} fields the terms that it decides, as paths such as `fee` or `agreed/owed`
+ * @property {string[]} cleared those among them whose column has another role now
+ * @property {string[]} fieldHeadings likewise of each deal's own `fields`
+ * @property {'new column' | 'column' | 'status'} paidBy what marks its payments. A new column's role was not remembered
  * @property {string | null} currency null where the sheet names none
  * @property {boolean} exported whether this service wrote it
  * @property {'single' | 'series' | null} readings whether it looks like past readings, one or several a video
  * @property {SheetReport} report
- * @property {Warning[]} warnings
+ * @property {NewMapping} [mapping] to remember for every campaign
  * @property {Choices} choices those of this request
  * @property {Choices} remember for the collection's next import
  */
@@ -56,13 +69,16 @@ import { guardAgreements, guardLosses, missingColumns, readingsWarnings } from '
  * @property {Correction[]} corrections
  * @property {(terms: Terms) => Terms | undefined} findRemoved the deal removed by hand that these would bring back
  * @property {string[]} correctedCurrencies those that someone has replaced by hand
- * @property {boolean} [strict] whether a warning refuses the sheet
+ * @property {Set<string>} recorded the deals that have settlements or payments
+ * @property {Map<string, number>} paid to each deal that has a payment
+ * @property {number} now
  */
 
 /**
  * @typedef {object} SheetEffects
  * @property {Map<string, string>} formerIds of the deals that take new ones
- * @property {object[]} warnings as the reply lists them
+ * @property {Map<string, OpeningPayment>} payments to record, by deal
+ * @property {Placed[]} placed
  * @property {Map<string, string | null>} flags by deal, its unanswered warnings
  * @property {Record<string, string>} choices to remember
  */
@@ -76,6 +92,10 @@ const ABOUT_DEALS = [
   'keptRemovals',
   'lostPrices',
   'doubtedAgreements',
+  'awaited',
+  'spellings',
+  'passedPayments',
+  'readsPayments',
 ];
 const LONGEST_FLAG = 300;
 
@@ -86,16 +106,15 @@ const MONEY = TERM_FIELDS.filter(holdsAmounts).map(({ path }) => path);
  * @param {Contents} before
  * @param {Sheet} sheet
  * @param {SheetContext} context
+ * @param {Question[]} questions is added to
  * @returns {Contents & SheetEffects}
  */
-export function mergeSheet(before, sheet, context) {
+export function mergeSheet(before, sheet, context, questions) {
   const usable = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
-  if (usable.length === 0) {
-    throw new Problem('invalid_sheet', 'The sheet has no video and no deal. Nothing was stored.');
-  }
-  const remember = { ...sheet.remember };
-  const memory = { choices: sheet.choices, remembered: context.remembered ?? {}, remember };
-  const termless = sheet.fields.length === 0;
+  const memory = createMemory(sheet.choices, context.remembered ?? {}, questions);
+  const { ask } = memory;
+  const remember = Object.assign(memory.remember, sheet.remember);
+  const termless = !sheet.makesDeals;
   // A sheet with no terms leaves the deals alone, and so all that is known of them still holds.
   if (termless) for (const name of ABOUT_DEALS) remember[name] = memory.remembered[name];
   /** @type {Placed[]} */
@@ -113,12 +132,18 @@ export function mergeSheet(before, sheet, context) {
         ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
-  warnings.unshift(...missingColumns(placed, sheet, memory), ...sheet.warnings);
-  warnings.unshift(
-    ...guardOtherNetworks(sheet, before.videos, { ...memory, isFirst: !context.remembered }),
+  guardOtherNetworks(sheet, before.videos, { ...memory, isFirst: !context.remembered }).forEach(
+    ask,
   );
+  warnings.forEach(ask);
+  const currency = sheet.currency ?? before.currency;
+  const payments =
+    termless || sheet.exported
+      ? new Map()
+      : openingPayments(placed, sheet, { ...context, currency }, memory);
   checkDeals(placed);
-  if (changesCurrency) checkCurrency(before.currency, context.correctedCurrencies, sheet, placed);
+  if (changesCurrency)
+    currencyQuestions(before.currency, context.correctedCurrencies, sheet, placed).forEach(ask);
 
   // An export lists deals by video, so sending it back must not count as reordering them.
   const byId = new Map(placed.map(({ terms }) => [terms.id, terms]));
@@ -128,18 +153,20 @@ export function mergeSheet(before, sheet, context) {
   // A video on an invalid row stays if it was there, and is not added if it was not.
   const allowed = new Set([...before.videos, ...usable.flatMap(({ terms }) => terms.videos)]);
   const listed = sheet.order.filter((video) => allowed.has(video));
-  const videos = [...new Set([...listed, ...deals.flatMap((deal) => deal.videos)])];
+  const staying = new Set([...listed, ...deals.flatMap((deal) => deal.videos)]);
+  const videos = [...staying, ...keptVideos(before.videos, staying, memory)];
   checkSize(videos.length, deals.length);
-  warnings.unshift(...readingsWarnings(sheet, before, videos));
+  questions.unshift(...readingsWarnings(sheet, before, videos));
   return {
     videos,
     deals,
-    currency: sheet.currency ?? before.currency,
+    currency,
+    payments,
+    placed,
     formerIds: new Map(
       placed.flatMap(({ terms, old }) => (old && old.id !== terms.id ? [[terms.id, old.id]] : [])),
     ),
-    warnings: showWarnings(warnings, context.strict),
-    flags: flagsOf(placed, sheet, warnings),
+    flags: flagsOf(placed, sheet, questions),
     choices: Object.fromEntries(
       Object.entries(remember).flatMap(([name, value]) => (value ? [[name, value]] : [])),
     ),
@@ -151,7 +178,7 @@ export function mergeSheet(before, sheet, context) {
  * leaves alone is not listed, and keeps its flag.
  * @param {Placed[]} placed
  * @param {Sheet} sheet
- * @param {Warning[]} warnings
+ * @param {Question[]} warnings
  */
 function flagsOf(placed, { entries }, warnings) {
   /** @type {Map<string, string | null>} */
@@ -164,7 +191,7 @@ function flagsOf(placed, { entries }, warnings) {
     entries.flatMap(({ rows }) => rows.map((row) => [row, byFirstRow.get(rows[0])])),
   );
   for (const { flag, rows = [], deals = rows.flatMap((row) => byRow.get(row) ?? []) } of warnings) {
-    for (const id of flag ? new Set(deals) : []) {
+    for (const id of flag ? new Set(deals === 'all' ? byFirstRow.values() : deals) : []) {
       const before = flags.get(id);
       if (!before || before.length < LONGEST_FLAG)
         flags.set(id, before ? `${before}; ${flag}` : String(flag));
@@ -179,8 +206,11 @@ function checkDeals(placed) {
   const errors = [];
   const claim = createVideoClaims();
   for (const { row, terms, whole } of placed) {
-    for (const { value, reason } of whole ? [] : faultsOf(terms)) {
-      errors.push({ row, value, reason: `with the terms kept from deal ${terms.id}, ${reason}` });
+    for (const { path, value, reason } of whole ? [] : faultsOf(terms)) {
+      const cause = path.startsWith('deliverables')
+        ? `${reason}; give the deal’s deliverables under "Agreed deliverables", as in "video counted; reel uncounted"`
+        : `with the terms kept from deal ${terms.id}, ${reason}`;
+      errors.push({ row, value, reason: cause });
     }
     for (const { video, holder } of claim(terms.videos, row)) {
       const reason = `video ${video} is in the deals of rows ${holder} and ${row}, and can be in only one`;
@@ -200,18 +230,14 @@ function checkDeals(placed) {
  * @param {Sheet} sheet
  * @param {Placed[]} placed
  */
-function checkCurrency(stored, corrected, { currency, choices, fields, report }, placed) {
-  if (!currency || choices.currency) return;
+function currencyQuestions(stored, corrected, { currency, choices, fields }, placed) {
+  if (!currency || choices.currency) return [];
   const kept = placed.find(({ terms, whole }) =>
     MONEY.some((field) => (whole || !fields.includes(field)) && termAt(terms, field) !== undefined),
   );
-  if (!kept && !corrected.includes(currency)) return;
+  if (!kept && !corrected.includes(currency)) return [];
   const reason = kept
     ? `The sheet is in ${currency}, but deal ${kept.terms.id} keeps an amount in ${stored} that the sheet does not replace. Add it to the sheet, or let it stand as ${currency}`
     : `The sheet is in ${currency}, but that was corrected to ${stored}. Bring the sheet up to date, or go back to ${currency}`;
-  throw new Problem(
-    'ambiguous_sheet',
-    `${reason} with ?currency=${currency}. Nothing was stored.`,
-    { reason: `${reason}.`, parameter: 'currency', options: [currency], columns: report.columns },
-  );
+  return [question(reason, 'currency', [currency])];
 }

@@ -4,6 +4,7 @@ import { copyWith } from '../../platform/lists.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 import { writeDeliverable } from '../cells/deliverable-cells.js';
+import { mergeFields } from './fields.js';
 import { matchRows } from './matching.js';
 
 /** @import { Deliverable, DraftTerms, Terms } from '../../deals/terms.js' */
@@ -15,6 +16,12 @@ import { matchRows } from './matching.js';
  * @typedef {{ row: number, terms: Terms, old?: Terms, whole?: boolean }} Placed
  */
 
+const AWAITING = ['deliverables', 'expectedVideos'];
+
+/** @param {Terms} terms */
+const awaitedOf = ({ deliverables, expectedVideos }) =>
+  String(deliverables?.map(writeDeliverable) ?? expectedVideos);
+
 /**
  * The deals that a sheet's rows make, each joined to the stored deal that it stands for.
  * @param {Terms[]} stored
@@ -23,7 +30,8 @@ import { matchRows } from './matching.js';
  * @param {Choices} remember is added to
  * @returns {Placed[]}
  */
-export function placeDeals(stored, sheet, { remembered, keepIds, corrections }, remember) {
+export function placeDeals(stored, sheet, context, remember) {
+  const { remembered, keepIds, corrections } = context;
   const { entries, fields } = sheet;
   const deals = entries.filter(({ kind }) => kind === 'deal');
   const drafts = deals.map(({ terms }) => terms);
@@ -33,7 +41,7 @@ export function placeDeals(stored, sheet, { remembered, keepIds, corrections }, 
   // creator would be matched to it, and overwrite it.
   const claimed = claimedBy(unread, stored, drafts);
   const open = stored.filter((deal) => !claimed.has(deal));
-  const matches = matchRows(deals, open, sheet, new Map(recalled(remembered, 'aliases')));
+  const matches = matchRows(deals, open, sheet, context, remember);
   matchByFormerVideos(deals, open, corrections, matches);
 
   const storedIds = new Set(stored.map(({ id }) => id));
@@ -46,14 +54,34 @@ export function placeDeals(stored, sheet, { remembered, keepIds, corrections }, 
     return copyWith(old, { id: id ?? old?.id ?? nameFor(terms), videos: [] });
   }
   const extras = rowExtras(sheet, remembered);
+  const headings = new Set(sheet.fieldHeadings.map((heading) => heading.toLowerCase()));
+  /** @type {Map<string | undefined, string>} by deal, what its rows implied last time that it awaits */
+  const awaitedBefore = new Map(recalled(remembered, 'awaited'));
+  /** @type {[string, string][]} */
+  const awaited = [];
   /** @type {Placed[]} */
   const placed = deals.map((entry) => {
+    const { unread: passed = [], implied = [] } = entry;
     const old = matches.get(entry);
-    const read = fields.filter((field) => !entry.unread?.includes(field));
-    const terms = combine(baseOf(entry.terms, old), entry.terms, read);
+    const read = [...fields, ...implied.filter((path) => !AWAITING.includes(path))].filter(
+      (path) => !passed.includes(path),
+    );
+    // What its rows imply never replaces what a person has said that a deal awaits.
+    const wasImplied = old && awaitedBefore.get(old.id) === awaitedOf(old);
+    const isImplied =
+      AWAITING.some((path) => implied.includes(path)) &&
+      (wasImplied || !(old?.deliverables || old?.expectedVideos));
+    const terms = combine(
+      baseOf(entry.terms, old),
+      entry.terms,
+      wasImplied || isImplied ? [...read, ...AWAITING] : read,
+    );
+    if (isImplied) awaited.push([terms.id, awaitedOf(terms)]);
+    setTerm(terms, 'fields', mergeFields(old?.fields, entry.terms.fields, headings));
     return { row: entry.rows[0], old, terms: extras.apply(terms, entry.terms) };
   });
   if (!sheet.exported) {
+    remember.awaited = memorised(awaited);
     remember.rowExtras = memorised(extras.keys);
     remember.aliases = memorised(
       drafts.flatMap(({ id }, index) =>

@@ -3,10 +3,10 @@ import { dealInWords } from '../../deals/deal-names.js';
 import { dealTag } from '../../deals/deal.js';
 import { canonical } from '../../deals/term-fields.js';
 import { itemsOf, memorised, recalled } from '../answers.js';
-import { warning } from '../warnings.js';
+import { warning } from '../questions.js';
 
 /** @import { Memory } from '../answers.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { Sheet, SheetContext } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
@@ -19,7 +19,7 @@ const CODE = 'restores_deal';
  * @param {SheetContext['findRemoved']} findRemoved
  * @param {Sheet} sheet
  * @param {Memory} memory
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
 export function guardRemovals(
   placed,

@@ -1,29 +1,22 @@
 // What sending a sheet again would do that its sender may not see.
 import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
-import { PRICE_FIELDS, TERM_FIELDS, termAt } from '../../deals/term-fields.js';
+import { PRICE_FIELDS, setTerm, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { copyWith } from '../../platform/lists.js';
 import { amountInWords } from '../../platform/money.js';
-import { Problem } from '../../platform/problems.js';
 import { some } from '../../platform/text.js';
-import { badItem, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
-import { columnName, quoted } from '../cells/question.js';
-import { warning } from '../warnings.js';
+import { accepts, badItem, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
+import { quoted } from '../cells/naming.js';
+import { accepting, warning } from '../questions.js';
 import { rowsByVideo } from './placing.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Terms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { Sheet } from './merge.js' */
 /** @import { Placed } from './placing.js' */
-
-/** Those whose column is missed when it goes. */
-const WATCHED = [...PRICE_FIELDS, ...TERM_FIELDS.filter(({ role }) => role === 'guaranteedViews')];
-
-/** @type {(code: string, label: string) => Warning['answers'][0]} */
-const accepting = (code, label) => ({ label, parameter: 'accept', value: code });
 
 const BASES = /** @type {const} */ (['fee', 'feePerVideo', 'cpm', 'cpmTiers', 'bonuses', 'extras']);
 
@@ -57,9 +50,14 @@ function keeping(old, terms) {
  * @param {Terms[]} stored
  * @param {Sheet} sheet
  * @param {Memory} memory
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
-export function guardLosses(placed, stored, { entries }, { choices, remembered, remember }) {
+export function guardLosses(
+  placed,
+  stored,
+  { entries, cleared },
+  { choices, remembered, remember },
+) {
   const [accepted, chosen] = [choices.accept, choices.keepDeals].map(
     (list) => new Set(itemsOf(list)),
   );
@@ -83,6 +81,8 @@ export function guardLosses(placed, stored, { entries }, { choices, remembered, 
     const deal = copyWith(lostBefore.get(current.id), current);
     const row = place?.row ?? deal.videos.map((video) => bareRows.get(video)).find(Boolean);
     const onlyName = place?.whole && labelRows.has(place.row);
+    // A column that was given another role was meant to lose its term.
+    for (const path of cleared) setTerm(deal, path, undefined);
     const gone = place && !place.whole ? blankedPrices(deal, place.terms) : [];
     const blanked = row !== undefined && hasPrice(deal) && (!place || onlyName || gone.length > 0);
     if (!blanked && place) return [];
@@ -103,14 +103,14 @@ export function guardLosses(placed, stored, { entries }, { choices, remembered, 
     if (!blanked) {
       return warning(code, {
         detail: `The sheet does not have ${name}, which was added after the last import, and so removes it. Is that meant?`,
-        answers: [keep, accepting(answer, 'Remove it')],
+        answers: [keep, accepting('Remove it', answer)],
       });
     }
     const what =
       place && !onlyName && hasPrice(place.terms) ? quoted(TERMS[gone[0]].label) : 'price';
     const [effect, other] = onlyName
       ? ['is kept as it was', { label: 'Remove it', parameter: 'skipRows', value: String(row) }]
-      : [place ? `loses its ${what}` : 'is removed', accepting(answer, 'That is meant')];
+      : [place ? `loses its ${what}` : 'is removed', accepting('That is meant', answer)];
     return warning(code, {
       detail: `Row ${row} has no ${what} any more, so ${name} ${effect}. Is that meant?`,
       flag: `its row has no ${what} any more`,
@@ -128,56 +128,36 @@ export function guardLosses(placed, stored, { entries }, { choices, remembered, 
 }
 
 /**
- * Warns where the last sheet had a column of prices, and this one has not.
- * @param {Placed[]} placed
- * @param {Sheet} sheet
+ * The videos in no deal that stay although the sheet lacks them. One that was added by hand since the
+ * last import is asked about, and any can be kept.
+ * @param {string[]} stored
+ * @param {Set<string>} staying
  * @param {Memory} memory
- * @returns {Warning[]}
  */
-export function missingColumns(
-  placed,
-  { report: { columns }, fields, exported, warnings },
-  { choices, remembered, remember },
-) {
-  // Neither an export nor a list of links is the user's sheet.
-  if (exported || columns.length === 1) {
-    remember.priceColumns = remembered.priceColumns;
-    return [];
-  }
-  /** @type {Map<string, string>} */
-  const last = new Map(recalled(remembered, 'priceColumns'));
-  const unread = columns.filter(({ column }) =>
-    warnings.some((one) => one.code === 'unread_column' && one.column === column),
-  );
-  const found = WATCHED.flatMap(({ role, path, label }) => {
-    const column = columns.find((other) => other.role === role);
-    if (column) last.set(role, column.heading ?? column.column);
-    if (column || fields.includes(path) || !last.has(role)) return [];
-    const deals = placed.flatMap(({ terms }) =>
-      termAt(terms, path) === undefined ? [] : terms.id,
+export function keptVideos(stored, staying, { choices, remembered, remember, ask }) {
+  const accepted = new Set(itemsOf(choices.accept));
+  const added = new Set(recalled(remembered, 'addedVideos'));
+  const keptBefore = new Set(recalled(remembered, 'keptVideos'));
+  const code = 'removes_added_video';
+  const kept = stored.filter((video) => {
+    if (staying.has(video) || accepted.has(code) || accepted.has(`${code}:${video}`)) return false;
+    if (accepted.has(`keeps_video:${video}`) || keptBefore.has(video)) return true;
+    if (!added.has(video)) return false;
+    const detail = `The sheet does not have video ${video}, which was added after the last import, and so removes it. Is that meant?`;
+    ask(
+      warning(code, {
+        detail,
+        answers: [
+          accepting('Keep it', `keeps_video:${video}`),
+          accepting('Remove it', `${code}:${video}`),
+        ],
+      }),
     );
-    const parameter = `${role}Column`;
-    if (deals.length === 0 || choices[parameter] || (role === 'cpm' && choices.cpm)) {
-      last.delete(role);
-      return [];
-    }
-    const what = `column ${quoted(String(last.get(role)))} is no longer found`;
-    return warning('missing_column', {
-      detail: `The ${what}, so ${some(deals.length, 'deal keeps', 'deals keep')} what was stored under ${quoted(label)}. Has it been renamed?`,
-      flag: `the ${what}`,
-      deals,
-      answers: [
-        ...unread.map((other) => ({
-          label: `It is now ${columnName(other)}`,
-          parameter,
-          value: other.column,
-        })),
-        { label: 'Keep what is stored', parameter, value: 'none' },
-      ],
-    });
+    return false;
   });
-  remember.priceColumns = memorised(last);
-  return found;
+  remember.keptVideos = memorised(kept);
+  remember.addedVideos = undefined;
+  return kept;
 }
 
 /**
@@ -187,14 +167,9 @@ export function missingColumns(
  * @param {Sheet} sheet
  * @param {string | null} currency the stored one
  * @param {Memory} memory
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
-export function guardAgreements(
-  placed,
-  { fields, report },
-  currency,
-  { choices, remembered, remember },
-) {
+export function guardAgreements(placed, { fields }, currency, { choices, remembered, remember }) {
   const [keep, drop] = [rowsIn(choices, 'keepAgreed'), rowsIn(choices, 'dropAgreed')];
   const doubted = new Set(recalled(remembered, 'doubtedAgreements'));
   const warnings = placed.flatMap(({ row, terms, old, whole }) => {
@@ -230,19 +205,6 @@ export function guardAgreements(
       { label: 'No, drop it', parameter: 'dropAgreed', value: String(row) },
       { label: 'Yes, it holds', parameter: 'keepAgreed', value: String(row) },
     ];
-    if (newVideo && (repriced || replaced)) {
-      throw new Problem(
-        'ambiguous_sheet',
-        `${doubt} Decide with ?dropAgreed=${row} or ?keepAgreed=${row}. Nothing was stored.`,
-        {
-          reason: doubt,
-          parameter: 'dropAgreed',
-          options: [String(row)],
-          answers,
-          columns: report.columns,
-        },
-      );
-    }
     const flag = 'its terms have changed, and what was agreed before still decides what is owed';
     return warning('kept_agreement', {
       detail: doubt,
@@ -250,6 +212,7 @@ export function guardAgreements(
       rows: [row],
       deals: [terms.id],
       answers,
+      required: (newVideo && (repriced || replaced)) || undefined,
     });
   });
   remember.doubtedAgreements = memorised(warnings.flatMap(({ deals = [] }) => deals));
@@ -260,17 +223,17 @@ export function guardAgreements(
  * @param {Sheet} sheet
  * @param {Contents} before
  * @param {string[]} videos as they will be
- * @returns {Warning[]}
+ * @returns {Question[]}
  */
 export function readingsWarnings({ readings, choices }, before, videos) {
-  if (!readings || itemsOf(choices.accept).includes('readings_sheet')) return [];
+  if (!readings || accepts(choices, 'readings_sheet')) return [];
   const staying = new Set(videos);
   if (readings === 'single' && before.videos.every((video) => staying.has(video))) return [];
   return [
     warning('readings_sheet', {
       detail:
-        'This looks like a sheet of past readings, with views by date. Those are imported on their own, and here only its videos are read. Is it the list of the campaign’s videos?',
-      answers: [accepting('readings_sheet', 'It is the list of videos')],
+        'This looks like a sheet of past readings, with views by date, such as "Chart data.csv" from YouTube Studio. Those are imported on their own, and here only its videos are read. Is it the list of the campaign’s videos?',
+      answers: [accepting('It is the list of videos', 'readings_sheet')],
     }),
   ];
 }

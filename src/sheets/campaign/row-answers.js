@@ -1,19 +1,15 @@
 // What the user has said of rows: by their status, by their being hidden, or one by one.
-import { createHash } from 'node:crypto';
-import { badItem, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
-import { quoted } from '../cells/question.js';
+import { badItem, digest, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
+import { quoted } from '../cells/naming.js';
 import { videosIn } from '../cells/videos.js';
-import { indexesOf, isNumber } from '../columns.js';
+import { indexesOf, isNumber } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
 import { isWords } from '../row-kinds.js';
 import { statusKey, statusMeaning } from '../statuses.js';
 
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Row } from '../formats/grid.js' */
-
-/** @param {string} text */
-const digest = (text) => createHash('sha256').update(text).digest('base64url').slice(0, 12);
 
 /**
  * Knows a row again after it has moved, for as long as its name, videos and status are the same, it

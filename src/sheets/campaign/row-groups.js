@@ -1,15 +1,20 @@
 import { faultsOf } from '../../deals/term-faults.js';
 import { TERM_FIELDS, setTerm } from '../../deals/term-fields.js';
-import { MAX_DEAL_VIDEOS } from '../../deals/terms.js';
+import { MAX_DEAL_VIDEOS, MAX_PAIRS } from '../../deals/terms.js';
+import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
 import { nameKey } from '../../platform/text.js';
-import { columnName, question } from '../cells/question.js';
-import { indexesOf } from '../columns.js';
+import { columnName } from '../cells/naming.js';
+import { indexesOf } from '../mapping/columns.js';
+import { question } from '../questions.js';
+import { awaitedTerms } from './awaited.js';
+import { paidIn } from './payments.js';
 import { POOLED, WATCHING } from './rows.js';
 
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { Memory } from '../answers.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { SheetEntry } from './merge.js' */
 /** @import { Line, TermValue } from './rows.js' */
 
@@ -48,13 +53,27 @@ export function groupLines(lines) {
 }
 
 /**
+ * Whether each row has a fee of its own, for a post on one of several networks. Those add up.
+ * @param {Line[]} group
+ */
+function isBundle(group) {
+  if (group.length > MAX_PAIRS) return false;
+  const fees = group.flatMap(({ values }) => (values.fee === undefined ? [] : Number(values.fee)));
+  const kinds = group.map(({ videos: [video], awaits }) =>
+    video ? networkOf(video).name : (awaits?.[0]?.format ?? MAIN_NETWORK.name),
+  );
+  const isOneTheTotal = sumAmounts(fees).eq(2 * Math.max(...fees));
+  return new Set(kinds).size > 1 && new Set(fees).size === fees.length && !isOneTheTotal;
+}
+
+/**
  * The deal that some rows make, and what is wrong with them.
  * @param {Line[]} group
  * @param {ColumnReport[]} columns
- * @param {string | undefined} repeated
+ * @param {{ repeated: string | undefined, ask: Memory['ask'] }} answers
  * @returns {{ entry: SheetEntry, errors: BadEntry[] }}
  */
-export function toEntry(group, columns, repeated) {
+export function toEntry(group, columns, { repeated, ask }) {
   const errors = group.flatMap((line) => line.errors);
   /** @type {Map<string, { value: TermValue, row: number }>} */
   const values = new Map();
@@ -96,15 +115,11 @@ export function toEntry(group, columns, repeated) {
         continue;
       }
       const column = columns[indexesOf(columns, role)[0]];
-      if (POOLED.includes(role) && !repeated) {
-        throw question(
-          `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`,
-          'repeated',
-          ['once', 'sum'],
-          { columns },
-        );
+      if (POOLED.includes(role) && !repeated && !(role === 'fee' && isBundle(group))) {
+        const detail = `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`;
+        ask(question(detail, 'repeated', ['once', 'sum']));
       }
-      if (POOLED.includes(role) && repeated === 'sum') {
+      if (POOLED.includes(role) && repeated !== 'once') {
         earlier.value = Array.isArray(earlier.value)
           ? [...earlier.value, .../** @type {object[]} */ (value)]
           : sumAmounts([Number(earlier.value), Number(value)]).toNumber();
@@ -143,12 +158,21 @@ export function toEntry(group, columns, repeated) {
   const rows = group.map((line) => line.row);
   if (errors.length > 0) return { entry: { rows, kind: 'invalid', terms }, errors };
   if (group[0].label) return { entry: { rows, kind: 'label', terms }, errors };
-  const bare = Object.keys(terms).length === 1 && terms.videos.length > 0;
-  const channel = group.find((line) => line.channel)?.channel;
-  if (channel && !bare) terms.channel = channel;
+  const paid = paidIn(group, terms, repeated);
+  const bare = Object.keys(terms).length === 1 && terms.videos.length > 0 && !paid;
+  if (bare) return { entry: { rows, kind: 'videos', terms }, errors };
+
+  /** @type {Partial<DraftTerms>} */
+  const implied =
+    terms.deliverables || terms.expectedVideos ? {} : awaitedTerms(group, terms.videos);
+  for (const { accounts } of group.toReversed()) Object.assign(implied, accounts);
+  Object.assign(terms, implied);
   const unread = group
     .flatMap((line) => line.unwatched ?? [])
     .map(({ role }) => role)
     .filter((role) => !(role in terms));
-  return { entry: { rows, kind: bare ? 'videos' : 'deal', terms, unread }, errors };
+  return {
+    entry: { rows, kind: 'deal', terms, unread, implied: Object.keys(implied), paid },
+    errors,
+  };
 }

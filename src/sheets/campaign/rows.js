@@ -4,23 +4,27 @@ import { ID_PATTERN, ID_RULE } from '../../platform/text.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { dateReader } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
-import { columnName, quoted } from '../cells/question.js';
-import { countReader, namesChannel, termReader } from '../cells/term-cells.js';
+import { columnName, quoted } from '../cells/naming.js';
+import { countReader, termReader } from '../cells/term-cells.js';
 import { awaitsVideo, idBesideLink, videoReader } from '../cells/videos.js';
-import { indexesOf } from '../columns.js';
+import { indexesOf, isNumber } from '../mapping/columns.js';
 import { unescapeText } from '../formats/escaping.js';
 import { filledCells, valued } from '../formats/grid.js';
-import { isPerView } from '../headings.js';
+import { isPerView } from '../mapping/headings.js';
 import { skipCheck } from '../row-kinds.js';
 import { overflowCheck, skippedAbove } from '../table.js';
+import { awaitedReader } from './awaited.js';
+import { paidReader } from './payments.js';
 
+/** @import { Deliverable } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
+/** @import { Memory } from '../answers.js' */
 /** @import { CurrencyMark, Sign } from '../cells/currencies.js' */
 /** @import { ColumnReading } from '../cells/numbers.js' */
-/** @import { ColumnReport } from '../cells/question.js' */
-/** @import { Choices } from '../choices.js' */
 /** @import { Cell, Row } from '../formats/grid.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped, Table } from '../table.js' */
+/** @import { Unused } from './fields.js' */
 /** @import { Extra } from './second-rows.js' */
 
 /**
@@ -37,7 +41,11 @@ import { overflowCheck, skippedAbove } from '../table.js';
  * @property {boolean} [nameless] whether the sheet has no column of names
  * @property {string} [strayId] what looks like a video's id, beside a link
  * @property {Extra} [extra] what it adds to the deal that it joins
- * @property {string} [channel] kept apart from its terms, since it makes no deal by itself
+ * @property {Record<string, string>} [accounts] kept apart from its terms, since they make no deal by themselves
+ * @property {Deliverable[]} [awaits] its posts on other platforms that have no link yet
+ * @property {boolean} [isToCome] whether it says that its video is, as TBD does
+ * @property {TermValue} [paid] as `paidReader` gives it
+ * @property {number} [paidAt]
  * @property {{ role: string, index: number, reason: string, parameter?: 'dates' }[]} [unwatched] its cells about watching that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
  */
@@ -47,7 +55,7 @@ import { overflowCheck, skippedAbove } from '../table.js';
 
 const MONEY = rolesWhere(({ kind }) => kind === 'amount');
 const COUNTS = rolesWhere(({ kind }) => kind === 'count');
-const PRICED = rolesWhere(holdsAmounts);
+const PRICED = ['paid', ...rolesWhere(holdsAmounts)];
 /** In these, a price of this much for one view is in cents, or is for a video. */
 const [DEAR_CURRENCIES, MOST_PER_VIEW] = [['USD', 'EUR', 'GBP', 'CHF'], 1];
 export const WATCHING = rolesWhere(({ section }) => section === 'watch');
@@ -62,69 +70,64 @@ export const isDealId = RegExp.prototype.test.bind(new RegExp(ID_PATTERN));
 
 /**
  * @param {Table} table
- * @param {ColumnReport[]} columns
- * @param {{ choices: Choices, remembered: Choices, hasTerms: boolean, namesChannels?: boolean }} options
- *   `namesChannels` if the creators' column is also that of their channels
- * @returns {{ lines: Line[], skipped: Skipped[], postless: Skipped[], awaited: number[] }} of the skipped
- *   rows for a tracked network, `postless` have a link that names no post, and `awaited` have none
+ * @param {Column[]} columns
+ * @param {{ makesDeals: boolean, gathered: Set<number>, currency?: string }} layout
+ * @param {Memory} memory
+ * @returns {{ lines: Line[], skipped: Skipped[], unused: Unused[] }}
  */
-export function readLines(table, columns, { choices, remembered, hasTerms, namesChannels }) {
+export function readLines(table, columns, { makesDeals, gathered, currency }, memory) {
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
+  const awaitedIn = awaitedReader(table.rows, columns);
   const skipOf = skipCheck(table, columns);
   const overflowOf = overflowCheck(table);
   const skipped = skippedAbove(table);
+  /** @type {Unused[]} */
+  const unused = [];
   /** @type {Row[]} */
   const passedOver = [];
-  /** @type {Skipped[]} */
-  const postless = [];
-  /** @type {number[]} */
-  const awaited = [];
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
-    const kind = skipOf(row, found);
-    if (!kind) return [{ row, found }];
-    const { isAwaited, ...skip } = kind;
-    if (isAwaited) awaited.push(row.number);
+    const awaited = makesDeals && !table.exported ? awaitedIn(row, found) : undefined;
+    if (awaited?.explainsLink) found.fault = undefined;
+    const others = row.unused ?? (found.videos.length > 0 && !awaited ? found.unused : undefined);
+    for (const reason of others ?? []) unused.push({ row: row.number, reason });
+    const skip = skipOf(row, found, Boolean(awaited?.awaits.length));
+    if (!skip) return [{ row, found, awaited }];
     skipped.push({ row: row.number, ...skip });
-    if (skip.code === 'not_youtube' && found.fault?.isOnNetwork)
-      postless.push({ row: row.number, ...skip });
     passedOver.push(row);
     return [];
   });
   const keptRows = kept.map(({ row }) => row);
 
-  const roles = columns.map(({ role }, index) => ({ role, index }));
-  if (namesChannels) roles.push({ role: 'channel', index: indexesOf(columns, 'creator')[0] });
-  const readers = roles.flatMap(({ role, index }) => {
+  const [currencyColumn] = indexesOf(columns, 'currency');
+  const readers = columns.flatMap(({ role, index }) => {
+    if (!role || gathered.has(index)) return [];
     /** @param {Row[]} rows */
     const entriesOf = (rows) =>
       rows.flatMap(({ number, cells }) => {
         const cell = valued(cells[index]);
         return cell ? [{ row: number, cell }] : [];
       });
-    const read =
-      role &&
-      readerFor(role, table.exported, () => ({
-        index,
-        entries: entriesOf(keptRows),
-        others: entriesOf(passedOver),
-        columns,
-        choices,
-        remembered,
-        exact: table.exported,
-      }));
-    if (!role || !read) return [];
+    const read = readerFor(role, table.exported, () => ({
+      ...memory,
+      index,
+      entries: entriesOf(keptRows),
+      others: entriesOf(passedOver),
+      columns,
+      currency: currencyColumn === undefined ? currency : undefined,
+      exact: table.exported,
+    }));
+    if (!read) return [];
     const headed = PRICED.includes(role)
       ? currencyInHeading(columns[index].heading ?? '')
       : undefined;
     return [{ role, index, read, headed }];
   });
 
-  const [currencyColumn] = indexesOf(columns, 'currency');
   const nameless = indexesOf(columns, 'creator').length === 0;
   /** @type {Line[]} */
   const lines = [];
-  for (const { row, found } of kept) {
+  for (const { row, found, awaited } of kept) {
     /** @type {Line} */
     const line = {
       row: row.number,
@@ -135,6 +138,9 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
       errors: [],
       nameless,
       strayId: idBesideLink(found),
+      accounts: awaited?.accounts,
+      awaits: awaited?.awaits,
+      isToCome: found.videos.length === 0 && (awaitsVideo(found.cell) || awaited?.explainsLink),
     };
     /** @type {(index: number, reason: string) => void} */
     const refuse = (index, reason) =>
@@ -146,7 +152,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
       });
 
     if (found.fault) refuse(found.index, found.fault.reason);
-    const overflow = hasTerms && overflowOf(row);
+    const overflow = makesDeals && overflowOf(row);
     if (overflow) refuse(-1, overflow);
 
     const ofRow = currenciesOf(valued(row.cells[currencyColumn])?.text ?? '');
@@ -158,15 +164,18 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
         line.joins = cell.mergedFrom;
         continue;
       }
+      if (cell.mergedFrom !== undefined && role === 'paid' && isNumber(cell)) continue;
       const result = read(cell);
       if ('reason' in result) {
         // No amount rests on these, so they fail no import.
         if (!WATCHING.includes(role)) refuse(index, result.reason);
-        else if (role === columns[index].role || namesChannel(cell))
-          (line.unwatched ??= []).push({ role, index, ...result });
+        else (line.unwatched ??= []).push({ role, index, ...result });
         continue;
       }
-      if (role === 'channel') line.channel = String(result.value);
+      if (role === 'channel' || role === 'instagram')
+        line.accounts = { ...line.accounts, [role]: String(result.value) };
+      else if (role === 'paid') line.paid = result.value;
+      else if (role === 'paidAt') line.paidAt = Number(result.value);
       else if (role === 'mustContain' && result.value)
         line.values[role] = [
           ...new Set([line.values[role] ?? [], result.value].flat().map(String)),
@@ -189,13 +198,13 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
     const priced = Object.keys(terms).length > 0;
     if (line.videos.length === 0 && line.errors.length === 0 && id === undefined) {
       // A template's formulas leave zeros in the rows that are not used yet.
-      const unused =
+      const isSpare =
         creator === undefined &&
         !line.joins &&
         !found.cell &&
         Object.values(terms).every((value) => value === 0);
-      line.linkless = !line.joins && !awaitsVideo(found.cell);
-      if (unused || (!priced && (creator === undefined || filledCells(row).length === 1))) {
+      line.linkless = !line.joins && !line.isToCome;
+      if (isSpare || (!priced && (creator === undefined || filledCells(row).length === 1))) {
         if (!row.cells.some(valued)) continue;
         skipped.push({ row: row.number, code: 'no_video', reason: 'it has no video and no terms' });
         if (creator === undefined) continue;
@@ -212,7 +221,7 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
       refuse(indexesOf(columns, 'makeGoods')[0], 'only a row that has a video can be a make-good');
     lines.push(line);
   }
-  return { lines, skipped, postless, awaited };
+  return { lines, skipped, unused };
 }
 
 /**
@@ -224,7 +233,8 @@ export function readLines(table, columns, { choices, remembered, hasTerms, names
 function readerFor(role, exported, reading) {
   if (MONEY.includes(role)) return amountReader(role, reading());
   if (COUNTS.includes(role)) return countReader(role, reading());
-  if (role === 'startsAt') return dateReader(reading());
+  if (role === 'startsAt' || role === 'paidAt') return dateReader(reading());
+  if (role === 'paid') return paidReader(reading());
   if (role === 'currency') {
     return ({ text }) => {
       const codes = currenciesOf(text);

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nameKey } from '../../platform/text.js';
-import { namesAnExtra } from '../headings.js';
+import { namesAnExtra } from '../mapping/headings.js';
 import { isWords } from '../row-kinds.js';
 import { statusKey, statusMeaning } from '../statuses.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ label: string, amount: number, named: boolean }} Extra `named` if its label is a known kind of charge */

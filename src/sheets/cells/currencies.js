@@ -1,8 +1,10 @@
 import { CURRENCIES, isCurrency } from '../../platform/money.js';
 import { Problem } from '../../platform/problems.js';
-import { columnName, question, quoted } from './question.js';
+import { question } from '../questions.js';
+import { columnName, quoted } from './naming.js';
 
-/** @import { ColumnReport } from './question.js' */
+/** @import { Memory } from '../answers.js' */
+/** @import { ColumnReport } from './naming.js' */
 
 const DOLLARS = 'USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BSD BBD FJD NAD';
 
@@ -147,9 +149,9 @@ export function currencyInHeading(heading) {
 /**
  * The one currency of a sheet's amounts, or null where nothing names one.
  * @param {CurrencyMark[]} marks
- * @param {{ chosen: string | undefined, stored: string | null, columns: ColumnReport[] }} known
+ * @param {{ chosen: string | undefined, stored: string | null, columns: ColumnReport[], ask: Memory['ask'] }} known
  */
-export function settleCurrency(marks, { chosen, stored, columns }) {
+export function settleCurrency(marks, { chosen, stored, columns, ask }) {
   if (chosen !== undefined) {
     if (isCurrency(chosen.toUpperCase())) return chosen.toUpperCase();
     throw new Problem(
@@ -174,6 +176,11 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
   };
   /** @param {CurrencyMark} mark */
   const where = (mark) => `${mark.value} in row ${mark.row} of ${columnName(columns[mark.index])}`;
+  /** @type {(doubt: string, options: string[]) => null} */
+  function unknown(doubt, options) {
+    ask(question(doubt, 'currency', options));
+    return null;
+  }
 
   let possible = marks[0].codes;
   let witness = marks[0];
@@ -181,11 +188,9 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
     if (mark.codes === witness.codes) continue;
     const shared = possible.filter((code) => mark.codes.includes(code));
     if (shared.length === 0) {
-      throw question(
+      return unknown(
         `The sheet mixes currencies: ${where(witness)}, and ${where(mark)}. A collection has one, and nothing is converted: rows in another are invalid`,
-        'currency',
         [...new Set(marks.flatMap(likely))],
-        { columns },
       );
     }
     if (shared.length < possible.length) witness = mark;
@@ -204,15 +209,8 @@ export function settleCurrency(marks, { chosen, stored, columns }) {
         ? `The number format of ${where(doubted)} may name a currency, but it is not clear which`
         : `The sign of ${where(doubted)} may stand for ${offered.join(' or ')}`;
     const advice = 'Give its code, such as EUR, or write that in the heading. Nothing is converted';
-    throw question(`${doubt}. ${advice}`, 'currency', offered, { columns });
+    return unknown(`${doubt}. ${advice}`, offered);
   }
   if (options.length === 1) return options[0];
-  throw question(
-    `The sign of ${where(witness)} stands for several currencies`,
-    'currency',
-    options,
-    {
-      columns,
-    },
-  );
+  return unknown(`The sign of ${where(witness)} stands for several currencies`, options);
 }

@@ -1,19 +1,26 @@
+import { LRUCache } from 'lru-cache';
 import { DateTime, Info } from 'luxon';
+import { lazy } from '../../platform/lazy.js';
 import { Problem } from '../../platform/problems.js';
-import { columnName, question, quoted } from './question.js';
+import { question } from '../questions.js';
+import { columnName, quoted } from './naming.js';
 
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { ColumnReading } from './numbers.js' */
 
-const MONTHS = Info.months('long', { locale: 'en' }).map((month) => month.toLowerCase());
-
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
 const TIME =
   /(?:T|,? (?:at )?)(\d{1,2}):(\d{2})(?::(\d{2})(?:[.,](\d{1,9}))?)? ?(?:([ap])\.?m\.?(?![a-z]))? ?(.*)$/i;
-const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})$|^(20\d\d)(\d\d)(\d\d)$/;
-const YEAR_LAST = /^(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})$/;
-const DAY_NAME = /^(\d{1,2})(?:st|nd|rd|th|\.)?[ /-]?([a-z]{3,9})\.?,?[ /-]?(\d{4}|\d{2})$/i;
-const NAME_DAY = /^([a-z]{3,9})\.?[ /-](\d{1,2})(?:st|nd|rd|th)?,?[ /-](\d{4}|\d{2})$/i;
+
+/** @param {...string} formats */
+const parsersOf = (...formats) =>
+  lazy(() => formats.map((format) => DateTime.buildFormatParser(format, { locale: 'en-US' })));
+const CLEAR = parsersOf('yyyy M d', 'yyyyMMdd', 'd MMM yy', 'd MMMM yy', 'MMM d yy', 'MMMM d yy');
+const DAY_FIRST = parsersOf('d M yy');
+const MONTH_FIRST = parsersOf('M d yy');
+
+/** A year outside these is a slip, or of another calendar. */
+const [FIRST_YEAR, LAST_YEAR] = [1990, 2100];
 
 /**
  * @param {number} serial days since the start of Excel's calendar
@@ -42,49 +49,55 @@ function split({ text }) {
 }
 
 /**
- * @param {string} day
- * @param {boolean} dayFirst
- * @returns {number[] | null} year, month and day
+ * By a day as it is written, what it is with the day first and with the month first.
  */
-function calendarDay(day, dayFirst) {
-  /** @param {string} name */
-  const month = (name) => MONTHS.findIndex((full) => full.startsWith(name.toLowerCase())) + 1;
-  /** @param {string} digits */
-  const year = (digits) => Number(digits) + (digits.length === 2 ? 2000 : 0);
-  let found = YEAR_FIRST.exec(day);
-  if (found) return found.slice(1).filter(Boolean).map(Number);
-  found = YEAR_LAST.exec(day);
-  if (found) return [year(found[3]), +found[dayFirst ? 2 : 1], +found[dayFirst ? 1 : 2]];
-  found = DAY_NAME.exec(day);
-  if (found) return [year(found[3]), month(found[2]), +found[1]];
-  found = NAME_DAY.exec(day);
-  return found && [year(found[3]), month(found[1]), +found[2]];
-}
+const days = new LRUCache({
+  max: 5000,
+  /** @type {(day: string) => { dayFirst?: DateTime, monthFirst?: DateTime }} */
+  memoMethod: (day) => {
+    const parts = day
+      .replace(/(?<=\d)(?:st|nd|rd|th)\b|(?<=\bsep)t\b/gi, '')
+      .match(/\d+(?:,\d+)*|[a-z]+/gi);
+    if (parts?.length !== 3 && !/^\d{8}$/.test(day)) return {};
+    /** @param {typeof CLEAR} parsers */
+    const parsed = (parsers) =>
+      parsers()
+        .map((parser) =>
+          DateTime.fromFormatParser(String(parts?.join(' ')), parser, {
+            locale: 'en-US',
+            zone: 'utc',
+          }),
+        )
+        .find(({ isValid }) => isValid);
+    const clear = parsed(CLEAR);
+    return { dayFirst: clear ?? parsed(DAY_FIRST), monthFirst: clear ?? parsed(MONTH_FIRST) };
+  },
+});
+
+/** @param {Cell} cell */
+const daysIn = (cell) => days.memo(split(cell).day);
 
 /**
  * Whether the column's dates put the day first. It asks where that matters and nothing says.
  * @param {ColumnReading} reading
  */
-function isDayFirst({ entries, index, columns, choices, remembered }) {
+function isDayFirst({ entries, index, columns, choices, remembered, ask }) {
   const shown = new Set();
   /** @type {{ row: number, value: string } | undefined} */
   let doubt;
   for (const { row, cell } of entries) {
-    const [, first, second] = YEAR_LAST.exec(split(cell).day)?.map(Number) ?? [];
-    if (first > 12 && second <= 12) shown.add('day-first');
-    else if (second > 12 && first <= 12) shown.add('month-first');
-    else if (first <= 12 && first !== second) doubt ??= { row, value: cell.text };
-    if (shown.size > 1) doubt ??= { row, value: cell.text };
+    const { dayFirst, monthFirst } = daysIn(cell);
+    if (!dayFirst !== !monthFirst) shown.add(dayFirst ? 'day-first' : 'month-first');
+    if (shown.size > 1 || (dayFirst && monthFirst && +dayFirst !== +monthFirst))
+      doubt ??= { row, value: cell.text };
   }
   const order = choices.dates ?? (shown.size === 1 ? [...shown][0] : remembered.dates);
   if (order || !doubt) return order === 'day-first';
   const reason = `${quoted(doubt.value)} could have the day or the month first`;
-  throw question(
-    `Row ${doubt.row}: ${reason}, and the rest of ${columnName(columns[index])} does not settle it`,
-    'dates',
-    ['day-first', 'month-first'],
-    { columns, errors: [{ ...doubt, column: columns[index].column, reason }] },
-  );
+  const detail = `Row ${doubt.row}: ${reason}, and the rest of ${columnName(columns[index])} does not settle it`;
+  const errors = [{ ...doubt, column: columns[index].column, reason }];
+  ask(question(detail, 'dates', ['day-first', 'month-first'], errors));
+  return true;
 }
 
 /**
@@ -107,7 +120,8 @@ export function zoneOf({ timezone = 'UTC' }) {
 
 /** @param {Cell} cell */
 export function looksLikeDate(cell) {
-  return cell.date !== undefined || Boolean(calendarDay(split(cell).day, true)?.[1]);
+  const { dayFirst, monthFirst } = daysIn(cell);
+  return cell.date !== undefined || Boolean(dayFirst ?? monthFirst);
 }
 
 /**
@@ -116,12 +130,9 @@ export function looksLikeDate(cell) {
  * @param {import('luxon').Zone} zone
  */
 export function plainDayOf(cell, zone) {
-  const [one, other] = [true, false].map(
-    (dayFirst) => cell && calendarDay(split(cell).day, dayFirst),
-  );
-  if (!one || String(one) !== String(other)) return undefined;
-  const day = DateTime.fromObject({ year: one[0], month: one[1], day: one[2] }, { zone });
-  return day.isValid ? day.toMillis() : undefined;
+  const { dayFirst, monthFirst } = cell ? daysIn(cell) : {};
+  const isClear = dayFirst && monthFirst?.equals(dayFirst);
+  return isClear ? dayFirst.setZone(zone, { keepLocalTime: true }).toMillis() : undefined;
 }
 
 /**
@@ -162,9 +173,13 @@ export function dateReader(reading) {
     if (/^1\d{12}$/.test(cell.text)) return dateRead(inUtc(Number(cell.text)));
 
     const { day, time } = split(cell);
-    const date = calendarDay(day, dayFirst);
+    const date = days.memo(day)[dayFirst ? 'dayFirst' : 'monthFirst'];
+    if (date && (date.year < FIRST_YEAR || date.year > LAST_YEAR))
+      return {
+        reason: `${quoted(cell.text)} is in the year ${date.year}; write the year of the Gregorian calendar`,
+      };
     const [, hours = '0', minutes = '0', seconds = '0', fraction = '', half, named] = time ?? [];
-    const zone = named ? zoneNamed(named) : usualZone;
+    const zone = named ? zoneNamed(named.replace(/(?<=\d) \(.*\)$|[()]/g, '')) : usualZone;
     if (!zone)
       return {
         reason: `${quoted(named)} is not a clear time zone; write its offset, such as +02:00`,
@@ -173,9 +188,9 @@ export function dateReader(reading) {
       date &&
       DateTime.fromObject(
         {
-          year: date[0],
-          month: date[1],
-          day: date[2],
+          year: date.year,
+          month: date.month,
+          day: date.day,
           hour: half ? (+hours % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : +hours,
           minute: +minutes,
           second: +seconds,

@@ -1,6 +1,5 @@
 // What the text of a number format says of its cells' currency.
 import { CURRENCIES } from '../../platform/money.js';
-import { hasUnknownWord } from '../scales.js';
 import { currenciesAtHome, currenciesOf, currencyInHeading } from './currencies.js';
 import { rolesOfUnit } from './numbers.js';
 
@@ -20,6 +19,10 @@ const COUNTRIES = new Map(
 /** Such as the K of `0"K"` or `0"K€"`, which is asked about by itself. No scale comes first. */
 const SCALE =
   /(?<!^|\p{L})(?:k|t|m|mn|mio|tsd|bn|thousands?|millions?|lakhs?|crores?|cents)(?!\p{L})/giu;
+
+/** What formats add that is surely no currency. */
+const HARMLESS =
+  /\b(?:ex|excl?|incl?|plus|vat|gst|tax|net|gross|netto|brutto|ht|ttc|total|flat|fee|each|per|cpm|cpv|views?|videos?|days?)\b/gi;
 
 /** Spreadsheets offer the United States' dollar to everyone, so it may be meant as another. */
 const US_FORMAT = 'USD';
@@ -53,7 +56,8 @@ export function signInText(text) {
   const known = plain.replace(/[\p{L}\p{Sc}]+/gu, (word) => (currenciesOf(word) ? word : ' '));
   const codes = currenciesOf(text) ?? currenciesOf(plain) ?? currencyInHeading(known);
   if (codes) return { codes };
-  const unplaced = /\p{Sc}/u.test(plain) || (hasUnknownWord(plain) && !rolesOfUnit(plain));
+  const unplaced =
+    /\p{Sc}/u.test(plain) || (/\p{L}/u.test(plain.replace(HARMLESS, '')) && !rolesOfUnit(plain));
   return unplaced ? { codes: CURRENCIES, means: [] } : undefined;
 }
 

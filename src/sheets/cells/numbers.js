@@ -1,13 +1,16 @@
 import Big from 'big.js';
 import { TERM_FIELDS } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
-import { currenciesOf } from './currencies.js';
-import { columnName, question, quoted } from './question.js';
+import { minorDigits } from '../../platform/money.js';
+import { question } from '../questions.js';
+import { currenciesOf, currencyInHeading } from './currencies.js';
+import { columnName, quoted } from './naming.js';
 
+/** @import { Memory } from '../answers.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Sign } from './currencies.js' */
-/** @import { ColumnReport } from './question.js' */
+/** @import { ColumnReport } from './naming.js' */
 
 /**
  * One column, with what may settle how it is read.
@@ -18,6 +21,8 @@ import { columnName, question, quoted } from './question.js';
  * @property {ColumnReport[]} columns
  * @property {Choices} choices
  * @property {Choices} remembered
+ * @property {Memory['ask']} ask
+ * @property {string} [currency] that of amounts with no sign, if the sheet has no column for it
  * @property {boolean} [exact] whether number cells are free of a spreadsheet's binary noise
  */
 
@@ -29,10 +34,30 @@ import { columnName, question, quoted } from './question.js';
 /** @typedef {({ value: number } & Partial<Sign>) | { reason: string }} NumberRead */
 
 const SHAPE = /^([^\d.,]*(?:(?<=\p{L})\.)? ?)([.,]?\d(?:[\d.,' ]*\d)?)(.*)$/u;
-const SCALE = /^(k|m|mn|mio|million|thousand|b|bn)\.?(?!\p{L})/iu;
 const EXPONENT = /^e([+-]?\d{1,2})(?!\d)/i;
-/** @type {Record<string, number>} */
-const POWERS = { k: 3, t: 3, m: 6, b: 9 };
+
+/** The words for each power of ten. */
+const POWERS = new Map(
+  Object.entries({
+    3: 'k thousand thousands tsd tausend milliers тыс 千 천',
+    4: '万 萬 만',
+    5: 'lakh lakhs lac lacs',
+    6: 'm mn mio million millions млн 百万 백만',
+    7: 'cr crore crores',
+    9: 'b bn',
+  }).flatMap(([power, words]) => words.split(' ').map((word) => [word, Number(power)])),
+);
+/** Yen, yuan and won follow their scale without a space. */
+const WORD = /\p{L}+?(?=[円元원]|\P{L}|$)/gu;
+
+/**
+ * The power of ten that a heading or a note names.
+ * @param {string} text
+ */
+export function powerIn(text) {
+  const words = text.toLowerCase().match(WORD) ?? [];
+  return words.map((word) => POWERS.get(word)).find((power) => power && power < 9);
+}
 
 /** A word after a number must suit the column: "$20 CPM" among the fees is not a fee of 20. */
 const UNITS = groupBy(
@@ -47,7 +72,8 @@ const UNITS = groupBy(
 export const rolesOfUnit = (unit = '') => UNITS.get(unit.toLowerCase())?.map(({ role }) => role);
 
 /** A fee of nothing, in words or as the accounting format shows it. */
-const NO_FEE = /^(?:free|gifted|no fee|\p{Sc}\s*[-–]|[-–]\s*\p{Sc})$/iu;
+const NO_FEE =
+  /^(?:free|gift|gifted|gifting|barter|product only|no fee|\p{Sc}\s*[-–]|[-–]\s*\p{Sc})$/iu;
 
 /** Groups are of three digits, or in the Indian way of two before the last. */
 const NOTATION = {
@@ -66,15 +92,20 @@ export function parseWritten(text) {
     .replace(/^'/, '')
     .replace(/’/g, "'")
     .replace(/[−–]/g, '-')
-    .replace(/[.,]-{1,2}(?!\d)/, '');
+    .replace(/(?:[.,]|\s?\/)-{1,2}(?!\d)/, '');
   const bracketed = /^\(.*\)$/.test(plain);
   const found = SHAPE.exec(bracketed ? plain.slice(1, -1) : plain);
   if (!found) return null;
 
   const before = found[1].replace(/[-+]/, '').trim();
   const rest = found[3].replace(/^\.$|-$/, '').trim();
-  const scale = SCALE.exec(rest) ?? EXPONENT.exec(rest);
-  const after = rest.slice(scale?.[0].length ?? 0).trim();
+  const word = rest && /^\p{L}/u.test(rest) ? (rest.match(WORD)?.[0] ?? '') : '';
+  const exponent = EXPONENT.exec(rest);
+  const scale = exponent ? Number(exponent[1]) : (POWERS.get(word.toLowerCase()) ?? 0);
+  const after = rest
+    .slice(exponent?.[0].length ?? (scale ? word.length : 0))
+    .replace(/^\./, '')
+    .trim();
   const roles = rolesOfUnit(after);
   const mark = before + (roles ? '' : after);
   const codes = mark ? currenciesOf(mark) : undefined;
@@ -90,11 +121,11 @@ export function parseWritten(text) {
   return {
     point,
     comma,
-    scale: scale ? (POWERS[scale[1][0].toLowerCase()] ?? Number(scale[1])) : 0,
+    scale,
     negative: bracketed || found[1].includes('-') || found[3].endsWith('-'),
     codes,
     roles,
-    english: /^(?:US)?[$£]$/.test(before) && !scale && found[2].includes(','),
+    english: /^(?:(?:US)?[$£]|₹|Rs\.?)$/.test(before) && !scale && found[2].includes(','),
   };
 }
 
@@ -121,14 +152,22 @@ export function numbersIn(cell) {
 
 /**
  * The decimal mark that the cell itself calls for, `either` where both give the same number, or
- * `doubt`. A count has no fraction, and `$1,500` is in no country a dollar and a half.
+ * `doubt`. A count has no fraction, nor has a won, and `$1,500` is in no country a dollar and a half.
  * @param {Written} written
  * @param {boolean} whole
+ * @param {ColumnReading} reading
  */
-function notationOf({ point, comma, scale, english }, whole) {
+function notationOf({ point, comma, scale, english, codes }, whole, { columns, index, currency }) {
   if (point === comma) return 'either';
   if (!point || !comma) return point ? 'point' : 'comma';
-  return (whole && scale === 0) || english ? 'grouped' : 'doubt';
+  const { heading, role } = columns[index];
+  const possible = codes ?? currencyInHeading(heading ?? '') ?? (currency ? [currency] : undefined);
+  const hasNoCents =
+    role !== 'cpm' &&
+    possible &&
+    possible.length < 3 &&
+    possible.some((code) => minorDigits(code) === 0);
+  return ((whole || hasNoCents) && scale === 0) || english ? 'grouped' : 'doubt';
 }
 
 /**
@@ -136,13 +175,14 @@ function notationOf({ point, comma, scale, english }, whole) {
  * @param {boolean} whole
  * @returns {string | undefined} undefined where every cell can speak for itself
  */
-function settleDecimal({ entries, others = [], index, columns, choices, remembered }, whole) {
+function settleDecimal(reading, whole) {
+  const { entries, others = [], index, columns, choices, remembered, ask } = reading;
   /** @type {Map<string, { row: number, cell: Cell }>} */
   const firstOf = new Map();
   /** @param {{ cell: Cell }} entry */
   const kindOf = ({ cell }) => {
     const written = cell.number === undefined && /[.,]/.test(cell.text) && parseWritten(cell.text);
-    return written ? notationOf(written, whole) : 'either';
+    return written ? notationOf(written, whole, reading) : 'either';
   };
   for (const entry of entries) {
     const kind = kindOf(entry);
@@ -160,12 +200,10 @@ function settleDecimal({ entries, others = [], index, columns, choices, remember
   const reason = firstOf.has('doubt')
     ? `${quoted(cell.text)} could have a decimal mark or a thousands separator`
     : `${quoted(cell.text)} has a decimal comma, while row ${firstOf.get('point')?.row} has a decimal point`;
-  throw question(
-    `Row ${row}: ${reason}, and the rest of ${columnName(columns[index])} does not settle it`,
-    'decimal',
-    ['point', 'comma'],
-    { columns, errors: [{ row, column: columns[index].column, value: cell.text, reason }] },
-  );
+  const errors = [{ row, column: columns[index].column, value: cell.text, reason }];
+  const detail = `Row ${row}: ${reason}, and the rest of ${columnName(columns[index])} does not settle it`;
+  ask(question(detail, 'decimal', ['point', 'comma'], errors));
+  return 'point';
 }
 
 /**
@@ -205,7 +243,7 @@ export function numberReader(reading, count) {
     const written = parseWritten(cell.text);
     if (!written || (count && written.codes) || written.roles?.includes(role) === false)
       return { reason: `${quoted(cell.text)} is not ${wanted}` };
-    const kind = notationOf(written, whole);
+    const kind = notationOf(written, whole, reading);
     const readings = [written.point, written.comma];
     let digits = written.point ?? written.comma;
     if (decimal && (kind === 'doubt' || !whole)) digits = readings[decimal === 'point' ? 0 : 1];

@@ -2,11 +2,10 @@
 import { accountsOfTerm } from '../../networks/accounts.js';
 import { iso } from '../../platform/time.js';
 import { plainDigits, unescapeText } from '../formats/escaping.js';
-import { currencyInHeading } from './currencies.js';
 import { dateReader, looksLikeDate } from './dates.js';
 import { readDeliverables, writeDeliverable } from './deliverable-cells.js';
 import { numberReader, parseWritten } from './numbers.js';
-import { quoted } from './question.js';
+import { quoted } from './naming.js';
 
 /** @import { TermField } from '../../deals/term-fields.js' */
 /** @import { PairPart, Term } from '../../deals/terms.js' */
@@ -80,7 +79,7 @@ const entriesIn = (text) =>
  * @param {Cell} cell
  * @returns {Cell[][] | null}
  */
-function pairsIn({ text, scale, pairs: gathered }) {
+export function pairsIn({ text, scale, pairs: gathered }) {
   if (gathered) return gathered;
   if (text.length > LONGEST_LIST) return null;
   const pairs = entriesIn(text).map((entry) => {
@@ -96,7 +95,7 @@ function pairsIn({ text, scale, pairs: gathered }) {
 /** @type {(cell: Cell) => Cell} */
 const bare = (cell) => ({ ...cell, text: cell.text.replace(/\+?(?: (?:views|cpm))?$/i, '') });
 
-/** @type {(term: Term, text: string) => string | undefined} */
+/** @type {(term: Pick<Term, 'options'>, text: string) => string | undefined} */
 function optionIn({ options = {} }, text) {
   const plain = (/** @type {string} */ words) =>
     words
@@ -133,38 +132,24 @@ export function namesChannel(cell, term = 'channel') {
 }
 
 /**
- * Whether a column that is headed as a term has that term's form. One headed "Bonus" that holds
- * only remarks has not, and is ignored.
+ * Whether a column's cells have a term's form. One headed "Bonus" that holds only remarks has not.
  * @param {TermField} term
- * @param {string} heading
  * @param {Cell[]} cells those that have a value
- * @returns {'sure' | 'doubt' | 'no'}
  */
-export function fitOfColumn(term, heading, cells) {
+export function fitsTerm({ role, path, kind, pair, ...term }, cells) {
   const filled = cells.filter(({ text }) => !meansNothing(text));
-  /** @param {boolean} fits */
-  const verdict = (fits) => (fits || filled.length === 0 ? 'sure' : 'no');
-  if (term.pair) {
-    const amounts = filled
-      .flatMap((cell) => pairsIn(cell) ?? [])
-      .flatMap(([, amount]) => parseWritten(bare(amount).text) ?? []);
-    // Under "Extras", "Stories: 3" may be a count.
-    const unsigned =
-      amounts.length > 0 && !amounts.some(({ codes }) => codes) && !currencyInHeading(heading);
-    return term.role === 'extras' && unsigned ? 'doubt' : verdict(amounts.length > 0);
-  }
-  if (term.options) return verdict(filled.some(({ text }) => optionIn(term, text)));
-  if (term.kind === 'channel') return verdict(filled.some((cell) => namesChannel(cell, term.path)));
-  if (term.kind === 'time')
-    return verdict(filled.some((cell) => looksLikeDate(cell) || DATE_SERIAL.test(cell.text)));
-  if (term.kind === 'texts') return verdict(filled.some(({ text }) => !YES.test(text)));
-  if (term.kind === 'flag' || term.kind === 'marks')
-    return verdict(filled.some(({ text }) => YES.test(text)));
-  if (term.role === 'netDays')
-    return verdict(
-      filled.every(({ text }) => /^\d{1,3}(?:[.,]00?)?(?: days)?$/i.test(text.replace(NET, ''))),
-    );
-  return term.role === 'viewCap' ? verdict(filled.some(({ text }) => parseWritten(text))) : 'sure';
+  /** @param {(cell: Cell) => unknown} test */
+  const any = (test) => filled.length === 0 || filled.some(test);
+  if (pair)
+    return any((cell) => pairsIn(cell)?.some(([, amount]) => parseWritten(bare(amount).text)));
+  if (term.options) return any(({ text }) => optionIn(term, text));
+  if (kind === 'channel') return any((cell) => namesChannel(cell, path));
+  if (kind === 'time') return any((cell) => looksLikeDate(cell) || DATE_SERIAL.test(cell.text));
+  if (kind === 'texts') return any(({ text }) => !YES.test(text));
+  if (kind === 'flag' || kind === 'marks') return any(({ text }) => YES.test(text));
+  if (role === 'viewCap') return any(({ text }) => parseWritten(text));
+  const isDays = /^(?:net ?)?\d{1,3}(?:[.,]00?)?(?: days)?$/i;
+  return role !== 'netDays' || filled.every(({ text }) => isDays.test(text));
 }
 
 /**
@@ -197,6 +182,7 @@ export function termReader(term, reading) {
   if (term.kind === 'texts')
     return ({ text, link }) => {
       if (meansNothing(text)) return {};
+      if (/code|coupon/i.test(reading.columns[reading.index].heading ?? '')) return codesIn(text);
       const entries = entriesIn(text.slice(0, LONGEST_LIST)).map((entry) => labelIn(entry));
       // A link may stand behind a word.
       return { value: link && entries.length === 1 && !/[./]/.test(text) ? [link] : entries };
@@ -215,6 +201,22 @@ export function termReader(term, reading) {
     if (YES.test(text)) return { value: true };
     return NO.test(text) ? {} : { reason: `${quoted(text)} is neither yes nor no` };
   };
+}
+
+/**
+ * The codes in a cell such as "INES15 (15% off)" or "TOM10 / REEL10".
+ * @param {string} text
+ */
+function codesIn(text) {
+  const apart = /[;,|\n]| (?:or|and|[/&+]) /i;
+  const codes = text
+    .slice(0, LONGEST_LIST)
+    .replace(/\([^()]*\)|\b(?:promo |discount )?code:? /gi, '')
+    .split(apart)
+    .flatMap((part) => (part.includes('.') ? part : part.split('/')))
+    .flatMap((code) => code.replace(/^[\s"'“]+|[\s"'”]+$/g, '') || []);
+  if (codes.length > 0 && !codes.some((code) => /[\s%]/.test(code))) return { value: codes };
+  return { reason: `${quoted(text)} is not only codes; put any remark in brackets` };
 }
 
 /**

@@ -1,16 +1,17 @@
 import { ANY_NETWORK, isVideoId, parseVideo } from '../../networks/links.js';
 import { valued } from '../formats/grid.js';
 import { linksIn } from './links.js';
-import { quoted } from './question.js';
+import { quoted } from './naming.js';
 
 /** @import { Cell, Row } from '../formats/grid.js' */
+/** @import { Column } from '../mapping/columns.js' */
 
 /**
  * @typedef {object} VideoCell
  * @property {string[]} videos
  * @property {boolean} linked whether a link named one, which unlike a bare id is never an accident
- * @property {{ code: string, reason: string, isOnNetwork?: boolean }} [fault] `isOnNetwork` marks a
- *   link to a network that is tracked, but to no post there
+ * @property {{ code: string, reason: string }} [fault]
+ * @property {string[]} [unused] why each of its other links is no post
  */
 
 const NOT_YET =
@@ -89,12 +90,11 @@ function videosInText(text) {
     if ('id' in parsed) {
       found.videos.push(parsed.id);
       found.linked ||= /[/:]/.test(word);
-    } else if (parsed.network && !HIDES_A_POST.includes(parsed.code)) {
-      elsewhere ??= {
-        code: 'other_site',
-        reason: `${quoted(word)}: ${parsed.reason}`,
-        isOnNetwork: true,
-      };
+      continue;
+    }
+    (found.unused ??= []).push(`${quoted(word)}: ${parsed.reason}`);
+    if (parsed.network && !HIDES_A_POST.includes(parsed.code)) {
+      elsewhere ??= { code: 'other_site', reason: `${quoted(word)}: ${parsed.reason}` };
     } else if (parsed.code !== 'other_site') {
       found.fault ??= { code: parsed.code, reason: `${quoted(word)}: ${parsed.reason}` };
     } else if (OTHER_PLATFORM.test(word)) elsewhere ??= parsed;
@@ -151,6 +151,14 @@ export function holdsIds(cell) {
     videosIn(cell).videos.length > 0
   );
 }
+
+/** @param {Column} column */
+export const holdsPosts = ({ cells, suggests, heading }) =>
+  cells.some(
+    (cell) =>
+      linksToVideo(cell) ||
+      (holdsIds(cell) && (suggests === 'video' || !heading || !isWordLike(cell.text))),
+  );
 
 /**
  * Reads the video column, or the several that a row's videos are spread over.

@@ -2,7 +2,7 @@ import { Problem } from '../../platform/problems.js';
 
 /** @import { Sign } from '../cells/currencies.js' */
 
-const MAX_ROWS = 200_000;
+export const MAX_ROWS = 200_000;
 export const MAX_COLUMNS = 702;
 const MAX_CELLS = 3_000_000;
 
@@ -33,6 +33,8 @@ const MAX_CELLS = 3_000_000;
  * @property {number} [width] in CSV, how many fields the line has, blank ones included
  * @property {boolean} [hidden]
  * @property {{ code: string, reason: string }} [leftOut] why it is not read, whatever it holds
+ * @property {string[]} [unused] in a message, why each of its other links is no post
+ * @property {{ index: number, text: string }[]} [unread] its cells that may hold an amount, and are not read as one
  * @property {boolean} [kept] whether the user has said that it is to be read
  */
 
@@ -72,6 +74,23 @@ export function columnIndex(letters) {
 /** @param {Row} row */
 export function filledCells(row) {
   return row.cells.filter((cell) => cell !== undefined);
+}
+
+/** @type {(row: Row, header: Row | undefined) => boolean} */
+export function repeatsHeader({ cells }, header) {
+  return (
+    cells.length === header?.cells.length &&
+    header.cells.every((cell, index) => cell?.text === cells[index]?.text)
+  );
+}
+
+/**
+ * A cell as its spreadsheet shows it, near enough.
+ * @param {Cell} cell
+ */
+export function shownText({ text, date, dateAlone, symbol }) {
+  if (date !== undefined) return dateAlone ? text.slice(0, 10) : text.replace('T', ' ');
+  return symbol ? `${text} ${symbol}` : text;
 }
 
 /** What people write in a cell that has no value, or none yet. */

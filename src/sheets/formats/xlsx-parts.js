@@ -55,6 +55,7 @@ export function openParts(bytes) {
   }
 
   return {
+    hasCsv: [...parts.keys()].some((path) => path.endsWith('.csv')),
     /** @param {string} path */
     has: (path) => parts.has(path.toLowerCase()),
     /**
@@ -90,7 +91,7 @@ function listParts(bytes) {
   let count = 0;
   const zip = new Unzip((file) => {
     if (++count > MAX_PARTS) throw tooLarge(`${MAX_PARTS} files inside it`);
-    if (!/\.(?:xml|rels)$/i.test(file.name)) return;
+    if (!/\.(?:xml|rels|csv)$/i.test(file.name)) return;
     /** @type {Part} */
     const part = { deflated: file.compression === 8, chunks: [] };
     parts.set(file.name.replaceAll('\\', '/').toLowerCase(), part);

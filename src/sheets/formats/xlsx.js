@@ -38,6 +38,12 @@ export function openXlsx(bytes) {
       if (sheets.size > MAX_WORKSHEETS) throw tooLarge(`${MAX_WORKSHEETS} worksheets`);
     },
   });
+  if (sheets.size === 0 && parts.hasCsv) {
+    throw new Problem(
+      'invalid_sheet',
+      'This is a ZIP file of CSV files, such as YouTube Studio exports. Unpack it, and send one of them: "Chart data.csv" has the past readings.',
+    );
+  }
   if (sheets.size === 0) {
     throw new Problem(
       'invalid_sheet',

@@ -3,21 +3,23 @@ import { DateTime } from 'luxon';
 import { groupBy } from '../../platform/lists.js';
 import { Problem } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
-import { itemsOf } from '../answers.js';
+import { accepts } from '../answers.js';
 import { zoneOf } from '../cells/dates.js';
-import { question } from '../cells/question.js';
-import { indexesOf } from '../columns.js';
-import { GAINED, headingKey } from '../headings.js';
-import { warning } from '../warnings.js';
+import { withRole } from '../mapping/columns.js';
+import { headingKey } from '../mapping/headings.js';
+import { accepting, question, warning } from '../questions.js';
 import { COUNTS } from './reading-columns.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Choices } from '../choices.js' */
-/** @import { Warning } from '../warnings.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { SheetReading } from './readings-sheet.js' */
 
 /** YouTube Studio is the known source of daily gains, and these are its days. */
 export const STUDIO_ZONE = 'America/Los_Angeles';
+
+/** Views gained in a period are not the running count that a reading holds. */
+const GAINED = /^(?=.*\bviews\b).*\b(?:daily|weekly|monthly|new|gained|today|days?|\d+ ?[dh])\b/;
 
 /** @param {SheetReading[]} readings */
 const seriesOf = (readings) =>
@@ -55,21 +57,19 @@ function fallIn(series) {
  * @param {ColumnReport[]} columns
  * @param {boolean} studio whether the sheet has the form of Studio's chart
  */
-export function checkTotals(readings, columns, studio) {
+export function seriesQuestions(readings, columns, studio) {
   const [from, to] = seriesOf(readings).map(fallIn).find(Boolean) ?? [];
-  const headed = GAINED.test(headingKey(columns[indexesOf(columns, 'views')[0]].heading ?? ''));
-  if (!from && !studio && !headed) return;
+  const views = withRole(columns, 'views');
+  // Side by side, "Views 7d" and "Views 30d" are the totals on those days.
+  const headed = views.length === 1 && GAINED.test(headingKey(views[0].heading ?? ''));
+  if (!from && !studio && !headed) return [];
   const sign = from
     ? `The views of ${from.video} fall from ${numberInWords(Number(from.views))} in row ${from.row} to ${numberInWords(Number(to.views))} in row ${to.row}`
     : studio
       ? 'The sheet looks like a chart from YouTube Studio'
       : 'The heading of the views names a period';
-  throw question(
-    `${sign}, so these may be the views gained on each day, and not the totals so far`,
-    'series',
-    ['gained', 'totals'],
-    { columns },
-  );
+  const detail = `${sign}, so these may be the views gained on each day, and not the totals so far`;
+  return [question(detail, 'series', ['gained', 'totals'])];
 }
 
 /**
@@ -91,9 +91,8 @@ export function zoneOfGains({ timezone }, columns) {
  * nothing, as programs write any zone's times in it.
  * @param {DateTime[]} times as they are written
  * @param {Choices} choices
- * @param {ColumnReport[]} columns
  */
-export function checkOffsets(times, choices, columns) {
+export function checkOffsets(times, choices) {
   const zone = zoneOf(choices);
   const foreign = times.find((time) => ![0, zone.offset(time.toMillis())].includes(time.offset));
   if (!foreign) return;
@@ -101,7 +100,6 @@ export function checkOffsets(times, choices, columns) {
   throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, {
     reason,
     parameter: 'timezone',
-    columns,
   });
 }
 
@@ -111,7 +109,7 @@ export function checkOffsets(times, choices, columns) {
  * @param {Map<number, DateTime>} written each of their times, in the zone that it is written in
  * @param {Choices} choices
  * @param {(video: string) => number | null} publishedAt
- * @returns {{ readings: SheetReading[], warnings: Warning[] }}
+ * @returns {{ readings: SheetReading[], warnings: Question[] }}
  */
 export function addUpGains(gains, written, choices, publishedAt) {
   const zone = zoneOf(choices);
@@ -127,16 +125,16 @@ export function addUpGains(gains, written, choices, publishedAt) {
   /** @param {SheetReading} gain */
   const dayOf = ({ at }) => /** @type {DateTime} */ (days.get(at));
 
-  /** @type {Warning[]} */
+  /** @type {Question[]} */
   const warnings = [];
   /** @type {(code: string, row: number, detail: string) => unknown} */
   const warn = (code, row, detail) =>
-    itemsOf(choices.accept).includes(code) ||
+    accepts(choices, code) ||
     warnings.push(
       warning(code, {
         detail: `${detail} Are the totals to be imported as they are?`,
         rows: [row],
-        answers: [{ label: 'Import them as they are', parameter: 'accept', value: code }],
+        answers: [accepting('Import them as they are', code)],
       }),
     );
 

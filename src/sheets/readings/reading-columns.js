@@ -1,79 +1,104 @@
-// The columns of a sheet of readings. What their headings do not say, their cells may.
-import { groupBy } from '../../platform/lists.js';
+// The columns of a sheet of readings: one reading to a row, or several side by side.
 import { Problem } from '../../platform/problems.js';
-import { itemsOf } from '../answers.js';
+import { accepts } from '../answers.js';
 import { looksLikeDate } from '../cells/dates.js';
-import { columnName } from '../cells/question.js';
-import { holdsIds, videosIn } from '../cells/videos.js';
+import { columnName } from '../cells/naming.js';
+import { holdsPosts } from '../cells/videos.js';
 import { READING_ROLES } from '../choices.js';
-import { indexesOf, isNumber } from '../columns.js';
-import { valued } from '../formats/grid.js';
-import { PUBLICATION, headingKey, readingsVocabulary } from '../headings.js';
-import { warning } from '../warnings.js';
+import { isNumber, mostly, withRole } from '../mapping/columns.js';
+import { headingKey, listedForReadings } from '../mapping/headings.js';
+import { PUBLICATION, readingSynonyms } from '../mapping/synonyms.js';
+import { accepting, warning } from '../questions.js';
+import { studioFileOf, wrongStudioFile } from '../studio.js';
 
-/** @import { ColumnReport } from '../cells/question.js' */
-/** @import { Cell, Row } from '../formats/grid.js' */
+/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { Choices } from '../choices.js' */
+/** @import { Cell } from '../formats/grid.js' */
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { SheetKind } from '../mapping/mapping.js' */
 /** @import { Table } from '../table.js' */
 
+/**
+ * The columns of one reading in each row. Its date is in `at`, or is the `day` that heads its views.
+ * @typedef {{ at?: Column, time?: Column, day?: Cell, counts: Column[] }} ReadingColumns
+ */
+
 export const COUNTS = /** @type {const} */ (['views', 'likes', 'comments']);
-const SAMPLED_ROWS = 2000;
 const NAMES_ZONE =
   /\b(?:[ECMP][SD]?T|[CEW]ES?T|[BIJK]ST|AE[SD]T|SGT|pacific|eastern|local)\b|(?:UTC|GMT) ?[+-]/i;
 
-/** @param {string | null | undefined} heading */
-const isStamp = (heading) => /\b(?:datetime|date time|timestamp)\b/.test(headingKey(heading ?? ''));
+/** @type {SheetKind} */
+export const READINGS_SHEET = {
+  name: 'readings',
+  roles: READING_ROLES,
+  several: ['at', 'time', ...COUNTS],
+  listed: listedForReadings,
+  synonyms: readingSynonyms,
+  guess,
+};
 
 /**
- * The columns whose cells all pass a test, each with whether it changes between a video's rows.
- * @param {Table} table
- * @param {Row[][]} byVideo
- * @param {(cell: Cell) => boolean} test
+ * The date in a heading such as "2026-12-14" or "Views on 14 Dec 2026".
+ * @param {ColumnReport} column
  */
-function columnsOf({ headings }, byVideo, test) {
-  return [...headings.keys()].flatMap((index) => {
-    const cells = byVideo.map((rows) => rows.flatMap((row) => valued(row.cells[index]) ?? []));
-    if (
-      cells.flat().length === 0 ||
-      !cells.flat().every(test) ||
-      PUBLICATION.test(headingKey(headings[index] ?? ''))
-    )
-      return [];
-    return { index, varies: cells.some((own) => own.some(({ text }) => text !== own[0].text)) };
-  });
+function dayHeading({ heading }) {
+  const text = (heading ?? '')
+    .replace(/\b(?:views|likes|comments|on|at|as of)\b|[()]|T00:00:00$/gi, '')
+    .replace(/^[\s:_-]+|[\s:_-]+$/g, '');
+  return looksLikeDate({ text }) ? { text } : undefined;
+}
+
+/** @param {Column} column */
+const holdsDates = (column) => mostly(column, looksLikeDate) && !PUBLICATION.test(column.name);
+
+/** @type {SheetKind['guess']} */
+function guess(table, open, give, columns) {
+  /** @type {(role: string, candidates: Column[], most?: number) => void} */
+  function fill(role, candidates, most = 1) {
+    for (const column of candidates)
+      if (!column.role && withRole(columns, role).length < most) give(column, role);
+  }
+  const numbers = open.filter((column) => mostly(column, isNumber));
+  /** @param {string} role */
+  const headed = (role) => numbers.filter(({ suggests }) => suggests === role);
+  fill('video', open.filter(holdsPosts));
+  const isChart = studioFileOf(table) === 'Chart data';
+  const dates = (isChart ? open.filter(({ index }) => index === 0) : open.filter(holdsDates))
+    .concat(headed('at'))
+    // A time says more than its day.
+    .sort((a, b) => Number(b.cells[0].text.includes(':')) - Number(a.cells[0].text.includes(':')));
+
+  const dated = numbers.filter((column) => dayHeading(column) && column.suggests !== null);
+  if (dates.length + withRole(columns, 'at').length === 0)
+    for (const column of dated)
+      give(column, column.suggests === 'at' ? 'views' : (column.suggests ?? 'views'));
+  const width = dates.length > 1 && dates.length === headed('views').length ? dates.length : 1;
+  fill('at', dates, width);
+  fill(
+    'time',
+    open.filter(({ suggests }) => suggests === 'time'),
+    width,
+  );
+  for (const role of COUNTS) fill(role, headed(role), width);
+  const unnamed = numbers.filter(({ suggests }) => suggests === undefined);
+  if (isChart || unnamed.length === 1) fill('views', unnamed.slice(-1));
 }
 
 /**
  * Whether a sheet that was sent as a campaign has the form of readings.
  * @param {Table} table
- * @param {{ source: Row, videos: string[] }[]} lines
+ * @param {Column[]} columns
  */
-export function readingsIn(table, lines) {
-  const byVideo = [
-    ...groupBy(lines.slice(0, SAMPLED_ROWS), ({ videos }) => videos[0]).values(),
-  ].map((own) => own.map(({ source }) => source));
-  const dates = columnsOf(table, byVideo, looksLikeDate);
-  if (dates.length === 0 || columnsOf(table, byVideo, isNumber).length === 0) return null;
-  if (dates.some(({ varies }) => varies)) return 'series';
-  const roles = table.headings.map((heading) => readingsVocabulary(heading ?? '')?.role);
-  const dated = roles.includes('at') || table.headings.some(isStamp);
-  return dated && roles.includes('views') ? 'single' : null;
-}
-
-/**
- * In any language, YouTube Studio's chart has the date, the video's id, its title and its day of
- * publication, in that order.
- * @param {Table} table
- * @param {ColumnReport[]} columns
- */
-export function isStudioChart({ rows }, columns) {
-  const [day, id, title, published] = rows[0].cells;
-  return (
-    columns.length > 4 &&
-    columns[1].role === 'video' &&
-    Boolean(day && title && looksLikeDate(day) && holdsIds(id)) &&
-    /(?<!\d)2[05]\d\d(?!\d)/.test(published?.text ?? '') &&
-    !(published && isNumber(published))
-  );
+export function readingsIn(table, columns) {
+  const dates = columns.filter(holdsDates);
+  const videos = withRole(columns, 'video')[0]?.cells.map(({ text }) => text) ?? [];
+  if (columns.filter(dayHeading).length > 1 || studioFileOf(table) === 'Chart data')
+    return 'series';
+  if (dates.length === 0 || !columns.some((column) => mostly(column, isNumber))) return null;
+  if (new Set(videos).size < videos.length) return 'series';
+  /** @type {(some: Column[], role: string) => boolean} */
+  const heads = (some, role) => some.some(({ heading }) => readingSynonyms(heading ?? '') === role);
+  return heads(dates, 'at') && heads(columns, 'views') ? 'single' : null;
 }
 
 /**
@@ -86,81 +111,60 @@ export function checkZone(columns) {
   );
   if (!zoned) return;
   const detail = `The heading of ${columnName(zoned)} names a time zone. Give it as ?timezone=, such as Europe/Berlin or UTC-5. Nothing was stored.`;
-  throw new Problem('invalid_sheet', detail, { columns });
+  throw new Problem('invalid_sheet', detail);
 }
 
 /**
  * The only date in Studio's table is that of publication, when the video had none of those views.
  * @param {ColumnReport} column that of the date
- * @param {string | undefined} accepted
+ * @param {Choices} choices
  */
-export function dateWarnings(column, accepted) {
+export function dateWarnings(column, choices) {
   const code = 'publication_date';
-  if (!PUBLICATION.test(headingKey(column.heading ?? '')) || itemsOf(accepted).includes(code))
-    return [];
+  if (!PUBLICATION.test(headingKey(column.heading ?? '')) || accepts(choices, code)) return [];
   return [
     warning(code, {
       detail: `The dates in ${columnName(column)} look like those of publication. Unless the views were counted then, add a column with the day on which they were. Were they counted then?`,
       column: column.column,
-      answers: [{ label: 'They were counted then', parameter: 'accept', value: code }],
+      answers: [accepting('They were counted then', code)],
     }),
   ];
 }
 
 /**
+ * The nth column of views goes with the nth of dates, or else has its date in its heading.
  * @param {Table} table
- * @param {ColumnReport[]} columns their roles are changed
+ * @param {Column[]} columns
+ * @returns {ReadingColumns[]}
  */
-export function placeColumns(table, columns) {
-  const first = (/** @type {string} */ role) => indexesOf(columns, role).at(0);
+export function readingColumns(table, columns) {
   // With no date beside it, a column headed "Time" is the whole moment.
-  const lone = first('at') === undefined ? first('time') : undefined;
-  if (lone !== undefined) columns[lone].role = 'at';
-
-  /**
-   * @param {keyof typeof READING_ROLES} role
-   * @param {() => { index: number }[]} [offer] the columns that could be it
-   */
-  const needed = (role, offer) => {
-    const index = first(role);
-    if (index !== undefined) return index;
-    const detail = `No column holds ${READING_ROLES[role]}. Add one, or name it with ?${role}Column=. Nothing was stored.`;
-    const options = offer?.().map((found) => columns[found.index].column) ?? [];
-    const reason = `Which column holds ${READING_ROLES[role]}?`;
-    throw new Problem('invalid_sheet', detail, {
-      columns,
-      ...(options.length > 0 && { reason, parameter: `${role}Column`, options }),
-    });
-  };
-  const video = needed('video');
-  const grouped = groupBy(
-    table.rows.slice(0, SAMPLED_ROWS),
-    ({ cells }) => videosIn(cells[video]).videos[0],
+  if (withRole(columns, 'at').length === 0)
+    for (const column of withRole(columns, 'time')) column.role = 'at';
+  const [dates, times, views] = ['at', 'time', 'views'].map((role) => withRole(columns, role));
+  const isHeadedByDays = dates.length === 0 && views.length > 0 && views.every(dayHeading);
+  const lacking = /** @type {const} */ (['video', 'at', 'views']).find(
+    (role) => withRole(columns, role).length === 0 && !(role === 'at' && isHeadedByDays),
   );
-  const byVideo = [...grouped].flatMap(([id, rows]) => (id ? [rows] : []));
-
-  /**
-   * Those that change between a video's rows, if any does.
-   * @param {(cell: Cell) => boolean} test
-   */
-  function candidates(test) {
-    const found = columnsOf(table, byVideo, test).filter(
-      ({ index }) => columns[index].role === null,
-    );
-    return found.some(({ varies }) => varies) ? found.filter(({ varies }) => varies) : found;
+  const file = studioFileOf(table);
+  if (lacking && file && file !== 'Chart data') throw wrongStudioFile(file);
+  if (lacking) {
+    const reason = `No column holds ${READING_ROLES[lacking]}. Add one, or name it with ?${lacking}Column=.`;
+    throw new Problem('invalid_sheet', `${reason} Nothing was stored.`);
   }
-
-  if (first('at') === undefined) {
-    const found = isStudioChart(table, columns)
-      ? [{ index: 0, varies: true }]
-      : candidates(looksLikeDate);
-    const stamped = isStamp(columns[found[0]?.index]?.heading);
-    if (found.length === 1 && (found[0].varies || stamped)) columns[found[0].index].role = 'at';
+  const others = ['likes', 'comments'].map((role) => withRole(columns, role));
+  if (
+    withRole(columns, 'video').length > 1 ||
+    [dates, times, ...others].some(({ length }) => length > 0 && length !== views.length)
+  ) {
+    const reason =
+      'A sheet of readings has one column of videos, and as many of dates, likes and comments as of views. Give the others no role.';
+    throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
   }
-  const at = needed('at', () => candidates(looksLikeDate));
-  needed('views', () => candidates(isNumber));
-  const counts = COUNTS.flatMap((role) =>
-    indexesOf(columns, role).map((index) => ({ role, index })),
-  );
-  return { at, time: first('time'), counts };
+  return views.map((column, place) => ({
+    at: dates[place],
+    time: times[place],
+    day: isHeadedByDays ? dayHeading(column) : undefined,
+    counts: [column, ...others.flatMap((some) => some[place] ?? [])],
+  }));
 }

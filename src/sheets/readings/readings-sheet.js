@@ -1,17 +1,21 @@
+import { groupBy } from '../../platform/lists.js';
 import { badEntries } from '../../platform/problems.js';
+import { numberInWords } from '../../platform/text.js';
+import { createMemory } from '../answers.js';
 import { dateReader, plainDayOf, zoneOf } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
-import { checkChoices, columnName } from '../cells/question.js';
+import { columnName } from '../cells/naming.js';
 import { videoReader } from '../cells/videos.js';
-import { READING_CHOICES, READING_ROLES } from '../choices.js';
-import { assignColumns, indexesOf } from '../columns.js';
-import { valued } from '../formats/grid.js';
-import { readingsVocabulary } from '../headings.js';
+import { READING_CHOICES, checkChoices } from '../choices.js';
+import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
+import { MAX_ROWS, tooLarge, valued } from '../formats/grid.js';
+import { proposeMapping } from '../mapping/mapping.js';
 import { skipCheck } from '../row-kinds.js';
-import { settleScales } from '../scales.js';
+import { settleScales } from '../mapping/scales.js';
+import { studioFileOf } from '../studio.js';
 import { emptySheet, findTable, overflowCheck, skippedAbove } from '../table.js';
-import { addUpGains, checkOffsets, checkTotals, zoneOfGains } from './gains.js';
-import { checkZone, dateWarnings, isStudioChart, placeColumns } from './reading-columns.js';
+import { addUpGains, checkOffsets, seriesQuestions, zoneOfGains } from './gains.js';
+import { READINGS_SHEET, checkZone, dateWarnings, readingColumns } from './reading-columns.js';
 
 /** @import { DateTime } from 'luxon' */
 /** @import { BadEntry } from '../../platform/problems.js' */
@@ -19,36 +23,37 @@ import { checkZone, dateWarnings, isStudioChart, placeColumns } from './reading-
 /** @import { ColumnReading } from '../cells/numbers.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell, Row } from '../formats/grid.js' */
+/** @import { Recall } from '../mapping/remembered.js' */
+/** @import { Asked } from '../questions.js' */
+/** @import { COUNTS, ReadingColumns } from './reading-columns.js' */
 
 /** @typedef {{ row: number, video: string, at: number, views: number | null, likes: number | null, comments: number | null }} SheetReading */
 
 /**
- * Reads past readings, one to a row.
  * @param {Uint8Array} bytes
+ * @param {Asked} asked is added to
  * @param {object} options
  * @param {Choices | null} [options.choices]
  * @param {string} [options.charset] that of the request's Content-Type
+ * @param {Recall} [options.recall]
  * @param {(ids: string[]) => Promise<Map<string, Video>>} [options.loadVideos] those that are tracked
  */
-export async function readReadingsSheet(bytes, options = {}) {
+export async function readReadingsSheet(bytes, asked, options) {
   const choices = checkChoices(options.choices, READING_CHOICES);
-  const vocabulary = readingsVocabulary;
-  const table = findTable(bytes, vocabulary, choices, {}, options.charset);
+  const table = {
+    ...findTable(bytes, READINGS_SHEET, choices, {}, options.charset),
+    exported: false,
+  };
   if (table.rows.length === 0) throw emptySheet('no readings');
-  const { columns } = assignColumns(table, {
-    roles: READING_ROLES,
-    vocabulary,
-    choices,
-    remembered: {},
-  });
-  const { at, time, counts } = placeColumns(table, columns);
-  const warnings = settleScales(
-    table,
-    columns,
-    counts.map(({ index }) => index),
-    { choices, remembered: {}, remember: {} },
+  const memory = createMemory(choices, {}, asked.questions);
+  const columns = (asked.columns = columnsOf(table, READINGS_SHEET));
+  const confirm = await proposeMapping(table, columns, READINGS_SHEET, memory, options.recall);
+  const groups = readingColumns(table, columns);
+  const counts = groups.flatMap((group) => group.counts);
+  const mapping = confirm(
+    settleScales(table, columns, (column) => counts.includes(column), memory),
   );
-  warnings.push(...dateWarnings(columns[at], choices.accept));
+  groups.flatMap(({ at }) => (at ? dateWarnings(at, choices) : [])).forEach(memory.ask);
   const assumesZone = !choices.timezone;
   if (assumesZone) checkZone(columns);
   if (choices.series === 'gained') choices.timezone = zoneOfGains(choices, columns);
@@ -59,39 +64,52 @@ export async function readReadingsSheet(bytes, options = {}) {
   const skipped = skippedAbove(table);
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
-    const uncounted = counts.every(({ index }) => !valued(row.cells[index]));
+    const counted = groups.filter((group) =>
+      group.counts.some(({ index }) => valued(row.cells[index])),
+    );
     const skip =
-      skipOf(row, found) ?? (uncounted && { code: 'no_counts', reason: 'it has no count' });
+      skipOf(row, found) ??
+      (counted.length === 0 && { code: 'no_counts', reason: 'it has no count' });
     if (skip && row.cells.some(valued)) skipped.push({ row: row.number, ...skip });
-    return skip ? [] : [{ row, found, moment: momentOf(row, at, time) }];
+    return skip
+      ? []
+      : counted.map((group) => ({ row, found, group, moment: momentOf(row, group) }));
   });
+  if (kept.length > MAX_ROWS) throw tooLarge(`${numberInWords(MAX_ROWS)} readings`);
 
-  /** @type {(index: number, cellOf: (line: typeof kept[0]) => Cell | undefined) => ColumnReading} */
-  const reading = (index, cellOf) => ({
+  /** @type {(index: number, lines: typeof kept, cellOf: (line: typeof kept[0]) => Cell | undefined) => ColumnReading} */
+  const reading = (index, lines, cellOf) => ({
+    ...memory,
     index,
     columns,
-    choices,
-    remembered: {},
-    entries: kept.flatMap((line) => {
+    entries: lines.flatMap((line) => {
       const cell = valued(cellOf(line));
       return cell ? [{ row: line.row.number, cell }] : [];
     }),
   });
-  const readDate = dateReader(reading(at, (line) => line.moment));
-  const readers = counts.map(({ role, index }) => ({
-    role,
-    index,
-    read: numberReader(
-      reading(index, (line) => line.row.cells[index]),
-      true,
-    ),
-  }));
+  const readDate = dateReader(
+    reading((groups[0].at ?? counts[0]).index, kept, (line) => line.moment),
+  );
+  const byGroup = groupBy(kept, ({ group }) => group);
+  const readers = new Map(
+    groups.map((group) => [
+      group,
+      group.counts.map(({ role, index }) => ({
+        role: /** @type {typeof COUNTS[number]} */ (role),
+        index,
+        read: numberReader(
+          reading(index, byGroup.get(group) ?? [], (line) => line.row.cells[index]),
+          true,
+        ),
+      })),
+    ]),
+  );
 
   /** @type {BadEntry[]} */
   const errors = [];
   /** @type {Map<number, DateTime>} */
   const written = new Map();
-  const readings = kept.map(({ row, found, moment }) => {
+  const readings = kept.map(({ row, found, group, moment }) => {
     /** @type {(index: number, reason: string) => void} */
     const refuse = (index, reason) =>
       void errors.push({
@@ -116,13 +134,13 @@ export async function readReadingsSheet(bytes, options = {}) {
       comments: null,
     };
     const date = moment ? readDate(moment) : { reason: 'a reading needs its date' };
-    if ('reason' in date) refuse(at, date.reason);
+    if ('reason' in date) refuse((group.at ?? group.counts[0]).index, date.reason);
     else {
       made.at = date.value;
       written.set(date.value, date.written);
     }
 
-    for (const { role, index, read } of readers) {
+    for (const { role, index, read } of readers.get(group) ?? []) {
       const cell = valued(row.cells[index]);
       if (!cell) continue;
       const count = read(cell);
@@ -132,14 +150,19 @@ export async function readReadingsSheet(bytes, options = {}) {
     }
     return made;
   });
-  if (errors.length > 0) throw badEntries('invalid_sheet', errors, { columns });
+  if (errors.length > 0) throw badEntries('invalid_sheet', errors);
   if (readings.length === 0) throw emptySheet('no readings');
-  const report = { sheet: table.sheet, columns, rows: table.rows.length, skipped };
-  const studio = isStudioChart(table, columns);
-  if (!choices.series) checkTotals(readings, columns, studio);
-  if (choices.series !== 'gained') return { readings, report, warnings };
+  const report = {
+    sheet: table.sheet,
+    columns: showColumns(columns),
+    rows: table.rows.length,
+    skipped,
+  };
+  const studio = studioFileOf(table) === 'Chart data';
+  if (!choices.series) seriesQuestions(readings, columns, studio).forEach(memory.ask);
+  if (choices.series !== 'gained') return { readings, report, mapping };
 
-  if (assumesZone) checkOffsets([...written.values()], choices, columns);
+  if (assumesZone) checkOffsets([...written.values()], choices);
   const stored = await options.loadVideos?.([...new Set(readings.map(({ video }) => video))]);
   const published = new Map(
     kept.map(({ row, found }) => [found.videos[0], studio ? row.cells[3] : undefined]),
@@ -151,19 +174,19 @@ export async function readReadingsSheet(bytes, options = {}) {
     (video) =>
       plainDayOf(published.get(video), zoneOf(choices)) ?? stored?.get(video)?.startedAt ?? null,
   );
-  return { readings: totals.readings, report, warnings: [...warnings, ...totals.warnings] };
+  totals.warnings.forEach(memory.ask);
+  return { readings: totals.readings, report, mapping };
 }
 
 /**
  * The date's cell, joined with the time of day where that has its own column.
  * @param {Row} row
- * @param {number} at
- * @param {number | undefined} time
+ * @param {ReadingColumns} columns
  * @returns {Cell | undefined}
  */
-function momentOf({ cells }, at, time) {
-  const day = valued(cells[at]);
-  const clock = time === undefined ? undefined : valued(cells[time]);
+function momentOf({ cells }, { at, time, day: heading }) {
+  const day = at ? valued(cells[at.index]) : heading;
+  const clock = time && valued(cells[time.index]);
   if (!day || !clock) return day;
   return { text: `${day.date === undefined ? day.text : day.text.slice(0, 10)} ${clock.text}` };
 }

@@ -1,0 +1,111 @@
+// Proposes roles for a campaign's columns whose headings are not documented.
+import { TERM_FIELDS, isNumeric } from '../../deals/term-fields.js';
+import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
+import { looksLikeDate } from '../cells/dates.js';
+import { readDeliverables } from '../cells/deliverable-cells.js';
+import { namesChannel } from '../cells/term-cells.js';
+import { holdsPosts } from '../cells/videos.js';
+import { SHEET_ROLES } from '../choices.js';
+import { countsRows, isMoney, isNumber, mostly, withRole } from '../mapping/columns.js';
+import { listedForCampaigns, listedForExports } from '../mapping/headings.js';
+import { campaignSynonyms } from '../mapping/synonyms.js';
+import { isWords, namesPlatform } from '../row-kinds.js';
+import { statusKey, statusMeaning } from '../statuses.js';
+import { studioFileOf } from '../studio.js';
+import { profileIn } from './awaited.js';
+import { exportedField } from './fields.js';
+import { isDealId } from './rows.js';
+
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { SheetKind } from '../mapping/mapping.js' */
+
+/** @type {SheetKind} */
+export const CAMPAIGN_SHEET = {
+  name: 'campaign',
+  roles: SHEET_ROLES,
+  several: ['video', 'extras', 'bonuses', 'mustContain'],
+  listed: (heading, exported) =>
+    exported
+      ? (listedForExports(heading) ??
+        (exportedField(heading) ? { role: null, rank: 0 } : undefined))
+      : listedForCampaigns(heading),
+  synonyms: campaignSynonyms,
+  guess,
+};
+
+/**
+ * The role that a column's cells give away, whatever its heading.
+ * @param {Column} column
+ */
+function roleByCells(column) {
+  const { suggests, heading } = column;
+  if (suggests === null) return undefined;
+  if (holdsPosts(column) && ['video', 'creator', 'id', undefined].includes(suggests))
+    return 'video';
+  if (mostly(column, namesPlatform)) return 'platform';
+  if (mostly(column, ({ text }) => /^(?:[A-Z]{3}|\p{Sc})$/u.test(text) && currenciesOf(text)))
+    return 'currency';
+  if (
+    /channel|youtube|\byt\b|kanal/i.test(heading ?? '') &&
+    mostly(column, (cell) => namesChannel({ text: cell.text }))
+  )
+    return 'channel';
+  const account = ['channel', 'instagram'].find((term) =>
+    mostly(column, ({ text }) => profileIn({ text })?.terms[term]),
+  );
+  const isStatus = !suggests && mostly(column, (cell) => statusMeaning(statusKey(cell)));
+  return account ?? (isStatus ? 'status' : undefined);
+}
+
+/**
+ * Whether a column's cells could be what its heading suggests.
+ * @param {Column} column
+ */
+function bearsOut(column) {
+  const { suggests, cells } = column;
+  if (cells.length === 0) return suggests !== 'id' && suggests !== 'paidAt';
+  // Row numbers shift when a row is added, and would hand one creator's deal to the next.
+  if (suggests === 'id')
+    return cells.every(({ text }) => isDealId(text) && !/^\d{1,3}$/.test(text));
+  if (suggests === 'paidAt' || suggests === 'startsAt') return mostly(column, looksLikeDate);
+  if (suggests === 'deliverables')
+    return cells.every(({ text }) => 'value' in readDeliverables(text.split(/; ?/), String));
+  if (suggests === 'creator') return mostly(column, isWords);
+  if (suggests === 'video')
+    return (
+      mostly(column, ({ text }) => !isNumber({ text })) &&
+      !cells.some(({ text }) => text.length > 25)
+    );
+  const term = TERM_FIELDS.find(({ role }) => role === suggests);
+  return !term || !isNumeric(term) || term.role === 'netDays' || mostly(column, isNumber);
+}
+
+/** @type {SheetKind['guess']} */
+function guess(table, open, give, columns) {
+  const isGifted = columns.some(({ heading }) => /product|gift/i.test(heading ?? ''));
+  const unplaced = open.filter((column) => !give(column, roleByCells(column)));
+  // Of "Quoted price" and "Final fee", the second is the fee.
+  const isFinal = (/** @type {Column} */ { heading }) =>
+    Number(/final|agreed|total|creator|influencer/i.test(heading ?? ''));
+  for (const column of unplaced.toSorted((a, b) => isFinal(b) - isFinal(a))) {
+    const isProductsPrice = isGifted && /^(?:price|value)\b/i.test(column.heading ?? '');
+    const isSecondVideo = column.suggests === 'video' && withRole(columns, 'video').length > 0;
+    if (bearsOut(column) && !isProductsPrice && !isSecondVideo) give(column, column.suggests);
+  }
+  // Alone, "Payment date" may be when a payment is due.
+  for (const column of withRole(open, 'paidAt'))
+    if (withRole(columns, 'paid').length === 0 && /payment/i.test(column.heading ?? ''))
+      column.role = null;
+  if (columns.length === 1) give(columns[0], 'video');
+  if (studioFileOf(table)) return;
+
+  const rest = open.filter(({ role, suggests }) => !role && suggests === undefined);
+  rest.filter((column) => mostly(column, isWords)).some((column) => give(column, 'creator'));
+  const numbers = rest.filter((column) => mostly(column, isNumber) && !countsRows(column));
+  const amounts = numbers.filter(
+    (column) => mostly(column, isMoney) || currencyInHeading(column.heading ?? ''),
+  );
+  const isNamed = ['creator', 'video'].every((role) => withRole(columns, role).length > 0);
+  const [fee] = amounts.length === 0 && numbers.length === 1 && isNamed ? numbers : amounts;
+  if (fee && withRole(columns, 'feePerVideo').length === 0) give(fee, 'fee');
+}

@@ -1,0 +1,118 @@
+// What other headings are likely to mean. This only fills in a proposal, so it can afford to be wrong.
+import { headingKey } from './headings.js';
+
+/** @typedef {(heading: string) => string | null | undefined} Synonyms null for a heading that only looks like a role's */
+
+/**
+ * Finds any of some words in a heading's key. A word of a script without spaces may stand anywhere.
+ * @param {string} words with bars between them
+ */
+function anyOf(words) {
+  const each = words.normalize('NFKD').replace(/\p{M}/gu, '').split(/\|\s*/);
+  const bounded = each.map((word) =>
+    /[\p{sc=Han}\p{sc=Hangul}\p{sc=Katakana}]/u.test(word) ? word : `(?<!\\S)${word}(?!\\S)`,
+  );
+  return new RegExp(bounded.join('|'));
+}
+
+/**
+ * @param {[role: string | null, words: string][]} rules the first that fits decides
+ * @returns {Synonyms}
+ */
+function synonyms(rules) {
+  const patterns = rules.map(([, words]) => anyOf(words));
+  return (heading) => {
+    const key = headingKey(heading);
+    return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
+  };
+}
+
+const VIEWS = `views?|viewcount|aufrufe|vues|vistas|visualizaciones|visualizações|visualizzazioni|
+  weergaven|wyświetlenia|visningar|visninger|avspillinger|näyttökerrat|zhlédnutí|megtekintések|vizionări|
+  görüntüleme|penayangan|просмотры|перегляди|προβολές|視聴回数|再生|조회수|观看|觀看|播放`;
+const LIKES = 'likes?|likecount|лайки|좋아요|点赞|高評価';
+const COMMENTS = 'comments?|commentcount|kommentare|комментарии|댓글|评论|コメント';
+const COUNTS = `${VIEWS}|${LIKES}|${COMMENTS}|impressions|shares|saves|subs|subscribers|followers|reach|
+  clicks|ctr|er|engagements?|watch time|подписчики|구독자|粉丝|登録者`;
+const VIDEO = 'videos?|links?|urls?|content|post|lien|enlace|ссылка|видео|링크|영상|链接|動画';
+const FORECAST = 'est|estimated?|expected|projected|forecast|avg|average|median';
+
+const isCount = anyOf(COUNTS);
+const isPromise = anyOf('target|goal|promised|guaranteed?|min|minimum|expected|agreed');
+
+/**
+ * Whether the numbers under a heading go out of date, as views do.
+ * @param {string} heading
+ */
+export function headsCounts(heading) {
+  return isCount.test(headingKey(heading)) && !isPromise.test(headingKey(heading));
+}
+
+export const PUBLICATION = anyOf('publish|published|upload|uploaded|posted');
+
+export const campaignSynonyms = synonyms([
+  ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],
+  [
+    null,
+    `${FORECAST}|example|sample|previous|reference video|brief|draft|percent|effective|actual|e ?cpm|cpe|
+    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|e ?mail|notes?|title`,
+  ],
+  ['id', 'deal id|deal ref|contract id|contract no|booking id|booking ref|^id$'],
+  ['paidPromotion', 'paid promotion'],
+  [
+    'extras',
+    'extras?|add ons?|usage|whitelisting|exclusivity|licen[cs]e|licensing|paid media|paid ads',
+  ],
+  ['paidAt', 'paid date|paid on|paid at|date paid|payment date|bezahlt am'],
+  ['paid', 'paid|payment status|bezahlt|payé|pagado|pago|оплачено|оплата|입금|지급|已付|支払'],
+  ['netDays', 'payment terms|payment days|days to pay|net terms'],
+  ['cpmTiers', 'tiers|tiered'],
+  ['viewCap', 'views? cap|max views|maximum views|cap on views|cap views'],
+  ['cpm', 'cpm|cpv|tkp|per view|per mille|per thousand|per 1k|per 1 ?000'],
+  ['bonuses', 'bonus|bonuses'],
+  ['cap', 'cap|ceiling|max|maximum'],
+  ['onShortfall', 'shortfall'],
+  ['makeGoods', 'make ?goods?'],
+  ['startsAt', 'window starts?|starts at|counts? from'],
+  ['windowDays', 'window'],
+  ['guaranteedViews', 'guaranteed?|garant\\S*|min views|minimum views|promised|contracted views'],
+  ['keepDays', 'keep days'],
+  ['publishFrom', 'post from'],
+  [
+    'publishBy',
+    'post by|go ?live|upload deadline|publish deadline|posting deadline|video deadline',
+  ],
+  ['mustContain', 'must|required|sponsor link|tracking|affiliate|utm|promo|discount code|coupon'],
+  ['deliverables', 'deliverables?'],
+  [null, `${COUNTS}|date|invoice|duration|tier`],
+  ['currency', 'currency|ccy|währung|devise|moneda|moeda|valuta|waluta|валюта'],
+  ['status', 'status|stage|state|statut|estado|статус|상태|状态'],
+  ['feePerVideo', 'per video|each video|fee video|rate video|cost video|price video'],
+  [
+    'fee',
+    `fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|commercials?|budget|total|honorar|
+    preis|kosten|betrag|gage|vergütung|prix|tarif|montant|coût|precio|tarifa|cost[eo]|importe|preço|valor|
+    prezzo|compenso|cachet?|bedrag|prijs|kwota|cena|stawka|pris|ücret|цена|стоимость|сумма|гонорар|
+    광고비|비용|금액|단가|金額|費用|费用|报价|料金`,
+  ],
+  ['instagram', 'instagram|ig'],
+  [
+    'creator',
+    `creators?|influencers?|talent|youtubers?|kol|name|handle|channel|kanal|canal|chaîne|créateur|creador|
+    influenceur|nom|nombre|nome|naam|блогер|имя|크리에이터|인플루언서|이름|达人|博主|名前`,
+  ],
+  ['video', `${VIDEO}|youtube`],
+]);
+
+export const readingSynonyms = synonyms([
+  [
+    null,
+    `${FORECAST}|publish|published|upload|uploaded|posted|percent|watch|impressions|duration|title`,
+  ],
+  ['views', VIEWS],
+  ['likes', LIKES],
+  ['comments', COMMENTS],
+  ['time', '^time$|time of day|^time utc'],
+  ['at', 'at|date|datetime|timestamp|day|when|as of|datum|fecha|дата'],
+  ['video', VIDEO],
+]);
