@@ -5,7 +5,7 @@ import { createClient } from './client.js';
 import { columnLines, createAsker, questionLines } from './sheet-questions.js';
 import { printable } from './terminal.js';
 
-/** @import { Changes } from '../sheets/campaign/changes.js' */
+/** @import { Changes } from '../collections/changes.js' */
 /** @import { Collection } from '../collections/collection.js' */
 /** @import { SheetReport } from '../sheets/campaign/merge.js' */
 /** @import { Question } from '../sheets/questions.js' */

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { WITH_ACCOUNTS, accountKeyOn, accountTermsOf } from '../networks/accounts.js';
 import { amountInWords } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
-import { nameKey, some } from '../platform/text.js';
+import { firstFew, nameKey, some } from '../platform/text.js';
 import { dealName, nameOnPages } from './deal-names.js';
 import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
@@ -39,12 +39,6 @@ import { standsAt } from './settlement.js';
  */
 
 const MOST_NAMED = 5;
-
-/** @param {string[]} names */
-function firstFew(names) {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : '';
-  return names.slice(0, MOST_NAMED).join(', ') + more;
-}
 
 /** @param {Stake} deal */
 const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;

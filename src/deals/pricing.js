@@ -2,7 +2,7 @@ import Big from 'big.js';
 import { quotientOf, roundToMinor } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 
-/** @import { WholeTerms } from './terms.js' */
+/** @import { DraftTerms, WholeTerms } from './terms.js' */
 
 export const LINE_KINDS = /** @type {const} */ ([
   'fee',
@@ -158,4 +158,18 @@ export function rounded(charges, currency) {
     return { kind, label, amount: Big(owed).minus(before).toNumber() + 0 };
   });
   return { owed, lines };
+}
+
+/**
+ * What a deal comes to, if its terms alone decide that.
+ * @type {(terms: DraftTerms, currency: string | null) => number | undefined}
+ */
+export function fixedPriceOf(terms, currency) {
+  if (terms.agreed?.owed !== undefined) return roundToMinor(Big(terms.agreed.owed), currency);
+  const videos = terms.videos.length - (terms.makeGoods?.length ?? 0);
+  const isOpen =
+    terms.feePerVideo !== undefined && (terms.deliverables || videos < (terms.expectedVideos ?? 1));
+  if (!hasPrice(terms) || isOpen || terms.onShortfall === 'proRata') return undefined;
+  const charges = chargesOf(terms, { views: null, videos, scaled: false });
+  return charges ? rounded(charges, currency).owed : undefined;
 }

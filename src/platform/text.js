@@ -75,3 +75,9 @@ export function numberInWords(number) {
 export function some(count, one, many = `${one}s`) {
   return `${numberInWords(count)} ${count === 1 ? one : many}`;
 }
+
+/** @type {(names: string[], most?: number) => string} */
+export function firstFew(names, most = 5) {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + more;
+}

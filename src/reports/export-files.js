@@ -1,8 +1,8 @@
 import { stringify } from 'csv-stringify/sync';
 import { minorDigits } from '../platform/money.js';
 import { isDateAlone } from '../platform/time.js';
-import { escapeText, escapeXlsxText, plainDigits } from '../sheets/formats/escaping.js';
-import { writeXlsx } from '../sheets/formats/xlsx-writer.js';
+import { escapeText, plainDigits } from '../sheets/formats/escaping.js';
+import { escapeXlsxText, writeXlsx } from './xlsx-writer.js';
 import {
   creatorWorksheet,
   evidenceWorksheet,
@@ -10,7 +10,7 @@ import {
   videoWorksheet,
 } from './export-columns.js';
 
-/** @import { XlsxCell } from '../sheets/formats/xlsx-writer.js' */
+/** @import { XlsxCell } from './xlsx-writer.js' */
 /** @import { ExportTable } from './export-table.js' */
 /** @import { Report } from './report.js' */
 

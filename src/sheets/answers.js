@@ -1,7 +1,7 @@
 // The answers about a sheet, and what is remembered of them.
 import { hash } from 'node:crypto';
 import { Problem } from '../platform/problems.js';
-import { quoted } from './cells/naming.js';
+import { quoted } from './questions.js';
 
 /** @import { Choices } from './choices.js' */
 /** @import { Question } from './questions.js' */
@@ -25,8 +25,16 @@ export function itemsOf(list = '') {
     .filter(Boolean);
 }
 
-/** @type {(choices: Choices, code: string) => boolean} */
-export const accepts = (choices, code) => itemsOf(choices.accept).includes(code);
+/**
+ * Whether `?accept=` names a question: for all that it is asked of, or for this deal, row or video.
+ * @type {(choices: Choices, code: string, subject?: string | number) => boolean}
+ */
+export function accepts({ accept }, code, subject) {
+  return (
+    Boolean(accept) &&
+    itemsOf(accept).some((item) => item === code || item === `${code}:${subject}`)
+  );
+}
 
 /** @param {string} text */
 export const digest = (text) => hash('sha256', text, 'base64url').slice(0, 12);
@@ -38,13 +46,12 @@ export const digest = (text) => hash('sha256', text, 'base64url').slice(0, 12);
  * @returns {Memory}
  */
 export function createMemory(choices, remembered, questions) {
-  /** @type {Set<string>} */
-  const parameters = new Set();
   /** @param {Question} question */
   function ask(question) {
-    if (question.code === question.parameter && parameters.has(question.code)) return;
-    parameters.add(question.code);
-    questions.push(question);
+    const same =
+      question.code === question.parameter && questions.find(({ code }) => code === question.code);
+    if (same) same.required ||= question.required;
+    else questions.push(question);
   }
   return { choices, remembered, remember: {}, ask };
 }

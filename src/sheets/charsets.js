@@ -1,7 +1,6 @@
 import { normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { decodeText } from '../platform/decode.js';
-import { Problem } from '../platform/problems.js';
-import { quoted } from './cells/naming.js';
+import { badItem } from './answers.js';
 import { filledCells } from './formats/grid.js';
 import { ASSUMED_ENCODING } from './formats/workbook.js';
 import { warning } from './questions.js';
@@ -29,11 +28,11 @@ const USUAL = {
 export function checkCharset(charset) {
   if (charset === undefined || (normalizeEncoding(charset) ?? 'replacement') !== 'replacement')
     return;
-  const cause = 'is not a known character set, such as windows-1251 or shift_jis.';
-  throw new Problem('invalid_sheet', `?charset=${charset} ${cause}`, {
-    reason: `${quoted(charset)} ${cause}`,
-    parameter: 'charset',
-  });
+  throw badItem(
+    'charset',
+    charset,
+    'is not a known character set, such as windows-1251 or shift_jis',
+  );
 }
 
 /**

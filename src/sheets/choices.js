@@ -1,8 +1,6 @@
 import { TERM_FIELDS } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
-import { Problem } from '../platform/problems.js';
 import { MAX_TEXT } from '../platform/text.js';
-import { quoted } from './cells/naming.js';
 
 /** @import { TermField } from '../deals/term-fields.js' */
 
@@ -133,26 +131,6 @@ export const READING_CHOICES = {
   ...columnChoices(READING_ROLES),
 };
 
-export const OPTION_LABELS = new Map(
-  Object.entries({
-    rate: 'It is paid on top of the fee',
-    ignore: 'It is only worked out from the fee',
-    once: 'It counts once',
-    sum: 'It adds up',
-    join: 'It is part of that deal',
-    apart: 'It stands apart',
-    point: 'Point, as in 1,234.50',
-    comma: 'Comma, as in 1.234,50',
-    'day-first': 'Day first',
-    'month-first': 'Month first',
-    gained: 'Gained on each day',
-    totals: 'Totals so far',
-    keep: 'Read them',
-    skip: 'Leave them out',
-    none: 'No column',
-  }),
-);
-
 const LONGEST_LIST = 6000;
 
 /** @param {ChoiceList} choices */
@@ -177,26 +155,14 @@ export const sheetParameters = {
 };
 
 /**
- * The choices that were made, checked against their list. A blank one is a form's empty field.
+ * The choices that were made. The routes have checked them, and a blank one is a form's empty field.
  * @param {Choices | null | undefined} choices
- * @param {ChoiceList} list
  * @returns {Choices}
  */
-export function checkChoices(choices, list) {
-  /** @type {Choices} */
-  const made = {};
-  for (const [parameter, { enum: options }] of Object.entries(list)) {
-    const value = choices?.[parameter]?.trim();
-    if (!value) continue;
-    if (options && !options.includes(value)) {
-      const detail = `?${parameter}=${value} is not known; it is ${options.join(' or ')}.`;
-      throw new Problem('invalid_sheet', detail, {
-        reason: `${quoted(value)} is not known.`,
-        parameter,
-        options,
-      });
-    }
-    made[parameter] = value;
-  }
-  return made;
+export function choicesMade(choices) {
+  const given = Object.entries(choices ?? {}).map(([name, value]) => [
+    name,
+    String(value ?? '').trim(),
+  ]);
+  return Object.fromEntries(given.filter(([, value]) => value));
 }

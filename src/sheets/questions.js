@@ -1,13 +1,31 @@
 // What a reader cannot settle by itself. It reads on with a proposal, so that all are asked at once.
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { numberInWords, some } from '../platform/text.js';
-import { OPTION_LABELS } from './choices.js';
-import { showColumns } from './mapping/columns.js';
 
 /** @import { BadEntry } from '../platform/problems.js' */
 /** @import { Column } from './mapping/columns.js' */
 
 const MOST_ROWS = 1000;
+
+export const OPTION_LABELS = new Map(
+  Object.entries({
+    rate: 'It is paid on top of the fee',
+    ignore: 'It is only worked out from the fee',
+    once: 'It counts once',
+    sum: 'It adds up',
+    join: 'It is part of that deal',
+    apart: 'It stands apart',
+    point: 'Point, as in 1,234.50',
+    comma: 'Comma, as in 1.234,50',
+    'day-first': 'Day first',
+    'month-first': 'Month first',
+    gained: 'Gained on each day',
+    totals: 'Totals so far',
+    keep: 'Read them',
+    skip: 'Leave them out',
+    none: 'No column',
+  }),
+);
 
 /** @typedef {{ label: string, parameter: string, value: string }} Answer */
 
@@ -26,6 +44,18 @@ const MOST_ROWS = 1000;
  */
 
 /** @typedef {{ questions: Question[], columns?: Column[] }} Asked */
+
+/** @typedef {{ column: string, heading: string | null, role: string | null }} ColumnReport */
+
+/** @param {string} text */
+export function quoted(text) {
+  return `"${text.length > 60 ? `${text.slice(0, 60).toWellFormed()}…` : text}"`;
+}
+
+/** @param {ColumnReport} report */
+export function columnName({ column, heading }) {
+  return heading ? `column ${column} (${quoted(heading)})` : `column ${column}`;
+}
 
 /**
  * A question that has a proposal.
@@ -54,6 +84,13 @@ export function question(doubt, parameter, options, errors) {
   }));
   return { code: parameter, detail: `${doubt}.`, parameter, answers, required: true, errors };
 }
+
+/**
+ * The refusal of a whole sheet.
+ * @type {(reason: string, parameter?: string) => Problem}
+ */
+export const unreadable = (reason, parameter) =>
+  new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason, parameter });
 
 /** @type {(label: string, value: string) => Answer} */
 export const accepting = (label, value) => ({ label, parameter: 'accept', value });
@@ -102,34 +139,3 @@ export function refusal(open, errors = open[0].errors) {
     },
   );
 }
-
-/**
- * Reads a sheet, and then refuses it if a question is open. Any refusal says how the columns were read.
- * @template Result
- * @param {{ strict?: boolean, preview?: boolean }} how a preview lists its questions beside its result
- * @param {(asked: Asked) => Promise<Result>} read
- */
-export async function asking({ strict, preview }, read) {
-  /** @type {Asked} */
-  const asked = { questions: [] };
-  const open = () => asked.questions.filter(({ required }) => strict || preview || required);
-  try {
-    const result = await read(asked);
-    if (!preview && open().length > 0) throw refusal(open());
-    return result;
-  } catch (error) {
-    if (!(error instanceof Problem) || error.status !== 400) throw error;
-    let problem = error;
-    // A row may fail only because of what was assumed in place of an answer.
-    if (error.code === 'invalid_sheet' && open().some(({ required }) => required))
-      problem = refusal(open());
-    else if (error.code === 'invalid_sheet' && strict && open().some(isAboutColumns))
-      problem = refusal(open(), error.extra.errors);
-    if (open().length > 0) problem.extra.questions ??= showQuestions(open());
-    problem.extra.columns = asked.columns && showColumns(asked.columns);
-    throw problem;
-  }
-}
-
-/** @param {Question} question */
-const isAboutColumns = ({ code }) => code === 'columns';

@@ -1,11 +1,11 @@
-import { rolesWhere } from '../deals/term-fields.js';
-import { quoted } from './cells/naming.js';
+// The rows that are no deals, and the statuses and platforms that tell them.
 import { isTicked } from './cells/term-cells.js';
 import { linksToVideo } from './cells/videos.js';
 import { indexesOf, isNumber, withRole } from './mapping/columns.js';
 import { filledCells, repeatsHeader, valued } from './formats/grid.js';
 import { headingKey } from './mapping/headings.js';
-import { statusKey, statusMeaning } from './statuses.js';
+import { quoted } from './questions.js';
+import { studioFileOf } from './studio.js';
 
 /** @import { VideoCell } from './cells/videos.js' */
 /** @import { Cell, Row } from './formats/grid.js' */
@@ -41,7 +41,39 @@ const TOTAL = new RegExp(
 );
 const TOTAL_OF_SOMETHING = new RegExp(`^(?:${TOTALS}) | (?:${TOTALS})$`);
 
-const PRICED = rolesWhere(({ money }) => money);
+const CALLED_OFF =
+  /^(?:(?:deal|booking|contract|campaign|creator|client|brand) )?(?:cancell?ed|cancel|terminated|annullato|geannuleerd|declined|dropped|rejected|withdrawn|void|storniert|abgesagt|annulee?|cancelad[oa])\b/;
+/** Beside a video, "Passed" is more likely the outcome of a review. */
+const NEVER_BOOKED = /^(?:(?:closed )?lost|passed|not interested|not proceeding|fell through)$/;
+
+const MAIN_WORDS =
+  'live|published|posted|public|unlisted|online|uploaded|delivered|done|completed?|finished|active|running|ongoing|booked|signed|confirmed|contracted|agreed|approved|accepted|won|scheduled|upcoming|production|progress|filming|editing|draft|script|review|revisions?|ready|invoiced|paid|unpaid|payment|settled|gebucht|bestatigt|veroffentlicht|bezahlt|publiee?|confirmee?|signee?|publicad[oa]|confirmad[oa]';
+const OTHER_WORDS =
+  'in|is|now|and|to|go|for|awaiting|received|fully|closed|deal|contract|video|content|campaign';
+const GOING_AHEAD = new RegExp(
+  `^(?=(?:.* )?(?:${MAIN_WORDS})(?: |$))(?:(?:${MAIN_WORDS}|${OTHER_WORDS})(?: |$))+$`,
+);
+
+/**
+ * A status without its place in a pipeline, as in "4. Live".
+ * @param {Cell | undefined} cell
+ */
+export function statusKey(cell) {
+  if (!cell) return '';
+  const { text } = cell;
+  const key = headingKey(text).replace(/^\d+[a-z]? (?=\p{L})/u, '');
+  return key || text.replace(/[-–—_.\s,]+/g, '').slice(0, 200);
+}
+
+/**
+ * @param {string} key
+ * @param {boolean} [hasVideo]
+ * @returns {'cancelled' | 'active' | undefined}
+ */
+export function statusMeaning(key, hasVideo = true) {
+  if (CALLED_OFF.test(key) || (!hasVideo && NEVER_BOOKED.test(key))) return 'cancelled';
+  return GOING_AHEAD.test(key) ? 'active' : undefined;
+}
 
 /**
  * Neither a number, a percentage nor a length of time.
@@ -72,11 +104,7 @@ export function skipCheck(table, columns) {
   /** @type {(row: Row, index: number) => string} */
   const keyAt = (row, index) => headingKey(row.cells[index]?.text ?? '');
 
-  /** @param {RegExp} name */
-  const unread = (name) =>
-    withRole(columns, null).flatMap((one) => (name.test(one.name) ? one.index : []));
-  const flags = unread(/^cancell?ed$/);
-  const remarks = unread(/^(?:notes?|comments?)$/);
+  const flags = withRole(columns, null).filter(({ name }) => /^cancell?ed$/.test(name));
 
   /** @type {Set<string> | undefined} */
   let platformsOfVideos;
@@ -89,14 +117,11 @@ export function skipCheck(table, columns) {
     return !platformsOfVideos.has(keyAt(row, platform));
   }
 
-  const isListing =
-    table.header &&
-    columns.length > 2 &&
-    !columns.some(({ role }) => role && PRICED.includes(role));
+  const isStudioTable = studioFileOf(table) === 'Table data';
 
   return (row, { videos, fault, index }, isAwaited) => {
     if (row.leftOut) return row.leftOut;
-    if (flags.some((flag) => isTicked(row.cells[flag]?.text ?? ''))) {
+    if (flags.some((flag) => isTicked(row.cells[flag.index]?.text ?? ''))) {
       return { code: 'cancelled', reason: 'it is marked as cancelled' };
     }
     if (!row.kept && statusMeaning(statusKey(row.cells[status])) === 'cancelled') {
@@ -111,8 +136,7 @@ export function skipCheck(table, columns) {
 
     if (
       statusMeaning(keyAt(row, index)) === 'cancelled' ||
-      statusMeaning(statusKey(row.cells[status]), false) === 'cancelled' ||
-      remarks.some((remark) => /^cancell?ed$/.test(keyAt(row, remark)))
+      statusMeaning(statusKey(row.cells[status]), false) === 'cancelled'
     ) {
       return { code: 'cancelled', reason: 'it is cancelled' };
     }
@@ -142,15 +166,9 @@ export function skipCheck(table, columns) {
       return { code: 'total', reason: 'it is a line of the budget, not a deal' };
     }
     // YouTube Studio puts its total first and a remark last, both in the column of ids.
-    const worded =
-      /^[\p{L}\p{M}\p{N}\p{Cf} .,:-]+$/u.test(row.cells[index]?.text ?? '') &&
-      !/[a-z]\S*[A-Z\d]/.test(row.cells[index]?.text ?? '');
-    if (fault && worded && isListing && filledCells(row).filter(isWords).length === 1) {
-      if (row === table.rows[0] && filledCells(row).length > 1)
-        return { code: 'total', reason: 'it is a total' };
-      if (row === table.rows.at(-1) && filledCells(row).length === 1)
-        return { code: 'no_video', reason: 'it is a remark' };
-    }
+    if (isStudioTable && row === table.rows[0]) return { code: 'total', reason: 'it is a total' };
+    if (isStudioTable && row === table.rows.at(-1) && row.cells.length === 1)
+      return { code: 'no_video', reason: 'it is a remark' };
     return undefined;
   };
 }

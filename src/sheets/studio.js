@@ -1,8 +1,8 @@
 // The three files that YouTube Studio exports. They are known by their shapes, in any language.
-import { Problem } from '../platform/problems.js';
 import { looksLikeDate } from './cells/dates.js';
 import { holdsIds } from './cells/videos.js';
 import { isNumber } from './mapping/columns.js';
+import { unreadable } from './questions.js';
 
 /** @import { Table } from './table.js' */
 
@@ -14,7 +14,13 @@ export function studioFileOf({ rows, header }) {
   const [first, second, title, published] = rows[0].cells;
   if (!header || !first) return undefined;
   // Its first row is the total, which has no title.
-  if (!second && holdsIds(rows[1]?.cells[0]) && rows[0].cells.length > 2) return 'Table data';
+  if (
+    !second &&
+    !/[\d/]/.test(first.text) &&
+    holdsIds(rows[1]?.cells[0]) &&
+    rows[0].cells.length > 2
+  )
+    return 'Table data';
   if (!second || !looksLikeDate(first)) return undefined;
   if (header.cells.length === 2) return isNumber(second) ? 'Totals' : undefined;
   const isPublished =
@@ -31,6 +37,7 @@ const FAULTS = {
 
 /** @param {keyof typeof FAULTS} file */
 export function wrongStudioFile(file) {
-  const reason = `This looks like "${file}.csv" from YouTube Studio, which ${FAULTS[file]}. Past readings are in "Chart data.csv" of the same export, and the list of videos in "Table data.csv".`;
-  return new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
+  return unreadable(
+    `This looks like "${file}.csv" from YouTube Studio, which ${FAULTS[file]}. Past readings are in "Chart data.csv" of the same export, and the list of videos in "Table data.csv".`,
+  );
 }

@@ -1,17 +1,18 @@
 import { Problem } from '../platform/problems.js';
 import { parseWritten } from './cells/numbers.js';
 import { checkCharset } from './charsets.js';
-import { quoted } from './cells/naming.js';
 import { holdsIds, isWordLike, linksToVideo, videosIn } from './cells/videos.js';
 import { readDelimited } from './formats/delimited.js';
-import { filledCells } from './formats/grid.js';
+import { filledCells, valued } from './formats/grid.js';
 import { openWorkbook } from './formats/workbook.js';
 import { EXPORT_MARKS, headingKey } from './mapping/headings.js';
 import { isProse, proseRows } from './prose.js';
-import { question, refusal } from './questions.js';
+import { columnName, question, quoted, refusal } from './questions.js';
 
+/** @import { BadEntry } from '../platform/problems.js' */
 /** @import { Choices } from './choices.js' */
 /** @import { Cell, Row, Worksheet } from './formats/grid.js' */
+/** @import { Column } from './mapping/columns.js' */
 /** @import { SheetKind } from './mapping/mapping.js' */
 
 /**
@@ -20,7 +21,7 @@ import { question, refusal } from './questions.js';
  * @property {Row | undefined} header
  * @property {(string | null)[]} headings one for each column
  * @property {Row[]} rows those below the header
- * @property {Row[]} above those above it that hold a video
+ * @property {Skipped[]} above those above it that hold a video
  * @property {string[]} notes the titles above it, and the rows of a single cell below
  * @property {boolean} exported whether this service wrote it
  * @property {boolean} assumed whether its encoding is only assumed
@@ -165,15 +166,10 @@ function tableOrProse(sheet, vocabulary) {
     found.length > 1 ? found : '',
   );
   if (!isRunningText(readDelimited(plain))) return toTable(sheet, sheet.read(), vocabulary);
-  const rows = proseRows(text);
   return {
-    sheet: null,
-    header: undefined,
+    ...toTable(sheet, [], vocabulary),
     headings: [null],
-    rows,
-    above: [],
-    notes: [],
-    exported: false,
+    rows: proseRows(text),
     assumed: false,
   };
 }
@@ -187,6 +183,7 @@ function tableOrProse(sheet, vocabulary) {
 function toTable(sheet, all, vocabulary) {
   const place = findHeader(all, vocabulary);
   const header = place < 0 ? undefined : all[place];
+  const top = all.slice(0, Math.max(0, place));
   const rows = all.slice(place + 1);
   const width = rows.reduce(
     (most, row) => Math.max(most, row.cells.length),
@@ -205,27 +202,35 @@ function toTable(sheet, all, vocabulary) {
     header,
     headings,
     rows,
-    above: all.slice(0, Math.max(0, place)).filter((row) => row.cells.some(linksToVideo)),
-    notes: [
-      ...all.slice(0, Math.max(0, place)),
-      ...rows.filter((row) => row.cells.length === 1),
-    ].flatMap((row) => filledCells(row).map(({ text }) => text)),
+    above: top
+      .filter((row) => row.cells.some(linksToVideo))
+      .map(({ number }) => ({
+        row: number,
+        code: 'above_header',
+        reason: 'it is above the headings',
+      })),
+    notes: [...top, ...rows.filter((row) => row.cells.length === 1)].flatMap((row) =>
+      filledCells(row).map(({ text }) => text),
+    ),
     exported: EXPORT_MARKS.every((heading) => keys.has(headingKey(heading))),
     assumed: sheet.assumed ?? false,
   };
 }
 
-/**
- * @param {Table} table
- * @returns {Skipped[]}
- */
-export function skippedAbove({ above }) {
-  return above.map((row) => ({
-    row: row.number,
-    code: 'above_header',
-    reason: 'it is above the headings',
-  }));
-}
+/** @type {(rows: Row[], index: number) => { row: number, cell: Cell }[]} */
+export const entriesOf = (rows, index) =>
+  rows.flatMap(({ number, cells }) => {
+    const cell = valued(cells[index]);
+    return cell ? { row: number, cell } : [];
+  });
+
+/** @type {(row: Row, column: Column | undefined, reason: string) => BadEntry} */
+export const badCell = ({ number, cells }, column, reason) => ({
+  row: number,
+  column: column?.column,
+  value: cells[column?.index ?? -1]?.text ?? null,
+  reason: column ? `in ${columnName(column)}, ${reason}` : reason,
+});
 
 /**
  * Finds CSV rows with more fields than the header: an unquoted `1,500` shifts all that follows.
@@ -243,11 +248,4 @@ export function overflowCheck({ header, rows }) {
     if (row.cells.length <= width && (allWider || !split)) return undefined;
     return `it has ${row.width} cells and the header has ${width}; put a value that holds the separator in quotation marks`;
   };
-}
-
-/** @param {string} lacking */
-export function emptySheet(lacking) {
-  return new Problem('invalid_sheet', `The sheet has ${lacking}. Nothing was stored.`, {
-    reason: `The sheet has ${lacking}.`,
-  });
 }

@@ -13,11 +13,13 @@ import {
 import { paidByDeal, recordedDeals } from '../deals/record-queries.js';
 import { followRemovals } from '../deals/removed-deals.js';
 import { canonical } from '../deals/term-fields.js';
+import { Problem } from '../platform/problems.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
-import { changesBetween } from './campaign/changes.js';
+import { changesBetween } from '../collections/changes.js';
 import { mergeSheet } from './campaign/merge.js';
-import { asking, showQuestions } from './questions.js';
+import { showColumns } from './mapping/columns.js';
+import { refusal, showQuestions } from './questions.js';
 import { readReadingsSheet } from './readings/readings-sheet.js';
 
 /** @import { CollectionEdit } from '../collections/collection-plans.js' */
@@ -28,6 +30,35 @@ import { readReadingsSheet } from './readings/readings-sheet.js';
 
 /** As many as a preview lists. */
 const ROWS_GIVEN = 500;
+
+/**
+ * Reads a sheet, and then refuses it if a question is open. Any refusal says how the columns were read.
+ * @template Result
+ * @param {{ strict?: boolean, preview?: boolean }} how a preview lists its questions beside its result
+ * @param {(asked: Asked) => Promise<Result>} read
+ */
+export async function asking({ strict, preview }, read) {
+  /** @type {Asked} */
+  const asked = { questions: [] };
+  const open = () => asked.questions.filter(({ required }) => strict || preview || required);
+  try {
+    const result = await read(asked);
+    if (!preview && open().length > 0) throw refusal(open());
+    return result;
+  } catch (error) {
+    if (!(error instanceof Problem) || error.status !== 400) throw error;
+    // A row may fail only because of what was assumed in place of an answer.
+    const causes = open().filter(
+      ({ required, code }) => required || (strict && code === 'columns'),
+    );
+    const errors = causes.some(({ required }) => required) ? undefined : error.extra.errors;
+    const problem =
+      error.code === 'invalid_sheet' && causes.length > 0 ? refusal(open(), errors) : error;
+    if (open().length > 0) problem.extra.questions ??= showQuestions(open());
+    problem.extra.columns = asked.columns && showColumns(asked.columns);
+    throw problem;
+  }
+}
 
 /**
  * Turns a campaign's sheet into an ordinary edit of the collection as it is now, and plans that.

@@ -12,7 +12,7 @@ import { readReadings } from './past-reading-input.js';
  * @typedef {object} ImporterParts
  * @property {Uploads} uploads
  * @property {Jobs<{ readReadings: typeof readReadings,
- *   readReadingsUpload(upload: SheetUpload): { input: string, mapping?: NewMapping, columns: never[], warnings: never[] } }>} jobs
+ *   readReadingsUpload(upload: SheetUpload): { input: string, mapping?: NewMapping, columns: object[], warnings: object[] } }>} jobs
  * @property {Writes<typeof pastReadingCommands>} write
  */
 

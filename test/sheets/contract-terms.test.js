@@ -5,7 +5,7 @@ import { cellOfTerm, termReader } from '../../src/sheets/cells/term-cells.js';
 import { A, B, C, fixture, refusal, send, xlsx } from './support.js';
 
 const termsOf = async (...args) =>
-  (await send(...args)).deals.map(({ id, creator, videos, ...terms }) => terms);
+  (await send(...args)).deals.map(({ id, creator, videos, fields, ...terms }) => terms);
 
 t.test("an agency's columns become terms", async (t) => {
   const { currency, columns } = await send(fixture('misread/contract-terms.csv'));

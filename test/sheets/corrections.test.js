@@ -5,7 +5,7 @@ import { testOnEachDatabase } from '../support/databases.js';
 
 const sheetWith = (fee, { cap = '', video = B, days = 30 } = {}) =>
   [
-    'Creator,Video,Fee,Cap,Window days,Days to pay',
+    'Creator,Video,Fee,Cap,Window days,Net days',
     `Ada,${A},700,,1,30`,
     `Bo,${video},${fee},${cap},1,${days}`,
   ].join('\n');

@@ -1,6 +1,6 @@
 import t from 'tap';
-import { pastedCounts } from '../../src/sheets/pasted-counts.js';
-import { typedVideos } from '../../src/sheets/typed.js';
+import { pastedCounts } from '../../src/dashboard/typed/pasted-counts.js';
+import { typedVideos } from '../../src/dashboard/typed/values.js';
 
 const LINK = 'https://www.tiktok.com/@ada/video/7691667953079943891';
 const video = 'tiktok:7691667953079943891';

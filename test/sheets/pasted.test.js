@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import t from 'tap';
 import { isJson } from '../../src/platform/http/json-body.js';
 import { slugOf } from '../../src/platform/slug.js';
-import { typedNumber, typedVideos } from '../../src/sheets/typed.js';
+import { typedNumber, typedVideos } from '../../src/dashboard/typed/values.js';
 import { A, B, C, fixture, link, refusal, send, warned } from './support.js';
 
 /** A sheet and a form must agree. */

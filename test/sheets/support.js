@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { strToU8, zipSync } from 'fflate';
-import { changesBetween } from '../../src/sheets/campaign/changes.js';
+import { changesBetween } from '../../src/collections/changes.js';
 import { readCampaignSheet } from '../../src/sheets/campaign/campaign-sheet.js';
 import { mergeSheet } from '../../src/sheets/campaign/merge.js';
-import { asking, showQuestions } from '../../src/sheets/questions.js';
+import { showQuestions } from '../../src/sheets/questions.js';
 import { readReadingsSheet } from '../../src/sheets/readings/readings-sheet.js';
+import { asking } from '../../src/sheets/uploads.js';
 
 export const [A, B, C] = ['-4lB5EKS5Uk', '-jlLkTtgWUk', '1FEFpk-uIYo'];
 export const link = (id) => `https://youtu.be/${id}`;

@@ -1,7 +1,7 @@
 import { listDealIds } from '../../deals/deal-queries.js';
 import { dealNamer } from '../../deals/deal-names.js';
 import { slugOf } from '../../platform/slug.js';
-import { pastedCounts } from '../../sheets/pasted-counts.js';
+import { pastedCounts } from '../typed/pasted-counts.js';
 import { count, money } from '../format.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
@@ -15,7 +15,7 @@ export async function readField(db, { kind, text, role, currency, campaign = '' 
   if (kind === 'campaignId') return slugOf(text);
   if (kind === 'dealId') return dealNamer(await listDealIds(db, campaign))({ creator: text });
   if (kind === 'counts') return pastedCounts(text);
-  const { typedNumber, typedVideos } = await import('../../sheets/typed.js');
+  const { typedNumber, typedVideos } = await import('../typed/values.js');
   if (kind === 'videos') return typedVideos(text);
   return typedNumber(text, { kind, role, currency }).map((value) => ({
     value,

@@ -15,7 +15,7 @@ import { changesInWords, otherTermsInWords, priceInWords } from './term-words.js
 /** @import { Cost, CostSums } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
-/** @import { Changes } from '../../sheets/campaign/changes.js' */
+/** @import { Changes } from '../../collections/changes.js' */
 /** @import { SheetEntry, SheetReport } from '../../sheets/campaign/merge.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
 

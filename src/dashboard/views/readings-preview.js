@@ -10,8 +10,8 @@ import { MOST_ROWS, controlsOf } from './sheet-controls.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { PlainProblem } from '../../platform/problems.js' */
-/** @import { ColumnReport } from '../../sheets/cells/naming.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
+/** @import { ColumnReport } from '../../sheets/questions.js' */
 /** @import { importPastReadings } from '../../tracking/past-reading-importer.js' */
 /** @import { PastReadings } from '../../tracking/past-readings.js' */
 
@@ -96,7 +96,10 @@ function daysOfGains(choices, { report }) {
 export async function readingsPreview(db, trial) {
   return render('readings-preview', {
     ...(trial.result && (await readingOf(db, trial.result))),
-    ...controlsOf(READING_CHOICES, READINGS_SHEET, ROLES, { ...trial, ...trial.result?.report }),
+    ...controlsOf(READING_CHOICES, READINGS_SHEET, ROLES, {
+      ...trial,
+      ...Object(trial.result?.report),
+    }),
     days: trial.result && daysOfGains(trial.choices, trial.result),
   });
 }

@@ -1,8 +1,7 @@
 // What the previews of a campaign's sheet and of past readings have in common.
-import { rolesWhere } from '../../deals/term-fields.js';
-import { OPTION_LABELS } from '../../sheets/choices.js';
+import { SCALABLE } from '../../sheets/campaign/layout.js';
 import { choicesFor } from '../../sheets/mapping/chosen-roles.js';
-import { SCALES } from '../../sheets/mapping/scales.js';
+import { OPTION_LABELS } from '../../sheets/questions.js';
 import { inPlainWords, plainly } from '../plain-words.js';
 
 /** @import { PlainProblem } from '../../platform/problems.js' */
@@ -13,7 +12,14 @@ import { inPlainWords, plainly } from '../plain-words.js';
 
 export const MOST_ROWS = 500;
 
-const SCALABLE = ['views', 'paid', ...rolesWhere((term) => term.pooled || term.kind === 'amount')];
+const SCALES = new Map([
+  [1, 'As they stand'],
+  [1000, 'In thousands'],
+  [10_000, 'In ten thousands'],
+  [100_000, 'In lakhs'],
+  [1_000_000, 'In millions'],
+  [0.01, 'In cents'],
+]);
 
 const SETTINGS = {
   repeated: 'A fee on several rows of one deal',
@@ -56,7 +62,7 @@ export function controlsOf(list, { several }, roles, { choices, problem, ...read
     origins: ORIGINS,
     /** @param {ShownColumn} column */
     scalesFor: ({ role, basis, scale }) =>
-      scale || (basis !== 'documented' && SCALABLE.includes(String(role)))
+      scale || (basis !== 'documented' && [...SCALABLE, 'views'].includes(String(role)))
         ? new Map([...SCALES, [scale ?? 1, SCALES.get(scale ?? 1) ?? `Times ${scale}`]])
         : null,
     settings: Object.entries(SETTINGS).flatMap(([name, label]) =>

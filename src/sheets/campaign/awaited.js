@@ -26,7 +26,7 @@ const usualFormatOf = ({ standsFor = {}, formats }) =>
   Object.values(standsFor)[0] ?? Object.keys(formats)[0];
 
 /**
- * What a link to a channel, a profile or a Story says.
+ * What a link to a channel, a profile or a Story says, or one to a post that is cut short.
  * @param {Cell} cell
  * @returns {{ terms: Record<string, string>, awaits: Deliverable[] } | undefined}
  */
@@ -42,7 +42,7 @@ export function profileIn({ text, link = text }) {
       : undefined;
   if (network === MAIN_NETWORK) return terms && { terms, awaits: [] };
   if (post.code === 'story') return { terms: {}, awaits: [STORY] };
-  return post.code === 'no_video'
+  return ['no_video', 'bad_id'].includes(post.code)
     ? { terms: terms ?? {}, awaits: [{ format: usualFormatOf(network) }] }
     : undefined;
 }
@@ -93,7 +93,8 @@ export function awaitedReader(rows, columns) {
 
     const accounts = Object.assign({}, named?.terms, ...profiles.map(({ terms }) => terms));
     const explainsLink = profiles.length > 0 && profiles.length === others.length;
-    if (videos.length > 0) return { accounts, awaits: [], explainsLink };
+    if (videos.length > 0)
+      return { accounts, awaits: [], explainsLink: explainsLink && fault?.code !== 'bad_id' };
     const key = headingKey(valued(cells[platform])?.text ?? '');
     if (isOtherPlatform(key)) {
       const posts = postsNamedBy(key);
@@ -104,10 +105,12 @@ export function awaitedReader(rows, columns) {
         : [];
       return { accounts, awaits, explainsLink: awaits.length > 0 };
     }
-    const isOnYouTube = /youtube|\byt\b/.test(key) || accounts.channel || valued(cells[channel]);
+    const isOnYouTube =
+      /youtube|\byt\b/.test(key) ||
+      (fault?.code !== 'bad_id' && (accounts.channel || valued(cells[channel])));
     return {
       accounts,
-      awaits: isOnYouTube ? [] : profiles.flatMap(({ awaits }) => awaits),
+      awaits: isOnYouTube ? [] : (profiles.at(-1)?.awaits ?? []),
       explainsLink,
     };
   };

@@ -1,14 +1,14 @@
 import { badEntries } from '../../platform/problems.js';
 import { createMemory } from '../answers.js';
 import { settleCurrency } from '../cells/currencies.js';
-import { columnName } from '../cells/naming.js';
 import { encodingWarnings } from '../charsets.js';
-import { SHEET_CHOICES, checkChoices } from '../choices.js';
+import { choicesMade } from '../choices.js';
 import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
+import { columnName, unreadable } from '../questions.js';
 import { readingsIn } from '../readings/reading-columns.js';
-import { statusKey } from '../statuses.js';
-import { emptySheet, findTable } from '../table.js';
-import { columnSums, withStatedTotals } from './column-sums.js';
+import { statusKey } from '../row-kinds.js';
+import { findTable } from '../table.js';
+import { columnSums } from './column-sums.js';
 import { joinContinued } from './continued-rows.js';
 import {
   cellWarnings,
@@ -52,7 +52,7 @@ const MOST_UNUSED = 1000;
  * @returns {Promise<Sheet>}
  */
 export async function readCampaignSheet(bytes, asked, options) {
-  const choices = checkChoices(options.choices, SHEET_CHOICES);
+  const choices = choicesMade(options.choices);
   const table = findTable(
     bytes,
     CAMPAIGN_SHEET,
@@ -60,7 +60,7 @@ export async function readCampaignSheet(bytes, asked, options) {
     options.remembered ?? {},
     options.charset,
   );
-  if (table.rows.length === 0) throw emptySheet('no video and no deal');
+  if (table.rows.length === 0) throw unreadable('The sheet has no video and no deal.');
   // What was chosen for the user's own sheet says nothing about an export.
   const remembered = (!table.exported && options.remembered) || {};
   const memory = createMemory(choices, remembered, asked.questions);
@@ -121,7 +121,7 @@ export async function readCampaignSheet(bytes, asked, options) {
   skipped.sort((a, b) => a.row - b.row);
   if (used.length === 0) {
     const why = skipped[0] ? ` (row ${skipped[0].row} is skipped: ${skipped[0].reason})` : '';
-    throw emptySheet(`no video and no deal${why}`);
+    throw unreadable(`The sheet has no video and no deal${why}.`);
   }
 
   for (const name of REMEMBERED) remember[name] = choices[name] ?? remembered[name];
@@ -130,6 +130,7 @@ export async function readCampaignSheet(bytes, asked, options) {
   if (table.sheet !== null && (choices.sheet || remembered.sheet === table.sheet)) {
     remember.sheet = table.sheet;
   }
+  const totals = new Set(skipped.flatMap(({ row, code }) => (code === 'total' ? row : [])));
   return {
     entries,
     order: [...new Set(lines.flatMap((line) => line.videos))],
@@ -152,7 +153,12 @@ export async function readCampaignSheet(bytes, asked, options) {
       rows: table.rows.length,
       skipped,
       unused: unused.slice(0, MOST_UNUSED),
-      sums: withStatedTotals(columnSums(used, columns, layout.gathered), table, skipped),
+      sums: columnSums(
+        used,
+        columns,
+        layout.gathered,
+        table.rows.filter(({ number }) => totals.has(number)),
+      ),
     },
     mapping: layout.mapping,
     choices,

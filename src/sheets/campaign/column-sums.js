@@ -1,13 +1,13 @@
 import { TERM_FIELDS, holdsAmounts } from '../../deals/term-fields.js';
 import { sumAmounts } from '../../platform/money.js';
 import { isNumber, withRole } from '../mapping/columns.js';
-import { columnIndex } from '../formats/grid.js';
 import { isPerView } from '../mapping/headings.js';
+import { entriesOf } from '../table.js';
 import { extraLabelOf } from './list-columns.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { Row } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
-/** @import { Skipped, Table } from '../table.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {ColumnReport & { sum: number, stated?: { row: number, text: string } }} ColumnSum */
@@ -19,9 +19,10 @@ const SUMMED = TERM_FIELDS.filter((term) => holdsAmounts(term) && term.role !== 
  * @param {Line[]} lines
  * @param {Column[]} columns
  * @param {Set<number>} gathered the columns whose cells another took in
+ * @param {Row[]} totals the sheet's own
  * @returns {ColumnSum[]}
  */
-export function columnSums(lines, columns, gathered) {
+export function columnSums(lines, columns, gathered, totals) {
   return columns.flatMap((column) => {
     const { role, index, heading, cells } = column;
     const isSummed =
@@ -38,31 +39,14 @@ export function columnSums(lines, columns, gathered) {
     });
     const sum = sumAmounts(amounts);
     const perView = role === 'cpm' && isPerView(heading);
+    const total = entriesOf(totals, index).findLast(({ cell }) => isNumber(cell));
+    const stated = total && { stated: { row: total.row, text: total.cell.text } };
     return {
       column: column.column,
       heading,
       role,
       sum: (perView ? sum.div(1000) : sum).toNumber(),
+      ...stated,
     };
-  });
-}
-
-/**
- * Puts beside each sum what the sheet's own last total says.
- * @param {ColumnSum[]} sums
- * @param {Table} table
- * @param {Skipped[]} skipped
- * @returns {ColumnSum[]}
- */
-export function withStatedTotals(sums, { rows }, skipped) {
-  const numbers = new Set(skipped.flatMap(({ row, code }) => (code === 'total' ? row : [])));
-  const totals = rows.filter(({ number }) => numbers.has(number));
-  return sums.map((sum) => {
-    const stated = totals
-      .flatMap(({ number, cells: { [columnIndex(sum.column)]: cell } }) =>
-        cell && isNumber(cell) ? { row: number, text: cell.text } : [],
-      )
-      .at(-1);
-    return stated ? { ...sum, stated } : sum;
   });
 }

@@ -1,11 +1,10 @@
 import { nameKey } from '../../platform/text.js';
-import { columnName } from '../cells/naming.js';
 import { indexesOf } from '../mapping/columns.js';
 import { headingKey } from '../mapping/headings.js';
-import { question } from '../questions.js';
+import { columnName, question } from '../questions.js';
 
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 const WHOLE_DEAL = /\b(?:total|package|contract)\b/;

@@ -11,10 +11,9 @@ import {
 } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
 import { nameKey, numberInWords } from '../../platform/text.js';
-import { itemsOf, memorised, recalled } from '../answers.js';
-import { quoted } from '../cells/naming.js';
+import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { cellOfTerm } from '../cells/term-cells.js';
-import { warning } from '../questions.js';
+import { quoted, warning } from '../questions.js';
 import { blankedPrices } from './resending.js';
 
 /** @import { Correction } from '../../deals/correction-queries.js' */
@@ -144,7 +143,6 @@ function withStoredTerms(terms, old, held) {
  */
 export function guardCorrections(placed, corrections, sheet, { choices, remembered, remember }) {
   const byDeal = groupBy(corrections, ({ dealId }) => dealId);
-  const accepted = new Set(itemsOf(choices.accept));
   const chosen = new Set(itemsOf(choices.keepDeals));
   /** @type {Map<string, string[]>} by deal, the values that the user has chosen to pass over */
   const answers = new Map(recalled(remembered, 'keptCorrections'));
@@ -155,7 +153,7 @@ export function guardCorrections(placed, corrections, sheet, { choices, remember
     if (whole || !old || !changes) return [];
     const before = answers.get(old.id) ?? [];
     answers.delete(old.id);
-    if (accepted.has(CODE) || accepted.has(`${CODE}:${old.id}`)) return [];
+    if (accepts(choices, CODE, old.id)) return [];
     const returning = videosOnlyIn(terms.videos, old.videos, changes, 'from');
     return { place, old, changes, before, returning };
   });

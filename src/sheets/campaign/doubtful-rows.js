@@ -2,17 +2,14 @@
 import { chunksOf, groupBy } from '../../platform/lists.js';
 import { sumAmounts } from '../../platform/money.js';
 import { looksLikeDate } from '../cells/dates.js';
-import { columnName, quoted } from '../cells/naming.js';
 import { indexesOf, isSettled } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
-import { isWords, mayBeTotal } from '../row-kinds.js';
-import { statusKey, statusMeaning } from '../statuses.js';
-import { question, rowsInWords, warning } from '../questions.js';
+import { isWords, mayBeTotal, statusKey, statusMeaning } from '../row-kinds.js';
+import { columnName, quoted, rowsInWords, warning } from '../questions.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped } from '../table.js' */
-/** @import { Question } from '../questions.js' */
+/** @import { ColumnReport, Question } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ line: Line, why: string }} Doubt `why` follows "it" */
@@ -220,16 +217,12 @@ export function cellWarnings(lines, columns) {
   return [...groupBy(unread, ({ index }) => index)].map(([index, cells]) => {
     const rows = cells.map(({ row }) => row);
     const what = `${columnName(columns[index])} was not read`;
-    const orders = cells.some((cell) => 'parameter' in cell)
-      ? question('', 'dates', ['day-first', 'month-first']).answers
-      : [];
     return warning('unread_column', {
       detail: `In ${rowsInWords(rows).toLowerCase()}, ${what}: ${cells[0].reason}. Mend that, or go on without it?`,
       flag: `its cell in ${what}`,
       column: columns[index].column,
       rows,
       answers: [
-        ...orders,
         { label: 'Go on without it', parameter: 'keepRows', value: rows.slice(0, 500).join() },
       ],
     });

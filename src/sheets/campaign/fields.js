@@ -1,10 +1,10 @@
 // The columns that have no role are kept with their deals, as `fields`.
 import { MAX_FIELDS, MAX_FIELD_HEADING, MAX_FIELD_TEXT, TERMS } from '../../deals/terms.js';
-import { columnName } from '../cells/naming.js';
 import { unescapeText } from '../formats/escaping.js';
 import { shownText } from '../formats/grid.js';
 import { countsRows } from '../mapping/columns.js';
 import { headsCounts } from '../mapping/synonyms.js';
+import { columnName } from '../questions.js';
 
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */

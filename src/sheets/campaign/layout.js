@@ -1,41 +1,37 @@
 // What each column of a campaign's sheet is, before any row is read.
 import { TERM_FIELDS, holdsAmounts, isNumeric, rolesWhere } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
-import { Problem } from '../../platform/problems.js';
-import { columnName, quoted } from '../cells/naming.js';
-import { isWordedFigure } from '../cells/numbers.js';
 import { fitsTerm } from '../cells/term-cells.js';
 import { holdsPosts } from '../cells/videos.js';
 import { SHEET_ROLES } from '../choices.js';
-import { isMoney, isNumber, isSettled, mostly, withRole } from '../mapping/columns.js';
+import { doubt, isMoney, isSettled, mayBeAmount, mostly, withRole } from '../mapping/columns.js';
 import { isPerView } from '../mapping/headings.js';
 import { proposeMapping } from '../mapping/mapping.js';
 import { settleScales } from '../mapping/scales.js';
-import { question, warning } from '../questions.js';
+import { columnName, question, quoted, unreadable, warning } from '../questions.js';
 import { studioFileOf, wrongStudioFile } from '../studio.js';
 import { profileIn } from './awaited.js';
-import { fitsList, gatherLists, unsignedDoubts } from './list-columns.js';
+import { doubtUnsignedExtras, fitsList, gatherLists } from './list-columns.js';
 import { lostColumns } from './lost-columns.js';
-import { applyCpmChoice, priceDoubts } from './price-doubts.js';
+import { applyCpmChoice, doubtPrices } from './price-doubts.js';
 import { CAMPAIGN_SHEET } from './proposal.js';
-import { applyRowAnswers, settleStatuses } from './row-answers.js';
+import { applyRowAnswers } from './row-answers.js';
 import { PATHS } from './row-groups.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { Column } from '../mapping/columns.js' */
-/** @import { Doubt } from '../mapping/mapping.js' */
 /** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Table } from '../table.js' */
 
 /** Agreed views are left out because their heading often names a time, as in "Views at 2 weeks". */
-const SCALABLE = [
-  'paid',
-  ...rolesWhere((term) => (isNumeric(term) || holdsAmounts(term)) && term.role !== 'agreedViews'),
-];
+export const SCALABLE = rolesWhere(
+  (term) => (isNumeric(term) || holdsAmounts(term)) && term.role !== 'agreedViews',
+).concat('paid');
 
 /** Between two columns for one of these, only the user can choose. */
 const WEIGHTY = ['video', 'currency', ...rolesWhere(isNumeric)];
+const NAMES = ['creator', 'channel', 'instagram'];
 
 /**
  * @param {Table} table its rows are marked with the user's answers, and its lists are gathered
@@ -46,148 +42,112 @@ const WEIGHTY = ['video', 'currency', ...rolesWhere(isNumeric)];
 export async function layOut(table, columns, memory, { stored, recall }) {
   const confirm = await proposeMapping(table, columns, CAMPAIGN_SHEET, memory, recall);
   applyCpmChoice(columns, memory);
-  const doubts = table.exported
-    ? []
-    : [...misfitDoubts(columns), ...rivalDoubts(table, columns), ...unsignedDoubts(columns)];
-  const statuses = settleStatuses(memory);
-  applyRowAnswers(table.rows, columns, statuses, memory);
-  if (!table.exported) doubts.push(...priceDoubts(table, columns));
+  if (!table.exported)
+    for (const check of [doubtMisfits, doubtRivals, doubtUnsignedExtras]) check(columns);
+  const statuses = applyRowAnswers(table.rows, columns, memory);
+  if (!table.exported) doubtPrices(table, columns);
 
-  const lost = lostColumns(table, columns, stored, memory);
+  const { cleared, missing } = lostColumns(table, columns, stored, memory);
   const terms = columns.filter(
-    ({ role }) => role && role !== 'video' && (PATHS.has(role) || role.startsWith('paid')),
+    ({ role }) => role && !['video', 'status', 'platform', 'currency'].includes(role),
   );
-  // Names alone do not make deals.
-  if (
-    lost.cleared.length === 0 &&
-    terms.every((column) => isName(column) && !isChosenName(column, memory))
-  )
+  /** Names alone make no deals, unless the user has chosen their column. @param {Column} column */
+  const isName = ({ role, basis }) =>
+    (NAMES.includes(String(role)) || (role === 'id' && basis === 'proposed')) &&
+    basis !== 'remembered' &&
+    !memory.choices[`${role}Column`];
+  if (cleared.length === 0 && terms.every(isName))
     for (const column of terms.splice(0)) column.role = null;
-  const makesDeals = terms.length + lost.cleared.length > 0;
-  if (!makesDeals && withRole(columns, 'video').length === 0) throw noVideoColumn(table);
-  doubts.push(
-    ...lost.doubts,
-    ...settleScales(table, columns, ({ role }) => SCALABLE.includes(String(role)), memory),
-  );
-  return {
-    mapping: confirm(doubts),
-    makesDeals,
-    fields: [
-      ...new Set(terms.flatMap(({ role }) => PATHS.get(String(role)) ?? [])),
-      ...lost.cleared,
-    ],
-    cleared: lost.cleared,
-    statuses,
-    ...gatherLists(table, columns),
-  };
+  const makesDeals = terms.length + cleared.length > 0;
+  if (!makesDeals && withRole(columns, 'video').length === 0)
+    throw studioFileOf(table) === 'Totals'
+      ? wrongStudioFile('Totals')
+      : unreadable('No column holds YouTube video links or ids.');
+  settleScales(table, columns, SCALABLE, memory);
+  const mapping = confirm(missing);
+  const fields = [
+    ...new Set(terms.flatMap(({ role }) => PATHS.get(String(role)) ?? [])),
+    ...cleared,
+  ];
+  return { mapping, makesDeals, fields, cleared, statuses, gathered: gatherLists(table, columns) };
 }
-
-/** @param {Column} column */
-const isName = ({ role, basis }) =>
-  ['creator', 'channel', 'instagram'].includes(String(role)) ||
-  (role === 'id' && basis === 'proposed');
-
-/** @type {(column: Column, memory: Memory) => boolean} */
-const isChosenName = (column, { choices }) =>
-  isSettled(column) && (column.basis === 'remembered' || `${column.role}Column` in choices);
 
 /**
  * Takes its role from each column whose cells are not what that needs. Numbers are not dropped unasked.
  * @param {Column[]} columns
- * @returns {Doubt[]}
  */
-function misfitDoubts(columns) {
-  const hasAccounts =
-    columns.some(({ role }) => role === 'channel' || role === 'instagram') ||
-    columns.some(
-      (column) =>
-        ['video', 'creator'].includes(String(column.role)) && column.cells.some(profileIn),
-    );
+function doubtMisfits(columns) {
   const hasPosts = withRole(columns, 'video').some(holdsPosts);
-  /** @param {Column} column */
-  function isOutOfPlace(column) {
-    const { role, heading, cells } = column;
-    if (role === 'video') return hasPosts && !holdsPosts(column) && !cells.some(profileIn);
-    return (
-      !hasAccounts &&
-      /^(?:publishBy|mustContain)$/.test(String(role)) &&
-      /live|deadline|tracking|affiliate|utm|code/i.test(heading ?? '')
-    );
-  }
-  return columns.flatMap((column) => {
-    const { role, cells, name } = column;
+  const hasAccounts = columns.some(
+    ({ role, cells }) =>
+      role === 'channel' ||
+      role === 'instagram' ||
+      ((role === 'video' || role === 'creator') && cells.some(profileIn)),
+  );
+  for (const column of columns.filter((one) => !isSettled(one))) {
+    const { role, name, cells } = column;
     const term = TERM_FIELDS.find((field) => field.role === role);
-    if (isSettled(column)) return [];
-    if (isOutOfPlace(column)) column.role = null;
-    const isMisfit = term
-      ? !(fitsList(column, columns) ?? fitsTerm(term, cells))
-      : !role && mostly(column, isMoney);
-    if (!isMisfit) return [];
+    if (
+      term?.section === 'watch' &&
+      !hasAccounts &&
+      /live|deadline|tracking|affiliate|utm|code/.test(name)
+    )
+      column.role = null;
+    if (role === 'video' && hasPosts && !holdsPosts(column) && !cells.some(profileIn))
+      column.role = null;
+    if (
+      term ? (fitsList(column, columns) ?? fitsTerm(term, cells)) : role || !mostly(column, isMoney)
+    )
+      continue;
     column.role = null;
-    const figure = cells.find(
-      (cell) => isNumber(cell) || isWordedFigure(cell) || /^net ?\d/i.test(cell.text),
-    );
-    if (!figure || column.basis === 'proposed') return [];
+    const figure = cells.find(mayBeAmount);
+    if (!figure || column.basis === 'proposed') continue;
     const detail = `The numbers in ${columnName(column)}, such as ${quoted(figure.text)}, are not what its heading calls for, and are not read. Give it another role, or go on without them?`;
     const answers = [
       { label: 'Go on without them', parameter: 'ignoreColumns', value: column.column },
     ];
-    return {
-      columns: [column],
-      key: `misfit ${name}`,
-      question: warning('unread_column', { detail, column: column.column, answers }),
-    };
-  });
+    doubt(
+      column,
+      'misfit',
+      null,
+      warning('unread_column', { detail, column: column.column, answers }),
+    );
+  }
 }
 
 /**
- * Leaves each role one column, where it can have only one.
- * @param {Table} table
+ * Leaves a role one column, where several documented headings claim it.
  * @param {Column[]} columns
- * @returns {Doubt[]}
  */
-function rivalDoubts({ rows }, columns) {
+function doubtRivals(columns) {
   const claimants = columns.filter(
-    ({ role, suggests, rank }) => role ?? (rank < Infinity && suggests),
+    ({ role, suggests, rank }) => rank < Infinity && (role ?? suggests),
   );
-  return [...groupBy(claimants, ({ role, suggests }) => String(role ?? suggests))].flatMap(
-    ([role, all]) => {
-      if (all.length < 2 || (CAMPAIGN_SHEET.several.includes(role) && role !== 'video')) return [];
-      // A price for each view beside a CPM is the same price again.
-      const filled = all.filter(
-        ({ cells, heading }) =>
-          cells.length > 0 && (!isPerView(heading) || all.every((one) => isPerView(one.heading))),
-      );
-      const rivals =
-        role === 'video' ? filled.filter((one) => one.rank < Infinity && holdsPosts(one)) : filled;
-      const [first] = withRole(all, role).sort(
-        (a, b) =>
-          Number(isSettled(b)) - Number(isSettled(a)) ||
-          Number(rivals.includes(b)) - Number(rivals.includes(a)) ||
-          a.rank - b.rank,
-      );
-      if (role !== 'video') for (const column of all) if (column !== first) column.role = null;
-      const differ = rows.some(({ cells }) =>
-        rivals.some(
-          ({ index }) => cells[index] && cells[index]?.text !== cells[rivals[0].index]?.text,
-        ),
-      );
-      if (!WEIGHTY.includes(role) || !differ) return [];
-      const letters = rivals.map(({ column }) => column);
-      const detail = `It is not clear whether ${rivals.map(columnName).join(' or ')} holds ${SHEET_ROLES[role]}`;
-      const options = [...letters, role === 'video' ? letters.join() : 'none'];
-      return {
-        columns: rivals,
-        key: `rivals ${rivals.map(({ name }) => name).sort()}`,
-        question: question(detail, `${role}Column`, options),
-      };
-    },
-  );
-}
-
-/** @param {Table} table */
-function noVideoColumn(table) {
-  if (studioFileOf(table) === 'Totals') return wrongStudioFile('Totals');
-  const reason = 'No column holds YouTube video links or ids.';
-  return new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
+  for (const [role, all] of groupBy(claimants, ({ role, suggests }) => String(role ?? suggests))) {
+    if (role !== 'video' && CAMPAIGN_SHEET.several.includes(role)) continue;
+    // A price for each view beside a CPM is the same price again.
+    const rivals = all.filter((one) =>
+      role === 'video' ? holdsPosts(one) : one.cells.length > 0 && !isPerView(one.heading),
+    );
+    /** @param {Column} column */
+    const standing = (column) =>
+      (isSettled(column) ? 200 : rivals.includes(column) ? 100 : column.cells.length > 0 ? 50 : 0) -
+      column.rank;
+    const [first, ...rest] = withRole(all, role).sort((a, b) => standing(b) - standing(a));
+    if (role !== 'video') for (const column of rest) column.role = null;
+    if (
+      !WEIGHTY.includes(role) ||
+      new Set(rivals.map(({ cells }) => String(cells.map(({ text }) => text)))).size < 2
+    )
+      continue;
+    const letters = rivals.map(({ column }) => column);
+    const detail = `It is not clear whether ${rivals.map(columnName).join(' or ')} holds ${SHEET_ROLES[role]}`;
+    const asked = question(detail, `${role}Column`, [
+      ...letters,
+      role === 'video' ? letters.join() : 'none',
+    ]);
+    for (const column of rivals)
+      if (column !== first || rest.length > 0 || isSettled(column))
+        doubt(column, `rival ${rivals.length}`, column.role, asked);
+  }
 }

@@ -1,15 +1,12 @@
 // A sheet often spreads a list over columns: a bonus beside its threshold, or a column for each extra.
 import { currencyInHeading } from '../cells/currencies.js';
-import { columnName, quoted } from '../cells/naming.js';
-import { isWordedFigure } from '../cells/numbers.js';
 import { meansNothing, pairsIn } from '../cells/term-cells.js';
 import { valued } from '../formats/grid.js';
-import { isMoney, isNumber, isSettled, withRole } from '../mapping/columns.js';
-import { question } from '../questions.js';
+import { doubt, isMoney, isNumber, mayBeAmount, withRole } from '../mapping/columns.js';
+import { columnName, question, quoted } from '../questions.js';
 
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
-/** @import { Doubt } from '../mapping/mapping.js' */
 /** @import { Table } from '../table.js' */
 
 /** @param {Column} column */
@@ -52,31 +49,29 @@ export function fitsList(column, columns) {
 /**
  * Among extras, "6" may be months, and "Stories: 3" a count.
  * @param {Column[]} columns
- * @returns {Doubt[]}
  */
-export function unsignedDoubts(columns) {
-  return withRole(columns, 'extras').flatMap((column) => {
+export function doubtUnsignedExtras(columns) {
+  for (const column of withRole(columns, 'extras')) {
     const amounts = column.cells.flatMap(
       (cell) => pairsIn(cell)?.map(([, amount]) => amount) ?? amountIn(cell) ?? [],
     );
     const bare = amounts.find((cell) => isAmount(cell) && !isMoney(cell));
-    const isClear =
-      currencyInHeading(column.heading ?? '') || (holdsLists(column) && amounts.some(isMoney));
-    if (!bare || isClear || isSettled(column)) return [];
+    if (
+      !bare ||
+      currencyInHeading(column.heading ?? '') ||
+      (holdsLists(column) && amounts.some(isMoney))
+    )
+      continue;
     const detail = `${quoted(bare.text)} in ${columnName(column)} could be an amount, a count or a length of time. Write amounts with their currency, or say whether the column holds extras`;
-    return {
-      columns: [column],
-      key: `unsigned ${column.name}`,
-      question: question(detail, 'extrasColumn', [column.column, 'none']),
-    };
-  });
+    doubt(column, 'unsigned', 'extras', question(detail, 'extrasColumn', [column.column, 'none']));
+  }
 }
 
 /**
  * Puts each row's bonuses and extras in the first of their columns.
  * @param {Table} table its cells are changed
  * @param {Column[]} columns
- * @returns {{ gathered: Set<number> }} the other columns, which are not read by themselves
+ * @returns {Set<number>} the other columns, which are not read by themselves
  */
 export function gatherLists({ rows, exported }, columns) {
   const bonuses = withRole(columns, 'bonuses').sort(
@@ -100,11 +95,11 @@ export function gatherLists({ rows, exported }, columns) {
         ? [[{ text: JSON.stringify(extraLabelOf(column)) }, cell]]
         : lists.includes(column) && pairsIn(cell);
       // "6 months" is no amount, but "$500 for 6 months" holds one.
-      if (!own && (cell.uncomputed || isWordedFigure(cell)))
+      if (!own && mayBeAmount(cell))
         (row.unread ??= []).push({ index: column.index, text: cell.text });
       return own || [];
     });
     cells[extras[0].index] = pairs.length > 0 ? { ...pairs[0][1], pairs } : undefined;
   }
-  return { gathered: new Set([...bonuses.slice(1), ...extras.slice(1)].map(({ index }) => index)) };
+  return new Set([...bonuses.slice(1), ...extras.slice(1)].map(({ index }) => index));
 }

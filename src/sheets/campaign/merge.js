@@ -6,11 +6,16 @@ import { badEntries } from '../../platform/problems.js';
 import { badItem, createMemory } from '../answers.js';
 import { question } from '../questions.js';
 import { guardCorrections } from './corrections.js';
-import { guardOtherNetworks } from './other-networks.js';
 import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
 import { guardRemovals } from './removals.js';
-import { guardAgreements, guardLosses, keptVideos, readingsWarnings } from './resending.js';
+import {
+  guardAgreements,
+  guardLosses,
+  guardOtherNetworks,
+  keptVideos,
+  readingsWarnings,
+} from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { NewMapping } from '../../collections/mapping-queries.js' */

@@ -1,20 +1,18 @@
 // What a sheet says has been paid. It opens a deal's payments, and never changes those that are recorded.
 import Big from 'big.js';
 import { dealInWords } from '../../deals/deal-names.js';
-import { chargesOf, hasPrice, rounded } from '../../deals/pricing.js';
+import { fixedPriceOf } from '../../deals/pricing.js';
 import { PRICE_FIELDS } from '../../deals/term-fields.js';
 import { MAX_AMOUNT, amountInWords, roundToMinor, sumAmounts } from '../../platform/money.js';
-import { DAY, iso } from '../../platform/time.js';
+import { DAY, isoOrNull } from '../../platform/time.js';
 import { accepts, memorised, recalled } from '../answers.js';
 import { dateReader, looksLikeDate } from '../cells/dates.js';
-import { quoted } from '../cells/naming.js';
 import { numberReader } from '../cells/numbers.js';
 import { isTicked } from '../cells/term-cells.js';
 import { isNumber } from '../mapping/columns.js';
-import { accepting, rowsInWords, warning } from '../questions.js';
+import { accepting, quoted, rowsInWords, warning } from '../questions.js';
 
 /** @import { OpeningPayment } from '../../deals/payments.js' */
-/** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { ColumnReading } from '../cells/numbers.js' */
 /** @import { Sheet, SheetContext } from './merge.js' */
@@ -61,11 +59,10 @@ export function paidReader(reading) {
 /**
  * What a deal's rows say has been paid.
  * @param {Line[]} group
- * @param {DraftTerms} terms
  * @param {string | undefined} repeated
  * @returns {Paid | undefined}
  */
-export function paidIn(group, terms, repeated) {
+export function paidIn(group, repeated) {
   const marked = group.filter(({ paid, paidAt }) => paid ?? paidAt);
   const said = group.find(({ paid }) => paid === 0);
   if (marked.length === 0) return said && { amount: 0 };
@@ -75,41 +72,18 @@ export function paidIn(group, terms, repeated) {
   if (words) return { unclear: `${quoted(String(words.paid))} does not say how much` };
 
   const amounts = marked.flatMap(({ paid }) => (typeof paid === 'number' ? paid : []));
-  if (amounts.length === marked.length) {
-    const isRepeat = new Set(amounts).size < amounts.length && repeated !== 'sum';
-    if (!isRepeat) return { amount: sumAmounts(amounts).toNumber(), at };
-    if (repeated === 'once' && new Set(amounts).size === 1) return { amount: amounts[0], at };
-    return { unclear: 'the same amount stands on several of its rows' };
-  }
+  const counted = repeated === 'once' ? [...new Set(amounts)] : amounts;
+  const addsUp =
+    repeated === 'sum' ||
+    (repeated ? counted.length === 1 : new Set(amounts).size === amounts.length);
+  if (amounts.length === marked.length && addsUp)
+    return { amount: sumAmounts(counted).toNumber(), at };
   /** @param {Line} line */
-  const isPriced = ({ values }) => PRICE_FIELDS.some(({ role }) => role in values);
-  const unpaid = group.filter(
-    (line) => !marked.includes(line) && (line.paid === false || isPriced(line)),
-  );
-  if (amounts.length === 0 && unpaid.length === 0) return { at };
-  /** @param {Line[]} lines */
-  const feesOf = (lines) => sumAmounts(lines.map(({ values }) => Number(values.fee ?? 0)));
-  const hasOwnFees =
-    amounts.length === 0 &&
-    group.every(({ values }) => values.fee) &&
-    feesOf(group).eq(terms.fee ?? 0);
-  return hasOwnFees && !terms.extras
-    ? { amount: feesOf(marked).toNumber(), at }
-    : { unclear: 'only some of its rows are marked' };
-}
-
-/**
- * What a deal comes to, if its terms alone decide that.
- * @type {(terms: DraftTerms, currency: string | null) => number | undefined}
- */
-function fixedPriceOf(terms, currency) {
-  if (terms.agreed?.owed !== undefined) return roundToMinor(Big(terms.agreed.owed), currency);
-  const videos = terms.videos.length - (terms.makeGoods?.length ?? 0);
-  const isOpen =
-    terms.feePerVideo !== undefined && (terms.deliverables || videos < (terms.expectedVideos ?? 1));
-  if (!hasPrice(terms) || isOpen || terms.onShortfall === 'proRata') return undefined;
-  const charges = chargesOf(terms, { views: null, videos, scaled: false });
-  return charges ? rounded(charges, currency).owed : undefined;
+  const isOwed = ({ paid, values }) =>
+    paid === false || PRICE_FIELDS.some(({ role }) => role in values);
+  const isWhole =
+    amounts.length === 0 && group.every((line) => marked.includes(line) || !isOwed(line));
+  return isWhole ? { at } : { unclear: 'its rows do not say one amount between them' };
 }
 
 /**
@@ -119,62 +93,44 @@ function fixedPriceOf(terms, currency) {
  * @param {Pick<SheetContext, 'paid' | 'now' | 'remembered'> & { currency: string | null }} context
  * @param {Memory} memory
  */
-export function openingPayments(
-  placed,
-  { entries, paidBy },
-  { paid: recorded, now, currency, ...context },
-  memory,
-) {
+export function openingPayments(placed, { entries, paidBy }, context, memory) {
   const { choices, remembered, remember, ask } = memory;
   const said = new Map(entries.flatMap(({ rows, paid }) => (paid ? [[rows[0], paid]] : [])));
   const passedBefore = new Set(recalled(remembered, 'passedPayments'));
+  const source = paidBy === 'status' ? 'status' : 'column';
+  const isAccepted = accepts(choices, 'opening_payments');
   // Payments that an earlier import left out may be recorded in some other way, and a status says too little.
-  const isWanted =
-    accepts(choices, 'opening_payments') ||
-    remembered.readsPayments === (paidBy === 'status' ? 'status' : 'column') ||
-    paidBy === 'new column' ||
-    (paidBy === 'column' && !context.remembered);
-  /** @type {string[]} */
-  const passed = [];
-  /** @type {number[]} */
-  const unasked = [];
-  /** @type {Map<string, OpeningPayment>} */
-  const payments = new Map();
-  /** @param {number} owed */
-  const inWords = (owed) => amountInWords({ owed, currency });
+  const isNew = paidBy === 'new column' || (paidBy === 'column' && !context.remembered);
+  remember.readsPayments = isAccepted || isNew ? source : remembered.readsPayments;
+  /** @type {{ passed: string[], unasked: number[], payments: Map<string, OpeningPayment> }} */
+  const { passed, unasked, payments } = { passed: [], unasked: [], payments: new Map() };
 
-  for (const { row, terms, whole } of said.size > 0 ? placed : []) {
-    const paid = whole ? undefined : said.get(row);
+  for (const { row, terms, whole } of placed) {
+    const paid = !whole && said.get(row);
     if (!paid) continue;
-    const amount = paid.unclear ? undefined : (paid.amount ?? fixedPriceOf(terms, currency));
-    const before = recorded.get(terms.id);
-    if (amount === (before ?? 0) || (amount === undefined && before !== undefined)) continue;
-    const doubt = before === undefined ? faultOf(paid, amount, currency, now) : undefined;
-    const code = before !== undefined ? 'paid_differs' : doubt ? 'paid_unclear' : 'not_paid';
+    const amount = paid.unclear
+      ? undefined
+      : (paid.amount ?? fixedPriceOf(terms, context.currency));
+    const recorded = context.paid.get(terms.id);
+    if (amount === (recorded ?? 0) || (amount === undefined && recorded !== undefined)) continue;
+    const fault = faultOf({ ...paid, amount }, recorded, context);
+    const code = !fault ? 'not_paid' : recorded === undefined ? 'paid_unclear' : 'paid_differs';
     const answer = `${code} ${terms.id} ${amount}`;
-    const isRecorded = code === 'not_paid' && accepts(choices, 'opening_payments');
-    if (
-      !isRecorded &&
-      (accepts(choices, code) ||
-        accepts(choices, `${code}:${terms.id}`) ||
-        passedBefore.has(answer))
-    )
+    if (accepts(choices, code, terms.id) || (passedBefore.has(answer) && (fault || !isAccepted)))
       passed.push(answer);
-    else if (code === 'not_paid' && !isWanted) unasked.push(row);
-    else if (code === 'not_paid')
-      payments.set(terms.id, { amount: Number(amount), paidAt: paid.at ? iso(paid.at) : null });
-    else {
-      const flag = doubt
-        ? `its row is marked as paid, but ${doubt}`
-        : `its row says that ${inWords(Number(amount))} is paid, and ${inWords(Number(before))} is recorded`;
-      const detail = doubt
-        ? `Row ${row} marks ${dealInWords(terms)} as paid, but ${doubt}. Mend that, or go on and record the payment on its statement?`
-        : `Row ${row} says that ${inWords(Number(amount))} is paid for ${dealInWords(terms)}, but ${inWords(Number(before))} is recorded. A sheet never changes recorded payments: correct them on the deal’s statement. Go on?`;
-      const answers = [
-        accepting(doubt ? 'Record nothing for it' : 'Keep what is recorded', `${code}:${terms.id}`),
-      ];
-      ask(warning(code, { detail, flag, rows: [row], answers }));
-    }
+    else if (fault) {
+      const detail = `Row ${row} marks ${dealInWords(terms)} as paid, but ${fault}. Mend the row, or leave the payments as they are? They can be corrected on the deal’s statement.`;
+      const answers = [accepting('Leave them as they are', `${code}:${terms.id}`)];
+      ask(
+        warning(code, {
+          detail,
+          flag: `its row is marked as paid, but ${fault}`,
+          rows: [row],
+          answers,
+        }),
+      );
+    } else if (remember.readsPayments !== source) unasked.push(row);
+    else payments.set(terms.id, { amount: Number(amount), paidAt: isoOrNull(paid.at ?? null) });
   }
   if (unasked.length > 0) {
     const detail = `${rowsInWords(unasked)} ${unasked.length > 1 ? 'are' : 'is'} marked as paid, and no payment is recorded, so that money would fall due again. Is it to be recorded as paid?`;
@@ -192,17 +148,14 @@ export function openingPayments(
     );
   }
   remember.passedPayments = memorised(passed);
-  remember.readsPayments = isWanted
-    ? paidBy === 'status'
-      ? 'status'
-      : 'column'
-    : remembered.readsPayments;
   return payments;
 }
 
-/** @type {(paid: Paid, amount: number | undefined, currency: string | null, now: number) => string | undefined} */
-function faultOf({ unclear, at = 0 }, amount, currency, now) {
+/** @type {(paid: Paid, recorded: number | undefined, context: { currency: string | null, now: number }) => string | undefined} */
+function faultOf({ amount, unclear, at = 0 }, recorded, { currency, now }) {
   if (amount === undefined) return unclear ?? 'its terms alone do not say how much that is';
+  if (recorded !== undefined)
+    return `it says ${amountInWords({ owed: amount, currency })}, and ${amountInWords({ owed: recorded, currency })} is recorded`;
   if (roundToMinor(Big(amount), currency) !== amount) return `${amount} has too many decimals`;
   return at > now + DAY ? 'the day of that payment is still to come' : undefined;
 }

@@ -1,19 +1,17 @@
 // Columns of prices that can mean two things, whatever their headings.
 import { hasPrice } from '../../deals/pricing.js';
 import { TERMS } from '../../deals/terms.js';
-import { columnName } from '../cells/naming.js';
 import { numbersIn } from '../cells/numbers.js';
 import { videoReader } from '../cells/videos.js';
 import { valued } from '../formats/grid.js';
-import { indexesOf, isSettled, propose, withRole } from '../mapping/columns.js';
+import { doubt, indexesOf, isSettled, withRole } from '../mapping/columns.js';
 import { headingKey, isPerView } from '../mapping/headings.js';
-import { question } from '../questions.js';
+import { columnName, question } from '../questions.js';
 import { skipCheck } from '../row-kinds.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Row } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
-/** @import { Doubt } from '../mapping/mapping.js' */
 /** @import { Table } from '../table.js' */
 /** @import { SheetEntry } from './merge.js' */
 
@@ -47,17 +45,14 @@ export function applyCpmChoice(columns, { choices, remembered }) {
 /**
  * @param {Table} table
  * @param {Column[]} columns
- * @returns {Doubt[]}
  */
-export function priceDoubts(table, columns) {
+export function doubtPrices(table, columns) {
   const [fee] = withRole(columns, 'fee');
   const [each, rate] = ['feePerVideo', 'cpm'].map((role) => columnFor(columns, role));
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
   const skipOf = skipCheck(table, columns);
   /** @param {(row: Row) => unknown} test */
   const rowWith = (test) => table.rows.find((row) => test(row) && !skipOf(row, readVideos(row)));
-  /** @type {Doubt[]} */
-  const doubts = [];
 
   // Some sheets have one column of prices, and another that says which of them are CPMs.
   const byViews = rowWith(
@@ -68,71 +63,70 @@ export function priceDoubts(table, columns) {
   );
   if (byViews) {
     const detail = `Row ${byViews.number} is marked as paid by views, so ${columnName(fee)} may hold its rate rather than a flat fee. Move rates to a column headed "CPM", or say whether this one holds fees`;
-    doubts.push({
-      columns: [fee],
-      key: 'by views',
-      question: question(detail, 'feeColumn', [fee.column, 'none']),
-    });
+    doubt(fee, 'by views', 'fee', question(detail, 'feeColumn', [fee.column, 'none']));
   }
 
-  // Beside a fee, a fee for each video is often only that fee divided up.
+  // Beside a fee, a fee for each video is often only that fee divided up. Whoever names the column of fees says which is paid.
   const twice = each && rowWith((row) => isFilled(row, each) && isFilled(row, fee));
   if (twice) {
-    propose(each, null);
+    if (fee.basis === 'answered' && !isSettled(each))
+      Object.assign(each, { role: null, basis: 'answered' });
     const detail = `Row ${twice.number} has a fee, and also an amount in ${columnName(each)}. Say whether that column is paid on top of the fee`;
-    const key = rowWith((row) => isFilled(row, each) && !isFilled(row, fee))
-      ? 'per video, and alone'
-      : 'per video';
-    doubts.push({
-      columns: [each, fee],
-      key,
-      question: question(detail, 'feePerVideoColumn', [each.column, 'none']),
-    });
+    doubt(each, 'beside a fee', null, question(detail, 'feePerVideoColumn', [each.column, 'none']));
   }
 
-  if (!rate || headingKey(rate.heading ?? '').startsWith(headingKey(TERMS.cpm.heading)))
-    return doubts;
-  /** @param {Row} row */
-  const hasFee = (row) =>
-    isFilled(row, fee) || (each?.role === 'feePerVideo' && isFilled(row, each));
-  const rated = table.rows.filter((row) => numbersIn(row.cells[rate.index]).some(Boolean));
-  const both = rowWith((row) => isFilled(row, rate) && hasFee(row));
-  const alone = rowWith((row) => numbersIn(row.cells[rate.index]).some(Boolean) && !hasFee(row));
-  // An answer that a CPM is not paid says nothing of a row that has no other price.
-  if (!both && (rate.role || !alone)) return doubts;
-  const isWorkedOut =
-    !alone &&
-    fee &&
-    (/^cost per view/i.test(rate.heading ?? '') ||
-      withRole(columns, null).some((views) =>
-        rated.every(
-          (row) => divides(row, [fee, views, rate], rated.length) || skipOf(row, readVideos(row)),
-        ),
-      ));
-  if (!alone) propose(rate, null);
-  if (isWorkedOut && !rate.role) return doubts;
-  const detail = both
-    ? `Row ${both.number} has both a fee and a CPM. The CPM in ${columnName(rate)} could be a rate that is paid on top of the fee, or only worked out from the fee`
-    : `Row ${alone?.number} has a CPM and no fee, but the CPM in ${columnName(rate)} was said not to be paid`;
-  const key = isWorkedOut ? 'cpm that fits the fee' : alone ? 'cpm, and alone' : 'cpm';
-  return [
-    ...doubts,
-    { columns: [rate], key, question: question(detail, 'cpm', ['rate', 'ignore']) },
-  ];
+  // An answer that a price is only worked out from the fee says nothing of a row that has no fee.
+  /** @type {(row: Row, other: Column) => boolean} */
+  const isAlone = (row, other) =>
+    numbersIn(row.cells[other.index]).some(Boolean) &&
+    ![fee, each].some((one) => one?.role && one !== other && isFilled(row, one));
+  const paid = rate && headingKey(rate.heading ?? '').startsWith(headingKey(TERMS.cpm.heading));
+  const both =
+    rate &&
+    !paid &&
+    rowWith((row) => numbersIn(row.cells[rate.index]).some(Boolean) && !isAlone(row, rate));
+  if (rate && both) {
+    const isWorkedOut =
+      /^cost per view/.test(rate.name) ||
+      withRole(columns, null).some(
+        (views) =>
+          !rowWith(
+            (row) =>
+              numbersIn(row.cells[rate.index]).some(Boolean) &&
+              !divides(row, [fee ?? each, views, rate]),
+          ),
+      );
+    const detail = `Row ${both.number} has both a fee and a CPM. The CPM in ${columnName(rate)} could be a rate that is paid on top of the fee, or only worked out from the fee`;
+    const asked = question(detail, 'cpm', ['rate', 'ignore']);
+    const hasOthers = rowWith((row) => isAlone(row, rate));
+    if (isWorkedOut && !hasOthers && !(isSettled(rate) && rate.role)) rate.role = null;
+    else
+      doubt(rate, isWorkedOut ? 'fits the fee' : 'beside a fee', hasOthers ? 'cpm' : null, asked);
+  }
+  for (const column of [each, rate]) {
+    const alone = column && !column.role && rowWith((row) => isAlone(row, column));
+    if (!alone) continue;
+    const detail = `Row ${alone.number} has no fee, and ${columnName(column)} is not read. Say whether that column is paid`;
+    doubt(
+      column,
+      'alone',
+      null,
+      question(detail, `${column.suggests}Column`, [column.column, 'none']),
+    );
+  }
 }
 
 /**
- * Whether a row's rate is its fee divided by its views: to the cent, or in several rows to the unit.
- * @type {(row: Row, columns: Column[], rowCount: number) => boolean}
+ * Whether a row's rate is its fee divided by its views: to the cent, or to the unit from 100 up.
+ * @type {(row: Row, columns: Column[]) => boolean}
  */
-function divides({ cells }, columns, rowCount) {
+function divides({ cells }, columns) {
   const [fees, counts, rates] = columns.map(({ index }) => numbersIn(cells[index]));
   const per = isPerView(columns[2].heading) ? 1 : 1000;
   const results = fees.flatMap((amount) => counts.map((count) => (amount / count) * per));
-  return rates.some((rate) => {
-    const margin = Number.isInteger(rate) && rowCount > 1 ? 0.5 : 0.005;
-    return results.some((result) => Math.abs(result - rate) <= margin + 1e-9);
-  });
+  return rates.some((rate) =>
+    results.some((result) => Math.abs(result - rate) <= (rate < 100 ? 0.005001 : 0.5)),
+  );
 }
 
 /**

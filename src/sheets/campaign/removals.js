@@ -2,8 +2,8 @@
 import { dealInWords } from '../../deals/deal-names.js';
 import { dealTag } from '../../deals/deal.js';
 import { canonical } from '../../deals/term-fields.js';
-import { itemsOf, memorised, recalled } from '../answers.js';
-import { warning } from '../questions.js';
+import { accepts, memorised, recalled } from '../answers.js';
+import { accepting, warning } from '../questions.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Question } from '../questions.js' */
@@ -27,7 +27,6 @@ export function guardRemovals(
   { exported },
   { choices, remembered, remember },
 ) {
-  const accepted = new Set(itemsOf(choices.accept));
   const before = new Set(recalled(remembered, 'keptRemovals'));
   // An export does not show that the user's own sheet has caught up.
   const after = new Set(exported ? before : []);
@@ -35,13 +34,12 @@ export function guardRemovals(
   const warnings = placed.splice(0).flatMap((place) => {
     const { row, old, terms } = place;
     const removed = old ? undefined : findRemoved(terms);
-    const [restoring, leaving] = [`${CODE}:${row}`, `stays_removed:${row}`];
-    if (!removed || accepted.has(CODE) || accepted.has(restoring)) {
+    if (!removed || accepts(choices, CODE, row)) {
       placed.push(place);
       return [];
     }
     const answer = dealTag(canonical({ ...terms, id: removed.id }), null);
-    if (accepted.has(leaving) || before.has(answer)) {
+    if (accepts(choices, 'stays_removed', row) || before.has(answer)) {
       after.add(answer);
       return [];
     }
@@ -49,8 +47,8 @@ export function guardRemovals(
       detail: `Row ${row} would bring back ${dealInWords(removed)}, which was removed by hand. Is the sheet out of date?`,
       rows: [row],
       answers: [
-        { label: 'Yes, leave it out', parameter: 'accept', value: leaving },
-        { label: 'No, bring it back', parameter: 'accept', value: restoring },
+        accepting('Yes, leave it out', `stays_removed:${row}`),
+        accepting('No, bring it back', `${CODE}:${row}`),
       ],
     });
   });

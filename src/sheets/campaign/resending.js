@@ -3,12 +3,12 @@ import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
 import { PRICE_FIELDS, setTerm, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
+import { isOnMainNetwork } from '../../networks/networks.js';
 import { copyWith } from '../../platform/lists.js';
 import { amountInWords } from '../../platform/money.js';
 import { some } from '../../platform/text.js';
 import { accepts, badItem, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
-import { quoted } from '../cells/naming.js';
-import { accepting, warning } from '../questions.js';
+import { accepting, quoted, rowsInWords, warning } from '../questions.js';
 import { rowsByVideo } from './placing.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
@@ -58,12 +58,9 @@ export function guardLosses(
   { entries, cleared },
   { choices, remembered, remember },
 ) {
-  const [accepted, chosen] = [choices.accept, choices.keepDeals].map(
-    (list) => new Set(itemsOf(list)),
-  );
-  const [added, keptBefore] = ['addedDeals', 'keptDeals'].map(
-    (name) => new Set(recalled(remembered, name)),
-  );
+  const chosen = new Set(itemsOf(choices.keepDeals));
+  const added = new Set(recalled(remembered, 'addedDeals'));
+  const keptBefore = new Set(recalled(remembered, 'keptDeals'));
   const unknown = [...chosen].find((id) => !stored.some((deal) => deal.id === id));
   if (unknown) throw badItem('keepDeals', unknown, 'names no stored deal');
   const places = new Map(placed.map((place) => [place.old, place]));
@@ -94,7 +91,7 @@ export function guardLosses(
       return [];
     }
     const answer = `${code}:${deal.id}`;
-    if (accepted.has(code) || accepted.has(answer) || !(blanked || added.has(deal.id))) return [];
+    if (!(blanked || added.has(deal.id)) || accepts(choices, code, deal.id)) return [];
     if (gone.length > 0)
       lost.set(deal.id, Object.fromEntries(gone.map((term) => [term, deal[term]])));
 
@@ -135,13 +132,12 @@ export function guardLosses(
  * @param {Memory} memory
  */
 export function keptVideos(stored, staying, { choices, remembered, remember, ask }) {
-  const accepted = new Set(itemsOf(choices.accept));
   const added = new Set(recalled(remembered, 'addedVideos'));
   const keptBefore = new Set(recalled(remembered, 'keptVideos'));
   const code = 'removes_added_video';
   const kept = stored.filter((video) => {
-    if (staying.has(video) || accepted.has(code) || accepted.has(`${code}:${video}`)) return false;
-    if (accepted.has(`keeps_video:${video}`) || keptBefore.has(video)) return true;
+    if (staying.has(video) || accepts(choices, code, video)) return false;
+    if (accepts(choices, 'keeps_video', video) || keptBefore.has(video)) return true;
     if (!added.has(video)) return false;
     const detail = `The sheet does not have video ${video}, which was added after the last import, and so removes it. Is that meant?`;
     ask(
@@ -234,6 +230,37 @@ export function readingsWarnings({ readings, choices }, before, videos) {
       detail:
         'This looks like a sheet of past readings, with views by date, such as "Chart data.csv" from YouTube Studio. Those are imported on their own, and here only its videos are read. Is it the list of the campaign’s videos?',
       answers: [accepting('It is the list of videos', 'readings_sheet')],
+    }),
+  ];
+}
+
+/**
+ * Rows that an earlier import left out may have been paid some other way, so they do not join a
+ * campaign unasked.
+ * @param {Sheet} sheet
+ * @param {string[]} stored the campaign's videos
+ * @param {Memory & { isFirst: boolean }} memory `isFirst` if the campaign has had no sheet
+ * @returns {Question[]}
+ */
+export function guardOtherNetworks({ entries, exported }, stored, memory) {
+  const { choices, remembered, remember, isFirst } = memory;
+  if (exported) return [];
+  remember.readsNetworks = 'true';
+  if (isFirst || remembered.readsNetworks || accepts(choices, 'other_networks')) return [];
+  const known = new Set(stored);
+  const rows = entries.flatMap(({ rows: own, terms, implied }) =>
+    implied?.includes('deliverables') ||
+    terms.videos.some((video) => !isOnMainNetwork(video) && !known.has(video))
+      ? own
+      : [],
+  );
+  if (rows.length === 0) return [];
+  return [
+    warning('other_networks', {
+      detail: `${rowsInWords(rows)} would add posts of other networks, with their prices, which the last import left out. Are they to be read? If not, take them out of the sheet.`,
+      flag: 'it gains posts of other networks, which the last import left out',
+      rows,
+      answers: [accepting('Read them', 'other_networks')],
     }),
   ];
 }

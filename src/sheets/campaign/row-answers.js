@@ -1,15 +1,14 @@
 // What the user has said of rows: by their status, by their being hidden, or one by one.
 import { badItem, digest, itemsOf, memorised, recalled, rowsIn } from '../answers.js';
-import { quoted } from '../cells/naming.js';
 import { videosIn } from '../cells/videos.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
-import { isWords } from '../row-kinds.js';
-import { statusKey, statusMeaning } from '../statuses.js';
+import { quoted } from '../questions.js';
+import { isWords, statusKey, statusMeaning } from '../row-kinds.js';
 
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Row } from '../formats/grid.js' */
+/** @import { ColumnReport } from '../questions.js' */
 
 /**
  * Knows a row again after it has moved, for as long as its name, videos and status are the same, it
@@ -44,26 +43,18 @@ function fingerprintsOf(rows, columns) {
 }
 
 /**
- * By status, whether its rows are read.
- * @param {Memory} memory
- */
-export function settleStatuses({ choices, remembered, remember }) {
-  /** @type {Map<string, boolean>} */
-  const read = new Map(recalled(remembered, 'statuses'));
-  for (const text of itemsOf(choices.keepStatuses)) read.set(statusKey({ text }), true);
-  for (const text of itemsOf(choices.skipStatuses)) read.set(statusKey({ text }), false);
-  remember.statuses = memorised(read);
-  return read;
-}
-
-/**
  * Marks the rows that the user leaves out or keeps.
  * @param {Row[]} rows are changed
  * @param {ColumnReport[]} columns
- * @param {Map<string, boolean>} statuses
  * @param {Memory} memory
+ * @returns {Map<string, boolean>} by each status that the user has explained, whether its rows are read
  */
-export function applyRowAnswers(rows, columns, statuses, { choices, remembered, remember }) {
+export function applyRowAnswers(rows, columns, { choices, remembered, remember }) {
+  /** @type {Map<string, boolean>} */
+  const statuses = new Map(recalled(remembered, 'statuses'));
+  for (const text of itemsOf(choices.keepStatuses)) statuses.set(statusKey({ text }), true);
+  for (const text of itemsOf(choices.skipStatuses)) statuses.set(statusKey({ text }), false);
+  remember.statuses = memorised(statuses);
   const [status] = indexesOf(columns, 'status');
   for (const row of rows) {
     const cell = row.cells[status];
@@ -80,7 +71,7 @@ export function applyRowAnswers(rows, columns, statuses, { choices, remembered, 
   const skipsHidden = choices.hiddenRows === 'skip';
   /** @type {Map<string, string | false>} false to leave a row out, or the words that it was kept with */
   const before = new Map(recalled(remembered, 'rows'));
-  if (skip.size + keep.size + before.size === 0 && !skipsHidden) return;
+  if (skip.size + keep.size + before.size === 0 && !skipsHidden) return statuses;
   const numbers = new Set(rows.map(({ number }) => number));
   for (const [parameter, named] of Object.entries({ skipRows: skip, keepRows: keep })) {
     if (named.size > 0 && ![...named].some((row) => numbers.has(row)))
@@ -108,4 +99,5 @@ export function applyRowAnswers(rows, columns, statuses, { choices, remembered, 
     return [[fingerprint, !skipped && words]];
   });
   remember.rows = memorised(answers);
+  return statuses;
 }

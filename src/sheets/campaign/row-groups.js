@@ -4,9 +4,8 @@ import { MAX_DEAL_VIDEOS, MAX_PAIRS } from '../../deals/terms.js';
 import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
 import { nameKey } from '../../platform/text.js';
-import { columnName } from '../cells/naming.js';
 import { indexesOf } from '../mapping/columns.js';
-import { question } from '../questions.js';
+import { columnName, question } from '../questions.js';
 import { awaitedTerms } from './awaited.js';
 import { paidIn } from './payments.js';
 import { POOLED, WATCHING } from './rows.js';
@@ -14,7 +13,7 @@ import { POOLED, WATCHING } from './rows.js';
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { SheetEntry } from './merge.js' */
 /** @import { Line, TermValue } from './rows.js' */
 
@@ -158,7 +157,7 @@ export function toEntry(group, columns, { repeated, ask }) {
   const rows = group.map((line) => line.row);
   if (errors.length > 0) return { entry: { rows, kind: 'invalid', terms }, errors };
   if (group[0].label) return { entry: { rows, kind: 'label', terms }, errors };
-  const paid = paidIn(group, terms, repeated);
+  const paid = paidIn(group, repeated);
   const bare = Object.keys(terms).length === 1 && terms.videos.length > 0 && !paid;
   if (bare) return { entry: { rows, kind: 'videos', terms }, errors };
 

@@ -4,15 +4,15 @@ import { ID_PATTERN, ID_RULE } from '../../platform/text.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { dateReader } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
-import { columnName, quoted } from '../cells/naming.js';
 import { countReader, termReader } from '../cells/term-cells.js';
 import { awaitsVideo, idBesideLink, videoReader } from '../cells/videos.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { unescapeText } from '../formats/escaping.js';
 import { filledCells, valued } from '../formats/grid.js';
 import { isPerView } from '../mapping/headings.js';
+import { quoted } from '../questions.js';
 import { skipCheck } from '../row-kinds.js';
-import { overflowCheck, skippedAbove } from '../table.js';
+import { badCell, entriesOf, overflowCheck } from '../table.js';
 import { awaitedReader } from './awaited.js';
 import { paidReader } from './payments.js';
 
@@ -46,12 +46,12 @@ import { paidReader } from './payments.js';
  * @property {boolean} [isToCome] whether it says that its video is, as TBD does
  * @property {TermValue} [paid] as `paidReader` gives it
  * @property {number} [paidAt]
- * @property {{ role: string, index: number, reason: string, parameter?: 'dates' }[]} [unwatched] its cells about watching that cannot be read
+ * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells about watching that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
  */
 
 /** @typedef {string | number | boolean | (object | string)[]} TermValue */
-/** @typedef {(cell: Cell) => ({ value?: TermValue } & Partial<Sign>) | { reason: string, parameter?: 'dates' }} CellReader */
+/** @typedef {(cell: Cell) => ({ value?: TermValue } & Partial<Sign>) | { reason: string }} CellReader */
 
 const MONEY = rolesWhere(({ kind }) => kind === 'amount');
 const COUNTS = rolesWhere(({ kind }) => kind === 'count');
@@ -80,7 +80,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const awaitedIn = awaitedReader(table.rows, columns);
   const skipOf = skipCheck(table, columns);
   const overflowOf = overflowCheck(table);
-  const skipped = skippedAbove(table);
+  const skipped = [...table.above];
   /** @type {Unused[]} */
   const unused = [];
   /** @type {Row[]} */
@@ -88,11 +88,13 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
     const awaited = makesDeals && !table.exported ? awaitedIn(row, found) : undefined;
+    const cutLink =
+      awaited?.explainsLink && found.fault?.code === 'bad_id' ? found.fault : undefined;
     if (awaited?.explainsLink) found.fault = undefined;
     const others = row.unused ?? (found.videos.length > 0 && !awaited ? found.unused : undefined);
     for (const reason of others ?? []) unused.push({ row: row.number, reason });
     const skip = skipOf(row, found, Boolean(awaited?.awaits.length));
-    if (!skip) return [{ row, found, awaited }];
+    if (!skip) return [{ row, found, awaited, cutLink }];
     skipped.push({ row: row.number, ...skip });
     passedOver.push(row);
     return [];
@@ -102,17 +104,11 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const [currencyColumn] = indexesOf(columns, 'currency');
   const readers = columns.flatMap(({ role, index }) => {
     if (!role || gathered.has(index)) return [];
-    /** @param {Row[]} rows */
-    const entriesOf = (rows) =>
-      rows.flatMap(({ number, cells }) => {
-        const cell = valued(cells[index]);
-        return cell ? [{ row: number, cell }] : [];
-      });
     const read = readerFor(role, table.exported, () => ({
       ...memory,
       index,
-      entries: entriesOf(keptRows),
-      others: entriesOf(passedOver),
+      entries: entriesOf(keptRows, index),
+      others: entriesOf(passedOver, index),
       columns,
       currency: currencyColumn === undefined ? currency : undefined,
       exact: table.exported,
@@ -127,7 +123,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const nameless = indexesOf(columns, 'creator').length === 0;
   /** @type {Line[]} */
   const lines = [];
-  for (const { row, found, awaited } of kept) {
+  for (const { row, found, awaited, cutLink } of kept) {
     /** @type {Line} */
     const line = {
       row: row.number,
@@ -143,15 +139,10 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
       isToCome: found.videos.length === 0 && (awaitsVideo(found.cell) || awaited?.explainsLink),
     };
     /** @type {(index: number, reason: string) => void} */
-    const refuse = (index, reason) =>
-      void line.errors.push({
-        row: row.number,
-        column: columns[index]?.column,
-        value: row.cells[index]?.text ?? null,
-        reason: columns[index] ? `in ${columnName(columns[index])}, ${reason}` : reason,
-      });
+    const refuse = (index, reason) => void line.errors.push(badCell(row, columns[index], reason));
 
     if (found.fault) refuse(found.index, found.fault.reason);
+    if (cutLink) line.unwatched = [{ role: 'video', index: found.index, reason: cutLink.reason }];
     const overflow = makesDeals && overflowOf(row);
     if (overflow) refuse(-1, overflow);
 

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { nameKey } from '../../platform/text.js';
 import { namesAnExtra } from '../mapping/headings.js';
-import { isWords } from '../row-kinds.js';
-import { statusKey, statusMeaning } from '../statuses.js';
+import { isWords, statusKey, statusMeaning } from '../row-kinds.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ label: string, amount: number, named: boolean }} Extra `named` if its label is a known kind of charge */

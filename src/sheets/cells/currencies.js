@@ -1,43 +1,35 @@
 import { CURRENCIES, isCurrency } from '../../platform/money.js';
-import { Problem } from '../../platform/problems.js';
-import { question } from '../questions.js';
-import { columnName, quoted } from './naming.js';
+import { badItem } from '../answers.js';
+import { columnName, question } from '../questions.js';
 
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from './naming.js' */
+/** @import { ColumnReport } from '../questions.js' */
 
 const DOLLARS = 'USD CAD AUD NZD SGD HKD TWD MXN ARS CLP COP BRL UYU DOP JMD TTD BSD BBD FJD NAD';
 
 /** What people write that Intl does not, or not for all of these currencies. */
 const SPELLINGS = new Map(
   Object.entries({
-    $: DOLLARS,
-    '£': 'GBP EGP GIP',
-    '¥': 'JPY CNY',
-    KR: 'SEK NOK DKK ISK',
-    RS: 'INR PKR LKR NPR',
-    EURO: 'EUR',
-    EUROS: 'EUR',
-    DOLLAR: DOLLARS,
-    DOLLARS,
-    US$: 'USD',
-    $US: 'USD',
+    '$ DOLLAR DOLLARS': DOLLARS,
+    'US$ $US': 'USD',
     C$: 'CAD NIO',
     AU$: 'AUD',
     S$: 'SGD',
-    RMB: 'CNY',
-    元: 'CNY',
-    円: 'JPY',
+    '£': 'GBP EGP GIP',
+    POUNDS: 'GBP',
+    '¥': 'JPY CNY',
+    '円 YEN': 'JPY',
+    'RMB 元 YUAN': 'CNY',
+    KR: 'SEK NOK DKK ISK',
+    'RS RUPEES': 'INR PKR LKR NPR',
+    'EURO EUROS': 'EUR',
     ZŁ: 'PLN',
     KČ: 'CZK',
     FT: 'HUF',
     RP: 'IDR',
     RM: 'MYR',
     FR: 'CHF',
-    РУБ: 'RUB',
-    РУБЛЕЙ: 'RUB',
-    РУБЛЯ: 'RUB',
-    Р: 'RUB',
+    'РУБ РУБЛЕЙ РУБЛЯ Р RUBLES ROUBLES': 'RUB',
     ГРН: 'UAH',
     ЛВ: 'BGN',
     LEI: 'RON',
@@ -45,15 +37,9 @@ const SPELLINGS = new Map(
     원: 'KRW',
     บาท: 'THB',
     Đ: 'VND',
-    YEN: 'JPY',
-    YUAN: 'CNY',
-    POUNDS: 'GBP',
-    RUPEES: 'INR PKR LKR NPR',
-    RUBLES: 'RUB',
-    ROUBLES: 'RUB',
     REAIS: 'BRL',
     PESOS: 'MXN ARS CLP COP UYU DOP PHP',
-  }).map(([sign, codes]) => [sign, codes.split(' ')]),
+  }).flatMap(([signs, codes]) => signs.split(' ').map((sign) => [sign, codes.split(' ')])),
 );
 
 /** What a bare `$`, `£`, `₩` or `C$` means when nothing says otherwise. */
@@ -154,14 +140,7 @@ export function currencyInHeading(heading) {
 export function settleCurrency(marks, { chosen, stored, columns, ask }) {
   if (chosen !== undefined) {
     if (isCurrency(chosen.toUpperCase())) return chosen.toUpperCase();
-    throw new Problem(
-      'invalid_sheet',
-      `?currency=${chosen} is not an ISO 4217 code, such as USD.`,
-      {
-        reason: `${quoted(chosen)} is not a currency's ISO 4217 code, such as USD.`,
-        parameter: 'currency',
-      },
-    );
+    throw badItem('currency', chosen, 'is not an ISO 4217 code, such as USD');
   }
   if (marks.length === 0) return null;
 

@@ -1,9 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { DateTime, Info } from 'luxon';
 import { lazy } from '../../platform/lazy.js';
-import { Problem } from '../../platform/problems.js';
-import { question } from '../questions.js';
-import { columnName, quoted } from './naming.js';
+import { badItem } from '../answers.js';
+import { columnName, question, quoted } from '../questions.js';
 
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { ColumnReading } from './numbers.js' */
@@ -107,15 +106,9 @@ function isDayFirst({ entries, index, columns, choices, remembered, ask }) {
 export function zoneOf({ timezone = 'UTC' }) {
   // The plus of an offset arrives as a space unless the client encoded it.
   const zone = zoneNamed(timezone.replace(/^(utc |gmt )?(?=\d)/i, '+'));
-  if (!zone) {
-    const cause =
-      'is not a time zone. Use a name such as Europe/Berlin, or an offset such as UTC-5.';
-    throw new Problem('invalid_sheet', `?timezone=${timezone} ${cause}`, {
-      reason: `${quoted(timezone)} ${cause}`,
-      parameter: 'timezone',
-    });
-  }
-  return zone;
+  if (zone) return zone;
+  const rule = 'is not a time zone. Use a name such as Europe/Berlin, or an offset such as UTC-5';
+  throw badItem('timezone', timezone, rule);
 }
 
 /** @param {Cell} cell */

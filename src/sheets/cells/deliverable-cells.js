@@ -3,7 +3,7 @@ import { DELIVERABLE_FORMATS } from '../../deals/deliverables.js';
 import { parseVideo } from '../../networks/links.js';
 import { iso, parseTime } from '../../platform/time.js';
 import { plainDigits } from '../formats/escaping.js';
-import { quoted } from './naming.js';
+import { quoted } from '../questions.js';
 
 /** @import { Deliverable } from '../../deals/terms.js' */
 

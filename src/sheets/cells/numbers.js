@@ -2,15 +2,14 @@ import Big from 'big.js';
 import { TERM_FIELDS } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
 import { minorDigits } from '../../platform/money.js';
-import { question } from '../questions.js';
+import { columnName, question, quoted } from '../questions.js';
 import { currenciesOf, currencyInHeading } from './currencies.js';
-import { columnName, quoted } from './naming.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell } from '../formats/grid.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { Sign } from './currencies.js' */
-/** @import { ColumnReport } from './naming.js' */
 
 /**
  * One column, with what may settle how it is read.
@@ -136,7 +135,7 @@ export function parseWritten(text) {
 export const isWordedFigure = ({ text, date }) =>
   date === undefined &&
   !text.includes('://') &&
-  /\p{Sc} ?\d|\d ?[\p{Sc}%]|^[\d.,]+k? ?(?:per |for |each|plus |\+)|^\W?(?:\d{3}|\d+[.,]\d|\d+ ?k\b)[\d.,' ]*(?:\D*$|[-–] ?[\d.,]+k?$|: ?\d)/u.test(
+  /\p{Sc} ?\d|\d ?[\p{Sc}%]|^[Nn]et ?\d|^[\d.,]+k? ?(?:per |for |each|plus |\+)|^\W?(?:\d{3}|\d+[.,]\d|\d+ ?k\b)[\d.,' ]*(?:\D*$|[-–] ?[\d.,]+k?$|: ?\d)/u.test(
     text.slice(0, 200),
   );
 

@@ -2,16 +2,15 @@
 import { accountsOfTerm } from '../../networks/accounts.js';
 import { iso } from '../../platform/time.js';
 import { plainDigits, unescapeText } from '../formats/escaping.js';
+import { quoted } from '../questions.js';
 import { dateReader, looksLikeDate } from './dates.js';
 import { readDeliverables, writeDeliverable } from './deliverable-cells.js';
 import { numberReader, parseWritten } from './numbers.js';
-import { quoted } from './naming.js';
 
 /** @import { TermField } from '../../deals/term-fields.js' */
 /** @import { PairPart, Term } from '../../deals/terms.js' */
 /** @import { CellReader } from '../campaign/rows.js' */
 /** @import { Cell } from '../formats/grid.js' */
-/** @import { DateRead } from './dates.js' */
 /** @import { ColumnReading } from './numbers.js' */
 
 const YES = /^(?:yes|y|true|x|1|[✓✔✅]\ufe0f?)$/iu;
@@ -286,33 +285,22 @@ function labelIn(text) {
 const readLabel = ({ text }) => ({ value: labelIn(text) });
 
 /**
+ * No amount rests on these times, so the day is proposed to come first where the order is not clear.
  * A stored date alone ends in UTC, so a day of any other zone is stored as its last moment.
- * @type {(term: Term, read: DateRead) => string}
+ * @type {(term: Term, reading: ColumnReading) => CellReader}
  */
-function storedTime({ wholeDay }, { value, written, dateAlone }) {
-  if (!wholeDay || !dateAlone) return iso(value);
-  const inUtc = written.isOffsetFixed && written.offset === 0;
-  return inUtc ? String(written.toISODate()) : iso(written.endOf('day').toMillis());
-}
-
-/**
- * No amount rests on these times, so an unclear order of day and month leaves them unread.
- * @param {Term} term
- * @param {ColumnReading} reading
- * @returns {CellReader}
- */
-function timeReader(term, reading) {
-  const readers = ['day-first', 'month-first'].map((dates) =>
-    dateReader({ ...reading, remembered: { dates, ...reading.remembered } }),
-  );
+function timeReader({ wholeDay }, reading) {
+  const flag = 'the day was taken to come before the month in its dates';
+  const read = dateReader({
+    ...reading,
+    ask: (question) => reading.ask({ ...question, required: undefined, flag, deals: 'all' }),
+  });
   return (cell) => {
-    const [found, other] = readers.map((read) => read(cell));
-    if (!('value' in found)) return 'value' in other ? { value: storedTime(term, other) } : found;
-    if (!('value' in other) || other.value === found.value)
-      return { value: storedTime(term, found) };
-    return {
-      reason: `${quoted(cell.text)} could have the day or the month first`,
-      parameter: 'dates',
-    };
+    const found = read(cell);
+    if ('reason' in found) return found;
+    const { value, written, dateAlone } = found;
+    if (!wholeDay || !dateAlone) return { value: iso(value) };
+    const inUtc = written.isOffsetFixed && written.offset === 0;
+    return { value: inUtc ? String(written.toISODate()) : iso(written.endOf('day').toMillis()) };
   };
 }

@@ -1,7 +1,7 @@
 import { ANY_NETWORK, isVideoId, parseVideo } from '../../networks/links.js';
 import { valued } from '../formats/grid.js';
+import { quoted } from '../questions.js';
 import { linksIn } from './links.js';
-import { quoted } from './naming.js';
 
 /** @import { Cell, Row } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */

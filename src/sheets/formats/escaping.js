@@ -17,25 +17,6 @@ export function unescapeText(text) {
 }
 
 /**
- * A text cell of an XLSX file never runs, so it needs the apostrophe only to survive importing.
- * What XML cannot carry is written in the format's own `_xHHHH_` form.
- * @param {string} text
- */
-export function escapeXlsxText(text) {
-  const kept = text.trim() === '' || unescapeText(text) !== text ? `'${text}` : text;
-  /** @param {string} found */
-  const encode = (found) =>
-    found.replace(
-      /[^]/g,
-      (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
-    );
-  return kept.replace(
-    /_(?=x[\da-f]{4})|(?![\n\t])[\p{Cc}\p{Noncharacter_Code_Point}\ufffd]/giu,
-    encode,
-  );
-}
-
-/**
  * A number that reads back the same: 1.125 could be taken for 1,125, and 1.1250 cannot.
  * @param {number} number
  */

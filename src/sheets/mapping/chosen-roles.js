@@ -2,8 +2,7 @@
 import { groupBy } from '../../platform/lists.js';
 import { Problem } from '../../platform/problems.js';
 import { badItem, itemsOf } from '../answers.js';
-import { columnName, quoted } from '../cells/naming.js';
-import { question, refusal } from '../questions.js';
+import { columnName, question, quoted, refusal } from '../questions.js';
 import { columnsNamed } from './columns.js';
 
 /** @import { Choices } from '../choices.js' */

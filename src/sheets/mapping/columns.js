@@ -1,10 +1,10 @@
 import { currenciesOf } from '../cells/currencies.js';
-import { parseWritten } from '../cells/numbers.js';
+import { isWordedFigure, parseWritten } from '../cells/numbers.js';
 import { columnIndex, columnLetter, repeatsHeader, shownText, valued } from '../formats/grid.js';
 import { headingKey } from './headings.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Cell } from '../formats/grid.js' */
+/** @import { ColumnReport, Question } from '../questions.js' */
 /** @import { Table } from '../table.js' */
 /** @import { SheetKind } from './mapping.js' */
 
@@ -15,7 +15,9 @@ import { headingKey } from './headings.js';
  * @property {Cell[]} cells the first that have a value
  * @property {'documented' | 'proposed' | 'answered' | 'remembered'} basis of its role
  * @property {string | null | undefined} suggests the role that its heading is likely to mean
- * @property {number} rank
+ * @property {number} rank among the documented headings of its role, if it has one of them
+ * @property {string[]} doubts the keys of those that have been raised about it
+ * @property {Question[]} questions those among them that are open
  * @property {Scale} [scale]
  * @property {boolean} [kept] whether it has no role and is kept in its deals' `fields`
  */
@@ -60,6 +62,8 @@ export function columnsOf(table, kind) {
       basis: listed || (!heading && cells[index].length === 0) ? 'documented' : 'proposed',
       suggests: listed ? listed.role : kind.synonyms(heading ?? ''),
       rank: listed?.rank ?? Infinity,
+      doubts: [],
+      questions: [],
     };
   });
 }
@@ -87,11 +91,17 @@ export const indexesOf = (columns, role) =>
 export const isSettled = ({ basis }) => basis === 'answered' || basis === 'remembered';
 
 /**
- * Gives a column a role, or none, unless a person has said what it is.
- * @type {(column: Column, role: string | null) => void}
+ * Puts a column in question for something in its cells, and proposes a role. An answer that is
+ * remembered holds only for the doubts that it was given to.
+ * @type {(column: Column, key: string, role: string | null, question: Question) => void}
  */
-export function propose(column, role) {
-  if (!isSettled(column)) column.role = role;
+export function doubt(column, key, role, question) {
+  if (column.doubts.includes(key)) return;
+  column.doubts.push(key);
+  if (column.basis === 'answered') return;
+  if (column.basis !== 'remembered') column.role = role;
+  column.basis = 'proposed';
+  column.questions.push(question);
 }
 
 /** @type {(column: Column, test: (cell: Cell) => unknown) => boolean} */
@@ -108,6 +118,10 @@ export function isMoney(cell) {
   if (!cell.symbol) return Boolean(parseWritten(cell.text)?.codes);
   return Boolean(currenciesOf(cell.symbol)) || /\p{Sc}/u.test(cell.symbol);
 }
+
+/** @param {Cell} cell */
+export const mayBeAmount = (cell) =>
+  Boolean(cell.uncomputed) || isNumber(cell) || isWordedFigure(cell);
 
 /** @param {Column} column whether it only numbers the rows */
 export const countsRows = ({ cells }) =>

@@ -1,10 +1,10 @@
 // One mapping of columns to roles is proposed, confirmed once, and remembered for its set of headings.
+import { firstFew } from '../../platform/text.js';
 import { accepts } from '../answers.js';
-import { columnName } from '../cells/naming.js';
 import { holdsIds } from '../cells/videos.js';
-import { accepting, warning } from '../questions.js';
+import { accepting, columnName, warning } from '../questions.js';
 import { chosenRoles, rolesOfFormat2 } from './chosen-roles.js';
-import { countsRows, isSettled, withRole } from './columns.js';
+import { countsRows, withRole } from './columns.js';
 import { recallMapping } from './remembered.js';
 
 /** @import { Memory } from '../answers.js' */
@@ -28,16 +28,10 @@ import { recallMapping } from './remembered.js';
 
 /** @typedef {(column: Column, role: string | null | undefined) => boolean} Give proposes a role, unless it is taken */
 
-/**
- * Something in the cells that a heading does not settle. An answer about one of its columns does, and
- * is remembered by its `key`. One with no key is open until it is no longer raised.
- * @typedef {{ question: Question, columns: Column[], key?: string }} Doubt
- */
-
 const FIGURE = /\p{Sc}|^\P{L}{0,3}\p{Nd}|(?<!\d)(?!20\d\d\b)\p{Nd}{3}|\d[.,]\d|\d ?k\b/u;
 
 /** @param {Cell} cell */
-export const mayBeFigure = (cell) =>
+const mayBeFigure = (cell) =>
   FIGURE.test(cell.text) && !/@|[a-z]\.[a-z]+\//i.test(cell.text) && !holdsIds(cell);
 
 /** Naming a column for one of these adds it to those that have the role. */
@@ -55,12 +49,7 @@ const CONFIRMING = accepting('The columns are right', 'columns');
  */
 export async function proposeMapping(table, columns, kind, memory, recall) {
   const { choices, remembered, ask } = memory;
-  const { overruled, settled, hintFor, keep } = await recallMapping(
-    columns,
-    kind.name,
-    memory,
-    recall,
-  );
+  const { overruled, hintFor, keep } = await recallMapping(columns, kind.name, memory, recall);
   /** @param {string | null | undefined} role */
   const isDeclined = (role) => choices[`${role}Column`]?.toLowerCase() === 'none';
 
@@ -90,29 +79,25 @@ export async function proposeMapping(table, columns, kind, memory, recall) {
     columns,
   );
 
+  for (const column of overruled.filter(({ basis }) => basis !== 'answered')) {
+    const detail = `Another campaign has since confirmed these headings otherwise, which changes how ${columnName(column)} is read.`;
+    column.questions.push(warning('columns', { detail, answers: [CONFIRMING] }));
+  }
+
   /**
    * Asks the one question about columns, if there is one.
-   * @param {Doubt[]} doubts
+   * @param {Question[]} [more] about the columns that the sheet lacks
    * @returns the mapping to remember for every campaign, if that is new
    */
-  return function confirm(doubts) {
-    const unseen = overruled.filter(({ basis }) => basis !== 'answered');
-    const isAccepted = accepts(choices, 'columns');
-    const open = [...overruledDoubts(unseen), ...doubts].filter(({ key, columns: about }) => {
-      const isAnswered =
-        key && (settled.has(key) || about.some(({ basis }) => basis === 'answered'));
-      if (!isAnswered && !isAccepted) return true;
-      if (key) settled.add(key);
-      for (const column of about) if (!isSettled(column)) column.basis = 'answered';
-      return false;
-    });
-    const unknown = isPlainList(columns) ? [] : columns.filter(({ basis }) => basis === 'proposed');
-    if (isAccepted) for (const column of unknown.splice(0)) column.basis = 'answered';
-    if (unknown.length + open.length > 0) ask(questionAbout(unknown, open, kind));
-
-    /** @param {Doubt[]} some */
-    const columnsIn = (some) => [...new Set(some.flatMap((doubt) => doubt.columns))];
-    return keep(columnsIn(doubts.filter(({ key }) => key)), [...unknown, ...columnsIn(open)]);
+  return function confirm(more = []) {
+    const isPlain = isPlainList(columns);
+    const open = columns.filter(
+      ({ basis, questions }) => questions.length > 0 || (basis === 'proposed' && !isPlain),
+    );
+    if (accepts(choices, 'columns'))
+      for (const column of open) Object.assign(column, { basis: 'answered', questions: [] });
+    else if (open.length + more.length > 0) ask(questionAbout(open, more, kind));
+    return keep();
   };
 }
 
@@ -127,39 +112,21 @@ function isPlainList(columns) {
   return !guessed || read.length === 0 || (read.length === 1 && read[0].role === 'video');
 }
 
-/** @type {(columns: Column[]) => Doubt[]} */
-function overruledDoubts(columns) {
-  if (columns.length === 0) return [];
-  const names = columns.slice(0, 5).map(columnName).join(' and ');
-  const detail = `Another campaign has since confirmed these headings otherwise, which changes how ${names} is read.`;
-  return [{ columns, question: warning('columns', { detail, answers: [CONFIRMING] }) }];
-}
-
-/** @type {(unknown: Column[], doubts: Doubt[], kind: SheetKind) => Question} */
-function questionAbout(unknown, doubts, { roles }) {
+/** @type {(open: Column[], more: Question[], kind: SheetKind) => Question} */
+function questionAbout(open, more, { roles }) {
   const flag = 'its columns were read as proposed, and nobody has confirmed that';
-  const own = doubts.map(({ question }) => question);
-  if (unknown.length === 0 && own.length === 1) return { flag, deals: 'all', ...own[0] };
-  const proposed = unknown.flatMap((column) =>
-    column.role ? `${columnName(column)} as ${roles[column.role]}` : [],
-  );
-  const rest =
-    proposed.length < unknown.length
-      ? [`no role for ${proposed.length > 0 ? 'the others' : 'them'}`]
-      : [];
-  const opening =
-    unknown.length > 0 &&
-    `Some headings are not documented ones. The proposal has ${[...proposed.slice(0, 12), ...rest].join(', ')}.`;
+  const doubts = [...new Set(open.flatMap(({ questions }) => questions)), ...more];
+  const unknown = open.filter(({ rank, basis }) => rank === Infinity && basis === 'proposed');
+  if (unknown.length === 0 && doubts.length === 1) return { flag, deals: 'all', ...doubts[0] };
+  const proposals = unknown
+    .toSorted((a, b) => Number(!a.role) - Number(!b.role))
+    .map((column) => `${columnName(column)} as ${roles[String(column.role)] ?? 'having no role'}`);
+  const opening = unknown.length > 0 ? [`The proposal reads ${firstFew(proposals, 8)}.`] : [];
   return warning('columns', {
-    detail: [opening, ...own.map(({ detail }) => detail), 'Are the columns read rightly?']
-      .filter(Boolean)
-      .join(' '),
+    detail: [...opening, ...doubts.map(({ detail }) => detail), 'Are the columns right?'].join(' '),
     flag,
     deals: 'all',
-    required: own.some(({ required }) => required) || undefined,
-    answers: [
-      CONFIRMING,
-      ...own.flatMap(({ answers }) => answers).filter((one) => one !== CONFIRMING),
-    ],
+    required: doubts.some(({ required }) => required) || undefined,
+    answers: [...new Set([CONFIRMING, ...doubts.flatMap(({ answers }) => answers)])],
   });
 }

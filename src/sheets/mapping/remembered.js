@@ -4,27 +4,21 @@ import { isSettled } from './columns.js';
 
 /** @import { NewMapping, StoredMapping } from '../../collections/mapping-queries.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { Column, Scale } from './columns.js' */
+/** @import { Column } from './columns.js' */
 
 /** @typedef {(wanted: Omit<NewMapping, 'mapping'>) => Promise<{ same?: StoredMapping, others: StoredMapping[] }>} Recall */
+/** @typedef {Pick<Column, 'name' | 'role' | 'scale' | 'doubts'>} Entry what a person has said of a column */
 
-/**
- * What a person has said of some columns, and the keys of the doubts that this settled.
- * @typedef {{ columns: { name: string, role: string | null, scale?: Scale }[], settled: string[] }} Mapping
- */
+/** @type {(entries: unknown, column: Column) => Entry | undefined} */
+const entryIn = (entries, { name }) =>
+  /** @type {Entry[]} */ (entries)?.find((entry) => entry.name === name);
 
-const MOST_SETTLED = 50;
-
-/** @type {(mapping: object | undefined, column: Column) => Mapping['columns'][0] | undefined} */
-const entryIn = (mapping, { name }) =>
-  /** @type {Mapping} */ (mapping)?.columns.find((entry) => entry.name === name);
-
-/** @param {Mapping['columns'][0]} entry */
+/** @param {Entry} entry */
 const meaningOf = ({ name, role, scale }) => JSON.stringify([name, role, scale?.factor ?? 1]);
 
-/** @param {Mapping} [mapping] */
-const versionOf = (mapping) =>
-  mapping && digest(JSON.stringify([mapping.columns.map(meaningOf).sort(), mapping.settled]));
+/** @param {Entry[]} [entries] */
+const versionOf = (entries) =>
+  entries && digest(String(entries.map((entry) => meaningOf(entry) + entry.doubts).sort()));
 
 /**
  * Gives columns their remembered roles. A campaign keeps to its own until the shared ones change.
@@ -37,60 +31,48 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
   const present = columns.filter(({ heading, cells }) => heading || cells.length > 0);
   const id = digest(JSON.stringify([kind, present.map(({ name }) => name).sort()]));
   const { same, others = [] } = (await recall?.({ id, kind })) ?? {};
-  const shared = /** @type {Mapping | undefined} */ (same?.mapping);
-  /** @type {(Mapping & { id: string, seen?: string }) | undefined} */
-  const last = remembered.mapping && JSON.parse(remembered.mapping);
-  const own = last?.id === id ? last : undefined;
-  const news = own?.seen === versionOf(shared) ? undefined : shared;
+  const shared = /** @type {Entry[] | undefined} */ (same?.mapping);
+  /** @type {{ id?: string, seen?: string, entries?: Entry[] }} */
+  const last = JSON.parse(remembered.mapping ?? '{}');
+  const own = last.id === id ? last : {};
+  const news = own.seen === versionOf(shared) ? undefined : shared;
 
-  /** @type {Column[]} */
-  const overruled = [];
-  for (const column of columns) {
-    const before = entryIn(last, column);
-    const entry =
-      entryIn(news, column) ?? (own || column.basis === 'documented' ? before : undefined);
-    if (!entry) continue;
-    Object.assign(column, { role: entry.role, scale: entry.scale, basis: 'remembered' });
-    if (before && meaningOf(before) !== meaningOf(entry)) overruled.push(column);
-  }
-  const settled = new Set([...(own?.settled ?? []), ...(shared?.settled ?? [])]);
-
-  /** @type {(some: Column[]) => Mapping} */
-  const mappingOf = (some) => ({
-    columns: some.filter(isSettled).map(({ name, role, scale }) => ({ name, role, scale })),
-    settled: [...settled].slice(-MOST_SETTLED).sort(),
+  const overruled = columns.filter((column) => {
+    const before = entryIn(last.entries, column);
+    const entry = entryIn(news, column) ?? (own.id || column.rank < Infinity ? before : undefined);
+    if (entry) Object.assign(column, structuredClone(entry), { basis: 'remembered' });
+    return entry && before && meaningOf(before) !== meaningOf(entry);
   });
 
   return {
     /** The columns that the campaign read otherwise last time. */
     overruled,
-    settled,
 
     /** What a column's heading was in another set. @param {Column} column */
     hintFor: (column) =>
-      [last, ...others.map(({ mapping }) => mapping)]
-        .map((mapping) => (column.heading ? entryIn(mapping, column) : undefined))
+      [last.entries, ...others.map(({ mapping }) => mapping)]
+        .map((entries) => (column.heading ? entryIn(entries, column) : undefined))
         .find(Boolean),
 
-    /**
-     * Notes the campaign's own mapping, and gives the one for all campaigns if that is new.
-     * @param {Column[]} doubted the columns that doubts were raised about
-     * @param {Column[]} open those that are still to be confirmed
-     * @returns {NewMapping | undefined}
-     */
-    keep(doubted, open) {
-      const mine = mappingOf(columns.filter((column) => !open.includes(column)));
+    /** Notes the campaign's own mapping, and gives the one for all campaigns if that is new. */
+    keep() {
+      const entries = columns
+        .filter((column) => isSettled(column) && column.questions.length === 0)
+        .map(({ name, role, scale, doubts }) => ({ name, role, scale, doubts }));
       const strange = present.filter(({ rank }) => rank === Infinity);
       // What one campaign says in place of documented headings alone is its own affair.
-      const mapping = strange.length > 0 ? mine : mappingOf(doubted);
-      const isWhole = open.length === 0 && strange.every((one) => one.heading && isSettled(one));
+      const mapping = entries.filter(({ doubts }) => strange.length + doubts.length > 0);
+      const isWhole =
+        columns.every((one) => one.basis !== 'proposed' && one.questions.length === 0) &&
+        strange.every((one) => one.heading);
       const isOld =
-        versionOf(mapping) === versionOf(shared) || (shared && versionOf(mine) === versionOf(own));
-      const isShared = isWhole && !isOld && mapping.columns.length > 0;
+        shared &&
+        (versionOf(mapping) === versionOf(shared) || versionOf(entries) === versionOf(own.entries));
+      const isShared = isWhole && !isOld && mapping.length > 0;
       const seen = versionOf(isShared ? mapping : shared);
       // A list of links is not the campaign's sheet.
       remember.mapping =
-        present.length > 1 ? JSON.stringify({ ...mine, id, seen }) : remembered.mapping;
+        present.length > 1 ? JSON.stringify({ id, seen, entries }) : remembered.mapping;
       return isShared ? { id, kind, mapping } : undefined;
     },
   };

@@ -22,7 +22,7 @@ function anyOf(words) {
 function synonyms(rules) {
   const patterns = rules.map(([, words]) => anyOf(words));
   return (heading) => {
-    const key = headingKey(heading);
+    const key = headingKey(heading).replace(/ (?:in|ex)cl.*/, '');
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
   };
 }

@@ -1,18 +1,16 @@
 // A reading is a total so far. YouTube Studio, for one, gives what was gained on each day.
 import { DateTime } from 'luxon';
 import { groupBy } from '../../platform/lists.js';
-import { Problem } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
 import { accepts } from '../answers.js';
 import { zoneOf } from '../cells/dates.js';
 import { withRole } from '../mapping/columns.js';
 import { headingKey } from '../mapping/headings.js';
-import { accepting, question, warning } from '../questions.js';
+import { accepting, question, unreadable, warning } from '../questions.js';
 import { COUNTS } from './reading-columns.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Choices } from '../choices.js' */
-/** @import { Question } from '../questions.js' */
+/** @import { ColumnReport, Question } from '../questions.js' */
 /** @import { SheetReading } from './readings-sheet.js' */
 
 /** YouTube Studio is the known source of daily gains, and these are its days. */
@@ -96,11 +94,10 @@ export function checkOffsets(times, choices) {
   const zone = zoneOf(choices);
   const foreign = times.find((time) => ![0, zone.offset(time.toMillis())].includes(time.offset));
   if (!foreign) return;
-  const reason = `The gains are dated in ${foreign.zoneName}, so the zone in which their days end is not clear. Give it as ?timezone=, such as Europe/Berlin or UTC-5.`;
-  throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, {
-    reason,
-    parameter: 'timezone',
-  });
+  throw unreadable(
+    `The gains are dated in ${foreign.zoneName}, so the zone in which their days end is not clear. Give it as ?timezone=, such as Europe/Berlin or UTC-5.`,
+    'timezone',
+  );
 }
 
 /**
@@ -154,8 +151,9 @@ export function addUpGains(gains, written, choices, publishedAt) {
       gap: dayOf(gain).toMillis() - Number(ends.get(series[place].at)),
     }));
     if (steps.length > 1 && steps.every(({ gap }) => gap > 0)) {
-      const reason = `No two rows of ${video} are a day apart. Gains can be added up only by day, so export them daily.`;
-      throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
+      throw unreadable(
+        `No two rows of ${video} are a day apart. Gains can be added up only by day, so export them daily.`,
+      );
     }
     const again = steps.find(({ gap }) => gap < 0)?.gain;
     if (again)

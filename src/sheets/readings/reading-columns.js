@@ -1,21 +1,19 @@
 // The columns of a sheet of readings: one reading to a row, or several side by side.
-import { Problem } from '../../platform/problems.js';
 import { accepts } from '../answers.js';
 import { looksLikeDate } from '../cells/dates.js';
-import { columnName } from '../cells/naming.js';
 import { holdsPosts } from '../cells/videos.js';
 import { READING_ROLES } from '../choices.js';
 import { isNumber, mostly, withRole } from '../mapping/columns.js';
 import { headingKey, listedForReadings } from '../mapping/headings.js';
 import { PUBLICATION, readingSynonyms } from '../mapping/synonyms.js';
-import { accepting, warning } from '../questions.js';
+import { accepting, columnName, unreadable, warning } from '../questions.js';
 import { studioFileOf, wrongStudioFile } from '../studio.js';
 
-/** @import { ColumnReport } from '../cells/naming.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { SheetKind } from '../mapping/mapping.js' */
+/** @import { ColumnReport } from '../questions.js' */
 /** @import { Table } from '../table.js' */
 
 /**
@@ -110,8 +108,9 @@ export function checkZone(columns) {
     ({ role, heading }) => (role === 'at' || role === 'time') && NAMES_ZONE.test(heading ?? ''),
   );
   if (!zoned) return;
-  const detail = `The heading of ${columnName(zoned)} names a time zone. Give it as ?timezone=, such as Europe/Berlin or UTC-5. Nothing was stored.`;
-  throw new Problem('invalid_sheet', detail);
+  throw unreadable(
+    `The heading of ${columnName(zoned)} names a time zone. Give it as ?timezone=, such as Europe/Berlin or UTC-5.`,
+  );
 }
 
 /**
@@ -149,17 +148,18 @@ export function readingColumns(table, columns) {
   const file = studioFileOf(table);
   if (lacking && file && file !== 'Chart data') throw wrongStudioFile(file);
   if (lacking) {
-    const reason = `No column holds ${READING_ROLES[lacking]}. Add one, or name it with ?${lacking}Column=.`;
-    throw new Problem('invalid_sheet', `${reason} Nothing was stored.`);
+    throw unreadable(
+      `No column holds ${READING_ROLES[lacking]}. Add one, or name it with ?${lacking}Column=.`,
+    );
   }
   const others = ['likes', 'comments'].map((role) => withRole(columns, role));
   if (
     withRole(columns, 'video').length > 1 ||
     [dates, times, ...others].some(({ length }) => length > 0 && length !== views.length)
   ) {
-    const reason =
-      'A sheet of readings has one column of videos, and as many of dates, likes and comments as of views. Give the others no role.';
-    throw new Problem('invalid_sheet', `${reason} Nothing was stored.`, { reason });
+    throw unreadable(
+      'A sheet of readings has one column of videos, and as many of dates, likes and comments as of views. Give the others no role.',
+    );
   }
   return views.map((column, place) => ({
     at: dates[place],

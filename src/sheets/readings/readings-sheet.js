@@ -1,31 +1,35 @@
-import { groupBy } from '../../platform/lists.js';
 import { badEntries } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
 import { createMemory } from '../answers.js';
 import { dateReader, plainDayOf, zoneOf } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
-import { columnName } from '../cells/naming.js';
 import { videoReader } from '../cells/videos.js';
-import { READING_CHOICES, checkChoices } from '../choices.js';
+import { choicesMade } from '../choices.js';
 import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
 import { MAX_ROWS, tooLarge, valued } from '../formats/grid.js';
 import { proposeMapping } from '../mapping/mapping.js';
+import { unreadable } from '../questions.js';
 import { skipCheck } from '../row-kinds.js';
 import { settleScales } from '../mapping/scales.js';
 import { studioFileOf } from '../studio.js';
-import { emptySheet, findTable, overflowCheck, skippedAbove } from '../table.js';
+import { badCell, entriesOf, findTable, overflowCheck } from '../table.js';
 import { addUpGains, checkOffsets, seriesQuestions, zoneOfGains } from './gains.js';
-import { READINGS_SHEET, checkZone, dateWarnings, readingColumns } from './reading-columns.js';
+import {
+  COUNTS,
+  READINGS_SHEET,
+  checkZone,
+  dateWarnings,
+  readingColumns,
+} from './reading-columns.js';
 
 /** @import { DateTime } from 'luxon' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Video } from '../../videos/video.js' */
-/** @import { ColumnReading } from '../cells/numbers.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Cell, Row } from '../formats/grid.js' */
 /** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Asked } from '../questions.js' */
-/** @import { COUNTS, ReadingColumns } from './reading-columns.js' */
+/** @import { ReadingColumns } from './reading-columns.js' */
 
 /** @typedef {{ row: number, video: string, at: number, views: number | null, likes: number | null, comments: number | null }} SheetReading */
 
@@ -39,20 +43,18 @@ import { READINGS_SHEET, checkZone, dateWarnings, readingColumns } from './readi
  * @param {(ids: string[]) => Promise<Map<string, Video>>} [options.loadVideos] those that are tracked
  */
 export async function readReadingsSheet(bytes, asked, options) {
-  const choices = checkChoices(options.choices, READING_CHOICES);
+  const choices = choicesMade(options.choices);
   const table = {
     ...findTable(bytes, READINGS_SHEET, choices, {}, options.charset),
     exported: false,
   };
-  if (table.rows.length === 0) throw emptySheet('no readings');
+  if (table.rows.length === 0) throw unreadable('The sheet has no readings.');
   const memory = createMemory(choices, {}, asked.questions);
   const columns = (asked.columns = columnsOf(table, READINGS_SHEET));
   const confirm = await proposeMapping(table, columns, READINGS_SHEET, memory, options.recall);
   const groups = readingColumns(table, columns);
-  const counts = groups.flatMap((group) => group.counts);
-  const mapping = confirm(
-    settleScales(table, columns, (column) => counts.includes(column), memory),
-  );
+  settleScales(table, columns, [...COUNTS], memory);
+  const mapping = confirm();
   groups.flatMap(({ at }) => (at ? dateWarnings(at, choices) : [])).forEach(memory.ask);
   const assumesZone = !choices.timezone;
   if (assumesZone) checkZone(columns);
@@ -61,7 +63,7 @@ export async function readReadingsSheet(bytes, asked, options) {
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
   const skipOf = skipCheck(table, columns);
   const overflowOf = overflowCheck(table);
-  const skipped = skippedAbove(table);
+  const skipped = [...table.above];
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
     const counted = groups.filter((group) =>
@@ -77,32 +79,16 @@ export async function readReadingsSheet(bytes, asked, options) {
   });
   if (kept.length > MAX_ROWS) throw tooLarge(`${numberInWords(MAX_ROWS)} readings`);
 
-  /** @type {(index: number, lines: typeof kept, cellOf: (line: typeof kept[0]) => Cell | undefined) => ColumnReading} */
-  const reading = (index, lines, cellOf) => ({
-    ...memory,
-    index,
-    columns,
-    entries: lines.flatMap((line) => {
-      const cell = valued(cellOf(line));
-      return cell ? [{ row: line.row.number, cell }] : [];
-    }),
-  });
-  const readDate = dateReader(
-    reading((groups[0].at ?? counts[0]).index, kept, (line) => line.moment),
+  const moments = kept.flatMap(({ row, moment }) =>
+    moment ? { row: row.number, cell: moment } : [],
   );
-  const byGroup = groupBy(kept, ({ group }) => group);
-  const readers = new Map(
-    groups.map((group) => [
-      group,
-      group.counts.map(({ role, index }) => ({
-        role: /** @type {typeof COUNTS[number]} */ (role),
-        index,
-        read: numberReader(
-          reading(index, byGroup.get(group) ?? [], (line) => line.row.cells[index]),
-          true,
-        ),
-      })),
-    ]),
+  const { index: dated } = groups[0].at ?? groups[0].counts[0];
+  const readDate = dateReader({ ...memory, columns, index: dated, entries: moments });
+  const rows = [...new Set(kept.map(({ row }) => row))];
+  const readers = columns.map(
+    ({ index, role }) =>
+      COUNTS.some((count) => count === role) &&
+      numberReader({ ...memory, columns, index, entries: entriesOf(rows, index) }, true),
   );
 
   /** @type {BadEntry[]} */
@@ -111,15 +97,9 @@ export async function readReadingsSheet(bytes, asked, options) {
   const written = new Map();
   const readings = kept.map(({ row, found, group, moment }) => {
     /** @type {(index: number, reason: string) => void} */
-    const refuse = (index, reason) =>
-      void errors.push({
-        row: row.number,
-        column: columns[index].column,
-        value: row.cells[index]?.text ?? null,
-        reason: `in ${columnName(columns[index])}, ${reason}`,
-      });
+    const refuse = (index, reason) => void errors.push(badCell(row, columns[index], reason));
     const overflow = overflowOf(row);
-    if (overflow) errors.push({ row: row.number, value: null, reason: overflow });
+    if (overflow) refuse(-1, overflow);
     if (found.fault) refuse(found.index, found.fault.reason);
     else if (new Set(found.videos).size !== 1)
       refuse(found.index, 'a reading needs exactly one video');
@@ -140,18 +120,20 @@ export async function readReadingsSheet(bytes, asked, options) {
       written.set(date.value, date.written);
     }
 
-    for (const { role, index, read } of readers.get(group) ?? []) {
+    for (const { role, index } of group.counts) {
       const cell = valued(row.cells[index]);
-      if (!cell) continue;
+      const read = readers[index];
+      if (!cell || !read) continue;
       const count = read(cell);
       if ('reason' in count) refuse(index, count.reason);
-      else if (Number.isSafeInteger(count.value) && count.value >= 0) made[role] = count.value;
+      else if (Number.isSafeInteger(count.value) && count.value >= 0)
+        Object.assign(made, { [String(role)]: count.value });
       else refuse(index, `${role} must be a whole number, and cannot be negative`);
     }
     return made;
   });
   if (errors.length > 0) throw badEntries('invalid_sheet', errors);
-  if (readings.length === 0) throw emptySheet('no readings');
+  if (readings.length === 0) throw unreadable('The sheet has no readings.');
   const report = {
     sheet: table.sheet,
     columns: showColumns(columns),

@@ -1,11 +1,11 @@
 // What is typed into a form is read as it would be in a sheet.
-import { Problem, badEntries } from '../platform/problems.js';
-import { numberReader } from './cells/numbers.js';
-import { quoted } from './cells/naming.js';
-import { countReader } from './cells/term-cells.js';
-import { idBesideLink, videoReader } from './cells/videos.js';
-import { textCell, valued } from './formats/grid.js';
-import { isProse, proseRows } from './prose.js';
+import { Problem, badEntries } from '../../platform/problems.js';
+import { numberReader } from '../../sheets/cells/numbers.js';
+import { countReader } from '../../sheets/cells/term-cells.js';
+import { idBesideLink, videoReader } from '../../sheets/cells/videos.js';
+import { textCell, valued } from '../../sheets/formats/grid.js';
+import { isProse, proseRows } from '../../sheets/prose.js';
+import { quoted } from '../../sheets/questions.js';
 
 /**
  * The numbers that a text can be: none if it means that nothing is set, and two if a sheet would

@@ -1,9 +1,8 @@
-import { changedFields, copyWith, outside } from '../../platform/lists.js';
+import { changedFields, copyWith, outside } from '../platform/lists.js';
 
-/** @import { OpeningPayment } from '../../deals/payments.js' */
-/** @import { Terms } from '../../deals/terms.js' */
-/** @import { Contents } from '../../collections/collection.js' */
-/** @import { SheetEffects } from './merge.js' */
+/** @import { OpeningPayment } from '../deals/payments.js' */
+/** @import { Terms } from '../deals/terms.js' */
+/** @import { Contents } from './collection.js' */
 
 /** @typedef {{ id: string, creator: string | null }} DealName */
 /** @typedef {{ from: unknown, to: unknown }} Change null stands for a term that is not set */
@@ -18,7 +17,8 @@ import { changedFields, copyWith, outside } from '../../platform/lists.js';
 /**
  * @param {Contents} before
  * @param {Contents} after
- * @param {Pick<SheetEffects, 'formerIds' | 'payments'>} effects
+ * @param {{ formerIds: Map<string, string>, payments: Map<string, OpeningPayment> }} effects `formerIds` are
+ *   those of the deals that have taken new ones
  * @returns {Changes}
  */
 export function changesBetween(before, after, { formerIds, payments }) {

@@ -1,8 +1,9 @@
 import { promisify } from 'node:util';
 import { constants, crc32, deflateRaw } from 'node:zlib';
 import { Zip } from 'fflate';
-import { Problem } from '../../platform/problems.js';
-import { DAY } from '../../platform/time.js';
+import { Problem } from '../platform/problems.js';
+import { DAY } from '../platform/time.js';
+import { unescapeText } from '../sheets/formats/escaping.js';
 
 /** @typedef {string | null | { number: number, format: string } | { time: number, format: string }} XlsxCell */
 
@@ -186,4 +187,23 @@ export async function writeXlsx(sheets) {
   await addFile('xl/styles.xml', [PROLOG + stylesXml(formats)]);
   zip.end();
   return Buffer.concat(chunks);
+}
+
+/**
+ * A text cell of an XLSX file never runs, so it needs the apostrophe only to survive importing.
+ * What XML cannot carry is written in the format's own `_xHHHH_` form.
+ * @param {string} text
+ */
+export function escapeXlsxText(text) {
+  const kept = text.trim() === '' || unescapeText(text) !== text ? `'${text}` : text;
+  /** @param {string} found */
+  const encode = (found) =>
+    found.replace(
+      /[^]/g,
+      (unit) => `_x${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}_`,
+    );
+  return kept.replace(
+    /_(?=x[\da-f]{4})|(?![\n\t])[\p{Cc}\p{Noncharacter_Code_Point}\ufffd]/giu,
+    encode,
+  );
 }

@@ -1,8 +1,8 @@
 // Counts that were pasted: on each line a post's link, then its views, likes and comments.
-import { parseVideo } from '../networks/links.js';
-import { badEntries } from '../platform/problems.js';
+import { parseVideo } from '../../networks/links.js';
+import { badEntries } from '../../platform/problems.js';
 
-/** @import { BadEntry } from '../platform/problems.js' */
+/** @import { BadEntry } from '../../platform/problems.js' */
 
 const COUNT_NAMES = ['views', 'likes', 'comments'];
 
