@@ -21,13 +21,10 @@ export const isOtherPlatform = (key) => OTHER_PLATFORM.test(key);
 
 /** Strict, since under "Channel" a name such as "Kick Start" is a creator's. @param {Cell} cell */
 export function namesPlatform({ text }) {
-  const key = headingKey(text).replace(
-    / (?:reels?|stor(?:y|ies)|posts?|videos?|shorts?|integration)\b/g,
-    '',
-  );
+  const key = headingKey(text).replace('tik tok', 'tiktok');
+  const words = key.replace(/ (?:reels?|stor(?:y|ies)|posts?|videos?|shorts?|integration)\b/g, '');
   return (
-    key.split(' ').every((word) => YOUTUBE.test(word) || OTHER_PLATFORM.test(word)) ||
-    key === 'tik tok'
+    key !== 'x' && words.split(' ').every((word) => YOUTUBE.test(word) || isOtherPlatform(word))
   );
 }
 
@@ -136,7 +133,13 @@ export function skipCheck(table, columns) {
 
     if (
       statusMeaning(keyAt(row, index)) === 'cancelled' ||
-      statusMeaning(statusKey(row.cells[status]), false) === 'cancelled'
+      statusMeaning(statusKey(row.cells[status]), false) === 'cancelled' ||
+      row.cells.some(
+        (cell, at) =>
+          !columns[at].role &&
+          /^notes?$/.test(columns[at].name) &&
+          /^cancell?ed$/i.test(cell?.text ?? ''),
+      )
     ) {
       return { code: 'cancelled', reason: 'it is cancelled' };
     }
@@ -167,8 +170,8 @@ export function skipCheck(table, columns) {
     }
     // YouTube Studio puts its total first and a remark last, both in the column of ids.
     if (isStudioTable && row === table.rows[0]) return { code: 'total', reason: 'it is a total' };
-    if (isStudioTable && row === table.rows.at(-1) && row.cells.length === 1)
-      return { code: 'no_video', reason: 'it is a remark' };
+    const isAlone = row.cells.length === 1 && columns.length > 2 && fault?.code === 'not_a_link';
+    if (isAlone && row === table.rows.at(-1)) return { code: 'no_video', reason: 'it is a remark' };
     return undefined;
   };
 }

@@ -1,4 +1,5 @@
 import { Problem } from '../platform/problems.js';
+import { looksLikeDate } from './cells/dates.js';
 import { parseWritten } from './cells/numbers.js';
 import { checkCharset } from './charsets.js';
 import { holdsIds, isWordLike, linksToVideo, videosIn } from './cells/videos.js';
@@ -106,7 +107,9 @@ const isData = (row, vocabulary) =>
     if (vocabulary(cell.text) && !cell.text.includes('/')) return false;
     if (isVideo(cell)) return true;
     const code = videosIn({ text: cell.text }).fault?.code ?? 'not_a_link';
-    return code === 'bad_id' ? !isWordLike(cell.text) : code !== 'not_a_link';
+    return code === 'bad_id'
+      ? !isWordLike(cell.text) && !looksLikeDate(cell)
+      : code !== 'not_a_link';
   });
 
 /**

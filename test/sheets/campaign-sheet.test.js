@@ -59,10 +59,10 @@ t.test('a CPM beside a fee is asked about once, and then remembered', async (t) 
     options: ['rate', 'ignore'],
     columns: { length: 5 },
   });
-  const ignored = await send(file, { cpm: 'ignore' });
+  const ignored = await send(file, { cpm: 'ignore', accept: 'columns' });
   t.equal(ignored.currency, 'EUR');
   t.strictSame(ignored.deals, [
-    { id: 'zoe', videos: [C], creator: 'Zoë', fee: 1250.5, cap: 3000 },
+    { id: 'zoe', videos: [C], creator: 'Zoë', fee: 1250.5, cap: 3000, fields: { CPM: '12,5' } },
     { id: 'jorg', videos: [A, B], creator: 'Jörg', fee: 800 },
   ]);
   const remembered = ignored.choices;
@@ -119,11 +119,13 @@ t.test('a word of eleven letters is not a video', async (t) => {
 });
 
 t.test('two columns of different videos are asked about', async (t) => {
-  const sheet = ['Video 1,Video 2', `${link(A)},${link(B)}`];
+  const sheet = ['Video,Link', `${link(A)},${link(B)}`];
   t.match(await refusal(send(sheet)), { parameter: 'videoColumn', options: ['A', 'B', 'A,B'] });
   const both = await send(sheet, { videoColumn: 'A,B' });
   t.strictSame(both.videos, [A, B]);
   t.strictSame((await send(sheet, { remembered: both.choices })).videos, [A, B]);
+  const numbered = ['Video 1,Video 2', sheet[1]];
+  t.match(await refusal(send(numbered, { strict: true })), { questions: [{ code: 'columns' }] });
 });
 
 t.test('totals, labels and repeated headings never become deals', async (t) => {
@@ -151,14 +153,16 @@ t.test('a total is known by its label in any column', async (t) => {
   t.strictSame(skips(result), ['3 total']);
 });
 
-t.test('deals with no video column are taken as booked only when asked to', async (t) => {
+t.test('a sheet with no video column takes stored videos away only when asked to', async (t) => {
   const sheet = ['Creator,Fee', 'Ada,100'];
-  t.match(await refusal(send(sheet)), { parameter: 'videoColumn', options: ['none'] });
-  const { deals, choices } = await send(sheet, { videoColumn: 'none' });
-  t.strictSame(
-    [deals, choices.videoColumn],
-    [[{ id: 'ada', videos: [], creator: 'Ada', fee: 100 }], undefined],
-  );
+  const booked = [{ id: 'ada', videos: [], creator: 'Ada', fee: 100 }];
+  t.strictSame((await send(sheet, { strict: true })).deals, booked);
+  const stored = { videos: [A] };
+  t.match(await refusal(send(sheet, { stored })), { parameter: 'videoColumn', options: ['none'] });
+  t.has(await send(sheet, { stored, videoColumn: 'none' }), {
+    deals: booked,
+    videos: { length: 0 },
+  });
 });
 
 t.test('rows with one deal id are one deal, and a repeated fee is asked about', async (t) => {
@@ -179,8 +183,7 @@ t.test('a file that cannot be a campaign is refused with the cause', async (t) =
     [`Video,Fee\n${A},1,500\n${B},2`, /Row 2: it has 3 cells/],
     [`Video,Note\n${A},"open\n${B},x`, /Row 2: a quotation mark/],
     [`Video,Note\n${A},"open\n${B},"x"`, /Row 2: a quotation mark/],
-    [`Video,Fee ($000)\n${A},5`, /scaled/],
-    [`Video,Window (weeks)\n${A},5`, /windows in days/],
+    ['```json\n{ "deals": [{ "videos": ["' + link(A) + '"] }] }\n```', /JSON with other text/],
     [`Video,Fee,Cap\n${A},500,100`, /cap is below the fee/],
     ['Video,Fee\nhttps://bit.ly/abc,1', /never followed/],
     ['%PDF-1.7', /a PDF/],

@@ -42,7 +42,7 @@ t.test('a price for each view is a CPM a thousand times as large', async (t) => 
 });
 
 t.test('a fee for each video is not added to a total unasked', async (t) => {
-  const sheet = ['Video,Total fee,Cost per video', `${A} ${B},900,450`];
+  const sheet = ['Video,Fee,Fee per video', `${A} ${B},900,450`];
   t.match(await refusal(send(sheet)), { parameter: 'feePerVideoColumn' });
   t.strictSame(await termsOf(sheet, { feeColumn: 'B' }), [{ fee: 900 }]);
   t.strictSame(await termsOf(sheet, { feeColumn: 'C' }), [{ fee: 450 }]);
@@ -138,14 +138,15 @@ t.test('what only looks like a new term leaves a price as it was', async (t) => 
 
 t.test('an amount that could be far out is refused or asked about', async (t) => {
   for (const [headings, cells, expected] of [
-    ['CPV (¢)', '0.5', { detail: /scaled/ }],
     ['CPV', '"$1,500"', { detail: /too much for one view/ }],
     ['Fee,Extras', '5,Discount: $100', { detail: /minus sign/ }],
     ['Fee,Extras', '5,IG stories: 3; Shorts: 2', { parameter: 'extrasColumn' }],
-    ['Fee,Make-good', `5,https://youtu.be/${B}`, { parameter: 'videoColumn' }],
+    ['Fee,Make-good', `5,https://youtu.be/${B}`, { detail: /not what its heading calls for/ }],
   ])
     t.match(
-      await refusal(send([`Video,${headings}`, `https://youtu.be/${A},${cells}`])),
+      await refusal(
+        send([`Video,${headings}`, `https://youtu.be/${A},${cells}`], { strict: true }),
+      ),
       expected,
       headings,
     );

@@ -12,21 +12,24 @@ t.test('an unanswered warning stores nothing, or without strict flags its deals'
   const { api } = await startSimulation(t);
   const sheet = `Creator,Video,Fee,Limit\nAda,${A},500,2000\nBo,${B},100,`;
   const refused = await api.put('/collections/a', sheet);
-  t.match(refused, { status: 400, body: { code: 'ambiguous_sheet', warnings: [{ column: 'D' }] } });
+  t.match(refused, {
+    status: 400,
+    body: { code: 'ambiguous_sheet', warnings: [{ code: 'columns' }] },
+  });
   t.equal((await api.get('/collections/a')).status, 404);
 
   const { body } = await api.put('/collections/a?strict=false', sheet);
   t.has(body.import, {
-    warnings: [{ code: 'unread_column', column: 'D', rows: [2], parameter: 'capColumn' }],
+    warnings: [{ code: 'columns', parameter: 'accept' }],
     sums: [{ column: 'C', sum: 600 }],
   });
-  t.match(await flagsOf(api), [[/column D \("Limit"\)/], { length: 0 }]);
+  t.match(await flagsOf(api), [[/as proposed/], [/as proposed/]]);
   await api.put('/collections/a/deals/ada', { creator: 'Ada', videos: [A], fee: 500, netDays: 5 });
   t.equal((await flagsOf(api))[0].length, 1, 'an edit leaves the flag');
 
   await api.put('/collections/a/deals/ada/dismissals/sheet_warning', { note: 'Seen' });
   await api.put('/collections/a?strict=false', sheet.replace('\n', '\n\n'));
-  t.same(await flagsOf(api), [[], []], 'set aside, it stays so while rows move');
+  t.same((await flagsOf(api))[0], [], 'set aside, it stays so while rows move');
   await api.delete('/collections/a/deals/ada/dismissals/sheet_warning');
 
   await api.put('/collections/a?ignoreColumns=Limit', sheet);

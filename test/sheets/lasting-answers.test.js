@@ -17,15 +17,12 @@ t.test('hidden rows that were left out say nothing of those hidden later', async
 });
 
 t.test('a scale lapses when the numbers are written in full', async (t) => {
-  for (const [heading, warnings] of [
-    ['Fee', []],
-    ['Fee (T€)', ['unread_heading B 2']],
-  ]) {
+  for (const heading of ['Fee', 'Fee (T€)']) {
     const sheet = (fee) => [`Video,${heading}`, `${A},${fee}`];
-    const stored = await send(sheet(1.5), { scale: 'B:1000' });
+    const stored = await send(sheet(1.5), { scale: 'B:1000', feeColumn: 'B' });
     t.strictSame(fees(await resend(stored, sheet(12), { strict: true })), [12_000]);
     const inFull = await resend(stored, sheet(1500));
-    t.strictSame([fees(inFull), warned(inFull)], [[1500], warnings]);
+    t.strictSame([fees(inFull), warned(inFull)], [[1500], ['unread_heading B']]);
   }
 });
 

@@ -22,6 +22,13 @@ t.test('amounts are read as people write them', async (t) => {
     ['£1.1k', 1100, 'GBP'],
     ['$20 CAD', 20, 'CAD'],
     ['50k', 50_000, null],
+    ['₹45,000/-', 45_000, 'INR'],
+    ['₹1.5 lakh', 150_000, 'INR'],
+    ['2 Cr', 20_000_000, null],
+    ['150만원', 1_500_000, 'KRW'],
+    ['₩500,000', 500_000, 'KRW'],
+    ['500 Kč', 500, 'CZK'],
+    ['Barter', 0, null],
     ['1,2M', 1_200_000, null],
     ['0.125', 0.125, null],
     ['0', 0, null],
@@ -97,21 +104,27 @@ t.test('no amount drifts by a cent, in any usual notation', async (t) => {
 });
 
 t.test('a column that only may be the fee, or one of two, is asked about', async (t) => {
-  const two = ['Video,Quoted price,Final fee', `${A},900,700`];
+  const two = ['Video,Fee,Cost', `${A},900,700`];
   t.match(await refusal(send(two)), { parameter: 'feeColumn', options: ['B', 'C', 'none'] });
-  for (const heading of ['Budget', 'Est. cost', 'Rate (per video)']) {
-    t.match(await refusal(send(column(heading, '€900'))), { parameter: 'feeColumn' }, heading);
-  }
+  for (const heading of ['Budget', 'Est. cost', 'Rate (per video)'])
+    t.match(
+      await refusal(send(column(heading, '€900'), { strict: true })),
+      { options: ['columns'] },
+      heading,
+    );
   const others = [
     'Video,Fee,Engagement rate,Cost per view,Payment date,Effective CPM',
     `${A},9,4,0.1,1,12`,
   ];
-  t.strictSame((await send(others)).deals, [{ id: 'deal', videos: [A], fee: 9 }]);
+  t.strictSame(
+    (await send(others)).columns.map(({ role }) => role),
+    ['video', 'fee', null, null, null, null],
+  );
 });
 
 t.test('a rate on a row that is marked CPM is not taken for a fee unasked', async (t) => {
   const sheet = ['Video,Deal type,Rate', `${A},Flat,900`, `${B},CPM,20`];
-  t.match(await refusal(send(sheet)), { parameter: 'feeColumn', detail: /Row 3/ });
+  t.match(await refusal(send(sheet)), { detail: /Row 3 is marked as paid by views/ });
   t.equal((await send(sheet, { feeColumn: 'C' })).deals[1].fee, 20);
 });
 

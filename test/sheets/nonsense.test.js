@@ -6,16 +6,25 @@ import { link, send, xlsx } from './support.js';
 
 const VIDEOS = videoIds(6, 'aB');
 const NAMES = ['Ada Example', 'Bo Sample', 'Cy Madeup', 'Di Invented', 'Ed Notreal', 'Fay Fictive'];
-const STATUSES = ['Live', 'Booked', 'Cancelled'];
 
-/** Each heading, with the term that it gives and its range. */
-const TERMS = {
+/** Each documented heading, with its role and the range of its numbers. */
+const COLUMNS = {
+  Creator: ['creator'],
+  Video: ['video'],
   Fee: ['fee', 100, 4000],
   'CPM paid on top of fee': ['cpm', 10, 60],
   Cap: ['cap', 5000, 90_000],
   'Guaranteed views': ['guaranteedViews', 1000, 900_000],
   'Window days': ['windowDays', 20, 90],
 };
+const NUMERIC = Object.entries(COLUMNS).filter(([, [, least]]) => least);
+
+/** None of these is in the docs. */
+const SYNONYMS =
+  `Talent, Name, Channel, Post link, Example video, Price, Honorar, Budget, Amount, Commercials, TKP, Ceiling,
+  Min views, Window, Paid, Paid?, Payment date, Stage, Subscribers, Rate per video, Tiers, Add-ons, Invoice #, 광고비, Цена`.split(
+    /,\s+/,
+  );
 
 const nonsense = fc.oneof(
   ...['bcdfghjklmnpqrstvwxz', 'бвгджзклмнпрстфх', '가나다라마바사'].map((letters) =>
@@ -24,79 +33,82 @@ const nonsense = fc.oneof(
 );
 
 const sheets = fc.record({
-  headings: fc.subarray(Object.keys(TERMS).slice(1)).chain((more) => {
-    const all = ['Creator', 'Video', 'Status', 'Fee', ...more];
+  headings: fc.subarray(Object.keys(COLUMNS).slice(3)).chain((more) => {
+    const all = ['Creator', 'Video', 'Fee', ...more];
     return fc.shuffledSubarray(all, { minLength: all.length });
   }),
   rows: fc.array(
     fc.record({
-      Status: fc.constantFrom(...STATUSES),
+      isBooked: fc.boolean(),
       ...Object.fromEntries(
-        Object.entries(TERMS).map(([heading, [, min, max]]) => [heading, fc.integer({ min, max })]),
+        NUMERIC.map(([heading, [, min, max]]) => [heading, fc.integer({ min, max })]),
       ),
     }),
-    { minLength: 2, maxLength: 6 },
+    { minLength: 1, maxLength: 6 },
   ),
-  words: fc.uniqueArray(nonsense, { minLength: 11, maxLength: 11 }),
-  garbled: fc.array(fc.boolean(), { minLength: 11, maxLength: 11 }),
+  words: fc.uniqueArray(fc.oneof(nonsense, fc.constantFrom(...SYNONYMS)), {
+    minLength: 7,
+    maxLength: 7,
+  }),
+  replaced: fc.array(fc.boolean(), { minLength: 7, maxLength: 7 }),
   format: fc.constantFrom('plain', 'dollars', 'workbook'),
 });
 
-function make({ headings, rows, words, garbled, format }) {
-  const names = [...headings, ...STATUSES];
-  const written = (name) => (garbled[names.indexOf(name)] ? words[names.indexOf(name)] : name);
-  const deals = rows.map((row, n) => {
-    const Status = n === 0 ? 'Live' : row.Status;
-    return {
-      ...row,
-      Status,
-      Creator: NAMES[n],
-      Video: Status === 'Booked' ? null : link(VIDEOS[n]),
-    };
-  });
-  const cellOf = (deal, heading) => {
-    if (heading === 'Status') return written(deal.Status);
-    const money = format === 'dollars' && ['Fee', 'Cap'].includes(heading);
-    return money ? `$${deal[heading].toLocaleString('en')}` : deal[heading];
-  };
+function make({ headings, rows, words, replaced, format }) {
+  const deals = rows.map((row, n) => ({
+    ...row,
+    Creator: NAMES[n],
+    Video: row.isBooked ? 'TBD' : link(VIDEOS[n]),
+  }));
+  const cellOf = (deal, heading) =>
+    format === 'dollars' && ['Fee', 'Cap'].includes(heading)
+      ? `$${deal[heading].toLocaleString('en')}`
+      : deal[heading];
   const grid = [
-    headings.map(written),
+    // At least the first is replaced.
+    headings.map((heading, place) => (place === 0 || replaced[place] ? words[place] : heading)),
     ...deals.map((deal) => headings.map((heading) => cellOf(deal, heading))),
   ];
-  return { deals, written, file: format === 'workbook' ? xlsx({ S: grid }) : stringify(grid) };
+  return { deals, file: format === 'workbook' ? xlsx({ S: grid }) : stringify(grid) };
 }
 
-t.test('with nonsense for words, each amount is the same or its column is warned of', async (t) => {
-  const seen = { same: 0, warned: 0 };
-  const property = fc.asyncProperty(sheets, async (sheet) => {
-    const { deals, written, file } = make(sheet);
-    const result = await send(file);
-    const warnsOf = (heading) =>
-      result.warnings.some(
-        ({ column, detail }) =>
-          column === 'ABCDEFGH'[sheet.headings.indexOf(heading)] &&
-          detail.includes(written(heading)),
+t.test(
+  'under other headings, a sheet with prices is never stored unasked, and is asked about once',
+  async (t) => {
+    let asked = 0;
+    const property = fc.asyncProperty(sheets, async (sheet) => {
+      const { deals, file } = make(sheet);
+      const mappings = new Map();
+      const refusal = await send(file, { strict: true, mappings }).then(
+        () => Promise.reject(new Error('It was stored.')),
+        (error) => error.toJSON(),
       );
-    const wanted = deals.filter(({ Status }) => Status !== 'Cancelled');
-    const live = wanted.flatMap(({ Video }) => Video?.slice(-11) ?? []);
-    const cancelledOut = String(result.videos) === String(live);
-    if (!cancelledOut && !warnsOf('Status')) return false;
+      const aboutColumns = (refusal.questions ?? []).filter(({ code }) =>
+        /olumn|heading/.test(code),
+      );
+      if (aboutColumns.length > 1) return false;
+      asked += aboutColumns.length;
 
-    const expected = cancelledOut
-      ? wanted
-      : deals.filter(
-          ({ Video, Status }) => Status !== 'Cancelled' || result.videos.includes(Video.slice(-11)),
-        );
-    return sheet.headings
-      .filter((heading) => heading in TERMS)
-      .every((heading) => {
-        const same =
-          String(result.deals.map((deal) => deal[TERMS[heading][0]])) ===
-          String(expected.map((deal) => deal[heading]));
-        seen[same ? 'same' : 'warned']++;
-        return same || warnsOf(heading);
+      const roles = sheet.headings.map((heading, place) => [
+        `${COLUMNS[heading][0]}Column`,
+        'ABCDEFG'[place],
+      ]);
+      const answered = await send(file, {
+        strict: true,
+        mappings,
+        cpm: sheet.headings.includes('CPM paid on top of fee') ? 'rate' : undefined,
+        ...Object.fromEntries(roles),
       });
-  });
-  await fc.assert(property, { seed: 13, numRuns: 600 });
-  t.ok(seen.same > 300 && seen.warned > 300, 'both outcomes are common');
-});
+      const second = await send(file, { strict: true, mappings });
+      return [answered, second].every((result) =>
+        NUMERIC.filter(([heading]) => sheet.headings.includes(heading)).every(
+          ([heading, [role]]) =>
+            String(result.deals.map((deal) => deal[role])) ===
+            String(deals.map((deal) => deal[heading])),
+        ),
+      );
+    });
+    await fc.assert(property, { seed: 13, numRuns: 600 });
+    t.ok(asked > 550, 'nearly all get the question, and the rest an error');
+  },
+);

@@ -37,9 +37,15 @@ t.test('a line that could be read in two ways is refused', async (t) => {
   t.throws(() => pastedCounts('48200'), /has no link/);
 });
 
-t.test('a Story’s link in a message is not passed over', async (t) => {
+t.test('each link of a message that cannot be used is listed', async (t) => {
   const story = 'https://www.instagram.com/stories/ada/3990000000000000001/';
   for (const gap of [' and the story ', '\nand the story '])
-    t.throws(() => typedVideos(`Hi! Here is ${LINK}${gap}${story} ok`), /Story/);
-  t.same(typedVideos(`Hi! Here is ${LINK} and me https://www.instagram.com/ada/ ok`), [video]);
+    t.match(typedVideos(`Hi! Here is ${LINK}${gap}${story} ok`), {
+      videos: [video],
+      unused: [/Story/],
+    });
+  const { unused } = typedVideos(
+    `Hi! ${LINK} and me https://www.instagram.com/ada/ or https://shop.example/a`,
+  );
+  t.match(unused, [/profile/, /shop\.example/]);
 });

@@ -7,7 +7,7 @@ import { A, B, C, fixture, link, refusal, send, warned } from './support.js';
 
 /** A sheet and a form must agree. */
 async function videosOf(text) {
-  const [sent, typed] = [(await send(text)).videos, typedVideos(text)];
+  const [sent, typed] = [(await send(text)).videos, typedVideos(text).videos];
   return String(sent) === String(typed) ? sent : { sent, typed };
 }
 

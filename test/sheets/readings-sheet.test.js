@@ -31,7 +31,7 @@ t.test('each row is a reading, and an unknown count is null', async (t) => {
 
 t.test('dates are read in their usual spellings', async (t) => {
   const days =
-    '2026-03-15|2026/3/15|20260315|15.03.2026|3/15/26|15-Mar-26|15th March 2026|Sun, Mar 15, 2026|46096';
+    '2026-03-15|2026/3/15|20260315|15.03.2026|3/15/26|15-Mar-26|15th March 2026|Sun, Mar 15, 2026|46096|15Mar2026|2026年3月15日|2026. 3. 15.';
   for (const date of days.split('|'))
     t.strictSame(await times([date]), ['2026-03-15T00:00:00.000Z'], date);
   const moments = [
@@ -44,6 +44,8 @@ t.test('dates are read in their usual spellings', async (t) => {
     'March 15, 2026 at 12:00 pm',
     'Sun, 15 Mar 2026 12:00:00 GMT',
     '1773576000',
+    'March 15, 2026 1:00 PM (GMT+1)',
+    'Sun Mar 15 2026 09:00:00 GMT-0300 (Brasilia Standard Time)',
   ];
   for (const date of moments) t.strictSame(await times([date]), ['2026-03-15T12:00:00.000Z'], date);
 });
@@ -145,30 +147,17 @@ t.test("Studio's chart is read in any language, and never as totals unasked", as
     headings,
     ...[1, 2].map((day) => `2026-03-0${day},${C},Title,"${published}",300,${day}00`),
   ];
-  for (const [headings, published, choices] of [
+  for (const [headings, published] of [
     ['Date,Content,Video title,Video publish time,Duration,Views', 'Mar 1, 2026'],
     [
       'Дата,Контент,Название видео,Время публикации видео,Продолжительность,Просмотры',
       '1 мар. 2026 г.',
     ],
     ['日付,コンテンツ,動画のタイトル,動画公開時刻,長さ,視聴回数', '2026/03/01'],
-    [
-      'Tarehe,Maudhui,Jina la video,Wakati wa kuchapisha,Muda,Mara ambazo imetazamwa',
-      '1 Mac 2026',
-      { viewsColumn: 'F' },
-    ],
+    ['Tarehe,Maudhui,Jina la video,Wakati wa kuchapisha,Muda,Mara ambazo imetazamwa', '1 Mac 2026'],
   ]) {
-    if (choices)
-      t.match(await refusal(read(chart(headings, published))), {
-        parameter: 'viewsColumn',
-        options: ['F'],
-      });
-    t.match(
-      await refusal(read(chart(headings, published), choices)),
-      { parameter: 'series' },
-      headings,
-    );
-    const result = await read(chart(headings, published), { ...choices, series: 'gained' });
+    t.match(await refusal(read(chart(headings, published))), { parameter: 'series' }, headings);
+    const result = await read(chart(headings, published), { accept: 'columns', series: 'gained' });
     t.strictSame([points(result), warned(result)], [['03-02T08 100', '03-03T08 300'], []]);
   }
   const late = chart('Date,Content,Video title,Video publish time,Duration,Views', 'Feb 20, 2026');
@@ -186,8 +175,8 @@ t.test('impressions are not views, and a date is found under an odd heading', as
     (await read(['Date,Video,Impressions,Views', `2026-03-01,${A},9,2`])).readings[0].views,
     2,
   );
-  t.match(await refusal(read(['Video,Erschienen,Views', `${A},2026-03-01,9`])), {
-    parameter: 'atColumn',
+  t.match(await refusal(read(['Video,Erschienen,Views', `${A},2026-03-01,9`], { strict: true })), {
+    options: ['columns'],
   });
   for (const name of ['readings-soft-hyphens.csv', 'readings-date-heading.csv'])
     t.has((await readReadings(fixture(`misread/${name}`))).readings, [{ views: 900 }], name);
@@ -218,5 +207,7 @@ t.test('gains are asked about after one fall that lasts, and each day counts onc
 
 t.test("the day of publication does not pass for a reading's date", async (t) => {
   const table = [fixture('misread/studio-table.csv')];
-  t.strictSame(warned(await read(table, { atColumn: 'C' })), ['publication_date C']);
+  t.strictSame(warned(await read(table, { atColumn: 'C', accept: 'columns' })), [
+    'publication_date C',
+  ]);
 });

@@ -1,5 +1,5 @@
 import t from 'tap';
-import { withAddedDeals } from '../../src/collections/collection.js';
+import { withAdded } from '../../src/collections/collection.js';
 import { A, B, C, fixture, link, refusal, resend, send, warned } from './support.js';
 
 const HEAD = 'Creator,Video,Fee';
@@ -89,14 +89,13 @@ t.test('a blanked row is said, and its deal can be kept', async (t) => {
 
 t.test('a column of fees that is no longer found is said, until that is answered', async (t) => {
   const stored = await send([HEAD, `Ada,${A},100`]);
-  const sheet = ['Creator,Video,Pricing', `Ada,${A},300`];
+  const sheet = ['Creator,Video,Est. pricing', `Ada,${A},300`];
   const twice = await resend(await resend(stored, sheet), sheet);
-  t.strictSame(
-    [warned(twice), [...twice.flags.keys()]],
-    [['missing_column', 'unread_column C 2'], ['ada']],
-  );
+  t.strictSame([warned(twice), [...twice.flags.keys()]], [['columns'], ['ada']]);
+  t.match(twice.warnings[0].detail, /"Fee" is no longer found/);
   t.strictSame(brief(await resend(twice, sheet, { feeColumn: 'C', strict: true })), ['ada 300']);
   const without = ['Creator,Video', `Ada,${A}`];
+  t.strictSame(warned(await resend(stored, without)), ['missing_column']);
   t.strictSame(
     warned(await resend(await resend(stored, without, { feeColumn: 'none' }), without)),
     [],
@@ -108,7 +107,7 @@ t.test('a deal that was added since the last import does not go unsaid', async (
   const sheet = [HEAD, `Ada,${A},100`];
   const first = await send([...sheet, `Bo,${B},200`]);
   const deals = [...first.deals, { id: 'cy', creator: 'Cy', videos: [C], fee: 5 }];
-  const stored = { ...first, deals, choices: withAddedDeals(first.choices, ['cy']) };
+  const stored = { ...first, deals, choices: withAdded(first.choices, 'addedDeals', ['cy']) };
   t.match((await resend(stored, sheet)).warnings, {
     length: 1,
     0: { code: 'removes_added_deal', detail: /with Cy/ },
@@ -122,7 +121,7 @@ t.test('a deal that was added since the last import does not go unsaid', async (
 
 t.test('one video on two rows is a fee and an extra', async (t) => {
   const rows = [
-    `${HEAD},Deliverable`,
+    `${HEAD},Notes`,
     `Ada,${A},1000,Integration`,
     `Bo,${B},7,Integration`,
     `Ada,${A},250,Usage rights`,
@@ -157,16 +156,17 @@ t.test('one video on two rows is a fee and an extra', async (t) => {
 });
 
 t.test('a sheet of readings is told from a list of videos', async (t) => {
-  t.strictSame(warned(await send(fixture('misread/readings-studio-per-day.csv'))), [
+  const beyondColumns = (result) => warned(result).filter((code) => code !== 'columns');
+  t.strictSame(beyondColumns(await send(fixture('misread/readings-studio-per-day.csv'))), [
     'readings_sheet',
   ]);
   const single = ['Video,Date,Views', `${A},2026-03-01,5`];
-  t.strictSame(warned(await send(single)), []);
+  t.strictSame(beyondColumns(await send(single)), []);
   const stored = { videos: [B], deals: [] };
-  t.strictSame(warned(await resend(stored, single)), ['readings_sheet']);
+  t.strictSame(beyondColumns(await resend(stored, single)), ['readings_sheet']);
   for (const name of ['date-heading', 'soft-hyphens'])
-    t.strictSame(warned(await resend(stored, fixture(`misread/readings-${name}.csv`))), [
+    t.strictSame(beyondColumns(await resend(stored, fixture(`misread/readings-${name}.csv`))), [
       'readings_sheet',
     ]);
-  t.strictSame(warned(await resend(stored, single, { accept: 'readings_sheet' })), []);
+  t.strictSame(beyondColumns(await resend(stored, single, { accept: 'readings_sheet' })), []);
 });

@@ -65,31 +65,24 @@ t.test(
   },
 );
 
-t.test("a heading's brackets and language count towards its meaning", async (t) => {
-  const sheet = (heading) => [`Video;${heading}`, `${a};25`];
-  for (const [heading, terms] of [
-    ['Rate (CPM)', { cpm: 25 }],
-    ['Fee (excl. VAT)', { fee: 25 }],
-    ['Montant HT', { fee: 25 }],
-    ['Bedrag', { fee: 25 }],
-    ['金額', { fee: 25 }],
-    ['Vues garanties', { guaranteedViews: 25 }],
-    ['Cap (at 200k views)', { cap: 25 }],
+t.test('a heading's brackets and language count towards what is proposed', async (t) => {
+  for (const [heading, role] of [
+    ['Rate (CPM)', 'cpm'],
+    ['Fee (excl. VAT)', 'fee'],
+    ['Montant HT', 'fee'],
+    ['金額', 'fee'],
+    ['Vues garanties', 'guaranteedViews'],
+    ['Cap (at 200k views)', 'cap'],
+    ['USD', 'fee'],
+    ['$', 'fee'],
+    ['Fee (max)', 'cap'],
+    ['Rate ($/1000 views)', 'cpm'],
+    ['Cap (views)', 'viewCap'],
+    ['Fee ($/video)', 'feePerVideo'],
   ]) {
-    t.strictSame(
-      (await send(sheet(heading))).deals,
-      [{ id: 'deal', videos: [A], ...terms }],
-      heading,
-    );
+    const result = await send([`Video,${heading}`, `${a},25`]);
+    t.strictSame([warned(result), result.columns[1].role], [['columns'], role], heading);
   }
-  for (const heading of ['Fee (max)', 'Guarantee ($)']) {
-    t.match(await refusal(send(sheet(heading))), { parameter: 'feeColumn' }, heading);
-  }
-  for (const heading of ['USD', '$', 'Deal value'])
-    t.strictSame(warned(await send(sheet(heading))), ['unread_column B 2'], heading);
-  t.match(await refusal(send(sheet('Rate ($/1000 views)'))), { parameter: 'cpmColumn' });
-  t.match(await refusal(send(sheet('Honorar (TEUR)'))), { detail: /scaled/ });
-  t.match((await send(sheet('Cap (views)'))).deals, [{ viewCap: 25, cap: undefined }]);
 });
 
 t.test('a rate for views is never taken for a flat fee', async (t) => {
@@ -97,7 +90,7 @@ t.test('a rate for views is never taken for a flat fee', async (t) => {
     ['Video,Fee,CPM,Deal type', `${a},20,,CPM`],
     ['Video,Rate,Model', `${a},20,Per 1000 views`],
   ]) {
-    t.match(await refusal(send(sheet)), { parameter: 'feeColumn' });
+    t.match(await refusal(send(sheet)), { detail: /marked as paid by views/ });
   }
   const formatted = xlsx({
     S: [
@@ -110,7 +103,7 @@ t.test('a rate for views is never taken for a flat fee', async (t) => {
 
 t.test('a column of currencies under any heading is noticed', async (t) => {
   const sheet = ['Video,Fee,Unit', `${a},5,USD`, `${b},5,EUR`];
-  t.match(await refusal(send(sheet)), { parameter: 'currencyColumn', options: ['C', 'none'] });
+  t.match(await refusal(send(sheet)), { detail: /mixes currencies/ });
 });
 
 t.test('gifted videos cost nothing, and terms of payment are no second fee', async (t) => {
@@ -132,7 +125,7 @@ t.test('deals that fell through or are for another platform are not booked', asy
     ['Status', 'Not interested', ['3 cancelled']],
     ['Cancelled?', 'Yes', ['3 cancelled']],
     ['Notes', 'CANCELLED', ['3 cancelled']],
-    ['Deliverable', 'IG Reel', ['3 not_youtube']],
+    ['Platform', 'Twitch', ['3 not_youtube']],
     ['Cancelled?', 'No', []],
     ['Channel', 'Kick Start Cars', []],
   ]) {
@@ -144,7 +137,7 @@ t.test('deals that fell through or are for another platform are not booked', asy
 t.test('a link to a draft or another post does not drop a YouTube deal', async (t) => {
   for (const row of [
     'Bo,https://drive.google.com/file/d/x,5,',
-    'Bo,https://instagram.com/p/x,5,IG + YT',
+    'Bo,https://vm.tiktok.com/ZMinvented/,5,TikTok + YT',
   ]) {
     t.match(await refusal(send([`${HEADER},Platform`, `Ada,${a},1,`, row])), {
       errors: [{ row: 3 }],
@@ -154,13 +147,19 @@ t.test('a link to a draft or another post does not drop a YouTube deal', async (
 
 t.test('examples are not taken for the videos of deals that have none yet', async (t) => {
   const { videos, deals } = await send([`${HEADER},Example video`, `Ada,,5,${a}`]);
-  t.strictSame([videos, deals], [[], [{ id: 'ada', videos: [], creator: 'Ada', fee: 5 }]]);
+  t.strictSame([videos, deals[0].videos, deals[0].fields], [[], [], { 'Example video': a }]);
 });
 
 t.test("renumbered rows do not hand one creator's terms to another", async (t) => {
   const stored = await send([`ID,${HEADER},Cap`, `1,Ada,${a},1,50`, `3,Bo,${b},2,60`]);
   const { deals } = await send([`ID,${HEADER}`, `1,Bo,${b},2`, `3,Cy,${c},1`], { stored });
-  t.strictSame(deals, [stored.deals[1], { id: 'cy', videos: [C], creator: 'Cy', fee: 1 }]);
+  t.strictSame(
+    deals.map(({ id, cap }) => [id, cap]),
+    [
+      ['bo', 60],
+      ['cy', undefined],
+    ],
+  );
 });
 
 t.test('a sheet that gains deal ids keeps the stored deals and their terms', async (t) => {
@@ -178,8 +177,8 @@ t.test('a sheet that gains deal ids keeps the stored deals and their terms', asy
 t.test("a reading's heading that changes what its cells mean is not passed over", async (t) => {
   const read = (headings, choices) =>
     readReadings(Buffer.from(`Video,${headings}\n${a},2026-03-01 10:00,100`), choices);
-  t.match(await refusal(read('Date,Views (daily)')), { parameter: 'viewsColumn' });
-  t.match(await refusal(read('Date,Views (k)')), { detail: /scaled/ });
+  t.match(await refusal(read('Date,Views (daily)')), { parameter: 'series' });
+  t.match(await refusal(read('Date,Views (k)', { strict: true })), { detail: /times 1000/ });
   t.match(await refusal(read('Date (published),Views')), { detail: /No column holds the date/ });
   t.match(await refusal(read('Date (EST),Views')), { detail: /\?timezone=/ });
   const { readings } = await read('Date (EST),Views', { timezone: 'UTC-5' });

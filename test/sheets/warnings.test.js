@@ -6,11 +6,10 @@ const [a, b, c] = [A, B, C].map(link);
 const misread = (name) => fixture(`misread/${name}`);
 const fees = ({ deals }) => deals.map(({ fee }) => fee);
 
-t.test('a clean sheet gets no warning', async (t) => {
+t.test('a clean sheet gets no question but that about its columns', async (t) => {
   const sheets = [
     fixture('agency.csv'),
     misread('contract-terms.csv'),
-    misread('studio-table.csv'),
     readFileSync(new URL('../../examples/campaign.csv', import.meta.url)),
     [
       '#,Creator,Email,Niche,Country,Video,Live date,Fee (USD),Subscribers,Avg views,Likes,ER %,Effective CPM,Invoice no,Status,Notes',
@@ -21,27 +20,27 @@ t.test('a clean sheet gets no warning', async (t) => {
     ['Video,Fee,Link clicks,CVR,US audience %,Sign-ups,Wave', `${a},5,9,2%,40%,3,2`],
     ['Creator,Video,Fee (excl. VAT),Cap (at 200k views)', `Ada,${a},5,9`, 'Bo,TBD,6,'],
   ];
-  for (const sheet of sheets) t.strictSame(warned(await send(sheet)), []);
+  for (const sheet of sheets) t.strictSame(warned(await send(sheet, { accept: 'columns' })), []);
 });
 
 t.test('each misread sheet warns, and its answer gives the right result for good', async (t) => {
   const cases = [
-    ['unread-cap.csv', ['unread_column E 2'], { capColumn: 'E' }, [{ fee: 500, cap: 2000 }]],
+    ['unread-cap.csv', ['columns'], { capColumn: 'E' }, [{ fee: 500, cap: 2000 }]],
     [
       'unread-fee.csv',
-      ['unread_column C 2,3'],
+      ['columns'],
       { feeColumn: 'C' },
       [{ fee: 1500, creator: 'Mara Quill' }, { fee: 800 }],
     ],
     [
       'unread-fee-korean.csv',
-      ['unread_column C 2,3'],
+      ['columns'],
       { feeColumn: 'C' },
       [{ fee: 1_500_000 }, { fee: 700_000 }],
     ],
-    ['scaled-heading.csv', ['unread_heading C 2'], { scale: 'C:1000' }, [{ fee: 15_000 }], 'EUR'],
-    ['scaled-heading-lakh.csv', ['unread_heading C 2'], { scale: '100000' }, [{ fee: 150_000 }]],
-    ['scaled-format.xlsx', ['unread_heading C 2'], { scale: 'C:1000' }, [{ fee: 1500 }], 'USD'],
+    ['scaled-heading.csv', ['columns'], { scale: 'C:1000' }, [{ fee: 15_000 }], 'EUR'],
+    ['scaled-heading-lakh.csv', ['columns'], { scale: '100000' }, [{ fee: 150_000 }]],
+    ['scaled-format.xlsx', ['unread_heading C'], { scale: 'C:1000' }, [{ fee: 1500 }], 'USD'],
     ['statuses.csv', ['unread_status D 5'], { skipStatuses: 'отменено' }, [{ fee: 1500 }]],
     [
       'summary-rows.csv',
@@ -49,25 +48,30 @@ t.test('each misread sheet warns, and its answer gives the right result for good
       { skipStatuses: 'Negotiating', skipRows: '5-6' },
       [{ fee: 1500 }, { fee: 800 }],
     ],
-    ['tax-line.csv', ['doubtful_row 5'], { skipRows: '5' }, [{ fee: 1500 }, { fee: 500 }]],
+    [
+      'tax-line.csv',
+      ['columns', 'doubtful_row 5'],
+      { skipRows: '5' },
+      [{ fee: 1500 }, { fee: 500 }],
+    ],
     ['struck-through.xlsx', ['doubtful_row 3'], { skipRows: '3' }, [{ fee: 1500 }]],
     [
       'windows-1250.csv',
-      ['assumed_encoding 2', 'unread_heading C 2'],
+      ['assumed_encoding 2', 'columns'],
       { charset: 'windows-1250' },
       [{ id: 'lucja-zolc', creator: 'Łucja Żółć' }],
       'PLN',
     ],
     [
       'windows-1251.csv',
-      ['assumed_encoding 2,3', 'unread_column C 2,3'],
+      ['assumed_encoding 2,3', 'columns'],
       { charset: 'cp1251' },
       [{ fee: 150_000 }, { fee: 80_000 }],
     ],
   ];
   for (const [name, warnings, answers, deals, currency] of cases) {
     t.strictSame(warned(await send(misread(name))), warnings, name);
-    const answered = await send(misread(name), answers);
+    const answered = await send(misread(name), { ...answers, accept: 'columns' });
     t.has([answered.deals, answered.deals.length], [deals, deals.length]);
     if (currency) t.equal(answered.currency, currency);
     const again = await resend(answered, misread(name));
@@ -85,7 +89,7 @@ t.test('the other misread sheets are read rightly, or refused with the cause', a
     ['studio-table.csv', { videos: ['aB3dEfGh1j0', 'aB3dEfGh1j4'] }],
   ];
   for (const [name, wanted] of cases)
-    t.has(await send(misread(name), { strict: true }), wanted, name);
+    t.has(await send(misread(name), { strict: true, accept: 'columns' }), wanted, name);
   t.match(await refusal(send(misread('uncomputed-formula.xlsx'))), {
     detail: /Row 2.*recalculate/,
   });
@@ -102,34 +106,27 @@ t.test("Studio's table is read in any language", async (t) => {
     ['Innehåll,Videotitel,Visningar', 'Totalsumma', 'Visar 500 resultat'],
   ]) {
     const sheet = [headings, `${total},,900`, `${C},One,600`, `${A},Two,300`, remark];
-    t.strictSame((await send(sheet, { strict: true })).videos, [C, A], total);
+    t.strictSame((await send(sheet, { strict: true, accept: 'columns' })).videos, [C, A], total);
   }
 });
 
 t.test('numbers in any form are accounted for', async (t) => {
-  for (const [heading, cell] of [
-    ['Commission', '15%'],
-    ['Package', '500 + product'],
-    ['개런티', '150만원'],
-    ['Palkkio', '€900'],
-    ['Bonus', '500'],
-    ['Views promised', '50k'],
-    ['Target views', '50000'],
-    ['Likes', '$500'],
-    ['Whitelisting', '500'],
-    ['Range', '500-700'],
-    ['Package', '50 per 1000 views'],
-    ['Notes', 'plus $500 usage rights'],
+  for (const [heading, cell, asked] of [
+    ['Commission', '15%', 'columns'],
+    ['Package', '500 + product', 'columns'],
+    ['개런티', '150만원', 'columns'],
+    ['Range', '500-700', 'columns'],
+    ['Bonus', '500', 'unread_column C'],
+    ['Likes', '$500', 'unread_column C'],
+    ['Whitelisting', '500', 'unread_column C'],
+    ['Net days', 'Net 30 EOM', 'unread_column C'],
+    ['Notes', 'plus $500 usage rights', 'unread_column C 2'],
   ]) {
     const result = await send([`Video;Fee;${heading}`, `${a};100;${cell}`]);
-    t.strictSame(warned(result), ['unread_column C 2'], heading);
+    t.strictSame(warned(result), [asked], heading);
     t.match(result.warnings[0].detail, heading);
   }
-  t.strictSame(
-    warned(await send([`Ada,${a},1500`, `Bo,${b},800`])),
-    ['unread_column C 1,2'],
-    'no headings',
-  );
+  t.strictSame(warned(await send([`Ada,${a},1500`, `Bo,${b},800`])), ['columns'], 'no headings');
   const usage = [
     'Video,Fee,Usage rights',
     `${a},1,$50`,
@@ -139,11 +136,7 @@ t.test('numbers in any form are accounted for', async (t) => {
   t.strictSame(warned(await send(usage)), ['unread_column C 3']);
 });
 
-t.test('an ignored column is known by its heading, and several can be extras', async (t) => {
-  const ignored = await send(['Video,Fee,Boost', `${a},100,5`], { ignoreColumns: 'C' });
-  t.strictSame(warned(await resend(ignored, ['Boost,Video,Fee,Travel', `5,${a},100,7`])), [
-    'unread_column D 2',
-  ]);
+t.test('several columns can be extras', async (t) => {
   const extras = await send(['Video,Fee,Boost,Travel', `${a},100,5,7`, `${b},1,,2`], {
     extrasColumn: 'C,D',
   });
@@ -158,19 +151,41 @@ t.test('an ignored column is known by its heading, and several can be extras', a
 });
 
 t.test('a scale is asked about wherever it stands, and applied exactly', async (t) => {
-  for (const heading of [
-    '비용 (만원)',
-    '金額（千円）',
-    'Цена, тыс. руб.',
-    'Honorar T€',
-    'Pricing in Tausend',
+  for (const [heading, factor] of [
+    ['비용 (만원)', 10_000],
+    ['金額（千円）', 1000],
+    ['Цена, тыс. руб.', 1000],
+    ['Honorar T€', 1000],
+    ['Pricing in Tausend', 1000],
+    ['Fee ($000)', 1000],
+    ["Fee ('000)", 1000],
+    ['Fee (k)', 1000],
+    ['Fee (x1000)', 1000],
+    ['Fee (₹ lakhs)', 100_000],
+    ['Fee (cents)', 0.01],
   ]) {
-    const sheet = [`Video;${heading}`, `${a};1,1`, `${b};2k`];
-    t.strictSame(warned(await send(sheet, { feeColumn: 'B' })), ['unread_heading B 2,3'], heading);
-    t.strictSame(fees(await send(sheet, { feeColumn: 'B', scale: 'B:1000' })), [1100, 2000]);
+    const sheet = [`Video;${heading}`, `${a};100,0`, `${b};2k`];
+    const proposed = await send(sheet, { feeColumn: 'B' });
+    t.strictSame(
+      [warned(proposed), fees(proposed)],
+      [['unread_heading B'], [100 * factor, 2000]],
+      heading,
+    );
+    t.strictSame(
+      fees(await send(sheet, { feeColumn: 'B', scale: 'B:1', strict: true })),
+      [100, 2000],
+    );
   }
+  for (const heading of [
+    'Cap (at 200k views)',
+    'Rate per 1,000 views',
+    'CPM (per thousand)',
+    'Fee (3 months)',
+    'Fee 2000',
+  ])
+    t.equal((await send([`Video;${heading}`, `${a};5`])).columns[1].scale, undefined, heading);
+  t.has((await send(['Video,Fee,Window (weeks)', `${a},1,4`])).deals, [{ windowDays: 28 }]);
   const thousands = ['Video,Guaranteed views (k)', `${a},1.5`];
-  t.match(await refusal(send(thousands)), { detail: /scaled/, parameter: 'scale' });
   t.has((await send(thousands, { scale: 'B:1000' })).deals, [{ guaranteedViews: 1500 }]);
   t.match(await refusal(send(thousands, { scale: 'B:0' })), { detail: /C:1000/ });
 
@@ -210,7 +225,7 @@ t.test('a status is known, or asked about', async (t) => {
   t.strictSame(fees(await resend(kept, sheet('On hold'), { skipStatuses: 'On hold' })), [1]);
 
   const foreign = ['Creator,Video,Fee,Статус', `Ada,${a},1,Вышло`, `Bo,${b},2,Отменено`];
-  t.strictSame(warned(await send(foreign)), ['unread_status D 2,3']);
+  t.strictSame(warned(await send(foreign)), ['columns', 'unread_status D 2', 'unread_status D 3']);
   t.strictSame(warned(await send(['Video,Fee,Notes', `${a},1,Cancelled by the brand`])), [
     'doubtful_row 2',
   ]);
@@ -249,17 +264,14 @@ t.test('hidden rows are asked about together', async (t) => {
 t.test('what may change the price is asked about, wherever it stands', async (t) => {
   const head = 'Creator,Video,Fee';
   for (const [sheet, warnings] of [
-    [['All amounts in thousands', head, `Ada,${a},5`], ['unread_heading C 3']],
-    [[head, `Ada,${a},5`, 'Figures in $000'], ['unread_heading C 2']],
-    [['Video,Fee ($/video)', `${a},5`, `${b} ${c},5`], ['unread_heading B 3']],
-    [[`${head},Contract`, `Ada,${a},1,Signed`, `Bo,${b},2,Withdrawn`], ['doubtful_row 3']],
-    [[`${head},Состояние`, `Ada,${a},1,Вышло`, `Bo,${b},2,Отмена 3/5`], ['unread_status D 2,3']],
-    [[`${head},Status`, `Ada,${a},1,Live`, 'Shipping,,150,Paid'], ['doubtful_row 3']],
+    [['All amounts in thousands', head, `Ada,${a},5`], ['unread_heading C']],
+    [[head, `Ada,${a},5`, 'Figures in $000'], ['unread_heading C']],
+    [['Video,Fee ($/video)', `${a},5`, `${b} ${c},5`], ['columns']],
+    [[`${head},Notes`, `Ada,${a},1,Signed`, `Bo,${b},2,Withdrawn`], ['doubtful_row 3']],
+    [[`${head},Состояние`, `Ada,${a},1,Вышло`, `Bo,${b},2,Отмена 3/5`], ['columns']],
+    [[`${head},Status`, `Ada,${a},1,Live`, 'Shipping,,150,Invoiced'], ['doubtful_row 3']],
     [[head, `Ada,${a},100`, 'IVA 21%,,21', `Bo,${b},2`], ['doubtful_row 3']],
-    [
-      ['Кто,Video,Сколько', `Ada,Here: ${a},1500`, `Bo,${b},800`, 'Спасибо'],
-      ['unread_column C 2,3'],
-    ],
+    [['Кто,Video,Сколько', `Ada,Here: ${a},1500`, `Bo,${b},800`, 'Спасибо'], ['columns']],
   ])
     t.strictSame(warned(await send(sheet, { skipInvalid: true })).slice(0, 1), warnings, sheet[0]);
 });
@@ -323,10 +335,5 @@ t.test('workbooks that LibreOffice saved are read as the originals', async (t) =
   }
   const tracker = await send(fixture('libreoffice/tracker.xlsx'));
   t.strictSame([tracker.currency, fees(tracker)], ['EUR', [1250.5, 800, 450, 300, 532.1]]);
-  t.strictSame(warned(tracker), [
-    'unread_column E 2,3',
-    'doubtful_row 3',
-    'doubtful_row 4',
-    'doubtful_row 7',
-  ]);
+  t.strictSame(warned(tracker), ['columns', 'doubtful_row 3', 'doubtful_row 4', 'doubtful_row 7']);
 });

@@ -11,7 +11,7 @@ t.test('a column of channels is found by its cells, whatever its heading', async
       'Cy,https://m.youtube.com/@%E7%8C%AB%E3%81%A1,,450\n',
   );
   t.same(channelsOf(result), ['@ada', 'UCbo00000000000000000000', '@猫ち']);
-  t.same(result.warnings, []);
+  t.match(result.warnings, { length: 1, 0: { code: 'columns' } });
 });
 
 t.test('bare handles count only under a heading that says whose they are', async (t) => {
@@ -39,7 +39,8 @@ t.test('links, codes, dates and the label are read', async (t) => {
 t.test('a cell about watching that cannot be read is a warning, and fails no import', async (t) => {
   for (const [headings, cells, detail] of [
     ['Channel link', 'youtube.com/c/ada', /custom link.*@handle/],
-    ['Publish by', '03/04/2027', /day/],
+    ['Publish by', '15/1/2570', /year 2570/],
+    ['Channel link,Promo code', '@ada,Use ADA15 for 15% off', /not only codes/],
     ['Publish from,Publish by', '2027-03-04,2027-01-01', /before/],
     ['Must contain', '???; ADA15', /a link, a code or a hashtag/],
     ['Must contain', 'shop.example/ada ADA15', /an entry of its own/],
@@ -68,7 +69,7 @@ t.test('links and codes in several columns are read together, beside a channel',
   const terms = ',100,https://shop.example/ada,ADA15,#ad,2027-03-04\n';
   const sheet = (heading, cell) =>
     `Creator,${heading},Video,Fee,Tracking link,Promo code,Must contain,Go-live date\nAda,${cell},${link(A)}${terms}`;
-  const { deals, warnings } = await send(sheet('YouTube channel', '@ada'));
+  const { deals, warnings } = await send(sheet('Channel link', '@ada'));
   t.same(
     [deals[0].mustContain, deals[0].publishBy, warnings],
     [['https://shop.example/ada', 'ADA15', '#ad'], '2027-03-04', []],

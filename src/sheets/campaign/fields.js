@@ -50,10 +50,9 @@ export function fieldReader(columns, exported) {
     const isCount =
       headsCounts(heading ?? '') &&
       cells.some(({ text }) => /^\W?[\d.,' ]+\s?\S?$/.test(text) && !/\p{Sc}/u.test(text));
-    const isRowNumber =
-      (heading === '#' || column.index === 0) && cells.length > 0 && countsRows(column);
     if (!role)
-      column.kept = Boolean(own) || !(isCount || isRowNumber || (!heading && cells.length === 0));
+      column.kept =
+        Boolean(own) || !(isCount || countsRows(column) || (!heading && cells.length === 0));
   }
   const kept = [...decided].filter(([, column]) => column.kept);
 

@@ -2,7 +2,7 @@
 import { TERM_FIELDS, holdsAmounts, isNumeric, rolesWhere } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
 import { fitsTerm } from '../cells/term-cells.js';
-import { holdsPosts } from '../cells/videos.js';
+import { holdsPosts, linksToVideo } from '../cells/videos.js';
 import { SHEET_ROLES } from '../choices.js';
 import { doubt, isMoney, isSettled, mayBeAmount, mostly, withRole } from '../mapping/columns.js';
 import { isPerView } from '../mapping/headings.js';
@@ -100,9 +100,9 @@ function doubtMisfits(columns) {
     )
       continue;
     column.role = null;
-    const figure = cells.find(mayBeAmount);
+    const figure = cells.find((cell) => mayBeAmount(cell) || linksToVideo(cell));
     if (!figure || column.basis === 'proposed') continue;
-    const detail = `The numbers in ${columnName(column)}, such as ${quoted(figure.text)}, are not what its heading calls for, and are not read. Give it another role, or go on without them?`;
+    const detail = `The values in ${columnName(column)}, such as ${quoted(figure.text)}, are not what its heading calls for, and are not read. Give it another role, or go on without them?`;
     const answers = [
       { label: 'Go on without them', parameter: 'ignoreColumns', value: column.column },
     ];

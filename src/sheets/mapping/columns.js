@@ -124,7 +124,10 @@ export const mayBeAmount = (cell) =>
   Boolean(cell.uncomputed) || isNumber(cell) || isWordedFigure(cell);
 
 /** @param {Column} column whether it only numbers the rows */
-export const countsRows = ({ cells }) =>
+export const countsRows = ({ cells, role, index, name }) =>
+  !role &&
+  (index === 0 || name === '#') &&
+  cells.length > 0 &&
   cells.every(({ text }, place) => /^\d+[.)]?$/.test(text) && parseInt(text) === place + 1);
 
 /**

@@ -91,12 +91,26 @@ export async function proposeMapping(table, columns, kind, memory, recall) {
    */
   return function confirm(more = []) {
     const isPlain = isPlainList(columns);
-    const open = columns.filter(
-      ({ basis, questions }) => questions.length > 0 || (basis === 'proposed' && !isPlain),
+    // Whether a CPM is paid is a matter of the contract, which confirming the columns does not settle.
+    const apart = columns.flatMap(({ questions }) =>
+      questions.filter(({ code }) => code === 'cpm'),
     );
-    if (accepts(choices, 'columns'))
-      for (const column of open) Object.assign(column, { basis: 'answered', questions: [] });
-    else if (open.length + more.length > 0) ask(questionAbout(open, more, kind));
+    const doubts = columns
+      .flatMap(({ questions }) => questions)
+      .filter((one) => !apart.includes(one));
+    const unknown = columns.filter(
+      ({ basis, rank }) => basis === 'proposed' && rank === Infinity && !isPlain,
+    );
+    if (accepts(choices, 'columns')) {
+      for (const column of columns.filter(
+        (one) => unknown.includes(one) || one.questions.length > 0,
+      )) {
+        column.questions = column.questions.filter((one) => apart.includes(one));
+        if (column.questions.length === 0) column.basis = 'answered';
+      }
+    } else if (unknown.length + doubts.length + more.length > 0)
+      ask(questionAbout(unknown, [...new Set(doubts), ...more], kind));
+    apart.forEach(ask);
     return keep();
   };
 }
@@ -112,11 +126,9 @@ function isPlainList(columns) {
   return !guessed || read.length === 0 || (read.length === 1 && read[0].role === 'video');
 }
 
-/** @type {(open: Column[], more: Question[], kind: SheetKind) => Question} */
-function questionAbout(open, more, { roles }) {
+/** @type {(unknown: Column[], doubts: Question[], kind: SheetKind) => Question} */
+function questionAbout(unknown, doubts, { roles }) {
   const flag = 'its columns were read as proposed, and nobody has confirmed that';
-  const doubts = [...new Set(open.flatMap(({ questions }) => questions)), ...more];
-  const unknown = open.filter(({ rank, basis }) => rank === Infinity && basis === 'proposed');
   if (unknown.length === 0 && doubts.length === 1) return { flag, deals: 'all', ...doubts[0] };
   const proposals = unknown
     .toSorted((a, b) => Number(!a.role) - Number(!b.role))

@@ -20,7 +20,8 @@ const SCALING_NOTE = /\b(?:in|en|в) |\p{Sc}|[円元원]/iu;
 function factorIn(text, role) {
   const plain = text
     .normalize('NFKC')
-    .replace(/\bper (?:thousand|mille)|\d[\d,. ]*k?(?<!\b000)|[1-9][\d,. ]*/gi, ' ');
+    .replace(/(?:\bin|\bx|×) ?1[,. ]?000\b/i, ' k ')
+    .replace(/\bper (?:thousand|mille)|[1-9][\d,. ]*k?/gi, ' ');
   if (role?.endsWith('Days'))
     return /week/i.test(plain) ? 7 : /month/i.test(plain) ? 30 : undefined;
   if (/\b(?:cents|pence)\b|¢|\(p\)/i.test(plain)) return 0.01;

@@ -68,7 +68,7 @@ export const campaignSynonyms = synonyms([
   ['netDays', 'payment terms|payment days|days to pay|net terms'],
   ['cpmTiers', 'tiers|tiered'],
   ['viewCap', 'views? cap|max views|maximum views|cap on views|cap views'],
-  ['cpm', 'cpm|cpv|tkp|per view|per mille|per thousand|per 1k|per 1 ?000'],
+  ['cpm', 'cpm|cpv|tkp|per view|per mille|per thousand|per 1k|per 1 ?000|rate 1 ?000 views'],
   ['bonuses', 'bonus|bonuses'],
   ['cap', 'cap|ceiling|max|maximum'],
   ['onShortfall', 'shortfall'],

@@ -150,6 +150,7 @@ export function readingColumns(table, columns) {
   if (lacking) {
     throw unreadable(
       `No column holds ${READING_ROLES[lacking]}. Add one, or name it with ?${lacking}Column=.`,
+      `${lacking}Column`,
     );
   }
   const others = ['likes', 'comments'].map((role) => withRole(columns, role));

@@ -1,0 +1,122 @@
+import t from 'tap';
+import { startSimulation } from '../support/simulation.js';
+import { A, B, link, refusal, resend, send, warned } from './support.js';
+
+const [a, b] = [A, B].map(link);
+const confirmed = { accept: 'columns' };
+const amounts = ({ payments }) =>
+  Object.fromEntries([...payments].map(([deal, { amount }]) => [deal, amount]));
+
+t.test('a mark, an amount or a date opens a deal’s payments', async (t) => {
+  for (const [cell, amount] of [
+    ['Yes', 700],
+    ['✅', 700],
+    ['PAID', 700],
+    ['1', 700],
+    ['2026-12-01', 700],
+    ['$250.50', 250.5],
+    ['No'],
+    ['Unpaid'],
+    ['0'],
+    ['$0'],
+    ['TBD'],
+    [''],
+  ]) {
+    const result = await send(
+      ['Creator,Video,Fee,Usage rights,Paid', `Ada,${a},$600,$100,${cell}`],
+      confirmed,
+    );
+    t.strictSame([amounts(result), warned(result)], [amount ? { ada: amount } : {}, []], cell);
+  }
+  const dated = await send(
+    ['Creator,Video,Fee,Date paid', `Ada,${a},5,14 Dec 2026`, `Bo,${b},6,`],
+    confirmed,
+  );
+  t.strictSame([...dated.payments], [['ada', { amount: 5, paidAt: '2026-12-14T00:00:00.000Z' }]]);
+});
+
+t.test(
+  'where the sheet does not say how much, nothing is recorded and that is asked about',
+  async (t) => {
+    for (const [sheet, why] of [
+      [['Video,CPM,Paid', `${a},20,Yes`], /terms alone/],
+      [['Video,Fee,Paid', `${a},20,Half`], /"Half"/],
+      [['Video,Fee,Paid', `${a},20,1.2345`], /decimals/],
+      [['Video,Fee,Paid,Paid date', `${a},20,Yes,2027-06-01`], /still to come/],
+      [['Deal ID,Video,Fee,Paid', `x,${a},20,Yes`, `x,${b},,No`], /one amount/],
+      [['Deal ID,Video,Fee,Paid', `x,${a},20,10`, `x,${b},,10`], /one amount/],
+    ]) {
+      const result = await send(sheet, confirmed);
+      t.match(
+        [result.payments.size, result.warnings],
+        [0, [{ code: 'paid_unclear', detail: why }]],
+        sheet[1],
+      );
+      const passed = await send(sheet, {
+        accept: `columns,${result.warnings[0].answers[0].value}`,
+      });
+      t.equal((await resend(passed, sheet, { strict: true })).payments.size, 0);
+    }
+    t.match(await refusal(send(['Video,Fee,Paid', `${a},$20,€20`], confirmed)), {
+      parameter: 'currency',
+    });
+  },
+);
+
+t.test('it is recorded once, and a figure that differs is a question', async (t) => {
+  const { api } = await startSimulation(t);
+  const sheet = (paid) => `Creator,Video,Fee,Paid\nAda,${a},$600,\nBo,${b},$900,${paid}`;
+  const paid = async () =>
+    (await api.get('/collections/a/deals')).body.items.map((deal) => deal.paid);
+  const tried = await api.put('/collections/a?accept=columns&dryRun=true', sheet('$400'));
+  t.strictSame(tried.body.import.changes.added.payments, [
+    { deal: 'bo', amount: 400, paidAt: null },
+  ]);
+  await api.put('/collections/a?accept=columns', sheet('$400'));
+  await api.put('/collections/a', sheet('$400'));
+  t.strictSame(await paid(), [0, 400]);
+  t.has(
+    (await api.get('/audit?collection=a&deal=bo')).body.items.filter(
+      ({ action }) => action === 'payment.recorded',
+    ),
+    [{ changes: { paid: { from: 0, to: 400 } } }],
+  );
+  t.equal((await api.get('/collections/a/stats')).body.cost.paid, 400);
+
+  const asked = await api.put('/collections/a', sheet('Yes'));
+  t.match(asked.body.questions, [{ code: 'paid_differs', rows: [3], detail: /900.*400/ }]);
+  await api.put('/collections/a?accept=paid_differs:bo', sheet('Yes'));
+  t.equal((await api.put('/collections/a', sheet('Yes'))).status, 200);
+  t.strictSame(await paid(), [0, 400]);
+
+  await api.delete('/collections/a/deals/bo/payments/opening');
+  t.has(
+    (await api.put('/collections/a', sheet('$400'))).body.questions,
+    [{ code: 'paid_differs' }],
+    'a void one does not come back',
+  );
+
+  await api.put('/collections/a/deals/ada/payments/p', { amount: 50 });
+  const copy = await api.put('/collections/b', (await api.get('/collections/a/report.csv')).body);
+  t.equal(copy.status, 201);
+  t.equal((await api.get('/collections/b/stats')).body.cost.paid, 0, 'an export brings no payment');
+});
+
+t.test(
+  'a status of Paid, and payments that the last import left out, are asked about once',
+  async (t) => {
+    const mappings = new Map();
+    const sheet = ['Creator,Video,Fee,Paid', `Ada,${a},600,Yes`];
+    await send(sheet, { ...confirmed, mappings });
+    const earlier = await send(['Creator,Video,Fee', `Ada,${a},600`]);
+    for (const file of [sheet, ['Creator,Video,Fee,Status', `Ada,${a},600,Paid`]]) {
+      const asked = await resend(earlier, file, { mappings });
+      t.strictSame([warned(asked), amounts(asked)], [['opening_payments 2'], {}]);
+      t.strictSame(amounts(await resend(earlier, file, { mappings, accept: 'opening_payments' })), {
+        ada: 600,
+      });
+      const declined = await resend(earlier, file, { mappings, accept: 'not_paid' });
+      t.strictSame(amounts(await resend(declined, file, { mappings, strict: true })), {});
+    }
+  },
+);
