@@ -238,15 +238,9 @@ t.test('a link that names no post stores nothing', async (t) => {
     const { status, body } = await api.put('/collections/d', { videos: [TIKTOK, link] });
     t.match([status, body.detail], [400, /copy (the address|its link)/]);
     t.equal((await api.post('/fields/videos', `${TIKTOK}\n${link}`)).status, 400);
-    t.equal(
-      (
-        await api.put('/collections/d', `Link,Fee\n${TIKTOK},5\n${link},6`, {
-          'content-type': 'text/csv',
-        })
-      ).status,
-      400,
-    );
   }
+  const sheet = `Link,Fee\n${TIKTOK},5\nhttps://vm.tiktok.com/ZMinv3nt3/,6`;
+  t.equal((await api.put('/collections/d', sheet)).status, 400);
   t.equal((await api.get('/collections/d')).status, 404);
 });
 

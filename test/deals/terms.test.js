@@ -2,7 +2,7 @@
 import t from 'tap';
 import { TERM_FIELDS, setTerm, termAt } from '../../src/deals/term-fields.js';
 import { iso } from '../../src/platform/time.js';
-import { campaignVocabulary } from '../../src/sheets/mapping/headings.js';
+import { CAMPAIGN_HEADINGS } from '../../src/sheets/mapping/headings.js';
 import { videoIds } from '../support/api.js';
 import { START, startSimulation } from '../support/simulation.js';
 
@@ -19,6 +19,7 @@ const sampleOf = ({ kind, path, pair = {}, options = {} }, place) =>
     starts: { [video]: iso(START) },
     marks: [video],
     flag: true,
+    fields: { Agent: `Text number ${place}`, Fee: '=1' },
     channel: path === 'channel' ? '@sample' : 'sample',
     deliverables: [
       { format: 'video', count: 2, counted: true, label: 'Review; long', share: 62.5 },
@@ -55,9 +56,12 @@ t.test('every term is stored, whatever its order in the body', async (t) => {
   t.equal(again.headers.etag, stored.headers.etag);
 });
 
-t.test('every heading of a term is read as that term', async (t) => {
-  for (const { headings, role } of TERM_FIELDS)
-    for (const heading of headings) t.equal(campaignVocabulary(heading)?.role, role, heading);
+t.test('every term has a heading that takes its role unasked', async (t) => {
+  const roles = TERM_FIELDS.map(({ role }) => role);
+  t.strictSame(
+    roles.filter((role) => !CAMPAIGN_HEADINGS[role]),
+    ['fields'],
+  );
 });
 
 t.test('every term survives an export and its import', async (t) => {
@@ -70,13 +74,13 @@ t.test('every term survives an export and its import', async (t) => {
 t.test('every term has its field in the deal form', async (t) => {
   const { body } = await api.get('/campaigns/all/deals/sample');
   for (const { path } of TERM_FIELDS.filter(({ kind }) => kind !== 'id'))
-    t.match(body, new RegExp(`(name|data-pairs)="${path}`), path);
+    t.match(body, new RegExp(`(name|data-pairs)="${path}|data-${path}`), path);
 });
 
 t.test('a report without costs holds every term but those that tell of a price', async (t) => {
   const { body } = await api.get('/collections/all/report.csv?costs=false');
-  for (const { path, headings, money } of TERM_FIELDS) {
-    t.equal(body.split('\r\n')[0].includes(headings[0]), !money, path);
+  for (const { path, heading, money } of TERM_FIELDS) {
+    t.equal(body.split('\r\n')[0].includes(heading), !money, path);
     const figures =
       JSON.stringify(termAt({ ...deal, ...deals[1] }, path)).match(
         /\d+\.25|Text number \d+|makeGood/g,

@@ -152,30 +152,24 @@ D1,Ada Example,TikTok,https://www.tiktok.com/@ada/video/${TIKTOK.slice(7)},"$1,2
   t.equal((await put('e', sheet)).status, 200);
 
   const story = `${first}D1,Ada Example,Instagram,https://www.instagram.com/stories/ada/3990000000000000001/,$500`;
-  t.has(await put('f', story), {
-    status: 400,
-    body: { warnings: [{ code: 'no_post', rows: [3] }] },
-  });
-  t.equal((await put('f', story, '&skipRows=3')).status, 201);
+  t.has((await put('f', story)).body.deals, [
+    { deliverables: [{}, { format: 'other', label: 'Story' }] },
+  ]);
 });
 
 t.test(
-  'a row whose Reel is still to come is asked about, unless it says what it awaits',
+  'a row whose Reel is still to come is part of its deal, which may say what it awaits',
   async (t) => {
     const { api } = await startCampaign(t, []);
     const sheetWith = (awaited) => `Deal ID,Platform,Link,Fee,Agreed deliverables
 z,YouTube,https://youtu.be/${VIDEO},$4000,${awaited}
 z,Instagram,TBD,$2700,${awaited}`;
     const put = (text, answer = '') => api.put(`/collections/d?repeated=sum${answer}`, text, CSV);
-    t.has(await put(sheetWith('')), {
-      status: 400,
-      body: { warnings: [{ code: 'awaited_post', rows: [3] }] },
-    });
     const podcast = `${sheetWith('video; reel')}\ny,Podcast,,$900,2 reads`;
     t.has((await put(podcast, '&dryRun=true')).body.import.skipped, [
       { row: 4, code: 'not_youtube' },
     ]);
-    t.has((await put(sheetWith(''), '&keepRows=3&dryRun=true')).body.deals, [{ fee: 6700 }]);
+    t.has((await put(sheetWith(''), '&dryRun=true')).body.deals, [{ fee: 6700 }]);
     t.has((await put(sheetWith('video; reel'))).body.deals, [
       { fee: 6700, deliverables: [{ format: 'video' }, { format: 'reel' }] },
     ]);

@@ -33,7 +33,7 @@ t.test(
       `Ada,${a},5,x,y,Went well`,
     ]);
     t.strictSame(fieldsOf(odd), [
-      { '__proto__ (C)': 'x', constructor: 'y', Comments: 'Went well' },
+      { '__proto__ (D)': 'x', constructor: 'y', Comments: 'Went well' },
     ]);
   },
 );
@@ -120,7 +120,9 @@ t.test(
       const { pathname } = new URL(url);
       for (const path of [pathname, `${pathname}/report.csv`])
         t.match(await text(path), /^(?![^]*(?:Quill|Agent))[^]*Ada/);
-      t.notMatch(await text(`${pathname}?q=quill`), 'Ada', 'nor does a search give them away');
+      const found = async (words) => (await text(`${pathname}?q=${words}`)).split('Ada').length;
+      t.equal(await found('quill'), await found('nothing'), 'nor does a search give them away');
+      t.ok((await found('ada')) > (await found('nothing')));
     }
   },
 );

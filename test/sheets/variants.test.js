@@ -65,7 +65,7 @@ t.test(
   },
 );
 
-t.test('a heading's brackets and language count towards what is proposed', async (t) => {
+t.test('a heading’s brackets and language count towards what is proposed', async (t) => {
   for (const [heading, role] of [
     ['Rate (CPM)', 'cpm'],
     ['Fee (excl. VAT)', 'fee'],
