@@ -105,7 +105,7 @@ function explain({
     ];
   if (code === 'settled_amount_changes')
     return [`${reason} Nothing was stored. Repeat with --amend to go ahead.`];
-  if (code === 'ambiguous_sheet' && questions) return unansweredLines(questions, columns);
+  if (code === 'ambiguous_sheet' && questions) return unansweredLines(questions, columns, errors);
   if (reason && parameter) {
     const ways = (options ?? ['']).map((option) => flagWith(parameter, option));
     return [`${reason} Decide with ${ways.join(' or ')}. Nothing was stored.`];

@@ -4,6 +4,7 @@ import { OperatorError } from '../platform/problems.js';
 import { SHEET_CHOICES, SHEET_ROLES } from '../sheets/choices.js';
 import { flagWith, printable } from './terminal.js';
 
+/** @import { BadEntry } from '../platform/problems.js' */
 /** @import { ShownColumn } from '../sheets/mapping/columns.js' */
 /** @import { Answer, Question } from '../sheets/questions.js' */
 
@@ -46,8 +47,10 @@ const proposalLines = (columns) => [
   '',
 ];
 
-/** @type {(questions: Question[], columns: ShownColumn[] | undefined) => string[]} */
-export function unansweredLines(questions, columns) {
+/** @type {(questions: Question[], columns?: ShownColumn[], errors?: BadEntry[]) => string[]} */
+export function unansweredLines(questions, columns, errors = []) {
+  const isRequired = questions.some(({ required }) => required);
+  const faults = isRequired ? [] : errors.map(({ row, reason }) => `  Row ${row}: ${reason}`);
   const hasProposal = columns && questions.some(({ code }) => code === 'columns');
   return [
     'Nothing was stored. Import the sheet again, with a flag that answers each question.',
@@ -60,7 +63,8 @@ export function unansweredLines(questions, columns) {
         ? ['    Change a role with a flag such as --fee-column C, or --ignore-columns C for none.']
         : []),
     ]),
-    ...(questions.some(({ required }) => required)
+    ...(faults.length > 0 ? ['', 'Read in that way, these rows would fail:', ...faults] : []),
+    ...(isRequired || faults.length > 0
       ? []
       : ['', 'Or repeat with --no-strict, to take what is proposed and flag those deals.']),
   ];

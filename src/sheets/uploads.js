@@ -26,10 +26,13 @@ import { readReadingsSheet } from './readings/readings-sheet.js';
 /** @import { PlannedSheet, SheetUpload } from '../collections/editor.js' */
 /** @import { Edit } from '../collections/preconditions.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Asked } from './questions.js' */
+/** @import { Asked, Question } from './questions.js' */
 
 /** As many as a preview lists. */
 const ROWS_GIVEN = 500;
+
+/** The answers to these may change the other questions. */
+const FIRST = ['readings_sheet', 'assumed_encoding', 'columns'];
 
 /**
  * Reads a sheet, and then refuses it if a question is open. Any refusal says how the columns were read.
@@ -40,7 +43,12 @@ const ROWS_GIVEN = 500;
 export async function asking({ strict, preview }, read) {
   /** @type {Asked} */
   const asked = { questions: [] };
-  const open = () => asked.questions.filter(({ required }) => strict || preview || required);
+  /** @param {Question} question */
+  const canWait = ({ required, code }) => Number(!required && !FIRST.includes(code));
+  const open = () =>
+    asked.questions
+      .filter(({ required }) => strict || preview || required)
+      .sort((a, b) => canWait(a) - canWait(b));
   try {
     const result = await read(asked);
     if (!preview && open().length > 0) throw refusal(open());

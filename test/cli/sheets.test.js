@@ -1,5 +1,8 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { videoIds } from '../support/api.js';
@@ -14,9 +17,9 @@ const env = { API_TOKEN: 'an-invented-token-for-this-test' };
 const service = await startSimulation(t, { env });
 const cli = (...args) => runCli([...args, '--url', service.url], env);
 
-function fileWith(text) {
+function fileWith(contents) {
   const path = join(freshFolder(), 'sheet.csv');
-  writeFileSync(path, text);
+  writeFileSync(path, contents);
   return path;
 }
 
@@ -48,10 +51,38 @@ t.test('report prints tables, and a CSV that imports back unchanged', async (t) 
 
 t.test('a question names the flag that answers it', async (t) => {
   const sheet = pathTo('../fixtures/sheets/excel-europe.csv');
-  t.match(await cli('import', 'europe', sheet), { code: 1, stderr: /--cpm rate or --cpm ignore/ });
+  t.match(await cli('import', 'europe', sheet), {
+    code: 1,
+    stderr: /C +Total Cost.* fee, proposed +1.250,50 €[^]*--accept columns[^]*--cpm ignore/,
+  });
   const answered = ['import', 'europe', sheet, '--cpm', 'ignore'];
   t.match(await cli(...answered), { code: 1, stderr: /--charset windows-1252/ });
   t.match((await cli(...answered, '--no-strict')).stdout, /2 deals, in EUR/);
+});
+
+t.test('at a terminal, the questions are asked, and a role can be changed', async (t) => {
+  const sheet = fileWith('Talent;Video;Quote;Final\nAda;TBD;900;1.700\nBo;TBD;800;600');
+  const command = `node ${pathTo('../../src/cli.js')} import asked ${sheet} --url ${service.url}`;
+  /** `script` gives the command a terminal. */
+  async function typing(keys) {
+    const child = spawn('script', ['-qec', command, '/dev/null'], {
+      env: { ...process.env, ...env },
+    });
+    child.stdin.write(keys);
+    const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+    return { output, code };
+  }
+  t.match(await typing('q\n'), { code: 1, output: /A +Talent +creator, proposed +Ada \| Bo/ });
+  t.equal((await service.api.get('/collections/asked')).status, 404);
+  t.match(await typing('what\nd fee\n1\n2\n'), {
+    code: 0,
+    output: /The roles are[^]*decimal mark/,
+  });
+  t.has((await service.api.get('/collections/asked')).body.deals, [
+    { fee: 1700, fields: { Quote: '900' } },
+    { fee: 600 },
+  ]);
+  t.match(await typing(''), { code: 0, output: /D +Final +fee, remembered[^]*No changes/ });
 });
 
 t.test('report follows every page', async (t) => {
@@ -64,7 +95,7 @@ t.test('report follows every page', async (t) => {
 t.test('control characters never reach the terminal', async (t) => {
   const sheet = fileWith('Creator,Video,Fee,\x1b[2J\nA\x1b[31m\u009bda,TBD,5');
   for (const args of [
-    ['import', 'odd', sheet],
+    ['import', 'odd', sheet, '--accept', 'columns'],
     ['report', 'odd'],
     ['report', 'odd', '--json'],
   ]) {

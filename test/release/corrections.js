@@ -50,6 +50,15 @@ export const withNetworks = replacing({
     "videos.example, not YouTube, Instagram or TikTok; use the post's own link, as links are never followed",
 });
 
+const TRIAL = 'PUT /collections/trial?dryRun=true';
+
+/** A refusal's columns are what is proposed, where they were what had been settled before it. */
+const withProposal = ({ body: { columns, ...body }, ...reply }) => ({ ...reply, body });
+const asksOfColumns = refusedAs('ambiguous_sheet', { parameter: 'accept', options: ['columns'] });
+
+/** One question about the columns stands for the warning about each, which came first. */
+const withOneQuestion = (warnings) => [{ code: 'columns' }, ...warnings.slice(1)];
+
 const EVENTS = 'every type: GET /collections/spring/events';
 
 /**
@@ -229,10 +238,16 @@ export const CORRECTIONS = {
       'day 30: GET /collections/spring/deals': setting({ 'body/items/5/dueAt': DELETED_DUE }),
       'taking its videos: PUT /collections/spring/deals/capped': reworded,
     },
-    readings: each(
-      ['the deal after the import', 'the deal between two imported readings'],
-      setting({ dueAt: LATE_DUE, flags: [{ code: 'payment_overdue' }] }),
-    ),
+    readings: {
+      ...each(
+        ['the deal after the import', 'the deal between two imported readings'],
+        setting({ dueAt: LATE_DUE, flags: [{ code: 'payment_overdue' }] }),
+      ),
+      // Its column of dates is proposed, so the views are what it lacks.
+      'no known headings: POST /readings?dryRun=true': refusedAs('invalid_sheet', {
+        parameter: 'viewsColumn',
+      }),
+    },
     records: each(
       [
         'paid: PUT /collections/autumn',
@@ -254,7 +269,49 @@ export const CORRECTIONS = {
         '2026-12-08 │ video': '2026-12-06 │ video',
       }),
     },
-    sheets: { 'NUL bytes: PUT /collections/trial?dryRun=true': reworded },
+    sheets: {
+      [`NUL bytes: ${TRIAL}`]: reworded,
+      ...each(
+        [
+          `no videos: ${TRIAL}`,
+          `asks about cpm: ${TRIAL}`,
+          `asks about column: ${TRIAL}`,
+          `a bad answer: ${TRIAL}&feeColumn=Nowhere`,
+        ],
+        withProposal,
+      ),
+      ...each(
+        [
+          `a bad answer: ${TRIAL}&currency=XXY`,
+          `a bad answer: ${TRIAL}&timezone=Moon/Base`,
+          'another currency: PUT /collections/agency?dryRun=true',
+        ],
+        reworded,
+      ),
+      [`asks about doubtful column: ${TRIAL}`]: asksOfColumns,
+      // Naming one of two columns says that the other is not the fee.
+      [`answered column: ${TRIAL}&feeColumn=D`]: setting({ 'body/import/warnings': [] }),
+      'changed, added and removed: PUT /collections/agency?dryRun=true': setting({
+        'body/import/warnings': [{ code: 'missing_column' }],
+      }),
+    },
+    'sheet-answers': {
+      'refused: PUT /collections/answered?strict=true': ({ body }) =>
+        refusedAs('ambiguous_sheet', { warnings: withOneQuestion(body.warnings) }),
+      'stored with warnings: PUT /collections/answered?strict=false': (released) =>
+        setting({ 'body/import/warnings': withOneQuestion(released.body.import.warnings) })(
+          released,
+        ),
+      'it would go: PUT /collections/answered?strict=true': reworded,
+    },
+    'import-command': each(
+      [
+        'a flag first: import --dry-run typed agency.csv',
+        'at an address: import typed agency.csv --url http://127.0.0.1:<port>/',
+        'no changes: import typed agency.csv',
+      ],
+      replacing({ '(ignored)': '(kept as a field), remembered' }),
+    ),
     // A date that was answered as its midnight could not be told from that very time.
     watching: each(
       [

@@ -1,5 +1,6 @@
 const amend = { query: 'keepSettled=false' };
 const lenient = { query: 'strict=false' };
+const confirmed = { query: 'accept=columns' };
 const noVideos = { fields: { videos: [] } };
 const each = (steps, upgrade) => Object.fromEntries(steps.map((step) => [step, upgrade]));
 
@@ -24,16 +25,12 @@ export const UPGRADES = {
   readings: {
     'remove: DELETE /videos/old0000000A/readings?at=2026-10-23T12:00:00Z': amend,
     'a sheet: POST /readings': { query: 'strict=false&earlier=keep' },
+    'answered: POST /readings?dryRun=true&timezone=UTC-8': confirmed,
   },
   sheets: {
-    ...each(
-      [
-        'answered column: PUT /collections/trial?dryRun=true&feeColumn=D',
-        'changed, added and removed: PUT /collections/agency?dryRun=true',
-      ],
-      lenient,
-    ),
-    'create: PUT /collections/agency?name=Agency': { query: 'skipRows=7' },
+    ...each(['changed, added and removed: PUT /collections/agency?dryRun=true'], lenient),
+    'create: PUT /collections/agency?name=Agency': { query: 'skipRows=7&accept=columns' },
+    'semicolons: PUT /collections/trial?dryRun=true': confirmed,
   },
   encodings: {
     ...Object.fromEntries(inUtf16),
@@ -47,7 +44,7 @@ export const UPGRADES = {
         'a flag first: import --dry-run typed agency.csv',
         'at an address: import typed agency.csv --url http://127.0.0.1:<port>/',
       ],
-      { flags: ['--skip-rows', '7'] },
+      { flags: ['--skip-rows', '7', '--accept', 'columns'] },
     ),
   },
 };

@@ -96,7 +96,7 @@ export function awaitedReader(rows, columns) {
     if (videos.length > 0)
       return { accounts, awaits: [], explainsLink: explainsLink && fault?.code !== 'bad_id' };
     const key = headingKey(valued(cells[platform])?.text ?? '');
-    if (isOtherPlatform(key)) {
+    if (isOtherPlatform(key) && !profiles.some(({ awaits }) => awaits.includes(STORY))) {
       const posts = postsNamedBy(key);
       if (posts.length > 0) return { accounts, awaits: posts, explainsLink };
       // Left out, its fee would drop out of its deal.

@@ -134,7 +134,8 @@ function questionAbout(unknown, doubts, { roles }) {
     .toSorted((a, b) => Number(!a.role) - Number(!b.role))
     .map((column) => `${columnName(column)} as ${roles[String(column.role)] ?? 'having no role'}`);
   const opening = unknown.length > 0 ? [`The proposal reads ${firstFew(proposals, 8)}.`] : [];
-  return warning('columns', {
+  const isMissing = unknown.length === 0 && doubts.every(({ code }) => code === 'missing_column');
+  return warning(isMissing ? 'missing_column' : 'columns', {
     detail: [...opening, ...doubts.map(({ detail }) => detail), 'Are the columns right?'].join(' '),
     flag,
     deals: 'all',

@@ -90,7 +90,7 @@ export const campaignSynonyms = synonyms([
   ['feePerVideo', 'per video|each video|fee video|rate video|cost video|price video'],
   [
     'fee',
-    `fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|commercials?|budget|total|honorar|
+    `fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|commercials?|quoted?|budget|total|honorar|
     preis|kosten|betrag|gage|vergütung|prix|tarif|montant|coût|precio|tarifa|cost[eo]|importe|preço|valor|
     prezzo|compenso|cachet?|bedrag|prijs|kwota|cena|stawka|pris|ücret|цена|стоимость|сумма|гонорар|
     광고비|비용|금액|단가|金額|費用|费用|报价|料金`,

@@ -53,11 +53,11 @@ export async function readReadingsSheet(bytes, asked, options) {
   const columns = (asked.columns = columnsOf(table, READINGS_SHEET));
   const confirm = await proposeMapping(table, columns, READINGS_SHEET, memory, options.recall);
   const groups = readingColumns(table, columns);
+  const assumesZone = !choices.timezone;
+  if (assumesZone) checkZone(columns);
   settleScales(table, columns, [...COUNTS], memory);
   const mapping = confirm();
   groups.flatMap(({ at }) => (at ? dateWarnings(at, choices) : [])).forEach(memory.ask);
-  const assumesZone = !choices.timezone;
-  if (assumesZone) checkZone(columns);
   if (choices.series === 'gained') choices.timezone = zoneOfGains(choices, columns);
 
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
