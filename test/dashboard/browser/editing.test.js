@@ -10,13 +10,16 @@ t.test('a doubt is asked about, and a column can be mended', needsChromium, asyn
   const { page, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t);
   await page.goto('/new');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('excel-europe.csv'));
-  await page.getByText('One question.').waitFor();
+  await page.getByText('First answer the 3 questions above.').waitFor();
   await assertAccessible();
   await press(page, 'It is paid on top of the fee');
+  await page.getByText('the 2 questions').waitFor();
   await press(page, 'Western European: Zoë');
+  await page.getByText('the question above').waitFor();
+  await press(page, 'The columns are right');
   await page.locator('#save:enabled').waitFor();
   await page.getByText('€12.50 per 1,000 views, up to €3,000.00').waitFor();
-  await page.locator('[data-role="cap"]').selectOption('Ignored');
+  await page.locator('[data-role="cap"]').selectOption('None');
   await page.getByText('up to €3,000.00').waitFor({ state: 'detached' });
   await saveWith('Save the campaign', 'excel-europe');
   const [deal] = (await stored('excel-europe')).deals;
@@ -53,6 +56,7 @@ t.test('unreadable rows are named, and a taken id is not overwritten', needsChro
   await page.getByText('A campaign with this ID exists.').waitFor();
   await page.getByLabel('ID, for links').fill('b');
   await press(page, 'Preview');
+  await press(page, 'The columns are right');
   await saveWith('Save the campaign', 'b');
   t.equal((await stored('b')).videos.length, 1);
   t.same((await stored()).videos, [A]);
@@ -74,7 +78,7 @@ t.test('replacing shows what goes, and a settled deal needs consent', needsChrom
   await press(page, 'Preview');
   t.match(
     await page.locator('#changes').innerText(),
-    /Removes 1 video and 1 deal\.\s+The deal with Ada Example\s+The one that goes/,
+    /Removes 1 video and 1 deal\.\s+The deal with Ada Example \(ID ada-example\), nothing paid\s+The one that goes/,
   );
   await press(page, 'Save these changes');
   await page.getByText('This would drop the settled deal “Ada Example”.').waitFor();

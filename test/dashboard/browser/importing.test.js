@@ -52,12 +52,12 @@ t.test('rows are matched, and the cost is shown before and after', needsChromium
   await page.goto('/campaigns/a/edit');
   await paste(page, ['Creator,Video,Fee', `Ada,${A},2500`, 'Ada,TBD,1200']);
   await page.getByText('Which deal is row 2?').waitFor();
-  t.notMatch(await page.locator('#preview').innerText(), 'ada-2');
+  t.match(await page.locator('#preview').innerText(), 'Ada (ID ada-2), nothing paid');
   await assertAccessible();
   await answer(page, 'row 2', '$2,000.00 fee');
   t.match(
     await page.locator('#cost').innerText(),
-    /Owed so far\s+\$0\.00\s+\$2,500\.00\s+Booked\s+\$3,000\.00\s+\$1,200\.00/,
+    /Owed so far\s+\$0\.00\s+\$2,500\.00\s+Paid.*\s+Booked\s+\$3,000\.00\s+\$1,200\.00/,
   );
   await saveWith('Save these changes');
   t.has((await stored()).deals, [
@@ -67,6 +67,108 @@ t.test('rows are matched, and the cost is shown before and after', needsChromium
   t.has((await api.get('/collections/a/stats')).body.cost, { total: 2500, booked: 1200 });
   assertQuiet();
 });
+
+const TRACKER = [
+  'Talent,Post,Quote,Final price,Paid?,Agent',
+  `Ada,https://youtu.be/${A},$900,$700,No,Jo`,
+  `Bo,https://youtu.be/${B},$500,$400,Yes,Kit`,
+];
+
+t.test(
+  'the columns are confirmed once, and what is saved is what was shown',
+  needsChromium,
+  async (t) => {
+    const { page, api, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t);
+    const roleOf = (name) => page.getByRole('combobox', { name });
+    await page.goto('/new');
+    await page.getByLabel('Name').fill('a');
+    await paste(page, TRACKER);
+    await page.getByText('Records 1 payment.').waitFor();
+    t.match(await page.locator('#columns').innerText(), /Final price\s+\$700\s+\$400/);
+    t.same(
+      [await roleOf('Final price').inputValue(), await page.locator('#save').isDisabled()],
+      ['fee', true],
+    );
+    await assertAccessible();
+    await roleOf('Quote').selectOption('fee');
+    await page.getByText('Bo: $500.00, paid on').waitFor();
+    await roleOf('Final price').selectOption('fee');
+    await page.getByText('Bo: $400.00, paid on').waitFor();
+    await press(page, 'The columns are right');
+    await saveWith('Save the campaign');
+    t.has((await api.get('/collections/a/deals')).body.items, [
+      { fee: 700, paid: 0 },
+      { fee: 400, paid: 400, fields: { Quote: '$500' } },
+    ]);
+
+    await page.goto('/new');
+    await page.getByLabel('Name').fill('b');
+    await paste(page, TRACKER);
+    await settled(page);
+    t.match(await page.locator('#columns').innerText(), 'confirmed before');
+    await api.put('/collections/colleague?feeColumn=C', TRACKER.join('\n'));
+    await saveWith('Save the campaign', 'b');
+    t.has((await stored('b')).deals, [{ fee: 700 }, { fee: 400 }]);
+    assertQuiet();
+  },
+);
+
+t.test('any row can be matched, and any video kept', needsChromium, async (t) => {
+  const deals = ['Ada Example', 'Bo Sample'].map((creator) => ({ creator, fee: 500, netDays: 10 }));
+  const { page, api, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t, {
+    currency: 'EUR',
+    videos: [A, B],
+    deals,
+  });
+  await api.put('/collections/a/deals/bo-sample/payments/p', { amount: 150 });
+  await page.goto('/campaigns/a/edit');
+  await paste(page, ['Creator,Video,Fee', 'Ada Example,TBD,500', 'Bo Sampel,TBD,600']);
+  await page.getByText('The deal with Bo Sample (ID bo-sample), €150.00 paid').waitFor();
+  await assertAccessible();
+  await page.getByLabel('The stored deal of row 3').selectOption('3:bo-sample');
+  await page.getByText('Removes 2 videos and 0 deals.').waitFor();
+  await press(page, `Keep video ${B}`);
+  await page.getByText('Removes 1 video and 0 deals.').waitFor();
+  await saveWith('Save these changes');
+  t.has(await stored(), { videos: [B], deals: [{}, { id: 'bo-sample', fee: 600, netDays: 10 }] });
+  assertQuiet();
+});
+
+t.test(
+  'a deal’s other details are edited, and unusable links are listed',
+  needsChromium,
+  async (t) => {
+    const fields = { Agent: 'Jo', Notes: 'Two\nlines', Size: 'M' };
+    const { page, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t, {
+      deals: [{ creator: 'Ada' }, { creator: 'Bo', fields }],
+    });
+    await page.goto('/campaigns/a/deals/bo');
+    await assertAccessible();
+    const texts = page.locator('[data-fields] textarea');
+    await texts.nth(2).fill('');
+    await page.locator('[data-fields] input').nth(3).fill('Email');
+    await texts.nth(3).fill('bo@example.com');
+    await saveWith('Save the deal');
+    t.strictSame((await stored()).deals[1].fields, {
+      Agent: 'Jo',
+      Email: 'bo@example.com',
+      Notes: 'Two\nlines',
+    });
+
+    await page.goto('/campaigns/a/edit');
+    await page
+      .getByLabel('Links or IDs')
+      .fill(`Here it is: https://youtu.be/${A}\nand https://vimeo.com/1234 too`);
+    await press(page, 'Add videos');
+    t.match(
+      await page.getByRole('dialog').innerText(),
+      /cannot be used:\s+"https:\/\/vimeo.com\/1234"/,
+    );
+    await saveWith('Go ahead');
+    t.strictSame((await stored()).videos, [A]);
+    assertQuiet();
+  },
+);
 
 t.test('a corrected file of the same name is read again', needsChromium, async (t) => {
   const { page, stored, saveWith } = await startEditing(t, { videos: [A] });

@@ -27,8 +27,8 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await page.getByLabel('ID, for links').fill('spring');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('agency.csv'));
   await page.getByText('3 videos and 4 deals, in USD.').waitFor();
-  t.equal(await page.getByLabel('USD$ Rate').inputValue(), 'fee');
-  t.equal(await page.getByLabel('Est. views').inputValue(), '');
+  t.equal(await page.getByRole('combobox', { name: 'USD$ Rate' }).inputValue(), 'fee');
+  t.equal(await page.getByRole('combobox', { name: 'Est. views' }).inputValue(), '');
   t.same(await page.locator('#preview tbody .pill').allInnerTexts(), [
     'deal',
     'deal',
@@ -38,6 +38,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
     'skipped',
   ]);
   await assertAccessible();
+  await press(page, 'The columns are right');
   await press(page, 'Save the campaign');
 
   await page.getByText('2 of 3 videos counted; 1 has no count yet; 1 shows no likes.').waitFor();
