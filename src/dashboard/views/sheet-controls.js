@@ -61,8 +61,11 @@ export function controlsOf(list, { several }, roles, { choices, problem, ...read
     several,
     origins: ORIGINS,
     /** @param {ShownColumn} column */
-    scalesFor: ({ role, basis, scale }) =>
-      scale || (basis !== 'documented' && [...SCALABLE, 'views'].includes(String(role)))
+    scalesFor: ({ role, basis, scale, samples }) =>
+      scale ||
+      (basis !== 'documented' &&
+        [...SCALABLE, 'views'].includes(String(role)) &&
+        /\d/.test(String(samples)))
         ? new Map([...SCALES, [scale ?? 1, SCALES.get(scale ?? 1) ?? `Times ${scale}`]])
         : null,
     settings: Object.entries(SETTINGS).flatMap(([name, label]) =>
