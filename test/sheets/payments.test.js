@@ -29,10 +29,16 @@ t.test('a mark, an amount or a date opens a deal’s payments', async (t) => {
     t.strictSame([amounts(result), warned(result)], [amount ? { ada: amount } : {}, []], cell);
   }
   const dated = await send(
-    ['Creator,Video,Fee,Date paid', `Ada,${a},5,14 Dec 2026`, `Bo,${b},6,`],
+    ['Creator,Video,Fee,Date paid', `Ada,${a},5,14 Dec 2026`, `Bo,${b},6,`, 'Cy,TBD,7,46370'],
     confirmed,
   );
-  t.strictSame([...dated.payments], [['ada', { amount: 5, paidAt: '2026-12-14T00:00:00.000Z' }]]);
+  t.strictSame(
+    [...dated.payments],
+    [
+      ['ada', 5],
+      ['cy', 7],
+    ].map(([deal, amount]) => [deal, { amount, paidAt: '2026-12-14T00:00:00.000Z' }]),
+  );
 });
 
 t.test(

@@ -1,7 +1,7 @@
 // Proposes roles for a campaign's columns whose headings are not documented.
 import { TERM_FIELDS, isNumeric } from '../../deals/term-fields.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
-import { looksLikeDate } from '../cells/dates.js';
+import { mayBeDate } from '../cells/dates.js';
 import { readDeliverables } from '../cells/deliverable-cells.js';
 import { namesChannel } from '../cells/term-cells.js';
 import { holdsPosts } from '../cells/videos.js';
@@ -66,7 +66,7 @@ function bearsOut(column) {
   // Row numbers shift when a row is added, and would hand one creator's deal to the next.
   if (suggests === 'id')
     return cells.every(({ text }) => isDealId(text) && !/^\d{1,3}$/.test(text));
-  if (suggests === 'paidAt' || suggests === 'startsAt') return mostly(column, looksLikeDate);
+  if (suggests === 'paidAt' || suggests === 'startsAt') return mostly(column, mayBeDate);
   if (suggests === 'deliverables')
     return cells.every(({ text }) => 'value' in readDeliverables(text.split(/; ?/), String));
   if (suggests === 'creator') return mostly(column, isWords);

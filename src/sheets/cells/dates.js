@@ -18,6 +18,9 @@ const CLEAR = parsersOf('yyyy M d', 'yyyyMMdd', 'd MMM yy', 'd MMMM yy', 'MMM d 
 const DAY_FIRST = parsersOf('d M yy');
 const MONTH_FIRST = parsersOf('M d yy');
 
+/** A spreadsheet's number for a day, as a date becomes when it loses its format. */
+const SERIAL = /^[3-6]\d{4}(?:[.,]\d+)?$/;
+
 /** A year outside these is a slip, or of another calendar. */
 const [FIRST_YEAR, LAST_YEAR] = [1990, 2100];
 
@@ -117,6 +120,9 @@ export function looksLikeDate(cell) {
   return cell.date !== undefined || Boolean(dayFirst ?? monthFirst);
 }
 
+/** Under a heading for dates, a serial number is one too. @param {Cell} cell */
+export const mayBeDate = (cell) => looksLikeDate(cell) || SERIAL.test(cell.text);
+
 /**
  * The start of a day that is written so that it can be read in only one way.
  * @param {Cell | undefined} cell
@@ -158,7 +164,7 @@ export function dateReader(reading) {
 
   return (cell) => {
     if (cell.date !== undefined) return dateRead(inZone(cell.date), cell.dateAlone);
-    if (/^[3-6]\d{4}(?:[.,]\d+)?$/.test(cell.text)) {
+    if (SERIAL.test(cell.text)) {
       const serial = Number(cell.text.replace(',', '.'));
       return dateRead(inZone(serialToTime(serial, cell.from1904)), Number.isInteger(serial));
     }

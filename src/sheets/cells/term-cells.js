@@ -3,7 +3,7 @@ import { accountsOfTerm } from '../../networks/accounts.js';
 import { iso } from '../../platform/time.js';
 import { plainDigits, unescapeText } from '../formats/escaping.js';
 import { quoted } from '../questions.js';
-import { dateReader, looksLikeDate } from './dates.js';
+import { dateReader, mayBeDate } from './dates.js';
 import { readDeliverables, writeDeliverable } from './deliverable-cells.js';
 import { numberReader, parseWritten } from './numbers.js';
 
@@ -65,9 +65,6 @@ export function cellOfTerm({ kind, pair = {} }, value) {
     )
     .join('; ');
 }
-
-/** A spreadsheet's number for a day, as a date becomes when it loses its format. */
-const DATE_SERIAL = /^\d{5}(?:\.\d+)?$/;
 
 /** @param {string} text */
 const entriesIn = (text) =>
@@ -143,7 +140,7 @@ export function fitsTerm({ role, path, kind, pair, ...term }, cells) {
     return any((cell) => pairsIn(cell)?.some(([, amount]) => parseWritten(bare(amount).text)));
   if (term.options) return any(({ text }) => optionIn(term, text));
   if (kind === 'channel') return any((cell) => namesChannel(cell, path));
-  if (kind === 'time') return any((cell) => looksLikeDate(cell) || DATE_SERIAL.test(cell.text));
+  if (kind === 'time') return any(mayBeDate);
   if (kind === 'texts') return any(({ text }) => !YES.test(text));
   if (kind === 'flag' || kind === 'marks') return any(({ text }) => YES.test(text));
   if (role === 'viewCap') return any(({ text }) => parseWritten(text));

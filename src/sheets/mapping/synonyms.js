@@ -55,7 +55,7 @@ export const campaignSynonyms = synonyms([
   [
     null,
     `${FORECAST}|example|sample|previous|reference video|brief|draft|percent|effective|actual|e ?cpm|cpe|
-    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|e ?mail|notes?|title`,
+    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|e ?mail|notes?|title|agent|agency|manager`,
   ],
   ['id', 'deal id|deal ref|contract id|contract no|booking id|booking ref|^id$'],
   ['paidPromotion', 'paid promotion'],
@@ -113,6 +113,6 @@ export const readingSynonyms = synonyms([
   ['likes', LIKES],
   ['comments', COMMENTS],
   ['time', '^time$|time of day|^time utc'],
-  ['at', 'at|date|datetime|timestamp|day|when|as of|datum|fecha|дата'],
+  ['at', 'at|date|datetime|timestamp|day|when|checked|as of|datum|fecha|дата'],
   ['video', VIDEO],
 ]);
