@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { OperatorError, messageOf } from '../platform/problems.js';
 import { some } from '../platform/text.js';
 import { createClient } from './client.js';
-import { columnLines, createAsker, questionLines } from './sheet-questions.js';
+import { columnLines, createAsker, matchQuestion, questionLines } from './sheet-questions.js';
 import { printable } from './terminal.js';
 
 /** @import { Changes } from '../collections/changes.js' */
@@ -62,9 +62,11 @@ async function answering(given, send) {
         return await send(query);
       } catch (error) {
         const problem = Object(Object(error).cause);
-        if (problem.code !== 'ambiguous_sheet' || !process.stdin.isTTY || !process.stderr.isTTY)
-          throw error;
-        query = await asker.ask(query, problem);
+        const questions =
+          problem.matches?.map(matchQuestion) ??
+          (problem.code === 'ambiguous_sheet' && problem.questions);
+        if (!questions || !process.stdin.isTTY || !process.stderr.isTTY) throw error;
+        query = await asker.ask(query, { ...problem, questions });
       }
     }
   } finally {

@@ -2,8 +2,10 @@
 import { createInterface } from 'node:readline';
 import { OperatorError } from '../platform/problems.js';
 import { SHEET_CHOICES, SHEET_ROLES } from '../sheets/choices.js';
+import { warning } from '../sheets/questions.js';
 import { flagWith, printable } from './terminal.js';
 
+/** @import { DraftTerms, Terms } from '../deals/terms.js' */
 /** @import { BadEntry } from '../platform/problems.js' */
 /** @import { ShownColumn } from '../sheets/mapping/columns.js' */
 /** @import { Answer, Question } from '../sheets/questions.js' */
@@ -82,14 +84,14 @@ function withAnswer(query, { parameter, value }) {
  */
 function withRole(query, line, columns, several) {
   const [letter, name = ''] = line.toLowerCase().split(/[\s=:]+/);
-  const column = columns.find((one) => one.column.toLowerCase() === letter)?.column;
+  const { column, heading } = columns.find((one) => one.column.toLowerCase() === letter) ?? {};
   const role = ['none', ...Object.keys(SHEET_ROLES)].find((one) => one.toLowerCase() === name);
   if (!column || !role) return undefined;
   /** @param {string} list */
   const without = (list) =>
     list
       .split(',')
-      .filter((item) => item !== column)
+      .filter((item) => item !== column && item.toLowerCase() !== heading?.toLowerCase())
       .join();
   const others = Object.entries(query)
     .map(([parameter, value]) => [parameter, /Columns?$/.test(parameter) ? without(value) : value])
@@ -103,6 +105,21 @@ function withRole(query, line, columns, several) {
     ...Object.fromEntries(others),
     [`${role}Column`]: [...fellows.map((one) => one.column), column].join(),
   };
+}
+
+/**
+ * A row that could be several stored deals, as a question.
+ * @param {{ row: number, terms: DraftTerms, deals: (Terms & { paid: number })[] }} doubt
+ * @returns {Question}
+ */
+export function matchQuestion({ row, terms, deals }) {
+  /** @type {(label: string, id: string) => Answer} */
+  const answer = (label, id) => ({ label, parameter: 'match', value: `${row}:${id}` });
+  const stored = deals.map(({ id, paid, ...rest }) =>
+    answer(`${id}, with ${paid || 'nothing'} paid: ${JSON.stringify(rest)}`, id),
+  );
+  const detail = `Which deal is row ${row}? It has ${JSON.stringify(terms)}.`;
+  return warning('match', { detail, answers: [...stored, answer('A new deal', '')] });
 }
 
 /** Asks a sheet's questions, one at a time. It reads nothing until the first. */

@@ -60,20 +60,24 @@ t.test('a question names the flag that answers it', async (t) => {
   t.match((await cli(...answered, '--no-strict')).stdout, /2 deals, in EUR/);
 });
 
+/** `script` gives the command a terminal. */
+async function atTerminal(words, keys) {
+  const command = `node ${pathTo('../../src/cli.js')} import ${words} --url ${service.url}`;
+  const child = spawn('script', ['-qec', command, '/dev/null'], {
+    env: { ...process.env, ...env },
+  });
+  child.stdin.write(keys);
+  const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  return { output, code };
+}
+
 t.test('at a terminal, the questions are asked, and a role can be changed', async (t) => {
   const sheet = fileWith('Talent;Video;Quote;Final\nAda;TBD;900;1.700\nBo;TBD;800;600');
-  const command = `node ${pathTo('../../src/cli.js')} import asked ${sheet} --url ${service.url}`;
-  /** `script` gives the command a terminal. */
-  async function typing(keys) {
-    const child = spawn('script', ['-qec', command, '/dev/null'], {
-      env: { ...process.env, ...env },
-    });
-    child.stdin.write(keys);
-    const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
-    return { output, code };
-  }
+  const typing = (keys) => atTerminal(`asked ${sheet}`, keys);
   t.match(await typing('q\n'), { code: 1, output: /A +Talent +creator, proposed +Ada \| Bo/ });
   t.equal((await service.api.get('/collections/asked')).status, 404);
+  const retyped = await atTerminal(`asked ${sheet} --fee-column Quote --dry-run`, 'c none\nq\n');
+  t.match(retyped.output, /C +Quote +fee[^]*C +Quote +\(kept/, 'in place of a flag');
   t.match(await typing('what\nd fee\n1\n2\n'), {
     code: 0,
     output: /The roles are[^]*decimal mark/,
@@ -83,6 +87,20 @@ t.test('at a terminal, the questions are asked, and a role can be changed', asyn
     { fee: 600 },
   ]);
   t.match(await typing(''), { code: 0, output: /D +Final +fee, remembered[^]*No changes/ });
+});
+
+t.test('at a terminal, a row that could be two deals is asked about', async (t) => {
+  const deals = [1000, 2000].map((fee) => ({ creator: 'Ada', fee, netDays: fee / 100 }));
+  await service.api.put('/collections/twins', { deals });
+  const sheet = fileWith('Creator,Video,Fee\nAda,TBD,2500\nAda,TBD,1200');
+  t.match(await atTerminal(`twins ${sheet}`, '2\n'), {
+    code: 0,
+    output: /row 2[^]*2\. ada-2, with nothing paid/,
+  });
+  t.has((await service.api.get('/collections/twins')).body.deals, [
+    { fee: 1200, netDays: 10 },
+    { fee: 2500, netDays: 20 },
+  ]);
 });
 
 t.test('report follows every page', async (t) => {

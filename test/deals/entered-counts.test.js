@@ -237,7 +237,9 @@ t.test('a link that names no post stores nothing', async (t) => {
   ]) {
     const { status, body } = await api.put('/collections/d', { videos: [TIKTOK, link] });
     t.match([status, body.detail], [400, /copy (the address|its link)/]);
-    t.equal((await api.post('/fields/videos', `${TIKTOK}\n${link}`)).status, 400);
+    const typed = await api.post('/fields/videos', `${TIKTOK}\n${link}`);
+    if (link.includes('tiktok')) t.equal(typed.status, 400, 'it may hide a post');
+    else t.match(typed.body.unused, [link]);
   }
   const sheet = `Link,Fee\n${TIKTOK},5\nhttps://vm.tiktok.com/ZMinv3nt3/,6`;
   t.equal((await api.put('/collections/d', sheet)).status, 400);

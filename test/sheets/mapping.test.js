@@ -74,7 +74,11 @@ t.test(
     await dealOf('c?feePerVideoColumn=C');
     t.has(await dealOf('d'), { feePerVideo: 500 });
     t.match((await api.put('/collections/a', TRACKER)).body.questions, [
-      { code: 'columns', detail: /Another campaign/ },
+      {
+        code: 'columns',
+        detail: /fee for each video, and not as the flat fee/,
+        answers: [{}, { parameter: 'feeColumn', value: 'C' }],
+      },
     ]);
     t.match(await dealOf('a?accept=columns'), { feePerVideo: 500, fee: undefined });
     t.has(await dealOf('b?feeColumn=C'), { fee: 500 });
@@ -204,4 +208,31 @@ t.test('a link that cannot be used is listed, even beside one that can', async (
   t.match((await send(['Video,Fee', `${a} https://x.com/ada/status/1,5`])).unused, [
     { row: 2, reason: /x\.com/ },
   ]);
+});
+
+t.test(
+  'posts are proposed as the video under any network’s name, and a phone is no fee',
+  async (t) => {
+    const reel = 'https://www.instagram.com/reel/Cx1abcDEFgh/';
+    t.strictSame(roles(await send(['Talent,Instagram post,Price', `Ada,${reel},5`])), [
+      'creator',
+      'video',
+      'fee',
+    ]);
+    t.notOk(roles(await send(['Talent,Post,Phone', `Ada,${a},5550100`]))[2]);
+  },
+);
+
+t.test('a list with no headings names the links in its other columns', async (t) => {
+  const { videos, unused } = await send([`${a}\thttps://vimeo.com/1`, `${b}\thttps://vimeo.com/2`]);
+  t.match(
+    [videos, unused],
+    [
+      [A, B],
+      [
+        { row: 1, reason: 'vimeo.com/1' },
+        { row: 2, reason: 'vimeo.com/2' },
+      ],
+    ],
+  );
 });

@@ -126,3 +126,59 @@ t.test(
     }
   },
 );
+
+t.test('a date does not make a payment of a row that is not marked as paid', async (t) => {
+  const read = (cell) =>
+    send(['Creator,Video,Fee,Paid,Date paid', `Ada,${a},5,${cell},2026-12-01`], confirmed);
+  for (const cell of ['Pending', 'TBD', '-', 'Processing', 'Not sent', '未付']) {
+    const result = await read(cell);
+    t.strictSame([amounts(result), warned(result)], [{}, []], cell);
+  }
+  const blank = await read('');
+  t.strictSame([amounts(blank), warned(blank)], [{}, ['paid_unclear 2']]);
+});
+
+t.test('a status that says paid is asked about, whatever else it says', async (t) => {
+  for (const [status, questions] of [
+    ['Live - Paid', ['opening_payments 2']],
+    ['Paid 12/14', ['opening_payments 2']],
+    ['Deposit paid', ['paid_unclear 2']],
+    ['Live - not paid', []],
+    ['To be paid', []],
+    ['Paid media', []],
+  ]) {
+    for (const more of ['Notes', 'Date paid', 'Paid']) {
+      const sheet = [`Creator,Video,Fee,Status,${more}`, `Ada,${a},5,${status},`];
+      const result = await send(sheet, { ...confirmed, keepStatuses: status });
+      t.strictSame([amounts(result), warned(result)], [{}, questions], `${status}, ${more}`);
+    }
+  }
+});
+
+t.test('a column of payments that was empty, or that a release ignored, is read', async (t) => {
+  const sheet = (heading, cell) => [`Creator,Video,Fee,${heading}`, `Ada,${a},5,${cell}`];
+  const stored = await send(sheet('Date paid', ''), confirmed);
+  const dated = await resend(stored, sheet('Date paid', '2026-12-01'), { strict: true });
+  t.strictSame(amounts(dated), { ada: 5 });
+  const old = await resend(stored, sheet('Paid', 'Yes'), { remembered: { ignored: '["Paid"]' } });
+  t.strictSame([old.columns[3].role, warned(old)], ['paid', ['columns']]);
+});
+
+t.test('headings that only sound like payments are not proposed as them', async (t) => {
+  for (const heading of ['Client paid', 'To be paid', 'Paid partnership', 'Deposit paid?']) {
+    const result = await send([`Creator,Video,Fee,${heading}`, `Ada,${a},5,Yes`], confirmed);
+    t.strictSame(amounts(result), {}, heading);
+  }
+  const scaled = await send(['Creator,Video,Fee ($000),Paid', `Ada,${a},5,2`], confirmed);
+  t.strictSame(amounts(scaled), { ada: 2000 }, 'and what was paid is in the units of the fee');
+});
+
+t.test('rows that are unclear in the same way are one question', async (t) => {
+  const sheet = ['Creator,Video,CPM,Paid', `Ada,${a},5,Yes`, `Bo,${b},6,Yes`];
+  const { warnings } = await send(sheet, confirmed);
+  t.match(warnings, { length: 1, 0: { rows: [2, 3] } });
+  t.strictSame(
+    warned(await send(sheet, { accept: `columns,${warnings[0].answers[0].value}` })),
+    [],
+  );
+});

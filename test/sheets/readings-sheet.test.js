@@ -211,3 +211,26 @@ t.test("the day of publication does not pass for a reading's date", async (t) =>
     'publication_date C',
   ]);
 });
+
+t.test(
+  'of several readings in a row, each keeps its own date when another is dropped',
+  async (t) => {
+    const sheet = [
+      'video,views_7d,taken_7d,views_30d,taken_30d',
+      `${A},90,2026-11-21,150,2026-12-14`,
+    ];
+    for (const choices of [{ viewsColumn: 'D' }, { ignoreColumns: 'B' }])
+      t.match((await readReadings(sheet, { ...choices, series: 'totals' })).readings, {
+        length: 1,
+        0: { views: 150, at: Date.parse('2026-12-14') },
+      });
+  },
+);
+
+t.test('a title or an id beside the link is no second column of videos', async (t) => {
+  const sheet = [
+    'Video,Video ID,Link,Date,Views',
+    `Unboxing,${A},https://youtu.be/${A},2026-12-14,5`,
+  ];
+  t.match((await readReadings(sheet, { strict: true })).readings, [{ video: A, views: 5 }]);
+});

@@ -69,5 +69,7 @@ export function chooseRole(
   const fellows = 'several' in selectedOptions[0].dataset ? others(role) : [];
   if (role) choices.set(`${role}Column`, [...fellows, column].join());
   if (role === 'cpm' || was === 'cpm') choices.delete('cpm');
+  // What is proposed for the other columns may change with this one.
+  replaceItems('accept', ['columns']);
   replaceItems('ignoreColumns', [column], role ? [] : [column]);
 }

@@ -65,11 +65,12 @@ async function showPreview() {
   ((focused && document.getElementById(focused)) || preview).focus();
 }
 
+/** @returns {Record<string, string>} */
+const rolesShown = () => JSON.parse(String(byId('columns').dataset.asShown));
+
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
-  /** @type {Record<string, string>} */
-  const roles = JSON.parse(String(byId('save').dataset.asShown));
-  const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...roles });
+  const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...rolesShown() });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const method = isReadings ? 'POST' : 'PUT';
   const path = isReadings ? '/readings' : `/collections/${campaign()}`;
@@ -82,6 +83,7 @@ async function saveShown() {
     return await send({ ...headers, ...(sheet.etag && { 'if-match': sheet.etag }) });
   } catch (error) {
     if (isUnsure(error)) perhapsSaved.set(campaign(), query.get('name'));
+    if (isRefusal(error, /^ambiguous_sheet$/)) return previewAgain();
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
     const etag = perhapsSaved.has(campaign()) && (await versionHolding(sheet));
     if (!etag) return previewAgain();
@@ -179,6 +181,9 @@ preview.addEventListener('click', (event) => {
   const target = /** @type {Element} */ (event.target).closest('button');
   if (!target || form.ariaBusy) return;
   if (target.id === 'save') return void attempt(form, saveShown);
-  answer(target.dataset, target.value);
+  if (target.value === 'columns')
+    for (const [name, value] of Object.entries(rolesShown())) choices.set(name, value);
+  if (target.id === 'start-again') choices.clear();
+  else answer(target.dataset, target.value);
   form.requestSubmit();
 });

@@ -2,7 +2,7 @@
 import { Problem, badEntries } from '../../platform/problems.js';
 import { numberReader } from '../../sheets/cells/numbers.js';
 import { countReader } from '../../sheets/cells/term-cells.js';
-import { idBesideLink, videoReader } from '../../sheets/cells/videos.js';
+import { HIDES_A_POST, idBesideLink, videoReader } from '../../sheets/cells/videos.js';
 import { textCell, valued } from '../../sheets/formats/grid.js';
 import { isProse, proseRows } from '../../sheets/prose.js';
 import { quoted } from '../../sheets/questions.js';
@@ -61,8 +61,11 @@ export function typedVideos(text) {
   const headed = found.length > 1 && found[0].fault?.code === 'not_a_link';
   const errors = found.slice(Number(headed)).flatMap((line) => {
     const stray = idBesideLink(line);
+    // A link that may hide a post is to be mended. Any other is only listed.
+    const isListed =
+      line.unused && ![...HIDES_A_POST, 'not_a_link'].includes(String(line.fault?.code));
     const reason =
-      line.fault?.reason ??
+      (isListed ? undefined : line.fault?.reason) ??
       (stray &&
         `${quoted(stray)} is beside a link; give it a line of its own if it is a video, or else remove it`);
     return reason ? { row: line.number, value: null, reason } : [];

@@ -1,6 +1,7 @@
 import { findOutline } from '../../collections/collection-queries.js';
 import { loadCostSums } from '../../deals/cost-queries.js';
 import { costFrom } from '../../deals/cost.js';
+import { groupBy } from '../../platform/lists.js';
 import { CAMPAIGN_SHEET } from '../../sheets/campaign/proposal.js';
 import { CAMPAIGN_COLUMNS, SHEET_CHOICES } from '../../sheets/choices.js';
 import { loadVideos } from '../../videos/video-queries.js';
@@ -57,7 +58,11 @@ async function describeChanges(
   nameOf,
 ) {
   const { payments = [] } = added;
-  const names = new Map(deals.map((deal) => [deal.id, dealName(deal)]));
+  const names = new Map(
+    [...groupBy(deals, dealName)].flatMap(([name, alike]) =>
+      alike.map(({ id }) => [id, alike.length > 1 ? `${name} (ID ${id})` : name]),
+    ),
+  );
   const leaving = removed.videos.slice(0, MOST_ROWS);
   const titles = await loadVideos(db, leaving);
   return {

@@ -54,7 +54,7 @@ export function controlsOf(list, { several }, roles, { choices, problem, ...read
     questions: questions.filter(({ code }) => code !== 'columns'),
     openCount: questions.length,
     isProvisional: questions.some(({ required }) => required),
-    // Saving names each role, so that it does what was shown even if a colleague confirms otherwise meanwhile.
+    // Confirming and saving name each role, so that they hold for what was shown even if a colleague confirms otherwise meanwhile.
     asShown: JSON.stringify(choicesFor(columns ?? [])),
     choices,
     roles,

@@ -6,7 +6,6 @@ import { choicesMade } from '../choices.js';
 import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
 import { columnName, unreadable } from '../questions.js';
 import { readingsIn } from '../readings/reading-columns.js';
-import { statusKey } from '../row-kinds.js';
 import { findTable } from '../table.js';
 import { columnSums } from './column-sums.js';
 import { joinContinued } from './continued-rows.js';
@@ -19,7 +18,7 @@ import {
 } from './doubtful-rows.js';
 import { fieldReader } from './fields.js';
 import { layOut } from './layout.js';
-import { saysPaid } from './payments.js';
+import { markPayments } from './payments.js';
 import { settleMakeGoods } from './price-doubts.js';
 import { CAMPAIGN_SHEET } from './proposal.js';
 import { groupLines, toEntry } from './row-groups.js';
@@ -79,7 +78,7 @@ export async function readCampaignSheet(bytes, asked, options) {
   );
   const { lines, doubts } = withoutTotals(read.lines, skipped);
   const currency = currencyOf(lines, columns, options.stored.currency, memory);
-  const paidBy = markPayments(lines, columns);
+  markPayments(lines, columns);
 
   const answers = {
     repeated: choices.repeated ?? remembered.repeated,
@@ -144,7 +143,10 @@ export async function readCampaignSheet(bytes, asked, options) {
     cleared: layout.cleared,
     fieldHeadings: fieldsOf?.headings ?? [],
     currency,
-    paidBy,
+    confirmsPayments: columns.some(
+      ({ role, basis }) =>
+        (role === 'paid' || role === 'paidAt') && (basis !== 'remembered' || !options.remembered),
+    ),
     exported: table.exported,
     readings: layout.makesDeals ? null : readingsIn(table, columns),
     report: {
@@ -164,22 +166,6 @@ export async function readCampaignSheet(bytes, asked, options) {
     choices,
     remember: table.exported ? (options.remembered ?? {}) : remember,
   };
-}
-
-/**
- * With no column for payments, a status of "Paid" marks its row.
- * @param {Line[]} lines are changed
- * @param {Column[]} columns
- * @returns {Sheet['paidBy']}
- */
-function markPayments(lines, columns) {
-  const own = columns.filter(({ role }) => role === 'paid' || role === 'paidAt');
-  if (own.length > 0)
-    return own.some(({ basis }) => basis === 'remembered') ? 'column' : 'new column';
-  const [status] = indexesOf(columns, 'status');
-  for (const line of status === undefined ? [] : lines)
-    if (saysPaid(statusKey(line.source.cells[status]))) line.paid = true;
-  return 'status';
 }
 
 /**

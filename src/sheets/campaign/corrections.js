@@ -52,7 +52,8 @@ function termsPutBack(old, terms, corrections) {
   const blanked = blankedPrices(old, terms);
   const storedVideos = new Set(old.videos);
   const videos = terms.videos.filter((video) => storedVideos.has(video));
-  const headings = Object.keys({ ...old.fields, ...terms.fields });
+  // A deal that was replaced whole, by a program that knows of no fields, has had none corrected.
+  const headings = Object.keys(old.fields ? { ...old.fields, ...terms.fields } : {});
   const fields = WATCHED.flatMap((field) => {
     const parts = field.kind === 'fields' ? headings : isByVideo(field) && videos;
     if (!parts) return field;
@@ -180,7 +181,8 @@ export function guardCorrections(placed, corrections, sheet, { choices, remember
     // A change to a settled amount is refused with both amounts, which says more than this could.
     const [{ isSettled }] = changes;
     const held = putBack.filter(
-      (field) => kept.includes(field) || !isSettled || field.video || field.path === 'netDays',
+      (field) =>
+        kept.includes(field) || !isSettled || field.video || /^netDays|^fields/.test(field.path),
     );
     // An export does not show that the user's own sheet has caught up.
     const after = new Set([...(sheet.exported ? before : []), ...kept.map(answerFor)]);

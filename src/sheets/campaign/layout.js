@@ -146,6 +146,7 @@ function doubtRivals(columns) {
       ...letters,
       role === 'video' ? letters.join() : 'none',
     ]);
+    if (first?.basis === 'answered') for (const column of rivals) column.basis = 'answered';
     for (const column of rivals)
       if (column !== first || rest.length > 0 || isSettled(column))
         doubt(column, `rival ${rivals.length}`, column.role, asked);

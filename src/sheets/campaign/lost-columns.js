@@ -4,7 +4,7 @@ import { some } from '../../platform/text.js';
 import { accepts, memorised, recalled } from '../answers.js';
 import { withRole } from '../mapping/columns.js';
 import { headingKey } from '../mapping/headings.js';
-import { question, quoted, warning } from '../questions.js';
+import { accepting, question, quoted, warning } from '../questions.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -16,6 +16,9 @@ const FOLLOWED = TERM_FIELDS.filter(({ role }) => !['video', 'id', 'fields'].inc
 
 /** Those whose column is missed when it goes. */
 const MISSED = ['guaranteedViews', ...PRICE_FIELDS.map(({ role }) => role)];
+
+/** A new column for one of these, in the place of another, is likely to be that price renamed. */
+const BASES = ['fee', 'feePerVideo', 'cpm'];
 
 /**
  * A column that is still there with another role takes its old term away. One that has gone leaves it.
@@ -32,6 +35,7 @@ export function lostColumns({ exported }, columns, stored, { choices, remembered
   const followed = exported || columns.length === 1 ? [] : FOLLOWED;
   /** @type {Map<string, string>} by role, the heading of its column last time */
   const last = new Map(recalled(remembered, 'priceColumns'));
+  const hasNewBase = BASES.some((role) => !last.has(role) && withRole(columns, role).length > 0);
   for (const { role, path, label } of followed) {
     const [column] = withRole(columns, role);
     const heading = last.get(role);
@@ -42,18 +46,24 @@ export function lostColumns({ exported }, columns, stored, { choices, remembered
       termAt(terms, path) === undefined ? [] : terms.id,
     );
     const parameter = `${role}Column`;
-    const isAnswered =
-      choices[parameter] || accepts(choices, 'columns') || (role === 'cpm' && choices.cpm);
     if (deals.length === 0) continue;
-    if (columns.some(({ name }) => name === headingKey(heading) || name === heading))
-      cleared.push(path);
-    else if (MISSED.includes(role) && !isAnswered) {
-      last.set(role, heading);
-      const flag = `the column ${quoted(heading)} is no longer found`;
-      const detail = `The column ${quoted(heading)} is no longer found, so ${some(deals.length, 'deal keeps', 'deals keep')} what was stored under ${quoted(label)}. Has it been renamed?`;
-      const answers = [{ label: 'Keep what is stored', parameter, value: 'none' }];
-      missing.push(warning('missing_column', { detail, flag, deals, answers }));
-    }
+    const isThere = columns.some(
+      (one) => headingKey(one.heading ?? one.column) === headingKey(heading),
+    );
+    const isDropped = isThere || accepts(choices, 'drops_column', role);
+    const isKept = choices[parameter] || (role === 'cpm' && choices.cpm);
+    const isReplaced = hasNewBase && BASES.includes(role) && !isKept;
+    if (isDropped || isReplaced) cleared.push(path);
+    if (isDropped || isKept || accepts(choices, 'columns') || !MISSED.includes(role)) continue;
+    last.set(role, heading);
+    const flag = `the column ${quoted(heading)} is no longer found`;
+    const detail = `The column ${quoted(heading)} is no longer found, so what is stored under ${quoted(label)} for ${some(deals.length, 'deal')} is ${isReplaced ? 'taken away, for the new price' : 'kept'}. Has it been renamed?`;
+    const answers = [
+      { label: `Keep the stored ${quoted(label)}`, parameter, value: 'none' },
+      accepting(`Take ${quoted(label)} away`, `drops_column:${role}`),
+    ];
+    if (isReplaced) answers.reverse();
+    missing.push(warning('missing_column', { detail, flag, deals, answers }));
   }
   remember.priceColumns = memorised(last);
   if (withRole(columns, 'video').length === 0 && stored.videos.length > 0 && !choices.videoColumn) {

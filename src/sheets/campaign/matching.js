@@ -16,13 +16,14 @@ const MOST_OFFERED = 20;
 /**
  * @param {SheetEntry[]} rows those that are deals
  * @param {Terms[]} stored
- * @param {Pick<Sheet, 'fields' | 'choices' | 'exported'>} sheet
+ * @param {Pick<Sheet, 'fields' | 'choices' | 'exported' | 'report'>} sheet
  * @param {SheetContext} context
  * @param {Choices} remember is added to
  * @returns {Matches}
  */
-export function matchRows(rows, stored, { fields, choices, exported }, context, remember) {
-  const matches = chosenMatches(choices.match, rows, stored);
+export function matchRows(rows, stored, sheet, context, remember) {
+  const { fields, exported } = sheet;
+  const matches = chosenMatches(sheet, rows, stored);
   const spellings = keepNames(rows, stored, matches, context);
   if (!exported) remember.spellings = memorised(spellings);
   /** @type {Map<string, string>} the sheet's own ids for deals that are stored under others */
@@ -107,18 +108,19 @@ function keepNames(rows, stored, matches, { remembered, recorded }) {
 }
 
 /**
- * @param {string | undefined} list such as `4:ada,5:`
+ * @param {Pick<Sheet, 'choices' | 'report'>} sheet its `match` is such as `4:ada,5:`
  * @param {SheetEntry[]} rows
  * @param {Terms[]} stored
  * @returns {Matches}
  */
-function chosenMatches(list, rows, stored) {
+function chosenMatches({ choices: { match: list }, report }, rows, stored) {
   /** @type {Matches} */
   const matches = new Map();
   for (const item of itemsOf(list)) {
     const [, number, id] = /^(\d+):(.*)$/.exec(item) ?? [];
     const row = rows.find((entry) => entry.rows.includes(Number(number)));
     const deal = stored.find((other) => other.id === id);
+    if (report.skipped.some((skip) => skip.row === Number(number))) continue;
     if (!row) throw badItem('match', item, 'does not begin with the row of a deal, as 4:ada does');
     if (id && !deal) throw badItem('match', item, 'names no stored deal');
     matches.set(row, deal);

@@ -57,7 +57,7 @@ import {
  * @property {string[]} fields the terms that it decides, as paths such as `fee` or `agreed/owed`
  * @property {string[]} cleared those among them whose column has another role now
  * @property {string[]} fieldHeadings likewise of each deal's own `fields`
- * @property {'new column' | 'column' | 'status'} paidBy what marks its payments. A new column's role was not remembered
+ * @property {boolean} confirmsPayments whether the campaign, or the role of its column of payments, is new
  * @property {string | null} currency null where the sheet names none
  * @property {boolean} exported whether this service wrote it
  * @property {'single' | 'series' | null} readings whether it looks like past readings, one or several a video

@@ -1,40 +1,57 @@
 // What a sheet says has been paid. It opens a deal's payments, and never changes those that are recorded.
 import Big from 'big.js';
-import { dealInWords } from '../../deals/deal-names.js';
 import { fixedPriceOf } from '../../deals/pricing.js';
 import { PRICE_FIELDS } from '../../deals/term-fields.js';
+import { groupBy } from '../../platform/lists.js';
 import { MAX_AMOUNT, amountInWords, roundToMinor, sumAmounts } from '../../platform/money.js';
 import { DAY, isoOrNull } from '../../platform/time.js';
-import { accepts, memorised, recalled } from '../answers.js';
+import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { dateReader, looksLikeDate } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
 import { isTicked } from '../cells/term-cells.js';
-import { isNumber } from '../mapping/columns.js';
+import { indexesOf, isNumber } from '../mapping/columns.js';
 import { accepting, quoted, rowsInWords, warning } from '../questions.js';
+import { statusKey } from '../row-kinds.js';
 
 /** @import { OpeningPayment } from '../../deals/payments.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { ColumnReading } from '../cells/numbers.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { Sheet, SheetContext } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 /** @import { CellReader, Line } from './rows.js' */
 
 /**
  * With no `amount`, it is paid in full, unless it says why that is `unclear`.
- * @typedef {{ amount?: number, at?: number, unclear?: string }} Paid
+ * @typedef {{ amount?: number, at?: number, unclear?: string, byStatus?: boolean }} Paid
  */
 
 const PAID =
   /^\W*(?:(?:fully )?paid(?: in full)?|done|sent|completed?|settled|ja|oui|s[ií]|sim|да|bezahlt|pagad[oa]|pago|payé|оплачено|완료|是)\W*$/iu;
 const UNPAID =
-  /^\W*(?:no|n|false|nein|non|não|нет|否|(?:un|not )paid|not yet|due|overdue|open|outstanding|invoiced|to (?:be )?pa\w+|awaiting\b.*|[❌✗✘])\W*$/iu;
+  /^\W*(?:no|n|false|nein|non|não|нет|否|未.*|미.*|unpaid|not\b.*|processing|scheduled|due|overdue|open|outstanding|invoiced|to (?:be )?pa\w+|awaiting\b.*|[❌✗✘])\W*$/iu;
 
-/** @param {string} status */
-export const saysPaid = (status) =>
-  /^(?:fully )?(?:paid|bezahlt|pagad[oa])(?: in full)?$/.test(status);
+const PAID_STATUS =
+  /(?<!\b(?:not|yet|be|nicht|no|client|brand) )\b(?:paid|bezahlt|pagad[oa])\b(?! (?:media|ad|p[ar]))/;
 
 /**
- * Gives an amount, true or false, a date as a list of its time, or else the cell's text.
+ * Beside "Pending", or a blank, a date may be when the payment is due.
+ * @param {Line[]} lines are changed
+ * @param {Column[]} columns
+ */
+export function markPayments(lines, columns) {
+  const [[paid], [status]] = ['paid', 'status'].map((role) => indexesOf(columns, role));
+  for (const line of lines) {
+    const key = statusKey(line.source.cells[status]);
+    if (PAID_STATUS.test(key))
+      line.paidByStatus = /part|half|deposit|percent/.test(key) ? 'only in part' : true;
+    if (paid !== undefined && line.paidAt && line.paid === undefined)
+      line.paid = line.source.cells[paid] ? false : (line.paidByStatus ?? 'only by a date');
+  }
+}
+
+/**
+ * Gives an amount, true or false, a date as a list of its time, or else how the cell is unclear.
  * @param {ColumnReading} reading
  * @returns {CellReader}
  */
@@ -52,7 +69,9 @@ export function paidReader(reading) {
     if (isTicked(cell.text) || PAID.test(cell.text)) return { value: true };
     if (cell.text === '0' || UNPAID.test(cell.text)) return { value: false };
     const date = looksLikeDate(cell) && readDate(cell);
-    return { value: date && 'value' in date ? [{ at: date.value }] : cell.text };
+    return {
+      value: date && 'value' in date ? [{ at: date.value }] : `only as ${quoted(cell.text)}`,
+    };
   };
 }
 
@@ -63,13 +82,15 @@ export function paidReader(reading) {
  * @returns {Paid | undefined}
  */
 export function paidIn(group, repeated) {
-  const marked = group.filter(({ paid, paidAt }) => paid ?? paidAt);
-  const said = group.find(({ paid }) => paid === 0);
-  if (marked.length === 0) return said && { amount: 0 };
+  const byStatus = group.every(({ paid, paidAt }) => (paid ?? paidAt) === undefined);
+  /** @param {Line} line */
+  const markOf = (line) => (byStatus ? line.paidByStatus : (line.paid ?? line.paidAt));
+  const marked = group.filter(markOf);
+  if (marked.length === 0) return group.some(({ paid }) => paid === 0) ? { amount: 0 } : undefined;
   const times = marked.flatMap(({ paid, paidAt }) => paidAt ?? Object(paid)[0]?.at ?? []);
   const at = times.length > 0 ? Math.max(...times) : undefined;
-  const words = marked.find(({ paid }) => typeof paid === 'string');
-  if (words) return { unclear: `${quoted(String(words.paid))} does not say how much` };
+  const words = marked.map(markOf).find((mark) => typeof mark === 'string');
+  if (words) return { unclear: `${words}, which does not say how much` };
 
   const amounts = marked.flatMap(({ paid }) => (typeof paid === 'number' ? paid : []));
   const counted = repeated === 'once' ? [...new Set(amounts)] : amounts;
@@ -83,25 +104,29 @@ export function paidIn(group, repeated) {
     paid === false || PRICE_FIELDS.some(({ role }) => role in values);
   const isWhole =
     amounts.length === 0 && group.every((line) => marked.includes(line) || !isOwed(line));
-  return isWhole ? { at } : { unclear: 'its rows do not say one amount between them' };
+  return isWhole ? { at, byStatus } : { unclear: 'its rows do not say one amount between them' };
 }
+
+/** @param {number[]} rows */
+const areMarked = (rows) => `${rowsInWords(rows)} ${rows.length > 1 ? 'are' : 'is'} marked as paid`;
 
 /**
  * The payments to record, by deal. Each figure that is not recorded is asked about, once.
  * @param {Placed[]} placed
  * @param {Sheet} sheet
- * @param {Pick<SheetContext, 'paid' | 'now' | 'remembered'> & { currency: string | null }} context
+ * @param {Pick<SheetContext, 'paid' | 'now'> & { currency: string | null }} context
  * @param {Memory} memory
  */
-export function openingPayments(placed, { entries, paidBy }, context, memory) {
+export function openingPayments(placed, { entries, confirmsPayments }, context, memory) {
   const { choices, remembered, remember, ask } = memory;
   const said = new Map(entries.flatMap(({ rows, paid }) => (paid ? [[rows[0], paid]] : [])));
   const passedBefore = new Set(recalled(remembered, 'passedPayments'));
-  const source = paidBy === 'status' ? 'status' : 'column';
   const isAccepted = accepts(choices, 'opening_payments');
   // Payments that an earlier import left out may be recorded in some other way, and a status says too little.
-  const isNew = paidBy === 'new column' || (paidBy === 'column' && !context.remembered);
-  remember.readsPayments = isAccepted || isNew ? source : remembered.readsPayments;
+  const sources = new Set(itemsOf(remembered.readsPayments));
+  if (confirmsPayments) sources.add('column');
+  /** @type {{ row: number, id: string, code: string, fault: string }[]} */
+  const faults = [];
   /** @type {{ passed: string[], unasked: number[], payments: Map<string, OpeningPayment> }} */
   const { passed, unasked, payments } = { passed: [], unasked: [], payments: new Map() };
 
@@ -116,24 +141,24 @@ export function openingPayments(placed, { entries, paidBy }, context, memory) {
     const fault = faultOf({ ...paid, amount }, recorded, context);
     const code = !fault ? 'not_paid' : recorded === undefined ? 'paid_unclear' : 'paid_differs';
     const answer = `${code} ${terms.id} ${amount}`;
+    const source = paid.byStatus ? 'status' : 'column';
+    if (isAccepted) sources.add(source);
     if (accepts(choices, code, terms.id) || (passedBefore.has(answer) && (fault || !isAccepted)))
       passed.push(answer);
-    else if (fault) {
-      const detail = `Row ${row} marks ${dealInWords(terms)} as paid, but ${fault}. Mend the row, or leave the payments as they are? They can be corrected on the deal’s statement.`;
-      const answers = [accepting('Leave them as they are', `${code}:${terms.id}`)];
-      ask(
-        warning(code, {
-          detail,
-          flag: `its row is marked as paid, but ${fault}`,
-          rows: [row],
-          answers,
-        }),
-      );
-    } else if (remember.readsPayments !== source) unasked.push(row);
+    else if (fault) faults.push({ row, id: terms.id, code, fault });
+    else if (!sources.has(source)) unasked.push(row);
     else payments.set(terms.id, { amount: Number(amount), paidAt: isoOrNull(paid.at ?? null) });
   }
+  for (const alike of groupBy(faults, ({ fault }) => fault).values()) {
+    const [{ code, fault }] = alike;
+    const rows = alike.map(({ row }) => row);
+    const ids = alike.slice(0, 50).map(({ id }) => `${code}:${id}`);
+    const detail = `${areMarked(rows)}, but ${fault}. Mend the sheet, or leave the payments as they are? They can be corrected on a deal’s statement.`;
+    const answers = [accepting('Leave them as they are', rows.length > 50 ? code : ids.join())];
+    ask(warning(code, { detail, flag: `its row is marked as paid, but ${fault}`, rows, answers }));
+  }
   if (unasked.length > 0) {
-    const detail = `${rowsInWords(unasked)} ${unasked.length > 1 ? 'are' : 'is'} marked as paid, and no payment is recorded, so that money would fall due again. Is it to be recorded as paid?`;
+    const detail = `${areMarked(unasked)}, and no payment is recorded, so that money would fall due again. Is it to be recorded as paid?`;
     const answers = [
       accepting('Record it as paid', 'opening_payments'),
       accepting('Record nothing', 'not_paid'),
@@ -147,6 +172,7 @@ export function openingPayments(placed, { entries, paidBy }, context, memory) {
       }),
     );
   }
+  remember.readsPayments = [...sources].sort().join() || undefined;
   remember.passedPayments = memorised(passed);
   return payments;
 }

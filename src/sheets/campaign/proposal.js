@@ -39,7 +39,10 @@ export const CAMPAIGN_SHEET = {
 function roleByCells(column) {
   const { suggests, heading } = column;
   if (suggests === null) return undefined;
-  if (holdsPosts(column) && ['video', 'creator', 'id', undefined].includes(suggests))
+  if (
+    holdsPosts(column) &&
+    ['video', 'creator', 'id', 'instagram', 'deliverables', undefined].includes(suggests)
+  )
     return 'video';
   if (mostly(column, namesPlatform)) return 'platform';
   if (mostly(column, ({ text }) => /^(?:[A-Z]{3}|\p{Sc})$/u.test(text) && currenciesOf(text)))
@@ -61,8 +64,10 @@ function roleByCells(column) {
  * @param {Column} column
  */
 function bearsOut(column) {
-  const { suggests, cells } = column;
-  if (cells.length === 0) return suggests !== 'id' && suggests !== 'paidAt';
+  const { suggests, cells, name } = column;
+  if (cells.length === 0) return suggests !== 'id';
+  // A yes would stand for the whole price.
+  if (suggests === 'paid' && /deposit|advance|upfront/.test(name)) return mostly(column, isNumber);
   // Row numbers shift when a row is added, and would hand one creator's deal to the next.
   if (suggests === 'id')
     return cells.every(({ text }) => isDealId(text) && !/^\d{1,3}$/.test(text));

@@ -5,7 +5,7 @@ import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { dateReader } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
 import { countReader, termReader } from '../cells/term-cells.js';
-import { awaitsVideo, idBesideLink, videoReader } from '../cells/videos.js';
+import { awaitsVideo, idBesideLink, linksLeftIn, videoReader } from '../cells/videos.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { unescapeText } from '../formats/escaping.js';
 import { filledCells, valued } from '../formats/grid.js';
@@ -46,6 +46,7 @@ import { paidReader } from './payments.js';
  * @property {boolean} [isToCome] whether it says that its video is, as TBD does
  * @property {TermValue} [paid] as `paidReader` gives it
  * @property {number} [paidAt]
+ * @property {true | string} [paidByStatus]
  * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells about watching that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
  */
@@ -85,6 +86,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const unused = [];
   /** @type {Row[]} */
   const passedOver = [];
+  const strays = makesDeals ? [] : columns.filter(({ role, heading }) => !role && !heading);
   const kept = table.rows.flatMap((row) => {
     const found = readVideos(row);
     const awaited = makesDeals && !table.exported ? awaitedIn(row, found) : undefined;
@@ -93,6 +95,8 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
     if (awaited?.explainsLink) found.fault = undefined;
     const others = row.unused ?? (found.videos.length > 0 && !awaited ? found.unused : undefined);
     for (const reason of others ?? []) unused.push({ row: row.number, reason });
+    for (const { index } of strays)
+      for (const reason of linksLeftIn(row.cells[index])) unused.push({ row: row.number, reason });
     const skip = skipOf(row, found, Boolean(awaited?.awaits.length));
     if (!skip) return [{ row, found, awaited, cutLink }];
     skipped.push({ row: row.number, ...skip });

@@ -141,6 +141,15 @@ export function linksToVideo(cell) {
 }
 
 /**
+ * Why each link in a cell that is not read is not added.
+ * @param {Cell | undefined} cell
+ */
+export const linksLeftIn = (cell) =>
+  linksIn(cell?.text ?? '').flatMap(
+    (link) => videosInText(link).unused ?? `${quoted(link)}: its column is not read`,
+  );
+
+/**
  * Whether a cell holds only ids.
  * @param {Cell | undefined} cell
  */

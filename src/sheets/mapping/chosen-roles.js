@@ -61,8 +61,10 @@ export function rolesOfFormat2(columns, remembered) {
     /** @type {string[]} */
     const refused = /^ignored$|Declined$/.test(key) ? JSON.parse(value) : [];
     const names = role && value !== 'none' ? value.split('\u001f') : refused;
+    // Those releases could do nothing with payments but ignore them.
     for (const column of names.flatMap((name) => columnsNamed(name, columns) ?? []))
-      roles.set(column, role ?? roles.get(column) ?? null);
+      if (role || !['paid', 'paidAt'].includes(String(column.suggests)))
+        roles.set(column, role ?? roles.get(column) ?? null);
   }
   return roles;
 }

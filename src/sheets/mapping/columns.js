@@ -46,8 +46,14 @@ export function columnsOf(table, kind) {
       if (cell && cells[index].length < SAMPLED_CELLS && valued(cell)) cells[index].push(cell);
     });
   }
-  const names = table.headings.map((heading, index) =>
+  const keys = table.headings.map((heading, index) =>
     heading ? nameOf(heading) : columnLetter(index),
+  );
+  // Only their signs tell "Fee ($)" from "Fee (€)".
+  const names = keys.map((key, index) =>
+    keys.indexOf(key) === keys.lastIndexOf(key)
+      ? key
+      : [key, ...(table.headings[index]?.match(/\p{S}/gu) ?? [])].join(' '),
   );
   return table.headings.map((heading, index) => {
     const listed = heading ? kind.listed(heading, table.exported) : undefined;

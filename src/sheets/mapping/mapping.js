@@ -28,11 +28,11 @@ import { recallMapping } from './remembered.js';
 
 /** @typedef {(column: Column, role: string | null | undefined) => boolean} Give proposes a role, unless it is taken */
 
-const FIGURE = /\p{Sc}|^\P{L}{0,3}\p{Nd}|(?<!\d)(?!20\d\d\b)\p{Nd}{3}|\d[.,]\d|\d ?k\b/u;
-
-/** @param {Cell} cell */
+/** A digit counts, unless it is in an address, a handle or an id. @param {Cell} cell */
 const mayBeFigure = (cell) =>
-  FIGURE.test(cell.text) && !/@|[a-z]\.[a-z]+\//i.test(cell.text) && !holdsIds(cell);
+  /\p{Sc}|\p{Nd}/u.test(cell.text) &&
+  !/^[\w.+-]*@[a-z_][\w.-]*$|[a-z]\.[a-z]+\//i.test(cell.text) &&
+  !holdsIds(cell);
 
 /** Naming a column for one of these adds it to those that have the role. */
 const GATHERED = ['extras', 'bonuses'];
@@ -79,17 +79,14 @@ export async function proposeMapping(table, columns, kind, memory, recall) {
     columns,
   );
 
-  for (const column of overruled.filter(({ basis }) => basis !== 'answered')) {
-    const detail = `Another campaign has since confirmed these headings otherwise, which changes how ${columnName(column)} is read.`;
-    column.questions.push(warning('columns', { detail, answers: [CONFIRMING] }));
-  }
-
   /**
    * Asks the one question about columns, if there is one.
    * @param {Question[]} [more] about the columns that the sheet lacks
    * @returns the mapping to remember for every campaign, if that is new
    */
   return function confirm(more = []) {
+    for (const [column, other] of overruled())
+      column.questions.push(questionOfOverruled(column, other, kind));
     const isPlain = isPlainList(columns);
     // Whether a CPM is paid is a matter of the contract, which confirming the columns does not settle.
     const apart = columns.flatMap(({ questions }) =>
@@ -124,6 +121,22 @@ function isPlainList(columns) {
   const guessed = columns.some(({ basis, role }) => basis === 'proposed' && role);
   const read = columns.filter(({ role, heading }) => role && (heading || role !== 'video'));
   return !guessed || read.length === 0 || (read.length === 1 && read[0].role === 'video');
+}
+
+/** @type {(column: Column, other: Pick<Column, 'role' | 'scale'>, kind: SheetKind) => Question} */
+function questionOfOverruled(column, other, { roles }) {
+  const [now, otherwise] = [column, other].map(
+    ({ role, scale: { factor = 1 } = {} }) =>
+      `${roles[String(role)] ?? 'having no role'}${factor === 1 ? '' : `, times ${factor}`}`,
+  );
+  const [parameter, value] =
+    column.role === other.role
+      ? ['scale', `${column.column}:${other.scale?.factor ?? 1}`]
+      : [other.role ? `${other.role}Column` : 'ignoreColumns', column.column];
+  return warning('columns', {
+    detail: `By an answer that was given for another sheet, ${columnName(column)} is read as ${now}, and not as ${otherwise}.`,
+    answers: [CONFIRMING, { label: `Read ${column.column} as ${otherwise}`, parameter, value }],
+  });
 }
 
 /** @type {(unknown: Column[], doubts: Question[], kind: SheetKind) => Question} */

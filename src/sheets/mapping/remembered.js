@@ -1,6 +1,6 @@
 // What is remembered of a set of headings: by each campaign for itself, and for all campaigns.
 import { digest } from '../answers.js';
-import { isSettled } from './columns.js';
+import { isNumber, isSettled, mostly } from './columns.js';
 
 /** @import { NewMapping, StoredMapping } from '../../collections/mapping-queries.js' */
 /** @import { Memory } from '../answers.js' */
@@ -9,16 +9,22 @@ import { isSettled } from './columns.js';
 /** @typedef {(wanted: Omit<NewMapping, 'mapping'>) => Promise<{ same?: StoredMapping, others: StoredMapping[] }>} Recall */
 /** @typedef {Pick<Column, 'name' | 'role' | 'scale' | 'doubts'>} Entry what a person has said of a column */
 
+const EMPTY = 'empty';
+
+/** What is said of these has its own questions, which come back if the prices beside them change. */
+const SECOND_PRICES = ['cpm', 'feePerVideo'];
+
 /** @type {(entries: unknown, column: Column) => Entry | undefined} */
 const entryIn = (entries, { name }) =>
   /** @type {Entry[]} */ (entries)?.find((entry) => entry.name === name);
 
-/** @param {Entry} entry */
-const meaningOf = ({ name, role, scale }) => JSON.stringify([name, role, scale?.factor ?? 1]);
+/** @param {Pick<Entry, 'role' | 'scale'>} entry */
+const meaningOf = ({ role, scale }) => `${role} ${scale?.factor ?? 1}`;
 
 /** @param {Entry[]} [entries] */
 const versionOf = (entries) =>
-  entries && digest(String(entries.map((entry) => meaningOf(entry) + entry.doubts).sort()));
+  entries &&
+  digest(String(entries.map((entry) => [entry.name, meaningOf(entry), entry.doubts]).sort()));
 
 /**
  * Gives columns their remembered roles. A campaign keeps to its own until the shared ones change.
@@ -37,16 +43,29 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
   const own = last.id === id ? last : {};
   const news = own.seen === versionOf(shared) ? undefined : shared;
 
-  const overruled = columns.filter((column) => {
+  /** @type {Map<Column, Pick<Entry, 'role' | 'scale'>>} */
+  const expected = new Map();
+  for (const column of columns) {
     const before = entryIn(last.entries, column);
     const entry = entryIn(news, column) ?? (own.id || column.rank < Infinity ? before : undefined);
-    if (entry) Object.assign(column, structuredClone(entry), { basis: 'remembered' });
-    return entry && before && meaningOf(before) !== meaningOf(entry);
-  });
+    // Nobody could tell what a column was for while it was empty.
+    if (!entry || (entry.doubts.includes(EMPTY) && mostly(column, isNumber))) continue;
+    const isCarried = entry === before && !own.id && !SECOND_PRICES.includes(String(column.role));
+    // A scale that nothing in the sheet suggests may be the other campaign's alone.
+    const other = isCarried
+      ? { ...entry, role: column.role }
+      : (before ?? { ...entry, scale: entry.scale?.hint ? entry.scale : undefined });
+    if (meaningOf(other) !== meaningOf(entry)) expected.set(column, other);
+    Object.assign(column, structuredClone(entry), { basis: 'remembered' });
+  }
 
   return {
-    /** The columns that the campaign read otherwise last time. */
-    overruled,
+    /** The columns that an answer about another sheet reads otherwise than this campaign would. */
+    overruled: () =>
+      [...expected].filter(
+        ([column, other]) =>
+          column.basis === 'remembered' && meaningOf(column) !== meaningOf(other),
+      ),
 
     /** What a column's heading was in another set. @param {Column} column */
     hintFor: (column) =>
@@ -56,6 +75,10 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
 
     /** Notes the campaign's own mapping, and gives the one for all campaigns if that is new. */
     keep() {
+      for (const { role, suggests, heading, cells, basis, doubts } of columns) {
+        const isUnknown = heading && !role && suggests === undefined && cells.length === 0;
+        if (isUnknown && basis === 'answered' && !doubts.includes(EMPTY)) doubts.push(EMPTY);
+      }
       const entries = columns
         .filter((column) => isSettled(column) && column.questions.length === 0)
         .map(({ name, role, scale, doubts }) => ({ name, role, scale, doubts }));

@@ -2,7 +2,7 @@
 import { badItem, itemsOf, recalled } from '../answers.js';
 import { numbersIn, powerIn } from '../cells/numbers.js';
 import { columnName, quoted, warning } from '../questions.js';
-import { columnsNamed } from './columns.js';
+import { columnsNamed, withRole } from './columns.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Table } from '../table.js' */
@@ -56,7 +56,13 @@ export function settleScales({ rows, notes }, columns, scalable, { choices, reme
     if (!scalable.includes(String(role))) continue;
     const cells = rows.flatMap((row) => row.cells[index] ?? []);
     const symbols = [...new Set(cells.flatMap(({ symbol }) => symbol ?? []))];
-    const texts = [heading ?? '', ...symbols, ...notes.filter((note) => SCALING_NOTE.test(note))];
+    // What was paid is in the units of the fee.
+    const headings = [column, ...(role === 'paid' ? withRole(columns, 'fee') : [])];
+    const texts = [
+      ...headings.map((one) => one.heading ?? ''),
+      ...symbols,
+      ...notes.filter((note) => SCALING_NOTE.test(note)),
+    ];
     const hint = texts.find((text) => factorIn(text, role)) ?? '';
     const old = ofFormat2.find(([key]) => JSON.parse(key)[0] === (heading ?? column.column))?.[1];
     // A format or a note that is gone takes its answer with it.

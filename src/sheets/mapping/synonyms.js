@@ -64,7 +64,11 @@ export const campaignSynonyms = synonyms([
     'extras?|add ons?|usage|whitelisting|exclusivity|licen[cs]e|licensing|paid media|paid ads',
   ],
   ['paidAt', 'paid date|paid on|paid at|date paid|payment date|bezahlt am'],
-  ['paid', 'paid|payment status|bezahlt|payé|pagado|pago|оплачено|оплата|입금|지급|已付|支払'],
+  [null, 'be paid|client paid|brand paid|paid by|paid views|paid partnership|paid social|organic'],
+  [
+    'paid',
+    'paid|payment status|payment done|payment sent|bezahlt|betaald|zapłacone|payé|pagado|pago|оплачено|оплата|입금|지급|已付|支払',
+  ],
   ['netDays', 'payment terms|payment days|days to pay|net terms'],
   ['cpmTiers', 'tiers|tiered'],
   ['viewCap', 'views? cap|max views|maximum views|cap on views|cap views'],
@@ -102,6 +106,7 @@ export const campaignSynonyms = synonyms([
     influenceur|nom|nombre|nome|naam|блогер|имя|크리에이터|인플루언서|이름|达人|博主|名前`,
   ],
   ['video', `${VIDEO}|youtube`],
+  [null, 'phone|mobile|tel|whatsapp|zip|age|year|month|week|days|length|score|rating|priority|qty'],
 ]);
 
 export const readingSynonyms = synonyms([

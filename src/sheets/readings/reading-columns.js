@@ -1,7 +1,7 @@
 // The columns of a sheet of readings: one reading to a row, or several side by side.
 import { accepts } from '../answers.js';
 import { looksLikeDate } from '../cells/dates.js';
-import { holdsPosts } from '../cells/videos.js';
+import { holdsPosts, videosIn } from '../cells/videos.js';
 import { READING_ROLES } from '../choices.js';
 import { isNumber, mostly, withRole } from '../mapping/columns.js';
 import { headingKey, listedForReadings } from '../mapping/headings.js';
@@ -49,36 +49,51 @@ function dayHeading({ heading }) {
 /** @param {Column} column */
 const holdsDates = (column) => mostly(column, looksLikeDate) && !PUBLICATION.test(column.name);
 
+/** @param {Column} column */
+const postsIn = ({ cells }) => String(cells.flatMap((cell) => videosIn(cell).videos));
+
 /** @type {SheetKind['guess']} */
 function guess(table, open, give, columns) {
   /** @type {(role: string, candidates: Column[], most?: number) => void} */
   function fill(role, candidates, most = 1) {
     for (const column of candidates)
-      if (!column.role && withRole(columns, role).length < most) give(column, role);
+      if (open.includes(column) && !column.role && withRole(columns, role).length < most)
+        give(column, role);
   }
-  const numbers = open.filter((column) => mostly(column, isNumber));
+  const numbers = columns.filter((column) => mostly(column, isNumber));
   /** @param {string} role */
-  const headed = (role) => numbers.filter(({ suggests }) => suggests === role);
+  const headed = (role) =>
+    (role === 'time' ? columns : numbers).filter(({ suggests }) => suggests === role);
   fill('video', open.filter(holdsPosts));
   const isChart = studioFileOf(table) === 'Chart data';
-  const dates = (isChart ? open.filter(({ index }) => index === 0) : open.filter(holdsDates))
-    .concat(headed('at'))
-    // A time says more than its day.
-    .sort((a, b) => Number(b.cells[0].text.includes(':')) - Number(a.cells[0].text.includes(':')));
-
-  const dated = numbers.filter((column) => dayHeading(column) && column.suggests !== null);
-  if (dates.length + withRole(columns, 'at').length === 0)
-    for (const column of dated)
-      give(column, column.suggests === 'at' ? 'views' : (column.suggests ?? 'views'));
-  const width = dates.length > 1 && dates.length === headed('views').length ? dates.length : 1;
-  fill('at', dates, width);
-  fill(
-    'time',
-    open.filter(({ suggests }) => suggests === 'time'),
-    width,
+  const dates = columns.filter((column) =>
+    isChart ? column.index === 0 : holdsDates(column) || headed('at').includes(column),
   );
-  for (const role of COUNTS) fill(role, headed(role), width);
-  const unnamed = numbers.filter(({ suggests }) => suggests === undefined);
+  const views = headed('views');
+  const isWide = dates.length > 1 && dates.length === views.length;
+  if (dates.length + withRole(columns, 'at').length === 0)
+    for (const column of numbers.filter((one) => dayHeading(one) && one.suggests !== null))
+      fill(column.suggests === 'at' ? 'views' : (column.suggests ?? 'views'), [column], Infinity);
+  fill('views', views, isWide ? Infinity : 1);
+  // A time says more than its day.
+  const hasTime = (/** @type {Column} */ { cells }) => Number(cells[0]?.text.includes(':'));
+  for (const role of ['at', 'time', 'likes', 'comments']) {
+    const all = role === 'at' ? dates : headed(role);
+    if (isWide)
+      fill(
+        role,
+        all.filter((_, place) => views[place]?.role === 'views'),
+        Infinity,
+      );
+    else
+      fill(
+        role,
+        all.toSorted((a, b) => hasTime(b) - hasTime(a)),
+      );
+  }
+  const unnamed = numbers.filter(
+    (column) => open.includes(column) && column.suggests === undefined,
+  );
   if (isChart || unnamed.length === 1) fill('views', unnamed.slice(-1));
 }
 
@@ -140,6 +155,12 @@ export function readingColumns(table, columns) {
   // With no date beside it, a column headed "Time" is the whole moment.
   if (withRole(columns, 'at').length === 0)
     for (const column of withRole(columns, 'time')) column.role = 'at';
+  // "Video" may hold the titles beside "Link", and "Video ID" the same posts again.
+  const [first, ...rest] = withRole(columns, 'video').sort(
+    (a, b) => postsIn(b).length - postsIn(a).length,
+  );
+  for (const column of rest)
+    if (!holdsPosts(column) || postsIn(column) === postsIn(first)) column.role = null;
   const [dates, times, views] = ['at', 'time', 'views'].map((role) => withRole(columns, role));
   const isHeadedByDays = dates.length === 0 && views.length > 0 && views.every(dayHeading);
   const lacking = /** @type {const} */ (['video', 'at', 'views']).find(

@@ -113,6 +113,30 @@ t.test(
   },
 );
 
+t.test(
+  'a confirmation holds for what was shown, and answers can be forgotten',
+  needsChromium,
+  async (t) => {
+    const { page, assertQuiet } = await startEditing(t);
+    const roleOf = (name) => page.getByRole('combobox', { name });
+    await page.goto('/new');
+    await page.getByLabel('Name').fill('a');
+    await paste(page, TRACKER);
+    await press(page, 'The columns are right');
+    await settled(page);
+    await roleOf('Final price').selectOption('feePerVideo');
+    await page.getByText('$700.00 per video').waitFor();
+    t.equal(await roleOf('Quote').inputValue(), '', 'no other column is proposed as the fee');
+    await press(page, 'Leave out row 2');
+    await page.getByRole('button', { name: 'Put back row 2' }).waitFor();
+    await press(page, 'Leave out row 3');
+    await press(page, 'Forget my answers and start again');
+    await page.getByText('Adds 2 videos and 2 deals').waitFor();
+    t.equal(await roleOf('Final price').inputValue(), 'fee');
+    assertQuiet();
+  },
+);
+
 t.test('any row can be matched, and any video kept', needsChromium, async (t) => {
   const deals = ['Ada Example', 'Bo Sample'].map((creator) => ({ creator, fee: 500, netDays: 10 }));
   const { page, api, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t, {
