@@ -29,6 +29,8 @@ t.test('documented headings and plain lists get no question', async (t) => {
     ],
     ['creator:,Video_link,fee [$]', `Ada,${a},5`],
     ['youtube_url', a, b],
+    ['Video title,Video URL', `Kettle 15 review,${a}`, `Best kettles 2026,${b}`],
+    [`Episode 2\t${a}`, `Episode 3\t${b}`],
     [`1,${a}`, `2,${b}`],
     ['Name,Where,Mail', `Ada,${a},ada1@example.com`],
   ])

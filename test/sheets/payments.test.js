@@ -141,8 +141,10 @@ t.test('a date does not make a payment of a row that is not marked as paid', asy
 t.test('a status that says paid is asked about, whatever else it says', async (t) => {
   for (const [status, questions] of [
     ['Live - Paid', ['opening_payments 2']],
-    ['Paid 12/14', ['opening_payments 2']],
-    ['Deposit paid', ['paid_unclear 2']],
+    ...['Paid 12/14', 'Deposit paid', 'Not fully paid', 'Paid $2', 'Paid?'].map((status) => [
+      status,
+      ['paid_unclear 2'],
+    ]),
     ['Live - not paid', []],
     ['To be paid', []],
     ['Paid media', []],
@@ -181,4 +183,26 @@ t.test('rows that are unclear in the same way are one question', async (t) => {
     warned(await send(sheet, { accept: `columns,${warnings[0].answers[0].value}` })),
     [],
   );
+});
+
+t.test('what contradicts itself, or is paid in part, is asked about', async (t) => {
+  for (const cells of ['Paid,Pending,', 'Paid,,2026-12-01', 'Live,Not in full,2026-12-01']) {
+    const sheet = ['Creator,Video,Fee,Status,Paid,Date paid', `Ada,${a},5,${cells}`];
+    const result = await send(sheet, { accept: 'columns,opening_payments' });
+    t.strictSame([amounts(result), warned(result)], [{}, ['paid_unclear 2']], cells);
+  }
+  for (const heading of ['Deposit paid?', 'To be paid on'])
+    t.equal((await send([`Creator,Video,Fee,${heading}`, `Ada,${a},5,`])).columns[3].role, null);
+});
+
+t.test('beside scaled fees, the units of the first amount paid are asked about', async (t) => {
+  for (const [heading, choices] of [['Fee ($000)'], ['Price', { scale: 'C:1000' }]]) {
+    const sheet = (cell) => [`Creator,Video,${heading},Amount paid`, `Ada,${a},5,${cell}`];
+    const stored = await send(sheet(''), { ...confirmed, ...choices });
+    for (const cell of [2, 2000]) {
+      t.strictSame(warned(await resend(stored, sheet(cell))), ['unread_heading D']);
+      const paid = await resend(stored, sheet(cell), confirmed);
+      t.strictSame([amounts(paid), warned(await resend(paid, sheet(cell)))], [{ ada: 2000 }, []]);
+    }
+  }
 });

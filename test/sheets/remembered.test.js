@@ -84,3 +84,23 @@ t.test('a match is passed over while its row is left out', async (t) => {
     ['ada'],
   );
 });
+
+t.test('a fee whose column goes is taken away only for a new price', async (t) => {
+  const stored = await send(['Creator,Video,Fee,CPM', `Ada,${a},500,`, `Bo,${b},700,`]);
+  const sheet = (cpm) => ['Creator,Video,CPM', `Ada,${a},${cpm}`, `Bo,${b},`];
+  t.match((await resend(stored, sheet(''), { accept })).deals, [{ fee: 500 }, { fee: 700 }]);
+  const repriced = await resend(stored, sheet(20), { accept });
+  t.match([repriced.deals[0], warned(repriced)], [{ fee: undefined, cpm: 20 }, ['blanked_row 3']]);
+
+  const signed = await send(['#,Creator,Video,$,Net days', `1,Ada,${a},5,30`], { feeColumn: 'D' });
+  const lacking = await resend(signed, ['#,Creator,Video,Net days', `1,Ada,${a},30`]);
+  t.strictSame([lacking.deals[0].fee, warned(lacking)], [5, ['missing_column']]);
+});
+
+t.test('one campaign’s empty column does not reopen the question for others', async (t) => {
+  const mappings = new Map();
+  const sheet = (cell) => ['Creator,Video,Fee,Kettles', `Ada,${a},5,${cell}`];
+  await send(sheet(300), { mappings, accept, ignoreColumns: 'D' });
+  await send(sheet(''), { mappings, ignoreColumns: 'D' });
+  t.strictSame(warned(await send(sheet(300), { mappings })), []);
+});

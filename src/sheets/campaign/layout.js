@@ -47,7 +47,7 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   const statuses = applyRowAnswers(table.rows, columns, memory);
   if (!table.exported) doubtPrices(table, columns);
 
-  const { cleared, missing } = lostColumns(table, columns, stored, memory);
+  const { cleared, replaced, missing } = lostColumns(table, columns, stored, memory);
   const terms = columns.filter(
     ({ role }) => role && !['video', 'status', 'platform', 'currency'].includes(role),
   );
@@ -68,6 +68,7 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   const fields = [
     ...new Set(terms.flatMap(({ role }) => PATHS.get(String(role)) ?? [])),
     ...cleared,
+    ...replaced,
   ];
   return { mapping, makesDeals, fields, cleared, statuses, gathered: gatherLists(table, columns) };
 }

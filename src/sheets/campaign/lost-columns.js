@@ -2,8 +2,7 @@
 import { PRICE_FIELDS, TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { some } from '../../platform/text.js';
 import { accepts, memorised, recalled } from '../answers.js';
-import { withRole } from '../mapping/columns.js';
-import { headingKey } from '../mapping/headings.js';
+import { nameOf, withRole } from '../mapping/columns.js';
 import { accepting, question, quoted, warning } from '../questions.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
@@ -26,16 +25,20 @@ const BASES = ['fee', 'feePerVideo', 'cpm'];
  * @param {Column[]} columns
  * @param {Contents} stored
  * @param {Memory} memory
- * @returns {{ cleared: string[], missing: Question[] }} `cleared` are the paths of the terms to take away
+ * @returns {{ cleared: string[], replaced: string[], missing: Question[] }} `cleared` are the paths of the terms to
+ *   take away, and `replaced` of those that count as blank cells, so that no deal loses its only price unasked
  */
 export function lostColumns({ exported }, columns, stored, { choices, remembered, remember }) {
   /** @type {ReturnType<typeof lostColumns>} */
-  const { cleared, missing } = { cleared: [], missing: [] };
+  const { cleared, replaced, missing } = { cleared: [], replaced: [], missing: [] };
   // Neither an export nor a list of links is the user's sheet.
   const followed = exported || columns.length === 1 ? [] : FOLLOWED;
   /** @type {Map<string, string>} by role, the heading of its column last time */
   const last = new Map(recalled(remembered, 'priceColumns'));
-  const hasNewBase = BASES.some((role) => !last.has(role) && withRole(columns, role).length > 0);
+  const hasNewBase = BASES.some(
+    (role) =>
+      withRole(columns, role)[0]?.cells.length && !stored.deals.some((terms) => role in terms),
+  );
   for (const { role, path, label } of followed) {
     const [column] = withRole(columns, role);
     const heading = last.get(role);
@@ -47,13 +50,12 @@ export function lostColumns({ exported }, columns, stored, { choices, remembered
     );
     const parameter = `${role}Column`;
     if (deals.length === 0) continue;
-    const isThere = columns.some(
-      (one) => headingKey(one.heading ?? one.column) === headingKey(heading),
-    );
+    const isThere = columns.some((one) => nameOf(one.heading ?? one.column) === nameOf(heading));
     const isDropped = isThere || accepts(choices, 'drops_column', role);
     const isKept = choices[parameter] || (role === 'cpm' && choices.cpm);
     const isReplaced = hasNewBase && BASES.includes(role) && !isKept;
-    if (isDropped || isReplaced) cleared.push(path);
+    if (isDropped) cleared.push(path);
+    else if (isReplaced) replaced.push(path);
     if (isDropped || isKept || accepts(choices, 'columns') || !MISSED.includes(role)) continue;
     last.set(role, heading);
     const flag = `the column ${quoted(heading)} is no longer found`;
@@ -71,5 +73,5 @@ export function lostColumns({ exported }, columns, stored, { choices, remembered
       'No column holds video links or ids. Add one, unless every deal is booked and the collection is to have no video';
     missing.push(question(doubt, 'videoColumn', ['none']));
   }
-  return { cleared, missing };
+  return { cleared, replaced, missing };
 }

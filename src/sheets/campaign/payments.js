@@ -9,6 +9,7 @@ import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { dateReader, looksLikeDate } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
 import { isTicked } from '../cells/term-cells.js';
+import { valued } from '../formats/grid.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { accepting, quoted, rowsInWords, warning } from '../questions.js';
 import { statusKey } from '../row-kinds.js';
@@ -29,9 +30,11 @@ import { statusKey } from '../row-kinds.js';
 const PAID =
   /^\W*(?:(?:fully )?paid(?: in full)?|done|sent|completed?|settled|ja|oui|s[ií]|sim|да|bezahlt|pagad[oa]|pago|payé|оплачено|완료|是)\W*$/iu;
 const UNPAID =
-  /^\W*(?:no|n|false|nein|non|não|нет|否|未.*|미.*|unpaid|not\b.*|processing|scheduled|due|overdue|open|outstanding|invoiced|to (?:be )?pa\w+|awaiting\b.*|[❌✗✘])\W*$/iu;
+  /^\W*(?:no|n|false|nein|non|não|нет|否|未.*|미.*|unpaid|not (?:yet|paid|sent|due)(?: yet| paid)?|processing|scheduled|due|overdue|open|outstanding|invoiced|to (?:be )?pa\w+|awaiting\b.*|[❌✗✘])\W*$/iu;
 
 const PAID_STATUS =
+  /^(?:(?:live|published|posted|done|completed?|delivered|invoiced|and|fully) )*(?:paid|bezahlt|pagad[oa])(?: in full)?$/;
+const MENTIONS_PAID =
   /(?<!\b(?:not|yet|be|nicht|no|client|brand) )\b(?:paid|bezahlt|pagad[oa])\b(?! (?:media|ad|p[ar]))/;
 
 /**
@@ -42,11 +45,14 @@ const PAID_STATUS =
 export function markPayments(lines, columns) {
   const [[paid], [status]] = ['paid', 'status'].map((role) => indexesOf(columns, role));
   for (const line of lines) {
-    const key = statusKey(line.source.cells[status]);
-    if (PAID_STATUS.test(key))
-      line.paidByStatus = /part|half|deposit|percent/.test(key) ? 'only in part' : true;
-    if (paid !== undefined && line.paidAt && line.paid === undefined)
-      line.paid = line.source.cells[paid] ? false : (line.paidByStatus ?? 'only by a date');
+    const { [paid]: cell, [status]: said } = line.source.cells;
+    const key = statusKey(said);
+    if (MENTIONS_PAID.test(key))
+      line.paidByStatus =
+        (PAID_STATUS.test(key) && !said?.text.includes('?')) || 'only by its status';
+    if (paid === undefined || line.paid !== undefined) continue;
+    if (cell && !valued(cell) && line.paidByStatus) line.paid = 'only by its status';
+    else if (line.paidAt) line.paid = cell ? false : 'only by a date';
   }
 }
 

@@ -65,9 +65,9 @@ function roleByCells(column) {
  */
 function bearsOut(column) {
   const { suggests, cells, name } = column;
-  if (cells.length === 0) return suggests !== 'id';
   // A yes would stand for the whole price.
   if (suggests === 'paid' && /deposit|advance|upfront/.test(name)) return mostly(column, isNumber);
+  if (cells.length === 0) return suggests !== 'id';
   // Row numbers shift when a row is added, and would hand one creator's deal to the next.
   if (suggests === 'id')
     return cells.every(({ text }) => isDealId(text) && !/^\d{1,3}$/.test(text));

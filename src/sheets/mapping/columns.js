@@ -29,7 +29,7 @@ import { headingKey } from './headings.js';
 const SAMPLED_CELLS = 200;
 
 /** @param {string} heading */
-const nameOf = (heading) => headingKey(heading) || heading;
+export const nameOf = (heading) => headingKey(heading) || heading;
 
 /**
  * A table's columns, with the roles that documented headings give.

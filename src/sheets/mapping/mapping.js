@@ -4,7 +4,7 @@ import { accepts } from '../answers.js';
 import { holdsIds } from '../cells/videos.js';
 import { accepting, columnName, warning } from '../questions.js';
 import { chosenRoles, rolesOfFormat2 } from './chosen-roles.js';
-import { countsRows, withRole } from './columns.js';
+import { countsRows, isNumber, withRole } from './columns.js';
 import { recallMapping } from './remembered.js';
 
 /** @import { Memory } from '../answers.js' */
@@ -28,11 +28,15 @@ import { recallMapping } from './remembered.js';
 
 /** @typedef {(column: Column, role: string | null | undefined) => boolean} Give proposes a role, unless it is taken */
 
-/** A digit counts, unless it is in an address, a handle or an id. @param {Cell} cell */
+const FIGURE = /\p{Sc}|^\P{L}{0,3}\p{Nd}|\p{Nd}{3}|\d[.,]\d|\d ?k\b|\b(?:flat|fee|net|cpm) \d/iu;
+const ADDRESS = /^[\w.+-]*@[a-z_][\w.-]*$|[a-z]\.[a-z]+\//i;
+
+/** A title may have a small number, or a year after two words. @param {Cell} cell */
 const mayBeFigure = (cell) =>
-  /\p{Sc}|\p{Nd}/u.test(cell.text) &&
-  !/^[\w.+-]*@[a-z_][\w.-]*$|[a-z]\.[a-z]+\//i.test(cell.text) &&
-  !holdsIds(cell);
+  isNumber(cell) ||
+  (FIGURE.test(cell.text.replace(/(?<=\p{L} \S{1,30} )20\d\d\b/gu, '')) &&
+    !ADDRESS.test(cell.text) &&
+    !holdsIds(cell));
 
 /** Naming a column for one of these adds it to those that have the role. */
 const GATHERED = ['extras', 'bonuses'];

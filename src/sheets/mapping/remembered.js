@@ -75,9 +75,11 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
 
     /** Notes the campaign's own mapping, and gives the one for all campaigns if that is new. */
     keep() {
-      for (const { role, suggests, heading, cells, basis, doubts } of columns) {
-        const isUnknown = heading && !role && suggests === undefined && cells.length === 0;
-        if (isUnknown && basis === 'answered' && !doubts.includes(EMPTY)) doubts.push(EMPTY);
+      for (const column of columns) {
+        const { role, suggests, heading, cells, doubts } = column;
+        const isNew = !entryIn(shared, column) && !entryIn(own.entries, column);
+        if (isNew && heading && !role && suggests === undefined && cells.length === 0)
+          doubts.push(EMPTY);
       }
       const entries = columns
         .filter((column) => isSettled(column) && column.questions.length === 0)

@@ -2,7 +2,7 @@
 import { badItem, itemsOf, recalled } from '../answers.js';
 import { numbersIn, powerIn } from '../cells/numbers.js';
 import { columnName, quoted, warning } from '../questions.js';
-import { columnsNamed, withRole } from './columns.js';
+import { columnsNamed, isNumber, withRole } from './columns.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Table } from '../table.js' */
@@ -50,20 +50,19 @@ export function settleScales({ rows, notes }, columns, scalable, { choices, reme
   );
   /** @type {[key: string, { scale: number, largest: number }][]} */
   const ofFormat2 = recalled(remembered, 'scales');
-  for (const column of columns) {
+  const [fee] = withRole(columns, 'fee');
+  for (const column of new Set([...withRole(columns, 'fee'), ...columns])) {
     const { index, heading, role, scale } = column;
     column.scale = undefined;
     if (!scalable.includes(String(role))) continue;
     const cells = rows.flatMap((row) => row.cells[index] ?? []);
     const symbols = [...new Set(cells.flatMap(({ symbol }) => symbol ?? []))];
-    // What was paid is in the units of the fee.
-    const headings = [column, ...(role === 'paid' ? withRole(columns, 'fee') : [])];
-    const texts = [
-      ...headings.map((one) => one.heading ?? ''),
-      ...symbols,
-      ...notes.filter((note) => SCALING_NOTE.test(note)),
-    ];
-    const hint = texts.find((text) => factorIn(text, role)) ?? '';
+    const texts = [heading ?? '', ...symbols, ...notes.filter((note) => SCALING_NOTE.test(note))];
+    // What was paid may be in the units of the fee.
+    const isPayment = role === 'paid' && (scale || column.cells.some(isNumber));
+    const lead = isPayment && fee?.scale?.factor !== 1 ? fee?.scale : undefined;
+    const hint =
+      texts.find((text) => factorIn(text, role)) ?? (lead ? (fee.heading ?? fee.column) : '');
     const old = ofFormat2.find(([key]) => JSON.parse(key)[0] === (heading ?? column.column))?.[1];
     // A format or a note that is gone takes its answer with it.
     const known = scale?.hint === hint ? scale : old && { ...old, factor: old.scale };
@@ -74,15 +73,18 @@ export function settleScales({ rows, notes }, columns, scalable, { choices, reme
     const largest = scaled.reduce((most, cell) => Math.max(most, ...numbersIn(cell)), 0);
     const isOutgrown =
       known && known.factor > 1 && largest >= (known.largest || Infinity) * OUTGROWN;
-    const factor = given ?? (isOutgrown ? 1 : (known?.factor ?? Number(factorIn(hint, role))));
-    column.scale = { factor, hint, largest };
+    const likely = lead && largest > lead.largest * 10 ? 1 : (factorIn(hint, role) ?? lead?.factor);
+    const factor = given ?? (isOutgrown ? 1 : (known?.factor ?? Number(likely)));
+    column.scale = { factor, hint, largest: largest || (known?.largest ?? 0) };
     for (const cell of scaled) cell.scale = factor;
     if (column.basis === 'documented') column.basis = 'answered';
     if (given || (known && !isOutgrown)) continue;
 
-    const cause = isOutgrown ? 'they have grown a hundredfold' : `${quoted(hint)} suggests that`;
+    const cause = isOutgrown
+      ? 'they have grown a hundredfold'
+      : `${quoted(hint)} ${lead ? 'is scaled' : 'suggests that'}`;
     const detail = `The numbers in ${columnName(column)} are read times ${factor}, since ${cause}.`;
-    const answers = [...new Set([factor, 1, known?.factor ?? 1])].map((value) => ({
+    const answers = [...new Set([factor, 1, (known ?? lead)?.factor ?? 1])].map((value) => ({
       label: `Column ${column.column} times ${value}`,
       parameter: 'scale',
       value: `${column.column}:${value}`,

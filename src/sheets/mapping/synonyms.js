@@ -63,8 +63,8 @@ export const campaignSynonyms = synonyms([
     'extras',
     'extras?|add ons?|usage|whitelisting|exclusivity|licen[cs]e|licensing|paid media|paid ads',
   ],
-  ['paidAt', 'paid date|paid on|paid at|date paid|payment date|bezahlt am'],
   [null, 'be paid|client paid|brand paid|paid by|paid views|paid partnership|paid social|organic'],
+  ['paidAt', 'paid date|paid on|paid at|date paid|payment date|bezahlt am'],
   [
     'paid',
     'paid|payment status|payment done|payment sent|bezahlt|betaald|zapłacone|payé|pagado|pago|оплачено|оплата|입금|지급|已付|支払',
