@@ -80,10 +80,9 @@ export function settleScales({ rows, notes }, columns, scalable, { choices, reme
     if (column.basis === 'documented') column.basis = 'answered';
     if (given || (known && !isOutgrown)) continue;
 
-    const cause = isOutgrown
-      ? 'they have grown a hundredfold'
-      : `${quoted(hint)} ${lead ? 'is scaled' : 'suggests that'}`;
-    const detail = `The numbers in ${columnName(column)} are read times ${factor}, since ${cause}.`;
+    const reason = lead ? 'of their size beside the fees' : `${quoted(hint)} suggests that`;
+    const cause = isOutgrown ? 'they have grown a hundredfold' : reason;
+    const detail = `The numbers in ${columnName(column)} are read times ${factor}, because ${cause}.`;
     const answers = [...new Set([factor, 1, (known ?? lead)?.factor ?? 1])].map((value) => ({
       label: `Column ${column.column} times ${value}`,
       parameter: 'scale',
