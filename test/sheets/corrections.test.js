@@ -82,6 +82,16 @@ t.test('a settled deal keeps the time to pay that was corrected', async (t) => {
   t.hasStrict(await deal('bo'), { state: 'settled', dueAt: corrected.dueAt });
 });
 
+t.test('a settled deal keeps a field that was corrected', async (t) => {
+  const { api, send, deal, run } = await startFromSheet(t);
+  const sheet = `${OLD.replace('Net days', 'Net days,Notes')},Old account`;
+  await send(sheet);
+  await run(2);
+  await api.patch(bo, { fields: { Notes: 'New account' } });
+  t.hasStrict(await send(sheet), ASKED);
+  t.hasStrict(await deal('bo'), { state: 'settled', fields: { Notes: 'New account' } });
+});
+
 t.test('a kept correction outlasts an export, a bad row and the settlement', async (t) => {
   const { api, send, deal, run, get } = await startFromSheet(t);
   await api.patch(bo, { fee: 3000 });

@@ -117,6 +117,7 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await assertAccessible();
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\nhttps://example.com/x`);
   await press(page, 'Add videos');
+  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   t.match(await page.getByRole('alert').innerText(), 'https://example.com/x');
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\n${C}`);
   await saveWith('Add videos');
