@@ -91,6 +91,7 @@ export async function seedDatabase(databaseUrl, seed) {
     madeAt: 0,
     updatedAt: Date.now(),
     choices: null,
+    instalments: null,
   };
   const held = seed.collections
     .flatMap(({ id, videos }) => membersOutside({ id, madeAt: blank.madeAt }, videos))

@@ -10,14 +10,21 @@ import { displacedShares, showShare } from './shares.js';
 /**
  * @param {object} parts
  * @param {(db: Queries, id: string) => Promise<{ dealCount: number }>} parts.requireCollection
+ * @param {(db: Queries, deal: { collectionId: string, id: string }) => Promise<unknown>} parts.requireStanding
  * @param {(tx: Queries, author: Author, entries: { action: 'share.created' | 'share.revoked',
- *   collectionId: string, changes: ReturnType<typeof changedFields> }[]) => Promise<void>} parts.appendTrail
+ *   collectionId: string, dealId: string | null, changes: ReturnType<typeof changedFields> }[]) => Promise<void>} parts.appendTrail
  */
-export function createShareCommands({ requireCollection, appendTrail }) {
+export function createShareCommands({ requireCollection, requireStanding, appendTrail }) {
   /** @type {(share: Share, now: number) => object} what the trail says of it */
   const described = (share, now) => {
     const { id, label, showCosts, frozen, expiresAt } = showShare(share, now);
-    return { share: id, label, showCosts, frozen: frozen || null, expiresAt };
+    return {
+      share: id,
+      label,
+      showCosts: share.dealId ? null : showCosts,
+      frozen: frozen || null,
+      expiresAt,
+    };
   };
 
   return {
@@ -26,15 +33,18 @@ export function createShareCommands({ requireCollection, appendTrail }) {
      * @type {(tx: Queries, args: Author & { share: Share, report?: string }) => Promise<void>}
      */
     async addShare(tx, { share, report, ...author }) {
-      const { id, collectionId } = share;
+      const { id, collectionId, dealId } = share;
       const { dealCount } = await requireCollection(tx, collectionId);
-      const others = (await listShares(tx, collectionId)).filter((stored) => stored.id !== id);
+      if (dealId) await requireStanding(tx, { collectionId, id: dealId });
+      const others = (await listShares(tx, collectionId, dealId)).filter(
+        (stored) => stored.id !== id,
+      );
       await removeShares(tx, [share, ...displacedShares(others, share.createdAt)]);
       await shareTable.put(tx, [share]);
       if (report) await frozenTable.put(tx, [{ id, report }]);
       const changes = changedFields(null, described(share, author.now));
       if (dealCount > 0)
-        await appendTrail(tx, author, [{ action: 'share.created', collectionId, changes }]);
+        await appendTrail(tx, author, [{ action: 'share.created', collectionId, dealId, changes }]);
     },
 
     /** @type {(tx: Queries, args: Author & Pick<Share, 'id' | 'collectionId'>) => Promise<void>} */
@@ -50,7 +60,9 @@ export function createShareCommands({ requireCollection, appendTrail }) {
       const { dealCount } = await requireCollection(tx, collectionId);
       const changes = changedFields(described(share, author.now), null);
       if (dealCount > 0)
-        await appendTrail(tx, author, [{ action: 'share.revoked', collectionId, changes }]);
+        await appendTrail(tx, author, [
+          { action: 'share.revoked', collectionId, dealId: share.dealId, changes },
+        ]);
     },
   };
 }

@@ -8,6 +8,7 @@ import { defineTable } from '../platform/db/table.js';
 export const shareTable = defineTable('shares', ['id'], {
   id: 'text',
   collectionId: 'text',
+  dealId: 'text',
   secretHash: 'text',
   label: 'text',
   showCosts: 'int',
@@ -29,12 +30,14 @@ export async function removeShares(tx, shares) {
 }
 
 /**
- * Oldest first.
+ * Those to a collection's report, or to one deal's statement. Oldest first.
  * @param {Queries} db
  * @param {string} collectionId
+ * @param {string | null} [dealId]
  */
-export function listShares(db, collectionId) {
-  return shareTable.find(db, 'WHERE t.collection_id = ? ORDER BY t.created_at, t.id', collectionId);
+export function listShares(db, collectionId, dealId) {
+  const rest = `WHERE t.collection_id = ? AND COALESCE(t.deal_id, '') = ? ORDER BY t.created_at, t.id`;
+  return shareTable.find(db, rest, collectionId, dealId ?? '');
 }
 
 /**
@@ -52,4 +55,16 @@ export async function findShare(db, secretHash) {
  */
 export async function removeSharesOf(tx, collectionId) {
   await removeShares(tx, await listShares(tx, collectionId));
+}
+
+/**
+ * @param {Queries} tx
+ * @param {string} collectionId
+ * @param {string[]} dealIds
+ */
+export async function removeSharesOfDeals(tx, collectionId, dealIds) {
+  if (dealIds.length === 0) return;
+  const sql =
+    'DELETE FROM shares WHERE collection_id = ? AND deal_id IN (SELECT d.value FROM TEXTS[?] d)';
+  await tx.run(sql, collectionId, JSON.stringify(dealIds));
 }

@@ -19,16 +19,21 @@ import { idFor, newSecret, originOf, repeatableHeaders } from './secrets.js';
 import { listShares } from './share-queries.js';
 import { hasExpired, showShare } from './shares.js';
 
+/** @import { FastifyReply, FastifyRequest } from 'fastify' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
+/** @import { Paging } from '../platform/http/paging.js' */
+/** @import { Schema } from '../platform/http/schemas.js' */
 /** @import { AuthorOf } from './access.js' */
 /** @import { createShareCommands } from './share-commands.js' */
+/** @import { Share } from './shares.js' */
 
 const tags = ['Share links'];
 const MAX_BODY = 8 * 2 ** 10;
+const ofDeal = inPath({ id: firstId, dealId: { ...idText, examples: ['sample-creator'] } });
 
 const shareBody = {
   title: 'ShareInput',
@@ -39,6 +44,14 @@ const shareBody = {
     expiresAt: orNull(timeText),
   }),
   examples: [{ label: 'The client', showCosts: false }],
+};
+const statementShareBody = {
+  title: 'StatementShareInput',
+  ...closed({
+    label: described(orNull(text), 'For your own list. The statement does not show it'),
+    expiresAt: orNull(timeText),
+  }),
+  examples: [{ label: 'Sent by email' }],
 };
 const shareFields = {
   id: text,
@@ -52,9 +65,10 @@ const shareFields = {
 
 /**
  * An empty body stands for the defaults.
+ * @param {Schema} schema
  * @param {() => number} now
  */
-function settingsBody(now) {
+function settingsBody(schema, now) {
   /**
    * @param {Record<string, unknown>} body
    * @param {Faults} faults
@@ -69,7 +83,7 @@ function settingsBody(now) {
     return { label: name, showCosts: showCosts ? 1 : 0, frozen: frozen ? 1 : 0, expiresAt };
   }
 
-  return smallJson(shareBody, "A share link's settings are", interpret, {
+  return smallJson(schema, "A share link's settings are", interpret, {
     most: MAX_BODY,
     checkAnyway: interpret,
   });
@@ -82,13 +96,49 @@ function settingsBody(now) {
  * @param {Queries} parts.db
  * @param {Writes<ReturnType<typeof createShareCommands>>} parts.write
  * @param {(db: Queries, id: string) => Promise<unknown>} parts.requireCollection
+ * @param {(db: Queries, deal: { collectionId: string, id: string }) => Promise<unknown>} parts.requireStanding
  * @param {Jobs<{ freezeReport(request: { id: string, costs: boolean, now: number }): string }>} parts.jobs
  * @param {{ firstRead(id: string): Promise<unknown> }} parts.stats
  * @param {AuthorOf} parts.author
  * @param {() => number} parts.now
  */
 export async function shareRoutes(app, parts) {
-  const { config, db, write, requireCollection, jobs, stats, author, now } = parts;
+  const { config, db, write, requireCollection, requireStanding, jobs, stats, author, now } = parts;
+  const newShare = record('NewShare', { ...shareFields, url: text });
+  const shareList = pageSchema(record('Share', shareFields));
+
+  /**
+   * @param {FastifyRequest} request
+   * @param {FastifyReply} reply
+   * @param {Omit<Share, 'id' | 'secretHash' | 'createdAt'>} settings
+   */
+  async function makeShare(request, reply, settings) {
+    const { collectionId: id, frozen, showCosts } = settings;
+    if (frozen) await stats.firstRead(id);
+    const createdAt = now();
+    const { secret, secretHash } = newSecret();
+    const share = { ...settings, id: idFor(request), secretHash, createdAt };
+    const report = frozen
+      ? await jobs.run.freezeReport({ id, costs: showCosts === 1, now: createdAt })
+      : undefined;
+    await write.addShare({ share, report, ...author(request) });
+    reply.code(201).header('cache-control', 'no-store');
+    return {
+      ...showShare(share, createdAt),
+      url: `${originOf(config, request)}/share/${secret}${share.dealId ? '/statement' : ''}`,
+    };
+  }
+
+  /** @type {(collectionId: string, dealId: string | null, query: Paging) => Promise<object>} */
+  async function sharesPage(collectionId, dealId, query) {
+    await requireCollection(db, collectionId);
+    if (dealId) await requireStanding(db, { collectionId, id: dealId });
+    const shares = await listShares(db, collectionId, dealId);
+    return sliceOf(
+      shares.map((share) => showShare(share, now())),
+      query,
+    );
+  }
 
   app.post('/collections/:id/shares', {
     config: { role: 'editor' },
@@ -99,26 +149,42 @@ export async function shareRoutes(app, parts) {
       params: inPath({ id: firstId }),
       querystring: closed({}),
       headers: repeatableHeaders,
-      body: settingsBody(now),
-      response: { 201: record('NewShare', { ...shareFields, url: text }) },
+      body: settingsBody(shareBody, now),
+      response: { 201: newShare },
     },
-    async handler(request, reply) {
-      const { id } = request.params;
-      const settings = request.body;
-      if (settings.frozen) await stats.firstRead(id);
-      const createdAt = now();
-      const { secret, secretHash } = newSecret();
-      const share = { ...settings, id: idFor(request), collectionId: id, secretHash, createdAt };
-      const report = settings.frozen
-        ? await jobs.run.freezeReport({ id, costs: settings.showCosts === 1, now: createdAt })
-        : undefined;
-      await write.addShare({ share, report, ...author(request) });
-      reply.code(201).header('cache-control', 'no-store');
-      return {
-        ...showShare(share, createdAt),
-        url: `${originOf(config, request)}/share/${secret}`,
-      };
+    handler: (request, reply) =>
+      makeShare(request, reply, { ...request.body, collectionId: request.params.id, dealId: null }),
+  });
+
+  app.post('/collections/:id/deals/:dealId/shares', {
+    config: { role: 'editor' },
+    schema: {
+      operationId: 'createStatementShare',
+      tags,
+      summary: "Make the creator's link to a deal's statement. Only this reply holds its URL",
+      params: ofDeal,
+      querystring: closed({}),
+      headers: repeatableHeaders,
+      body: settingsBody(statementShareBody, now),
+      response: { 201: newShare },
     },
+    handler(request, reply) {
+      const { id: collectionId, dealId } = request.params;
+      return makeShare(request, reply, { ...request.body, showCosts: 1, collectionId, dealId });
+    },
+  });
+
+  app.get('/collections/:id/deals/:dealId/shares', {
+    config: { role: 'viewer' },
+    schema: {
+      operationId: 'listStatementShares',
+      tags,
+      summary: "The links to a deal's statement, oldest first, without their URLs",
+      params: ofDeal,
+      querystring: closed(paging),
+      response: { 200: shareList },
+    },
+    handler: ({ params, query }) => sharesPage(params.id, params.dealId, query),
   });
 
   app.get('/collections/:id/shares', {
@@ -129,13 +195,9 @@ export async function shareRoutes(app, parts) {
       summary: 'The share links, oldest first, without their URLs',
       params: inPath({ id: firstId }),
       querystring: closed(paging),
-      response: { 200: pageSchema(record('Share', shareFields)) },
+      response: { 200: shareList },
     },
-    async handler({ params, query }) {
-      await requireCollection(db, params.id);
-      const shares = (await listShares(db, params.id)).map((share) => showShare(share, now()));
-      return sliceOf(shares, query);
-    },
+    handler: ({ params, query }) => sharesPage(params.id, null, query),
   });
 
   app.delete('/collections/:id/shares/:shareId', {
@@ -143,7 +205,7 @@ export async function shareRoutes(app, parts) {
     schema: {
       operationId: 'revokeShare',
       tags,
-      summary: 'Revoke a share link',
+      summary: "Revoke a link to the report, or to a deal's statement",
       params: inPath({ id: firstId, shareId: described(idText, 'The `id` that making it gave') }),
       querystring: closed({}),
       response: { 204: noBody },

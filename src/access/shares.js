@@ -2,10 +2,11 @@ import { Problem } from '../platform/problems.js';
 import { iso, isoOrNull } from '../platform/time.js';
 
 /**
- * A link to one collection's read-only report.
+ * A link to one collection's read-only report, or to one deal's statement.
  * @typedef {object} Share
  * @property {string} id
  * @property {string} collectionId
+ * @property {string | null} dealId
  * @property {string} secretHash
  * @property {string | null} label
  * @property {number} showCosts 1 or 0
@@ -52,7 +53,7 @@ export function displacedShares(stored, now) {
   if (expired.length > 0) return expired;
   throw new Problem(
     'too_many_shares',
-    `A collection has at most ${MAX_SHARES} share links. Revoke one first.`,
+    `A collection has at most ${MAX_SHARES} share links, and so has each deal. Revoke one first.`,
   );
 }
 

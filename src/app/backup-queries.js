@@ -50,7 +50,14 @@ const ROWS_PER_ENTRY = 2000;
  * One of their rows can list thousands of videos.
  * @type {Record<string, number>}
  */
-const FEWER_ROWS = { collections: 25, deals: 200, settlements: 25, trail: 200, frozen_reports: 1 };
+const FEWER_ROWS = {
+  collections: 25,
+  deals: 200,
+  settlements: 25,
+  trail: 200,
+  frozen_reports: 1,
+  runs: 5,
+};
 
 /**
  * @param {Queries} db

@@ -3,10 +3,15 @@ import { createShareCommands } from '../access/share-commands.js';
 import { attemptSignIn, signOut } from '../access/sign-in-commands.js';
 import { requireCollection } from '../collections/collection-queries.js';
 import { editCommands } from '../collections/edit-commands.js';
+import { createCreatorCommands } from '../creators/creator-commands.js';
 import { createRecordCommands } from '../deals/record-commands.js';
+import { relinkDeals } from '../deals/standing-commands.js';
+import { requireStanding } from '../deals/standing-queries.js';
 import { RULES_VERSION } from '../deals/standing.js';
 import { recordDeliveries } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
+import { savePayoutSettings } from '../payables/files/settings-commands.js';
+import { runCommands } from '../payables/run-commands.js';
 import { accountCommands } from '../tracking/accounts/account-commands.js';
 import { pastReadingCommands } from '../tracking/past-reading-commands.js';
 import { trackerCommands } from '../tracking/tracker-commands.js';
@@ -20,8 +25,11 @@ export const commands = {
   ...watchCommands,
   ...accountCommands,
   ...pastReadingCommands,
-  ...createShareCommands({ requireCollection, appendTrail }),
+  ...createShareCommands({ requireCollection, requireStanding, appendTrail }),
   ...createRecordCommands({ requireCollection }),
+  ...createCreatorCommands({ relinkDeals }),
+  ...runCommands,
+  savePayoutSettings,
   recordDeliveries,
   ...createPeopleCommands({ appendTrail }),
   attemptSignIn,
@@ -29,7 +37,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 14;
+const PROTOCOL = 15;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

@@ -3,10 +3,14 @@ import { shareRoutes } from '../access/share-routes.js';
 import { collectionRoutes } from '../collections/collection-routes.js';
 import { dealRoutes } from '../collections/deal-routes.js';
 import { suggestionRoutes } from '../collections/suggestion-routes.js';
+import { creatorRoutes } from '../creators/creator-routes.js';
 import { dashboardRoutes } from '../dashboard/dashboard-routes.js';
 import { recordRoutes } from '../deals/record-routes.js';
 import { eventRoutes } from '../events/event-routes.js';
 import { trailRoutes } from '../events/trail-routes.js';
+import { payableRoutes } from '../payables/list-routes.js';
+import { runRoutes } from '../payables/run-routes.js';
+import { allCreatorsRoutes } from '../reports/all-creators-routes.js';
 import { allDealsRoutes } from '../reports/all-deals-routes.js';
 import { historyRoutes } from '../reports/history-routes.js';
 import { reportRoutes } from '../reports/report-routes.js';
@@ -23,6 +27,10 @@ export const routes = [
   reportRoutes,
   recordRoutes,
   allDealsRoutes,
+  payableRoutes,
+  runRoutes,
+  allCreatorsRoutes,
+  creatorRoutes,
   historyRoutes,
   eventRoutes,
   trailRoutes,

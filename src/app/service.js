@@ -2,6 +2,7 @@ import { createAccess } from '../access/access.js';
 import { findOutline, isSmall, requireCollection } from '../collections/collection-queries.js';
 import { createEditor } from '../collections/editor.js';
 import { createChartCache } from '../dashboard/chart-cache.js';
+import { requireStanding } from '../deals/standing-queries.js';
 import { createWebhooks } from '../events/webhooks.js';
 import { createInstagramClient } from '../networks/instagram/client.js';
 import { startHub } from '../platform/cluster/hub.js';
@@ -152,7 +153,16 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
   const access = createAccess(config, forClients.db, now);
   const services = {
     ...forClients,
-    ...{ config, log, metrics, scrape, storeHealth, requireCollection, sheetParameters },
+    ...{
+      config,
+      log,
+      metrics,
+      scrape,
+      storeHealth,
+      requireCollection,
+      requireStanding,
+      sheetParameters,
+    },
     access,
     author: access.author,
     editor: createEditor(forClients),

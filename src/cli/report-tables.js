@@ -104,8 +104,8 @@ export function formatReport({ id, name, currency, stats, videos, creators, deal
       'Deals',
       ['Deal', 'Creator', 'State', 'Guarantee'],
       ['Views', `Owed${unit}`],
-      deals.map(({ id, creator, state, guarantee, views, owed, agreed }) => [
-        ...[id, creator, agreed ? `${state}, agreed` : state].map(text),
+      deals.map(({ id, creatorName, state, guarantee, views, owed, agreed }) => [
+        ...[id, creatorName, agreed ? `${state}, agreed` : state].map(text),
         text(
           guarantee?.status === 'missed'
             ? `missed by ${count(guarantee.shortfall)}`

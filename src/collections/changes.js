@@ -1,5 +1,6 @@
 import { changedFields, copyWith, outside } from '../platform/lists.js';
 
+/** @import { NewEmail } from '../creators/creator-commands.js' */
 /** @import { OpeningPayment } from '../deals/payments.js' */
 /** @import { Terms } from '../deals/terms.js' */
 /** @import { Contents } from './collection.js' */
@@ -10,18 +11,18 @@ import { changedFields, copyWith, outside } from '../platform/lists.js';
 /**
  * @typedef {object} Changes
  * @property {{ videos: string[], deals: DealName[], payments?: (OpeningPayment & { deal: string })[] }} added
- * @property {{ deals: (DealName & { terms: Record<string, Change> })[], currency: Change | null }} changed
+ * @property {{ deals: (DealName & { terms: Record<string, Change> })[], currency: Change | null, emails?: NewEmail[] }} changed
  * @property {{ videos: string[], deals: DealName[] }} removed
  */
 
 /**
  * @param {Contents} before
  * @param {Contents} after
- * @param {{ formerIds: Map<string, string>, payments: Map<string, OpeningPayment> }} effects `formerIds` are
+ * @param {{ formerIds: Map<string, string>, payments: Map<string, OpeningPayment>, emails: NewEmail[] }} effects `formerIds` are
  *   those of the deals that have taken new ones
  * @returns {Changes}
  */
-export function changesBetween(before, after, { formerIds, payments }) {
+export function changesBetween(before, after, { formerIds, payments, emails }) {
   const renamed = new Set([...formerIds].flat());
   /** @param {Terms} terms */
   const nameOf = ({ id, creator }) => ({ id, creator: creator ?? null });
@@ -47,7 +48,7 @@ export function changesBetween(before, after, { formerIds, payments }) {
   const paid = [...payments].map(([deal, payment]) => ({ deal, ...payment }));
   return {
     added: { ...onlyIn(after, before), ...(paid.length > 0 && { payments: paid }) },
-    changed: { deals, currency },
+    changed: { deals, currency, ...(emails.length > 0 && { emails }) },
     removed: onlyIn(before, after),
   };
 }

@@ -1,9 +1,11 @@
 // The writes that replace or remove a whole collection, with its deals.
 import { removeSharesOf } from '../access/share-queries.js';
+import { giveEmails } from '../creators/creator-commands.js';
 import { loadCostSums } from '../deals/cost-queries.js';
 import { planDeals, storeDeals } from '../deals/deal-commands.js';
 import { exceedsPart, inParts, plansOfPrepared } from '../deals/deal-parts.js';
 import { guardDeals } from '../deals/guards.js';
+import { relinkDeals } from '../deals/standing-commands.js';
 import { removeEventsOf } from '../events/event-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { runStatements, stillHolds, unpack } from '../platform/db/plans.js';
@@ -70,6 +72,7 @@ async function storePlan(tx, request, plan, parts) {
 
   const effects = await storeDeals(tx, id, parts, request);
   guardDeals(effects, copyWith(request, { namesCreators: plan.namesCreators }));
+  await relinkDeals(tx, await giveEmails(tx, plan.emails ?? [], request), request);
 
   if (plan.isRemoved) {
     await removeEventsOf(tx, id);

@@ -1,4 +1,5 @@
-import { readDealList, readTermsOf } from '../deals/deal-input.js';
+import { instalmentFaults } from '../deals/bills/instalments.js';
+import { readDealList, readInstalments, readTermsOf } from '../deals/deal-input.js';
 import { dealBody } from '../deals/deal-schemas.js';
 import { readJson, readText, smallJson } from '../platform/http/json-body.js';
 import { isCurrency } from '../platform/money.js';
@@ -30,7 +31,17 @@ function detailsIn(body, faults) {
   if (name && !isPlainText(name, MAX_TEXT)) faults.add('/name', name, textRule('name', MAX_TEXT));
   if (typeof currency === 'string' && !isCurrency(currency))
     faults.add('/currency', body.currency, 'currency must be an ISO 4217 code, such as USD');
-  return { name, currency, client, archived };
+  if (body.instalments === undefined) return { name, currency, client, archived };
+  const instalments = readInstalments('/instalments', body.instalments, faults);
+  for (const { path, value, reason } of instalmentFaults(instalments))
+    faults.add(`/${path}`, value, reason);
+  return {
+    name,
+    currency,
+    client,
+    archived,
+    instalments: instalments.length > 0 ? instalments : null,
+  };
 }
 
 export const detailsPatch = smallJson(detailsBody, "A collection's details are", detailsIn);

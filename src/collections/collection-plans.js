@@ -1,4 +1,5 @@
 // What replacing or removing a whole collection comes to. All of this only reads the store.
+import { withSchedule, withSchedules } from '../deals/bills/instalments.js';
 import { changesTerms } from '../deals/deal-changes.js';
 import { inParts } from '../deals/deal-parts.js';
 import { withIds } from '../deals/matching.js';
@@ -21,6 +22,7 @@ import { withFinds, withoutFinds } from './finds.js';
 import { saveMapping } from './mapping-queries.js';
 import { checkCollection, namesVersion } from './preconditions.js';
 
+/** @import { NewEmail } from '../creators/creator-commands.js' */
 /** @import { DealChange } from '../deals/deal-changes.js' */
 /** @import { OpeningPayment } from '../deals/payments.js' */
 /** @import { DraftTerms, Terms } from '../deals/terms.js' */
@@ -47,6 +49,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
  * @property {Record<string, string>} choices to remember for the next import
  * @property {Map<string, string | null>} warnings what to flag deals with, by their id
  * @property {Map<string, OpeningPayment>} payments to record, by the ids of deals that have none
+ * @property {NewEmail[]} emails to give creators
  * @property {NewMapping} [mapping] to remember for every campaign
  * @property {boolean} namesCreators whether it has a column of names
  * @property {boolean} askedOfAgreements whether a new price beside an agreed amount was put to the sender
@@ -67,6 +70,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
  * @property {string[]} inArchive its videos, if it is archived or was
  * @property {boolean} [isRemoved]
  * @property {boolean} [namesCreators]
+ * @property {NewEmail[]} [emails]
  */
 
 /** @typedef {{ outcome: Outcome, plan: CollectionPlan | null, changes: DealChange[] }} Planned with no plan if nothing changes */
@@ -112,10 +116,11 @@ async function planReplacement(db, request, stored) {
   const { id, imported, now } = request;
   const held = holdWrites(db);
   const before = stored?.collection;
-  const deals = await resolveDeals(held, request, before?.deals ?? []);
+  const given = detailsOf(stored?.row, request);
+  const deals = await resolveDeals(held, request, before?.deals ?? [], given.instalments);
   const videos = videosAfter(before, request.videos, deals);
   checkSize(videos.length, deals.length);
-  const collection = { id, ...detailsOf(stored?.row, request), videos, deals };
+  const collection = { id, ...given, videos, deals };
   const json = JSON.stringify(collection);
   const unchanged = stored && json === JSON.stringify(before) ? stored.row : null;
 
@@ -147,6 +152,7 @@ async function planReplacement(db, request, stored) {
       leaving: outside(before?.videos ?? [], videos),
       inArchive: before?.archived || collection.archived ? videos : [],
       namesCreators: imported?.namesCreators,
+      emails: imported?.emails,
     },
   };
 }
@@ -176,16 +182,16 @@ async function planRemoval(db, { row: { id, currency, madeAt }, collection, deal
 /** @param {Collection | undefined} collection */
 function forTrail(collection) {
   if (!collection) return null;
-  const { name, currency, client, archived } = collection;
-  return { name, currency, client, archived: archived || null };
+  const { name, currency, client, archived, instalments } = collection;
+  return { name, currency, client, archived: archived || null, instalments };
 }
 
 /**
- * The deals that a request leaves the collection with: each with its id, and with the found videos
- * that the sender cannot have known of.
- * @type {(tx: Queries, request: CollectionEdit, stored: Terms[]) => Promise<Terms[]>}
+ * The deals that a request leaves the collection with: each with its id and its schedule, and with
+ * the found videos that the sender cannot have known of.
+ * @type {(tx: Queries, request: CollectionEdit, stored: Terms[], schedule: Details['instalments']) => Promise<Terms[]>}
  */
-async function resolveDeals(tx, request, stored) {
+async function resolveDeals(tx, request, stored, schedule) {
   if (request.deals === undefined) return stored;
   /** @type {DraftTerms[]} */
   const drafts = typeof request.deals === 'string' ? JSON.parse(request.deals) : request.deals;
@@ -195,9 +201,17 @@ async function resolveDeals(tx, request, stored) {
   const unknown = namesVersion(request) && !request.imported ? [] : finds;
   const named = drafts.flatMap(({ videos }) => videos);
   const finders = new Set(finds.map(({ dealId }) => dealId));
-  const identified = withIds(drafts, withoutFinds(stored, unknown, named), { recorded, finders });
+  // Terms tell booked deals apart, so each is matched as it would be stored if it were new.
+  const identified = withIds(
+    drafts.map((draft) => withSchedule(draft, undefined, schedule)),
+    withoutFinds(stored, unknown, named),
+    { recorded, finders },
+  );
+  const sent = schedule
+    ? identified.map((terms, place) => ({ ...terms, instalments: drafts[place].instalments }))
+    : identified;
 
-  const { deals, kept } = withFinds(identified, stored, unknown);
+  const { deals, kept } = withFinds(withSchedules(sent, stored, schedule), stored, unknown);
   await removeFindsBut(tx, finds, kept);
   return deals.map(canonical);
 }

@@ -4,6 +4,7 @@ import { withMember } from '../platform/http/requests.js';
 import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
 
 /** @import { DealRow } from '../deals/deal-queries.js' */
+/** @import { Instalment } from '../deals/terms.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { Collection } from './collection.js' */
@@ -23,6 +24,7 @@ import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
  * @property {number} madeAt never changes, since it is part of each member's key
  * @property {number} updatedAt
  * @property {Record<string, string> | null} choices how its last sheet was read
+ * @property {Instalment[] | null} instalments for its new deals
  */
 
 /** @typedef {Outline & { videos: string[] }} CollectionRow */
@@ -42,6 +44,7 @@ const OUTLINE = /** @type {const} */ ({
   madeAt: 'int',
   updatedAt: 'int',
   choices: 'json',
+  instalments: 'json',
 });
 
 /** @type {Table<Outline, 'id'>} */

@@ -1,4 +1,4 @@
-import { dealBody, storedTerms } from '../deals/deal-schemas.js';
+import { dealBody, storedTerms, termSchemas } from '../deals/deal-schemas.js';
 import {
   anyObject,
   closed,
@@ -21,6 +21,7 @@ const details = {
   currency: described(orNull(text), 'An ISO 4217 code'),
   client: described(orNull(text), 'Whom the campaign is for'),
   archived: described(yesNo, 'Its videos are no longer read once their windows have closed'),
+  instalments: described(termSchemas.instalments, 'The schedule of each new deal that gives none'),
 };
 
 export const detailsBody = {
@@ -105,6 +106,7 @@ export const collectionSchema = record(
     deals: listOf(storedTerms),
   },
   {
+    instalments: details.instalments,
     import: record('SheetImport', {
       sheet: orNull(text),
       columns: sheetColumns,

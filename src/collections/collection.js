@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { Problem } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
 
-/** @import { Terms } from '../deals/terms.js' */
+/** @import { Instalment, Terms } from '../deals/terms.js' */
 /** @import { Outline } from './collection-queries.js' */
 
 const MAX_VIDEOS = 50_000;
 export const MAX_DEALS = 50_000;
 
-/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean }} Details */
+/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean, instalments?: Instalment[] | null }} Details `instalments` are for its new deals */
 
 /**
  * `videos` are in first-seen order, the deals' included.
@@ -51,8 +51,9 @@ export function detailsOf(stored, given = {}) {
     currency = stored?.currency ?? null,
     client = stored?.client ?? null,
     archived = stored?.archived === 1,
+    instalments = stored?.instalments,
   } = given;
-  return { name, currency, client, archived };
+  return { name, currency, client, archived, instalments: instalments ?? undefined };
 }
 
 /**
@@ -61,7 +62,8 @@ export function detailsOf(stored, given = {}) {
  * @param {Outline | undefined} stored
  * @param {number} now
  */
-export function newRow({ id, name, currency, client, archived, videos, deals }, stored, now) {
+export function newRow(collection, stored, now) {
+  const { id, name, currency, client, archived, instalments = null, videos, deals } = collection;
   return {
     id,
     name,
@@ -75,6 +77,7 @@ export function newRow({ id, name, currency, client, archived, videos, deals }, 
     madeAt: stored?.madeAt ?? now,
     updatedAt: now,
     choices: stored?.choices ?? null,
+    instalments,
     videos,
   };
 }

@@ -1,4 +1,5 @@
 // The writes that change one deal. Each loads only that deal, and the members for its videos.
+import { withSchedule } from '../deals/bills/instalments.js';
 import { saveDeals } from '../deals/deal-commands.js';
 import { patchedTerms } from '../deals/deal-input.js';
 import { dealTable, loadDeals, nextPlace, windowTable } from '../deals/deal-queries.js';
@@ -44,8 +45,9 @@ import { readIfWanted } from './video-commands.js';
  */
 export async function putDeal(tx, request) {
   const stored = await findDeal(tx, request);
-  checkDeal(request, stored.collection, { was: stored.row?.terms, is: canonical(request.terms) });
-  const terms = await keepUnknownFinds(tx, request, stored, request.terms);
+  const sent = withSchedule(request.terms, stored.row?.terms, stored.collection.instalments);
+  checkDeal(request, stored.collection, { was: stored.row?.terms, is: canonical(sent) });
+  const terms = await keepUnknownFinds(tx, request, stored, sent);
   const etag = await saveDeal(tx, request, stored, terms);
   return { created: !stored.row, etag, json: JSON.stringify(terms) };
 }

@@ -21,6 +21,7 @@ import { time } from './format.js';
 const MENU = [
   { section: 'home', href: '/', label: 'Home' },
   { section: 'campaigns', href: '/campaigns', label: 'Campaigns' },
+  { section: 'creators', href: '/creator', label: 'Creators' },
   { section: 'counts', href: '/counts', label: 'Counts' },
   { section: 'payables', href: '/payables', label: 'Payables' },
   { section: 'team', href: '/team', label: 'Team' },

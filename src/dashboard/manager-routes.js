@@ -2,6 +2,7 @@ import { FLAG_CODES } from '../deals/flags.js';
 import { OTHER_NETWORKS } from '../networks/networks.js';
 import { clientGone } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
+import { creatorFilters } from '../reports/all-creators-routes.js';
 import { dealFilters } from '../reports/all-deals-routes.js';
 import { addCampaignRoutes } from './campaign-routes.js';
 import { frameOf } from './frame.js';
@@ -15,6 +16,7 @@ import { render } from './render.js';
 const params = closed({ id: idText, dealId: idText });
 const [client, page] = [{ ...dealFilters.client, minLength: 0 }, pageNumber];
 const sort = { type: 'string', maxLength: 30 };
+const day = { type: 'string', maxLength: 10 };
 const listQuery = { q: searchText, archived: yesNo, attention: yesNo, sort, client, page };
 
 /**
@@ -29,10 +31,26 @@ const PAGES = [
     { client, page, flag: { enum: ['', ...FLAG_CODES] }, campaign: idText },
   ],
   ['/campaigns', 'viewer', 'campaignList', listQuery],
-  ['/creator', 'viewer', 'creatorPage', { name: dealFilters.creator, channel: idText, page }],
+  ['/creator', 'viewer', 'creatorList', { ...creatorFilters, client, page }],
+  ['/creator/:id', 'viewer', 'creatorPage', { page, merge: searchText }],
   ['/counts', 'viewer', 'countsPage', { campaign: idText, page }],
-  ['/payables', 'viewer', 'payablesPage', { show: dealFilters.payable, client, page }],
+  [
+    '/payables',
+    'viewer',
+    'payablesPage',
+    { by: day, client, creator: idText, page, lookPage: page },
+  ],
+  ['/payables/runs', 'viewer', 'runList', { page }],
+  ['/payables/runs/:id', 'viewer', 'runPage'],
+  [
+    '/payables/paid',
+    'viewer',
+    'paymentList',
+    { from: day, to: day, client, creator: idText, page },
+  ],
+  ['/payables/settings', 'editor', 'payoutSettingsForm', { run: idText }],
   ['/campaigns/:id/deals/:dealId/statement', 'viewer', 'statementPage'],
+  ['/campaigns/:id/deals/:dealId/for-creator', 'viewer', 'creatorsStatement'],
   ['/campaigns/:id/edit', 'editor', 'editForm'],
   ['/campaigns/:id/new-deal', 'editor', 'dealForm'],
   ['/campaigns/:id/deals/:dealId', 'editor', 'dealForm'],

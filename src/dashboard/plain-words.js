@@ -10,6 +10,15 @@ const REWORDED = {
   route_not_found: ['No such page', 'Check the address for a typing mistake.'],
   method_not_allowed: ['No such page', 'This address is for programs, and has nothing to show.'],
   deal_not_found: ['No such deal', 'It may have been removed from the campaign.'],
+  creator_not_found: [
+    'No such creator',
+    'They may have been merged into another, or have no deal any more.',
+  ],
+  run_not_found: ['No such run', 'Check the address for a typing mistake.'],
+  payee_incomplete: [
+    'A payee lacks what the file needs',
+    'Go back and load the run’s page again. It links to each of them.',
+  ],
   share_not_found: [
     'This link does not work',
     'It has expired, was revoked, or was not copied in full. Ask its sender for a new one.',

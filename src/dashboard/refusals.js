@@ -19,13 +19,15 @@ import { changesInWords } from './views/term-words.js';
  * The members that a failed precondition can have, by its `subject`.
  * @typedef {{ subject?: string, etag?: string, currency: string | null, changes: TrailEntry['changes'],
  *   videoCount: number, dealCount: number, amount: number, paid: number, balance: number | null,
- *   creator: string | null, name: string, video: string | null, flag: { detail: string } }} Clash
+ *   creator: string | null, name: string, video: string | null, flag: { detail: string }, bills: { reason: string }[] }} Clash
  */
 
 /** @type {Partial<Record<Code, string>>} */
 const MESSAGES = {
   deal_not_found: 'This deal has been removed.',
   collection_not_found: 'This campaign has been deleted.',
+  creator_not_found:
+    'This creator is gone, perhaps merged into another. Load the page again to see what stands.',
   flag_not_found: 'This flag no longer applies. Load the page again to see what stands.',
   unauthorized: 'You are signed out. Sign in again in another tab, then repeat this.',
   payment_conflict:
@@ -81,6 +83,22 @@ const CLASHES = {
     message: `Payments have changed since you opened this page. ${money(paid, currency)} is paid now, and this adds ${money(amount, currency)}.`,
     goAhead: { body: { expectedPaid: paid } },
   }),
+  creator({ etag, changes }) {
+    if (Object.keys(changes).length === 0)
+      return { message: 'That is saved already.', isDone: true };
+    return {
+      message: `This creator was changed after you opened the page. Going ahead makes only your own changes: ${changesInWords(changes, null)}.`,
+      goAhead: { headers: { 'if-match': String(etag) } },
+    };
+  },
+  run: ({ etag, bills }) => ({
+    message: [
+      'This run’s bills have changed since you opened the page.',
+      ...bills.map(({ reason }) => reason),
+      'Going ahead records the ticked amounts as they stand in the run.',
+    ].join('\n'),
+    goAhead: { headers: { 'if-match': String(etag) } },
+  }),
   flag: ({ flag: { detail } }) => ({
     message: `This flag has changed since you opened the page. It now says: ${detail} Going ahead sets that aside.`,
     goAhead: { body: { detail } },
@@ -100,6 +118,12 @@ function wordsFor({ code, message, extra }, request) {
     return { message: String(extra.reason), goAhead: { query: { keepSettled: 'false' } } };
   if (code === 'above_balance')
     return { message: String(extra.reason), goAhead: { body: { withinBalance: false } } };
+  if (code === 'future_payment')
+    return { message: String(extra.reason), goAhead: { body: { allowFuture: true } } };
+  if (clash.bills) {
+    const entries = clash.bills.map(({ reason }) => reason);
+    return { message: `${extra.reason} Load the page again to see what stands.`, entries };
+  }
   if (!extra.errors) return { message: MESSAGES[code] ?? plainly(extra.reason ?? message) };
 
   const entries = extra.errors.map(({ value, reason }) => {

@@ -5,7 +5,7 @@ import { clientGone } from '../platform/http/requests.js';
 import { inPath, text } from '../platform/http/schemas.js';
 import { EXPORT_FORMATS, sendExport, sendFile } from '../reports/export-reply.js';
 import { addCampaignRoutes } from './campaign-routes.js';
-import { forAnyone } from './html-replies.js';
+import { forAnyone, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
@@ -16,12 +16,20 @@ import { forAnyone } from './html-replies.js';
  * @param {DashboardParts} parts
  */
 export async function sharedReportRoutes(app, parts) {
-  const { db, jobs, now } = parts;
+  const { config, db, jobs, now } = parts;
 
   /** @param {{ secret?: string }} params */
-  async function visitOf({ secret = '' }) {
+  async function shareOf({ secret = '' }) {
     const share = await findShare(db, hashOfSecret(secret));
     if (!share || hasExpired(share, now())) throw noSuchLink();
+    return share;
+  }
+
+  /** @param {{ secret?: string }} params */
+  async function visitOf({ secret }) {
+    const share = await shareOf({ secret });
+    // A creator's link opens nothing of the campaign.
+    if (share.dealId) throw noSuchLink();
     return {
       id: share.collectionId,
       base: `/share/${secret}`,
@@ -32,6 +40,17 @@ export async function sharedReportRoutes(app, parts) {
   }
 
   addCampaignRoutes(app, parts, { path: '/share/:secret', role: 'anyone', visitOf });
+
+  app.get('/share/:secret/statement', {
+    config: forAnyone,
+    schema: { params: inPath({ secret: text }) },
+    async handler({ params }, reply) {
+      const { collectionId: id, dealId } = await shareOf(params);
+      if (!dealId) throw noSuchLink();
+      const request = { id, dealId, frame: { source: config.source }, now: now() };
+      return sendHtml(reply, await jobs.run.creatorsStatement(request, clientGone(reply)));
+    },
+  });
 
   for (const format of EXPORT_FORMATS) {
     app.get(`/share/:secret/report.${format}`, {

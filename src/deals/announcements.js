@@ -1,6 +1,6 @@
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Outcome } from './outcome.js' */
-/** @import { WholeTerms } from './terms.js' */
+/** @import { Standing } from './standing.js' */
 
 /** @typedef {{ settled?: boolean, guarantee?: 'met' | 'missed', atRisk?: true }} Announced what events have said */
 
@@ -37,15 +37,16 @@ export function dealEvents(announced, outcome, replaced) {
 
 /**
  * What a deal's events say of it.
- * @param {WholeTerms} terms
+ * @param {Pick<Standing, 'terms' | 'currency' | 'creator'>} deal
  * @param {Outcome} outcome
- * @param {string | null} currency
  * @returns {EventData}
  */
-export function dealEventData({ creator, guaranteedViews }, { lines, ...outcome }, currency) {
+export function dealEventData(deal, { lines, ...outcome }) {
+  const { terms, currency } = deal;
   return {
-    creator: creator ?? null,
-    guaranteedViews: guaranteedViews ?? null,
+    creator: terms.creator ?? null,
+    creatorName: deal.creator?.name,
+    guaranteedViews: terms.guaranteedViews ?? null,
     ...outcome,
     currency,
   };

@@ -1,8 +1,6 @@
-// What is left to pay of a deal, and when.
+// What is left to pay of a deal, and from when its settled amount is due.
 import Big from 'big.js';
-import { DAY } from '../platform/time.js';
 import { lastDeliveredAt } from './deliverables.js';
-import { DEFAULT_NET_DAYS } from './terms.js';
 
 /** @import { Draft, Standing } from './standing.js' */
 
@@ -11,8 +9,6 @@ import { DEFAULT_NET_DAYS } from './terms.js';
  * `netDays` after `from`. An amount that was never raised has one part.
  * @typedef {{ upTo: number, from: number }} DuePart
  */
-
-/** @typedef {Pick<Standing, 'outcome' | 'settlement' | 'terms' | 'paid'>} Payable */
 
 /** Beyond so many raises, the oldest part becomes due with the next. */
 const MOST_PARTS = 20;
@@ -54,42 +50,4 @@ export function duePartsAfter(
   const below = last.parts.filter(({ upTo }) => upTo < owed);
   const from = last.parts[below.length]?.from ?? now;
   return [...below, { upTo: owed, from }].slice(-MOST_PARTS);
-}
-
-/**
- * The parts with their due times, the earliest first. There are none unless it is settled.
- * @param {Payable} deal
- */
-function dueDates({ outcome, settlement, terms }) {
-  if (outcome.state !== 'settled' || !settlement) return [];
-  const wait = (terms.netDays ?? DEFAULT_NET_DAYS) * DAY;
-  return settlement.parts.map(({ upTo, from }) => ({ upTo, at: from + wait }));
-}
-
-/**
- * When its earliest unpaid part is due, or its last if all are paid.
- * @param {Payable} deal
- */
-export function dueAtOf(deal) {
-  const parts = dueDates(deal);
-  return (parts.find(({ upTo }) => upTo > deal.paid) ?? parts.at(-1))?.at ?? null;
-}
-
-/**
- * How much of its balance was due before a time.
- * @param {Payable} deal
- * @param {number} time
- */
-export function amountOverdue(deal, time) {
-  const due = dueDates(deal).findLast(({ at }) => at < time)?.upTo ?? 0;
-  return due > deal.paid ? Big(due).minus(deal.paid).toNumber() : 0;
-}
-
-/**
- * When more of its balance becomes overdue, if nothing is paid.
- * @param {Payable & Pick<Standing, 'overdue'>} deal
- */
-export function nextDueAt(deal) {
-  const covered = Big(deal.paid).plus(deal.overdue);
-  return dueDates(deal).find(({ upTo }) => covered.lt(upTo))?.at ?? null;
 }

@@ -1,11 +1,10 @@
 import Big from 'big.js';
-import { roundToMinor } from '../platform/money.js';
 import { costByNetwork } from './by-network.js';
-import { postsAwaited, videosAwaited } from './deliverables.js';
-import { paidViewsOf } from './outcome.js';
-import { chargesOf, rateOf, sumOf, tiersOf } from './pricing.js';
+import { videosAwaited } from './deliverables.js';
+import { rateOf } from './pricing.js';
 
 /** @import { FlagCode } from './flags.js' */
+/** @import { PriceBounds } from './price-bounds.js' */
 /** @import { Standing } from './standing.js' */
 
 /**
@@ -16,39 +15,14 @@ import { chargesOf, rateOf, sumOf, tiersOf } from './pricing.js';
 
 /** @typedef {ReturnType<typeof costFrom>} Cost */
 
-/** More than any video can have, for a price that has a bound. */
-const ENDLESS_VIEWS = 1e21;
-
 /**
  * What one deal adds to its collection's cost.
- * @param {Pick<Standing, 'terms' | 'sums' | 'outcome' | 'paid' | 'currency' | 'forecast'>} deal
+ * @param {Pick<Standing, 'terms' | 'sums' | 'outcome' | 'paid' | 'forecast'>} deal
+ * @param {PriceBounds} bounds
  */
-export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
+export function costOfDeal({ terms, sums, outcome, paid, forecast }, { committed, most }) {
   const { state, owed, views } = outcome;
   const undecided = state === 'running' && outcome.guarantee?.status === 'pending';
-  const final = state === 'settled' || terms.agreed?.owed !== undefined;
-  const toCome = terms.deliverables
-    ? postsAwaited({ terms, sums })
-    : (terms.expectedVideos ?? 1) - (sums.videos ?? 0);
-  const videos = (sums.paidVideos ?? 0) + (terms.ended ? 0 : Math.max(0, toCome));
-  /**
-   * Its price once all its videos are public.
-   * @param {number} paidViews
-   */
-  const priceAt = (paidViews) => {
-    const charges = chargesOf(terms, { views: paidViews, videos });
-    return charges && roundToMinor(sumOf(charges), currency);
-  };
-
-  // A fee that is not yet in `owed` is booked, so that none drops out of both.
-  const committed =
-    final || state === 'unresolved'
-      ? null
-      : priceAt(state === 'booked' ? 0 : (paidViewsOf(terms, sums) ?? 0));
-  const endless =
-    Number(tiersOf(terms).at(-1)?.cpm) > 0 &&
-    (terms.cap ?? terms.viewCap ?? terms.agreed?.views) === undefined;
-  const most = final ? owed : endless ? null : priceAt(terms.agreed?.views ?? ENDLESS_VIEWS);
   const measured = owed !== null && Boolean(sums.counted);
   const windowed = owed !== null && views !== null && Boolean(sums.videos);
   const cost = {
@@ -60,6 +34,7 @@ export function costOfDeal({ terms, sums, outcome, paid, currency, forecast }) {
     held: Number(Boolean(sums.held) && state === 'running'),
     unknown: Number(owed === null),
     owed: String(owed ?? 0),
+    // A fee that is not yet in `owed` is booked, so that none drops out of both.
     booked:
       committed === null
         ? '0'

@@ -2,6 +2,8 @@
 import { accountKeysOf } from '../networks/accounts.js';
 import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
+import { DAY } from '../platform/time.js';
+import { DEFAULT_WINDOW_DAYS } from './terms.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
 import { paysForVideos } from './pricing.js';
@@ -99,15 +101,31 @@ export function exchangesOfVideos(changes) {
 /**
  * What a deal's windows add to its standing.
  * @param {WindowRow[]} windows all of them, in the order of its videos
- * @returns {Pick<Draft, 'sums' | 'firstVideo' | 'closedAt'>}
+ * @param {WholeTerms} terms
+ * @returns {Pick<Draft, 'sums' | 'firstVideo' | 'closedAt' | 'publishedAt'>}
  */
-export function factsOfWindows(windows) {
+export function factsOfWindows(windows, terms) {
   const closings = windows.flatMap(({ figure, deadline }) => (figure ? Number(deadline) : []));
   return {
     sums: sumParts(windows),
     firstVideo: windows.length > 0 ? firstVideoOf(windows[0]) : null,
     closedAt: closings.length > 0 ? Math.max(...closings) : undefined,
+    publishedAt: firstPublication(windows, terms),
   };
+}
+
+/**
+ * When the first of some windows began whose video has been public.
+ * @param {WindowRow[]} windows
+ * @param {WholeTerms} terms
+ * @param {number} [known] that of the deal's other windows
+ */
+export function firstPublication(windows, { windowDays = DEFAULT_WINDOW_DAYS }, known = Infinity) {
+  const starts = windows.flatMap(({ video, deadline }) =>
+    video.wasPublic && deadline !== null ? deadline - windowDays * DAY : [],
+  );
+  const first = Math.min(known, ...starts);
+  return first === Infinity ? undefined : first;
 }
 
 /** @param {WindowRow} window */
@@ -160,7 +178,7 @@ function priceBeforeChange(standing, terms) {
 export function draftAfter(change, { standing, windows, currency, now }) {
   const { terms } = change.is;
   const draft = draftWithTerms(change.is, currency, standing);
-  if (windows) Object.assign(draft, factsOfWindows(windows));
+  if (windows) Object.assign(draft, factsOfWindows(windows, terms));
   if (windows && draft.watches) {
     const takenOut = change.was?.terms.videos.filter((video) => !terms.videos.includes(video));
     draft.watches = without(draft.watches, { passed: takenOut ?? [], taken: terms.videos });
@@ -175,6 +193,9 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     change.imported?.askedOfAgreements &&
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
+
+  if (standing?.currency !== currency || differ(standing.terms.instalments, terms.instalments))
+    draft.keptInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

@@ -1,7 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
+import { removeSharesOfDeals } from '../access/share-queries.js';
+import { forgetIdleCreators } from '../creators/creator-queries.js';
 import { trailRows } from '../events/trail-queries.js';
 import { holdWrites, runStatements } from '../platform/db/plans.js';
+import { saveBills } from './bills/bill-queries.js';
 import { costChangesOf } from './cost-queries.js';
+import { creatorsLeft, dealsPassedOn } from './creator-links.js';
 import {
   changesTerms,
   changesVideos,
@@ -71,13 +75,18 @@ export async function storeDeals(tx, collectionId, plans, { by, now }) {
   const effects = [];
   /** @type {Map<string, boolean>} */
   const shared = new Map();
+  /** @type {string[][]} */
+  const left = [];
   for (const getPlan of plans) {
     const plan = await getPlan();
     await runStatements(tx, plan.statements);
     await storeSequel(tx, plan.sequel);
+    left.push(plan.sequel.creatorsLeft);
     effects.push(plan.effects);
     plan.shared.forEach((isPriced, video) => shared.set(video, isPriced));
   }
+  // Only now, as a later part may have been planned with a creator whom an earlier one left.
+  await forgetIdleCreators(tx, left.flat());
   const moves = await flagOtherCollections(tx, collectionId, shared, { by, now, cause: 'edit' });
   return joinEffects([...effects, { moves }]);
 }
@@ -133,6 +142,8 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
     windows: windows.byDeal,
   });
   costChangesOf(removals.moves, sequel.costs);
+  sequel.creatorsLeft.push(...creatorsLeft(removals.moves));
+  await removeSharesOfDeals(tx, id, dealsPassedOn([...removals.moves, ...moves]));
   sequel.trail = trailRows(occasion, [...removals.entries, ...entries, ...payments]).concat(
     sequel.trail,
   );
@@ -196,5 +207,7 @@ async function removeDeals(tx, collectionId, changes, standings) {
     collectionId,
     rows.map(({ id }) => id),
   );
-  return { moves: lost.map((was) => ({ was, is: null })), entries };
+  const moves = lost.map((was) => ({ was, is: null }));
+  await saveBills(tx, moves);
+  return { moves, entries };
 }

@@ -7,10 +7,17 @@ import { isDateAlone, iso } from '../platform/time.js';
 import { readVideo, readVideoList } from '../videos/video-input.js';
 import { patchBody } from './deal-schemas.js';
 import { faultsOf } from './term-faults.js';
-import { TERM_FIELDS, canonical, canonicalDeliverable, setTerm, termAt } from './term-fields.js';
+import {
+  TERM_FIELDS,
+  canonical,
+  canonicalDeliverable,
+  canonicalInstalment,
+  setTerm,
+  termAt,
+} from './term-fields.js';
 import { createVideoClaims } from './video-holders.js';
 
-/** @import { Deliverable, DraftTerms, Terms } from './terms.js' */
+/** @import { Deliverable, DraftTerms, Instalment, Terms } from './terms.js' */
 
 /** @typedef {Record<string, unknown>} DealBody a deal that has passed its schema */
 
@@ -41,6 +48,19 @@ function readDeliverable(pointer, body, videos, faults) {
 }
 
 /**
+ * @param {string} pointer
+ * @param {Instalment[] | null} bodies
+ * @param {Faults} faults
+ */
+export function readInstalments(pointer, bodies, faults) {
+  return (bodies ?? []).map((body, place) => {
+    const given = body.at?.trim();
+    const time = given ? iso(readTime(`${pointer}/${place}/at`, given, faults)) : undefined;
+    return canonicalInstalment({ ...body, at: isDateAlone(given) ? given : time });
+  });
+}
+
+/**
  * A blank field is one that is not set.
  * @type {(pointer: string, fields: Record<string, string>, faults: Faults) => Record<string, string>}
  */
@@ -67,6 +87,14 @@ function readTerms(pointer, body, faults) {
     videos: readVideoList(`${pointer}/videos`, body.videos, faults),
   };
   terms.creator = terms.creator?.trim() || undefined;
+  terms.invoice = terms.invoice?.trim() || undefined;
+  // Here null is not the same as leaving it out, which takes the campaign's schedule.
+  if (body.instalments !== undefined)
+    terms.instalments = readInstalments(
+      `${pointer}/instalments`,
+      terms.instalments ?? null,
+      faults,
+    );
   terms.makeGoods &&= readVideoList(`${pointer}/makeGoods`, terms.makeGoods, faults);
   if (terms.startsAt) {
     const starts = Object.entries(terms.startsAt).flatMap(([video, at]) => {

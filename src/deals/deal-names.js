@@ -24,20 +24,36 @@ export function dealNamer(taken) {
 }
 
 /**
- * What a person calls a deal: its creator, else an id that someone chose, else its video.
- * @param {{ id: string, creator?: string | null, videos?: string[] }} deal
- * @param {string | null} [about] its first video's title or channel
+ * The name of a deal's creator: its own, or else that of its channel.
+ * @param {Pick<Standing, 'creator'> & { terms: { creator?: string } }} deal
  */
-export function dealName({ id, creator, videos = [] }, about) {
-  if (creator) return creator;
-  return /^deal(?:-\d+)?$/.test(id)
-    ? (about ?? (videos[0] ? `Video ${videos[0]}` : 'Unnamed creator'))
-    : id;
+export function creatorNameOf({ terms, creator }) {
+  return terms.creator ?? creator?.name ?? null;
 }
 
-/** @param {Pick<Standing, 'id' | 'firstVideo'> & { terms: { creator?: string } }} deal */
-export function nameOnPages({ id, terms, firstVideo }) {
-  return dealName({ id, creator: terms.creator }, firstVideo?.channelTitle);
+/**
+ * An id that someone chose, as opposed to one that was made for a deal with no name.
+ * @param {string} id
+ */
+export function isChosenId(id) {
+  return !/^deal(?:-\d+)?$/.test(id);
+}
+
+/**
+ * What a person calls a deal: its creator or its channel, else an id that someone chose, else its video.
+ * @param {{ id: string, creator?: string | null, creatorName?: string | null, channel?: string, videos?: string[] }} deal
+ * @param {string | null} [title] its first video's
+ */
+export function dealName({ id, creator, creatorName, channel, videos = [] }, title) {
+  const name = creator ?? creatorName ?? channel;
+  if (name) return name;
+  return isChosenId(id) ? id : (title ?? (videos[0] ? `Video ${videos[0]}` : 'Unnamed creator'));
+}
+
+/** @param {Pick<Standing, 'id' | 'firstVideo'> & Parameters<typeof creatorNameOf>[0]} deal */
+export function nameOnPages(deal) {
+  const { id, firstVideo } = deal;
+  return dealName({ id, creator: creatorNameOf(deal), videos: firstVideo ? [firstVideo.id] : [] });
 }
 
 /** @param {Parameters<typeof dealName>[0]} deal */

@@ -11,6 +11,7 @@ import {
   yesNo,
 } from '../platform/http/schemas.js';
 import { videoList } from '../videos/video-input.js';
+import { OCCASIONS } from './bills/instalments.js';
 import { DELIVERABLE_FORMATS } from './deliverables.js';
 import { TERMS } from './terms.js';
 
@@ -45,6 +46,19 @@ const SCHEMA_OF_KIND = {
         share: orNull({ type: 'number' }),
       },
       ['format'],
+    ),
+  }),
+  instalments: listOf({
+    title: 'Instalment',
+    ...closed(
+      {
+        on: oneOf('InstalmentOccasion', Object.keys(OCCASIONS)),
+        percent: orNull({ type: 'number' }),
+        amount: orNull({ type: 'number' }),
+        at: orNull(timeText),
+        netDays: orNull(whole),
+      },
+      ['on'],
     ),
   }),
   starts: { title: 'WindowStarts', type: 'object', additionalProperties: timeText },

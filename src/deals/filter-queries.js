@@ -1,9 +1,9 @@
 // Finds, sums and counts the deals of all collections that a filter names.
+import { idsOfCreator } from '../creators/creator-queries.js';
 import { scan } from '../platform/db/scan.js';
 import { nameKey } from '../platform/text.js';
 import { FLAG_CODES } from './flags.js';
 import { selectStandings } from './standing-queries.js';
-import { creatorKeyOf } from './standing.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { FlagCode } from './flags.js' */
@@ -14,7 +14,7 @@ import { creatorKeyOf } from './standing.js';
 const UNPAID = `t.state = 'settled' AND t.owed > t.paid`;
 const ANY_FLAG = `t.flags <> ''`;
 
-/** The groups of the payables page. A deal can be both overdue and to be checked. */
+/** The groups of closed deals. A deal can be both overdue and to be checked. */
 const PAYABLE = {
   due: `${UNPAID} AND t.flags = ''`,
   overdue: `t.flags LIKE '%[payment_overdue]%'`,
@@ -33,8 +33,7 @@ export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.ke
  * Which deals of all collections are meant.
  * @typedef {object} DealFilter
  * @property {string} [client]
- * @property {string} [creator]
- * @property {string} [creatorKey]
+ * @property {string} [creator] their id, name or alias
  * @property {string} [collection]
  * @property {DealState} [state]
  * @property {FlagCode} [flag]
@@ -45,18 +44,40 @@ export const PAYABLE_GROUPS = /** @type {(keyof typeof PAYABLE)[]} */ (Object.ke
  * @property {boolean} [hasNoVideo]
  */
 
+/** @typedef {[applies: unknown, sql: string, ...values: unknown[]]} Condition */
+
+/**
+ * The WHERE clause of those of some conditions that apply.
+ * @param {Condition[]} conditions
+ */
+export function whereAll(conditions) {
+  const used = conditions.filter(([applies]) => applies);
+  return {
+    where: `WHERE ${used.map(([, sql]) => `(${sql})`).join(' AND ') || 'true'}`,
+    values: used.flatMap(([, , ...values]) => values),
+  };
+}
+
+/**
+ * Whose the rows `t` are.
+ * @param {{ client?: string, creator?: string }} filter
+ * @param {string} creatorId the SQL for a row's creator
+ * @returns {Condition[]}
+ */
+export function ownerConditions({ client = '', creator = '' }, creatorId) {
+  const [ids, ...values] = idsOfCreator(creator);
+  const ofClient = 't.collection_id IN (SELECT c.id FROM collections c WHERE c.client_key = ?)';
+  return [
+    [client, ofClient, nameKey(client)],
+    [creator, `${creatorId} IN ${ids}`, ...values],
+  ];
+}
+
 /** @param {DealFilter} filter */
 function conditionOf(filter) {
-  const { client, creator, creatorKey, collection, state, flag, dueBefore, unpaid, payable } =
-    filter;
-  /** @type {[applies: unknown, sql: string, value?: unknown][]} */
-  const all = [
-    [
-      client,
-      't.collection_id IN (SELECT c.id FROM collections c WHERE c.client_key = ?)',
-      client && nameKey(client),
-    ],
-    [creator ?? creatorKey, 't.creator_key = ?', creatorKey ?? creatorKeyOf(creator, null)],
+  const { collection, state, flag, dueBefore, unpaid, payable } = filter;
+  return whereAll([
+    ...ownerConditions(filter, 't.creator_id'),
     [collection, 't.collection_id = ?', collection],
     [state, 't.state = ?', state],
     [flag, 't.flags LIKE ?', `%[${flag}]%`],
@@ -67,12 +88,7 @@ function conditionOf(filter) {
     [payable, PAYABLE[payable ?? 'due']],
     // Asked for by name, a collection shows every flag that its own page counts, archived or not.
     [filter.toDo, collection ? ANY_FLAG : TO_DO],
-  ];
-  const used = all.filter(([applies]) => applies);
-  return {
-    where: `WHERE ${used.map(([, sql]) => `(${sql})`).join(' AND ') || 'true'}`,
-    values: used.flatMap(([, , ...value]) => value),
-  };
+  ]);
 }
 
 /**
@@ -118,13 +134,13 @@ function findPage(db, filter, order, { offset, limit }) {
 }
 
 /**
- * By due date, the earliest first unless `latestFirst`.
+ * The last booked first.
  * @param {Queries} db
  * @param {DealFilter} filter
- * @param {{ offset: number, limit: number, latestFirst: boolean }} range
+ * @param {{ offset: number, limit: number }} range
  */
-export function findByDueDate(db, filter, { latestFirst, ...range }) {
-  return findPage(db, filter, `t.due_at ${latestFirst ? 'DESC' : 'ASC'} NULLS LAST`, range);
+export function findLatest(db, filter, range) {
+  return findPage(db, filter, `CAST(JSON[t.standing]->>'bookedAt' AS BIGINT) DESC`, range);
 }
 
 /**
@@ -145,30 +161,6 @@ export async function sumStandings(db, filter) {
   );
   return rows;
 }
-
-/**
- * Of the deals that a filter finds, how many meet each condition.
- * @template {string} Name
- * @param {Queries} db
- * @param {DealFilter} filter
- * @param {Record<Name, string>} conditions
- */
-async function countEach(db, filter, conditions) {
-  const { where, values } = conditionOf(filter);
-  const counts = Object.entries(conditions).map(
-    ([name, sql]) => `COUNT(CASE WHEN ${sql} THEN 1 END) AS "${name}"`,
-  );
-  /** @type {Record<Name, number>[]} */
-  const [row] = await db.all(`SELECT ${counts} FROM standings t ${where}`, ...values);
-  return row;
-}
-
-/** @type {(db: Queries, filter: DealFilter) => Promise<number>} */
-export const countStandings = async (db, filter) =>
-  (await countEach(db, filter, { all: 'true' })).all;
-
-/** @type {(db: Queries, filter: DealFilter) => Promise<Record<keyof typeof PAYABLE, number>>} */
-export const countPayables = (db, filter) => countEach(db, filter, PAYABLE);
 
 /** @type {(db: Queries, filter: DealFilter) => Promise<Record<string, number>>} by flag, and `all` */
 export async function countFlags(db, filter) {

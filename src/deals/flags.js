@@ -1,12 +1,14 @@
 import { MAIN_NETWORK } from '../networks/networks.js';
-import { amountInWords } from '../platform/money.js';
+import { amountInWords, sumAmounts } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
-import { balanceOf, dueAtOf } from './balance.js';
+import { balanceOf } from './balance.js';
+import { dueAtOf, openBills } from './bills/bills.js';
 import { isWhollyOnMain } from './by-network.js';
 import { DELIVERY_FLAGS } from './delivery-flags.js';
 import { ofVideos } from './flag-type.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
+import { priceBoundsOf } from './price-bounds.js';
 import { hasPrice } from './pricing.js';
 import { priceKey } from './term-fields.js';
 import { WATCH_FLAGS } from './watching/watch-flags.js';
@@ -17,9 +19,16 @@ import { WATCH_FLAGS } from './watching/watch-flags.js';
 const missedBy = ({ terms, outcome: { guarantee } }) =>
   guarantee?.status === 'missed' && `${terms.guaranteedViews} ${guarantee.shortfall}`;
 
-/** @param {FlagFacts} deal */
-const balanceInWords = (deal) =>
-  amountInWords({ owed: Math.abs(Number(balanceOf(deal))), currency: deal.currency });
+/**
+ * How much is paid beyond what it owes or, until it settles, beyond the most that it can come to.
+ * @param {FlagFacts} deal
+ */
+function overpaidBy(deal) {
+  const most = deal.paid > 0 ? priceBoundsOf(deal).most : null;
+  return most !== null && deal.paid > most ? sumAmounts([deal.paid, -most]).toNumber() : 0;
+}
+
+const ADDRESS_WORDS = { email: 'email', payeeId: 'payee id' };
 
 const FALL_PERCENT = 5;
 
@@ -59,7 +68,9 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   payment_overdue: {
     label: 'Payment overdue',
     tone: 'bad',
-    cause: (deal) => deal.overdue && `${dueAtOf(deal)} ${deal.outcome.owed}`,
+    cause: (deal) =>
+      deal.overdue &&
+      `${dueAtOf(deal)} ${deal.outcome.state === 'settled' ? deal.outcome.owed : deal.overdue}`,
     detail: (deal) =>
       `${amountInWords({ owed: deal.overdue, currency: deal.currency })} was due on ${iso(Number(dueAtOf(deal))).slice(0, 10)}.`,
   },
@@ -67,10 +78,19 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     label: 'Overpaid',
     tone: 'bad',
     cause: (deal) =>
-      Number(balanceOf(deal)) < 0 &&
-      `${deal.paid} ${deal.outcome.state === 'settled' && deal.outcome.owed}`,
+      overpaidBy(deal) && `${deal.paid} ${deal.outcome.state === 'settled' && deal.outcome.owed}`,
     detail: (deal) =>
-      `${balanceInWords(deal)} more has been paid than is owed${deal.outcome.state === 'settled' ? '' : ' so far'}.`,
+      `${amountInWords({ owed: overpaidBy(deal), currency: deal.currency })} more has been paid than ${deal.outcome.state === 'settled' ? 'is owed' : 'it can come to'}.`,
+  },
+  payee_changed: {
+    label: 'Payee changed',
+    tone: 'bad',
+    cause: (deal) => openBills(deal).length > 0 && deal.creator?.payeeChange?.at,
+    detail({ creator }) {
+      const { at = 0, fields = [] } = creator?.payeeChange ?? {};
+      const what = fields.map((field) => ADDRESS_WORDS[field]).join(' and ');
+      return `Its creator’s ${what} changed on ${iso(at).replace(/T(.{8}).*/, ' at $1 UTC')}, and nothing has been paid to them since. Confirm the change with them, by a way that you knew before.`;
+    },
   },
   amended: {
     label: 'Changed after settling',
@@ -243,6 +263,14 @@ export function flagsOf(deal, before) {
  */
 export function raisedCodes(flags) {
   return flags.filter((flag) => !flag.dismissal).map((flag) => flag.code);
+}
+
+/**
+ * The codes of those that keep its bills out of payment runs: all but their lateness.
+ * @param {{ flags: Flag[] }} deal
+ */
+export function flagsAgainstPaying({ flags }) {
+  return raisedCodes(flags).filter((code) => code !== 'payment_overdue');
 }
 
 /**

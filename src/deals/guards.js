@@ -1,10 +1,10 @@
 // What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
 import { isDeepStrictEqual } from 'node:util';
 import { WITH_ACCOUNTS, accountKeyOn, accountTermsOf } from '../networks/accounts.js';
-import { amountInWords } from '../platform/money.js';
+import { amountInWords, sumAmounts } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { firstFew, nameKey, some } from '../platform/text.js';
-import { dealName, nameOnPages } from './deal-names.js';
+import { creatorNameOf, dealName, nameOnPages } from './deal-names.js';
 import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
 
@@ -14,7 +14,7 @@ import { standsAt } from './settlement.js';
 
 /**
  * All that the guards need of a standing. A write may hold one for each of 50,000 deals.
- * @typedef {Pick<Standing, 'collectionId' | 'id' | 'currency' | 'paid' | 'paymentCount' | 'firstVideo'> & {
+ * @typedef {Pick<Standing, 'collectionId' | 'id' | 'currency' | 'paid' | 'paymentCount' | 'firstVideo' | 'creator' | 'inRuns'> & {
  *   settlement: object | null, terms: Pick<Standing['terms'], 'creator'> & Naming,
  *   sums: Pick<Standing['sums'], 'videos' | 'open'>, outcome: Pick<Standing['outcome'], 'state' | 'owed'> }} Stake
  */
@@ -41,7 +41,8 @@ import { standsAt } from './settlement.js';
 const MOST_NAMED = 5;
 
 /** @param {Stake} deal */
-const hasRecords = (deal) => deal.settlement !== null || deal.paymentCount > 0;
+const hasRecords = (deal) =>
+  deal.settlement !== null || deal.paymentCount > 0 || Boolean(deal.inRuns);
 
 /** @type {(deal: Stake) => Stake} */
 function stakeOf(deal) {
@@ -53,6 +54,8 @@ function stakeOf(deal) {
     paid,
     paymentCount,
     firstVideo,
+    creator: deal.creator,
+    inRuns: deal.inRuns,
     settlement: deal.settlement && {},
     terms: Object.assign(accountTermsOf(terms), { creator: terms.creator }),
     sums: { videos: sums.videos, open: sums.open },
@@ -64,7 +67,7 @@ function stakeOf(deal) {
 export const briefMove = ({ was, is }) => ({ was: was && stakeOf(was), is: is && stakeOf(is) });
 
 /**
- * The moves that a guard can object to: those of deals that had a payment or a settlement.
+ * The moves that a guard can object to: those of deals that had a payment, a settlement or a bill in a run.
  * @param {Move[]} moves
  * @returns {Move[]}
  */
@@ -113,6 +116,8 @@ const sameName = (one, other) => nameKey(one.creator ?? '') === nameKey(other.cr
 function guardCreators(moves) {
   const changes = moves.flatMap(({ was, is }) => {
     if (!was || !is || !hasRecords(was)) return [];
+    const isAlias = was.creator && was.creator.id === is.creator?.id;
+    if (isAlias) return [];
     const { creator } = was.terms;
     if (creator) {
       const to = is.terms.creator ?? null;
@@ -157,8 +162,8 @@ function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = tr
  * @param {Consent} consent
  */
 function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) {
-  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Stake[]>} */
-  const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
+  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful' | 'inRun', Stake[]>} */
+  const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [], inRun: [] };
   /** @type {string | null} */
   let newCurrency = null;
   for (const { was, is } of moves) {
@@ -169,6 +174,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
     if (was.settlement && (!is || (others && (hadFigure || !is.sums.videos))))
       atRisk.settled.push(was);
     else if (others && mayBeAnother(was, others, consent)) atRisk.doubtful.push(was);
+    if (was.inRuns && is?.currency !== was.currency) atRisk.inRun.push(was);
     if (was.paymentCount === 0) continue;
     if (!is) atRisk.paid.push(was);
     else if (is.currency !== was.currency) {
@@ -176,7 +182,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       newCurrency = is.currency;
     }
   }
-  const { settled, paid, unconverted, doubtful } = atRisk;
+  const { settled, paid, unconverted, doubtful, inRun } = atRisk;
   const deals = new Set(Object.values(atRisk).flatMap((list) => list.map(({ id }) => id)));
   if (deals.size + lostFigures.length === 0) return;
 
@@ -193,6 +199,8 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       losses.length > 0 && `drop ${losses.join(', and ')}`,
       unconverted.length > 0 &&
         `count the payments of ${firstFew(unconverted.map(name))} in ${newCurrency ?? 'no currency'}, without converting them`,
+      inRun.length > 0 &&
+        `drop a bill of ${firstFew(inRun.map(name))} that is in an open payment run, or change its currency`,
       doubtful.length > 0 &&
         `leave the payments of ${firstFew(doubtful.map(name))} with other videos, which may be another deal's`,
     ].filter(Boolean);
@@ -226,7 +234,7 @@ export function amountChanges(moves) {
     const from = standsAt(was);
     const to = standsAt(is);
     if (isDeepStrictEqual(from, to)) return [];
-    const creator = was.terms.creator ?? null;
+    const creator = creatorNameOf(was);
     return { collection: was.collectionId, deal: was.id, creator, from, to, paid: was.paid };
   });
 }
@@ -244,7 +252,10 @@ export function settledChangesInWords(changes) {
         ? `come to ${amountInWords(to)}`
         : `be reopened, at ${amountInWords(to)} for now. Nothing is due until it settles again`;
     const payments = paid === 0 ? 'Nothing' : amountInWords({ ...from, owed: paid });
-    return `The deal with ${dealName({ id: deal, creator })} in "${collection}" settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.`;
+    const left = sumAmounts([to.owed ?? 0, -paid]).toNumber();
+    const isRaise = paid > 0 && left > 0 && to.state === 'settled' && to.currency === from.currency;
+    const rest = isRaise ? ` That leaves ${amountInWords({ ...to, owed: left })} to pay.` : '';
+    return `The deal with ${dealName({ id: deal, creator })} in "${collection}" settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.${rest}`;
   });
   if (changes.length > MOST_NAMED)
     sentences.push(`${some(changes.length - MOST_NAMED, 'more settled deal')} would change too.`);

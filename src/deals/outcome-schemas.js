@@ -83,6 +83,17 @@ export const dismissalSchema = record('Dismissal', {
   at: dateTime,
 });
 
+export const flagSchema = record('Flag', { code: flagCode, detail: text });
+
+export const billFields = {
+  key: text,
+  label: text,
+  amount: numberOrNull,
+  dueAt: orNull(dateTime),
+  paid: amount,
+  balance: numberOrNull,
+};
+
 /** What a deal's reply has beside its optional terms. */
 export const dealFields = {
   id: text,
@@ -108,7 +119,10 @@ export const dealFields = {
   balance: numberOrNull,
   settledAt: orNull(dateTime),
   dueAt: orNull(dateTime),
-  flags: listOf(record('Flag', { code: flagCode, detail: text })),
+  bills: listOf(record('Bill', billFields)),
+  creatorId: orNull(text),
+  creatorName: orNull(text),
+  flags: listOf(flagSchema),
   dismissals: listOf(dismissalSchema),
   forecast: orNull(
     record('Forecast', { views: whole, low: whole, high: whole, owed: numberOrNull }),
@@ -149,7 +163,7 @@ export const settlementSchema = record('Settlement', {
   ...delivered,
 });
 
-export const paymentSchema = record('Payment', {
+export const paymentFields = {
   id: text,
   amount,
   currency: orNull(text),
@@ -159,4 +173,9 @@ export const paymentSchema = record('Payment', {
   recordedAt: dateTime,
   by: text,
   voidedAt: orNull(dateTime),
-});
+};
+
+/** A payment has these only if it named its bill, or a run recorded it. */
+export const paymentOrigin = { bill: text, run: text };
+
+export const paymentSchema = record('Payment', paymentFields, paymentOrigin);

@@ -3,10 +3,17 @@ import { namesTag } from '../platform/http/etag.js';
 import { readText, readTime, smallJson } from '../platform/http/json-body.js';
 import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
 import { changedFields } from '../platform/lists.js';
-import { MAX_AMOUNT, amountInWords, minorDigits, roundToMinor } from '../platform/money.js';
+import {
+  MAX_AMOUNT,
+  amountInWords,
+  minorDigits,
+  roundToMinor,
+  sumAmounts,
+} from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
+import { BILL_KEY_PATTERN, balanceOfBill } from './bills/bills.js';
 import { nameOnPages } from './deal-names.js';
 import { dealTag } from './deal.js';
 
@@ -19,8 +26,8 @@ import { dealTag } from './deal.js';
 /** Void ones count too. It bounds what recording one has to load. */
 const MAX_PAYMENTS = 1000;
 
-/** @typedef {{ expectedPaid?: number, expectedDeal?: string, withinBalance?: boolean }} Expectations what its sender believes */
-/** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null }} PaymentInput */
+/** @typedef {{ expectedPaid?: number, expectedDeal?: string, withinBalance?: boolean, allowFuture?: boolean }} Expectations what its sender believes */
+/** @typedef {Expectations & { amount: number, paidAt: string | null, reference: string | null, note: string | null, bill?: string, run?: string }} PaymentInput */
 
 /** @typedef {{ amount: number, paidAt: string | null }} OpeningPayment what was paid before the deal had any recorded */
 
@@ -36,7 +43,11 @@ const MAX_PAYMENTS = 1000;
  * @property {string} recordedAt
  * @property {string} by
  * @property {string | null} voidedAt
+ * @property {string} [bill] the key of the one that it is for
+ * @property {string} [run] the one that recorded it
  */
+
+export const allowFuture = described(yesNo, 'false refuses a paidAt that is still to come');
 
 const paymentSchema = {
   title: 'PaymentInput',
@@ -49,17 +60,23 @@ const paymentSchema = {
         description: 'A refund is negative',
       },
       paidAt: orNull(timeText),
-      reference: described(
-        orNull(text),
-        'Such as an invoice number. It is printed on the statement',
-      ),
-      note: described(orNull(text), 'For your own side. It is not printed'),
+      reference: described(orNull(text), 'Such as an invoice number. The creator sees it'),
+      note: described(orNull(text), 'For your team alone'),
+      bill: {
+        ...text,
+        pattern: BILL_KEY_PATTERN,
+        description: 'The key of the bill that it is for. Without one it fills the earliest first',
+      },
       expectedPaid: {
         type: 'number',
         description: 'Refuse it unless so much has been paid before',
       },
       expectedDeal: described(text, 'Refuse it unless the deal still has this ETag'),
-      withinBalance: described(yesNo, 'Refuse it if it is more than the balance'),
+      withinBalance: described(
+        yesNo,
+        'Refuse it if it is more than is left to pay outside open runs',
+      ),
+      allowFuture,
     },
     ['amount'],
   ),
@@ -69,6 +86,8 @@ const paymentSchema = {
 /** @type {(body: Partial<PaymentInput> & { amount: number }, faults: Faults) => PaymentInput} */
 function paymentIn({ amount, paidAt, reference, note, ...expectations }, faults) {
   if (amount === 0) faults.add('/amount', amount, 'amount cannot be 0');
+  if (amount < 0 && expectations.bill)
+    faults.add('/bill', expectations.bill, 'a refund names no bill');
   return {
     amount,
     paidAt: typeof paidAt === 'string' ? iso(readTime('/paidAt', paidAt, faults)) : null,
@@ -85,8 +104,9 @@ export const paymentBody = smallJson(paymentSchema, 'A payment is', paymentIn);
  * @param {Standing} deal
  * @param {Terms} terms all of them
  * @param {PaymentInput} input
+ * @param {number} now
  */
-export function checkExpectations(deal, terms, input) {
+export function checkExpectations(deal, terms, input, now) {
   const { amount, expectedPaid, expectedDeal, withinBalance } = input;
   const { paid, currency } = deal;
   const balance = balanceOf(deal);
@@ -108,13 +128,47 @@ export function checkExpectations(deal, terms, input) {
       { subject: 'payments', ...facts },
     );
   }
-  if (withinBalance && balance !== null && amount > Math.max(0, balance)) {
-    const reason = `${inWords(amount)} is more than the balance of ${inWords(balance)}.`;
+  if (input.bill && !deal.bills.some(({ key }) => key === input.bill)) {
+    const reason = `the deal has no bill "${input.bill}"`;
+    throw badEntries('invalid_body', [{ pointer: '/bill', value: input.bill, reason }]);
+  }
+  checkDay(input, now);
+  const reason = withinBalance && excessInWords(deal, input);
+  if (reason) {
     throw new Problem('above_balance', `${reason} To go ahead, leave out withinBalance.`, {
       reason,
       ...facts,
     });
   }
+}
+
+/**
+ * @param {{ paidAt: string | null, allowFuture?: boolean }} input
+ * @param {number} now
+ */
+export function checkDay({ paidAt, allowFuture = true }, now) {
+  if (allowFuture || paidAt === null || Date.parse(paidAt) <= now) return;
+  const reason = `${paidAt.slice(0, 10)} is still to come: it is ${iso(now).slice(0, 10)} in UTC. It would count as paid from now.`;
+  throw new Problem('future_payment', `${reason} To go ahead, leave out allowFuture.`, { reason });
+}
+
+/**
+ * Why a payment may be too much, if it may. Before a deal settles, that goes by what it is expected to come to.
+ * @type {(deal: Standing, input: PaymentInput) => string | undefined}
+ */
+function excessInWords({ bills, inRuns = {}, currency }, { amount, bill }) {
+  /** @param {number} owed */
+  const inWords = (owed) => amountInWords({ owed, currency });
+  const [held] = Object.entries(inRuns).filter(([key]) => key === (bill ?? key));
+  if (held && amount > 0) {
+    const [, { run, amount: inRun }] = held;
+    return `${inWords(inRun)} of this deal is in the open run “${run}”. If this is that payment, mark the run paid instead, or it will count twice.`;
+  }
+  const balances = bills.map(balanceOfBill);
+  if (balances.includes(null)) return undefined;
+  const left = sumAmounts(balances.map(Number)).toNumber();
+  if (amount > Math.max(0, left))
+    return `${inWords(amount)} is more than the balance of ${inWords(left)}.`;
 }
 
 /**
@@ -133,23 +187,32 @@ function paymentsAfter({ payments, paid, currency }, change) {
 
 /**
  * What the trail says of a payment that is recorded or voided, and the deal's facts after it.
- * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'currency'>} was
+ * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'paidByBill' | 'currency'>} was
  * @param {Payment} payment
  * @param {1 | -1} sign
  */
 export function countPayment(was, payment, sign) {
-  const { id, amount, currency, paidAt, reference, note } = payment;
-  const shown = { payment: id, amount, currency, paidAt, reference, note };
+  const { id, amount, currency, paidAt, reference, note, bill, run } = payment;
+  const shown = { payment: id, amount, currency, paidAt, reference, note, run };
   const payments = paymentsAfter(was, sign * amount);
+  const paid = roundToMinor(Big(payments), was.currency);
+  const paidByBill = bill
+    ? {
+        ...was.paidByBill,
+        [bill]: Big(was.paidByBill?.[bill] ?? 0)
+          .plus(sign * amount)
+          .toNumber(),
+      }
+    : was.paidByBill;
   /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
   const entry = {
     action: sign > 0 ? 'payment.recorded' : 'payment.voided',
     changes: {
       ...(sign > 0 ? changedFields(null, shown) : changedFields(shown, null)),
-      paid: { from: was.paid, to: roundToMinor(Big(payments), was.currency) },
+      paid: { from: was.paid, to: paid },
     },
   };
-  return { entry, facts: { payments, paymentCount: was.paymentCount + sign } };
+  return { entry, facts: { payments, paid, paidByBill, paymentCount: was.paymentCount + sign } };
 }
 
 /**
@@ -159,13 +222,15 @@ export function countPayment(was, payment, sign) {
  * @param {Author} author
  * @returns {Payment}
  */
-export function paymentFor(stored, { id, amount, currency, paidAt, reference, note }, { by, now }) {
+export function paymentFor(stored, input, { by, now }) {
+  const { id, amount, currency, paidAt, reference, note, bill, run } = input;
   const known = stored.find((payment) => payment.id === id);
   if (known) {
     const same =
       known.amount === amount &&
       known.reference === reference &&
       known.note === note &&
+      known.bill === bill &&
       (paidAt ?? known.paidAt) === known.paidAt;
     if (same && !known.voidedAt) return known;
     const mend = known.voidedAt
@@ -189,5 +254,7 @@ export function paymentFor(stored, { id, amount, currency, paidAt, reference, no
     recordedAt: iso(now),
     by,
     voidedAt: null,
+    ...(bill && { bill }),
+    ...(run && { run }),
   };
 }

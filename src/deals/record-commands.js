@@ -7,8 +7,9 @@ import { confirmedNow } from '../platform/clock.js';
 import { termsOfDeals } from './deal-queries.js';
 import { noSuchSuggestion } from './deal.js';
 import { showFlag } from './flags.js';
-import { checkExpectations, countPayment, paymentFor } from './payments.js';
-import { listPayments, savePayments } from './record-queries.js';
+import { storePayments } from './payment-commands.js';
+import { checkExpectations, paymentFor } from './payments.js';
+import { listPayments } from './record-queries.js';
 import { saveStandings } from './standing-commands.js';
 import { fallingOverdue, requireStanding } from './standing-queries.js';
 import { showStanding } from './standing.js';
@@ -44,12 +45,6 @@ export function createRecordCommands({ requireCollection }) {
     tx.touch('edited', [was.collectionId]);
   }
 
-  /** @type {(tx: Transaction, was: Standing, payment: Payment, sign: 1 | -1, author: Author) => Promise<void>} */
-  function count(tx, was, payment, sign, author) {
-    const { facts, entry } = countPayment(was, payment, sign);
-    return save(tx, was, facts, author, entry);
-  }
-
   return {
     /** @type {(tx: Transaction, args: Author & { deal: DealKey, input: PaymentInput & { id: string } }) => Promise<{ created: boolean, payment: Payment }>} */
     async recordPayment(tx, { deal, input, ...author }) {
@@ -58,9 +53,8 @@ export function createRecordCommands({ requireCollection }) {
       const payment = paymentFor(stored, { ...input, currency: was.currency }, author);
       if (stored.includes(payment)) return { created: false, payment };
       const [terms] = await termsOfDeals(tx, [deal]);
-      checkExpectations(was, terms, input);
-      await savePayments(tx, [{ deal, payment, number: stored.length }]);
-      await count(tx, was, payment, 1, author);
+      checkExpectations(was, terms, input, author.now);
+      await storePayments(tx, [{ was, payments: [{ payment, number: stored.length }] }], author);
       return { created: true, payment };
     },
 
@@ -76,8 +70,8 @@ export function createRecordCommands({ requireCollection }) {
         );
       if (payment.voidedAt) return;
       const voided = { ...payment, voidedAt: iso(author.now) };
-      await savePayments(tx, [{ deal, payment: voided, number: stored.indexOf(payment) }]);
-      await count(tx, was, payment, -1, author);
+      const payments = [{ payment: voided, number: stored.indexOf(payment) }];
+      await storePayments(tx, [{ was, payments }], author);
     },
 
     /**

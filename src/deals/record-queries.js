@@ -1,6 +1,7 @@
 // The settlements and payments of deals. Rows are added, and a payment can be marked void.
-import { defineTable } from '../platform/db/table.js';
+import { defineTable, rowsParameter } from '../platform/db/table.js';
 import { fromMinor } from '../platform/money.js';
+import { keyOfDeal } from './deal.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -16,12 +17,13 @@ const settlementTable = defineTable('settlements', ['collectionId', 'dealId', 'n
   settlement: 'json',
 });
 
-/** @type {Table<{ collectionId: string, dealId: string, id: string, number: number, payment: Payment }, 'collectionId' | 'dealId' | 'id'>} */
-const paymentTable = defineTable('payments', ['collectionId', 'dealId', 'id'], {
+/** @type {Table<{ collectionId: string, dealId: string, id: string, number: number, paidAt: string | null, payment: Payment }, 'collectionId' | 'dealId' | 'id'>} */
+export const paymentTable = defineTable('payments', ['collectionId', 'dealId', 'id'], {
   collectionId: 'text',
   dealId: 'text',
   id: 'text',
   number: 'int',
+  paidAt: 'text',
   payment: 'json',
 });
 
@@ -66,12 +68,32 @@ export async function listPayments(db, { collectionId, id }) {
 }
 
 /**
+ * The same for many deals, by `keyOfDeal`.
+ * @param {Queries} db
+ * @param {DealKey[]} deals each once
+ */
+export async function paymentsOfDeals(db, deals) {
+  /** @type {{ collectionId: string, id: string, payment: string }[]} */
+  const rows = await db.all(
+    `SELECT t.collection_id AS "collectionId", t.deal_id AS id, t.payment
+     FROM ${rowsParameter({ collectionId: 'text', id: 'text' })} k CROSS JOIN payments t
+     WHERE t.collection_id = k.collection_id AND t.deal_id = k.id ORDER BY t.number`,
+    JSON.stringify(deals.map(({ collectionId, id }) => [collectionId, id])),
+  );
+  /** @type {Map<string, Payment[]>} */
+  const byDeal = new Map(deals.map((deal) => [keyOfDeal(deal), []]));
+  for (const row of rows) byDeal.get(keyOfDeal(row))?.push(JSON.parse(row.payment));
+  return byDeal;
+}
+
+/**
  * @param {Queries} tx
  * @param {{ deal: DealKey, payment: Payment, number: number }[]} payments each with its place among its deal's
  */
 export function savePayments(tx, payments) {
   const rows = payments.map(({ deal: { collectionId, id: dealId }, payment, number }) => {
-    return { collectionId, dealId, id: payment.id, number, payment };
+    const paidAt = payment.voidedAt ? null : payment.paidAt;
+    return { collectionId, dealId, id: payment.id, number, paidAt, payment };
   });
   return paymentTable.put(tx, rows);
 }
@@ -119,7 +141,7 @@ export async function lastSettlements(db, deals) {
 }
 
 /**
- * The ids of a collection's deals that have a settlement or a payment.
+ * The ids of a collection's deals that have a settlement, a payment or a bill in an open run.
  * @param {Queries} db
  * @param {string} collectionId
  */
@@ -127,7 +149,9 @@ export async function recordedDeals(db, collectionId) {
   /** @type {{ id: string }[]} */
   const rows = await db.all(
     `SELECT deal_id AS id FROM settlements WHERE collection_id = ?
-     UNION SELECT deal_id FROM payments WHERE collection_id = ?`,
+     UNION SELECT deal_id FROM payments WHERE collection_id = ?
+     UNION SELECT deal_id FROM bills WHERE collection_id = ? AND stage = 'inRun'`,
+    collectionId,
     collectionId,
     collectionId,
   );

@@ -1,7 +1,9 @@
 import { firstEventTimes } from '../events/event-queries.js';
-import { storeTrail } from '../events/trail-queries.js';
+import { creationTimes, storeTrail } from '../events/trail-queries.js';
 import { MAIN_NETWORK } from '../networks/networks.js';
+import { removeBillsOf, saveBills } from './bills/bill-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
+import { linkCreators } from './creator-links.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
 import { outcomeOf } from './outcome.js';
@@ -73,14 +75,28 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
   // Format 1 had no standings, and only its events say when a deal settled.
   const settledAt = stored.size > 0 ? new Map() : await firstEventTimes(tx, id, 'deal.settled');
 
-  const moves = deals.map(({ row, windows }) => {
+  const madeAt = await creationTimes(tx, id);
+
+  const drafts = deals.map(({ row, windows }) => {
     const was = withWatches(stored.get(row.id));
     const at = Math.min(now, settledAt.get(row.id) ?? now);
-    const draft = Object.assign(draftWithTerms(row, currency, was), factsOfWindows(windows));
+    const draft = draftWithTerms(row, currency, was);
+    Object.assign(draft, factsOfWindows(windows, row.terms));
+    draft.bookedAt ??= madeAt.get(row.id);
     if (was) keepSettlement(draft, was);
     else if (settledAt.has(row.id)) draft.agreedAt = row.terms.agreed && at;
-    return { was, is: assess(draft, { now: at, confirmed }).standing };
+    return { was, draft, at, relink: true };
   });
+  await linkCreators(tx, drafts);
+  const moves = drafts.map(({ was, draft, at }) => ({
+    was,
+    is: assess(draft, { now: at, confirmed }).standing,
+  }));
+  await removeBillsOf(tx, id);
+  await saveBills(
+    tx,
+    moves.map(({ is }) => ({ was: null, is })),
+  );
   await standingTable.put(
     tx,
     moves.map(({ is }) => is),

@@ -1,19 +1,23 @@
+import { forgetIdleCreators } from '../creators/creator-queries.js';
 import { appendEvents } from '../events/event-commands.js';
 import { storeTrail, trailRows } from '../events/trail-queries.js';
 import { MAIN_NETWORK } from '../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../networks/readers.js';
-import { copyWith } from '../platform/lists.js';
+import { chunksOf, copyWith } from '../platform/lists.js';
 import { recordedNow } from '../platform/clock.js';
+import { saveBills } from './bills/bill-queries.js';
+import { creatorsLeft, linkCreators } from './creator-links.js';
 import { wakeAccounts } from './watching/account-queries.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';
 import { addSettlements } from './record-queries.js';
 import { settlementEntries, settlementOf } from './settlement.js';
-import { standingTable } from './standing-queries.js';
+import { dealsOfCreators, standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
 import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 
+/** @import { Author } from '../access/access.js' */
 /** @import { EventRow } from '../events/event-types.js' */
 /** @import { WrittenRow } from '../events/trail-queries.js' */
 /** @import { Network } from '../networks/network.js' */
@@ -32,10 +36,12 @@ import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 
 /**
  * What follows from new standings, and can only be stored by reading the store once more.
- * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges }} Sequel
+ * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges, creatorsLeft: string[] }} Sequel
  */
 
-/** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean }} Redraft */
+/** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean, relink?: boolean }} Redraft */
+
+const DEALS_PER_STEP = 2000;
 
 /**
  * Applies the rules to deals whose facts have changed, and stores all that follows: their
@@ -49,7 +55,25 @@ export async function saveStandings(tx, deals, occasion) {
   if (deals.length === 0) return [];
   const { moves, sequel } = await putStandings(tx, deals, occasion);
   await storeSequel(tx, sequel);
+  await forgetIdleCreators(tx, sequel.creatorsLeft);
   return moves;
+}
+
+/**
+ * Has the deals of some creators find their creators again, after a change to those.
+ * @param {Transaction} tx
+ * @param {string[]} creatorIds
+ * @param {Author} author
+ */
+export async function relinkDeals(tx, creatorIds, { by, now }) {
+  if (creatorIds.length === 0) return;
+  const keys = await dealsOfCreators(tx, creatorIds);
+  for (const some of chunksOf(keys, DEALS_PER_STEP)) {
+    const standings = await standingTable.get(tx, some);
+    const deals = standings.map((was) => ({ was, draft: { ...was }, relink: true }));
+    await saveStandings(tx, deals, { by, now, cause: 'edit' });
+  }
+  tx.touch('edited', [...new Set(keys.map(({ collectionId }) => collectionId))]);
 }
 
 /**
@@ -73,6 +97,7 @@ export async function storeSequel(tx, { trail, events, costs }) {
 export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) {
   const { now, confirmed } = await recordedNow(tx, clock.now);
   const unasked = cause === 'reading';
+  await linkCreators(tx, deals);
   const assessed = deals
     .map(({ was, draft, replaced }) => {
       const { standing, events } = assess(draft, { now, confirmed, replaced, unasked });
@@ -94,11 +119,15 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
   );
 
   const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
+  await saveBills(tx, moves);
   const trail = await recordSettlements(tx, moves, { by, cause, now }, unsaved);
   const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
     events.map((event) => copyWith(event, { collectionId, at: now, video: null, deal: id })),
   );
-  return { moves, sequel: { trail, events, costs: costChangesOf(moves) } };
+  return {
+    moves,
+    sequel: { trail, events, costs: costChangesOf(moves), creatorsLeft: creatorsLeft(moves) },
+  };
 }
 
 /**

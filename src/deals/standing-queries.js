@@ -3,7 +3,8 @@ import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { defineTable } from '../platform/db/table.js';
 import { toMinor } from '../platform/money.js';
 import { textKey } from '../platform/text.js';
-import { dueAtOf, nextDueAt } from './balance.js';
+import { dueAtOf } from './bills/bills.js';
+import { creatorNameOf } from './deal-names.js';
 import { noSuchDeal } from './deal.js';
 import { raisedCodes } from './flags.js';
 import { creatorKeyOf } from './standing.js';
@@ -13,6 +14,9 @@ import { videoDueAt, watchOn, watchedChannel } from './watching/watch.js';
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
 /** @import { DealKey, Standing } from './standing.js' */
+
+/** @type {Record<string, number>} */
+const VERDICTS = { met: 1, missed: 0 };
 
 /**
  * A standing, with the columns that lists sort, filter and sum by. Amounts are in minor units.
@@ -35,13 +39,15 @@ function rowOf(standing) {
     flags: raisedCodes(standing.flags)
       .map((code) => `[${code}]`)
       .join(''),
-    creatorKey: creatorKeyOf(terms.creator, standing.firstVideo),
-    sortName: textKey(terms.creator ?? id),
+    creatorKey: creatorKeyOf(standing),
+    creatorId: standing.creator?.id ?? null,
+    sortName: textKey(creatorNameOf(standing) ?? id),
     channel: watchedChannel(watchOn(standing, MAIN_NETWORK)),
     account: watchedChannel(watchOn(standing, ACCOUNT_NETWORK)),
     videoCount: standing.sums.videos ?? 0,
     views: outcome.views,
     guaranteedViews: terms.guaranteedViews ?? null,
+    guaranteeMet: VERDICTS[String(outcome.guarantee?.status)] ?? null,
     booked: inMinor(cost.booked),
     exposure: cost.unbounded ? null : inMinor(cost.exposure),
     measuredOwed: inMinor(cost.measuredOwed),
@@ -58,7 +64,7 @@ function rowOf(standing) {
  * @param {Standing} deal
  */
 function nextOverdueAt(deal) {
-  const payment = nextDueAt(deal);
+  const payment = deal.nextLateAt ?? null;
   const video = deal.late ? null : videoDueAt(deal);
   return payment !== null && video !== null ? Math.min(payment, video) : (payment ?? video);
 }
@@ -76,12 +82,14 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   overdueAt: 'int',
   flags: 'text',
   creatorKey: 'text',
+  creatorId: 'text',
   sortName: 'text',
   channel: 'text',
   account: 'text',
   videoCount: 'int',
   views: 'int',
   guaranteedViews: 'int',
+  guaranteeMet: 'int',
   booked: 'int',
   exposure: 'int',
   measuredOwed: 'int',
@@ -133,6 +141,20 @@ export async function requireStanding(db, key) {
 export async function standingsById(db, collectionId, ids) {
   const keys = [...new Set(ids)].map((id) => ({ collectionId, id }));
   return new Map((await standingTable.get(db, keys)).map((standing) => [standing.id, standing]));
+}
+
+/**
+ * The keys of all the deals of some creators.
+ * @param {Queries} db
+ * @param {string[]} creatorIds
+ * @returns {Promise<DealKey[]>}
+ */
+export function dealsOfCreators(db, creatorIds) {
+  return db.all(
+    `SELECT t.collection_id AS "collectionId", t.id FROM TEXTS[?] m CROSS JOIN standings t
+     WHERE t.creator_id = m.value ORDER BY t.collection_id, t.place`,
+    JSON.stringify(creatorIds),
+  );
 }
 
 /**

@@ -2,15 +2,17 @@ import Big from 'big.js';
 import { copyWith } from '../platform/lists.js';
 import { roundToMinor } from '../platform/money.js';
 import { addSums } from '../platform/tally.js';
-import { nameKey } from '../platform/text.js';
 import { iso, isoOrNull } from '../platform/time.js';
 import { dealEventData, dealEvents } from './announcements.js';
-import { amountOverdue, balanceOf, dueAtOf, duePartsAfter, settledAtOf } from './balance.js';
+import { balanceOf, duePartsAfter, settledAtOf } from './balance.js';
+import { billDeal, dueAtOf, showBill } from './bills/bills.js';
 import { viewsNotesOf } from './by-network.js';
 import { costOfDeal } from './cost.js';
+import { creatorNameOf } from './deal-names.js';
 import { showDelivery } from './deliverables.js';
 import { offeredViewsOf } from './delivery-flags.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
+import { priceBoundsOf } from './price-bounds.js';
 import { forecastOf } from './windows/forecasts.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
 import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
@@ -18,7 +20,9 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Announced } from './announcements.js' */
 /** @import { DuePart } from './balance.js' */
+/** @import { Bill } from './bills/bills.js' */
 /** @import { CostSums } from './cost.js' */
+/** @import { CreatorLink } from './creator-links.js' */
 /** @import { DealSums } from './windows/deal-sums.js' */
 /** @import { Flag } from './flags.js' */
 /** @import { Forecast } from './windows/forecasts.js' */
@@ -30,7 +34,7 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
  * Raise it when a rule gives another standing for the same facts. The next start then works all
  * standings out again.
  */
-export const RULES_VERSION = 3;
+export const RULES_VERSION = 4;
 
 /** @typedef {{ collectionId: string, id: string }} DealKey */
 
@@ -54,7 +58,16 @@ export const RULES_VERSION = 3;
  * @property {number} paid that sum in the minor unit of the present currency
  * @property {Outcome} outcome
  * @property {LastSettlement | null} settlement
- * @property {number} overdue how much of its balance is past its due date
+ * @property {CreatorLink} [creator] unless it has no name, account or channel
+ * @property {number} [bookedAt] when it was made
+ * @property {number} [publishedAt] when the first window of a public video began
+ * @property {Bill[]} bills
+ * @property {Record<string, number>} [paidByBill] by key, the payments that named their bill
+ * @property {(number | null)[]} [keptInstalments] the most that each can be, once it is paid or the
+ *   deal has settled. A later raise is part of the final bill
+ * @property {Record<string, { run: string, amount: number }>} [inRuns] by key, the bills in open runs
+ * @property {number} overdue how much of its bills is late
+ * @property {number} [nextLateAt] when more of them becomes late, if nothing is paid
  * @property {number} [closedAt] the latest deadline of its closed windows
  * @property {number} [agreedAt] when its agreed figures were given
  * @property {string} [priceWhenAgreed] stands for the price that it had then, if that was changed since
@@ -73,7 +86,7 @@ export const RULES_VERSION = 3;
 
 /**
  * A standing whose facts have changed, before the rules are applied to them.
- * @typedef {Omit<Standing, 'paid' | 'outcome' | 'overdue' | 'cost'>} Draft
+ * @typedef {Omit<Standing, 'paid' | 'outcome' | 'bills' | 'overdue' | 'cost'>} Draft
  */
 
 /** What a deal has before anything has happened to it. */
@@ -113,14 +126,15 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, draft))
     Object.assign(outcome, keptAmount.outcome);
   const { events: types, announced } = dealEvents(draft.announced, outcome, replaced);
-  const data = dealEventData(terms, outcome, currency);
+  const paid = payments && roundToMinor(Big(payments), currency);
+  const data = dealEventData(draft, outcome);
   const events = types.map((type) => ({ type, data }));
 
   const to = { owed: Number(outcome.owed), currency };
   const from = last && { owed: last.owed, currency: last.currency };
   const amended =
     outcome.state === 'settled' && from && (from.owed !== to.owed || from.currency !== currency);
-  if (amended) events.push({ type: 'deal.amended', data: { ...data, from, to } });
+  if (amended) events.push({ type: 'deal.amended', data: { ...data, from, to, paid } });
   const settlement =
     amended || types.includes('deal.settled')
       ? copyWith(to, {
@@ -135,14 +149,17 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   const facts = copyWith(draft, {
     outcome,
     settlement,
-    paid: payments && roundToMinor(Big(payments), currency),
+    paid,
+    bookedAt: draft.bookedAt ?? now,
+    bills: /** @type {Bill[]} */ ([]),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
     watches: watchesNow({ terms, sums, watches, closedAt, payments, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
     forecast: forecastOf({ terms, sums, outcome, currency }),
   });
-  facts.overdue = amountOverdue(facts, confirmed);
+  const bounds = priceBoundsOf(facts);
+  Object.assign(facts, billDeal(facts, bounds, confirmed));
   const flags = flagsOf(facts, draft.flags);
   const raised = raisedCodes(flags);
   const known = raisedCodes(draft.flags);
@@ -154,18 +171,18 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
 
   /** @type {CostSums} */
   const cost = Object.fromEntries(raised.map((code) => [code, 1]));
-  addSums(cost, costOfDeal(facts));
+  addSums(cost, costOfDeal(facts, bounds));
   return { standing: Object.assign(facts, { flags, announced, cost }), events };
 }
 
 /**
- * The key of the creator's row that a video or a deal counts toward. Without a name, that is its
- * channel's.
- * @param {string | null | undefined} creator
- * @param {{ channelId: string | null } | null | undefined} video
+ * The key of the row of a campaign's creators that a deal counts toward. Without a name, that is its
+ * first video's channel, together with the channel's other videos.
+ * @param {Standing} deal
  */
-export function creatorKeyOf(creator, video) {
-  return creator ? `name ${nameKey(creator)}` : `channel ${video?.channelId ?? ''}`;
+export function creatorKeyOf({ terms, creator, firstVideo }) {
+  const channel = firstVideo?.channelId ?? '';
+  return creator && (terms.creator || !channel) ? `name ${creator.id}` : `channel ${channel}`;
 }
 
 /**
@@ -178,10 +195,13 @@ export function showStanding(deal) {
     offeredViews: offeredViewsOf(deal),
     viewsNotes: viewsNotesOf(deal),
     delivery: showDelivery(deal),
+    creatorId: deal.creator?.id ?? null,
+    creatorName: creatorNameOf(deal),
     paid: deal.paid,
     balance: balanceOf(deal),
     settledAt: isoOrNull(settledAtOf(deal)),
     dueAt: isoOrNull(dueAtOf(deal)),
+    bills: deal.bills.map((bill) => showBill(deal, bill)),
     forecast: deal.forecast ?? null,
     suggestions: suggestionsOf(deal).map((upload) => ({
       video: upload.video,

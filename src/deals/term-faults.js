@@ -1,5 +1,6 @@
 import { MAX_TEXT, isPlainText, textRule } from '../platform/text.js';
 import { endOfDate } from '../platform/time.js';
+import { instalmentFaults } from './bills/instalments.js';
 import { deliverableFaults } from './deliverable-faults.js';
 import { runsLinkIntoWords } from './watching/descriptions/search.js';
 import { termsSetIn } from './term-fields.js';
@@ -112,6 +113,7 @@ export function faultsOf(terms) {
   )
     fault('publishBy', terms.publishBy, 'publishBy is before publishFrom');
   if (terms.deliverables?.length) faults.push(...deliverableFaults(terms, terms.deliverables));
+  if (terms.instalments) faults.push(...instalmentFaults(terms.instalments));
   if (terms.fields) faults.push(...fieldFaults(terms.fields));
   return faults;
 }

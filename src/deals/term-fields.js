@@ -1,7 +1,7 @@
 import { groupBy } from '../platform/lists.js';
-import { DELIVERABLE_FIELDS, TERMS } from './terms.js';
+import { DELIVERABLE_FIELDS, INSTALMENT_FIELDS, TERMS } from './terms.js';
 
-/** @import { Deliverable, Term, TermGroup, Terms, WholeTerms } from './terms.js' */
+/** @import { Deliverable, Instalment, Term, TermGroup, Terms, WholeTerms } from './terms.js' */
 
 /**
  * A term, or one part of a group of terms. `path` says where it is in a deal, as in `agreed/owed`,
@@ -125,8 +125,17 @@ function canonicalValue({ kind, pair = {} }, value, { videos }) {
   if (kind === 'texts') return [...new Set(value)];
   if (kind === 'marks') return videos.filter((video) => value.includes(video));
   if (kind === 'deliverables') return value.map((item) => canonicalDeliverable(item, videos));
+  if (kind === 'instalments') return value.map(canonicalInstalment);
   return value.map((item) =>
     Object.fromEntries(Object.keys(pair).map((name) => [name, item[name]])),
+  );
+}
+
+/** @param {Instalment} instalment */
+export function canonicalInstalment(instalment) {
+  const set = INSTALMENT_FIELDS.filter((name) => instalment[name] != null);
+  return /** @type {Instalment} */ (
+    Object.fromEntries(set.map((name) => [name, instalment[name]]))
   );
 }
 

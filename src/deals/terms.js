@@ -19,7 +19,8 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {string} description in /openapi.json, and under its field in the deal form
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
- * @property {'deal' | 'price' | 'more' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'fields'} section its part of the deal form
+ * @property {true} [onStatement] whether the deal's creator may see it
+ * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'fields'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
  * @property {string} heading of its column in an export
@@ -45,6 +46,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Made from the creator’s name if left out',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'deal',
     heading: 'Deal ID',
     holds: "the deal's id",
@@ -55,6 +57,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Groups the deal with others of that name',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'deal',
     most: MAX_TEXT,
     heading: 'Creator',
@@ -66,6 +69,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: `Up to ${numberInWords(MAX_DEAL_VIDEOS)} links or ids. One that is taken out stays in the campaign`,
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'deal',
     heading: 'Video link',
     holds: 'the video links',
@@ -76,6 +80,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Paid whatever the views',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'price',
     most: MAX_AMOUNT,
     heading: 'Fee',
@@ -89,6 +94,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Per 1,000 views, on top of the fee',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'price',
     most: 1e9,
     heading: 'CPM paid on top of fee',
@@ -101,6 +107,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'The most that is owed, extras aside',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'price',
     most: MAX_AMOUNT,
     heading: 'Cap',
@@ -113,6 +120,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Over all its videos',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     most: 1e15,
     heading: 'Guaranteed views',
@@ -126,6 +134,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: `How long each video’s views count; ${DEFAULT_WINDOW_DAYS} by default`,
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     least: 1,
     most: 3650,
@@ -139,6 +148,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'By video, the start of its window if not its publication',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'starts',
     heading: 'Window start',
     holds: "the start of a video's window",
@@ -149,6 +159,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'How many it will have in all. It stays open until they are in',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     most: MAX_DEAL_VIDEOS,
     heading: 'Expected videos',
@@ -164,6 +175,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         description: 'In place of the views counted',
         money: false,
         audience: 'client',
+        onStatement: true,
         section: 'agreed',
         most: 1e15,
         heading: 'Agreed final views',
@@ -177,6 +189,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         description: 'In place of the price',
         money: true,
         audience: 'client',
+        onStatement: true,
         section: 'agreed',
         most: MAX_AMOUNT,
         heading: 'Agreed amount owed',
@@ -190,6 +203,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
         description: 'Why it was agreed',
         money: true,
         audience: 'client',
+        onStatement: true,
         section: 'agreed',
         most: 2000,
         heading: 'Agreement note',
@@ -203,6 +217,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Paid for each of its videos that has been public',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'price',
     most: MAX_AMOUNT,
     heading: 'Fee per video',
@@ -214,6 +229,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Views beyond it earn no CPM',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'price',
     most: 1e15,
     heading: 'View cap',
@@ -231,6 +247,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'In place of one CPM rate: each applies from its mark up to the next',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'more',
     heading: 'CPM tiers',
     holds: 'the CPM tiers',
@@ -245,6 +262,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Each is paid once the views reach its mark',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'more',
     heading: 'Bonuses',
     holds: 'the bonuses',
@@ -261,6 +279,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'Such as usage rights, or a discount, which is negative. The cap does not cover them',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'more',
     heading: 'Extras',
     holds: 'the extras',
@@ -277,6 +296,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'What follows from a missed guarantee; nothing by default',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     heading: 'On shortfall',
     holds: 'what follows from a missed guarantee',
@@ -288,6 +308,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'Links or ids of its free videos. They count toward the guarantee, and never raise the price',
     money: true,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     heading: 'Make-good',
     holds: 'the mark of a free video',
@@ -299,6 +320,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'No more videos are coming. It settles when its windows close, or at once with an agreed amount',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'delivery',
     heading: 'Deal ended',
     holds: 'the mark of a deal that has ended',
@@ -306,10 +328,11 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   netDays: {
     kind: 'count',
     label: 'Days to pay',
-    description: `Payment is due this long after it first settles; ${DEFAULT_NET_DAYS} by default`,
+    description: `What no instalment covers is due this long after the deal settles; ${DEFAULT_NET_DAYS} by default`,
     money: true,
     audience: 'team',
-    section: 'price',
+    onStatement: true,
+    section: 'paying',
     most: 3650,
     heading: 'Net days',
     holds: 'the days in which payment is due',
@@ -321,6 +344,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Its @handle, id or link. While a video is awaited, its uploads are watched',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     heading: 'Watched channel',
     holds: "the creator's channel",
@@ -332,6 +356,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'Earlier uploads do not count; by default, the time at which the channel was given',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     heading: 'Publish from',
     holds: 'the time from which uploads count',
@@ -344,6 +369,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'After this, a video that is still awaited is overdue. A date alone means its end, in UTC',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     heading: 'Publish by',
     holds: 'the time by which the video is due',
@@ -355,6 +381,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'Links, codes or hashtags. An upload that has one of the links or codes joins the deal',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     most: 1000,
     heading: 'Must contain',
@@ -366,6 +393,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Each video must carry YouTube’s label',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     heading: 'Paid promotion',
     holds: 'the mark of a deal that needs the paid-promotion label',
@@ -376,6 +404,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'How long after publication they must stay; as long as the window by default',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     least: 1,
     most: 3650,
@@ -389,6 +418,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     description: 'Its handle or link. Reading its posts’ counts, and watching for them, need it',
     money: false,
     audience: 'team',
+    onStatement: true,
     section: 'watch',
     heading: 'Watched Instagram account',
     holds: "the creator's Instagram account",
@@ -400,9 +430,34 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
       'What it awaits, in place of a number of videos. Only the views of counted ones enter the price and the guarantee',
     money: false,
     audience: 'client',
+    onStatement: true,
     section: 'deliverables',
     heading: 'Agreed deliverables',
     holds: 'the deliverables',
+  },
+  instalments: {
+    kind: 'instalments',
+    label: 'Instalments',
+    description: 'What is due before the deal settles. A per cent is of its fees and extras',
+    money: true,
+    audience: 'team',
+    onStatement: true,
+    section: 'paying',
+    heading: 'Instalments',
+    holds: 'the instalments',
+  },
+  // An invoice's number tells that there is a price.
+  invoice: {
+    kind: 'text',
+    label: 'Invoice number',
+    description: 'The creator’s own, for the files of a payment run',
+    money: true,
+    audience: 'team',
+    onStatement: true,
+    section: 'paying',
+    most: 100,
+    heading: 'Invoice number',
+    holds: "the creator's invoice number",
   },
   // Any of them may name an amount.
   fields: {
@@ -417,7 +472,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
 });
 
-/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[], fields: Record<string, string> }} ValueOfKind */
+/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[], instalments: Instalment[], fields: Record<string, string> }} ValueOfKind */
 
 /**
  * @typedef {object} Deliverable
@@ -429,6 +484,24 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
  * @property {string} [video] the deal's post that it is, where a format cannot be told or is told wrongly
  * @property {number} [share] the per cent of the deal's cost that is for it. It changes no amount
  */
+
+/**
+ * @typedef {object} Instalment
+ * @property {'booking' | 'publication' | 'date'} on
+ * @property {number} [percent] of the fees and extras
+ * @property {number} [amount] in place of that
+ * @property {string} [at] a date or a time, with `date`
+ * @property {number} [netDays] how long after that it is due; 0 by default
+ */
+
+/** In the order that they are stored. */
+export const INSTALMENT_FIELDS = /** @type {const} */ ([
+  'on',
+  'percent',
+  'amount',
+  'at',
+  'netDays',
+]);
 
 /** In the order that they are stored. */
 export const DELIVERABLE_FIELDS = /** @type {const} */ ([

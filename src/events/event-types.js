@@ -8,12 +8,14 @@ import { iso } from '../platform/time.js';
  * @property {string | null} [title]
  * @property {string} [status]
  * @property {string | null} [creator]
+ * @property {string} [creatorName] what a deal goes by, if it names no creator
  * @property {number | null} [guaranteedViews]
  * @property {{ shortfall: number | null } | null} [guarantee]
  * @property {number | null} [owed]
  * @property {string | null} [currency]
  * @property {{ owed: number, currency: string | null }} [from] what a settled amount was
  * @property {{ owed: number, currency: string | null }} [to]
+ * @property {number} [paid] before that amendment
  * @property {string} [code] a flag's
  * @property {string} [detail]
  * @property {string} [requirement] a check's
@@ -39,7 +41,8 @@ import { iso } from '../platform/time.js';
 const number = (count) => numberInWords(Number(count));
 
 /** @param {EventData} data */
-const dealOf = ({ creator }) => (creator ? `the deal with ${creator}` : 'its deal');
+const dealOf = ({ creator, creatorName }) =>
+  (creator ?? creatorName) ? `the deal with ${creator ?? creatorName}` : 'its deal';
 
 /** @param {EventData} data */
 const required = ({ requirement }) =>
@@ -94,8 +97,8 @@ export const EVENT_TYPES = /** @satisfies {Record<string, EventEntry>} */ ({
     money: true,
   },
   'deal.amended': {
-    wording: ({ from = {}, to = {} }) =>
-      `was amended from ${amountInWords(from)} to ${amountInWords(to)}`,
+    wording: ({ from = {}, to = {}, paid }) =>
+      `was amended from ${amountInWords(from)} to ${amountInWords(to)}${paid ? `, of which ${amountInWords({ ...to, owed: paid })} is already paid` : ''}`,
     money: true,
   },
   'deal.flagged': {
@@ -161,8 +164,9 @@ export function showEvent({ id, type, at, collectionId, video, deal, data }) {
  * @param {EventRow} event
  */
 export function describeEvent({ type, video, deal, data }) {
+  const name = data.creator ?? data.creatorName;
   const subject = video
     ? `Video ${data.title ? `“${data.title}” (${video})` : video}`
-    : `The deal ${data.creator ? `with ${data.creator}` : deal}`;
+    : `The deal ${name ? `with ${name}` : deal}`;
   return `${subject} ${eventEntry(type).wording(data)}.`;
 }

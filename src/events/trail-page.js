@@ -7,7 +7,7 @@ import { showTrailRow } from './trail.js';
 
 /**
  * @param {Queries} db
- * @param {Paging & { collection?: string, deal?: string }} request
+ * @param {Paging & { collection?: string, deal?: string, creator?: string }} request
  */
 export async function trailPage(db, { after = '0', limit, ...filter }) {
   const found = await listTrail(db, { ...filter, after: Number(after), limit: limit + 1 });

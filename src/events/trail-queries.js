@@ -14,6 +14,7 @@ const COLUMNS = /** @type {const} */ ({
   action: 'text',
   collectionId: 'text',
   dealId: 'text',
+  creatorId: 'text',
   changes: 'json',
   byHand: 'int',
 });
@@ -49,9 +50,9 @@ export function appendTrail(tx, author, entries) {
  * @returns {WrittenRow[]}
  */
 export function trailRows({ by: author, now: at }, entries) {
-  return entries.map(({ action, collectionId, dealId, changes, byHand }) => {
+  return entries.map(({ action, collectionId, dealId, creatorId, changes, byHand }) => {
     const json = JSON.stringify(changes);
-    return { id: 0, at, author, action, collectionId, dealId, changes: json, byHand };
+    return { id: 0, at, author, action, collectionId, dealId, creatorId, changes: json, byHand };
   });
 }
 
@@ -70,12 +71,14 @@ export async function storeTrail(tx, rows) {
 /**
  * Oldest first.
  * @param {Queries} db
- * @param {{ collection?: string, deal?: string, after: number, limit: number }} which
+ * @param {{ collection?: string, deal?: string, creator?: string, after: number, limit: number }} which
  */
-export function listTrail(db, { collection, deal, after, limit }) {
-  const filters = Object.entries({ collection_id: collection, deal_id: deal }).filter(
-    ([, value]) => value,
-  );
+export function listTrail(db, { collection, deal, creator, after, limit }) {
+  const filters = Object.entries({
+    collection_id: collection,
+    deal_id: deal,
+    creator_id: creator,
+  }).filter(([, value]) => value);
   const where = filters.map(([column]) => `t.${column} = ? AND `).join('');
   const values = filters.map(([, value]) => value);
   return trailTable.find(
@@ -96,6 +99,39 @@ export function listTrail(db, { collection, deal, after, limit }) {
 export function latestOfTrail(db, { collectionId, id }, limit) {
   const rest = 'WHERE t.collection_id = ? AND t.deal_id = ? ORDER BY t.id DESC LIMIT ?';
   return trailTable.find(db, rest, collectionId, id, limit);
+}
+
+/**
+ * Newest first.
+ * @param {Queries} db
+ * @param {string} creatorId
+ * @param {number} limit
+ */
+export function latestOfCreator(db, creatorId, limit) {
+  return trailTable.find(db, 'WHERE t.creator_id = ? ORDER BY t.id DESC LIMIT ?', creatorId, limit);
+}
+
+/**
+ * Gives one creator's entries to the one that they are merged into.
+ * @param {Queries} tx
+ * @param {{ from: string, to: string }} ids
+ */
+export function passOnTrail(tx, { from, to }) {
+  return tx.run('UPDATE trail SET creator_id = ? WHERE creator_id = ?', to, from);
+}
+
+/**
+ * When each of a collection's deals was made, as far as the trail knows.
+ * @param {Queries} db
+ * @param {string} collectionId
+ */
+export async function creationTimes(db, collectionId) {
+  /** @type {{ id: string, at: number }[]} */
+  const rows = await db.all(
+    `SELECT deal_id AS id, MAX(at) AS at FROM trail WHERE collection_id = ? AND action = 'deal.created' GROUP BY deal_id`,
+    collectionId,
+  );
+  return new Map(rows.map(({ id, at }) => [id, at]));
 }
 
 const MOST_CURRENCY_CHANGES = 1000;

@@ -18,15 +18,19 @@ import { ACTIONS } from './trail.js';
 
 const change = record('Change', { from: {}, to: {} });
 
-const entry = record('AuditEntry', {
-  id: whole,
-  at: dateTime,
-  by: text,
-  action: oneOf('AuditAction', Object.keys(ACTIONS)),
-  collection: orNull(text),
-  deal: orNull(text),
-  changes: { title: 'FieldChanges', type: 'object', additionalProperties: change },
-});
+const entry = record(
+  'AuditEntry',
+  {
+    id: whole,
+    at: dateTime,
+    by: text,
+    action: oneOf('AuditAction', Object.keys(ACTIONS)),
+    collection: orNull(text),
+    deal: orNull(text),
+    changes: { title: 'FieldChanges', type: 'object', additionalProperties: change },
+  },
+  { creator: text },
+);
 
 /**
  * @param {App} app
@@ -39,7 +43,7 @@ export async function trailRoutes(app, { jobs }) {
       operationId: 'listAudit',
       tags: ['Payments'],
       summary: 'Who changed what, oldest first. It outlives what it describes',
-      querystring: closed({ collection: idText, deal: idText, ...paging }),
+      querystring: closed({ collection: idText, deal: idText, creator: idText, ...paging }),
       response: { 200: pageSchema(entry) },
     },
     handler: async ({ query }, reply) =>

@@ -17,6 +17,12 @@ export const ACTIONS = {
   'readings.removed': 'Reading removed',
   'collection.changed': 'Campaign changed',
   'collection.removed': 'Campaign deleted',
+  'creator.changed': 'Changed',
+  'creator.merged': 'Merged',
+  'run.created': 'Run made',
+  'run.paid': 'Run paid',
+  'run.cancelled': 'Run cancelled',
+  'payouts.changed': 'Settings of files changed',
   'share.created': 'Share link made',
   'share.revoked': 'Share link revoked',
   'person.invited': 'Invited',
@@ -31,8 +37,9 @@ export const ACTIONS = {
 /**
  * @typedef {object} TrailEntry
  * @property {keyof typeof ACTIONS} action
- * @property {string | null} collectionId null for people and tokens
+ * @property {string | null} collectionId null for creators, runs, people and tokens
  * @property {string | null} [dealId]
+ * @property {string | null} [creatorId]
  * @property {Record<string, { from: unknown, to: unknown }>} changes
  * @property {number} [byHand] 1 if these terms or details were given in some other way than by a sheet, or this deal was removed by itself
  */
@@ -40,7 +47,7 @@ export const ACTIONS = {
 /** @typedef {TrailEntry & { id: number, at: number, author: string }} TrailRow */
 
 /** @param {TrailRow} row */
-export function showTrailRow({ id, at, author, action, collectionId, dealId, changes }) {
+export function showTrailRow({ id, at, author, action, collectionId, dealId, creatorId, changes }) {
   return {
     id,
     at: iso(at),
@@ -48,6 +55,7 @@ export function showTrailRow({ id, at, author, action, collectionId, dealId, cha
     action,
     collection: collectionId,
     deal: dealId ?? null,
+    ...(creatorId && { creator: creatorId }),
     changes,
   };
 }

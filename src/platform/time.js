@@ -55,3 +55,12 @@ export function isDateAlone(time) {
 export function endOfDate(time) {
   return Date.parse(time) + (isDateAlone(time) ? DAY : 0);
 }
+
+/**
+ * The first moment of the next month, in UTC.
+ * @param {number} time
+ */
+export function endOfMonth(time) {
+  const date = new Date(time);
+  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1);
+}

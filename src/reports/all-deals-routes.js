@@ -35,7 +35,7 @@ const name = /** @type {const} */ ({
 
 export const dealFilters = /** @type {const} */ ({
   client: described(name, "The collection's client. Case and spacing do not matter"),
-  creator: described(name, 'Case and spacing do not matter'),
+  creator: described(name, 'Their id, name or alias. Case and spacing do not matter'),
   collection: idText,
   state: dealState,
   flag: flagCode,

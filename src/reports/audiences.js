@@ -57,7 +57,9 @@ const FIELDS = {
   deal: {
     delivery: [
       ...terms('client', false),
-      ...list('state views viewsAtMost guarantee/status guarantee/shortfall viewsNotes'),
+      ...list(
+        'creatorName state views viewsAtMost guarantee/status guarantee/shortfall viewsNotes',
+      ),
       ...within('deliverables', 'format count counted label deliveredAt video'),
       ...within('delivery', 'format label counted count delivered state'),
       ...within(
@@ -77,10 +79,40 @@ const FIELDS = {
     ],
   },
   event: {
-    delivery: list('title status creator guaranteedViews guarantee/shortfall'),
+    delivery: list('title status creator creatorName guaranteedViews guarantee/shortfall'),
     costs: list('owed currency'),
   },
 };
+
+/** All that a deal's creator sees, through their link or on paper. */
+const STATEMENT = [
+  ...within('campaign', 'name currency'),
+  ...TERM_FIELDS.filter(({ onStatement }) => onStatement).map(({ path }) => `deal/${path}`),
+  ...within(
+    'deal',
+    `creatorName state views viewsAtMost viewsNotes guarantee/status guarantee/shortfall owed range/low
+    range/high paid settledAt`,
+  ),
+  ...within('deal/deliverables', 'format count counted label deliveredAt video'),
+  ...within('deal/delivery', 'format label counted count delivered state'),
+  ...within('deal/lines', 'kind label amount'),
+  ...within('deal/bills', 'key label amount dueAt paid balance'),
+  ...within(
+    'deal/evidence',
+    'video title format status deadline views basis before after imported leftOut network counted entered/at gaps',
+  ),
+  ...within('deal/checks', 'video requirement status gaps'),
+  ...within('payments', 'amount currency paidAt reference'),
+  ...within('settlements', 'number at cause currency views owed lines/label lines/amount'),
+];
+
+/**
+ * @template {{ campaign: object, deal: object, payments: object[], settlements: object[] }} Records
+ * @param {Records} records
+ */
+export function shownToCreator(records) {
+  return /** @type {Records} */ (picker(STATEMENT)(records));
+}
 
 /** @param {Reader} reader */
 const seesEverything = ({ audience, costs }) => audience === 'team' && costs;

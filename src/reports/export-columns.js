@@ -86,7 +86,7 @@ const totalsColumns = (part) => [
 ];
 
 /** @type {Column[]} */
-const CLOSING = [
+export const CLOSING = [
   ['Currency', 'text', 'collection/currency'],
   [
     SOURCE_HEADING,
@@ -211,10 +211,13 @@ export function creatorWorksheet(report) {
  * @param {Report} report
  */
 export function evidenceWorksheet(report) {
-  const lines = report.deals.flatMap((deal) => [
-    { deal },
-    ...deal.evidence.slice(1).map((part) => ({ deal: { ...nameOf(deal), evidence: [part] } })),
-  ]);
+  const lines = report.deals.flatMap((shown) => {
+    const deal = { ...shown, creator: shown.creator ?? shown.creatorName ?? undefined };
+    const later = deal.evidence
+      .slice(1)
+      .map((part) => ({ deal: { ...nameOf(deal), evidence: [part] } }));
+    return [{ deal }, ...later];
+  });
   /** @param {ShownFigure} [figure] */
   const basisOf = (figure) =>
     figure && figure.basis + (figure.imported && !figure.entered ? ' (imported)' : '');

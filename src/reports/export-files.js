@@ -48,6 +48,12 @@ export function reportCsv(report) {
   return tableCsv(videoTables(report));
 }
 
+export const CSV_DIALECT = {
+  record_delimiter: 'windows',
+  // Where Excel splits at semicolons, the rest of an unquoted title would start a new cell.
+  quoted_match: /[;\t|\r\n]/,
+};
+
 /**
  * The byte-order mark makes Excel read it as UTF-8.
  * @param {TableParts} parts
@@ -59,12 +65,7 @@ export async function tableCsv(parts) {
     const first = chunks.length === 0;
     const text = stringify(
       [...(first ? [headings] : []), ...rows.map((row) => row.map(csvField))],
-      {
-        bom: first,
-        record_delimiter: 'windows',
-        // Where Excel splits at semicolons, the rest of an unquoted title would start a new cell.
-        quoted_match: /[;\t|\r\n]/,
-      },
+      { ...CSV_DIALECT, bom: first },
     );
     chunks.push(Buffer.from(text));
   }

@@ -33,6 +33,7 @@ const CELL_KINDS = {
   time: 'time',
   texts: 'text',
   deliverables: 'text',
+  instalments: 'text',
   fields: 'text',
 };
 

@@ -1,6 +1,7 @@
 // Exports are made a part at a time, so that only the finished file is ever held whole.
 import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
 import { detailsOf } from '../collections/collection.js';
+import { creatorNameOf } from '../deals/deal-names.js';
 import { listFieldHeadings, loadDeals, termsOfDeals } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsInParts } from '../deals/filter-queries.js';
@@ -114,7 +115,7 @@ export async function exportDeals(db, { filter, format }) {
       const headings = await loadHeadings(db, standings);
       const lines = standings.map((deal) => ({
         collection: { ...headings.get(deal.collectionId), currency: deal.currency },
-        deal: { id: deal.id, creator: deal.terms.creator, ...showStanding(deal) },
+        deal: { id: deal.id, creator: creatorNameOf(deal), ...showStanding(deal) },
       }));
       yield financeWorksheet(stats, lines);
     }

@@ -3,7 +3,7 @@ import { fromMinor } from '../platform/money.js';
 import { DAY } from '../platform/time.js';
 import { neighboursIn, neighboursSql } from '../videos/reading-queries.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
-import { IS_NAMED, everyWord, like, wordsIn } from './search-queries.js';
+import { IN_CREATOR, IS_NAMED, creatorWords, everyWord, like, wordsIn } from './search-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { CostSums } from '../deals/cost.js' */
@@ -135,11 +135,20 @@ export async function findDealIds(db, { id, dealCount }, selection) {
   const inName = `${like('s.sort_name')} OR ${like('LOWER(s.id)')}`;
   const inFields = `s.id IN (SELECT d.id FROM deals d INDEXED BY deals_with_fields
     WHERE d.collection_id = ? AND d.fields_key IS NOT NULL AND ${like('d.fields_key')})`;
-  const [words, values] = everyWord(search, ({ inKey, inText }) =>
-    search?.inFields
-      ? [`${inName} OR ${inFields}`, inKey, inText, id, inText]
-      : [inName, inKey, inText],
-  );
+  const inCreator = `EXISTS (SELECT 1 FROM creators c WHERE c.id = s.creator_id AND (${IN_CREATOR}))`;
+  const [words, values] = everyWord(search, (word) => {
+    const { inKey, inText } = word;
+    return search?.inFields
+      ? [
+          `${inName} OR ${inFields} OR ${inCreator}`,
+          inKey,
+          inText,
+          id,
+          inText,
+          ...creatorWords(word),
+        ]
+      : [inName, inKey, inText];
+  });
   const holdsVideo =
     's.id = (SELECT w.deal_id FROM windows w WHERE w.collection_id = ? AND w.video_id = ?)';
   /** @type {{ id: string, total: number | null }[]} */

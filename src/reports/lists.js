@@ -1,5 +1,6 @@
 import { loadVideoIds, requireCollection } from '../collections/collection-queries.js';
 import { costFrom } from '../deals/cost.js';
+import { creatorNameOf } from '../deals/deal-names.js';
 import { loadDeals, windowTable } from '../deals/deal-queries.js';
 import { showDeal } from '../deals/deal.js';
 import { standingsById } from '../deals/standing-queries.js';
@@ -161,8 +162,10 @@ export async function showCreators(db, outline, groups) {
   );
   return groups.map(({ key, channelTitle, channelIds, videos }) => {
     const { cost = {}, firstDeal = '' } = deals.get(key) ?? {};
+    const first = firstDeals.get(firstDeal);
     return {
-      creator: firstDeals.get(firstDeal)?.terms.creator ?? channelTitle,
+      creator: (first && creatorNameOf(first)) ?? channelTitle,
+      creatorId: first?.creator?.id ?? null,
       channelIds,
       ...totalsFrom(videos),
       ...(outline.dealCount > 0 && { cost: costFrom(cost, outline.currency) }),

@@ -74,7 +74,7 @@ export const statsSchema = record(
 );
 export const creatorSchema = record(
   'Creator',
-  { creator: orNull(text), channelIds: listOf(text), ...totals },
+  { creator: orNull(text), creatorId: orNull(text), channelIds: listOf(text), ...totals },
   { cost },
 );
 

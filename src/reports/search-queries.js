@@ -1,5 +1,4 @@
 // Searches in SQL, through the keys that videos and standings are stored with.
-import { selectStandings } from '../deals/standing-queries.js';
 import { parseVideo } from '../networks/links.js';
 import { folded } from '../platform/text.js';
 import { membersAmong } from '../videos/member-queries.js';
@@ -9,7 +8,7 @@ import { membersAmong } from '../videos/member-queries.js';
 /**
  * What was typed into a search: a video's link or id, or words that must all be found. Each word
  * is a LIKE pattern for a `textKey`, and one for plain text in lower case. Only with
- * `inFields` does it look at deals' fields.
+ * `inFields` does it look at deals' fields and creators' records, which are the team's.
  * @typedef {{ video?: string, words: { inKey: string, inText: string }[], inFields?: boolean }} Search
  */
 
@@ -53,11 +52,27 @@ export function everyWord(search, condition) {
   return [sql, parts.flatMap(([, ...values]) => values)];
 }
 
-/** Whether the standing `s` has a creator's name. */
+/** Whether the standing `s` goes by its creator's record, and not by its video's channel. */
 export const IS_NAMED = `(s.creator_key >= 'name ' AND s.creator_key < 'name!')`;
 
 /** @type {(search: Search | undefined, key: string) => ReturnType<typeof everyWord>} */
 export const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(key), inKey]);
+
+/** Whether the creator `c` has a word, which is the parameter three times, in a name or a handle. */
+export const IN_CREATOR = ['c.search_key', 'c.channel_key', 'c.instagram'].map(like).join(' OR ');
+
+/**
+ * Instagram's handles are stored without the sign before them.
+ * @param {Search['words'][number]} word
+ */
+export function creatorWords({ inText }) {
+  return [inText, inText, inText.replace(/^%@(?=.*[^%])/, '%')];
+}
+
+/** @param {Search | undefined} search */
+export function creatorMatching(search) {
+  return everyWord(search, (word) => [IN_CREATOR, ...creatorWords(word)]);
+}
 
 /**
  * The ids of the collections that have a creator, a channel or a deal's field that a search finds.
@@ -65,15 +80,15 @@ export const wordsIn = (search, key) => everyWord(search, ({ inKey }) => [like(k
  * @param {Search} search
  */
 export async function findHolders(db, search) {
-  const [inName, words] = wordsIn(search, 's.sort_name');
-  const [inChannel] = wordsIn(search, 'v.channel_key');
+  const [inCreator, names] = creatorMatching(search);
+  const [inChannel, words] = wordsIn(search, 'v.channel_key');
   const [inFields, texts] = everyWord(search, ({ inText }) => [like('d.fields_key'), inText]);
   /** @type {{ id: string }[]} */
   const rows = await db.all(
-    `SELECT s.collection_id AS id FROM standings s INDEXED BY standings_creator WHERE ${IS_NAMED} AND ${inName}
+    `SELECT s.collection_id AS id FROM creators c CROSS JOIN standings s WHERE s.creator_id = c.id AND ${inCreator}
      UNION SELECT m.collection_id FROM ${membersAmong(`videos v WHERE ${inChannel}`)} m
      UNION SELECT d.collection_id FROM deals d INDEXED BY deals_with_fields WHERE d.fields_key IS NOT NULL AND ${inFields}`,
-    ...words,
+    ...names,
     ...words,
     ...texts,
   );
@@ -81,23 +96,14 @@ export async function findHolders(db, search) {
 }
 
 /**
- * The first deal of each creator whom a search finds by name or, if they have none, by channel.
+ * The creators whom a search finds, by name.
  * @param {Queries} db
  * @param {Search} search
  * @param {number} limit
+ * @returns {Promise<{ id: string, name: string }[]>}
  */
 export function findCreatorsAnywhere(db, search, limit) {
-  const [inName, words] = wordsIn(search, 's.sort_name');
-  const [inChannel] = wordsIn(search, 'v.channel_key');
-  const named = `SELECT DISTINCT s.creator_key FROM standings s WHERE ${IS_NAMED} AND ${inName}
-    ORDER BY s.creator_key LIMIT ?`;
-  const unnamed = `SELECT s.creator_key FROM standings s
-    WHERE s.creator_key IN (SELECT 'channel ' || v.channel_id FROM videos v WHERE ${inChannel})`;
-  /** @param {string} column */
-  const ofFirstDeal = (column) => `(SELECT s.${column} FROM standings s
-    WHERE s.creator_key = k.creator_key ORDER BY s.collection_id, s.place LIMIT 1)`;
-  const rest = `JOIN (SELECT k.creator_key, ${ofFirstDeal('collection_id')} AS collection_id, ${ofFirstDeal('id')} AS id
-      FROM (SELECT * FROM (${named}) n UNION ${unnamed} ORDER BY 1 LIMIT ?) k) f
-    ON f.collection_id = t.collection_id AND f.id = t.id ORDER BY f.creator_key`;
-  return selectStandings(db, rest, ...words, limit, ...words, limit);
+  const [inCreator, words] = creatorMatching(search);
+  const sql = `SELECT c.id, c.name FROM creators c WHERE ${inCreator} ORDER BY c.sort_name, c.id LIMIT ?`;
+  return db.all(sql, ...words, limit);
 }

@@ -15,11 +15,12 @@ const terms = (test) => TERM_FIELDS.filter(test);
 export const CAMPAIGN_COLUMNS = [
   { role: 'video', label: 'Video links', holds: TERMS.videos.holds },
   ...terms(({ section, kind }) => section === 'deal' && kind !== 'videos'),
-  ...terms(({ section }) => section === 'price'),
+  ...terms(({ section }) => section === 'price' || section === 'paying'),
   { role: 'currency', label: 'Currency', holds: 'the currency' },
-  ...terms(({ section }) => !['deal', 'price', 'fields'].includes(section)),
+  ...terms(({ section }) => !['deal', 'price', 'paying', 'fields'].includes(section)),
   { role: 'paid', label: 'Paid', holds: 'what has been paid' },
   { role: 'paidAt', label: 'Date paid', holds: 'the date of that payment' },
+  { role: 'email', label: 'Payee email', holds: 'the email that the creator is paid at' },
   { role: 'status', label: 'Status', holds: 'the status that marks cancelled rows' },
   { role: 'platform', label: 'Platform', holds: 'the platform' },
 ];

@@ -5,6 +5,8 @@ import { findsIn } from '../collections/find-queries.js';
 import { withFinds, withoutFinds } from '../collections/finds.js';
 import { findMappings } from '../collections/mapping-queries.js';
 import { checkCollection } from '../collections/preconditions.js';
+import { findCreatorsNamed } from '../creators/creator-queries.js';
+import { withSchedules } from '../deals/bills/instalments.js';
 import {
   listCorrectedCurrencies,
   listCorrections,
@@ -17,6 +19,7 @@ import { Problem } from '../platform/problems.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { readCampaignSheet } from './campaign/campaign-sheet.js';
 import { changesBetween } from '../collections/changes.js';
+import { emailsIn } from './campaign/emails.js';
 import { mergeSheet } from './campaign/merge.js';
 import { showColumns } from './mapping/columns.js';
 import { refusal, showQuestions } from './questions.js';
@@ -101,6 +104,10 @@ async function readAsEdit(db, { bytes, choices, skipInvalid, charset, ...target 
     remembered,
     recorded,
     paid: await paidByDeal(db, target.id),
+    creators: await findCreatorsNamed(
+      db,
+      emailsIn(sheet).map(({ creator }) => creator),
+    ),
     now: target.now,
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
@@ -109,7 +116,8 @@ async function readAsEdit(db, { bytes, choices, skipInvalid, charset, ...target 
   };
   const merged = mergeSheet(known, sheet, context, asked.questions);
 
-  const deals = withFinds(merged.deals, before.deals, finds).deals.map(canonical);
+  const scheduled = withSchedules(merged.deals, before.deals, stored?.row.instalments);
+  const deals = withFinds(scheduled, before.deals, finds).deals.map(canonical);
   const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];
   const changes = changesBetween(before, { currency: merged.currency, videos, deals }, merged);
   const read = sheet.entries.filter(({ kind }) => kind === 'deal' || kind === 'videos');
@@ -129,6 +137,7 @@ async function readAsEdit(db, { bytes, choices, skipInvalid, charset, ...target 
         choices: merged.choices,
         warnings: merged.flags,
         payments: merged.payments,
+        emails: merged.emails,
         mapping: sheet.mapping,
         namesCreators: sheet.fields.includes('creator'),
         askedOfAgreements: !sheet.fields.includes('agreed/owed'),

@@ -34,7 +34,7 @@ export async function changeWatches(tx, changes, now) {
 }
 
 /** @type {(tx: Transaction, deal: Standing, upload: Upload, now: number) => Promise<void>} */
-async function attach(tx, { collectionId, id: deal, terms }, { video, title }, now) {
+async function attach(tx, { collectionId, id: deal, terms, creator }, { video, title }, now) {
   try {
     await attachVideo(tx, { id: collectionId, deal, video, by: 'service', now });
   } catch (error) {
@@ -42,7 +42,7 @@ async function attach(tx, { collectionId, id: deal, terms }, { video, title }, n
     if (error instanceof Problem && error.code === 'too_large') return;
     throw error;
   }
-  const data = { creator: terms.creator ?? null, title };
+  const data = { creator: terms.creator ?? null, creatorName: creator?.name, title };
   await appendEvents(tx, [{ collectionId, type: 'deal.live', at: now, video, deal, data }]);
 }
 
@@ -103,8 +103,9 @@ export async function placeListing(tx, watching, listed) {
  * @param {Transaction} tx
  * @param {Awaited<ReturnType<typeof placeListing>>} places
  * @param {{ at: number, now: number }} times `at` is when the uploads were listed
+ * @param {Pick<Watch, 'channelId' | 'title'>} [channel] what its network calls the account
  */
-export async function storePlaces(tx, places, { at, now }) {
+export async function storePlaces(tx, places, { at, now }, channel) {
   const changes = places.map(({ watcher, found, suggestions, contested }) => ({
     watched: watcher,
     change: {
@@ -116,6 +117,7 @@ export async function storePlaces(tx, places, { at, now }) {
       found: [...(watcher.watch.found ?? []), ...found.map(({ video }) => video)],
       contested,
       lookedAt: at,
+      ...channel,
     },
   }));
   await changeWatches(tx, changes, now);

@@ -76,10 +76,10 @@ function afterCount(row, channel, at) {
     const fault = row.uploads ? row.fault : NOT_FOUND;
     return { ...row, uploads: null, countedAt: null, failingSince: null, dueAt, fault };
   }
-  const { id: channelId, uploads, videoCount } = channel;
+  const { id: channelId, title, uploads, videoCount } = channel;
   const rose = Number(videoCount) > (row.videoCount ?? Infinity);
   return {
-    ...{ ...row, channelId, uploads, videoCount, countedAt: at },
+    ...{ ...row, channelId, title, uploads, videoCount, countedAt: at },
     ...(!row.uploads && SOUND),
     dueAt: videoCount === row.videoCount ? row.dueAt : Math.min(row.dueAt, at),
     retries: rose ? RETRIES : row.retries,
@@ -111,7 +111,7 @@ export const watchCommands = {
    */
   async recordUploads(tx, { name, uploads, formats, at, now }) {
     await recordRecovery(tx, 'channels', at);
-    const [{ channelId = null } = {}] = await channelsNamed(tx, [name]);
+    const [{ channelId = null, title = null } = {}] = await channelsNamed(tx, [name]);
     if (!channelId) return [];
     const rows = await namesOfChannel(tx, channelId);
     const watching = await dealsWatching(
@@ -124,7 +124,7 @@ export const watchCommands = {
       formats ? undecided : [...undecided, ...unnamed],
     );
     if (unasked.length > 0) return unasked;
-    await storePlaces(tx, places, { at, now });
+    await storePlaces(tx, places, { at, now }, { channelId, title });
 
     const { plan } = await trackerState.read(tx, 'plan');
     const newestAt = Math.max(0, ...uploads.map(({ publishedAt }) => publishedAt));

@@ -2,7 +2,7 @@
 // that are filled in by app/format.js, which works all standings out again in the same transaction.
 // Videos gain formats, and windows a record of doubts and gaps. Posts of other networks have a colon
 // in their ids, and are read through accounts or have their counts entered. Deals have fields, and how
-// a set of headings was mapped is remembered.
+// a set of headings was mapped is remembered. Creators are records, and deals have bills, which runs pay.
 
 export default `
 DROP TABLE listings;
@@ -34,11 +34,12 @@ CREATE TABLE collections (
   made_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
   choices TEXT,
+  instalments TEXT,
   videos TEXT NOT NULL,
   CONSTRAINT collections_key PRIMARY KEY (id)
 );
 INSERT INTO collections SELECT id, name, currency, client, client_key, archived, revision,
-  video_count, deal_count, 0, updated_at, choices, videos FROM collections_2;
+  video_count, deal_count, 0, updated_at, choices, NULL, videos FROM collections_2;
 DROP TABLE collections_2;
 CREATE INDEX collections_client ON collections (client_key, id) WHERE client_key IS NOT NULL;
 
@@ -82,14 +83,12 @@ ALTER TABLE standings ADD COLUMN measured_engagements BIGINT;
 ALTER TABLE standings ADD COLUMN window_owed BIGINT;
 ALTER TABLE standings ADD COLUMN window_views BIGINT;
 
--- With these columns, Home and a search of names need no deal's row until they show it.
+-- With these columns, Home and the totals of deals need no deal's row until they show it.
 DROP INDEX standings_flagged;
 CREATE INDEX standings_flagged ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at) WHERE flags <> '';
 DROP INDEX standings_unpaid;
 CREATE INDEX standings_unpaid ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at, state, currency)
   WHERE state = 'settled' AND owed > paid;
-DROP INDEX standings_creator;
-CREATE INDEX standings_creator ON standings (creator_key, collection_id, place) INCLUDE (sort_name);
 
 ALTER TABLE videos ADD COLUMN entered_at BIGINT;
 ALTER TABLE videos ADD COLUMN entered_by TEXT;
@@ -132,4 +131,67 @@ CREATE TABLE mappings (
   mapping TEXT NOT NULL
 );
 CREATE INDEX mappings_latest ON mappings (confirmed_at, id);
+
+CREATE TABLE creators (
+  id TEXT BYTEWISE NOT NULL,
+  name TEXT NOT NULL,
+  sort_name TEXT BYTEWISE NOT NULL,
+  search_key TEXT BYTEWISE NOT NULL,
+  is_provisional BIGINT NOT NULL,
+  channel TEXT,
+  channel_key TEXT BYTEWISE,
+  channel_id TEXT BYTEWISE,
+  instagram TEXT BYTEWISE,
+  names TEXT NOT NULL,
+  details TEXT,
+  CONSTRAINT creators_id PRIMARY KEY (id)
+) WITHOUT ROWID;
+CREATE INDEX creators_channel_key ON creators (channel_key) WHERE channel_key IS NOT NULL;
+CREATE INDEX creators_channel_id ON creators (channel_id) WHERE channel_id IS NOT NULL;
+CREATE INDEX creators_edited ON creators (id) WHERE details IS NOT NULL;
+CREATE INDEX creators_instagram ON creators (instagram) WHERE instagram IS NOT NULL;
+
+CREATE TABLE creator_names (
+  name_key TEXT BYTEWISE PRIMARY KEY,
+  creator_id TEXT BYTEWISE NOT NULL
+) WITHOUT ROWID;
+
+ALTER TABLE standings ADD COLUMN creator_id TEXT BYTEWISE;
+ALTER TABLE standings ADD COLUMN guarantee_met BIGINT;
+CREATE INDEX standings_of_creator ON standings (creator_id) INCLUDE (currency, state, owed, window_owed, window_views, guarantee_met)
+  WHERE creator_id IS NOT NULL;
+
+ALTER TABLE channels ADD COLUMN title TEXT;
+ALTER TABLE trail ADD COLUMN creator_id TEXT BYTEWISE;
+CREATE INDEX trail_creator ON trail (creator_id, id) WHERE creator_id IS NOT NULL;
+ALTER TABLE shares ADD COLUMN deal_id TEXT BYTEWISE;
+
+-- Only those that have a date and a balance. A deal with no creator has an empty creator_id.
+CREATE TABLE bills (
+  collection_id TEXT BYTEWISE NOT NULL,
+  deal_id TEXT BYTEWISE NOT NULL,
+  key TEXT BYTEWISE NOT NULL,
+  creator_id TEXT BYTEWISE NOT NULL,
+  due_at BIGINT NOT NULL,
+  currency TEXT BYTEWISE,
+  balance BIGINT,
+  stage TEXT BYTEWISE NOT NULL,
+  PRIMARY KEY (collection_id, deal_id, key)
+) WITHOUT ROWID;
+CREATE INDEX bills_due ON bills (due_at, collection_id, deal_id, key) INCLUDE (stage, currency, balance);
+CREATE INDEX bills_payee ON bills (creator_id, stage, due_at);
+
+CREATE TABLE runs (
+  id TEXT BYTEWISE PRIMARY KEY,
+  state TEXT NOT NULL,
+  created_at BIGINT NOT NULL,
+  outline TEXT NOT NULL,
+  lines TEXT NOT NULL
+);
+CREATE INDEX runs_latest ON runs (created_at, id);
+
+-- A void payment has no paid_at.
+ALTER TABLE payments ADD COLUMN paid_at TEXT BYTEWISE;
+UPDATE payments SET paid_at = SUBSTR(payment, INSTR(payment, '"paidAt":"') + 10, 24) WHERE payment LIKE '%"voidedAt":null%';
+CREATE INDEX payments_paid ON payments (paid_at) WHERE paid_at IS NOT NULL;
 `;

@@ -50,10 +50,7 @@ async function termsOf(form, fields, numbers) {
       terms[name] = fields[path].split('\n').filter((line) => line.trim());
     else terms[name] = part ? { ...Object(terms[name]), [part]: value } : value;
   }
-  for (const list of within(form, '[data-pairs]')) {
-    const items = within(list, '.pair').map((row) => pairIn(row, numbers));
-    terms[String(list.dataset.pairs)] = items.filter((item) => Object.keys(item).length > 0);
-  }
+  Object.assign(terms, listsIn(form, numbers));
   terms.fields = fieldsIn(within(form, '[data-fields] .pair').map((row) => pairIn(row, numbers)));
   // So is the post that a deliverable names.
   for (const deliverable of /** @type {{ video?: string }[]} */ (terms.deliverables)) {
@@ -64,6 +61,23 @@ async function termsOf(form, fields, numbers) {
   }
   return terms;
 }
+
+/**
+ * A form's lists, such as its bonuses, without their empty rows.
+ * @param {HTMLFormElement} form
+ * @param {Numbers} numbers
+ */
+function listsIn(form, numbers) {
+  const lists = within(form, '[data-pairs]').map((list) => {
+    const items = within(list, '.pair').map((row) => pairIn(row, numbers));
+    return [list.dataset.pairs, items.filter((item) => Object.keys(item).length > 0)];
+  });
+  return Object.fromEntries(lists);
+}
+
+/** @param {Fields} fields */
+const blanksAsNull = (fields) =>
+  Object.fromEntries(Object.entries(fields).map(([name, text]) => [name, text.trim() || null]));
 
 /** @param {{ heading?: string, text?: string }[]} rows */
 function fieldsIn(rows) {
@@ -100,7 +114,7 @@ const BODIES = {
   deal: termsOf,
   counts: (form, { at }, numbers) => countsOf(form, at, numbers),
   videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
-  payment({ dataset: { paid, etag } }, fields, numbers) {
+  payment({ dataset: { paid, etag, bill } }, fields, numbers) {
     const [amount] = numbers.values();
     if (amount === undefined) throw new Error('Give the amount that was paid.');
     return {
@@ -109,9 +123,31 @@ const BODIES = {
       expectedPaid: Number(paid),
       expectedDeal: etag,
       withinBalance: true,
+      allowFuture: false,
+      ...(bill && amount > 0 && { bill }),
     };
   },
-  details: (_, { title, currency, client, archived }) => ({
+  run() {
+    const ticked = within(document, '[data-for-run]:checked');
+    if (ticked.length === 0) throw new Error('Tick at least one bill.');
+    return { bills: ticked.map(({ dataset }) => JSON.parse(String(dataset.forRun))) };
+  },
+  runPaid: (_, { paidAt }) => ({
+    paidAt,
+    except: within(document, '[data-line]:not(:checked)').map(({ dataset }) =>
+      JSON.parse(String(dataset.line)),
+    ),
+    allowFuture: false,
+  }),
+  payoutSettings: (_, fields) => blanksAsNull(fields),
+  creator: (_, { title, aliases, isCompany, ...fields }) => ({
+    ...blanksAsNull(fields),
+    name: title,
+    aliases: aliases.split('\n').flatMap((alias) => alias.trim() || []),
+    isCompany: isCompany === 'on',
+  }),
+  details: (form, { title, currency, client, archived }, numbers) => ({
+    ...listsIn(form, numbers),
     name: title.trim() || null,
     currency: currency.trim().toUpperCase() || null,
     client: client.trim() || null,

@@ -9,9 +9,13 @@ const KEY = 'drafts';
 const keyOf = ({ id, dataset: { kind, url = '' } }) =>
   `${id} ${kind} ${url.replace(/\/payments\/.*/, '')}`;
 
-/** @param {HTMLElement} form */
+/** @param {HTMLElement} form its ticks may stand outside it */
 const fieldsOf = (form) =>
-  /** @type {HTMLInputElement[]} */ (within(form, 'input[name]:not([type=file]), textarea[name]'));
+  /** @type {HTMLInputElement[]} */ (
+    Array.from(/** @type {HTMLFormElement} */ (form).elements).filter((field) =>
+      field.matches('input[name]:not([type=file]), textarea[name]'),
+    )
+  );
 
 /** @type {(form: HTMLElement) => Draft[]} */
 const draftsIn = (form) =>
@@ -37,7 +41,8 @@ function lossIn(form) {
 
 /**
  * Goes on after a save, and leaves no way Back to the form. With something unsaved in another form,
- * it loads this page again instead, and puts that back.
+ * it loads this page again instead, and puts that back. A form with `data-saved` has the page stay
+ * where it was, and say that.
  * @param {HTMLFormElement} saved
  * @param {string} [next] an address; by default this page's
  */
@@ -46,8 +51,9 @@ export function goOn(saved, next) {
   const drafts = others.flatMap(draftsIn);
   const loss = others.map(lossIn).join('');
   const unsaved = drafts.length > 0 || loss;
-  if (unsaved)
-    sessionStorage.setItem(KEY, JSON.stringify({ path: location.pathname, drafts, loss }));
+  const { saved: said } = saved.dataset;
+  const kept = { path: location.pathname, drafts, loss, said, top: said ? scrollY : 0 };
+  if (unsaved || said) sessionStorage.setItem(KEY, JSON.stringify(kept));
   // Or some browsers would fill the saved form in again.
   saved.reset();
   if (next && !unsaved) location.replace(next);
@@ -56,12 +62,12 @@ export function goOn(saved, next) {
 }
 
 function restore() {
-  /** @type {{ path: string, drafts: Draft[], loss: string } | null} */
+  /** @type {{ path: string, drafts: Draft[], loss: string, said?: string, top: number } | null} */
   const kept = JSON.parse(sessionStorage.getItem(KEY) ?? 'null');
   sessionStorage.removeItem(KEY);
   if (kept?.path !== location.pathname) return;
   const keys = within(document, 'main form').map(keyOf);
-  const lost = kept.drafts.filter(({ form }) => !keys.includes(form));
+  const lost = kept.drafts.filter(({ form, value }) => !keys.includes(form) && value !== true);
   for (const form of within(document, 'main form')) {
     for (const field of fieldsOf(form)) {
       const draft = kept.drafts.find((one) => one.form === keyOf(form) && one.name === field.name);
@@ -79,7 +85,7 @@ function restore() {
   const unsaved = within(document, 'main form').some(hasDrafts)
     ? 'What you typed elsewhere on this page is still here, and is not saved yet.'
     : '';
-  const notice = element('p', `That is saved. ${kept.loss || unsaved}`);
+  const notice = element('p', `That is saved. ${kept.said ?? ''} ${kept.loss || unsaved}`);
   Object.assign(notice, { className: 'notice good', role: 'status' });
   if (lost.length > 0) {
     const typed = lost.map(({ value }) => `“${value}”`).join(', ');
@@ -88,9 +94,15 @@ function restore() {
     );
     notice.className = 'notice warn';
   }
+  if (kept.said) {
+    const close = Object.assign(element('button', 'Close'), { className: 'link' });
+    close.addEventListener('click', () => notice.remove());
+    notice.classList.add('toast', 'screen');
+    notice.append(' ', close);
+  }
   document.querySelector('main')?.prepend(notice);
   history.scrollRestoration = 'manual';
-  scrollTo(0, 0);
+  scrollTo(0, kept.top);
 }
 
 restore();

@@ -14,6 +14,9 @@ import { addDeal } from './new-deal.js';
 /** @type {Send} */
 const put = (_, json, url) => save(url, { method: 'PUT', json });
 
+/** @type {Send} */
+const post = (_, json, url) => save(url, { method: 'POST', json });
+
 /** @param {HTMLFormElement} form The service refuses it if what the form shows has changed since. */
 const asShown = ({ dataset: { etag } }) => ({ 'if-match': etag ?? null });
 
@@ -39,7 +42,7 @@ async function makeSecret(form, body, url) {
     json: body,
     headers: { 'idempotency-key': form.dataset.key },
   });
-  showMade(await reply.json());
+  showMade(await reply.json(), form.dataset.what);
   delete form.dataset.key;
   // So that the next link does not show costs by oversight.
   form.reset();
@@ -74,9 +77,15 @@ const CALLS = {
   counts: saveCounts,
   dismissal: put,
   role: put,
-  videos: (_, json, url) => save(url, { method: 'POST', json }),
+  videos: post,
   // The page gave it its id, so a repeat after a lost reply records nothing more.
   payment: put,
+  run: put,
+  runPaid: (form, json, url) => save(url, { method: 'PUT', json, headers: asShown(form) }),
+  payoutSettings: patch,
+  creator: patch,
+  merge: post,
+  statementLink: makeSecret,
   newDeal: addDeal,
   deal: patch,
   details: patch,
@@ -121,4 +130,19 @@ document.addEventListener('click', ({ target }) => {
   row.querySelectorAll('output').forEach((shown) => shown.remove());
   last.after(row);
   within(row, 'input, select')[0].focus();
+});
+
+// A usual schedule fills in the rows of instalments, and empties the others.
+document.addEventListener('change', ({ target }) => {
+  if (!(target instanceof HTMLSelectElement) || !('presets' in target.dataset) || !target.value)
+    return;
+  const instalments = JSON.parse(target.value);
+  within(/** @type {Element} */ (target.closest('[data-pairs]')), '.pair').forEach((row, place) => {
+    for (const field of within(row, '[data-part]'))
+      Object.assign(field, {
+        value: instalments[place]?.[String(field.dataset.part)] ?? '',
+        ariaInvalid: null,
+      });
+    row.querySelectorAll('output').forEach((shown) => shown.remove());
+  });
 });

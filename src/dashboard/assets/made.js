@@ -18,10 +18,13 @@ function inWords({ token, name, label, showCosts, frozen, expiresAt }) {
   return `Your link${label ? ` for “${label}”` : ''}: ${facts.filter(Boolean).join(', ')}.`;
 }
 
-/** @param {Made} made */
-export function showMade(made) {
+/**
+ * @param {Made} made
+ * @param {string} [what] it is, if its form says so
+ */
+export function showMade(made, what = inWords(made)) {
   const host = made.url ? new URL(made.url).hostname : '';
-  byId('made-what').textContent = inWords(made);
+  byId('made-what').textContent = what;
   byId('made-local').hidden = !/^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(host);
   byId('copied').textContent = '';
   Object.assign(byId('made'), { hidden: false }).dataset.id = made.id;

@@ -3,15 +3,15 @@ import { standingTable } from '../../deals/standing-queries.js';
 import { findCreatorsAnywhere, findHolders, readSearch } from '../../reports/search-queries.js';
 import { membersOf } from '../../videos/member-queries.js';
 import { loadVideos } from '../../videos/video-queries.js';
-import { creatorOf, dealRowsOf } from './deal-rows.js';
+import { dealRowsOf } from './deal-rows.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 
 const MOST_SHOWN = 20;
 
 /**
- * What a search finds inside campaigns: a video by its link, or else creators by their name or their
- * channel's. `holders` are the ids of the campaigns that have them.
+ * What a search finds inside campaigns: a video by its link, or else creators by a name or a
+ * handle. `holders` are the ids of the campaigns that have them.
  * @param {Queries} db
  * @param {string} typed
  */
@@ -23,7 +23,9 @@ export async function searchInside(db, typed) {
     const found = await findCreatorsAnywhere(db, search, MOST_SHOWN + 1);
     return {
       holders: await findHolders(db, search),
-      creators: found.slice(0, MOST_SHOWN).map(creatorOf),
+      creators: found
+        .slice(0, MOST_SHOWN)
+        .map(({ id, name }) => ({ name, link: `/creator/${id}` })),
       moreCreators: found.length > MOST_SHOWN,
     };
   }

@@ -13,7 +13,6 @@ import {
 } from '../format.js';
 import { deliveryRows } from './delivery-words.js';
 import { completeness, flagOnPage } from './notices.js';
-import { linkTo } from './pages.js';
 import { priceInWords } from './term-words.js';
 
 /** @import { Cost } from '../../deals/cost.js' */
@@ -94,10 +93,9 @@ export function videoLine(video) {
  * @param {Context} context
  */
 export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }) {
-  const { creator, channelIds, videos, cost } = row;
+  const { creator, creatorId, videos, cost } = row;
   const hasGaps =
     videos.total === 0 || !row.complete || videos.viewsHidden + videos.likesHidden > 0;
-  const channel = channelIds.length === 1 && channelIds[0];
   const figures = [
     count(videos.total),
     count(row.impressions),
@@ -107,7 +105,7 @@ export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }
   ];
   return {
     name: creator ?? 'Unknown creator',
-    link: forTeam && creator && linkTo('/creator', { name: creator, channel }),
+    link: forTeam && creatorId && `/creator/${creatorId}`,
     notes: [
       hasGaps && completeness(row, hasOtherNetworks),
       priced && !cost?.complete && cost?.total !== null && 'Cost partly unknown',

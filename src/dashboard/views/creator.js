@@ -1,74 +1,54 @@
-import { costFrom } from '../../deals/cost.js';
-import { creatorKeyOf } from '../../deals/standing.js';
-import { findByDueDate, standingsInParts } from '../../deals/filter-queries.js';
-import { addSums } from '../../platform/tally.js';
-import { totalsByCurrency } from '../../reports/all-deals.js';
+import { MAX_NOTES } from '../../creators/creator-input.js';
+import { requireCreator } from '../../creators/creator-queries.js';
+import { creatorTag, openPayeeChange } from '../../creators/creator.js';
+import { findLatest } from '../../deals/filter-queries.js';
+import { latestOfCreator } from '../../events/trail-queries.js';
+import { ACTIONS } from '../../events/trail.js';
+import { withTotals } from '../../reports/all-creators.js';
+import { findCreatorsAnywhere, readSearch } from '../../reports/search-queries.js';
 import { render } from '../render.js';
-import { creatorOf, dealRowsOf } from './deal-rows.js';
+import { dealRowsOf } from './deal-rows.js';
 import { pageIn } from './pages.js';
+import { changesInWords } from './term-words.js';
 
-/** @import { CostSums } from '../../deals/cost.js' */
+/** @import { showCreator } from '../../creators/creator.js' */
+/** @import { TrailRow } from '../../events/trail.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Frame } from '../frame.js' */
 
 const PAGE = 50;
+const MOST_ENTRIES = 50;
+const MOST_FOUND = 10;
 
-/**
- * A creator's record. Views and CPM are of closed deals alone, so that a running one cannot skew them.
- * @param {Queries} db
- * @param {string} creatorKey
- */
-async function recordOf(db, creatorKey) {
-  const record = {
-    deals: 0,
-    closed: 0,
-    views: /** @type {number | null} */ (null),
-    met: 0,
-    decided: 0,
-  };
-  /** @type {Map<string | null, CostSums>} */
-  const settled = new Map();
-  for await (const part of standingsInParts(db, { creatorKey })) {
-    for (const { outcome, cost, currency, sums } of part) {
-      const { state, views, guarantee } = outcome;
-      record.deals++;
-      if (guarantee?.status === 'met') record.met++;
-      if (guarantee?.status === 'met' || guarantee?.status === 'missed') record.decided++;
-      if (state === 'settled') settled.set(currency, addSums(settled.get(currency) ?? {}, cost));
-      if ((state === 'settled' || state === 'unresolved') && views !== null && sums.videos) {
-        record.closed++;
-        record.views = (record.views ?? 0) + views;
-      }
-    }
-  }
-  const { totals, unknown } = await totalsByCurrency(db, { creatorKey });
-  const money = totals.map((total) => ({
-    ...total,
-    cpm: costFrom(settled.get(total.currency) ?? {}, total.currency).windowCpm,
-  }));
-  return { ...record, money, unknown };
+/** @param {TrailRow} entry */
+function entryInWords({ at, author, action, changes: { merged, ...changes } }) {
+  const other = /** @type {ReturnType<typeof showCreator> | undefined} */ (merged?.to);
+  const details =
+    other && [other.name, other.email, other.payeeName, other.payeeId].filter(Boolean);
+  const words = [details && `With: ${details.join(', ')}`, changesInWords(changes, null)];
+  return { at, author, action: ACTIONS[action], text: words.filter(Boolean).join(' · ') };
 }
 
 /**
- * All of one creator's deals: those with their name or, failing that, the nameless ones on their channel.
+ * One creator's record, with all their deals.
  * @param {Queries} db
- * @param {{ frame: Frame, name?: string, channel?: string, page?: number }} args
+ * @param {{ frame: Frame, id: string, page?: number, merge?: string }} request `merge` searches for another to merge
  */
-export async function creatorPage(db, { frame, name, channel, page: wanted }) {
-  const keys = [
-    name && creatorKeyOf(name, null),
-    channel && creatorKeyOf(null, { channelId: channel }),
-  ];
-  for (const creatorKey of keys) {
-    const record = creatorKey && (await recordOf(db, creatorKey));
-    if (!creatorKey || !record || record.deals === 0) continue;
-    const page = pageIn({ total: record.deals, limit: PAGE, page: wanted }, '/creator', {
-      name,
-      channel,
-    });
-    const found = await findByDueDate(db, { creatorKey }, { ...page, latestFirst: true });
-    const deals = await dealRowsOf(db, found);
-    return render('creator', { frame, record, page, deals, name: creatorOf(found[0])?.name });
-  }
-  return render('creator', { frame, name: name ?? channel ?? 'Unknown creator' });
+export async function creatorPage(db, { frame, id, page: wanted, merge = '' }) {
+  const stored = await requireCreator(db, id);
+  const [creator] = await withTotals(db, [stored]);
+  const page = pageIn({ total: creator.deals, limit: PAGE, page: wanted }, `/creator/${id}`, {});
+  const search = readSearch(merge);
+  const found = search && (await findCreatorsAnywhere(db, search, MOST_FOUND + 1));
+  const trail = await latestOfCreator(db, id, MOST_ENTRIES + 1);
+  return render('creator', {
+    ...{ frame, creator, page, merge },
+    etag: creatorTag(stored),
+    payeeChange: openPayeeChange(stored),
+    longestNotes: MAX_NOTES,
+    found: found?.filter((other) => other.id !== id).slice(0, MOST_FOUND),
+    deals: await dealRowsOf(db, await findLatest(db, { creator: id }, page)),
+    trail: trail.slice(0, MOST_ENTRIES).map(entryInWords),
+    wholeTrail: trail.length > MOST_ENTRIES && `/audit?creator=${id}`,
+  });
 }

@@ -1,8 +1,8 @@
 import { nameOnPages } from '../../deals/deal-names.js';
 import { showStanding } from '../../deals/standing.js';
 import { loadHeadings } from '../../events/event-queries.js';
+import { sumAmounts } from '../../platform/money.js';
 import { flagOnPage } from './notices.js';
-import { linkTo } from './pages.js';
 
 /** @import { Standing } from '../../deals/standing.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
@@ -17,13 +17,22 @@ export function namedDeal(deal) {
 }
 
 /**
- * The name and the page of a deal's creator, if it has one: by name, or else its first video's channel.
- * @param {Standing} deal
+ * What is to pay of its bills that have a date. Before a deal settles, that is its instalments.
+ * @param {Pick<ReturnType<typeof showStanding>, 'bills'>} deal
  */
-export function creatorOf({ terms: { creator }, firstVideo }) {
-  if (creator) return { name: creator, link: linkTo('/creator', { name: creator }) };
-  const { channelId: channel, channelTitle } = firstVideo ?? {};
-  return channel ? { name: channelTitle ?? channel, link: linkTo('/creator', { channel }) } : null;
+export function billedSoFar({ bills }) {
+  const open = bills.flatMap(({ dueAt, balance }) =>
+    dueAt && Number(balance) > 0 ? Number(balance) : [],
+  );
+  return sumAmounts(open).toNumber();
+}
+
+/**
+ * Whether its balance would mislead: it is paid in advance, or is to be, and has not settled.
+ * @param {Pick<ReturnType<typeof showStanding>, 'bills' | 'state' | 'balance'>} deal
+ */
+export function paysAhead({ bills, state, balance }) {
+  return state !== 'settled' && (bills.length > 1 || Number(balance) < 0);
 }
 
 /**
@@ -42,6 +51,7 @@ export async function dealRowsOf(db, standings) {
       currency: standing.currency,
       guaranteedViews: standing.terms.guaranteedViews,
       campaign: headings.get(standing.collectionId),
+      dueSoFar: paysAhead(shown) ? billedSoFar(shown) : null,
       flags: shown.flags.map(flagOnPage),
     };
   });

@@ -2,19 +2,56 @@ import { listShares } from '../../access/share-queries.js';
 import { showShare } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
 import { collectionTag } from '../../collections/collection.js';
+import { OCCASIONS } from '../../deals/bills/instalments.js';
+import { creatorNameOf } from '../../deals/deal-names.js';
 import { dealTable } from '../../deals/deal-queries.js';
 import { dealTag, noSuchDeal } from '../../deals/deal.js';
 import { DELIVERABLE_FORMATS } from '../../deals/deliverables.js';
+import { standingTable } from '../../deals/standing-queries.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { MAX_FIELD_HEADING, MAX_FIELD_TEXT } from '../../deals/terms.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
 
-/** @import { Terms } from '../../deals/terms.js' */
+/** @import { Instalment, Terms } from '../../deals/terms.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Frame } from '../frame.js' */
 
 /** @typedef {{ id: string, dealId?: string, frame: Frame, now: number }} FormRequest */
+
+/** The usual schedules, which fill in a form's instalments, and what each of those can wait for. */
+const SCHEDULE_CHOICES = {
+  occasions: OCCASIONS,
+  /** @type {[label: string, instalments: Instalment[]][]} */
+  presets: [
+    ['All once the deal settles', []],
+    [
+      'Half on signing, half on publication',
+      [
+        { on: 'booking', percent: 50 },
+        { on: 'publication', percent: 50 },
+      ],
+    ],
+    [
+      'Half on signing, half 15 days after publication',
+      [
+        { on: 'booking', percent: 50 },
+        { on: 'publication', percent: 50, netDays: 15 },
+      ],
+    ],
+    [
+      'Half on signing, half 30 days after publication',
+      [
+        { on: 'booking', percent: 50 },
+        { on: 'publication', percent: 50, netDays: 30 },
+      ],
+    ],
+    ['Half on signing, the rest once it settles', [{ on: 'booking', percent: 50 }]],
+    ['All 15 days after publication', [{ on: 'publication', percent: 100, netDays: 15 }]],
+    ['All 30 days after publication', [{ on: 'publication', percent: 100, netDays: 30 }]],
+    ['All on signing', [{ on: 'booking', percent: 100 }]],
+  ],
+};
 
 /**
  * Each term with its value. A deal's id is in the form's address.
@@ -24,6 +61,10 @@ const fieldsOf = (deal) =>
   TERM_FIELDS.filter(({ kind }) => kind !== 'id').map((field) => ({
     ...field,
     value: termAt(deal, field.path),
+    // The form says once that the creator sees the terms, and again wherever words can be typed.
+    isReadByCreator:
+      field.onStatement &&
+      [field, ...Object.values(field.pair ?? {})].some(({ kind }) => kind.startsWith('text')),
   }));
 
 /**
@@ -41,7 +82,7 @@ export async function subjectOf(db, { id, frame }) {
  * @param {FormRequest} request
  */
 export async function editForm(db, request) {
-  return render('edit', await subjectOf(db, request));
+  return render('edit', { ...(await subjectOf(db, request)), ...SCHEDULE_CHOICES });
 }
 
 /**
@@ -54,14 +95,17 @@ export async function dealForm(db, request) {
   const isNew = dealId === undefined;
   /** @type {Terms | undefined} */
   const deal = isNew
-    ? { id: '', videos: [] }
+    ? { id: '', videos: [], instalments: subject.collection.instalments ?? undefined }
     : (await dealTable.get(db, [{ collectionId, id: dealId }]))[0]?.terms;
   if (!deal) throw noSuchDeal({ collectionId, id: String(dealId) });
   const fields = fieldsOf(deal);
-  const name = deal.creator ? `Deal with ${deal.creator}` : `Deal: ${dealName(deal)}`;
+  const [standing] = await standingTable.get(db, [{ collectionId, id: deal.id }]);
+  const creator = standing && creatorNameOf(standing);
+  const name = creator ? `Deal with ${creator}` : `Deal: ${dealName(deal)}`;
   return render('deal', {
     ...subject,
     ...{ deal, isNew, fields },
+    ...SCHEDULE_CHOICES,
     title: isNew ? 'New deal' : name,
     etag: dealTag(deal, subject.collection.currency),
     formats: DELIVERABLE_FORMATS,

@@ -5,7 +5,9 @@ import {
   listCollections,
 } from '../../collections/collection-queries.js';
 import { FLAG_CODES } from '../../deals/flags.js';
-import { countFlags, countStandings, findByUrgency } from '../../deals/filter-queries.js';
+import { countFlags, findByUrgency } from '../../deals/filter-queries.js';
+import { countBills } from '../../payables/payable-queries.js';
+import { endOfMonth } from '../../platform/time.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { dealRowsOf } from './deal-rows.js';
@@ -43,7 +45,9 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
       })),
     ],
     deals: await dealRowsOf(db, await findByUrgency(db, filter, page)),
-    due: campaign ? 0 : await countStandings(db, { client, payable: 'due' }),
+    due: campaign
+      ? 0
+      : await countBills(db, { client, dueBefore: endOfMonth(now), stages: ['ready'] }),
     countsNeeded: counts.count_needed,
     countsLink: linkTo('/counts', { campaign }),
     payables: linkTo('/payables', { client }),

@@ -83,6 +83,8 @@ async function describeChanges(
       name: names.get(deal),
       text: `${money(amount, currency)}, paid on ${paidAt ? date(paidAt) : 'the day of saving, as the sheet has no date'}`,
     })),
+    emailCount: changed.emails?.length ?? 0,
+    emails: changed.emails?.slice(0, MOST_ROWS),
     changedCount: changed.deals.length,
     changed: changed.deals.slice(0, MOST_ROWS).map(({ id, terms }) => {
       const words = [

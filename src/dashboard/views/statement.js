@@ -1,28 +1,29 @@
 import { randomUUID } from 'node:crypto';
+import { listShares } from '../../access/share-queries.js';
+import { showShare } from '../../access/shares.js';
+import { runHolding } from '../../deals/bills/bills.js';
 import { loadDeals, windowsPricedElsewhere } from '../../deals/deal-queries.js';
 import { dealTag, showDeal } from '../../deals/deal.js';
-import { listPayments, listSettlements } from '../../deals/record-queries.js';
-import { CAUSES } from '../../deals/settlement.js';
+import { listPayments } from '../../deals/record-queries.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { loadHeadings } from '../../events/event-queries.js';
 import { isOnMainNetwork } from '../../networks/networks.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
-import { creatorOf } from './deal-rows.js';
 import { loadDealTrail } from './deal-trail.js';
 import { deliveryRows } from './delivery-words.js';
 import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { subjectOf } from './forms.js';
 import { needsEnding } from './campaign-words.js';
 import { flagOnPage } from './notices.js';
-import { otherTermsInWords, priceInWords } from './term-words.js';
+import { latestSettlements, settlementRows, statementMoney } from './statement-parts.js';
+import { statementTerms } from './term-words.js';
 import { watchingOf } from './watching.js';
 
 /** @import { Part } from '../../deals/deal.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { FormRequest } from './forms.js' */
 
-const MOST_SETTLEMENTS = 20;
 const MOST_ELSEWHERE = 20;
 
 /**
@@ -43,7 +44,7 @@ function videosByFlag(evidence, parts) {
 }
 
 /**
- * One deal with all its records. It prints as a statement for the creator.
+ * One deal with all its records, for the team.
  * @param {Queries} db
  * @param {FormRequest} request
  */
@@ -51,10 +52,9 @@ export async function statementPage(db, request) {
   const subject = await subjectOf(db, request);
   const key = { collectionId: request.id, id: String(request.dealId) };
   const standing = await requireStanding(db, key);
-  const { currency, settlement } = standing;
+  const { currency } = standing;
   const [loaded] = await loadDeals(db, [standing]);
   const deal = showDeal(loaded);
-  const after = Math.max(0, (settlement?.number ?? 0) - MOST_SETTLEMENTS);
   const pricedElsewhere = standing.sums.twice
     ? await windowsPricedElsewhere(db, key, MOST_ELSEWHERE)
     : [];
@@ -71,28 +71,15 @@ export async function statementPage(db, request) {
     needsEnding: needsEnding(deal),
     delivery: deliveryRows(deal, request.now),
     videosFlagged: videosByFlag(deal.evidence, loaded.parts),
-    creator: creatorOf(standing),
     currency,
     now: request.now,
-    price: priceInWords(deal, currency),
-    otherTerms: otherTermsInWords(
-      {
-        ...loaded.terms,
-        agreed: undefined,
-        windowDays: undefined,
-        startsAt: undefined,
-        makeGoods: undefined,
-        channel: undefined,
-        instagram: undefined,
-        deliverables: undefined,
-        publishFrom: undefined,
-      },
-      currency,
-    ),
+    ...statementTerms(loaded.terms, currency),
+    ...statementMoney(deal, request.now),
+    runs: Object.fromEntries(deal.bills.map(({ key: bill }) => [bill, runHolding(standing, bill)])),
+    links: (await listShares(db, request.id, key.id)).map((row) => showShare(row, request.now)),
     flags: deal.flags.map(flagOnPage),
     dismissals: deal.dismissals.map(flagOnPage),
-    settlements: await listSettlements(db, key, { after, limit: MOST_SETTLEMENTS }),
-    causes: CAUSES,
+    settlements: settlementRows(await latestSettlements(db, standing), deal),
     pricedElsewhere,
     campaigns: await loadHeadings(db, pricedElsewhere),
     payments: await listPayments(db, key),

@@ -52,6 +52,10 @@ export function frozenRows({ videos, creators, deals }, typed) {
       videos.filter((row) => row.id === video || has(row.title, row.channelTitle, row.creator)),
     ),
     creators: among(creators.filter((row) => has(row.creator))),
-    deals: among(deals.filter((row) => row.videos.includes(video) || has(row.id, row.creator))),
+    deals: among(
+      deals.filter(
+        (row) => row.videos.includes(video) || has(row.id, row.creator ?? row.creatorName),
+      ),
+    ),
   };
 }

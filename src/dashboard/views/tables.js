@@ -41,7 +41,7 @@ const progressOf = ({ views, guaranteedViews }) =>
 
 /** @type {TableColumn<Report['deals'][number]>[]} */
 const DEALS = [
-  ['creator', 'Deal', (deal) => deal.creator ?? deal.id, text],
+  ['creator', 'Deal', (deal) => deal.creator ?? deal.creatorName ?? deal.id, text],
   ['state', 'State', (deal) => deal.state, text],
   ['progress', 'Guarantee', progressOf, { ...text, ...own }],
   ['views', 'Views counted', (deal) => deal.views, own],

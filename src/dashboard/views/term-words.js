@@ -1,3 +1,4 @@
+import { instalmentInWords } from '../../deals/bills/instalments.js';
 import { deliverableInWords } from '../../deals/deliverables.js';
 import { FLAG_TYPES } from '../../deals/flags.js';
 import { tiersOf } from '../../deals/pricing.js';
@@ -9,7 +10,7 @@ import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
 
 /** @import { FlagCode } from '../../deals/flags.js' */
-/** @import { Deliverable, DraftTerms, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
+/** @import { Deliverable, DraftTerms, Instalment, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
 /** @import { TrailEntry } from '../../events/trail.js' */
 
 /**
@@ -59,6 +60,15 @@ function deliverableTermInWords(deliverable) {
 }
 
 /**
+ * @param {Instalment[]} instalments
+ * @param {string | null} currency
+ */
+function scheduleInWords(instalments, currency) {
+  const steps = instalments.map((one) => instalmentInWords(one, money(one.amount, currency)));
+  return steps.join(', ') || 'none';
+}
+
+/**
  * One term's value in words.
  * @param {Term | PairPart} term
  * @param {unknown} value
@@ -74,6 +84,8 @@ function termInWords(term, value, currency) {
   if (term.kind === 'time') return isDateAlone(value) ? date(String(value)) : time(String(value));
   if (term.kind === 'texts') return Object(value).join(', ');
   if (term.kind === 'deliverables') return Object(value).map(deliverableTermInWords).join('; ');
+  if (term.kind === 'instalments')
+    return scheduleInWords(/** @type {Instalment[]} */ (value), currency);
   const { pair, options } = /** @type {Term} */ (term);
   if (!Array.isArray(value))
     return options?.[String(value)] ?? String(value).replace(/(?<=^.{60}).+/su, '…');
@@ -101,6 +113,25 @@ export function otherTermsInWords(terms, currency) {
   return words.join(' · ');
 }
 
+/** Those that have a part of a statement to themselves, or say nothing to its reader. */
+const APART_ON_STATEMENT =
+  'agreed windowDays startsAt makeGoods channel instagram deliverables publishFrom instalments'.split(
+    ' ',
+  );
+
+/**
+ * A deal's price and its other terms, as a statement gives them.
+ * @param {DraftTerms} terms
+ * @param {string | null} currency
+ */
+export function statementTerms(terms, currency) {
+  const apart = Object.fromEntries(APART_ON_STATEMENT.map((name) => [name, undefined]));
+  return {
+    price: priceInWords(terms, currency),
+    otherTerms: otherTermsInWords({ ...terms, ...apart }, currency),
+  };
+}
+
 /** Fields of the trail that say nothing to a reader. */
 const UNSPOKEN = ['payment', 'lastSettlement'];
 
@@ -112,6 +143,7 @@ function fieldInWords(name, value, currency) {
   if (value === null) return 'not set';
   if (typeof value === 'boolean') return value ? 'yes' : 'no';
   if (typeof value === 'number' && name !== 'settlement') return money(value, currency);
+  if (Array.isArray(value)) return value.join(', ') || 'none';
   if (name.endsWith('At')) return date(String(value));
   if (name === 'dismissed') return FLAG_TYPES[/** @type {FlagCode} */ (value)].label;
   return typeof value === 'object' ? `${count(Object(value).views)} views` : String(value);

@@ -2,6 +2,7 @@
 
 export { homePage } from './home.js';
 export { countsPage } from './counts.js';
+export { creatorList } from './creator-list.js';
 export { creatorPage } from './creator.js';
 export { teamPage } from './team.js';
 export { freezeReport, frozenChart, frozenExport } from './frozen.js';
@@ -10,7 +11,9 @@ export { campaignPage } from './campaign.js';
 export { chartData } from './chart.js';
 export { dealForm, editForm, sharesPage } from './forms.js';
 export { readingsForm } from './imports.js';
-export { payablesPage } from './payables.js';
+export { payablesPage, paymentList } from './payables.js';
+export { payoutSettingsForm, runList, runPage } from './runs.js';
+export { creatorsStatement } from './creators-statement.js';
 export { statementPage } from './statement.js';
 export { importPreview } from './import-preview.js';
 export { readingsPreview } from './readings-preview.js';

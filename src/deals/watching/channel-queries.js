@@ -10,6 +10,7 @@ import { chunksOf } from '../../platform/lists.js';
  * @typedef {object} ChannelRow
  * @property {string} name its key, as deals name it. One channel can have several
  * @property {string | null} channelId
+ * @property {string | null} title
  * @property {string | null} uploads the playlist of those; null until YouTube has shown the channel
  * @property {number | null} videoCount
  * @property {number | null} countedAt
@@ -24,6 +25,7 @@ import { chunksOf } from '../../platform/lists.js';
 export const channelTable = defineTable('channels', ['name'], {
   name: 'text',
   channelId: 'text',
+  title: 'text',
   uploads: 'text',
   videoCount: 'int',
   countedAt: 'int',

@@ -34,6 +34,8 @@ export const REASONS = {
 /**
  * @typedef {object} Watch
  * @property {string} [channel] the key of the deal's
+ * @property {string | null} [channelId] as its network has answered
+ * @property {string | null} [title] likewise
  * @property {number} [since] when it first had one, so that mending a name loses no upload
  * @property {string[]} passed the videos that were dismissed or taken out, and are never offered again
  * @property {string[]} [found] the videos that joined it by themselves, or as accepted suggestions
@@ -181,6 +183,8 @@ function watchNow(deal, network, now) {
       passed: [],
       ...watch,
       channel,
+      channelId: undefined,
+      title: undefined,
       since,
       entered,
       lookedAt: now,

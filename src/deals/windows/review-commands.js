@@ -4,7 +4,7 @@ import { addSums } from '../../platform/tally.js';
 import { storedVideo } from '../../videos/video.js';
 import { advanceWindows } from './advancing-windows.js';
 import { checkEvents, keptAfterReading } from '../watching/checks.js';
-import { firstVideoOf } from '../deal-changes.js';
+import { firstPublication, firstVideoOf } from '../deal-changes.js';
 import { windowTable, windowsOfVideos } from '../deal-queries.js';
 import { sumsOfPart } from './deal-sums.js';
 import { keyOfDeal } from '../deal.js';
@@ -82,6 +82,7 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
           },
           data: {
             creator: standing.terms.creator ?? null,
+            creatorName: standing.creator?.name,
             title: videos?.get(next.videoId)?.title ?? null,
             ...data,
           },
@@ -97,6 +98,8 @@ export async function changeWindows(tx, stored, change, occasion, videos) {
         if (next.figure) draft.closedAt = Math.max(draft.closedAt ?? 0, Number(next.deadline));
         if (!window.figure !== !next.figure) result.turned.push(next.videoId);
       }
+      const windows = own.map(({ next }) => next);
+      draft.publishedAt = firstPublication(windows, was.terms, was.publishedAt);
       const replaced = own.some(
         ({ window, next }) =>
           window.figure && window.figure.views !== next.figure?.views && !onlyInforms(window, next),

@@ -106,6 +106,9 @@ export function defineTable(name, key, types) {
     },
     /** @type {(db: Queries, rows: Row[]) => Promise<void>} each key once */
     put: (db, rows) => write(db, upsert, rows),
+    /** @type {(db: Queries, rows: Row[], assignments: string) => Promise<void>} a stored row is changed only by these */
+    upsert: (db, rows, assignments) =>
+      write(db, `${insert} ON CONFLICT (${keyColumns}) DO UPDATE SET ${assignments}`, rows),
     /** @type {(db: Queries, rows: Row[]) => Promise<void>} quicker, for keys that are known to be new */
     add: (db, rows) => write(db, insert, rows),
     /** @type {(db: Queries, keys: Pick<Row, Key>[]) => Promise<void>} */

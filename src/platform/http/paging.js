@@ -6,6 +6,9 @@ export const CURSOR_PATTERN = '^[0-9]{1,15}$';
 /** An id, and a position within what it names. */
 export const KEYED_CURSOR_PATTERN = '^[A-Za-z0-9._~-]{1,128}:[0-9]{1,15}$';
 
+/** A time, and the three ids of a row of a deal. */
+export const DATED_CURSOR_PATTERN = '^[0-9]{1,15}(?::[A-Za-z0-9._~-]{1,128}){3}$';
+
 /** @typedef {{ after?: string, limit: number }} Paging */
 
 export const paging = /** @type {const} */ ({

@@ -1,7 +1,7 @@
 import { lazy, packages } from '../lazy.js';
 import { Problem, badEntries } from '../problems.js';
 import { ID_PATTERN, ID_RULE } from '../text.js';
-import { CURSOR_PATTERN, KEYED_CURSOR_PATTERN } from './paging.js';
+import { CURSOR_PATTERN, DATED_CURSOR_PATTERN, KEYED_CURSOR_PATTERN } from './paging.js';
 
 /** @import { ErrorObject, ValidateFunction } from 'ajv' */
 /** @import { Schema } from './schemas.js' */
@@ -17,6 +17,7 @@ const PATTERN_RULES = {
   [ID_PATTERN]: `must be ${ID_RULE} and not only dots`,
   [CURSOR_PATTERN]: CURSOR_RULE,
   [KEYED_CURSOR_PATTERN]: CURSOR_RULE,
+  [DATED_CURSOR_PATTERN]: CURSOR_RULE,
 };
 
 /**

@@ -31,7 +31,7 @@ export const SCALABLE = rolesWhere(
 
 /** Between two columns for one of these, only the user can choose. */
 const WEIGHTY = ['video', 'currency', ...rolesWhere(isNumeric)];
-const NAMES = ['creator', 'channel', 'instagram'];
+const NAMES = ['creator', 'channel', 'instagram', 'email'];
 
 /**
  * @param {Table} table its rows are marked with the user's answers, and its lists are gathered

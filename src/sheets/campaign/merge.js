@@ -6,6 +6,7 @@ import { badEntries } from '../../platform/problems.js';
 import { badItem, createMemory } from '../answers.js';
 import { question } from '../questions.js';
 import { guardCorrections } from './corrections.js';
+import { newEmails } from './emails.js';
 import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
 import { guardRemovals } from './removals.js';
@@ -19,6 +20,8 @@ import {
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { NewMapping } from '../../collections/mapping-queries.js' */
+/** @import { NewEmail } from '../../creators/creator-commands.js' */
+/** @import { Creator } from '../../creators/creator.js' */
 /** @import { Correction } from '../../deals/correction-queries.js' */
 /** @import { OpeningPayment } from '../../deals/payments.js' */
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
@@ -36,7 +39,7 @@ import {
  * and `label` is a name alone: both say only which stored deal to keep. The `unread` terms stay as stored,
  * and the `implied` ones come of its links and platforms, rather than of columns of their own.
  * @typedef {{ rows: number[], kind: 'deal' | 'videos' | 'invalid' | 'label', terms: DraftTerms, unread?: string[],
- *   implied?: string[], paid?: Paid }} SheetEntry
+ *   implied?: string[], paid?: Paid, emails?: string[] }} SheetEntry
  */
 
 /**
@@ -76,6 +79,7 @@ import {
  * @property {string[]} correctedCurrencies those that someone has replaced by hand
  * @property {Set<string>} recorded the deals that have settlements or payments
  * @property {Map<string, number>} paid to each deal that has a payment
+ * @property {Map<string, Creator>} creators those whom the sheet gives an email, by their names' keys
  * @property {number} now
  */
 
@@ -83,6 +87,7 @@ import {
  * @typedef {object} SheetEffects
  * @property {Map<string, string>} formerIds of the deals that take new ones
  * @property {Map<string, OpeningPayment>} payments to record, by deal
+ * @property {NewEmail[]} emails
  * @property {Placed[]} placed
  * @property {Map<string, string | null>} flags by deal, its unanswered warnings
  * @property {Record<string, string>} choices to remember
@@ -101,6 +106,7 @@ const ABOUT_DEALS = [
   'spellings',
   'passedPayments',
   'readsPayments',
+  'passedEmails',
 ];
 const LONGEST_FLAG = 300;
 
@@ -146,6 +152,7 @@ export function mergeSheet(before, sheet, context, questions) {
     termless || sheet.exported
       ? new Map()
       : openingPayments(placed, sheet, { ...context, currency }, memory);
+  const emails = termless ? [] : newEmails(sheet, context.creators, memory);
   checkDeals(placed);
   if (changesCurrency)
     currencyQuestions(before.currency, context.correctedCurrencies, sheet, placed).forEach(ask);
@@ -167,6 +174,7 @@ export function mergeSheet(before, sheet, context, questions) {
     deals,
     currency,
     payments,
+    emails,
     placed,
     formerIds: new Map(
       placed.flatMap(({ terms, old }) => (old && old.id !== terms.id ? [[terms.id, old.id]] : [])),

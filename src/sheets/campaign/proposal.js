@@ -1,8 +1,10 @@
 // Proposes roles for a campaign's columns whose headings are not documented.
+import { isEmail } from '../../creators/creator-input.js';
 import { TERM_FIELDS, isNumeric } from '../../deals/term-fields.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
-import { mayBeDate } from '../cells/dates.js';
+import { looksLikeDate, mayBeDate } from '../cells/dates.js';
 import { readDeliverables } from '../cells/deliverable-cells.js';
+import { stepsIn } from '../cells/instalment-cells.js';
 import { namesChannel } from '../cells/term-cells.js';
 import { holdsPosts } from '../cells/videos.js';
 import { SHEET_ROLES } from '../choices.js';
@@ -15,6 +17,7 @@ import { profileIn } from './awaited.js';
 import { exportedField } from './fields.js';
 import { isDealId } from './rows.js';
 
+/** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { SheetKind } from '../mapping/mapping.js' */
 
@@ -38,6 +41,10 @@ export const CAMPAIGN_SHEET = {
  */
 function roleByCells(column) {
   const { suggests, heading } = column;
+  const isSchedule = (/** @type {Cell} */ cell) =>
+    stepsIn(cell, heading)?.some(({ size }) => /%$/.test(size));
+  if (suggests !== 'paid' && !/note|comment/i.test(heading ?? '') && mostly(column, isSchedule))
+    return 'instalments';
   if (suggests === null) return undefined;
   if (
     holdsPosts(column) &&
@@ -74,6 +81,17 @@ function bearsOut(column) {
   if (suggests === 'paidAt' || suggests === 'startsAt') return mostly(column, mayBeDate);
   if (suggests === 'deliverables')
     return cells.every(({ text }) => 'value' in readDeliverables(text.split(/; ?/), String));
+  if (suggests === 'email') return mostly(column, ({ text }) => isEmail(text));
+  // The same heading may stand over an amount, a date or a tick.
+  if (suggests === 'invoice')
+    return mostly(
+      column,
+      (cell) =>
+        /^\S*\d\S*$/.test(cell.text) &&
+        !isMoney(cell) &&
+        !looksLikeDate(cell) &&
+        (!isNumber(cell) || name !== 'invoice' || /#/.test(column.heading ?? '')),
+    );
   if (suggests === 'creator') return mostly(column, isWords);
   if (suggests === 'video')
     return (

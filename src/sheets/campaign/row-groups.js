@@ -171,7 +171,15 @@ export function toEntry(group, columns, { repeated, ask }) {
     .map(({ role }) => role)
     .filter((role) => !(role in terms));
   return {
-    entry: { rows, kind: 'deal', terms, unread, implied: Object.keys(implied), paid },
+    entry: {
+      rows,
+      kind: 'deal',
+      terms,
+      unread,
+      implied: Object.keys(implied),
+      paid,
+      emails: group.flatMap(({ email }) => email ?? []),
+    },
     errors,
   };
 }

@@ -14,6 +14,7 @@ import { quoted } from '../questions.js';
 import { skipCheck } from '../row-kinds.js';
 import { badCell, entriesOf, overflowCheck } from '../table.js';
 import { awaitedReader } from './awaited.js';
+import { readEmail } from './emails.js';
 import { paidReader } from './payments.js';
 
 /** @import { Deliverable } from '../../deals/terms.js' */
@@ -46,6 +47,7 @@ import { paidReader } from './payments.js';
  * @property {boolean} [isToCome] whether it says that its video is, as TBD does
  * @property {TermValue} [paid] as `paidReader` gives it
  * @property {number} [paidAt]
+ * @property {string} [email] its creator's
  * @property {true | string} [paidByStatus]
  * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells about watching that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
@@ -161,6 +163,10 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
       }
       if (cell.mergedFrom !== undefined && role === 'paid' && isNumber(cell)) continue;
       const result = read(cell);
+      if ('reason' in result && role === 'email') {
+        unused.push({ row: row.number, column: columns[index].column, reason: result.reason });
+        continue;
+      }
       if ('reason' in result) {
         // No amount rests on these, so they fail no import.
         if (!WATCHING.includes(role)) refuse(index, result.reason);
@@ -170,6 +176,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
       if (role === 'channel' || role === 'instagram')
         line.accounts = { ...line.accounts, [role]: String(result.value) };
       else if (role === 'paid') line.paid = result.value;
+      else if (role === 'email') line.email = String(result.value);
       else if (role === 'paidAt') line.paidAt = Number(result.value);
       else if (role === 'mustContain' && result.value)
         line.values[role] = [
@@ -230,6 +237,7 @@ function readerFor(role, exported, reading) {
   if (COUNTS.includes(role)) return countReader(role, reading());
   if (role === 'startsAt' || role === 'paidAt') return dateReader(reading());
   if (role === 'paid') return paidReader(reading());
+  if (role === 'email') return readEmail;
   if (role === 'currency') {
     return ({ text }) => {
       const codes = currenciesOf(text);

@@ -5,6 +5,7 @@ import { plainDigits, unescapeText } from '../formats/escaping.js';
 import { quoted } from '../questions.js';
 import { dateReader, mayBeDate } from './dates.js';
 import { readDeliverables, writeDeliverable } from './deliverable-cells.js';
+import { instalmentsReader, writeInstalment } from './instalment-cells.js';
 import { numberReader, parseWritten } from './numbers.js';
 
 /** @import { TermField } from '../../deals/term-fields.js' */
@@ -53,6 +54,7 @@ export function cellOfTerm({ kind, pair = {} }, value) {
         ? part
         : JSON.stringify(part);
   if (kind === 'deliverables') return value.map(writeDeliverable).join('; ');
+  if (kind === 'instalments') return value.map(writeInstalment).join('; ');
   if (kind === 'texts')
     return value
       .map((text) => (/^[\w#][^\s;,"]*\w$/.test(text) ? text : JSON.stringify(text)))
@@ -185,6 +187,7 @@ export function termReader(term, reading) {
     };
   if (term.kind === 'deliverables')
     return ({ text }) => readDeliverables(entriesIn(text.slice(0, LONGEST_LIST)), labelIn);
+  if (term.kind === 'instalments') return instalmentsReader(reading, meansNothing);
   if (term.kind === 'time') return timeReader(term, reading);
   const { options } = term;
   return ({ text }) => {

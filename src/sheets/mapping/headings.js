@@ -84,6 +84,9 @@ export const CAMPAIGN_HEADINGS = {
   mustContain: 'Must contain, Tracking link, Promo code',
   paidPromotion: 'Paid promotion',
   keepDays: 'Days to keep',
+  instalments: 'Instalments, Installments, Payment schedule',
+  invoice: 'Invoice number',
+  email: 'Payee email',
   none: '#, Title, Notes, Views, Likes, Comments',
 };
 

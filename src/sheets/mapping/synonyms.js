@@ -54,8 +54,14 @@ export const campaignSynonyms = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],
   [
     null,
+    '(?:agent|agency|manager|client|brand|owner)s? (?:s )?e ?mail|e ?mail(?:ed)? (?:sent|date|status)',
+  ],
+  ['email', 'e ?mail|paypal'],
+  ['invoice', '^(?:invoice|inv)(?: (?:no|nr|num|number|ref|id))?$|rechnungsnummer'],
+  [
+    null,
     `${FORECAST}|example|sample|previous|reference video|brief|draft|percent|effective|actual|e ?cpm|cpe|
-    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|e ?mail|notes?|title|agent|agency|manager`,
+    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|notes?|title|agent|agency|manager`,
   ],
   ['id', 'deal id|deal ref|contract id|contract no|booking id|booking ref|^id$'],
   ['paidPromotion', 'paid promotion'],

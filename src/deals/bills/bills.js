@@ -1,0 +1,239 @@
+// Cuts what a deal comes to into bills, and says which of them its payments are for.
+import Big from 'big.js';
+import { roundToMinor } from '../../platform/money.js';
+import { DAY, floorTo, isoOrNull } from '../../platform/time.js';
+import { DEFAULT_NET_DAYS } from '../terms.js';
+import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
+
+/** @import { PriceBounds } from '../price-bounds.js' */
+/** @import { Standing } from '../standing.js' */
+
+/** The key of the bill for what no instalment covers. The others' are 1, 2 and so on. */
+export const FINAL = 'final';
+export const BILL_KEY_PATTERN = `^(?:[1-9][0-9]?|${FINAL})$`;
+
+/**
+ * @typedef {object} Bill
+ * @property {string} key
+ * @property {number | null} amount that of a final bill is what is expected until the deal settles
+ * @property {number | null} dueAt
+ * @property {number} paid
+ */
+
+/**
+ * A bill while it is worked out. It is due in `parts`, each `upTo` so much of it.
+ * @typedef {{ key: string, amount: Big, paid: Big, parts: { upTo: Big, at: number }[], turn: number }} Account
+ */
+
+/** @typedef {Pick<Standing, 'terms' | 'outcome' | 'settlement' | 'currency' | 'paid' | 'paidByBill' | 'bookedAt' | 'publishedAt' | 'keptInstalments'>} Billed */
+
+const ZERO = Big(0);
+
+/** @type {(...amounts: Big[]) => Big} The smallest, and not below 0. */
+function least(...amounts) {
+  const smallest = amounts.reduce((one, other) => (other.lt(one) ? other : one));
+  return smallest.lt(ZERO) ? ZERO : smallest;
+}
+
+/** @param {Account[]} accounts */
+const totalOf = (accounts) => accounts.reduce((sum, { amount }) => sum.plus(amount), ZERO);
+
+/** A bill is late once the day on which it is due has ended, in UTC. @param {number} dueAt */
+const lastMomentFor = (dueAt) => floorTo(dueAt, DAY) + DAY - 1;
+
+/**
+ * @param {number | null} dueAt
+ * @param {number} now
+ */
+export function isLate(dueAt, now) {
+  return dueAt !== null && lastMomentFor(dueAt) < now;
+}
+
+/**
+ * A payment that names its bill goes there, and what is left fills the earliest first.
+ * @param {Account[]} accounts are changed. The last is the final one, which takes any excess
+ * @param {Billed} deal
+ */
+function sharePayments(accounts, { paid, paidByBill = {}, currency }) {
+  const inTurn = accounts.toSorted((a, b) => a.turn - b.turn);
+  let left = Big(paid);
+  /** @type {(account: Account, most: Big) => void} */
+  function fill(account, most) {
+    const share = least(most, left, account.amount.minus(account.paid));
+    account.paid = account.paid.plus(share);
+    left = left.minus(share);
+  }
+  for (const account of inTurn.filter(({ key }) => paidByBill[key]))
+    fill(account, Big(roundToMinor(Big(paidByBill[account.key]), currency)));
+  for (const account of inTurn) fill(account, left);
+  const final = accounts[accounts.length - 1];
+  final.paid = final.paid.plus(left);
+}
+
+/**
+ * Takes what instalments come to beyond a limit off their unpaid parts, the latest first.
+ * @param {Account[]} instalments are changed
+ * @param {number} limit
+ */
+function shrinkToFit(instalments, limit) {
+  let excess = totalOf(instalments).minus(limit);
+  for (const account of instalments.toSorted((a, b) => a.turn - b.turn).reverse()) {
+    const cut = least(excess, account.amount.minus(account.paid));
+    account.amount = account.amount.minus(cut);
+    excess = excess.minus(cut);
+  }
+}
+
+/**
+ * @param {Billed} deal
+ * @param {number} fixed
+ * @param {number | undefined} finalDueAt once it has settled
+ * @returns {Account[]}
+ */
+function instalmentAccounts(deal, fixed, finalDueAt) {
+  const {
+    terms: { instalments = [] },
+    currency,
+    keptInstalments = [],
+  } = deal;
+  return instalmentAmounts(instalments, fixed, currency).map((full, place) => {
+    const amount = least(full, Big(keptInstalments[place] ?? full));
+    // One whose cause never came is due with the rest.
+    const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
+    // A deal that is entered late was still booked before anything else happened.
+    const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
+    const parts = at === undefined ? [] : [{ upTo: amount, at }];
+    return { key: String(place + 1), amount, paid: ZERO, parts, turn };
+  });
+}
+
+/**
+ * A deal's bills. Once it has settled they add up to what it owes, and their payments always add up
+ * to what is paid.
+ * @param {Billed} deal
+ * @param {PriceBounds} bounds
+ * @param {number} now as far as it is confirmed
+ * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'keptInstalments'>}
+ */
+export function billDeal(deal, { fixed, expected, most }, now) {
+  const { terms, outcome, settlement } = deal;
+  const isSettled = outcome.state === 'settled';
+  const wait = (terms.netDays ?? DEFAULT_NET_DAYS) * DAY;
+  const dues = isSettled && settlement ? settlement.parts : [];
+  const finalDueAt = dues.length > 0 ? dues[0].from + wait : undefined;
+
+  const instalments = instalmentAccounts(deal, fixed, finalDueAt);
+  const unshrunk = instalments.map(({ amount }) => amount);
+  const rest = () => Big(expected ?? 0).minus(totalOf(instalments));
+  /** @type {Account} */
+  const final = {
+    key: FINAL,
+    amount: least(rest()),
+    paid: ZERO,
+    parts: [],
+    turn: finalDueAt ?? Number.MAX_SAFE_INTEGER,
+  };
+  const accounts = [...instalments, final];
+  if (deal.paid !== 0) sharePayments(accounts, deal);
+  if (most !== null) shrinkToFit(instalments, most);
+  // Below 0, it is what instalments were paid beyond the settled amount.
+  if (isSettled) final.amount = rest();
+  const covered = totalOf(instalments);
+  final.parts = dues.map(({ upTo, from }) => ({ upTo: Big(upTo).minus(covered), at: from + wait }));
+
+  const kept = instalments.map(({ paid }, place) =>
+    unshrunk[place].gt(ZERO) && (isSettled || paid.eq(unshrunk[place]))
+      ? (deal.keptInstalments?.[place] ?? unshrunk[place].toNumber())
+      : null,
+  );
+  return {
+    bills: accounts.map((account) => ({
+      key: account.key,
+      amount: account === final && expected === null ? null : account.amount.toNumber() + 0,
+      dueAt: (unpaidParts(account)[0] ?? account.parts.at(-1))?.at ?? null,
+      paid: account.paid.toNumber() + 0,
+    })),
+    ...latenessOf(accounts, now),
+    keptInstalments: kept.some(Boolean) ? kept : undefined,
+  };
+}
+
+/** @param {Account} account */
+function unpaidParts({ parts, amount, paid }) {
+  return amount.gt(paid) ? parts.filter(({ upTo }) => upTo.gt(paid)) : [];
+}
+
+/** @type {(accounts: Account[], now: number) => Pick<Standing, 'overdue' | 'nextLateAt'>} */
+function latenessOf(accounts, now) {
+  let overdue = ZERO;
+  /** @type {number[]} */
+  const coming = [];
+  for (const account of accounts) {
+    const unpaid = unpaidParts(account);
+    const late = unpaid.findLast(({ at }) => isLate(at, now));
+    if (late) overdue = overdue.plus(least(late.upTo, account.amount).minus(account.paid));
+    for (const { at } of unpaid) if (!isLate(at, now)) coming.push(lastMomentFor(at));
+  }
+  const nextLateAt = coming.length > 0 ? Math.min(...coming) : undefined;
+  return { overdue: overdue.toNumber(), nextLateAt };
+}
+
+/** @param {Bill} bill */
+export function balanceOfBill({ amount, paid }) {
+  if (amount === null || paid === 0) return amount;
+  return Big(amount).minus(paid).toNumber() + 0;
+}
+
+/**
+ * Those that have a date and a balance.
+ * @param {Pick<Standing, 'bills'>} deal
+ */
+export function openBills({ bills }) {
+  return /** @type {(Bill & { amount: number, dueAt: number })[]} */ (
+    bills.filter(({ amount, dueAt, paid }) => dueAt !== null && Number(amount) > paid)
+  );
+}
+
+/**
+ * When its earliest unpaid bill is due or, once it is settled and paid, its last was.
+ * @param {Pick<Standing, 'bills'>} deal
+ */
+export function dueAtOf(deal) {
+  const open = openBills(deal);
+  if (open.length > 0) return Math.min(...open.map(({ dueAt }) => dueAt));
+  return deal.bills[deal.bills.length - 1].dueAt;
+}
+
+/**
+ * The open run that holds a bill. A run whose line is now more than its own bill's balance may be
+ * paying for the deal's other bills, so it holds them all.
+ * @param {Pick<Standing, 'bills' | 'inRuns'>} deal
+ * @param {string} key
+ */
+export function runHolding({ bills, inRuns }, key) {
+  if (!inRuns) return null;
+  const [, overflowing] =
+    Object.entries(inRuns).find(([own, { amount }]) => {
+      const bill = openBills({ bills }).find((one) => one.key === own);
+      return !bill || amount > Number(balanceOfBill(bill));
+    }) ?? [];
+  return (inRuns[key] ?? overflowing)?.run ?? null;
+}
+
+/**
+ * @param {Pick<Standing, 'terms'>} deal
+ * @param {Bill} bill
+ */
+export function showBill({ terms: { instalments } }, bill) {
+  const { key, amount, dueAt, paid } = bill;
+  const instalment = instalments?.[Number(key) - 1];
+  const finalLabel = instalments ? 'The rest, on settling' : 'On settling';
+  return {
+    key,
+    label: instalment ? instalmentInWords(instalment) : finalLabel,
+    amount,
+    dueAt: isoOrNull(dueAt),
+    paid,
+    balance: balanceOfBill(bill),
+  };
+}

@@ -1,0 +1,147 @@
+// What has happened to a run's bills since it was made.
+import { balanceOfBill } from '../deals/bills/bills.js';
+import { nameOnPages } from '../deals/deal-names.js';
+import { flagsAgainstPaying, showFlag } from '../deals/flags.js';
+import { etagOf } from '../platform/http/etag.js';
+import { amountInWords, sumAmounts } from '../platform/money.js';
+import { iso } from '../platform/time.js';
+import { loadOwners } from './lists.js';
+import { dealOfBill, isSameCreator, payeeNow } from './run.js';
+
+/** @import { Queries } from '../platform/db/database.js' */
+/** @import { Owner } from './lists.js' */
+/** @import { Line, Run } from './run.js' */
+
+export const CHANGE_CODES = /** @type {const} */ ([
+  'removed',
+  'currency',
+  'paid',
+  'lowered',
+  'raised',
+  'payee',
+  'flagged',
+]);
+
+/** @typedef {{ code: (typeof CHANGE_CODES)[number], detail: string }} Change */
+
+/**
+ * Any but a raise makes the run's files unsafe to pay.
+ * @param {Change} change
+ */
+export function stopsFiles({ code }) {
+  return code !== 'raised';
+}
+
+/**
+ * Whether the deal is the one that the line was made from, and not a later one with its id.
+ * @param {Pick<Run, 'id'>} run
+ * @param {Line} line
+ * @param {Owner | undefined} owner
+ * @returns {owner is Owner}
+ */
+export function isStillThere(run, { key }, owner) {
+  return owner?.deal.inRuns?.[key]?.run === run.id;
+}
+
+/** @type {(line: Line, owner: Owner) => Change | undefined} */
+function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
+  /** @param {number} owed */
+  const inWords = (owed) => amountInWords({ owed, currency });
+  if (deal.currency !== currency)
+    return { code: 'currency', detail: `Its deal is in ${deal.currency ?? 'no currency'} now.` };
+  const bill = deal.bills.find((one) => one.key === key);
+  if (!bill || bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
+  const balance = Math.max(0, Number(balanceOfBill(bill)));
+  const left = `${inWords(balance)} is left to pay, and the run has ${inWords(amount)}.`;
+  if (bill.paid > paidBefore) {
+    const byHand = sumAmounts([bill.paid, -paidBefore]).toNumber();
+    return {
+      code: 'paid',
+      detail: `${inWords(byHand)} of it has been recorded as paid outside this run. ${left}`,
+    };
+  }
+  if (balance < amount) return { code: 'lowered', detail: `It has been lowered: ${left}` };
+  if (balance > amount)
+    return { code: 'raised', detail: `It has been raised: ${left} The rest stays to be paid.` };
+}
+
+/** @type {(run: Run, line: Line, owner: Owner) => Change | undefined} */
+function changeOfPayee({ createdAt }, line, { deal, creator }) {
+  if (!isSameCreator(line, creator))
+    return { code: 'payee', detail: `Its deal is with ${nameOnPages(deal)} now.` };
+  const { email, payeeId, payeeChange } = creator?.details ?? {};
+  const { payee } = line;
+  const differs =
+    (payee.email && payee.email.toLowerCase() !== email?.toLowerCase()) ||
+    (payee.payeeId && payee.payeeId !== payeeId);
+  if (differs || Number(payeeChange?.at) > createdAt)
+    return { code: 'payee', detail: 'Its payee’s email or id has changed since the run was made.' };
+}
+
+/** @type {(run: Run, line: Line, owner: Owner | undefined) => Change[]} */
+function changesOf(run, line, owner) {
+  if (!isStillThere(run, line, owner))
+    return [
+      {
+        code: 'removed',
+        detail: 'Its deal has been removed, so no payment can be recorded for it.',
+      },
+    ];
+  /** @type {Change[]} */
+  const flags = flagsAgainstPaying(owner.deal).map((code) => ({
+    code: 'flagged',
+    detail: `Its deal is flagged: ${showFlag(owner.deal, code).detail}`,
+  }));
+  return [changeOfAmount(line, owner) ?? [], changeOfPayee(run, line, owner) ?? [], flags].flat();
+}
+
+/** @param {Omit<Run, 'lines'>} run */
+export function showRunOutline({ id, state, createdAt, outline }) {
+  return { id, state, createdAt: iso(createdAt), ...outline };
+}
+
+/**
+ * A run as it is shown, with an ETag that stands for its changes, and its lines' deals while it is open.
+ * @param {Queries} db
+ * @param {Run} run
+ */
+export async function reviewRun(db, run) {
+  const isOpen = run.state === 'open';
+  const owners = isOpen ? await loadOwners(db, run.lines.map(dealOfBill)) : [];
+  const bills = run.lines.map((line, place) => {
+    const { paidBefore, goesBy, payee, result = null, ...shown } = line;
+    const owner = isStillThere(run, line, owners[place]) ? owners[place] : undefined;
+    const present = payeeNow(line, owner);
+    return {
+      ...shown,
+      creatorId: (isSameCreator(line, owner?.creator) && owner?.creator?.id) || line.creatorId,
+      creator: present.name,
+      payee: {
+        name: present.payeeName ?? present.name,
+        email: present.email,
+        payeeId: present.payeeId,
+        isCompany: present.isCompany,
+      },
+      changes: isOpen ? changesOf(run, line, owners[place]) : [],
+      result,
+    };
+  });
+  const etag = etagOf(JSON.stringify([run.state, bills.map(({ changes }) => changes)]));
+  return { shown: { ...showRunOutline(run), bills }, etag, owners };
+}
+
+/** @typedef {Awaited<ReturnType<typeof reviewRun>>['shown']} ShownRun */
+/** @typedef {ShownRun['bills'][number]} ShownLine */
+
+/**
+ * Each line that has changed, in words.
+ * @param {ShownLine[]} lines
+ * @param {(change: Change) => boolean} [test]
+ */
+export function changedLines(lines, test = () => true) {
+  return lines.flatMap(({ collection, deal, key, reference, payee, changes }) => {
+    const details = changes.filter(test).map(({ detail }) => detail);
+    const reason = `${reference}, to ${payee.name ?? deal}: ${details.join(' ')}`;
+    return details.length > 0 ? { collection, deal, key, reason } : [];
+  });
+}
