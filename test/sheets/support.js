@@ -30,6 +30,7 @@ export function send(file, options = {}) {
     keepIds: new Set(recorded),
     recorded: new Set(recorded),
     paid: new Map(Object.entries(paid ?? {})),
+    creators: new Map(),
     now: Date.parse('2026-12-31'),
     corrections: [],
     findRemoved: () => undefined,

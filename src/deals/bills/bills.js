@@ -115,7 +115,8 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
  * @param {number} now as far as it is confirmed
  * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'keptInstalments'>}
  */
-export function billDeal(deal, { fixed, expected, most }, now) {
+export function billDeal(deal, bounds, now) {
+  const { fixed, expected, most } = bounds;
   const { terms, outcome, settlement } = deal;
   const isSettled = outcome.state === 'settled';
   const wait = (terms.netDays ?? DEFAULT_NET_DAYS) * DAY;
@@ -146,6 +147,10 @@ export function billDeal(deal, { fixed, expected, most }, now) {
       ? (deal.keptInstalments?.[place] ?? unshrunk[place].toNumber())
       : null,
   );
+  // One that is no longer paid or settled follows the price again.
+  const stillKept = deal.keptInstalments?.map((amount, place) => kept[place] && amount);
+  if (deal.keptInstalments?.some((amount, place) => amount && !kept[place]))
+    return billDeal({ ...deal, keptInstalments: stillKept }, bounds, now);
   return {
     bills: accounts.map((account) => ({
       key: account.key,

@@ -56,7 +56,7 @@ export const campaignSynonyms = synonyms([
     null,
     '(?:agent|agency|manager|client|brand|owner)s? (?:s )?e ?mail|e ?mail(?:ed)? (?:sent|date|status)',
   ],
-  ['email', 'e ?mail|paypal'],
+  ['email', 'e ?mail|pay ?pal'],
   ['invoice', '^(?:invoice|inv)(?: (?:no|nr|num|number|ref|id))?$|rechnungsnummer'],
   [
     null,
