@@ -53,7 +53,7 @@ export function displacedShares(stored, now) {
   if (expired.length > 0) return expired;
   throw new Problem(
     'too_many_shares',
-    `A collection has at most ${MAX_SHARES} share links, and so has each deal. Revoke one first.`,
+    `A ${stored[0].dealId ? 'deal' : 'collection'} has at most ${MAX_SHARES} share links. Revoke one first.`,
   );
 }
 

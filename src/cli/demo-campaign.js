@@ -16,6 +16,12 @@ import { bundleOn } from './demo-bundle.js';
 
 export const DEMO_DAYS = 31;
 
+/** @type {Terms['instalments']} */
+const HALVES = [
+  { on: 'booking', percent: 50, netDays: 30 },
+  { on: 'publication', percent: 50, netDays: 15 },
+];
+
 /**
  * Everything here is invented.
  * @type {{ terms: Omit<Terms, 'videos'>, videos: Story[] }[]}
@@ -57,14 +63,26 @@ const DEALS = [
     ],
   },
   {
-    terms: { id: 'ed', creator: 'Ed Fictional', fee: 5200, guaranteedViews: 400_000 },
+    terms: {
+      id: 'ed',
+      creator: 'Ed Fictional',
+      fee: 5200,
+      guaranteedViews: 400_000,
+      instalments: HALVES,
+    },
     videos: [
       { title: 'Taking the Moon Kettle apart', day: 21, reach: 330_000 },
       { title: 'Putting it back together', day: 27, reach: 170_000 },
     ],
   },
   {
-    terms: { id: 'flo', creator: 'Flo Invented', fee: 2400, guaranteedViews: 120_000 },
+    terms: {
+      id: 'flo',
+      creator: 'Flo Invented',
+      fee: 2400,
+      guaranteedViews: 120_000,
+      instalments: HALVES,
+    },
     videos: [],
   },
   {

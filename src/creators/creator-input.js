@@ -9,7 +9,7 @@ import {
   text,
   yesNo,
 } from '../platform/http/schemas.js';
-import { MAX_ALIASES } from './creator.js';
+import { MAX_ALIASES, creatorIdFor } from './creator.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { CreatorPatch } from './creator.js' */
@@ -79,7 +79,7 @@ export const mergeBody = smallJson(
   {
     title: 'CreatorMerge',
     ...closed({ from: described(idText, 'The id of the creator who goes') }, ['from']),
-    examples: [{ from: 'another-creator' }],
+    examples: [{ from: creatorIdFor('Sample C.', 0) }],
   },
   'A merge is',
   (/** @type {{ from: string }} */ body) => body,

@@ -92,7 +92,16 @@ export const termSchemas = schemasOf(TERMS);
 export const dealBody = {
   title: 'DealInput',
   ...closed(termSchemas),
-  examples: [{ creator: 'Sample Creator', videos: ['-4lB5EKS5Uk'], fee: 1500, cpm: 20, cap: 4000 }],
+  examples: [
+    {
+      creator: 'Sample Creator',
+      videos: ['-4lB5EKS5Uk'],
+      fee: 1500,
+      cpm: 20,
+      cap: 4000,
+      instalments: [{ on: 'booking', percent: 50 }],
+    },
+  ],
 };
 
 export const patchBody = {

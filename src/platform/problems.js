@@ -39,7 +39,7 @@ export const catalogue = /** @type {const} */ ({
   run_changed: [409, 'A bill has changed since its run was made'],
   payee_incomplete: [409, 'A payee lacks what the file needs'],
   settings_needed: [409, 'The file needs a setting'],
-  too_many_shares: [409, 'There are too many share links'],
+  too_many_shares: [409, 'The collection has too many share links'],
   report_not_ready: [409, 'The report cannot be frozen yet'],
   name_taken: [409, 'The name is taken'],
   admin_needed: [409, 'An admin is needed'],

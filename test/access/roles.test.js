@@ -13,9 +13,10 @@ const RANKS = ['anyone', 'viewer', 'editor', 'admin'];
 function neededFor(method, url) {
   if (/^\/(health|ready|assets|share|sign-in|sign-out|welcome)\b/.test(url)) return 'anyone';
   if (/^\/(people|tokens|team)\b/.test(url)) return 'admin';
-  const isForm = /^\/new$|^\/campaigns\/:id\/(edit|new-deal|links|readings|deals\/:dealId)$/.test(
-    url,
-  );
+  const isForm =
+    /^\/new$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|deals\/:dealId)$/.test(
+      url,
+    );
   return isForm || !['GET', 'HEAD'].includes(method) ? 'editor' : 'viewer';
 }
 
@@ -68,15 +69,20 @@ t.test('a viewer’s pages offer nothing that they may not do', async (t) => {
   const service = await startSimulation(t, { env: { API_TOKEN: TOKEN } });
   const deals = [
     { id: 'ada', creator: 'Ada Example', ended: true, agreed: { owed: 900 }, netDays: 0 },
+    { id: 'bo', creator: 'Bo Sample', ended: true, agreed: { owed: 50 }, netDays: 0 },
   ];
   await service.api.put('/collections/a', { videos: ['-4lB5EKS5Uk'], deals });
   await service.runUntil(service.clock.time + 86_400_000);
+  await service.api.put('/runs/open', { bills: [{ collection: 'a', deal: 'bo', key: 'final' }] });
+  const { creatorId } = (await service.api.get('/collections/a/deals/ada')).body;
   const pages = [
     '/',
     '/campaigns',
     '/campaigns/a',
     '/campaigns/a/deals/ada/statement',
-    '/payables?show=unpaid',
+    '/payables',
+    '/payables/runs/open',
+    `/creator/${creatorId}`,
   ];
   const offers =
     /data-kind=|href="\/(new|team)"|href="[^"]*\/(edit|new-deal|links|readings|deals\/ada)["#]/;

@@ -1,6 +1,7 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import addFormats from 'ajv-formats';
 import { Client } from 'undici';
+import { creatorIdFor } from '../../src/creators/creator.js';
 import { DAY, HOUR, iso } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -61,7 +62,7 @@ export async function startChecked(t, database) {
   async function call(name, { params, query = {}, headers, body } = {}) {
     const [method, template] = name.split(' ');
     const values = {
-      id: 'launch',
+      id: template.startsWith('/creators') ? creatorIdFor(deal.creator, 0) : 'launch',
       videoId: b,
       dealId: 'ada',
       shareId: 'absent',

@@ -1,3 +1,4 @@
+import { creatorIdFor } from '../../src/creators/creator.js';
 import { DAY, HOUR, iso } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
@@ -49,8 +50,23 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   const [payments, dismissals] = ['payments/{paymentId}', 'dismissals/{code}'].map(
     (part) => `/collections/{id}/deals/{dealId}/${part}`,
   );
+  const deposit = { params: { dealId: 'eve' } };
+  const instalments = [{ on: 'booking', amount: 20 }];
+  const eve = { creator: 'Eve Sample', fee: 50, instalments };
+  await write('PUT /collections/{id}/deals/{dealId}', { ...deposit, body: eve }, 201);
+  await write('POST /collections/{id}/deals/{dealId}/shares', { ...deposit, body: {} }, 201);
+  const run = { body: { bills: [{ collection: 'launch', deal: 'eve', key: '1' }] } };
+  await write('PUT /runs/{id}', { ...run, params: { id: 'mistake' } }, 201);
+  await write('DELETE /runs/{id}', { params: { id: 'mistake' } }, 204);
+  for (const status of [201, 200]) await write('PUT /runs/{id}', run, status);
+  await write('PATCH /payout-settings', { body: { dateOrder: 'day-first' } }, 200);
+  await write('PATCH /creators/{id}', { body: { email: 'ada@example.com' } }, 200);
+  const from = creatorIdFor('Cy Placeholder', 0);
+  await write('POST /creators/{id}/merge', { body: { from } }, 200);
+  await getEverything();
+  await write('PUT /runs/{id}/paid', { body: {} }, 200);
   for (const status of [201, 200]) await write(`PUT ${payments}`, { body: payment }, status);
-  await write(`PUT ${dismissals}`, { body: { note: 'A deposit' } }, 200);
+  await write(`PUT ${dismissals}`, { body: { note: 'By mistake' } }, 200);
   await getEverything();
   const [channel, uploads] = ['UCmock000000000000000001', videoIds(3, 'u')];
   const watched = {

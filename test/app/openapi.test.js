@@ -40,10 +40,11 @@ t.test('the examples succeed when they are sent', async (t) => {
   for (const id of ['-4lB5EKS5Uk', '-jlLkTtgWUk', '1FEFpk-uIYo'])
     youtube.setVideo(id, { publishedAt: START - 9e8 });
   // What makes comes first, and what removes last, from the innermost out.
-  const order = ['putCollection', 'putDeal', 'recordPayment'];
+  const order = ['putCollection', 'putDeal', 'makeRun', 'markRunPaid', 'recordPayment'];
   // A deal has its flag once its videos have been read, and a role needs its person.
   const late = {
     invitePerson: -2,
+    cancelRun: 2.5,
     dismissFlag: 201,
     restoreFlag: 202,
     acceptSuggestion: 203,
@@ -62,6 +63,8 @@ t.test('the examples succeed when they are sent', async (t) => {
     await api.put(`${deal}?force=true`, { channel, publishFrom: '2020-01-01' });
     await runUntil(START);
   }
+  /** A run is cancelled or paid, so the example that pays it gets another. */
+  let run = 'month-end';
   /** These ids are random, so no example can give them. */
   const made = {};
   for (const operation of operations.toSorted((a, b) => rank(a) - rank(b))) {
@@ -79,7 +82,19 @@ t.test('the examples succeed when they are sent', async (t) => {
       url.searchParams.set(value.name, exampleOf(value));
     const body = exampleOf(requestBody?.content['application/json']);
     if (operationId === 'dismissSuggestion') await suggest(url.pathname);
-    const reply = await api[method](url.pathname + url.search, body);
+    if (operationId === 'mergeCreators')
+      await api.put('/collections/other', { deals: [{ creator: 'Sample C.', fee: 1 }] });
+    const reply = await api[method](url.pathname.replace('month-end', run) + url.search, body);
+    // Or its payment would keep the deal from being removed.
+    if (operationId === 'markRunPaid') {
+      const [{ collection, deal, id }] = (await api.get('/payments')).body.items;
+      await api.delete(`/collections/${collection}/deals/${deal}/payments/${id}`);
+    }
+    if (operationId === 'cancelRun') {
+      const [{ collection, deal, key }] = (await api.get(url.pathname)).body.bills;
+      run = 'again';
+      await api.put(`/runs/${run}`, { bills: [{ collection, deal, key }] });
+    }
     t.ok(reply.status < 300, operationId, { reply: reply.body });
     if (method === 'post') made[path] = reply.body.id;
   }

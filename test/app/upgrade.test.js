@@ -116,3 +116,25 @@ testOnEachDatabase(
     t.equal(youtube.calls().playlistItems, 1);
   },
 );
+
+testOnEachDatabase(
+  'the stored names become creators, with their bills and payments',
+  async (t, database) => {
+    const two = JSON.parse(readFileSync(fixture(2, 'json')));
+    if (database.startsWith('postgres'))
+      await runCli(['restore', fixture(2, 'backup')], { DATABASE_URL: database });
+    else copyFileSync(fixture(2, 'db'), database);
+    const env = { API_TOKEN: 'an-invented-token' };
+    const { api } = await startSimulation(t, { database, at: two.at, env });
+    const list = async (path) => (await api.get(path)).body.items;
+
+    t.hasStrict(await list('/creators?q=sample'), [{ name: 'Bo Sample', deals: 2 }]);
+    const [{ id }] = await list('/creators?q=ada');
+    const [{ owed, paid, balance, dueAt }] = two.replies['/collections/launch/deals'].items;
+    t.hasStrict(await list(`/bills?creator=${id}`), [
+      { deal: 'ada', key: 'final', amount: owed, paid, balance, dueAt },
+    ]);
+    const [{ amount, paidAt }] = two.replies['/collections/launch/deals/ada/payments'].items;
+    t.hasStrict(await list(`/payments?creator=${id}&from=${paidAt}`), [{ amount, paidAt }]);
+  },
+);

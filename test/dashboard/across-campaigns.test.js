@@ -1,4 +1,5 @@
 import t from 'tap';
+import { creatorIdFor } from '../../src/creators/creator.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
@@ -60,6 +61,8 @@ async function startAgency(t, database) {
   return { ...service, page: async (path) => (await api.get(path, BROWSER)).body };
 }
 
+const pageOf = (name) => `/creator/${creatorIdFor(name, 0)}`;
+
 testOnEachDatabase(
   'Home lists flagged deals, the most urgent first, until they are dealt with',
   async (t, database) => {
@@ -69,7 +72,7 @@ testOnEachDatabase(
     t.same(await toDo(), ['summer/deals/cy', 'spring/deals/bo', 'summer/deals/zoe']);
     t.match(
       textOf(await page('/')),
-      /1 deal is ready to pay.*All 3 Payment overdue 1 Video gone 1 Guarantee missed 1.*10,000 views short/,
+      /1 bill is ready to pay.*All 3 Payment overdue 1 Video gone 1 Guarantee missed 1.*10,000 views short/,
     );
     t.same(await toDo('?flag=video_unavailable'), ['spring/deals/bo']);
     t.same(await toDo('?client=moon'), ['summer/deals/cy', 'summer/deals/zoe']);
@@ -116,7 +119,7 @@ testOnEachDatabase(
       [{ q: c, client: 'Acme' }, ''],
     ])
       t.equal(await listed(query), expected, JSON.stringify(query));
-    t.equal(hrefOf(await page('/campaigns?q=bo'), '<bdi>Bo Example'), '/creator?name=Bo+Example');
+    t.equal(hrefOf(await page('/campaigns?q=bo'), '<bdi>Bo Example'), pageOf('Bo Example'));
     t.equal(
       hrefOf(await page(`/campaigns?q=${b}`), '<bdi>Bo Example'),
       '/campaigns/spring/deals/bo/statement',
@@ -142,7 +145,7 @@ testOnEachDatabase(
   'a creator’s page keeps currencies apart, and running deals out of its record',
   async (t, database) => {
     const { page } = await startAgency(t, database);
-    const text = textOf(await page('/creator?name=zo%C3%AB+sample')).replaceAll('&nbsp;*', '');
+    const text = textOf(await page(pageOf('zoë sample'))).replaceAll('&nbsp;*', '');
     for (const figure of [
       '3 deals, in all campaigns',
       'Paid in EUR €0.00 of €500.00 earned so far; €500.00 left to pay CPM in EUR €10.00',
@@ -152,12 +155,9 @@ testOnEachDatabase(
     ])
       t.match(text, figure);
     t.match(
-      textOf(await page('/creator?name=Bo+Example')),
+      textOf(await page(pageOf('Bo Example'))),
       /CPM\S* unknown.*deadline\S* unknown.*none decided/,
     );
-    t.match(
-      await page('/creator?name=%3Cb%3E'),
-      /&lt;b&gt;.*No campaign has a deal with this creator/s,
-    );
+    t.match(await page('/creator?q=%3Cb%3E'), /&lt;b&gt;.*No creator matches/s);
   },
 );

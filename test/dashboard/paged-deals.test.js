@@ -1,3 +1,4 @@
+import { creatorIdFor } from '../../src/creators/creator.js';
 import { HOUR } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
@@ -28,7 +29,7 @@ async function startAgency(t, database) {
   // Stored against the order of their ids, which a page must not depend on.
   for (const id of ['old', 'b', 'a'])
     await api.put(`/collections/${id}`, { client: id, currency: 'USD', deals });
-  await runUntil(START + 50 * HOUR, 6 * HOUR);
+  await runUntil(START + 74 * HOUR, 6 * HOUR);
   for (const deal of dealsOf('old', 0, 27))
     await api.put(`/collections/${deal}/payments/1`, { amount: 5 });
   await api.put('/collections/old', { deals, archived: true });
@@ -68,8 +69,7 @@ testOnEachDatabase(
       ['/?client=old&flag=guarantee_missed', dealsOf('old', 27)],
       ['/?campaign=old', wholeOf('old')],
       ['/?campaign=old&flag=guarantee_missed', wholeOf('old')],
-      ['/payables?show=unpaid', [...overdue, ...notYetDue('a', 'b')]],
-      ['/creator?name=Zo%C3%AB+Sample', [...notYetDue('a', 'b', 'old'), ...overdue]],
+      [`/creator/${creatorIdFor('Zoë Sample', 0)}`, ['a', 'b', 'old'].flatMap((id) => dealsOf(id))],
     ])
       t.same(await readThrough(api, path), { deals, totals: [deals.length] }, path);
   },

@@ -37,7 +37,7 @@ t.test('each example settles at the amount that the page gives', async (t) => {
         code,
       );
     const days = /due in (\d+) days/.exec(rest)?.[1] ?? 30;
-    t.equal(Date.parse(deal.dueAt) - Date.parse(deal.settledAt), days * DAY);
+    t.equal(Date.parse(deal.bills.at(-1).dueAt) - Date.parse(deal.settledAt), days * DAY);
   });
 });
 

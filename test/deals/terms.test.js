@@ -26,6 +26,11 @@ const sampleOf = ({ kind, path, pair = {}, options = {} }, place) =>
       { format: 'reel', counted: false, share: 30 },
       { format: 'other', label: 'Story', deliveredAt: iso(START), share: 7.5 },
     ],
+    instalments: [
+      { on: 'booking', percent: 12.5 },
+      { on: 'publication', amount: 7777.75, netDays: 15 },
+      { on: 'date', percent: 30, at: '2031-02-03' },
+    ],
     time: iso(START + place * 1000),
     texts: ['https://shop.example/a?b=1;c,d', '#ad', '=20% off'],
     choice: Object.keys(options).at(-1),

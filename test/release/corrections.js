@@ -50,6 +50,15 @@ export const withNetworks = replacing({
     "videos.example, not YouTube, Instagram or TikTok; use the post's own link, as links are never followed",
 });
 
+/** In whichever step: deals with no name went by their ids, and now go by their channels. */
+export const withChannelsNames = replacing({
+  '“deleted”': '“Flo TV”',
+  'The deal deleted ': 'The deal with Flo TV ',
+  'The deal rounded ': 'The deal with Ada TV ',
+  'The deal unpriced ': 'The deal with Bo TV ',
+});
+const namedInWorkbook = setting({ 'body/Deals/Creator/6': 'Flo TV' });
+
 const TRIAL = 'PUT /collections/trial?dryRun=true';
 
 /** A refusal's columns are what is proposed, where they were what had been settled before it. */
@@ -263,12 +272,15 @@ export const CORRECTIONS = {
       'export: GET /collections/spring/report.xlsx': setting({
         ...dueIn('Videos', 6, AS_SERIALS),
         ...dueIn('Deals', 5, AS_SERIALS),
+        'body/Deals/Creator/6': 'Flo TV',
       }),
+      'export: GET /collections/spring/report.xlsx?costs=false': namedInWorkbook,
       'tables: report spring': replacing({
         '2027-01-01 │                  ': '2026-11-22 │ payment_overdue  ',
         '2026-12-08 │ video': '2026-12-06 │ video',
       }),
     },
+    shares: { 'without costs: GET /share/<secret>/report.xlsx': namedInWorkbook },
     sheets: {
       [`NUL bytes: ${TRIAL}`]: reworded,
       ...each(

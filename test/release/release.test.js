@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { brokenSteps } from './compare.js';
-import { ADDITIONS, CORRECTIONS, withNetworks } from './corrections.js';
+import { ADDITIONS, CORRECTIONS, withChannelsNames, withNetworks } from './corrections.js';
 import { play } from './script.js';
 import { UPGRADES } from './upgrades.js';
 
@@ -32,7 +32,8 @@ function correctionsSince(version, chapter) {
 for (const version of versions) {
   for (const file of readdirSync(join(RELEASES, version))) {
     const name = basename(file, '.json');
-    const released = withNetworks(JSON.parse(readFileSync(join(RELEASES, version, file), 'utf8')));
+    const recorded = JSON.parse(readFileSync(join(RELEASES, version, file), 'utf8'));
+    const released = withChannelsNames(withNetworks(recorded));
     for (const [step, now] of correctionsSince(version, name))
       if (step in released) released[step] = typeof now === 'function' ? now(released[step]) : now;
     const actual = { ...chapters[name] };

@@ -17,10 +17,7 @@ async function answering(read, name) {
 }
 
 const CAMPAIGNS = {
-  'already-paid': [
-    ['columns'],
-    [{ fee: 600, fields: { Email: 'ines@creator.example', 'Invoice #': 'INV-12' } }, { fee: 900 }],
-  ],
+  'already-paid': [['columns'], [{ fee: 600, invoice: 'INV-12' }, { fee: 900 }]],
   'ask-booked': [[], [{ fee: 500 }, { fee: 700 }, { fee: 300 }]],
   'ask-metrics': [
     ['columns'],

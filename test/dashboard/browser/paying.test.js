@@ -15,16 +15,17 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   const { page, assertAccessible, assertQuiet } = await openPage(t, sim.url);
   await page.goto('/');
   await follow(page, 'Payables');
-  await follow(page, 'Check first 1');
+  await follow(page, '1 more bill is due later');
+  t.equal(await page.getByRole('checkbox').count(), 0);
   await assertAccessible();
-  await follow(page, 'Ada Example');
+  await follow(page, 'Ada Example: On settling');
   t.equal(await figure(page, 'Balance'), '$3,500.00');
   await assertAccessible();
   await page.getByText('Set aside').click();
   await page.getByLabel('Why it does not matter').fill(`Private remark ${NASTY}`);
   await submit(page, 'Set it aside');
 
-  await follow(page, 'Payables');
+  await page.goto('/payables?by=9999-12-31');
   t.equal(await figure(page, 'To pay in USD'), '$3,500.00');
   await page.getByText('Record a payment').click();
   await page.getByLabel('Amount').fill('3499.001');
@@ -34,10 +35,12 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   await page.getByLabel('Reference').fill('Invoice 7');
   await page.getByLabel('Note').fill('Private note');
   await submit(page, 'Record the payment');
-  await follow(page, 'Paid 1');
+  await page.getByText('The payment to Ada Example is recorded.').waitFor();
+  await follow(page, 'Paid');
   await follow(page, 'Ada Example');
   t.match(await page.locator('main').innerText(), /Payment recorded by local.*Flag set aside/s);
 
+  await follow(page, 'Print for the creator');
   await page.emulateMedia({ media: 'print' });
   const printed = await page.locator('body').innerText();
   for (const words of [
@@ -49,6 +52,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
     t.match(printed, words);
   t.notMatch(printed, /Private|Trail|Payables|Void/);
   await page.emulateMedia({ media: 'screen' });
+  await page.goBack();
 
   await page.getByRole('button', { name: /^Void/ }).click();
   await submit(page, 'Go ahead');
@@ -94,6 +98,8 @@ t.test('a payment that may be one too many asks first', needsChromium, async (t)
     return text;
   };
   t.match(await asked('33000'), 'more than the balance of 3,300');
+  await page.getByLabel('Paid on').fill('2099-01-01');
+  t.match(await asked('3300'), '2099-01-01 is still to come');
   await sim.pay('elsewhere', { amount: 3300 });
   t.match(await asked('3300'), '$3,300.00 is paid now');
   t.equal((await sim.deal()).paid, 3300);

@@ -14,7 +14,7 @@ t.test('on Payables, a payment is held against its own deal', needsChromium, asy
     await openPage(t, sim.url),
     await openPage(t, sim.url),
   ];
-  for (const page of [first, second]) await page.goto('/payables');
+  for (const page of [first, second]) await page.goto('/payables?by=9999-12-31');
   async function payBo(page) {
     const form = page.locator('form[data-url*="/deals/bo/"]');
     await page.locator('details', { has: form }).locator('summary').click();
@@ -34,7 +34,7 @@ t.test('what was typed for a deal that has left Payables is told', needsChromium
   const sim = await startCampaign(t, { deals: [ADA, bo] });
   await sim.run(3);
   const { page } = await openPage(t, sim.url);
-  await page.goto('/payables');
+  await page.goto('/payables?by=9999-12-31');
   for (const summary of await page.locator('summary').all()) await summary.click();
   const formOf = (id) => page.locator(`form[data-url*="/deals/${id}/"]`);
   await formOf('bo').getByLabel('Reference').fill('Wire 7');

@@ -1,4 +1,5 @@
 import t from 'tap';
+import { creatorIdFor } from '../../../src/creators/creator.js';
 import { DAY, HOUR, MINUTE } from '../../../src/platform/time.js';
 import { videoIds } from '../../support/api.js';
 import { START, startSimulation } from '../../support/simulation.js';
@@ -140,8 +141,10 @@ t.test('at 360 px every figure is whole and on the screen', needsChromium, async
   for (const path of [
     ...PAGES,
     '/team',
-    '/creator?name=Ada+Example',
-    '/payables?show=unpaid',
+    '/creator',
+    `/creator/${creatorIdFor('Ada Example', 0)}`,
+    '/payables?by=9999-12-31',
+    '/campaigns/a/deals/ada/for-creator',
     '/campaigns/a/deals/ada/statement',
   ]) {
     await page.goto(path);
