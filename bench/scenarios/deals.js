@@ -1,5 +1,4 @@
 import { withDatabase } from '../../src/app/prepare-store.js';
-import { chunksOf } from '../../src/platform/lists.js';
 import { steadyTime } from '../../src/platform/clock.js';
 import {
   dealsOf,
@@ -242,63 +241,5 @@ export const pooledDeals = {
     const targets = [...routine.targets, ...waited];
     const text = `Storing a reply of 50 readings takes ${withSpread(spread(single), ' ms')} in deals of one video, and ${withSpread(spread(pooled), ' ms')} in deals of 1,000.`;
     return { method: methodOf(bench), blocks: [text], targets };
-  },
-};
-
-/** @type {Scenario} */
-export const allDeals = {
-  title: 'Deals across campaigns',
-  async run(bench) {
-    const sizes = [10_000, 100_000].map(bench.sized);
-    /** @type {string[]} */
-    const origins = [];
-    for (const size of sizes) {
-      bench.progress(`storing ${size} deals`);
-      const origin = await start(bench);
-      // Ten campaigns of 100 deals for each client.
-      for (const [index, videos] of chunksOf(videoIds('a', 0, size), 100).entries()) {
-        const deals = dealsOf(videos, 1, { ended: true, agreed: { owed: 1234.5 } });
-        await sample(
-          origin,
-          put(
-            `/collections/c${index}`,
-            {
-              client: `Client ${Math.floor(index / 10)}`,
-              currency: ['USD', 'EUR'][index % 2],
-              deals,
-            },
-            201,
-          ),
-        );
-      }
-      await untilRead(origin, `c${Math.ceil(size / 100) - 1}`);
-      origins.push(origin);
-    }
-    const rows = [];
-    const targets = [];
-    for (const [name, query, most] of /** @type {const} */ ([
-      ['all', '', 10],
-      ['one client', '?client=Client 0', 2],
-    ])) {
-      const request = {
-        path: `/deals${query}`,
-        accepts: (/** @type {string} */ body) => JSON.parse(body).totals[0].owed > 0,
-      };
-      const measured = await alternate(
-        bench,
-        origins.map((origin) => () => sample(origin, request)),
-        ([few, many]) =>
-          ratioTarget(`A page of \`GET /deals\` with totals, ${name}: 10× the deals`, many, few, {
-            most,
-          }),
-      );
-      rows.push([name, ...measured.figures.map((times) => withSpread(spread(times)))]);
-      targets.push(...measured.targets);
-    }
-    return {
-      method: methodOf(bench),
-      blocks: [table(['ms', ...sizes.map((size) => `${figure(size)} deals`)], rows)],
-      targets,
-    };
   },
 };

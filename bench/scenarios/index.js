@@ -8,12 +8,13 @@ import {
   pipelining,
 } from './cached-reads.js';
 import { charts, exporting, uploads } from './crowding.js';
-import { allDeals, dealPages, pooledDeals } from './deals.js';
+import { dealPages, pooledDeals } from './deals.js';
 import { besideWrites, fixedRate } from './fixed-rate.js';
 import { instagramDay } from './instagram-day.js';
 import { ladder } from './ladder.js';
 import { firstRead, history, largeCollection, sheet } from './large-requests.js';
 import { misses, soak } from './misses.js';
+import { payables } from './payables.js';
 import { releaseImports } from './release-imports.js';
 import { releasePages } from './release-pages.js';
 import { releaseStart } from './release-start.js';
@@ -44,7 +45,7 @@ export const scenarios = {
   uploads,
   deals: dealPages,
   pooled: pooledDeals,
-  payables: allDeals,
+  payables,
   day: simulatedDay,
   instagram: instagramDay,
   soak,
