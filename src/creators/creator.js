@@ -14,7 +14,7 @@ const ADDRESSES = /** @type {const} */ (['email', 'payeeId']);
  * @typedef {object} PayeeChange
  * @property {number} at
  * @property {(typeof ADDRESSES)[number][]} fields
- * @property {string} [confirmedBy] stands for the first payment since
+ * @property {string} [confirmedBy] stands for the first payment of a deal on which its flag was set aside
  */
 
 /**
@@ -83,7 +83,7 @@ export function noSuchCreator(id) {
 }
 
 /**
- * The change of their email or payee id, while nothing has been paid to them since.
+ * The change of their email or payee id, until a payment has confirmed it.
  * @param {Creator} creator
  */
 export function openPayeeChange({ details }) {
@@ -102,7 +102,7 @@ function distinct(names) {
 }
 
 /**
- * Notes which addresses have taken the place of others.
+ * Notes which addresses are new to one who had any. A file may prefer either kind to the other.
  * @param {Details} details as they will be
  * @param {Details['lastGiven'][]} before
  * @param {number} now
@@ -111,9 +111,10 @@ function distinct(names) {
 function withAddressesNoted(details, before, now) {
   /** @type {NonNullable<Details['lastGiven']>} */
   const lastGiven = Object.assign({}, ...before);
+  const earlier = before.filter((old) => old?.email || old?.payeeId);
   const fields = ADDRESSES.filter((field) => {
     const address = details[field]?.toLowerCase();
-    return address && before.some((old) => (old?.[field]?.toLowerCase() ?? address) !== address);
+    return address && earlier.some((old) => old?.[field]?.toLowerCase() !== address);
   });
   for (const field of ADDRESSES) if (details[field]) lastGiven[field] = details[field];
   return { ...details, lastGiven, ...(fields.length > 0 && { payeeChange: { at: now, fields } }) };

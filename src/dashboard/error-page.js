@@ -18,6 +18,7 @@ export function sendErrorPage(reply, problem) {
     return void reply.redirect(unslashed);
   // A client has no home page to go to.
   const frame = { source: null, home: !url.startsWith('/share/') };
-  const page = render('error', { ...inPlainWords(problem), frame });
+  const [, run] = /^\/runs\/([\w.~-]+)\/file\b/.exec(url) ?? [];
+  const page = render('error', { ...inPlainWords(problem), frame, run });
   void sendHtml(headOfProblem(reply, problem).headers(PAGE_HEADERS), page);
 }

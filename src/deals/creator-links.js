@@ -1,7 +1,7 @@
 // Ties each deal to its creator's record.
 import { openPayeeChange } from '../creators/creator.js';
 import { findOrMakeCreators } from '../creators/finding.js';
-import { accountKeyOn } from '../networks/accounts.js';
+import { WITH_ACCOUNTS, accountKeyOn } from '../networks/accounts.js';
 import { MAIN_NETWORK, isOnMainNetwork } from '../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../networks/readers.js';
 
@@ -18,7 +18,7 @@ import { ACCOUNT_NETWORK } from '../networks/readers.js';
  * @property {string} [name] for a deal that names no creator itself
  * @property {{ video: string, channel: string }} [byVideo] if only that video's channel tells who it is.
  *   Retention may take that from the video
- * @property {PayeeChange} [payeeChange] while nothing has been paid since
+ * @property {PayeeChange} [payeeChange] until a payment has confirmed it
  */
 
 /**
@@ -114,7 +114,9 @@ export function dealsPassedOn(moves) {
     const isOnlyNamed =
       !was.terms.creator &&
       is.terms.creator &&
-      was.terms.channel === is.terms.channel &&
+      WITH_ACCOUNTS.every(
+        (network) => accountKeyOn(was.terms, network) === accountKeyOn(is.terms, network),
+      ) &&
       was.firstVideo?.id === is.firstVideo?.id;
     return was.creator && was.creator.id !== is.creator?.id && !isOnlyNamed ? was.id : [];
   });

@@ -3,6 +3,7 @@ import { accountKeysOf } from '../networks/accounts.js';
 import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
 import { DAY } from '../platform/time.js';
+import { afterRescheduling } from './bills/instalments.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
@@ -115,14 +116,14 @@ export function factsOfWindows(windows, terms) {
 }
 
 /**
- * When the first of some windows began whose video has been public.
+ * When the first of some windows' videos was public.
  * @param {WindowRow[]} windows
  * @param {WholeTerms} terms
  * @param {number} [known] that of the deal's other windows
  */
 export function firstPublication(windows, { windowDays = DEFAULT_WINDOW_DAYS }, known = Infinity) {
   const starts = windows.flatMap(({ video, deadline }) =>
-    video.wasPublic && deadline !== null ? deadline - windowDays * DAY : [],
+    video.wasPublic && deadline !== null ? (video.startedAt ?? deadline - windowDays * DAY) : [],
   );
   const first = Math.min(known, ...starts);
   return first === Infinity ? undefined : first;
@@ -194,8 +195,9 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
-  if (standing?.currency !== currency || differ(standing.terms.instalments, terms.instalments))
-    draft.keptInstalments = undefined;
+  if (standing && differ(standing.terms.instalments, terms.instalments))
+    Object.assign(draft, afterRescheduling(standing, terms.instalments));
+  if (standing?.currency !== currency) draft.keptInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

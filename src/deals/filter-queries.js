@@ -16,7 +16,8 @@ const ANY_FLAG = `t.flags <> ''`;
 
 /** The groups of closed deals. A deal can be both overdue and to be checked. */
 const PAYABLE = {
-  due: `${UNPAID} AND t.flags = ''`,
+  due: `${UNPAID} AND t.flags = '' AND NOT EXISTS (SELECT 1 FROM bills b
+    WHERE b.collection_id = t.collection_id AND b.deal_id = t.id AND b.stage = 'inRun')`,
   overdue: `t.flags LIKE '%[payment_overdue]%'`,
   check: `t.flags NOT IN ('', '[payment_overdue]') AND (t.state = 'unresolved' OR t.state = 'settled' AND t.owed <> t.paid)`,
   unpaid: UNPAID,

@@ -3,7 +3,7 @@ import { amountInWords, sumAmounts } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
-import { dueAtOf, openBills } from './bills/bills.js';
+import { balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
 import { isWhollyOnMain } from './by-network.js';
 import { DELIVERY_FLAGS } from './delivery-flags.js';
 import { ofVideos } from './flag-type.js';
@@ -71,8 +71,13 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     cause: (deal) =>
       deal.overdue &&
       `${dueAtOf(deal)} ${deal.outcome.state === 'settled' ? deal.outcome.owed : deal.overdue}`,
-    detail: (deal) =>
-      `${amountInWords({ owed: deal.overdue, currency: deal.currency })} was due on ${iso(Number(dueAtOf(deal))).slice(0, 10)}.`,
+    detail(deal) {
+      const { overdue, currency } = deal;
+      const first = openBills(deal).find(({ dueAt }) => dueAt === dueAtOf(deal));
+      const isOfSeveral = first && overdue > Number(balanceOfBill(first));
+      const day = iso(Number(dueAtOf(deal))).slice(0, 10);
+      return `${amountInWords({ owed: overdue, currency })} ${isOfSeveral ? 'is late, the first of it since' : 'was due on'} ${day}.`;
+    },
   },
   overpaid: {
     label: 'Overpaid',
@@ -89,7 +94,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     detail({ creator }) {
       const { at = 0, fields = [] } = creator?.payeeChange ?? {};
       const what = fields.map((field) => ADDRESS_WORDS[field]).join(' and ');
-      return `Its creator’s ${what} changed on ${iso(at).replace(/T(.{8}).*/, ' at $1 UTC')}, and nothing has been paid to them since. Confirm the change with them, by a way that you knew before.`;
+      return `Its creator’s ${what} changed on ${iso(at).replace(/T(.{8}).*/, ' at $1 UTC')}. Confirm the change with them, by a way that you knew before.`;
     },
   },
   amended: {

@@ -94,6 +94,9 @@ export const billFields = {
   balance: numberOrNull,
 };
 
+/** The part of a final bill that is due later than the rest. */
+export const billRaise = { raise: record('Raise', { amount, dueAt: dateTime }) };
+
 /** What a deal's reply has beside its optional terms. */
 export const dealFields = {
   id: text,
@@ -119,7 +122,7 @@ export const dealFields = {
   balance: numberOrNull,
   settledAt: orNull(dateTime),
   dueAt: orNull(dateTime),
-  bills: listOf(record('Bill', billFields)),
+  bills: listOf(record('Bill', billFields, billRaise)),
   creatorId: orNull(text),
   creatorName: orNull(text),
   flags: listOf(flagSchema),

@@ -1,7 +1,6 @@
 // Records and voids payments, with all that follows: for one deal, or for all those of a run.
 import { replaceCreators, loadCreators } from '../creators/creator-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
-import { DAY, floorTo } from '../platform/time.js';
 import { keyOfDeal } from './deal.js';
 import { countPayment } from './payments.js';
 import { savePayments } from './record-queries.js';
@@ -20,7 +19,6 @@ import { relinkDeals, saveStandings } from './standing-commands.js';
  * @property {Standing} was
  * @property {{ payment: Payment, number: number }[]} payments
  * @property {Partial<Draft>} [facts] what else changes with them
- * @property {number} [payeesAsOf] for a run, when its payees were frozen
  */
 
 /**
@@ -51,8 +49,8 @@ export async function storePayments(tx, deals, author) {
 }
 
 /**
- * A change of payee is confirmed by the first payment that can have gone to the new one, for as long
- * as that payment is not void.
+ * A change of payee is confirmed by a payment of a deal on which its flag has been set aside, for as
+ * long as that payment is not void. Any other payment may have gone to the old one.
  * @type {(tx: Transaction, deals: Paying[], author: Author) => Promise<void>}
  */
 async function confirmPayees(tx, deals, author) {
@@ -66,15 +64,18 @@ async function confirmPayees(tx, deals, author) {
   );
   /** @type {Set<Creator>} */
   const changed = new Set();
-  for (const { was, payments, payeesAsOf = Infinity } of concerned) {
+  for (const { was, payments } of concerned) {
     const creator = creators.get(String(was.creator?.id));
     const change = creator?.details?.payeeChange;
     if (!creator || !change) continue;
-    for (const { id, amount, paidAt, voidedAt } of payments.map(({ payment }) => payment)) {
+    const isChecked = was.flags.some(
+      ({ code, dismissal }) => code === 'payee_changed' && dismissal,
+    );
+    for (const { id, amount, voidedAt } of payments.map(({ payment }) => payment)) {
       const mark = `${keyOfDeal(was)} ${id}`;
-      const isSince = Date.parse(paidAt) >= floorTo(change.at, DAY) && payeesAsOf >= change.at;
       if (voidedAt && change.confirmedBy === mark) change.confirmedBy = undefined;
-      else if (!voidedAt && !change.confirmedBy && amount > 0 && isSince) change.confirmedBy = mark;
+      else if (!voidedAt && !change.confirmedBy && amount > 0 && isChecked)
+        change.confirmedBy = mark;
       else continue;
       changed.add(creator);
     }

@@ -164,6 +164,10 @@ function excessInWords({ bills, inRuns = {}, currency }, { amount, bill }) {
     const [, { run, amount: inRun }] = held;
     return `${inWords(inRun)} of this deal is in the open run “${run}”. If this is that payment, mark the run paid instead, or it will count twice.`;
   }
+  const named = bills.find(({ key }) => key === bill);
+  const own = named?.dueAt ? balanceOfBill(named) : null;
+  if (own !== null && amount > own)
+    return `${inWords(amount)} is more than the balance of ${inWords(own)} on this bill.`;
   const balances = bills.map(balanceOfBill);
   if (balances.includes(null)) return undefined;
   const left = sumAmounts(balances.map(Number)).toNumber();
@@ -196,13 +200,10 @@ export function countPayment(was, payment, sign) {
   const shown = { payment: id, amount, currency, paidAt, reference, note, run };
   const payments = paymentsAfter(was, sign * amount);
   const paid = roundToMinor(Big(payments), was.currency);
+  const toBill = Big(was.paidByBill?.[String(bill)] ?? 0).plus(sign * amount);
+  // A new schedule may have taken this payment off its bill already.
   const paidByBill = bill
-    ? {
-        ...was.paidByBill,
-        [bill]: Big(was.paidByBill?.[bill] ?? 0)
-          .plus(sign * amount)
-          .toNumber(),
-      }
+    ? { ...was.paidByBill, [bill]: Math.max(0, toBill.toNumber()) }
     : was.paidByBill;
   /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
   const entry = {

@@ -60,12 +60,13 @@ export const RULES_VERSION = 4;
  * @property {LastSettlement | null} settlement
  * @property {CreatorLink} [creator] unless it has no name, account or channel
  * @property {number} [bookedAt] when it was made
- * @property {number} [publishedAt] when the first window of a public video began
+ * @property {number} [publishedAt] when its first video was public
  * @property {Bill[]} bills
  * @property {Record<string, number>} [paidByBill] by key, the payments that named their bill
  * @property {(number | null)[]} [keptInstalments] the most that each can be, once it is paid or the
  *   deal has settled. A later raise is part of the final bill
- * @property {Record<string, { run: string, amount: number }>} [inRuns] by key, the bills in open runs
+ * @property {Record<string, { run: string, amount: number, occasion?: string }>} [inRuns] by key, the
+ *   bills in open runs, as they were then
  * @property {number} overdue how much of its bills is late
  * @property {number} [nextLateAt] when more of them becomes late, if nothing is paid
  * @property {number} [closedAt] the latest deadline of its closed windows

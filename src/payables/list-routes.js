@@ -1,4 +1,10 @@
-import { billFields, flagSchema, paymentFields, paymentOrigin } from '../deals/outcome-schemas.js';
+import {
+  billFields,
+  billRaise,
+  flagSchema,
+  paymentFields,
+  paymentOrigin,
+} from '../deals/outcome-schemas.js';
 import { DATED_CURSOR_PATTERN, pageSchema, paging } from '../platform/http/paging.js';
 import { clientGone, sendJson, timeParameter } from '../platform/http/requests.js';
 import {
@@ -36,22 +42,26 @@ export const ownerFields = {
 };
 
 const billList = pageSchema(
-  record('OpenBill', {
-    ...ownerFields,
-    ...billFields,
-    currency: orNull(text),
-    late: yesNo,
-    invoice: orNull(text),
-    flags: listOf(flagSchema),
-    run: described(orNull(text), 'The open run that holds it'),
-  }),
+  record(
+    'OpenBill',
+    {
+      ...ownerFields,
+      ...billFields,
+      currency: orNull(text),
+      late: yesNo,
+      invoice: orNull(text),
+      flags: listOf(flagSchema),
+      run: described(orNull(text), 'The open run that holds it'),
+    },
+    billRaise,
+  ),
   {
     totals: listOf(
       record('BillTotal', {
         currency: orNull(text),
         count: whole,
         balance: numberOrNull,
-        late: described(numberOrNull, 'The balance of the bills that are late'),
+        late: described(numberOrNull, 'How much of that is late'),
       }),
     ),
   },

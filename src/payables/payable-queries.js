@@ -94,7 +94,7 @@ export async function sumBills(db, filter, lateBefore) {
   const balance = 'CAST(t.balance AS DOUBLE PRECISION)';
   /** @type {{ currency: string | null, count: number, balance: number | null, late: number | null }[]} */
   const rows = await db.all(
-    `SELECT t.currency, COUNT(*) AS count, SUM(${balance}) AS balance, SUM(CASE WHEN t.due_at < ? THEN ${balance} END) AS late
+    `SELECT t.currency, COUNT(*) AS count, SUM(${balance}) AS balance, SUM(CASE WHEN t.due_at < ? THEN ${balance} - t.raised END) AS late
      FROM bills t ${where} GROUP BY t.currency ORDER BY t.currency NULLS LAST`,
     lateBefore,
     ...values,

@@ -1,7 +1,9 @@
 // What has happened to a run's bills since it was made.
-import { balanceOfBill } from '../deals/bills/bills.js';
+import { balanceOfBill, isRescheduled } from '../deals/bills/bills.js';
 import { nameOnPages } from '../deals/deal-names.js';
+import { keyOfDeal } from '../deals/deal.js';
 import { flagsAgainstPaying, showFlag } from '../deals/flags.js';
+import { paymentsOfDeals } from '../deals/record-queries.js';
 import { etagOf } from '../platform/http/etag.js';
 import { amountInWords, sumAmounts } from '../platform/money.js';
 import { iso } from '../platform/time.js';
@@ -15,6 +17,7 @@ import { dealOfBill, isSameCreator, payeeNow } from './run.js';
 export const CHANGE_CODES = /** @type {const} */ ([
   'removed',
   'currency',
+  'rescheduled',
   'paid',
   'lowered',
   'raised',
@@ -49,6 +52,8 @@ function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
   const inWords = (owed) => amountInWords({ owed, currency });
   if (deal.currency !== currency)
     return { code: 'currency', detail: `Its deal is in ${deal.currency ?? 'no currency'} now.` };
+  if (isRescheduled(deal, key))
+    return { code: 'rescheduled', detail: 'Its instalment has been moved or removed.' };
   const bill = deal.bills.find((one) => one.key === key);
   if (!bill || bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
   const balance = Math.max(0, Number(balanceOfBill(bill)));
@@ -65,16 +70,16 @@ function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
     return { code: 'raised', detail: `It has been raised: ${left} The rest stays to be paid.` };
 }
 
-/** @type {(run: Run, line: Line, owner: Owner) => Change | undefined} */
-function changeOfPayee({ createdAt }, line, { deal, creator }) {
+/** @type {(line: Line, owner: Owner) => Change | undefined} */
+function changeOfPayee(line, { deal, creator }) {
   if (!isSameCreator(line, creator))
     return { code: 'payee', detail: `Its deal is with ${nameOnPages(deal)} now.` };
-  const { email, payeeId, payeeChange } = creator?.details ?? {};
+  const { email, payeeId } = creator?.details ?? {};
   const { payee } = line;
   const differs =
     (payee.email && payee.email.toLowerCase() !== email?.toLowerCase()) ||
     (payee.payeeId && payee.payeeId !== payeeId);
-  if (differs || Number(payeeChange?.at) > createdAt)
+  if (differs)
     return { code: 'payee', detail: 'Its payee’s email or id has changed since the run was made.' };
 }
 
@@ -92,12 +97,26 @@ function changesOf(run, line, owner) {
     code: 'flagged',
     detail: `Its deal is flagged: ${showFlag(owner.deal, code).detail}`,
   }));
-  return [changeOfAmount(line, owner) ?? [], changeOfPayee(run, line, owner) ?? [], flags].flat();
+  return [changeOfAmount(line, owner) ?? [], changeOfPayee(line, owner) ?? [], flags].flat();
 }
 
 /** @param {Omit<Run, 'lines'>} run */
 export function showRunOutline({ id, state, createdAt, outline }) {
   return { id, state, createdAt: iso(createdAt), ...outline };
+}
+
+/**
+ * Whether the payment of each line of a paid run has been voided since.
+ * @type {(db: Queries, run: Run) => Promise<boolean[]>}
+ */
+async function voidedLines(db, { id, lines }) {
+  const deals = lines.map(dealOfBill);
+  const payments = await paymentsOfDeals(db, deals);
+  return lines.map(({ reference }, place) =>
+    (payments.get(keyOfDeal(deals[place])) ?? []).some(
+      (payment) => payment.run === id && payment.reference === reference && payment.voidedAt,
+    ),
+  );
 }
 
 /**
@@ -108,8 +127,9 @@ export function showRunOutline({ id, state, createdAt, outline }) {
 export async function reviewRun(db, run) {
   const isOpen = run.state === 'open';
   const owners = isOpen ? await loadOwners(db, run.lines.map(dealOfBill)) : [];
+  const voided = run.state === 'paid' ? await voidedLines(db, run) : [];
   const bills = run.lines.map((line, place) => {
-    const { paidBefore, goesBy, payee, result = null, ...shown } = line;
+    const { paidBefore, goesBy, payee, result = null, changes = [], ...shown } = line;
     const owner = isStillThere(run, line, owners[place]) ? owners[place] : undefined;
     const present = payeeNow(line, owner);
     return {
@@ -122,8 +142,8 @@ export async function reviewRun(db, run) {
         payeeId: present.payeeId,
         isCompany: present.isCompany,
       },
-      changes: isOpen ? changesOf(run, line, owners[place]) : [],
-      result,
+      changes: isOpen ? changesOf(run, line, owners[place]) : changes,
+      result: voided[place] ? 'voided' : result,
     };
   });
   const etag = etagOf(JSON.stringify([run.state, bills.map(({ changes }) => changes)]));

@@ -1,6 +1,8 @@
 // Each of these is one transaction, and a run is paid only while it is open. So no repeat, and no
 // crash, can record its payments twice.
 import { hash } from 'node:crypto';
+import { isRescheduled } from '../deals/bills/bills.js';
+import { occasionOf } from '../deals/bills/instalments.js';
 import { keyOfDeal } from '../deals/deal.js';
 import { storePayments } from '../deals/payment-commands.js';
 import { checkDay, paymentFor } from '../deals/payments.js';
@@ -85,7 +87,10 @@ async function makeRun(tx, { id, bills, ...author }) {
   const owners = await loadOwners(tx, bills.map(dealOfBill));
   const lines = linesFor(bills, owners);
   const deals = byDeal(lines, owners).map(({ was, lines: own }) => {
-    const held = own.map(({ key, amount }) => [key, { run: id, amount }]);
+    const held = own.map(({ key, amount }) => [
+      key,
+      { run: id, amount, occasion: occasionOf(was.terms.instalments, key) },
+    ]);
     return { was, inRuns: { ...was.inRuns, ...Object.fromEntries(held) } };
   });
   await markDeals(tx, deals, author);
@@ -151,6 +156,7 @@ async function markRunPaid(tx, { id, paidAt: day, except, allowFuture, ifMatch, 
   const lines = run.lines.map((line, place) => ({
     ...line,
     payee: payeeNow(line, owners[place]),
+    changes: review.shown.bills[place].changes,
     result: excepted.has(keyOfBill(line)) ? 'excepted' : owners[place] ? 'recorded' : 'unrecorded',
   }));
   const deals = byDeal(lines, owners);
@@ -164,11 +170,12 @@ async function markRunPaid(tx, { id, paidAt: day, except, allowFuture, ifMatch, 
       .filter(({ result }) => result === 'recorded')
       .map(({ key, amount, currency, reference }, place) => {
         const paymentId = `run-${hash('sha256', `${id} ${run.createdAt}`).slice(0, 16)}-${key}`;
-        const input = { amount, currency, paidAt, reference, note: null, bill: key, run: id };
+        const bill = isRescheduled(was, key) ? undefined : key;
+        const input = { amount, currency, paidAt, reference, note: null, bill, run: id };
         const payment = paymentFor(earlier, { ...input, id: paymentId }, author);
         return { payment, number: earlier.length + place };
       });
-    return { was, payments, facts: { inRuns: inOtherRuns(was, run) }, payeesAsOf: run.createdAt };
+    return { was, payments, facts: { inRuns: inOtherRuns(was, run) } };
   });
   await storePayments(tx, paying, author);
 

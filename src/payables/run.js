@@ -1,6 +1,6 @@
 // A payment run: bills whose amounts and payees are frozen, so that what a file pays is what is recorded.
 import { hash } from 'node:crypto';
-import { balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/bills.js';
+import { FINAL, balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/bills.js';
 import { isChosenId, nameOnPages } from '../deals/deal-names.js';
 import { FLAG_TYPES, flagsAgainstPaying } from '../deals/flags.js';
 import { groupBy } from '../platform/lists.js';
@@ -10,6 +10,7 @@ import { MAX_ERRORS, Problem } from '../platform/problems.js';
 /** @import { Creator } from '../creators/creator.js' */
 /** @import { Bill } from '../deals/bills/bills.js' */
 /** @import { Owner } from './lists.js' */
+/** @import { Change } from './run-changes.js' */
 
 /** As many as Wise takes in one file. */
 export const MAX_RUN_BILLS = 1000;
@@ -36,6 +37,7 @@ export const RUN_STATES = /** @type {const} */ (['open', 'paid', 'cancelled']);
  * @property {string | null} creatorId
  * @property {string | null} goesBy one of that creator's names, which a merge keeps
  * @property {Payee} payee
+ * @property {Change[]} [changes] those that it had when the run was paid
  * @property {'recorded' | 'excepted' | 'unrecorded'} [result] once the run is paid. One is `unrecorded` if its deal had been removed
  */
 
@@ -196,7 +198,7 @@ export function linesFor(wanted, owners) {
   function billInWords(place) {
     const { collection, deal, key } = wanted[place];
     const owner = owners[place];
-    return `Bill ${key} of ${owner ? nameOnPages(owner.deal) : deal} in “${owner?.campaign?.name ?? collection}”`;
+    return `${key === FINAL ? 'The final bill' : `Instalment ${key}`} of ${owner ? nameOnPages(owner.deal) : deal} in “${owner?.campaign?.name ?? collection}”`;
   }
   const refused = wanted.flatMap(({ collection, deal, key }, place) => {
     const obstacle = obstacleTo(wanted[place], owners[place]);

@@ -42,7 +42,8 @@ export function folded(text) {
     .replace(/\p{M}/gu, '')
     .replace(/(?![a-z])\p{Script=Latin}/giu, anyAscii)
     .toLowerCase()
-    .replaceAll('ς', 'σ');
+    .replaceAll('ς', 'σ')
+    .replaceAll('’', "'");
 }
 
 const LONGEST_KEY = 400;

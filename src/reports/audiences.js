@@ -96,7 +96,7 @@ const STATEMENT = [
   ...within('deal/deliverables', 'format count counted label deliveredAt video'),
   ...within('deal/delivery', 'format label counted count delivered state'),
   ...within('deal/lines', 'kind label amount'),
-  ...within('deal/bills', 'key label amount dueAt paid balance'),
+  ...within('deal/bills', 'key label amount dueAt paid balance raise/amount raise/dueAt'),
   ...within(
     'deal/evidence',
     'video title format status deadline views basis before after imported leftOut network counted entered/at gaps',

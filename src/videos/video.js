@@ -120,7 +120,10 @@ function distrustZeros(next, last) {
   }
 }
 
-/** @typedef {ReturnType<typeof videoAsCounted>} CountedVideo */
+/**
+ * It has `startedAt` in a window that starts at another time.
+ * @typedef {ReturnType<typeof videoAsCounted> & { startedAt?: number | null }} CountedVideo
+ */
 
 /**
  * What a deal's sums have counted of a video, so that it can be taken out of them again. It holds

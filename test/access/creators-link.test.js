@@ -84,6 +84,20 @@ t.test('it opens nothing else, and a report’s link opens no statement', async 
   t.equal((await sim.api.post('/collections/c/deals/nobody/shares')).status, 404);
 });
 
+t.test('a deal that went by an account keeps its link only if it keeps that account', async (t) => {
+  const { api } = await startCampaign(t);
+  for (const [instagram, status] of [
+    ['first_one', 200],
+    ['another_one', 404],
+  ]) {
+    const path = `/collections/c/deals/${instagram}`;
+    await api.put(path, { instagram: 'first_one', fee: 100 });
+    const { url } = (await api.post(`${path}/shares`, {})).body;
+    await api.patch(path, { creator: 'Di Madeup', instagram });
+    t.equal((await api.get(new URL(url).pathname)).status, status, instagram);
+  }
+});
+
 t.test('it ends when it is revoked, and when its deal goes or is another creator’s', async (t) => {
   for (const [what, status, change] of [
     ['a new fee', 200, (sim) => sim.edit({ fee: 1, creator: 'ADA EXAMPLE' })],

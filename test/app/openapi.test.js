@@ -44,6 +44,7 @@ t.test('the examples succeed when they are sent', async (t) => {
   // A deal has its flag once its videos have been read, and a role needs its person.
   const late = {
     invitePerson: -2,
+    getRunFile: 2.25,
     cancelRun: 2.5,
     dismissFlag: 201,
     restoreFlag: 202,

@@ -1,7 +1,7 @@
 import t from 'tap';
-import { DAY, HOUR, iso } from '../../src/platform/time.js';
+import { HOUR } from '../../src/platform/time.js';
 import { A, B, C, startCampaign } from '../deals/campaign.js';
-import { owing, rowsOf, startPaying } from '../payables/support.js';
+import { bill, owing, rowsOf, startPaying } from '../payables/support.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
 
@@ -180,11 +180,11 @@ t.test('an account that is cleared stays so', async (t) => {
   t.equal((await sim.get(await sim.creatorOf('usd', 'bo'))).instagram, null);
 });
 
-t.test('a changed email or payee id flags their bills until one is paid', async (t) => {
+t.test('a changed email or payee id flags their bills until one is checked and paid', async (t) => {
   const sim = await startPaying(t);
   const give = (patch) => sim.give('usd', 'ada', patch);
-  await give({ email: 'ada@example.com' });
-  await give({ email: 'ADA@example.com', payeeId: '1', payeeName: 'Ada Ltd' });
+  await give({ email: 'ada@example.com', payeeId: '1' });
+  await give({ email: 'ADA@example.com', payeeName: 'Ada Ltd' });
   t.same(await flagsOf(sim, 'usd', 'ada'), [], 'giving one for the first time is no change');
   await give({ email: null });
   await give({ email: 'other@example.com' });
@@ -197,12 +197,9 @@ t.test('a changed email or payee id flags their bills until one is paid', async 
   t.strictSame(await sim.listed('?ready=true'), ['usd bo 1', 'usd cy final']);
 
   const payment = '/collections/usd/deals/ada/payments';
-  await sim.api.put(`${payment}/old`, { amount: 1, paidAt: iso(START - 2 * DAY) });
-  t.same(
-    await flagsOf(sim, 'eur', 'ada'),
-    ['payee_changed'],
-    'an earlier payment confirms nothing',
-  );
+  await sim.api.put(`${payment}/old`, { amount: 1 });
+  t.same(await flagsOf(sim, 'eur', 'ada'), ['payee_changed'], 'a payment alone confirms nothing');
+  await sim.api.put('/collections/usd/deals/ada/dismissals/payee_changed', {});
   await sim.api.put(`${payment}/new`, { amount: 1 });
   t.same(await flagsOf(sim, 'eur', 'ada'), []);
   await sim.api.delete(`${payment}/new`);
@@ -222,6 +219,24 @@ t.test('a merge that sends money to another address is a change of payee', async
   const sim = await startPaying(t);
   await sim.give('usd', 'ada', { email: 'ada@example.com' });
   await sim.give('usd', 'cy', { email: 'cy@example.com' });
+  const from = (await sim.deal('usd', 'cy')).creatorId;
+  await sim.api.post(`${await sim.creatorOf('usd', 'ada')}/merge`, { from });
+  t.same(await flagsOf(sim, 'usd', 'cy'), ['payee_changed']);
+});
+
+t.test('an address of the other kind is a change of payee, however it comes', async (t) => {
+  const sim = await startPaying(t);
+  await sim.give('usd', 'ada', { email: 'ada@example.com' });
+  for (const id of ['bo', 'cy']) await sim.give('usd', id, { payeeId: 'ABCDEFGH12345' });
+  await sim.api.put('/runs/jan', { bills: [bill('usd', 'bo', '1')] });
+  const sheet = 'Creator,Fee,Payee email\nBo Sample,5,other@example.com';
+  t.match((await sim.api.put('/collections/s', sheet)).body.questions, [{ code: 'email_differs' }]);
+
+  await sim.give('usd', 'bo', { email: 'other@example.com' });
+  t.equal((await sim.file('paypal')).body.code, 'run_changed');
+  await sim.api.put('/collections/usd/deals/bo/dismissals/payee_changed', {});
+  t.match((await sim.file('paypal')).body, /^other@example.com,450.00/);
+
   const from = (await sim.deal('usd', 'cy')).creatorId;
   await sim.api.post(`${await sim.creatorOf('usd', 'ada')}/merge`, { from });
   t.same(await flagsOf(sim, 'usd', 'cy'), ['payee_changed']);

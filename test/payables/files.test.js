@@ -45,6 +45,8 @@ t.test('Wise is paid by email, or by saved recipients if all have one', async (t
     '',
   ]);
   await sim.give('usd', 'ada', { payeeId: 'a-1' });
+  for (const id of ['usd', 'eur'])
+    await sim.api.put(`/collections/${id}/deals/ada/dismissals/payee_changed`, {});
   await sim.api.patch('/payout-settings', { wiseCurrency: 'gbp' });
   const saved = await sim.file('wise');
   t.equal(

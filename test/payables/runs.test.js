@@ -61,7 +61,8 @@ t.test('a cancelled run frees its bills, which keep their references', async (t)
   const first = references(await sim.api.put('/runs/jan', { bills: THREE }));
   for (const reference of first) t.match(reference, /^[A-Z][A-Z0-9]{9}$/);
   t.equal(new Set(first).size, 3);
-  for (const _ of [1, 2]) t.equal((await sim.api.delete('/runs/jan')).status, 204);
+  for (const time of ['once', 'again'])
+    t.equal((await sim.api.delete('/runs/jan')).status, 204, time);
   for (const reply of [
     await sim.api.put('/runs/jan', { bills: THREE }),
     await sim.api.put('/runs/jan/paid'),

@@ -277,6 +277,7 @@ export const CORRECTIONS = {
       'export: GET /collections/spring/report.xlsx?costs=false': namedInWorkbook,
       'tables: report spring': replacing({
         '2027-01-01 │                  ': '2026-11-22 │ payment_overdue  ',
+        '│ deleted │ –              │': '│ deleted │ Flo TV         │',
         '2026-12-08 │ video': '2026-12-06 │ video',
       }),
     },

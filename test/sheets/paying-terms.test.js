@@ -17,6 +17,7 @@ t.test('a schedule is read as people write it', async (t) => {
     'Half on signing and the rest 30 days after publishing': [booking(50), published(50, 30)],
     '30 % deposit / balance on go-live (Net 14)': [booking(30), published(70, 14)],
     '33,5% in advance + rest on settlement': [booking(33.5)],
+    '30% upfront, the rest 30 days after posting': [booking(30), published(70, 30)],
     '100% on publication, net 30': [published(100, 30)],
     '$1,250.50 on signing\n500 by 2027-03-01': [
       { on: 'booking', amount: 1250.5 },
@@ -34,6 +35,8 @@ t.test('one that leaves an amount or a day open is refused', async (t) => {
   for (const [text, reason] of Object.entries({
     '50/50': 'is not a schedule such as',
     '50%': 'is not a schedule such as',
+    '50% before posting': 'is not a schedule such as',
+    'Net 30': 'Net days',
     '50% on delivery': 'is not a schedule such as',
     '50% on 03/04/2027': 'is not a schedule such as',
     '500 upfront; rest on publication': 'how much the rest is',
@@ -62,6 +65,7 @@ t.test('other headings are proposed, by what their cells hold', async (t) => {
     ['Invoice', 'received', null],
     ['Invoice date', '2027-01-01', null],
     ['E-mail', 'ada@example.com', 'email'],
+    ['Email', 'Ada Example <ada@example.com>', 'email'],
     ['PayPal', 'ada@example.com', 'email'],
     ['Agent email', 'agent@example.com', null],
     ['Email sent', 'yes', null],

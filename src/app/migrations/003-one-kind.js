@@ -175,10 +175,11 @@ CREATE TABLE bills (
   due_at BIGINT NOT NULL,
   currency TEXT BYTEWISE,
   balance BIGINT,
+  raised BIGINT,
   stage TEXT BYTEWISE NOT NULL,
   PRIMARY KEY (collection_id, deal_id, key)
 ) WITHOUT ROWID;
-CREATE INDEX bills_due ON bills (due_at, collection_id, deal_id, key) INCLUDE (stage, currency, balance);
+CREATE INDEX bills_due ON bills (due_at, collection_id, deal_id, key) INCLUDE (stage, currency, balance, raised);
 CREATE INDEX bills_payee ON bills (creator_id, stage, due_at);
 
 CREATE TABLE runs (

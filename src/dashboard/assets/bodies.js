@@ -70,7 +70,10 @@ async function termsOf(form, fields, numbers) {
 function listsIn(form, numbers) {
   const lists = within(form, '[data-pairs]').map((list) => {
     const items = within(list, '.pair').map((row) => pairIn(row, numbers));
-    return [list.dataset.pairs, items.filter((item) => Object.keys(item).length > 0)];
+    const filled = items.filter((item) => Object.keys(item).length > 0);
+    if (list.dataset.pairs === 'instalments' && filled.some(({ on }) => !on))
+      throw new Error('Say what each instalment is due on, or empty its row.');
+    return [list.dataset.pairs, filled];
   });
   return Object.fromEntries(lists);
 }

@@ -5,9 +5,9 @@ const KEY = 'drafts';
 
 /** @typedef {{ form: string, name: string, value: string | boolean, facts: DOMStringMap }} Draft */
 
-/** @param {HTMLElement} form a payment's address ends in an id that each page makes anew */
+/** @param {HTMLElement} form the address of a payment or a new run ends in an id that each page makes anew */
 const keyOf = ({ id, dataset: { kind, url = '' } }) =>
-  `${id} ${kind} ${url.replace(/\/payments\/.*/, '')}`;
+  `${id} ${kind} ${url.replace(/(?:\/payments|^\/runs)\/[^/]*$/, '')}`;
 
 /** @param {HTMLElement} form its ticks may stand outside it */
 const fieldsOf = (form) =>

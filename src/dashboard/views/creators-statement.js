@@ -36,7 +36,9 @@ export async function creatorsStatement(db, { id, dealId, frame, now }) {
   const { campaign, deal, payments, settlements } = shownToCreator({
     campaign: { name: collection.name || id, currency: collection.currency },
     deal: showDeal(loaded),
-    payments: (await listPayments(db, standing)).filter(({ voidedAt }) => !voidedAt),
+    payments: (await listPayments(db, standing))
+      .filter(({ voidedAt }) => !voidedAt)
+      .sort((a, b) => Date.parse(a.paidAt) - Date.parse(b.paidAt)),
     settlements: await latestSettlements(db, standing),
   });
   const { currency } = campaign;

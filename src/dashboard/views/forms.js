@@ -26,30 +26,30 @@ const SCHEDULE_CHOICES = {
   presets: [
     ['All once the deal settles', []],
     [
-      'Half on signing, half on publication',
+      'Half on booking, half on publication',
       [
         { on: 'booking', percent: 50 },
         { on: 'publication', percent: 50 },
       ],
     ],
     [
-      'Half on signing, half 15 days after publication',
+      'Half on booking, half 15 days after publication',
       [
         { on: 'booking', percent: 50 },
         { on: 'publication', percent: 50, netDays: 15 },
       ],
     ],
     [
-      'Half on signing, half 30 days after publication',
+      'Half on booking, half 30 days after publication',
       [
         { on: 'booking', percent: 50 },
         { on: 'publication', percent: 50, netDays: 30 },
       ],
     ],
-    ['Half on signing, the rest once it settles', [{ on: 'booking', percent: 50 }]],
+    ['Half on booking, the rest once it settles', [{ on: 'booking', percent: 50 }]],
     ['All 15 days after publication', [{ on: 'publication', percent: 100, netDays: 15 }]],
     ['All 30 days after publication', [{ on: 'publication', percent: 100, netDays: 30 }]],
-    ['All on signing', [{ on: 'booking', percent: 100 }]],
+    ['All on booking', [{ on: 'booking', percent: 100 }]],
   ],
 };
 
@@ -106,6 +106,7 @@ export async function dealForm(db, request) {
     ...subject,
     ...{ deal, isNew, fields },
     ...SCHEDULE_CHOICES,
+    paid: standing?.paid ?? 0,
     title: isNew ? 'New deal' : name,
     etag: dealTag(deal, subject.collection.currency),
     formats: DELIVERABLE_FORMATS,

@@ -70,7 +70,7 @@ export async function runPage(db, { frame, id, now }) {
     ...{ frame, run, etag, now },
     tone: TONES[run.state],
     changedCount: changed.length,
-    isStopped: changed.some(({ changes }) => changes.some(stopsFiles)),
+    isStopped: run.state === 'open' && changed.some(({ changes }) => changes.some(stopsFiles)),
     formats: FORMAT_NAMES.flatMap((format) => filesOnPage(run, format, settings)),
     lines: lines.map((line) => ({
       ...line,

@@ -45,7 +45,7 @@ function stateOfBill({ dueAt, amount, balance }, now) {
   if (!dueAt || !balance) return { tone: '', state: dueAt ? 'nothing to pay' : 'not due yet' };
   return isLate(Date.parse(dueAt), now)
     ? { tone: 'bad', state: 'late' }
-    : { tone: 'info', state: 'due' };
+    : { tone: 'info', state: 'to pay' };
 }
 
 /**
@@ -64,7 +64,8 @@ export function statementMoney(deal, now) {
       label: isAhead ? 'To pay so far' : 'Balance',
       amount: isAhead ? billedSoFar(deal) : balance,
       note:
-        dates.length > 0 && `${dates.length > 1 ? 'first ' : ''}due on ${date(dates.sort()[0])}`,
+        dates.length > 0 &&
+        `${dates.length > 1 || bills.some(({ raise }) => raise) ? 'first ' : ''}due on ${date(dates.sort()[0])}`,
       next: bills.find(({ dueAt, balance: own }) => dueAt === dates[0] && Number(own) > 0)?.balance,
     },
     bills: shown.map((bill) => ({

@@ -25,6 +25,7 @@ function rowsOf(deal) {
       dueAt: bill.dueAt,
       currency: deal.currency,
       balance: toMinor(balanceOfBill(bill), deal.currency),
+      raised: toMinor(bill.raise?.amount ?? 0, deal.currency),
       stage,
     };
   });
@@ -41,6 +42,7 @@ export const billTable = defineTable('bills', ['collectionId', 'dealId', 'key'],
   dueAt: 'int',
   currency: 'text',
   balance: 'int',
+  raised: 'int',
   stage: 'text',
 });
 

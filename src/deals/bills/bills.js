@@ -1,9 +1,14 @@
 // Cuts what a deal comes to into bills, and says which of them its payments are for.
 import Big from 'big.js';
 import { roundToMinor } from '../../platform/money.js';
-import { DAY, floorTo, isoOrNull } from '../../platform/time.js';
+import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
-import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
+import {
+  instalmentAmounts,
+  instalmentDueAt,
+  instalmentInWords,
+  occasionOf,
+} from './instalments.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
@@ -18,6 +23,7 @@ export const BILL_KEY_PATTERN = `^(?:[1-9][0-9]?|${FINAL})$`;
  * @property {number | null} amount that of a final bill is what is expected until the deal settles
  * @property {number | null} dueAt
  * @property {number} paid
+ * @property {{ amount: number, dueAt: number }} [raise] the part of its balance that is due after `dueAt`, and is not late
  */
 
 /**
@@ -142,14 +148,15 @@ export function billDeal(deal, bounds, now) {
   const covered = totalOf(instalments);
   final.parts = dues.map(({ upTo, from }) => ({ upTo: Big(upTo).minus(covered), at: from + wait }));
 
-  const kept = instalments.map(({ paid }, place) =>
-    unshrunk[place].gt(ZERO) && (isSettled || paid.eq(unshrunk[place]))
-      ? (deal.keptInstalments?.[place] ?? unshrunk[place].toNumber())
-      : null,
-  );
+  const kept = instalments.map(({ amount, paid }, place) => {
+    if (isSettled) return amount.toNumber() + 0;
+    const isPaid = paid.gt(ZERO) && paid.eq(unshrunk[place]);
+    return isPaid ? (deal.keptInstalments?.[place] ?? paid.toNumber()) : null;
+  });
   // One that is no longer paid or settled follows the price again.
-  const stillKept = deal.keptInstalments?.map((amount, place) => kept[place] && amount);
-  if (deal.keptInstalments?.some((amount, place) => amount && !kept[place]))
+  const { keptInstalments: before = [] } = deal;
+  const stillKept = before.map((amount, place) => (kept[place] === null ? null : amount));
+  if (stillKept.some((amount, place) => amount !== before[place]))
     return billDeal({ ...deal, keptInstalments: stillKept }, bounds, now);
   return {
     bills: accounts.map((account) => ({
@@ -157,15 +164,25 @@ export function billDeal(deal, bounds, now) {
       amount: account === final && expected === null ? null : account.amount.toNumber() + 0,
       dueAt: (unpaidParts(account)[0] ?? account.parts.at(-1))?.at ?? null,
       paid: account.paid.toNumber() + 0,
+      raise: raiseOf(account, now),
     })),
     ...latenessOf(accounts, now),
-    keptInstalments: kept.some(Boolean) ? kept : undefined,
+    keptInstalments: kept.some((amount) => amount !== null) ? kept : undefined,
   };
 }
 
 /** @param {Account} account */
 function unpaidParts({ parts, amount, paid }) {
   return amount.gt(paid) ? parts.filter(({ upTo }) => upTo.gt(paid)) : [];
+}
+
+/** @type {(account: Account, now: number) => Bill['raise']} */
+function raiseOf(account, now) {
+  const parts = unpaidParts(account);
+  const first = parts.findIndex(({ at }) => at > parts[0].at && !isLate(at, now));
+  if (first < 0) return undefined;
+  const amount = least(account.amount.minus(parts[first - 1].upTo)).toNumber();
+  return amount > 0 ? { amount, dueAt: parts[first].at } : undefined;
 }
 
 /** @type {(accounts: Account[], now: number) => Pick<Standing, 'overdue' | 'nextLateAt'>} */
@@ -210,17 +227,27 @@ export function dueAtOf(deal) {
 }
 
 /**
- * The open run that holds a bill. A run whose line is now more than its own bill's balance may be
- * paying for the deal's other bills, so it holds them all.
- * @param {Pick<Standing, 'bills' | 'inRuns'>} deal
+ * Whether a key that an open run holds stands for another instalment now.
+ * @param {Pick<Standing, 'terms' | 'inRuns'>} deal
  * @param {string} key
  */
-export function runHolding({ bills, inRuns }, key) {
+export function isRescheduled({ terms, inRuns }, key) {
+  return inRuns?.[key].occasion !== occasionOf(terms.instalments, key);
+}
+
+/**
+ * The open run that holds a bill. A run whose line is now more than its own bill's balance, or whose
+ * bill has moved, may be paying for the deal's other bills, so it holds them all.
+ * @param {Pick<Standing, 'terms' | 'bills' | 'inRuns'>} deal
+ * @param {string} key
+ */
+export function runHolding(deal, key) {
+  const { bills, inRuns } = deal;
   if (!inRuns) return null;
   const [, overflowing] =
     Object.entries(inRuns).find(([own, { amount }]) => {
       const bill = openBills({ bills }).find((one) => one.key === own);
-      return !bill || amount > Number(balanceOfBill(bill));
+      return !bill || amount > Number(balanceOfBill(bill)) || isRescheduled(deal, own);
     }) ?? [];
   return (inRuns[key] ?? overflowing)?.run ?? null;
 }
@@ -230,7 +257,7 @@ export function runHolding({ bills, inRuns }, key) {
  * @param {Bill} bill
  */
 export function showBill({ terms: { instalments } }, bill) {
-  const { key, amount, dueAt, paid } = bill;
+  const { key, amount, dueAt, paid, raise } = bill;
   const instalment = instalments?.[Number(key) - 1];
   const finalLabel = instalments ? 'The rest, on settling' : 'On settling';
   return {
@@ -240,5 +267,6 @@ export function showBill({ terms: { instalments } }, bill) {
     dueAt: isoOrNull(dueAt),
     paid,
     balance: balanceOfBill(bill),
+    ...(raise && { raise: { amount: raise.amount, dueAt: iso(raise.dueAt) } }),
   };
 }

@@ -48,7 +48,10 @@ export async function advanceWindows(db, items, now) {
   const windows = items.map(({ window, terms, video }) =>
     copyWith(window, {
       keepUntil: keepUntilOf(terms, window.startsAt, video),
-      video: videoAsCounted(video),
+      video: Object.assign(
+        videoAsCounted(video),
+        window.startsAt !== null && { startedAt: video.startedAt },
+      ),
       place: placeOf(terms, video, Boolean(window.free)),
       ...windowNow(window, deadlineOf(terms, window.startsAt, video)),
     }),

@@ -25,7 +25,8 @@ const LACKS = {
 };
 
 /** @param {ShownRun} run */
-const linesToPay = ({ bills }) => bills.filter(({ result }) => result !== 'excepted');
+const linesToPay = ({ bills }) =>
+  bills.filter(({ result }) => result !== 'excepted' && result !== 'voided');
 
 /** @type {(format: FileFormat, run: ShownRun, settings: PayoutSettings) => string[]} */
 function headingsOf({ ownHeadings, headings }, run, settings) {
@@ -79,10 +80,14 @@ export function refusalOfFiles(run, name, settings) {
     const reason = `Run “${run.id}” is ${run.state}, so it has no ${label} file. Uploading one could pay its bills twice.`;
     return new Problem('run_conflict', reason, { reason });
   }
+  if (linesToPay(run).length === 0) {
+    const reason = `All the payments of run “${run.id}” have been voided, so it has no file.`;
+    return new Problem('run_conflict', reason, { reason });
+  }
   const changed = changedLines(run.bills, stopsFiles);
-  if (changed.length > 0) {
+  if (run.state === 'open' && changed.length > 0) {
     const mend =
-      'If its file has been paid, mark the run paid. If not, undo the change or set the flag aside, or else cancel the run and make another.';
+      'A bill of this run has changed. If its file has been paid, mark the run paid. If not, undo the change or set the flag aside, or else cancel the run and make another.';
     return refusalOfBills('run_changed', mend, changed);
   }
   const payees = incompletePayees(name, run, settings);

@@ -14,7 +14,7 @@ import { accepting, quoted, rowsInWords, warning } from '../questions.js';
 
 /** @type {CellReader} */
 export const readEmail = ({ text }) => {
-  const value = text.replace(/\p{Cf}/gu, '').replace(/^mailto:/i, '');
+  const value = text.replace(/\p{Cf}/gu, '').replace(/^mailto:|^[^<>@]*<(.*)>$/i, '$1');
   return isEmail(value)
     ? { value }
     : { reason: `${quoted(text)} is not one email address, and is not kept` };
@@ -64,7 +64,7 @@ export function newEmails(sheet, creators, { choices, remembered, remember, ask 
     if (isClear && given[0] === from?.toLowerCase()) continue;
     const answer = digest(`${nameKey(creator)} ${given}`);
     // One that was cleared by hand does not come back unasked.
-    const isFirst = !stored?.lastGiven?.email;
+    const isFirst = !stored?.lastGiven?.email && !stored?.lastGiven?.payeeId;
     if (isClear && (isFirst || accepts(choices, 'replace_emails')))
       emails.push({ creator, from, to: email });
     else if (accepts(choices, 'email_differs') || passedBefore.has(answer)) passed.push(answer);
@@ -72,7 +72,7 @@ export function newEmails(sheet, creators, { choices, remembered, remember, ask 
       doubts.push({
         row,
         isClear,
-        words: `${creator} ${given.join(' and ')} (stored: ${from ?? 'none'})`,
+        words: `${creator} ${given.join(' and ')} (stored: ${from ?? stored?.payeeId ?? 'none'})`,
       });
   }
   remember.passedEmails = memorised(passed);

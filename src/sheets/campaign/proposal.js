@@ -1,5 +1,4 @@
 // Proposes roles for a campaign's columns whose headings are not documented.
-import { isEmail } from '../../creators/creator-input.js';
 import { TERM_FIELDS, isNumeric } from '../../deals/term-fields.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { looksLikeDate, mayBeDate } from '../cells/dates.js';
@@ -14,6 +13,7 @@ import { campaignSynonyms } from '../mapping/synonyms.js';
 import { isWords, namesPlatform, statusKey, statusMeaning } from '../row-kinds.js';
 import { studioFileOf } from '../studio.js';
 import { profileIn } from './awaited.js';
+import { readEmail } from './emails.js';
 import { exportedField } from './fields.js';
 import { isDealId } from './rows.js';
 
@@ -81,7 +81,7 @@ function bearsOut(column) {
   if (suggests === 'paidAt' || suggests === 'startsAt') return mostly(column, mayBeDate);
   if (suggests === 'deliverables')
     return cells.every(({ text }) => 'value' in readDeliverables(text.split(/; ?/), String));
-  if (suggests === 'email') return mostly(column, ({ text }) => isEmail(text));
+  if (suggests === 'email') return mostly(column, (cell) => 'value' in readEmail(cell));
   // The same heading may stand over an amount, a date or a tick.
   if (suggests === 'invoice')
     return mostly(

@@ -34,7 +34,7 @@ function stepIn(entry) {
   const [, size, daysBefore, booking, publication, settling, day, daysAfter] =
     STEP.exec(entry) ?? [];
   const time = day ? parseTime(day) : 0;
-  if (!size || time === null || (daysBefore && daysAfter)) return undefined;
+  if (!size || /%./.test(size) || time === null || (daysBefore && daysAfter)) return undefined;
   const days = daysBefore ?? daysAfter;
   return {
     size,
@@ -89,6 +89,8 @@ export function instalmentsReader(reading, meansNothing) {
     const { text } = cell;
     if (meansNothing(text) || /^(?:0 ?%|on settling)$/i.test(text)) return { value: [] };
     const steps = stepsIn(cell, heading);
+    if (/^net ?\d+$/i.test(text))
+      return { reason: `${quoted(text)} is no instalment; give it in a column headed "Net days"` };
     if (!steps)
       return {
         reason: `${quoted(text)} is not a schedule such as "50% on booking; 50% on publication net 15"`,

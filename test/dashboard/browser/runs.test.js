@@ -98,7 +98,7 @@ t.test(
     await page.getByText('A schedule of payment').click();
     await page
       .getByLabel('Fill in a usual schedule')
-      .selectOption({ label: 'Half on signing, half 15 days after publication' });
+      .selectOption({ label: 'Half on booking, half 15 days after publication' });
     await submit(page, 'Save details');
     await page.goto('/campaigns/eur/new-deal');
     await page.getByLabel(/^Creator/).fill('Di Madeup');
@@ -129,4 +129,17 @@ t.test('the creator opens their link on a phone', needsChromium, async (t) => {
   t.equal(await phone.page.evaluate(() => document.documentElement.scrollWidth), 360);
   await phone.assertAccessible();
   phone.assertQuiet();
+});
+
+t.test('ticks outlast a payment that is recorded beside them', needsChromium, async (t) => {
+  const sim = await startPaying(t);
+  const { page } = await openPage(t, sim.url);
+  await page.goto(ALL);
+  await page.getByLabel('Tick all on this page').check();
+  await page.locator('summary', { hasText: 'Cy Placeholder' }).click();
+  await submit(page, 'Record the payment');
+  await page.getByText('3 bills: $1,950.50 and €200.00').waitFor();
+  t.equal((await sim.deal('usd', 'cy')).paid, 70);
+  await page.goto('/campaigns/usd/deals/cy');
+  t.match(await page.locator('main').innerText(), '$70.00 has already been paid');
 });
