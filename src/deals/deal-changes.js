@@ -3,7 +3,7 @@ import { accountKeysOf } from '../networks/accounts.js';
 import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
 import { DAY } from '../platform/time.js';
-import { afterRescheduling } from './bills/instalments.js';
+import { limitsAfterRescheduling } from './bills/rescheduling.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
@@ -196,8 +196,8 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
   if (standing && differ(standing.terms.instalments, terms.instalments))
-    Object.assign(draft, afterRescheduling(standing, terms.instalments));
-  if (standing?.currency !== currency) draft.keptInstalments = undefined;
+    Object.assign(draft, limitsAfterRescheduling(standing, terms));
+  if (standing?.currency !== currency) draft.paidInstalments = draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

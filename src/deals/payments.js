@@ -13,7 +13,8 @@ import {
 import { Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
-import { BILL_KEY_PATTERN, balanceOfBill } from './bills/bills.js';
+import { BILL_KEY_PATTERN, balanceOfBill, runHolding } from './bills/bills.js';
+import { billAsItIs } from './bills/rescheduling.js';
 import { nameOnPages } from './deal-names.js';
 import { dealTag } from './deal.js';
 
@@ -156,12 +157,13 @@ export function checkDay({ paidAt, allowFuture = true }, now) {
  * Why a payment may be too much, if it may. Before a deal settles, that goes by what it is expected to come to.
  * @type {(deal: Standing, input: PaymentInput) => string | undefined}
  */
-function excessInWords({ bills, inRuns = {}, currency }, { amount, bill }) {
+function excessInWords(deal, { amount, bill }) {
+  const { bills, inRuns = {}, currency } = deal;
   /** @param {number} owed */
   const inWords = (owed) => amountInWords({ owed, currency });
-  const [held] = Object.entries(inRuns).filter(([key]) => key === (bill ?? key));
+  const held = Object.values(inRuns).find(({ run }) => !bill || run === runHolding(deal, bill));
   if (held && amount > 0) {
-    const [, { run, amount: inRun }] = held;
+    const { run, amount: inRun } = (bill && inRuns[bill]) || held;
     return `${inWords(inRun)} of this deal is in the open run “${run}”. If this is that payment, mark the run paid instead, or it will count twice.`;
   }
   const named = bills.find(({ key }) => key === bill);
@@ -191,7 +193,7 @@ function paymentsAfter({ payments, paid, currency }, change) {
 
 /**
  * What the trail says of a payment that is recorded or voided, and the deal's facts after it.
- * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'paidByBill' | 'currency'>} was
+ * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'paidToBills' | 'terms' | 'currency'>} was
  * @param {Payment} payment
  * @param {1 | -1} sign
  */
@@ -200,11 +202,8 @@ export function countPayment(was, payment, sign) {
   const shown = { payment: id, amount, currency, paidAt, reference, note, run };
   const payments = paymentsAfter(was, sign * amount);
   const paid = roundToMinor(Big(payments), was.currency);
-  const toBill = Big(was.paidByBill?.[String(bill)] ?? 0).plus(sign * amount);
-  // A new schedule may have taken this payment off its bill already.
-  const paidByBill = bill
-    ? { ...was.paidByBill, [bill]: Math.max(0, toBill.toNumber()) }
-    : was.paidByBill;
+  const paidToBills = (was.paidToBills ?? []).filter((other) => other.payment !== id);
+  if (bill && sign > 0) paidToBills.push({ ...billAsItIs(was.terms, bill), payment: id, amount });
   /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
   const entry = {
     action: sign > 0 ? 'payment.recorded' : 'payment.voided',
@@ -213,7 +212,15 @@ export function countPayment(was, payment, sign) {
       paid: { from: was.paid, to: paid },
     },
   };
-  return { entry, facts: { payments, paid, paidByBill, paymentCount: was.paymentCount + sign } };
+  return {
+    entry,
+    facts: {
+      payments,
+      paid,
+      paidToBills: paidToBills.length > 0 ? paidToBills : undefined,
+      paymentCount: was.paymentCount + sign,
+    },
+  };
 }
 
 /**

@@ -21,6 +21,7 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 /** @import { Announced } from './announcements.js' */
 /** @import { DuePart } from './balance.js' */
 /** @import { Bill } from './bills/bills.js' */
+/** @import { BillAsItWas } from './bills/rescheduling.js' */
 /** @import { CostSums } from './cost.js' */
 /** @import { CreatorLink } from './creator-links.js' */
 /** @import { DealSums } from './windows/deal-sums.js' */
@@ -62,11 +63,12 @@ export const RULES_VERSION = 4;
  * @property {number} [bookedAt] when it was made
  * @property {number} [publishedAt] when its first video was public
  * @property {Bill[]} bills
- * @property {Record<string, number>} [paidByBill] by key, the payments that named their bill
- * @property {(number | null)[]} [keptInstalments] the most that each can be, once it is paid or the
- *   deal has settled. A later raise is part of the final bill
- * @property {Record<string, { run: string, amount: number, occasion?: string }>} [inRuns] by key, the
- *   bills in open runs, as they were then
+ * @property {(BillAsItWas & { payment: string, amount: number })[]} [paidToBills] the payments that named their bill
+ * @property {(number | null)[]} [paidInstalments] the most that each can be, once it is paid. A later
+ *   raise is part of the final bill
+ * @property {(number | null)[]} [settledInstalments] the same for all, from when the deal settles
+ * @property {Record<string, BillAsItWas & { run: string, amount: number }>} [inRuns] the bills in open
+ *   runs, by the keys that they had then
  * @property {number} overdue how much of its bills is late
  * @property {number} [nextLateAt] when more of them becomes late, if nothing is paid
  * @property {number} [closedAt] the latest deadline of its closed windows

@@ -1,5 +1,5 @@
 import { sharedState } from '../platform/db/shared-state.js';
-import { defineTable } from '../platform/db/table.js';
+import { defineTable, rowsParameter } from '../platform/db/table.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -66,6 +66,22 @@ export async function storeTrail(tx, rows) {
   for (const row of rows) row.id = ++lastTrail;
   await writtenTable.put(tx, rows);
   await state.write(tx, { lastTrail });
+}
+
+/**
+ * What the entries of some deals' voided payments say.
+ * @param {Queries} db
+ * @param {{ collectionId: string, id: string }[]} deals
+ * @returns {Promise<TrailEntry['changes'][]>}
+ */
+export async function listVoidings(db, deals) {
+  /** @type {{ changes: string }[]} */
+  const rows = await db.all(
+    `SELECT t.changes FROM ${rowsParameter({ collectionId: 'text', id: 'text' })} k CROSS JOIN trail t
+     WHERE t.deal_id = k.id AND t.collection_id = k.collection_id AND t.action = 'payment.voided'`,
+    JSON.stringify(deals.map(({ collectionId, id }) => [collectionId, id])),
+  );
+  return rows.map(({ changes }) => JSON.parse(changes));
 }
 
 /**

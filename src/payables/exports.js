@@ -34,6 +34,8 @@ const COLUMNS = {
     ['Late', 'text', 'row/late', (isLate) => (isLate ? 'yes' : 'no')],
     ['Payee', 'text', 'payee'],
     ['To pay', 'money', 'row/balance'],
+    ['Of which a raise', 'money', 'row/raise/amount'],
+    ['Raise due at', 'time', 'row/raise/dueAt'],
     ['Already paid', 'money', 'row/paid'],
     ['Bill', 'text', 'row/label'],
     [

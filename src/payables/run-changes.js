@@ -1,9 +1,9 @@
 // What has happened to a run's bills since it was made.
-import { balanceOfBill, isRescheduled } from '../deals/bills/bills.js';
+import { balanceOfBill } from '../deals/bills/bills.js';
+import { isRescheduled, keyNow } from '../deals/bills/rescheduling.js';
 import { nameOnPages } from '../deals/deal-names.js';
-import { keyOfDeal } from '../deals/deal.js';
 import { flagsAgainstPaying, showFlag } from '../deals/flags.js';
-import { paymentsOfDeals } from '../deals/record-queries.js';
+import { listVoidings } from '../events/trail-queries.js';
 import { etagOf } from '../platform/http/etag.js';
 import { amountInWords, sumAmounts } from '../platform/money.js';
 import { iso } from '../platform/time.js';
@@ -52,9 +52,8 @@ function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
   const inWords = (owed) => amountInWords({ owed, currency });
   if (deal.currency !== currency)
     return { code: 'currency', detail: `Its deal is in ${deal.currency ?? 'no currency'} now.` };
-  if (isRescheduled(deal, key))
-    return { code: 'rescheduled', detail: 'Its instalment has been moved or removed.' };
-  const bill = deal.bills.find((one) => one.key === key);
+  const present = keyNow(deal.terms, deal.inRuns?.[key] ?? { key });
+  const bill = deal.bills.find((one) => one.key === present);
   if (!bill || bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
   const balance = Math.max(0, Number(balanceOfBill(bill)));
   const left = `${inWords(balance)} is left to pay, and the run has ${inWords(amount)}.`;
@@ -97,7 +96,12 @@ function changesOf(run, line, owner) {
     code: 'flagged',
     detail: `Its deal is flagged: ${showFlag(owner.deal, code).detail}`,
   }));
-  return [changeOfAmount(line, owner) ?? [], changeOfPayee(line, owner) ?? [], flags].flat();
+  const { terms, inRuns } = owner.deal;
+  /** @type {Change[]} */
+  const moves = isRescheduled(terms, inRuns?.[line.key] ?? line)
+    ? [{ code: 'rescheduled', detail: 'Its instalment has been moved or removed.' }]
+    : [];
+  return [moves, changeOfAmount(line, owner) ?? [], changeOfPayee(line, owner) ?? [], flags].flat();
 }
 
 /** @param {Omit<Run, 'lines'>} run */
@@ -106,17 +110,16 @@ export function showRunOutline({ id, state, createdAt, outline }) {
 }
 
 /**
- * Whether the payment of each line of a paid run has been voided since.
+ * Whether the payment of each line of a paid run has been voided since. The trail says so even of
+ * a deal that has gone.
  * @type {(db: Queries, run: Run) => Promise<boolean[]>}
  */
 async function voidedLines(db, { id, lines }) {
-  const deals = lines.map(dealOfBill);
-  const payments = await paymentsOfDeals(db, deals);
-  return lines.map(({ reference }, place) =>
-    (payments.get(keyOfDeal(deals[place])) ?? []).some(
-      (payment) => payment.run === id && payment.reference === reference && payment.voidedAt,
-    ),
+  const voidings = await listVoidings(db, lines.map(dealOfBill));
+  const references = new Set(
+    voidings.flatMap(({ run, reference }) => (run?.from === id ? reference.from : [])),
   );
+  return lines.map(({ reference }) => references.has(reference));
 }
 
 /**

@@ -1,8 +1,7 @@
 // Each of these is one transaction, and a run is paid only while it is open. So no repeat, and no
 // crash, can record its payments twice.
 import { hash } from 'node:crypto';
-import { isRescheduled } from '../deals/bills/bills.js';
-import { occasionOf } from '../deals/bills/instalments.js';
+import { billAsItIs, keyNow } from '../deals/bills/rescheduling.js';
 import { keyOfDeal } from '../deals/deal.js';
 import { storePayments } from '../deals/payment-commands.js';
 import { checkDay, paymentFor } from '../deals/payments.js';
@@ -89,7 +88,7 @@ async function makeRun(tx, { id, bills, ...author }) {
   const deals = byDeal(lines, owners).map(({ was, lines: own }) => {
     const held = own.map(({ key, amount }) => [
       key,
-      { run: id, amount, occasion: occasionOf(was.terms.instalments, key) },
+      { ...billAsItIs(was.terms, key), run: id, amount },
     ]);
     return { was, inRuns: { ...was.inRuns, ...Object.fromEntries(held) } };
   });
@@ -170,7 +169,7 @@ async function markRunPaid(tx, { id, paidAt: day, except, allowFuture, ifMatch, 
       .filter(({ result }) => result === 'recorded')
       .map(({ key, amount, currency, reference }, place) => {
         const paymentId = `run-${hash('sha256', `${id} ${run.createdAt}`).slice(0, 16)}-${key}`;
-        const bill = isRescheduled(was, key) ? undefined : key;
+        const bill = keyNow(was.terms, was.inRuns?.[key] ?? { key });
         const input = { amount, currency, paidAt, reference, note: null, bill, run: id };
         const payment = paymentFor(earlier, { ...input, id: paymentId }, author);
         return { payment, number: earlier.length + place };

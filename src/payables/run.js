@@ -1,6 +1,7 @@
 // A payment run: bills whose amounts and payees are frozen, so that what a file pays is what is recorded.
 import { hash } from 'node:crypto';
 import { FINAL, balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/bills.js';
+import { billAsItIs, timingOf } from '../deals/bills/rescheduling.js';
 import { isChosenId, nameOnPages } from '../deals/deal-names.js';
 import { FLAG_TYPES, flagsAgainstPaying } from '../deals/flags.js';
 import { groupBy } from '../platform/lists.js';
@@ -9,6 +10,7 @@ import { MAX_ERRORS, Problem } from '../platform/problems.js';
 
 /** @import { Creator } from '../creators/creator.js' */
 /** @import { Bill } from '../deals/bills/bills.js' */
+/** @import { Standing } from '../deals/standing.js' */
 /** @import { Owner } from './lists.js' */
 /** @import { Change } from './run-changes.js' */
 
@@ -96,10 +98,16 @@ const LETTERS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
  * Ten letters and digits, which every bank takes. A bill keeps it from one run to the next until part
  * of it is paid, so a ledger can tell a repeat.
  * @param {BillKey} key
- * @param {{ paid: number, bookedAt?: number }} facts `bookedAt` tells it from an earlier deal of that id
+ * @param {Standing} deal its booking and the instalment's timing tell it from an earlier bill of that key
+ * @param {number} paid
  */
-function referenceOf(key, { paid, bookedAt }) {
-  const bytes = hash('sha256', `${keyOfBill(key)} ${bookedAt} ${paid}`, 'buffer').subarray(0, 9);
+function referenceOf(key, { bookedAt, terms }, paid) {
+  const timing = timingOf(billAsItIs(terms, key.key).instalment);
+  const bytes = hash(
+    'sha256',
+    `${keyOfBill(key)} ${bookedAt} ${timing} ${paid}`,
+    'buffer',
+  ).subarray(0, 9);
   return `B${Array.from(bytes, (byte) => LETTERS[byte % LETTERS.length]).join('')}`;
 }
 
@@ -167,8 +175,9 @@ function lineOf({ collection, deal: dealId, key }, owner) {
   const { deal, campaign, creator } = owner;
   const bill = showBill(deal, /** @type {Bill} */ (deal.bills.find((one) => one.key === key)));
   const billKey = { collection, deal: dealId, key };
-  const reference = referenceOf(billKey, { paid: bill.paid, bookedAt: deal.bookedAt });
+  const reference = referenceOf(billKey, deal, bill.paid);
   const { invoice = null } = deal.terms;
+  const isKeyUsed = bill.paid !== 0 || deal.paidToBills?.some((payment) => payment.key === key);
   const ofInvoice = deal.bills.length === 1 ? invoice : `${invoice}-${key}`;
   return {
     ...billKey,
@@ -179,7 +188,7 @@ function lineOf({ collection, deal: dealId, key }, owner) {
     label: bill.label,
     dueAt: String(bill.dueAt),
     invoice,
-    billNumber: (invoice && bill.paid === 0 && ofInvoice) || reference,
+    billNumber: (invoice && !isKeyUsed && ofInvoice) || reference,
     campaign: campaign?.name ?? null,
     client: campaign?.client ?? null,
     creatorId: creator?.id ?? null,

@@ -112,11 +112,12 @@ async function readAsEdit(db, { bytes, choices, skipInvalid, charset, ...target 
     keepIds: new Set([...recorded, ...[...finds, ...corrections].map(({ dealId }) => dealId)]),
     corrections,
     findRemoved: removals.findRemoved,
+    schedule: stored?.row.instalments,
     correctedCurrencies: await listCorrectedCurrencies(db, target.id),
   };
   const merged = mergeSheet(known, sheet, context, asked.questions);
 
-  const scheduled = withSchedules(merged.deals, before.deals, stored?.row.instalments);
+  const scheduled = withSchedules(merged.deals, before.deals, context.schedule);
   const deals = withFinds(scheduled, before.deals, finds).deals.map(canonical);
   const videos = [...new Set([...merged.videos, ...deals.flatMap((deal) => deal.videos)])];
   const changes = changesBetween(before, { currency: merged.currency, videos, deals }, merged);

@@ -2,6 +2,7 @@ import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
 import t from 'tap';
 import { openBills } from '../../src/deals/bills/bills.js';
+import { limitsAfterRescheduling } from '../../src/deals/bills/rescheduling.js';
 import { countPayment } from '../../src/deals/payments.js';
 import { NO_PAST, assess, showStanding } from '../../src/deals/standing.js';
 import { sumAmounts } from '../../src/platform/money.js';
@@ -50,13 +51,14 @@ const step = fc.oneof(
 );
 
 function draftAfter(deal, { terms, fee, sums, pay, bill }, now) {
-  if (terms) return { ...deal, terms, keptInstalments: undefined };
+  if (terms) return { ...deal, terms, ...(deal.terms && limitsAfterRescheduling(deal, terms)) };
   if (fee) return { ...deal, terms: { ...deal.terms, fee } };
   if (sums) return { ...deal, sums, publishedAt: sums.videos && now, closedAt: now };
   if (deal.payments + pay < 0) return deal;
   return {
     ...deal,
-    ...countPayment(deal, { amount: pay, bill: pay > 0 ? bill : undefined }, 1).facts,
+    ...countPayment(deal, { id: String(now), amount: pay, bill: pay > 0 ? bill : undefined }, 1)
+      .facts,
   };
 }
 

@@ -43,6 +43,8 @@ t.test('an open run holds a deposit that has moved, and pays that one', async (t
   t.match((await sim.get('/runs/jan')).bills[0].changes, [{ code: 'rescheduled' }]);
   t.equal((await sim.file('csv')).status, 409);
   t.equal((await sim.api.put('/runs/feb', { bills: [bill('usd', 'bo', '2')] })).status, 409);
+  const byHand = { amount: 450, bill: '2', withinBalance: true };
+  t.equal((await sim.api.put(`${BO}/payments/1`, byHand)).body.code, 'above_balance');
   await sim.api.put('/runs/jan/paid', {});
   t.strictSame(await billsOf(sim), [
     [450, 0],
@@ -117,8 +119,50 @@ t.test('a voided payment is marked in its run, and leaves its files', async (t) 
   const [{ id }] = (await sim.get(`${BO}/payments`)).items;
   await sim.api.delete(`${BO}/payments/${id}`);
   t.hasStrict((await sim.get('/runs/jan')).bills, [{ result: 'voided' }, { result: 'recorded' }]);
+  await sim.api.delete(BO);
   t.strictSame(
     rowsOf((await sim.file('csv')).body).map((row) => row.Deal),
     ['cy'],
   );
+});
+
+t.test('a payment follows its instalment, and the newcomer has numbers of its own', async (t) => {
+  const paid = { on: 'date', at: '2020-01-01', percent: 30 };
+  for (const newcomer of [
+    { ...paid, at: '2031-01-01' },
+    { ...DEPOSIT, netDays: 60 },
+  ]) {
+    const sim = await startPaying(t);
+    await sim.api.patch(BO, { instalments: [paid] });
+    const run = async (id) =>
+      (await sim.api.put(`/runs/${id}`, { bills: [bill('usd', 'bo', '1')] })).body.bills[0];
+    const first = await run('jan');
+    await sim.api.put('/runs/jan/paid', {});
+    await sim.api.patch(BO, { fee: 2000 });
+    await sim.api.patch(BO, { instalments: [newcomer, paid] });
+    t.strictSame((await billsOf(sim)).slice(0, 2), [
+      [20 * newcomer.percent, 0],
+      [270, 270],
+    ]);
+    const second = await run('feb');
+    t.not(second.reference, first.reference);
+    t.not(second.billNumber, first.billNumber);
+  }
+});
+
+t.test('a mistake that shrinks instalments is undone by correcting it', async (t) => {
+  const sim = await startPaying(t);
+  const amend = (patch) => sim.api.patch(`${BO}?keepSettled=false`, patch);
+  await sim.api.put(`${BO}/payments/1`, { amount: 200 });
+  await amend({ instalments: [DEPOSIT, LATER] });
+  const whole = [
+    [450, 200],
+    [450, 0],
+    [0, 0],
+  ];
+  await amend({ ended: true });
+  await amend({ ended: null });
+  t.strictSame(await billsOf(sim), whole);
+  for (const owed of [900, 90, 900]) await amend({ ended: true, agreed: { owed } });
+  t.strictSame(await billsOf(sim), whole);
 });

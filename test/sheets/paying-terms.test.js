@@ -59,6 +59,8 @@ t.test('other headings are proposed, by what their cells hold', async (t) => {
     ['Payment terms', '50% upfront, 50% after posting', 'instalments'],
     ['Payment terms', 'Net 30', 'netDays'],
     ['Deposit', '500', null],
+    ['Deposit paid on', '2027-01-02', null],
+    ['Advance payment date', '2027-01-02', null],
     ['Invoice #', '1042', 'invoice'],
     ['Invoice', 'INV-1042', 'invoice'],
     ['Invoice', '2000', null],
@@ -101,4 +103,18 @@ t.test('a sheet gives a first email, and replaces one only when told to', async 
     [{ code: 'email_differs', answers: { length: 1 } }],
     'two for one creator are no choice',
   );
+});
+
+t.test('rows that differ only in taking the campaign’s schedule keep their deals', async (t) => {
+  const { api } = await startPaying(t);
+  await api.put('/collections/s', { videos: [], instalments: [booking(50)] });
+  const sheet = 'Creator,Link,Fee,Instalments\nA,TBD,100,\nA,TBD,100,on settling\nB,TBD,100,None';
+  for (const time of ['first', 'second']) {
+    const { deals } = (await api.put('/collections/s', sheet)).body;
+    t.strictSame(
+      deals.map(({ instalments }) => instalments),
+      [[booking(50)], undefined, undefined],
+      time,
+    );
+  }
 });

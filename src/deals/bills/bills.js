@@ -1,14 +1,11 @@
 // Cuts what a deal comes to into bills, and says which of them its payments are for.
 import Big from 'big.js';
-import { roundToMinor } from '../../platform/money.js';
+import { groupBy } from '../../platform/lists.js';
+import { roundToMinor, sumAmounts } from '../../platform/money.js';
 import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
-import {
-  instalmentAmounts,
-  instalmentDueAt,
-  instalmentInWords,
-  occasionOf,
-} from './instalments.js';
+import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
+import { isRescheduled, keyNow } from './rescheduling.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
@@ -31,7 +28,7 @@ export const BILL_KEY_PATTERN = `^(?:[1-9][0-9]?|${FINAL})$`;
  * @typedef {{ key: string, amount: Big, paid: Big, parts: { upTo: Big, at: number }[], turn: number }} Account
  */
 
-/** @typedef {Pick<Standing, 'terms' | 'outcome' | 'settlement' | 'currency' | 'paid' | 'paidByBill' | 'bookedAt' | 'publishedAt' | 'keptInstalments'>} Billed */
+/** @typedef {Pick<Standing, 'terms' | 'outcome' | 'settlement' | 'currency' | 'paid' | 'paidToBills' | 'bookedAt' | 'publishedAt' | 'paidInstalments' | 'settledInstalments'>} Billed */
 
 const ZERO = Big(0);
 
@@ -60,7 +57,7 @@ export function isLate(dueAt, now) {
  * @param {Account[]} accounts are changed. The last is the final one, which takes any excess
  * @param {Billed} deal
  */
-function sharePayments(accounts, { paid, paidByBill = {}, currency }) {
+function sharePayments(accounts, { terms, paid, paidToBills = [], currency }) {
   const inTurn = accounts.toSorted((a, b) => a.turn - b.turn);
   let left = Big(paid);
   /** @type {(account: Account, most: Big) => void} */
@@ -69,8 +66,11 @@ function sharePayments(accounts, { paid, paidByBill = {}, currency }) {
     account.paid = account.paid.plus(share);
     left = left.minus(share);
   }
-  for (const account of inTurn.filter(({ key }) => paidByBill[key]))
-    fill(account, Big(roundToMinor(Big(paidByBill[account.key]), currency)));
+  const named = groupBy(paidToBills, (payment) => keyNow(terms, payment));
+  for (const account of inTurn.filter(({ key }) => named.has(key))) {
+    const amounts = (named.get(account.key) ?? []).map(({ amount }) => amount);
+    fill(account, Big(roundToMinor(sumAmounts(amounts), currency)));
+  }
   for (const account of inTurn) fill(account, left);
   const final = accounts[accounts.length - 1];
   final.paid = final.paid.plus(left);
@@ -100,10 +100,10 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
   const {
     terms: { instalments = [] },
     currency,
-    keptInstalments = [],
+    paidInstalments = [],
   } = deal;
   return instalmentAmounts(instalments, fixed, currency).map((full, place) => {
-    const amount = least(full, Big(keptInstalments[place] ?? full));
+    const amount = least(full, Big(paidInstalments[place] ?? full));
     // One whose cause never came is due with the rest.
     const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
     // A deal that is entered late was still booked before anything else happened.
@@ -119,7 +119,7 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
  * @param {Billed} deal
  * @param {PriceBounds} bounds
  * @param {number} now as far as it is confirmed
- * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'keptInstalments'>}
+ * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'paidInstalments' | 'settledInstalments'>}
  */
 export function billDeal(deal, bounds, now) {
   const { fixed, expected, most } = bounds;
@@ -131,6 +131,9 @@ export function billDeal(deal, bounds, now) {
 
   const instalments = instalmentAccounts(deal, fixed, finalDueAt);
   const unshrunk = instalments.map(({ amount }) => amount);
+  const atSettling = (isSettled && deal.settledInstalments) || [];
+  for (const [place, account] of instalments.entries())
+    account.amount = least(account.amount, Big(atSettling[place] ?? account.amount));
   const rest = () => Big(expected ?? 0).minus(totalOf(instalments));
   /** @type {Account} */
   const final = {
@@ -148,16 +151,14 @@ export function billDeal(deal, bounds, now) {
   const covered = totalOf(instalments);
   final.parts = dues.map(({ upTo, from }) => ({ upTo: Big(upTo).minus(covered), at: from + wait }));
 
-  const kept = instalments.map(({ amount, paid }, place) => {
-    if (isSettled) return amount.toNumber() + 0;
-    const isPaid = paid.gt(ZERO) && paid.eq(unshrunk[place]);
-    return isPaid ? (deal.keptInstalments?.[place] ?? paid.toNumber()) : null;
-  });
-  // One that is no longer paid or settled follows the price again.
-  const { keptInstalments: before = [] } = deal;
-  const stillKept = before.map((amount, place) => (kept[place] === null ? null : amount));
-  if (stillKept.some((amount, place) => amount !== before[place]))
-    return billDeal({ ...deal, keptInstalments: stillKept }, bounds, now);
+  const { paidInstalments: before = [] } = deal;
+  const paidInFull = instalments.map(({ paid }, place) =>
+    paid.gt(ZERO) && paid.eq(unshrunk[place]) ? (before[place] ?? paid.toNumber()) : null,
+  );
+  // One that is no longer paid follows the price again.
+  const stillPaid = before.map((amount, place) => paidInFull[place] && amount);
+  if (stillPaid.some((amount, place) => amount !== before[place]))
+    return billDeal({ ...deal, paidInstalments: stillPaid }, bounds, now);
   return {
     bills: accounts.map((account) => ({
       key: account.key,
@@ -167,7 +168,11 @@ export function billDeal(deal, bounds, now) {
       raise: raiseOf(account, now),
     })),
     ...latenessOf(accounts, now),
-    keptInstalments: kept.some((amount) => amount !== null) ? kept : undefined,
+    paidInstalments: paidInFull.some(Boolean) ? paidInFull : undefined,
+    settledInstalments:
+      isSettled && terms.instalments
+        ? instalments.map(({ amount }, place) => atSettling[place] ?? amount.toNumber() + 0)
+        : undefined,
   };
 }
 
@@ -227,15 +232,6 @@ export function dueAtOf(deal) {
 }
 
 /**
- * Whether a key that an open run holds stands for another instalment now.
- * @param {Pick<Standing, 'terms' | 'inRuns'>} deal
- * @param {string} key
- */
-export function isRescheduled({ terms, inRuns }, key) {
-  return inRuns?.[key].occasion !== occasionOf(terms.instalments, key);
-}
-
-/**
  * The open run that holds a bill. A run whose line is now more than its own bill's balance, or whose
  * bill has moved, may be paying for the deal's other bills, so it holds them all.
  * @param {Pick<Standing, 'terms' | 'bills' | 'inRuns'>} deal
@@ -247,7 +243,9 @@ export function runHolding(deal, key) {
   const [, overflowing] =
     Object.entries(inRuns).find(([own, { amount }]) => {
       const bill = openBills({ bills }).find((one) => one.key === own);
-      return !bill || amount > Number(balanceOfBill(bill)) || isRescheduled(deal, own);
+      return (
+        !bill || amount > Number(balanceOfBill(bill)) || isRescheduled(deal.terms, inRuns[own])
+      );
     }) ?? [];
   return (inRuns[key] ?? overflowing)?.run ?? null;
 }

@@ -78,45 +78,6 @@ export function instalmentDueAt({ on, at, netDays = 0 }, { bookedAt, publishedAt
 }
 
 /**
- * What the instalment of a bill's key waits for. A key is only a place in the schedule, so this tells
- * whether it still stands for the same bill.
- * @param {Instalment[] | undefined} instalments
- * @param {string} key
- */
-export function occasionOf(instalments, key) {
-  const instalment = instalments?.[Number(key) - 1];
-  return instalment && (instalment.at ?? instalment.on);
-}
-
-/**
- * What a deal's bills keep under another schedule. A payment whose bill has moved fills the earliest.
- * @param {Standing} deal
- * @param {Instalment[]} [instalments]
- * @returns {Pick<Standing, 'paidByBill' | 'keptInstalments'>}
- */
-export function afterRescheduling({ terms, paidByBill, keptInstalments }, instalments = []) {
-  const { instalments: before = [] } = terms;
-  const staying = Object.entries(paidByBill ?? {}).filter(
-    ([key]) => occasionOf(before, key) === occasionOf(instalments, key),
-  );
-  const sizeOf = (/** @type {Instalment} */ { on, percent, amount }) =>
-    `${on} ${percent} ${amount}`;
-  /** @type {(string | null)[]} */
-  const unmatched = before.map(sizeOf);
-  return {
-    paidByBill: paidByBill && Object.fromEntries(staying),
-    keptInstalments:
-      keptInstalments &&
-      instalments.map((instalment) => {
-        const place = unmatched.indexOf(sizeOf(instalment));
-        if (place < 0) return null;
-        unmatched[place] = null;
-        return keptInstalments[place];
-      }),
-  };
-}
-
-/**
  * Such as "50% on booking", or "Instalment, 15 days after publication".
  * @param {Instalment} instalment
  * @param {string} [amount] its amount in words, if it has one

@@ -1,4 +1,5 @@
 // Which stored deal each row of a sheet stands for.
+import { withSchedule } from '../../deals/bills/instalments.js';
 import { matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
@@ -54,11 +55,12 @@ export function matchRows(rows, stored, sheet, context, remember) {
    * @returns {[SheetEntry, Terms[]][]} the rows in doubt, with the deals that each could be
    */
   function matchWithoutIds(some, nameIsEnough) {
-    const drafts = some.map(({ terms }) => terms);
+    // Terms tell booked deals apart, so each is matched as it would be stored if it were new.
+    const drafts = some.map(({ terms }) => withSchedule(terms, undefined, context.schedule));
     const found = matchDeals(drafts, [...free.values()], { fields, nameIsEnough });
-    return some.flatMap((row) => {
-      if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
-      const candidates = found.doubts.get(row.terms);
+    return some.flatMap((row, place) => {
+      if (found.matches.has(drafts[place])) pair(row, found.matches.get(drafts[place]));
+      const candidates = found.doubts.get(drafts[place]);
       return candidates ? [[row, candidates]] : [];
     });
   }

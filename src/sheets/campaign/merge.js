@@ -72,6 +72,7 @@ import {
 
 /**
  * @typedef {object} SheetContext
+ * @property {Terms['instalments'] | null} [schedule] the campaign's, for new deals
  * @property {Record<string, string> | null} remembered from the collection's last sheet
  * @property {Set<string>} keepIds the deals that have settlements, payments, corrections or found videos
  * @property {Correction[]} corrections

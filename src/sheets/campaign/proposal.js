@@ -72,8 +72,9 @@ function roleByCells(column) {
  */
 function bearsOut(column) {
   const { suggests, cells, name } = column;
-  // A yes would stand for the whole price.
-  if (suggests === 'paid' && /deposit|advance|upfront/.test(name)) return mostly(column, isNumber);
+  // A yes or a date would stand for the whole price.
+  if (/^paid(?:At)?$/.test(String(suggests)) && /deposit|advance|up ?front|instal+ment/.test(name))
+    return suggests === 'paid' && mostly(column, isNumber);
   if (cells.length === 0) return suggests !== 'id';
   // Row numbers shift when a row is added, and would hand one creator's deal to the next.
   if (suggests === 'id')

@@ -154,8 +154,12 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
 
     const ofRow = currenciesOf(valued(row.cells[currencyColumn])?.text ?? '');
     for (const { role, index, read, headed } of readers) {
+      // No schedule is not the same as a blank, which takes the campaign's.
+      const isNone = role === 'instalments' && /^none$/i.test(row.cells[index]?.text ?? '');
       const cell =
-        table.exported && WORDS.includes(role) ? row.cells[index] : valued(row.cells[index]);
+        isNone || (table.exported && WORDS.includes(role))
+          ? row.cells[index]
+          : valued(row.cells[index]);
       if (!cell) continue;
       if (cell.mergedFrom !== undefined && POOLED.includes(role)) {
         line.joins = cell.mergedFrom;

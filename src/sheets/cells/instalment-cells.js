@@ -87,7 +87,7 @@ export function instalmentsReader(reading, meansNothing) {
 
   return (cell) => {
     const { text } = cell;
-    if (meansNothing(text) || /^(?:0 ?%|on settling)$/i.test(text)) return { value: [] };
+    if (meansNothing(text) || /^(?:0 ?%|none|on settling)$/i.test(text)) return { value: [] };
     const steps = stepsIn(cell, heading);
     if (/^net ?\d+$/i.test(text))
       return { reason: `${quoted(text)} is no instalment; give it in a column headed "Net days"` };

@@ -126,7 +126,7 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await press(page, 'Go ahead');
   await page.locator(`#remove-${A}`).waitFor({ state: 'detached' });
   await follow(page, 'Add a deal');
-  await page.getByLabel('Creator').fill('Ada Example');
+  await page.getByLabel(/^Creator/).fill('Ada Example');
   await page.locator('[name=videos]').fill(B);
   await saveWith('Save the deal');
   await follow(page, 'Edit');

@@ -256,7 +256,7 @@ t.test('a form reads amounts as a sheet does, and shows them back', needsChromiu
   });
   await page.goto('/campaigns/a');
   await follow(page, 'Add a deal');
-  await page.getByLabel('Creator').fill('Мара Квилл');
+  await page.getByLabel(/^Creator/).fill('Мара Квилл');
   await page.locator('[name=videos]').fill(`BlackFriday part 1:https://youtu.be/${A}🎉`);
   await page.locator('[name=cpm]').fill('12,50');
   await page.getByText('Read as €12.50').waitFor();

@@ -13,7 +13,7 @@ t.test(
     const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
     await page.goto('/campaigns/c');
     await follow(page, 'Add a deal');
-    await page.getByLabel('Creator').fill('Ada');
+    await page.getByLabel(/^Creator/).fill('Ada');
     await page.getByLabel('Fee (EUR)').fill('6700');
     await page.getByLabel('Guaranteed views').fill('50k');
     await page.locator('[name=videos]').fill(videoUrl(VIDEO));

@@ -133,7 +133,7 @@ t.test('a payment whose reply was lost is recorded once', needsChromium, async (
   await page.getByRole('button', { name: 'Void the payment' }).click();
   await press(page, 'Go ahead');
   await page.getByText('That is saved.').waitFor();
-  t.equal(await page.getByLabel('Amount').inputValue(), '400', 'it is not offered again');
+  t.equal(await page.getByLabel('Amount').inputValue(), '', 'it is not offered again');
   t.same(await amounts(), [100]);
 });
 

@@ -14,7 +14,7 @@ t.test(
     const submit = (name) => Promise.all([page.waitForEvent('load'), press(page, name)]);
     await page.goto('/campaigns/c');
     await follow(page, 'Add a deal');
-    await page.getByLabel('Creator').fill('Ada');
+    await page.getByLabel(/^Creator/).fill('Ada');
     await page.getByLabel('Guaranteed views').fill('200k');
     await page.getByLabel(/^Channel/).fill('youtube.com/c/ada');
     await page.getByLabel('Description must contain').fill(`${LINK}\n#ad\n`);
