@@ -103,13 +103,13 @@ t.test('another machine takes over the tracking', { skip: noPostgres }, async (t
 testOnEachDatabase('services that start together migrate once', async (t, DATABASE_URL) => {
   // Slow enough for the others to arrive meanwhile, and a second run would leave a second row.
   const release = copyRelease();
-  release.addMigration(`CREATE TABLE IF NOT EXISTS runs (steps BIGINT);
+  release.addMigration(`CREATE TABLE IF NOT EXISTS trials (steps BIGINT);
     WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 1000000)
-    INSERT INTO runs SELECT count(*) FROM n`);
+    INSERT INTO trials SELECT count(*) FROM n`);
   const env = { DATABASE_URL, WORKERS: 0 };
   const machines = await Promise.all([1, 2, 3, 4].map(() => startCluster(t, env, release)));
   for (const { api } of machines) t.equal((await api.get('/ready')).status, 200);
-  t.equal((await query(DATABASE_URL, 'SELECT * FROM runs')).length, 1);
+  t.equal((await query(DATABASE_URL, 'SELECT * FROM trials')).length, 1);
 
   const older = await runCli([], env);
   t.equal(older.code, 1, 'the release before is then refused');
