@@ -87,7 +87,7 @@ ALTER TABLE standings ADD COLUMN window_views BIGINT;
 DROP INDEX standings_flagged;
 CREATE INDEX standings_flagged ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at) WHERE flags <> '';
 DROP INDEX standings_unpaid;
-CREATE INDEX standings_unpaid ON standings (collection_id, place) INCLUDE (flags, owed, paid, due_at, state, currency)
+CREATE INDEX standings_unpaid ON standings (collection_id, place) INCLUDE (id, flags, owed, paid, due_at, state, currency)
   WHERE state = 'settled' AND owed > paid;
 
 ALTER TABLE videos ADD COLUMN entered_at BIGINT;

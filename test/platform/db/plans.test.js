@@ -3,7 +3,7 @@ import t from 'tap';
 import { commands } from '../../../src/app/commands.js';
 import { FORMAT, migrate } from '../../../src/app/format.js';
 import { updateWanted } from '../../../src/collections/membership-queries.js';
-import { countFlags, findByUrgency } from '../../../src/deals/filter-queries.js';
+import { countFlags, findByUrgency, sumStandings } from '../../../src/deals/filter-queries.js';
 import { commit } from '../../../src/platform/db/commit.js';
 import { openDatabase } from '../../../src/platform/db/database.js';
 import { chunksOf } from '../../../src/platform/lists.js';
@@ -60,9 +60,10 @@ async function insertStandings(db, count, every) {
 }
 
 const FIRST_PAGE = { offset: 0, limit: 25 };
-const homeQueries = (client) => [
+const listQueries = (client) => [
   (db) => countFlags(db, { client, toDo: true }),
   (db) => findByUrgency(db, { client, toDo: true }, FIRST_PAGE),
+  (db) => sumStandings(db, { client, payable: 'due' }),
 ];
 
 t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, async (t) => {
@@ -102,16 +103,19 @@ t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, a
     await checkDeciding(t, db, videos.slice(0, 200));
   });
 
-  t.test("a client's flagged deals are not read again for each collection", async (t) => {
-    const db = await open(t, 'postgres');
-    await insertStandings(db, 10_000, 2);
-    for (const query of homeQueries('k3')) await checkRowsRead(t, db, 20_000, query);
-  });
+  t.test(
+    "a client's flagged and unpaid deals are not read again for each collection",
+    async (t) => {
+      const db = await open(t, 'postgres');
+      await insertStandings(db, 10_000, 2);
+      for (const query of listQueries('k3')) await checkRowsRead(t, db, 20_000, query);
+    },
+  );
 });
 
-t.test('SQLite finds the flagged deals by their own index', async (t) => {
+t.test('SQLite finds the flagged and the unpaid deals by their own indexes', async (t) => {
   const db = await open(t, 'sqlite');
-  for (const query of homeQueries()) {
+  for (const query of listQueries()) {
     const steps = [];
     await query({
       async all(sql, ...params) {
@@ -120,6 +124,6 @@ t.test('SQLite finds the flagged deals by their own index', async (t) => {
         return db.all(sql, ...params);
       },
     });
-    t.match(steps.join('\n'), /^SCAN t USING COVERING INDEX standings_flagged$/m);
+    t.match(steps.join('\n'), /^SCAN t USING COVERING INDEX standings_(flagged|unpaid)$/m);
   }
 });
