@@ -3,7 +3,8 @@ import { amountInWords, sumAmounts } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
-import { balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
+import { FINAL, balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
+import { instalmentAmounts } from './bills/instalments.js';
 import { isWhollyOnMain } from './by-network.js';
 import { DELIVERY_FLAGS } from './delivery-flags.js';
 import { ofVideos } from './flag-type.js';
@@ -26,6 +27,21 @@ const missedBy = ({ terms, outcome: { guarantee } }) =>
 function overpaidBy(deal) {
   const most = deal.paid > 0 ? priceBoundsOf(deal).most : null;
   return most !== null && deal.paid > most ? sumAmounts([deal.paid, -most]).toNumber() : 0;
+}
+
+/**
+ * What its instalments come to, if that is above the most that it can, while one of them is unpaid.
+ * Its bills shrink to fit, so a mistyped sum would otherwise make the whole price due, unnoticed.
+ * @param {FlagFacts} deal
+ */
+function scheduleAbovePrice(deal) {
+  const { terms, outcome, bills, currency } = deal;
+  if (outcome.state === 'settled' || !terms.instalments) return undefined;
+  if (!bills.some((bill) => bill.key !== FINAL && Number(balanceOfBill(bill)) > 0))
+    return undefined;
+  const { fixed, most } = priceBoundsOf(deal);
+  const total = sumAmounts(instalmentAmounts(terms.instalments, fixed, currency).map(Number));
+  return most !== null && total.gt(most) ? { total: total.toNumber(), most } : undefined;
 }
 
 const ADDRESS_WORDS = { email: 'email', payeeId: 'payee id' };
@@ -95,6 +111,16 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       const { at = 0, fields = [] } = creator?.payeeChange ?? {};
       const what = fields.map((field) => ADDRESS_WORDS[field]).join(' and ');
       return `Its creator’s ${what} changed on ${iso(at).replace(/T(.{8}).*/, ' at $1 UTC')}. Confirm the change with them, by a way that you knew before.`;
+    },
+  },
+  instalments_too_high: {
+    label: 'Instalments too high',
+    tone: 'bad',
+    cause: (deal) => JSON.stringify(scheduleAbovePrice(deal)),
+    detail(deal) {
+      const { total, most } = scheduleAbovePrice(deal) ?? {};
+      const { currency } = deal;
+      return `Its instalments add up to ${amountInWords({ owed: total, currency })}, and it can come to ${amountInWords({ owed: most, currency })} at most, so they are cut to that. Check them, and its price.`;
     },
   },
   amended: {

@@ -94,6 +94,7 @@ export function joinEffects(parts) {
  */
 export function guardDeals(effects, consent) {
   const { force = false, keepSettled = !force, mayRename = false } = consent;
+  guardRuns(effects.moves);
   if (!mayRename) guardCreators(effects.moves);
   const changes = keepSettled ? settledChanges(effects.moves) : [];
   if (!force) guardRecords(effects, changes, consent);
@@ -104,6 +105,28 @@ export function guardDeals(effects, consent) {
     `${reason} Nothing was stored. To go ahead, repeat with ?keepSettled=false.`,
     { reason, changes: changes.slice(0, MAX_ERRORS) },
   );
+}
+
+/**
+ * A run's file may be at the bank already, so whatever the consent, its payments keep a deal to be
+ * recorded on. Otherwise the same deal, entered again, would be paid again.
+ * @param {Move[]} moves
+ */
+function guardRuns(moves) {
+  const held = moves.flatMap(({ was, is }) =>
+    was?.inRuns && is?.currency !== was.currency ? was : [],
+  );
+  if (held.length === 0) return;
+  const runs = [
+    ...new Set(held.flatMap(({ inRuns = {} }) => Object.values(inRuns).map(({ run }) => run))),
+  ];
+  const names = firstFew(held.map((deal) => `“${nameOnPages(deal)}”`));
+  const reason = `A deal cannot be removed, or change its currency, while it has a bill in an open payment run: ${names}, in ${firstFew(runs.map((run) => `run “${run}”`))}. First mark the run paid if its file has been paid, or else cancel it.`;
+  throw new Problem('run_conflict', `${reason} Nothing was stored.`, {
+    reason,
+    deals: held.slice(0, MAX_ERRORS).map(({ id }) => id),
+    runs: runs.slice(0, MAX_ERRORS),
+  });
 }
 
 /** @type {(one: { creator?: string }, other: { creator?: string }) => boolean} */
@@ -162,8 +185,8 @@ function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = tr
  * @param {Consent} consent
  */
 function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) {
-  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful' | 'inRun', Stake[]>} */
-  const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [], inRun: [] };
+  /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Stake[]>} */
+  const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
   /** @type {string | null} */
   let newCurrency = null;
   for (const { was, is } of moves) {
@@ -174,7 +197,6 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
     if (was.settlement && (!is || (others && (hadFigure || !is.sums.videos))))
       atRisk.settled.push(was);
     else if (others && mayBeAnother(was, others, consent)) atRisk.doubtful.push(was);
-    if (was.inRuns && is?.currency !== was.currency) atRisk.inRun.push(was);
     if (was.paymentCount === 0) continue;
     if (!is) atRisk.paid.push(was);
     else if (is.currency !== was.currency) {
@@ -182,7 +204,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       newCurrency = is.currency;
     }
   }
-  const { settled, paid, unconverted, doubtful, inRun } = atRisk;
+  const { settled, paid, unconverted, doubtful } = atRisk;
   const deals = new Set(Object.values(atRisk).flatMap((list) => list.map(({ id }) => id)));
   if (deals.size + lostFigures.length === 0) return;
 
@@ -199,8 +221,6 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       losses.length > 0 && `drop ${losses.join(', and ')}`,
       unconverted.length > 0 &&
         `count the payments of ${firstFew(unconverted.map(name))} in ${newCurrency ?? 'no currency'}, without converting them`,
-      inRun.length > 0 &&
-        `drop a bill of ${firstFew(inRun.map(name))} that is in an open payment run, or change its currency`,
       doubtful.length > 0 &&
         `leave the payments of ${firstFew(doubtful.map(name))} with other videos, which may be another deal's`,
     ].filter(Boolean);

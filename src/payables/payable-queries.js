@@ -42,7 +42,7 @@ export function findBills(db, filter, { after, offset = 0, limit }) {
 }
 
 /**
- * The bills of one page of payees, the payee with the earliest bill first, and how many payees there are.
+ * The bills of one page of payees, the payee with the earliest bill first.
  * @param {Queries} db
  * @param {BillFilter} filter
  * @param {{ offset: number, limit: number, mostBills: number }} range

@@ -15,8 +15,6 @@ import { dealOfBill, isSameCreator, payeeNow } from './run.js';
 /** @import { Line, Run } from './run.js' */
 
 export const CHANGE_CODES = /** @type {const} */ ([
-  'removed',
-  'currency',
   'rescheduled',
   'paid',
   'lowered',
@@ -35,23 +33,10 @@ export function stopsFiles({ code }) {
   return code !== 'raised';
 }
 
-/**
- * Whether the deal is the one that the line was made from, and not a later one with its id.
- * @param {Pick<Run, 'id'>} run
- * @param {Line} line
- * @param {Owner | undefined} owner
- * @returns {owner is Owner}
- */
-export function isStillThere(run, { key }, owner) {
-  return owner?.deal.inRuns?.[key]?.run === run.id;
-}
-
 /** @type {(line: Line, owner: Owner) => Change | undefined} */
 function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
   /** @param {number} owed */
   const inWords = (owed) => amountInWords({ owed, currency });
-  if (deal.currency !== currency)
-    return { code: 'currency', detail: `Its deal is in ${deal.currency ?? 'no currency'} now.` };
   const present = keyNow(deal.terms, deal.inRuns?.[key] ?? { key });
   const bill = deal.bills.find((one) => one.key === present);
   if (!bill || bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
@@ -82,15 +67,8 @@ function changeOfPayee(line, { deal, creator }) {
     return { code: 'payee', detail: 'Its payee’s email or id has changed since the run was made.' };
 }
 
-/** @type {(run: Run, line: Line, owner: Owner | undefined) => Change[]} */
-function changesOf(run, line, owner) {
-  if (!isStillThere(run, line, owner))
-    return [
-      {
-        code: 'removed',
-        detail: 'Its deal has been removed, so no payment can be recorded for it.',
-      },
-    ];
+/** @type {(line: Line, owner: Owner) => Change[]} */
+function changesOf(line, owner) {
   /** @type {Change[]} */
   const flags = flagsAgainstPaying(owner.deal).map((code) => ({
     code: 'flagged',
@@ -123,17 +101,25 @@ async function voidedLines(db, { id, lines }) {
 }
 
 /**
+ * The deal of each line of an open run. None can be removed until the run is closed.
+ * @param {Queries} db
+ * @param {Run} run
+ */
+export async function ownersOfLines(db, { lines }) {
+  return /** @type {Owner[]} */ (await loadOwners(db, lines.map(dealOfBill)));
+}
+
+/**
  * A run as it is shown, with an ETag that stands for its changes, and its lines' deals while it is open.
  * @param {Queries} db
  * @param {Run} run
  */
 export async function reviewRun(db, run) {
-  const isOpen = run.state === 'open';
-  const owners = isOpen ? await loadOwners(db, run.lines.map(dealOfBill)) : [];
+  const owners = run.state === 'open' ? await ownersOfLines(db, run) : [];
   const voided = run.state === 'paid' ? await voidedLines(db, run) : [];
   const bills = run.lines.map((line, place) => {
     const { paidBefore, goesBy, payee, result = null, changes = [], ...shown } = line;
-    const owner = isStillThere(run, line, owners[place]) ? owners[place] : undefined;
+    const owner = owners.at(place);
     const present = payeeNow(line, owner);
     return {
       ...shown,
@@ -145,7 +131,7 @@ export async function reviewRun(db, run) {
         payeeId: present.payeeId,
         isCompany: present.isCompany,
       },
-      changes: isOpen ? changesOf(run, line, owners[place]) : changes,
+      changes: owner ? changesOf(line, owner) : changes,
       result: voided[place] ? 'voided' : result,
     };
   });

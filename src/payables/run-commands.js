@@ -13,7 +13,7 @@ import { changedFields, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { loadOwners } from './lists.js';
-import { changedLines, isStillThere, reviewRun } from './run-changes.js';
+import { changedLines, ownersOfLines, reviewRun } from './run-changes.js';
 import { requireRun, runTable } from './run-queries.js';
 import { dealOfBill, keyOfBill, linesFor, payeeNow, sameBills, totalsOf } from './run.js';
 
@@ -26,19 +26,13 @@ import { dealOfBill, keyOfBill, linesFor, payeeNow, sameBills, totalsOf } from '
 
 /** @typedef {{ paidAt: string | null, except?: BillKey[], allowFuture?: boolean }} Marking */
 
-/**
- * The lines of each deal that is still there.
- * @type {(lines: Line[], owners: (Owner | undefined)[]) => { was: Standing, lines: Line[] }[]}
- */
+/** @type {(lines: Line[], owners: Owner[]) => { was: Standing, lines: Line[] }[]} */
 function byDeal(lines, owners) {
-  return [...groupBy(lines.keys(), (place) => owners[place])].flatMap(([owner, places]) =>
-    owner ? { was: owner.deal, lines: places.map((place) => lines[place]) } : [],
-  );
+  return [...groupBy(lines.keys(), (place) => owners[place])].map(([{ deal }, places]) => ({
+    was: deal,
+    lines: places.map((place) => lines[place]),
+  }));
 }
-
-/** @type {(run: Run, owners: (Owner | undefined)[]) => (Owner | undefined)[]} */
-const stillThere = (run, owners) =>
-  owners.map((owner, place) => (isStillThere(run, run.lines[place], owner) ? owner : undefined));
 
 /** @type {(deal: Standing, run: Run) => Standing['inRuns']} */
 function inOtherRuns({ inRuns = {} }, { id }) {
@@ -85,7 +79,7 @@ async function makeRun(tx, { id, bills, ...author }) {
 
   const owners = await loadOwners(tx, bills.map(dealOfBill));
   const lines = linesFor(bills, owners);
-  const deals = byDeal(lines, owners).map(({ was, lines: own }) => {
+  const deals = byDeal(lines, /** @type {Owner[]} */ (owners)).map(({ was, lines: own }) => {
     const held = own.map(({ key, amount }) => [
       key,
       { ...billAsItIs(was.terms, key), run: id, amount },
@@ -150,13 +144,13 @@ async function markRunPaid(tx, { id, paidAt: day, except, allowFuture, ifMatch, 
   checkDay({ paidAt: day, allowFuture }, author.now);
 
   const paidAt = day ?? iso(author.now);
-  const owners = stillThere(run, review.owners);
+  const { owners } = review;
   /** @type {Line[]} */
   const lines = run.lines.map((line, place) => ({
     ...line,
     payee: payeeNow(line, owners[place]),
     changes: review.shown.bills[place].changes,
-    result: excepted.has(keyOfBill(line)) ? 'excepted' : owners[place] ? 'recorded' : 'unrecorded',
+    result: excepted.has(keyOfBill(line)) ? 'excepted' : 'recorded',
   }));
   const deals = byDeal(lines, owners);
   const stored = await paymentsOfDeals(
@@ -196,8 +190,7 @@ async function cancelRun(tx, { id, ...author }) {
   if (run.state === 'cancelled') return;
   if (run.state === 'paid')
     throw conflict(`Run “${id}” is paid. To take a payment back, void it on its deal’s statement.`);
-  const owners = stillThere(run, await loadOwners(tx, run.lines.map(dealOfBill)));
-  const deals = byDeal(run.lines, owners).map(({ was }) => ({
+  const deals = byDeal(run.lines, await ownersOfLines(tx, run)).map(({ was }) => ({
     was,
     inRuns: inOtherRuns(was, run),
   }));

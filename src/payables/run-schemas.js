@@ -122,7 +122,7 @@ const line = record('RunBill', {
   changes: listOf(
     record('RunChange', { code: oneOf('RunChangeCode', [...CHANGE_CODES]), detail: text }),
   ),
-  result: orNull(oneOf('RunResult', ['recorded', 'excepted', 'unrecorded', 'voided'])),
+  result: orNull(oneOf('RunResult', ['recorded', 'excepted', 'voided'])),
 });
 
 export const runSchema = record('Run', { ...outlineFields, bills: listOf(line) });

@@ -40,7 +40,7 @@ export const RUN_STATES = /** @type {const} */ (['open', 'paid', 'cancelled']);
  * @property {string | null} goesBy one of that creator's names, which a merge keeps
  * @property {Payee} payee
  * @property {Change[]} [changes] those that it had when the run was paid
- * @property {'recorded' | 'excepted' | 'unrecorded'} [result] once the run is paid. One is `unrecorded` if its deal had been removed
+ * @property {'recorded' | 'excepted'} [result] once the run is paid
  */
 
 /** @typedef {BillKey & LineFacts} Line */

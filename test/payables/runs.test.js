@@ -140,23 +140,51 @@ t.test('a bill that takes the place of one in an open run cannot go into another
   ]);
 });
 
-t.test(
-  'a deal in an open run stays, unless forced, and a new one of its id is not paid',
-  async (t) => {
-    const sim = await startPaying(t);
-    await sim.api.put('/runs/jan', { bills: THREE });
-    const path = '/collections/usd/deals/bo';
-    const { deals } = await sim.get('/collections/usd');
-    t.match((await sim.api.delete(path)).body, { status: 409, detail: /open payment run/ });
-    const renamed = deals.with(1, { ...deals[1], creator: 'Someone Else' });
-    t.equal((await sim.api.put('/collections/usd', { deals: renamed })).body.code, 'deal_identity');
-    await sim.api.delete(`${path}?force=true`);
-    await sim.api.put(path, renamed[1]);
-    t.strictSame(await changesOf(sim), ['', 'removed', '']);
-    t.equal((await sim.api.put('/runs/jan/paid')).body.bills[1].result, 'unrecorded');
-    t.equal((await sim.deal('usd', 'bo')).paid, 0);
-  },
-);
+t.test('a deal stays, in its currency, until its run is closed, even by force', async (t) => {
+  const sim = await startPaying(t);
+  await sim.api.put('/runs/jan', { bills: THREE });
+  const { deals } = await sim.get('/collections/usd');
+  const sheet = 'Deal ID,Creator,Fee\ndi,Di Sample,70\n';
+  const writes = [
+    () => sim.api.delete('/collections/usd/deals/bo?force=true'),
+    () => sim.api.put('/collections/usd?force=true', { deals: deals.slice(2) }),
+    () => sim.api.put('/collections/usd?force=true', sheet, { 'content-type': 'text/csv' }),
+    () => sim.api.put('/collections/usd?force=true', { currency: 'GBP', deals }),
+    () => sim.api.delete('/collections/usd?force=true'),
+  ];
+  for (const write of writes)
+    t.match((await write()).body, { code: 'run_conflict', runs: ['jan'], detail: /“Bo Sample”/ });
+  const renamed = deals.with(1, { ...deals[1], creator: 'Someone Else' });
+  t.equal((await sim.api.put('/collections/usd', { deals: renamed })).body.code, 'deal_identity');
+  t.strictSame(await changesOf(sim), ['', '', '']);
+
+  await sim.api.put('/runs/jan/paid', { except: [THREE[1]] });
+  t.equal((await sim.api.delete('/collections/usd/deals/bo')).status, 204);
+  t.equal((await sim.api.delete('/collections/usd/deals/ada')).body.code, 'settlement_at_risk');
+});
+
+t.test('instalments above the price are flagged, and are in no run unasked', async (t) => {
+  const sim = await startPaying(t);
+  const path = '/collections/usd/deals/bo';
+  const flagsWith = async (patch) => {
+    await sim.api.patch(path, patch);
+    return (await sim.get(path)).flags;
+  };
+  const deposit = (amount) => [{ on: 'booking', amount }];
+  t.match(await flagsWith({ instalments: deposit(4500) }), [
+    { code: 'instalments_too_high', detail: /4,500.00 USD.* 900.00 USD at most/ },
+  ]);
+  t.strictSame(await sim.listed('?ready=false'), ['usd bo 1']);
+  await sim.api.put(`${path}/dismissals/instalments_too_high`, {});
+  t.strictSame(await sim.listed('?ready=false'), []);
+  const withHalf = [...deposit(500), { on: 'publication', percent: 50 }];
+  t.match(await flagsWith({ instalments: withHalf }), [{ detail: /950.00 USD/ }]);
+
+  t.strictSame(await flagsWith({ instalments: deposit(900) }), [], 'the whole fee is no slip');
+  t.strictSame(await flagsWith({ instalments: deposit(1000), cpm: 10, cap: 1000 }), []);
+  t.match(await flagsWith({ cap: 950 }), [{ code: 'instalments_too_high' }]);
+  t.strictSame(await flagsWith({ agreed: { owed: 300 }, ended: true }), [], 'it has settled');
+});
 
 t.test('a run keeps its payees, and one who changes withholds its files', async (t) => {
   const sim = await startPaying(t);
