@@ -19,14 +19,15 @@ const BILL_ORDER = 't.due_at, t.collection_id, t.deal_id, t.key';
 /** @param {BillFilter} filter */
 function billsWhere(filter) {
   const { client, creator, dueBefore, stages = [] } = filter;
-  // One client's few are found by their collections, and not by going through everyone's dates.
+  // One client's few are found by their collections, and not by going through everyone's dates or names.
   const dueAt = client || creator ? 't.due_at + 0' : 't.due_at';
+  const payee = client ? `t.creator_id || ''` : 't.creator_id';
   const conditions = whereAll([
     ...ownerConditions(filter, 't.creator_id'),
     [dueBefore !== undefined, `${dueAt} < ?`, dueBefore],
     [stages.length > 0, `t.stage IN (${stages.map(() => '?')})`, ...stages],
   ]);
-  return { ...conditions, order: BILL_ORDER.replace('t.due_at', dueAt) };
+  return { ...conditions, payee, order: BILL_ORDER.replace('t.due_at', dueAt) };
 }
 
 /**
@@ -48,12 +49,13 @@ export function findBills(db, filter, { after, offset = 0, limit }) {
  * @param {{ offset: number, limit: number, mostBills: number }} range
  */
 export async function findBillsByPayee(db, filter, { offset, limit, mostBills }) {
-  const { where, values } = billsWhere(filter);
-  const payee = filter.client ? `t.creator_id || ''` : 't.creator_id';
-  const payees = `SELECT ${payee} AS id, MIN(t.due_at) AS first FROM bills t ${where} GROUP BY 1`;
-  const rest = `JOIN (${payees} ORDER BY 2, 1 LIMIT ? OFFSET ?) p ON t.creator_id = p.id
-    ${where} ORDER BY p.first, p.id, ${BILL_ORDER} LIMIT ?`;
-  return billTable.find(db, rest, ...values, limit, offset, ...values, mostBills);
+  const { where, values, payee } = billsWhere(filter);
+  const onPage = `t.creator_id IN (SELECT ${payee} FROM bills t ${where}
+    GROUP BY 1 ORDER BY MIN(t.due_at), 1 LIMIT ? OFFSET ?)`;
+  // Or PostgreSQL may go through a client's bills once for each payee.
+  const rest = `${where} AND ${filter.client ? `(${onPage}) IS TRUE` : onPage}
+    ORDER BY MIN(t.due_at) OVER (PARTITION BY t.creator_id), t.creator_id, ${BILL_ORDER} LIMIT ?`;
+  return billTable.find(db, rest, ...values, ...values, limit, offset, mostBills);
 }
 
 /**
@@ -61,8 +63,7 @@ export async function findBillsByPayee(db, filter, { offset, limit, mostBills })
  * @param {BillFilter} filter
  */
 export async function countPayees(db, filter) {
-  const { where, values } = billsWhere(filter);
-  const payee = filter.client ? `t.creator_id || ''` : 't.creator_id';
+  const { where, values, payee } = billsWhere(filter);
   /** @type {{ count: number }[]} */
   const [{ count }] = await db.all(
     `SELECT COUNT(*) AS count FROM (SELECT ${payee} FROM bills t ${where} GROUP BY 1) p`,

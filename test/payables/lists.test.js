@@ -33,6 +33,19 @@ testOnEachDatabase('bills are listed by date, filtered, paged and summed', async
   t.strictSame(await sim.listed(), all.slice(0, 2), 'bills go with their deals');
 });
 
+testOnEachDatabase("a payee's bills stand together, by their earliest", async (t, database) => {
+  const sim = await startPaying(t, { database });
+  await sim.api.put('/collections/usd/deals/bo2', owing('bo2', 'Bo Sample', 5, { netDays: 90 }));
+  const rows = async (query) => {
+    const page = await sim.get(`/payables?by=9999-12-31${query}`);
+    return Array.from(page.matchAll(/name="\/collections\/(\w+)\/deals\/(\w+)/g), (found) =>
+      found.slice(1).join(' '),
+    );
+  };
+  t.strictSame(await rows(''), ['usd bo', 'usd bo2', 'usd ada', 'eur ada', 'usd cy']);
+  t.strictSame(await rows('&client=Acme'), ['usd bo', 'usd bo2', 'usd ada', 'usd cy']);
+});
+
 testOnEachDatabase(
   'a flagged bill, or one in a run, is in no export to pay from',
   async (t, database) => {

@@ -4,6 +4,12 @@ import { commands } from '../../../src/app/commands.js';
 import { FORMAT, migrate } from '../../../src/app/format.js';
 import { updateWanted } from '../../../src/collections/membership-queries.js';
 import { countFlags, findByUrgency, sumStandings } from '../../../src/deals/filter-queries.js';
+import {
+  countPayees,
+  findBills,
+  findBillsByPayee,
+  sumBills,
+} from '../../../src/payables/payable-queries.js';
 import { commit } from '../../../src/platform/db/commit.js';
 import { openDatabase } from '../../../src/platform/db/database.js';
 import { chunksOf } from '../../../src/platform/lists.js';
@@ -16,7 +22,7 @@ async function open(t, kind) {
   t.teardown(() => db.close());
   await migrate(db);
   if (kind === 'postgres')
-    for (const table of ['collections', 'members', 'videos', 'windows', 'standings'])
+    for (const table of ['collections', 'members', 'videos', 'windows', 'standings', 'bills'])
       await db.run(`ALTER TABLE ${table} SET (autovacuum_enabled = false)`);
   return db;
 }
@@ -43,7 +49,7 @@ const editEach = (db, name, edits) =>
     })),
   );
 
-/** Ten deals to a collection and four clients. One deal in `every` is unpaid, and the next flagged. */
+/** Ten deals to a collection and four clients. One deal in `every` is unpaid, with a bill, and the next flagged. */
 async function insertStandings(db, count, every) {
   const numbers = (end) =>
     `WITH RECURSIVE n (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i + 1 < ${end})`;
@@ -55,7 +61,9 @@ async function insertStandings(db, count, every) {
       INSERT INTO standings (collection_id, id, place, state, owed, paid, due_at, flags, creator_key, sort_name, standing)
       SELECT 'c' || (100000 + i / 10), 'd' || i, i % 10, 'settled', 100, CASE WHEN i % ${every} = 0 THEN 0 ELSE 100 END,
         i * 7919 % 100003, CASE WHEN i % ${every} = 1 THEN '[video_unavailable]' ELSE '' END, '', '',
-        '{"padding":"${'x'.repeat(600)}"}' FROM n`),
+        '{"padding":"${'x'.repeat(600)}"}' FROM n;
+      INSERT INTO bills (collection_id, deal_id, key, creator_id, due_at, balance, raised, stage)
+      SELECT collection_id, id, 'final', 'p' || (due_at % 500), due_at, 100, 0, 'ready' FROM standings WHERE paid = 0`),
   );
 }
 
@@ -65,6 +73,29 @@ const listQueries = (client) => [
   (db) => findByUrgency(db, { client, toDo: true }, FIRST_PAGE),
   (db) => sumStandings(db, { client, payable: 'due' }),
 ];
+
+const billQueries = (owner) => {
+  const filter = { ...owner, dueBefore: 50_000, stages: ['ready'] };
+  return {
+    page: (db) => findBills(db, filter, FIRST_PAGE),
+    totals: (db) => sumBills(db, filter, 1000),
+    payees: (db) => countPayees(db, filter),
+    byPayee: (db) => findBillsByPayee(db, filter, { ...FIRST_PAGE, mostBills: 100 }),
+  };
+};
+
+/** The steps of SQLite's plans for some work, one to a line. */
+async function planOf(db, work) {
+  const steps = [];
+  await work({
+    async all(sql, ...params) {
+      const plan = await db.all(`EXPLAIN QUERY PLAN ${sql}`, ...params);
+      steps.push(...plan.map((step) => step.detail));
+      return db.all(sql, ...params);
+    },
+  });
+  return steps.join('\n');
+}
 
 t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, async (t) => {
   const checkDeciding = (t, db, asked) =>
@@ -111,19 +142,39 @@ t.test('on tables that PostgreSQL has not analysed yet', { skip: noPostgres }, a
       for (const query of listQueries('k3')) await checkRowsRead(t, db, 20_000, query);
     },
   );
+
+  t.test('bills are not read again for each collection or payee', async (t) => {
+    const db = await open(t, 'postgres');
+    await insertStandings(db, 10_000, 2);
+    for (const owner of [{}, { client: 'k3' }])
+      for (const query of Object.values(billQueries(owner)))
+        await checkRowsRead(t, db, 20_000, query);
+  });
 });
 
 t.test('SQLite finds the flagged and the unpaid deals by their own indexes', async (t) => {
   const db = await open(t, 'sqlite');
-  for (const query of listQueries()) {
-    const steps = [];
-    await query({
-      async all(sql, ...params) {
-        const plan = await db.all(`EXPLAIN QUERY PLAN ${sql}`, ...params);
-        steps.push(...plan.map((step) => step.detail));
-        return db.all(sql, ...params);
-      },
-    });
-    t.match(steps.join('\n'), /^SCAN t USING COVERING INDEX standings_(flagged|unpaid)$/m);
-  }
+  for (const query of listQueries())
+    t.match(await planOf(db, query), /^SCAN t USING COVERING INDEX standings_(flagged|unpaid)$/m);
 });
+
+t.test(
+  "SQLite finds bills by their dates, and a client's or a creator's by their owner",
+  async (t) => {
+    const db = await open(t, 'sqlite');
+    const { page, totals, payees } = billQueries({});
+    t.equal(await planOf(db, page), 'SEARCH t USING INDEX bills_due (due_at<?)');
+    t.match(await planOf(db, totals), 'SEARCH t USING COVERING INDEX bills_due');
+    t.match(await planOf(db, payees), 'SCAN t USING COVERING INDEX bills_payee');
+    for (const [owner, key] of [
+      [{ client: 'k3' }, 'collection_id'],
+      [{ creator: 'p7' }, 'creator_id'],
+    ]) {
+      for (const [name, query] of Object.entries(billQueries(owner))) {
+        const plan = await planOf(db, query);
+        t.match(plan, new RegExp(`^SEARCH t .*\\(${key}=\\?`, 'm'), `${name} by ${key}`);
+        t.notMatch(plan, /^SCAN t|bills_due/m);
+      }
+    }
+  },
+);
