@@ -20,18 +20,18 @@ import { creatorIdFor } from './creator.js';
 /**
  * A record for each name that has none, by its key.
  * @param {Queries} db
- * @param {string[]} names
+ * @param {Map<string, string>} names by their keys
  * @returns {Promise<Map<string, Creator>>}
  */
 async function blankCreators(db, names) {
   const made = new Map();
   // An id is taken only by one who once had the name, and has given it up.
-  for (let attempt = 0, left = names; left.length > 0; attempt++) {
-    const ids = left.map((name) => creatorIdFor(name, attempt));
+  for (let attempt = 0, left = [...names]; left.length > 0; attempt++) {
+    const ids = left.map(([, name]) => creatorIdFor(name, attempt));
     const taken = await loadCreators(db, ids);
-    left.forEach((name, place) => {
-      if (taken.has(ids[place]) || made.has(nameKey(name))) return;
-      made.set(nameKey(name), {
+    left.forEach(([key, name], place) => {
+      if (taken.has(ids[place])) return;
+      made.set(key, {
         id: ids[place],
         name,
         names: [name],
@@ -77,10 +77,10 @@ export async function findOrMakeCreators(tx, mentions) {
   const names = mentions.map(({ goesBy }) => goesBy);
   const keys = names.map(nameKey);
   const known = await findCreatorsNamed(tx, names);
-  const made = await blankCreators(
-    tx,
-    names.filter((_, place) => !known.has(keys[place])),
-  );
+  const unknown = new Map();
+  for (const [place, key] of keys.entries())
+    if (!known.has(key) && !unknown.has(key)) unknown.set(key, names[place]);
+  const made = await blankCreators(tx, unknown);
   const changed = new Set(made.values());
   const creators = mentions.map((mention, place) => {
     const creator = /** @type {Creator} */ (known.get(keys[place]) ?? made.get(keys[place]));

@@ -113,6 +113,15 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
   });
 }
 
+/** @type {(amount: number | null, paid: number) => ReturnType<typeof billDeal>} */
+const undatedBill = (amount, paid) => ({
+  bills: [{ key: FINAL, amount, dueAt: null, paid, raise: undefined }],
+  overdue: 0,
+  nextLateAt: undefined,
+  paidInstalments: undefined,
+  settledInstalments: undefined,
+});
+
 /**
  * A deal's bills. Once it has settled they add up to what it owes, and their payments always add up
  * to what is paid.
@@ -125,6 +134,8 @@ export function billDeal(deal, bounds, now) {
   const { fixed, expected, most } = bounds;
   const { terms, outcome, settlement } = deal;
   const isSettled = outcome.state === 'settled';
+  // Most deals of a large import have nothing to cut or to date.
+  if (!isSettled && !terms.instalments) return undatedBill(expected, deal.paid);
   const wait = (terms.netDays ?? DEFAULT_NET_DAYS) * DAY;
   const dues = isSettled && settlement ? settlement.parts : [];
   const finalDueAt = dues.length > 0 ? dues[0].from + wait : undefined;
