@@ -1,5 +1,5 @@
 // What replacing or removing a whole collection comes to. All of this only reads the store.
-import { withSchedule, withSchedules } from '../deals/bills/instalments.js';
+import { withSchedules } from '../deals/bills/instalments.js';
 import { changesTerms } from '../deals/deal-changes.js';
 import { inParts } from '../deals/deal-parts.js';
 import { withIds } from '../deals/matching.js';
@@ -201,15 +201,8 @@ async function resolveDeals(tx, request, stored, schedule) {
   const unknown = namesVersion(request) && !request.imported ? [] : finds;
   const named = drafts.flatMap(({ videos }) => videos);
   const finders = new Set(finds.map(({ dealId }) => dealId));
-  // Terms tell booked deals apart, so each is matched as it would be stored if it were new.
-  const identified = withIds(
-    drafts.map((draft) => withSchedule(draft, undefined, schedule)),
-    withoutFinds(stored, unknown, named),
-    { recorded, finders },
-  );
-  const sent = schedule
-    ? identified.map((terms, place) => ({ ...terms, instalments: drafts[place].instalments }))
-    : identified;
+  const known = withoutFinds(stored, unknown, named);
+  const sent = withIds(drafts, known, { recorded, finders }, Boolean(schedule));
 
   const { deals, kept } = withFinds(withSchedules(sent, stored, schedule), stored, unknown);
   await removeFindsBut(tx, finds, kept);

@@ -3,7 +3,6 @@ import { accountKeysOf } from '../networks/accounts.js';
 import { isOnMainNetwork } from '../networks/networks.js';
 import { changedFields, copyWith } from '../platform/lists.js';
 import { DAY } from '../platform/time.js';
-import { limitsAfterRescheduling } from './bills/rescheduling.js';
 import { DEFAULT_WINDOW_DAYS } from './terms.js';
 import { sumParts } from './windows/deal-sums.js';
 import { keyOfDeal } from './deal.js';
@@ -195,9 +194,7 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
-  if (standing && differ(standing.terms.instalments, terms.instalments))
-    Object.assign(draft, limitsAfterRescheduling(standing, terms));
-  if (standing?.currency !== currency) draft.paidInstalments = draft.settledInstalments = undefined;
+  if (standing?.currency !== currency) draft.credits = draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

@@ -3,8 +3,8 @@ import { amountInWords, sumAmounts } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
 import { DAY, iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
-import { FINAL, balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
-import { instalmentAmounts } from './bills/instalments.js';
+import { balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
+import { FINAL } from './bills/rescheduling.js';
 import { isWhollyOnMain } from './by-network.js';
 import { DELIVERY_FLAGS } from './delivery-flags.js';
 import { ofVideos } from './flag-type.js';
@@ -30,18 +30,18 @@ function overpaidBy(deal) {
 }
 
 /**
- * What its instalments come to, if that is above the most that it can, while one of them is unpaid.
- * Its bills shrink to fit, so a mistyped sum would otherwise make the whole price due, unnoticed.
+ * What its instalments are above, while one of them is unpaid: its fees and extras or, if it has none,
+ * the most that it can come to. A mistyped sum would otherwise be ready to pay.
  * @param {FlagFacts} deal
  */
-function scheduleAbovePrice(deal) {
-  const { terms, outcome, bills, currency } = deal;
-  if (outcome.state === 'settled' || !terms.instalments) return undefined;
-  if (!bills.some((bill) => bill.key !== FINAL && Number(balanceOfBill(bill)) > 0))
+function limitOfSchedule(deal) {
+  const { scheduled, bills } = deal;
+  if (!scheduled || !bills.some((bill) => bill.key !== FINAL && Number(balanceOfBill(bill)) > 0))
     return undefined;
   const { fixed, most } = priceBoundsOf(deal);
-  const total = sumAmounts(instalmentAmounts(terms.instalments, fixed, currency).map(Number));
-  return most !== null && total.gt(most) ? { total: total.toNumber(), most } : undefined;
+  const limit = fixed || most;
+  const what = fixed ? 'its fees and extras' : 'the most that it can come to';
+  return limit !== null && scheduled > limit ? { limit, what } : undefined;
 }
 
 const ADDRESS_WORDS = { email: 'email', payeeId: 'payee id' };
@@ -116,11 +116,14 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
   instalments_too_high: {
     label: 'Instalments too high',
     tone: 'bad',
-    cause: (deal) => JSON.stringify(scheduleAbovePrice(deal)),
+    cause(deal) {
+      const above = limitOfSchedule(deal);
+      return above && `${deal.scheduled} ${above.limit}`;
+    },
     detail(deal) {
-      const { total, most } = scheduleAbovePrice(deal) ?? {};
-      const { currency } = deal;
-      return `Its instalments add up to ${amountInWords({ owed: total, currency })}, and it can come to ${amountInWords({ owed: most, currency })} at most, so they are cut to that. Check them, and its price.`;
+      const { limit, what } = limitOfSchedule(deal) ?? {};
+      const { scheduled, currency } = deal;
+      return `Its instalments add up to ${amountInWords({ owed: scheduled, currency })}, which is more than ${what}, ${amountInWords({ owed: limit, currency })}. Check them, and its price.`;
     },
   },
   amended: {

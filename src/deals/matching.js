@@ -4,7 +4,7 @@ import { copyWith, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
 import { dealNamer } from './deal-names.js';
-import { TERM_FIELDS, canonical, isByVideo, termAt } from './term-fields.js';
+import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
@@ -12,11 +12,14 @@ import { TERM_FIELDS, canonical, isByVideo, termAt } from './term-fields.js';
 const MOST_CANDIDATES = 5;
 
 const COMPARED = TERM_FIELDS.filter(
-  (field) => !isByVideo(field) && !['id', 'creator', 'fields'].includes(field.path),
+  (field) => !isByVideo(field) && !['id', 'creator', 'fields', 'instalments'].includes(field.path),
 ).map(({ path }) => path);
 
 /** @param {DraftTerms} deal */
 const creatorKey = ({ creator = '' }) => nameKey(creator);
+
+/** @param {DraftTerms} deal */
+const scheduleKey = ({ instalments = [] }) => JSON.stringify(instalments.map(canonicalInstalment));
 
 /** @param {DraftTerms} deal */
 function watchKeys(deal) {
@@ -34,6 +37,7 @@ function watchKeys(deal) {
  * @param {object} [rules]
  * @param {string[]} [rules.fields] the terms that the incoming deals give, if not all
  * @param {(deal: Terms) => boolean} [rules.nameIsEnough] whether a stored deal needs nothing else in common
+ * @param {boolean} [rules.keepsSchedules] whether a deal that gives no instalments keeps those that are stored
  * @param {Set<string>} [rules.toName] the ids that a doubt names before others
  * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
  *   deal that could be two stored ones, or a stored one that another could be too
@@ -41,7 +45,7 @@ function watchKeys(deal) {
 export function matchDeals(
   incoming,
   stored,
-  { fields = COMPARED, nameIsEnough = () => true, toName = new Set() } = {},
+  { fields = COMPARED, nameIsEnough = () => true, keepsSchedules = false, toName = new Set() } = {},
 ) {
   /** @type {Map<DraftTerms, Terms>} */
   const matches = new Map();
@@ -89,8 +93,35 @@ export function matchDeals(
   }
 
   /**
-   * Booked deals have nothing but their terms to tell them apart. Where several are alike on both
-   * sides, any pairing gives the same result.
+   * Where several deals are alike on both sides, any pairing gives the same result.
+   * @type {(alike: DraftTerms[], twins: Terms[]) => void}
+   */
+  function pairAlike(alike, twins) {
+    const identical = alike.length === 1 || alike.every(({ videos }) => videos.length === 0);
+    if (identical && alike.length >= twins.length)
+      for (const [index, twin] of twins.entries()) pair(alike[index], twin);
+  }
+
+  /**
+   * Among deals whose other terms are equal, one that keeps its stored schedule fits any.
+   * @type {(alike: DraftTerms[], twins: Terms[]) => void}
+   */
+  function pairBySchedule(alike, twins) {
+    /** @param {DraftTerms} deal */
+    const wanted = (deal) => (keepsSchedules && !deal.instalments ? 'any' : scheduleKey(deal));
+    const fitAsTheyAre =
+      alike.length === twins.length &&
+      alike.every((deal, place) => ['any', scheduleKey(twins[place])].includes(wanted(deal)));
+    if (fitAsTheyAre) pairAlike(alike, twins);
+    const open = () => twins.filter((deal) => free.has(deal));
+    const bySchedule = groupBy(alike, wanted);
+    for (const [schedule, same] of groupBy(open(), scheduleKey))
+      pairAlike(bySchedule.get(schedule) ?? [], same);
+    pairAlike(bySchedule.get('any') ?? [], open());
+  }
+
+  /**
+   * Booked deals have nothing but their terms to tell them apart.
    * @param {boolean} named whether to match the deals with a creator, or those without
    */
   function matchByTerms(named) {
@@ -106,12 +137,8 @@ export function matchDeals(
     const eligible = [...unmatched].filter(({ creator, videos }) =>
       named ? creator : !creator && videos.length === 0,
     );
-    for (const [key, alike] of groupBy(eligible, termsKey)) {
-      const twins = storedAlike.get(key) ?? [];
-      const identical = alike.length === 1 || alike.every(({ videos }) => videos.length === 0);
-      if (identical && alike.length >= twins.length)
-        for (const [index, twin] of twins.entries()) pair(alike[index], twin);
-    }
+    for (const [key, alike] of groupBy(eligible, termsKey))
+      pairBySchedule(alike, storedAlike.get(key) ?? []);
   }
 
   matchByKey((deal) => (deal.creator ? deal.videos.map((id) => `${id} ${creatorKey(deal)}`) : []));
@@ -136,14 +163,15 @@ export function matchDeals(
  * @param {Terms[]} stored
  * @param {{ recorded: Set<string>, finders: Set<string> }} ids of the stored deals that have a
  *   payment or a settlement, and of those that hold a found video
+ * @param {boolean} [keepsSchedules] as in `matchDeals`
  * @returns {Terms[]}
  */
-export function withIds(drafts, stored, { recorded, finders }) {
+export function withIds(drafts, stored, { recorded, finders }, keepsSchedules) {
   const given = new Set(drafts.flatMap(({ id }) => id ?? []));
   const { matches, doubts } = matchDeals(
     drafts.filter(({ id }) => id === undefined),
     stored.filter(({ id }) => !given.has(id)),
-    { toName: new Set([...recorded, ...finders]) },
+    { keepsSchedules, toName: new Set([...recorded, ...finders]) },
   );
   /** @param {Set<string>} ids */
   const doubtsAbout = (ids) =>

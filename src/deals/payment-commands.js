@@ -10,6 +10,7 @@ import { relinkDeals, saveStandings } from './standing-commands.js';
 /** @import { Creator } from '../creators/creator.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
+/** @import { BillAsItWas } from './bills/rescheduling.js' */
 /** @import { Payment } from './payments.js' */
 /** @import { Draft, Standing } from './standing.js' */
 
@@ -17,7 +18,7 @@ import { relinkDeals, saveStandings } from './standing-commands.js';
  * One deal's new or newly void payments, each with its place among all of the deal's.
  * @typedef {object} Paying
  * @property {Standing} was
- * @property {{ payment: Payment, number: number }[]} payments
+ * @property {{ payment: Payment, number: number, billInRun?: BillAsItWas }[]} payments
  * @property {Partial<Draft>} [facts] what else changes with them
  */
 
@@ -31,8 +32,8 @@ export async function storePayments(tx, deals, author) {
   const entries = [];
   const drafts = deals.map(({ was, payments, facts: others }) => {
     const draft = { ...was, ...others };
-    for (const { payment } of payments) {
-      const { facts, entry } = countPayment(draft, payment, payment.voidedAt ? -1 : 1);
+    for (const { payment, billInRun } of payments) {
+      const { facts, entry } = countPayment(draft, payment, payment.voidedAt ? -1 : 1, billInRun);
       Object.assign(draft, facts);
       entries.push({ ...entry, collectionId: was.collectionId, dealId: was.id });
     }

@@ -21,6 +21,7 @@ import { dealTag } from './deal.js';
 /** @import { Author } from '../access/access.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Faults } from '../platform/http/json-body.js' */
+/** @import { BillAsItWas } from './bills/rescheduling.js' */
 /** @import { Standing } from './standing.js' */
 /** @import { Terms } from './terms.js' */
 
@@ -66,7 +67,8 @@ const paymentSchema = {
       bill: {
         ...text,
         pattern: BILL_KEY_PATTERN,
-        description: 'The key of the bill that it is for. Without one it fills the earliest first',
+        description:
+          'The key of the bill that it is for. Without one it fills the earliest first, and a refund reopens the latest',
       },
       expectedPaid: {
         type: 'number',
@@ -87,8 +89,6 @@ const paymentSchema = {
 /** @type {(body: Partial<PaymentInput> & { amount: number }, faults: Faults) => PaymentInput} */
 function paymentIn({ amount, paidAt, reference, note, ...expectations }, faults) {
   if (amount === 0) faults.add('/amount', amount, 'amount cannot be 0');
-  if (amount < 0 && expectations.bill)
-    faults.add('/bill', expectations.bill, 'a refund names no bill');
   return {
     amount,
     paidAt: typeof paidAt === 'string' ? iso(readTime('/paidAt', paidAt, faults)) : null,
@@ -193,17 +193,20 @@ function paymentsAfter({ payments, paid, currency }, change) {
 
 /**
  * What the trail says of a payment that is recorded or voided, and the deal's facts after it.
- * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'paidToBills' | 'terms' | 'currency'>} was
+ * @param {Pick<Standing, 'payments' | 'paymentCount' | 'paid' | 'credits' | 'terms' | 'currency'>} was
  * @param {Payment} payment
  * @param {1 | -1} sign
+ * @param {BillAsItWas} [billInRun] the one that a run's file paid
  */
-export function countPayment(was, payment, sign) {
+export function countPayment(was, payment, sign, billInRun) {
   const { id, amount, currency, paidAt, reference, note, bill, run } = payment;
   const shown = { payment: id, amount, currency, paidAt, reference, note, run };
   const payments = paymentsAfter(was, sign * amount);
   const paid = roundToMinor(Big(payments), was.currency);
-  const paidToBills = (was.paidToBills ?? []).filter((other) => other.payment !== id);
-  if (bill && sign > 0) paidToBills.push({ ...billAsItIs(was.terms, bill), payment: id, amount });
+  const credits = (was.credits ?? []).filter((other) => other.payment !== id);
+  const named = billInRun ?? (bill ? billAsItIs(was.terms, bill) : undefined);
+  if (sign > 0 && (named || was.terms.instalments))
+    credits.push({ payment: id, amount, bill: named });
   /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
   const entry = {
     action: sign > 0 ? 'payment.recorded' : 'payment.voided',
@@ -217,7 +220,7 @@ export function countPayment(was, payment, sign) {
     facts: {
       payments,
       paid,
-      paidToBills: paidToBills.length > 0 ? paidToBills : undefined,
+      credits: credits.length > 0 ? credits : undefined,
       paymentCount: was.paymentCount + sign,
     },
   };

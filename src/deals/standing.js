@@ -20,6 +20,7 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 /** @import { EventData, EventType } from '../events/event-types.js' */
 /** @import { Announced } from './announcements.js' */
 /** @import { DuePart } from './balance.js' */
+/** @import { Credit } from './bills/accounts.js' */
 /** @import { Bill } from './bills/bills.js' */
 /** @import { BillAsItWas } from './bills/rescheduling.js' */
 /** @import { CostSums } from './cost.js' */
@@ -63,10 +64,10 @@ export const RULES_VERSION = 4;
  * @property {number} [bookedAt] when it was made
  * @property {number} [publishedAt] when its first video was public
  * @property {Bill[]} bills
- * @property {(BillAsItWas & { payment: string, amount: number })[]} [paidToBills] the payments that named their bill
- * @property {(number | null)[]} [paidInstalments] the most that each can be, once it is paid. A later
- *   raise is part of the final bill
- * @property {(number | null)[]} [settledInstalments] the same for all, from when the deal settles
+ * @property {Credit[]} [credits] its payments, from when it has a schedule or one names a bill
+ * @property {number} [scheduled] what its instalments come to before any is cut, until it settles
+ * @property {Record<string, number>} [settledInstalments] the most that each can be from when the deal
+ *   settles, by its mark. A later raise is part of the final bill
  * @property {Record<string, BillAsItWas & { run: string, amount: number }>} [inRuns] the bills in open
  *   runs, by the keys that they had then
  * @property {number} overdue how much of its bills is late
@@ -165,7 +166,10 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
   Object.assign(facts, billDeal(facts, bounds, confirmed));
   const flags = flagsOf(facts, draft.flags);
   const raised = raisedCodes(flags);
-  const known = raisedCodes(draft.flags);
+  // Whoever has confirmed one change of payee must hear of the next.
+  const known = raisedCodes(
+    draft.flags.filter((flag) => flag.code !== 'payee_changed' || flags.includes(flag)),
+  );
   // A forecast that wavers about the guarantee is news once.
   if (announced.atRisk) known.push('at_risk');
   if (raised.includes('at_risk')) announced.atRisk = true;

@@ -1,6 +1,6 @@
 // What has happened to a run's bills since it was made.
 import { balanceOfBill } from '../deals/bills/bills.js';
-import { isRescheduled, keyNow } from '../deals/bills/rescheduling.js';
+import { keyNow } from '../deals/bills/rescheduling.js';
 import { nameOnPages } from '../deals/deal-names.js';
 import { flagsAgainstPaying, showFlag } from '../deals/flags.js';
 import { listVoidings } from '../events/trail-queries.js';
@@ -8,7 +8,7 @@ import { etagOf } from '../platform/http/etag.js';
 import { amountInWords, sumAmounts } from '../platform/money.js';
 import { iso } from '../platform/time.js';
 import { loadOwners } from './lists.js';
-import { dealOfBill, isSameCreator, payeeNow } from './run.js';
+import { billInRunOf, dealOfBill, isSameCreator, payeeNow } from './run.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Owner } from './lists.js' */
@@ -37,9 +37,10 @@ export function stopsFiles({ code }) {
 function changeOfAmount({ key, amount, currency, paidBefore }, { deal }) {
   /** @param {number} owed */
   const inWords = (owed) => amountInWords({ owed, currency });
-  const present = keyNow(deal.terms, deal.inRuns?.[key] ?? { key });
+  const present = keyNow(deal.terms, billInRunOf(deal, key));
   const bill = deal.bills.find((one) => one.key === present);
-  if (!bill || bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
+  if (!bill) return undefined;
+  if (bill.dueAt === null) return { code: 'lowered', detail: 'It is no longer due.' };
   const balance = Math.max(0, Number(balanceOfBill(bill)));
   const left = `${inWords(balance)} is left to pay, and the run has ${inWords(amount)}.`;
   if (bill.paid > paidBefore) {
@@ -69,16 +70,17 @@ function changeOfPayee(line, { deal, creator }) {
 
 /** @type {(line: Line, owner: Owner) => Change[]} */
 function changesOf(line, owner) {
+  const { deal } = owner;
   /** @type {Change[]} */
-  const flags = flagsAgainstPaying(owner.deal).map((code) => ({
+  const flags = flagsAgainstPaying(deal).map((code) => ({
     code: 'flagged',
-    detail: `Its deal is flagged: ${showFlag(owner.deal, code).detail}`,
+    detail: `Its deal is flagged: ${showFlag(deal, code).detail}`,
   }));
-  const { terms, inRuns } = owner.deal;
   /** @type {Change[]} */
-  const moves = isRescheduled(terms, inRuns?.[line.key] ?? line)
-    ? [{ code: 'rescheduled', detail: 'Its instalment has been moved or removed.' }]
-    : [];
+  const moves =
+    keyNow(deal.terms, billInRunOf(deal, line.key)) !== line.key
+      ? [{ code: 'rescheduled', detail: 'Its deal’s instalments have been edited.' }]
+      : [];
   return [moves, changeOfAmount(line, owner) ?? [], changeOfPayee(line, owner) ?? [], flags].flat();
 }
 

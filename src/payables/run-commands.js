@@ -15,7 +15,15 @@ import { iso } from '../platform/time.js';
 import { loadOwners } from './lists.js';
 import { changedLines, ownersOfLines, reviewRun } from './run-changes.js';
 import { requireRun, runTable } from './run-queries.js';
-import { dealOfBill, keyOfBill, linesFor, payeeNow, sameBills, totalsOf } from './run.js';
+import {
+  billInRunOf,
+  dealOfBill,
+  keyOfBill,
+  linesFor,
+  payeeNow,
+  sameBills,
+  totalsOf,
+} from './run.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Standing } from '../deals/standing.js' */
@@ -163,10 +171,11 @@ async function markRunPaid(tx, { id, paidAt: day, except, allowFuture, ifMatch, 
       .filter(({ result }) => result === 'recorded')
       .map(({ key, amount, currency, reference }, place) => {
         const paymentId = `run-${hash('sha256', `${id} ${run.createdAt}`).slice(0, 16)}-${key}`;
-        const bill = keyNow(was.terms, was.inRuns?.[key] ?? { key });
+        const billInRun = billInRunOf(was, key);
+        const bill = keyNow(was.terms, billInRun);
         const input = { amount, currency, paidAt, reference, note: null, bill, run: id };
         const payment = paymentFor(earlier, { ...input, id: paymentId }, author);
-        return { payment, number: earlier.length + place };
+        return { payment, number: earlier.length + place, billInRun };
       });
     return { was, payments, facts: { inRuns: inOtherRuns(was, run) } };
   });

@@ -1,7 +1,7 @@
 // A payment run: bills whose amounts and payees are frozen, so that what a file pays is what is recorded.
 import { hash } from 'node:crypto';
-import { FINAL, balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/bills.js';
-import { billAsItIs, timingOf } from '../deals/bills/rescheduling.js';
+import { balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/bills.js';
+import { FINAL, billAsItIs } from '../deals/bills/rescheduling.js';
 import { isChosenId, nameOnPages } from '../deals/deal-names.js';
 import { FLAG_TYPES, flagsAgainstPaying } from '../deals/flags.js';
 import { groupBy } from '../platform/lists.js';
@@ -65,6 +65,15 @@ export function dealOfBill({ collection, deal }) {
   return { collectionId: collection, id: deal };
 }
 
+/**
+ * A bill as it was when it went into its open run.
+ * @param {Standing} deal
+ * @param {string} key the one that it had then
+ */
+export function billInRunOf({ inRuns = {} }, key) {
+  return { key, mark: inRuns[key].mark };
+}
+
 /** @param {string} id */
 export function noSuchRun(id) {
   return new Problem('run_not_found', `There is no run "${id}". GET /runs for their ids.`);
@@ -96,18 +105,16 @@ const LETTERS = 'ABCDEFGHJKLMNPQRSTUVWXYZ23456789';
 
 /**
  * Ten letters and digits, which every bank takes. A bill keeps it from one run to the next until part
- * of it is paid, so a ledger can tell a repeat.
- * @param {BillKey} key
- * @param {Standing} deal its booking and the instalment's timing tell it from an earlier bill of that key
- * @param {number} paid
+ * of it is paid or its instalment is edited, so a ledger can tell a repeat.
+ * @param {Standing} deal its booking tells it from an earlier deal of that id
+ * @param {{ key: string, paid: number }} bill
  */
-function referenceOf(key, { bookedAt, terms }, paid) {
-  const timing = timingOf(billAsItIs(terms, key.key).instalment);
-  const bytes = hash(
-    'sha256',
-    `${keyOfBill(key)} ${bookedAt} ${timing} ${paid}`,
-    'buffer',
-  ).subarray(0, 9);
+function referenceOf({ collectionId, id, bookedAt, terms, credits = [] }, { key, paid }) {
+  const { mark } = billAsItIs(terms, key);
+  // A refund takes `paid` back to what it was.
+  const earlier = credits.filter(({ bill }) => bill?.mark === mark).length;
+  const facts = [collectionId, id, bookedAt, mark, paid, earlier].join(' ');
+  const bytes = hash('sha256', facts, 'buffer').subarray(0, 9);
   return `B${Array.from(bytes, (byte) => LETTERS[byte % LETTERS.length]).join('')}`;
 }
 
@@ -174,13 +181,12 @@ function obstacleTo({ key }, owner) {
 function lineOf({ collection, deal: dealId, key }, owner) {
   const { deal, campaign, creator } = owner;
   const bill = showBill(deal, /** @type {Bill} */ (deal.bills.find((one) => one.key === key)));
-  const billKey = { collection, deal: dealId, key };
-  const reference = referenceOf(billKey, deal, bill.paid);
+  const reference = referenceOf(deal, bill);
   const { invoice = null } = deal.terms;
-  const isKeyUsed = bill.paid !== 0 || deal.paidToBills?.some((payment) => payment.key === key);
+  const isKeyUsed = bill.paid !== 0 || deal.credits?.some((credit) => credit.bill?.key === key);
   const ofInvoice = deal.bills.length === 1 ? invoice : `${invoice}-${key}`;
   return {
-    ...billKey,
+    ...{ collection, deal: dealId, key },
     reference,
     amount: Number(bill.balance),
     currency: deal.currency,

@@ -2,7 +2,6 @@ import { deepStrictEqual, ok } from 'node:assert';
 import fc from 'fast-check';
 import t from 'tap';
 import { openBills } from '../../src/deals/bills/bills.js';
-import { limitsAfterRescheduling } from '../../src/deals/bills/rescheduling.js';
 import { countPayment } from '../../src/deals/payments.js';
 import { NO_PAST, assess, showStanding } from '../../src/deals/standing.js';
 import { sumAmounts } from '../../src/platform/money.js';
@@ -51,14 +50,13 @@ const step = fc.oneof(
 );
 
 function draftAfter(deal, { terms, fee, sums, pay, bill }, now) {
-  if (terms) return { ...deal, terms, ...(deal.terms && limitsAfterRescheduling(deal, terms)) };
+  if (terms) return { ...deal, terms };
   if (fee) return { ...deal, terms: { ...deal.terms, fee } };
   if (sums) return { ...deal, sums, publishedAt: sums.videos && now, closedAt: now };
   if (deal.payments + pay < 0) return deal;
   return {
     ...deal,
-    ...countPayment(deal, { id: String(now), amount: pay, bill: pay > 0 ? bill : undefined }, 1)
-      .facts,
+    ...countPayment(deal, { id: String(now), amount: pay, bill }, 1).facts,
   };
 }
 
@@ -94,3 +92,42 @@ t.test('bills add up to what is owed, and their payments to what is paid', async
   );
   t.ok(Math.min(...Object.values(seen)) >= 20, JSON.stringify(seen));
 });
+
+t.test(
+  'a raise reopens no paid instalment, and an edit that is undone leaves no trace',
+  async (t) => {
+    let paidInFull = 0;
+    const context = { now: DAY, confirmed: DAY };
+    const after = (deal, change, id) => assess(draftAfter(deal, change, id), context).standing;
+    const payment = record({
+      pay: integer({ min: -300, max: 1500 }),
+      bill: oneOf(undefined, '1', '2'),
+    });
+    const payments = fc.array(payment, { minLength: 1, maxLength: 4 });
+    const fee = integer({ min: 100, max: 3000 });
+    fc.assert(
+      fc.property(terms, fee, payments, terms, fee, ({ instalments }, first, all, other, raise) => {
+        const own = { fee: first, instalments };
+        const booked = after({ ...NO_PAST, currency: 'USD' }, { terms: own });
+        const deal = all.reduce((was, one, id) => after(was, one, id), booked);
+        const raised = after(deal, { fee: first + raise });
+        deal.bills.slice(0, -1).forEach(({ amount, paid }, place) => {
+          const isRefunded = all.some(({ pay }) => pay < 0);
+          if (paid === 0 || paid < amount || isRefunded || deal.scheduled > first) return;
+          paidInFull++;
+          deepStrictEqual(raised.bills[place], deal.bills[place]);
+        });
+        for (const slip of [
+          { fee: raise },
+          { instalments: other.instalments },
+          { instalments: undefined },
+        ]) {
+          const slipped = after(raised, { terms: { ...raised.terms, ...slip } });
+          deepStrictEqual(after(slipped, { terms: raised.terms }).bills, raised.bills);
+        }
+      }),
+      { seed: 24, numRuns: 400 },
+    );
+    t.ok(paidInFull >= 50, `${paidInFull} were paid in full`);
+  },
+);

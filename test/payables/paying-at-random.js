@@ -114,13 +114,19 @@ export async function startPayer(send) {
       deepStrictEqual(
         recorded
           .filter(({ run }) => run)
-          .map((one) => `${one.run} ${one.deal} ${one.bill} ${one.amount}`)
+          .map((one) => `${one.run} ${one.deal} ${one.reference} ${one.amount}`)
           .sort(),
         linesOf((run, line) => run.state === 'paid' && line.result !== 'excepted')
-          .map((one) => `${one.run} ${one.deal} ${one.key} ${one.amount}`)
+          .map((one) => `${one.run} ${one.deal} ${one.reference} ${one.amount}`)
           .sort(),
         'each paid line has one payment, and no other has any',
       );
+      const references = recorded.flatMap(({ reference }) => reference ?? []);
+      deepStrictEqual(new Set(references).size, references.length, 'none shares its reference');
+      for (const line of linesOf((_, { result }) => result === 'recorded')) {
+        const { bill } = recorded.find(({ reference }) => reference === line.reference);
+        ok(bill === line.key || line.changes.some(({ code }) => code === 'rescheduled'));
+      }
       const held = linesOf((run) => run.state === 'open');
       deepStrictEqual(
         new Set(held.map(({ deal, key }) => `${deal} ${key}`)).size,

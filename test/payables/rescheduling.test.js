@@ -166,3 +166,140 @@ t.test('a mistake that shrinks instalments is undone by correcting it', async (t
   for (const owed of [900, 90, 900]) await amend({ ended: true, agreed: { owed } });
   t.strictSame(await billsOf(sim), whole);
 });
+
+const on = (at, percent = 25) => ({ on: 'date', at, percent });
+
+/** Bo with a schedule, and some of its bills paid by a run. `edit` gives the bills after it. */
+async function withPaid(t, instalments, ...keys) {
+  const sim = await startPaying(t);
+  let runs = 0;
+  const run = async (...own) => {
+    const bills = own.map((key) => bill('usd', 'bo', key));
+    return (await sim.api.put(`/runs/r${++runs}`, { bills })).body.bills;
+  };
+  const mark = () => sim.api.put(`/runs/r${runs}/paid`, {});
+  async function edit(patch) {
+    await sim.api.patch(`${BO}?keepSettled=false`, patch);
+    return (await billsOf(sim)).map(([amount, paid]) => `${paid}/${amount}`).join(' ');
+  }
+  await edit({ instalments });
+  const lines = keys.length > 0 ? await run(...keys) : [];
+  if (keys.length > 0) await mark();
+  return Object.assign(sim, { run, mark, edit, lines });
+}
+
+t.test('the payment of an edited instalment does not pass to a later one', async (t) => {
+  const [early, late] = [on('2020-01-01', 50), on('2031-06-01', 50)];
+  const sim = await withPaid(t, [early, late], '1');
+  for (const first of [DEPOSIT, { on: 'date', at: '2020-01-05', amount: 450 }])
+    t.equal(await sim.edit({ instalments: [first, late] }), '450/450 0/450 0/0');
+
+  const open = await withPaid(t, [early, late]);
+  await open.run('1');
+  await open.edit({ instalments: [late] });
+  await open.mark();
+  t.equal(await open.edit({ instalments: [early, late] }), '450/450 0/450 0/0');
+
+  const twins = [on('2020-01-01'), on('2020-01-01')];
+  const equal = await withPaid(t, twins, '1', '2');
+  const instalments = [{ on: 'booking', percent: 25, netDays: 60 }, ...twins];
+  t.equal(await equal.edit({ instalments }), '0/225 225/225 225/225 0/225');
+});
+
+t.test('a paid instalment stays out of a raise, however its schedule is edited', async (t) => {
+  const months = (...all) => all.map((month) => on(`2020-0${month}-01`));
+  const sim = await withPaid(t, months(1, 2, 3), '1', '2');
+  await sim.edit({ fee: 2000 });
+  t.equal(await sim.edit({ instalments: months(2, 3, 4) }), '225/225 225/225 0/500 0/1050');
+
+  const half = await withPaid(t, [DEPOSIT], '1');
+  await half.edit({ fee: 2000 });
+  t.equal(await half.edit({ instalments: [on('2020-01-01', 50)] }), '450/450 0/1550');
+  t.equal(await half.edit({ instalments: null }), '450/2000');
+  const rest = { on: 'date', at: '2020-01-01', amount: 1550 };
+  t.equal(await half.edit({ instalments: [DEPOSIT, rest] }), '450/450 0/1550 0/0');
+  t.ok((await half.listed('?ready=true')).includes('usd bo 2'));
+
+  const cut = await withPaid(t, [{ on: 'booking', amount: 5000 }]);
+  await cut.api.put(`${BO}/payments/1`, { amount: 900 });
+  t.equal(await cut.edit({ fee: 1300, cpm: 10 }), '900/900 0/400');
+});
+
+t.test('correcting a mistyped fee restores the schedule', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT, LATER]);
+  await sim.api.put(`${BO}/payments/1`, { amount: 200 });
+  await sim.edit({ fee: 90 });
+  t.equal(await sim.edit({ fee: 900 }), '200/450 0/450 0/0');
+});
+
+t.test('a deposit that is paid before the price is known counts toward it', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT]);
+  await sim.edit({ fee: null });
+  await sim.api.put(`${BO}/payments/1`, { amount: 450 });
+  t.equal(await sim.edit({ fee: 900 }), '450/450 0/450');
+});
+
+t.test(
+  'a raise after settling does not reopen an instalment that the final bill paid',
+  async (t) => {
+    const sim = await withPaid(t, null);
+    await sim.edit({ ended: true, agreed: { owed: 900 } });
+    await sim.run('final');
+    await sim.edit({ instalments: [DEPOSIT] });
+    await sim.mark();
+    t.equal(await sim.edit({ agreed: { owed: 1000 } }), '450/450 450/550');
+  },
+);
+
+t.test('no two payments of runs share a reference or a bill number', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT]);
+  const lines = await sim.run('1');
+  await sim.edit({ instalments: [{ on: 'booking', amount: 100 }, DEPOSIT] });
+  await sim.mark();
+  for (const refund of [-100, undefined]) {
+    lines.push(...(await sim.run('1')));
+    await sim.mark();
+    if (refund) await sim.api.put(`${BO}/payments/back`, { amount: refund, bill: '1' });
+  }
+  for (const field of ['reference', 'billNumber'])
+    t.equal(new Set(lines.map((line) => line[field])).size, 3, field);
+});
+
+t.test('a refund reopens the bill that it names, or else the latest', async (t) => {
+  const sim = await withPaid(t, [on('2020-01-01', 50), on('2020-02-01')], '1', '2');
+  const pay = async (id, body) => {
+    await sim.api.put(`${BO}/payments/${id}`, body);
+    return sim.edit({});
+  };
+  t.equal(await pay('some', { amount: -300 }), '375/450 0/225 0/225');
+  await sim.api.delete(`${BO}/payments/some`);
+  t.equal(await pay('bounced', { amount: -450, bill: '1' }), '0/450 225/225 0/225');
+  t.equal(await pay('rest', { amount: -225 }), '0/450 0/225 0/225');
+  await sim.run('2');
+  t.equal(await pay('second', { amount: 225, bill: '2' }), '0/450 225/225 0/225');
+  t.match((await sim.get('/runs/r2')).bills[0].changes, [{ code: 'paid' }]);
+});
+
+t.test("a sheet's rows keep their deals when the campaign's schedule changes", async (t) => {
+  const { api } = await startPaying(t);
+  const rows = ['A,TBD,$1000,', 'A,TBD,$1000,50% on signing', 'B,TBD,$100,', 'B,TBD,$200,'];
+  const sheet = ['Creator,Link,Fee,Instalments', ...rows].join('\n');
+  const deals = [
+    ...[undefined, [DEPOSIT]].map((instalments) => ({ creator: 'A', fee: 1000, instalments })),
+    ...[100, 200].map((fee) => ({ creator: 'B', fee })),
+  ];
+  for (const [id, first] of Object.entries({ none: null, half: [DEPOSIT] })) {
+    const path = `/collections/${id}`;
+    await api.put(path, { videos: [], instalments: first });
+    await api.put(path, sheet);
+    await api.put(`${path}/deals/a-2/payments/1`, { amount: 500 });
+    const stored = (await api.get(path)).body.deals;
+    for (const instalments of [[DEPOSIT], [LATER]]) {
+      await api.patch(path, { instalments });
+      for (const body of [sheet, { deals }]) {
+        t.equal((await api.put(path, body)).status, 200);
+        t.strictSame((await api.get(path)).body.deals, stored);
+      }
+    }
+  }
+});

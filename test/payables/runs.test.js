@@ -172,7 +172,7 @@ t.test('instalments above the price are flagged, and are in no run unasked', asy
   };
   const deposit = (amount) => [{ on: 'booking', amount }];
   t.match(await flagsWith({ instalments: deposit(4500) }), [
-    { code: 'instalments_too_high', detail: /4,500.00 USD.* 900.00 USD at most/ },
+    { code: 'instalments_too_high', detail: /4,500.00 USD.*fees and extras, 900.00 USD/ },
   ]);
   t.strictSame(await sim.listed('?ready=false'), ['usd bo 1']);
   await sim.api.put(`${path}/dismissals/instalments_too_high`, {});
@@ -181,8 +181,10 @@ t.test('instalments above the price are flagged, and are in no run unasked', asy
   t.match(await flagsWith({ instalments: withHalf }), [{ detail: /950.00 USD/ }]);
 
   t.strictSame(await flagsWith({ instalments: deposit(900) }), [], 'the whole fee is no slip');
-  t.strictSame(await flagsWith({ instalments: deposit(1000), cpm: 10, cap: 1000 }), []);
-  t.match(await flagsWith({ cap: 950 }), [{ code: 'instalments_too_high' }]);
+  const tooHigh = [{ code: 'instalments_too_high' }];
+  t.match(await flagsWith({ instalments: deposit(4500), cpm: 10 }), tooHigh, 'views may earn none');
+  t.strictSame(await flagsWith({ fee: null }), [], 'an advance on views alone is no slip');
+  t.match(await flagsWith({ cap: 950 }), tooHigh);
   t.strictSame(await flagsWith({ agreed: { owed: 300 }, ended: true }), [], 'it has settled');
 });
 
@@ -196,6 +198,10 @@ t.test('a run keeps its payees, and one who changes withholds its files', async 
   await sim.give('usd', 'ada', { email: 'other@example.com' });
   t.strictSame(await changesOf(sim), ['payee,flagged', '', 'payee,flagged']);
   t.equal((await sim.file('wise')).body.code, 'run_changed');
+  sim.clock.time += HOUR;
+  await sim.give('usd', 'ada', { email: 'third@example.com' });
+  const { items } = await sim.get('/collections/usd/events');
+  t.equal(items.filter(({ data }) => data.code === 'payee_changed').length, 2, 'each is an event');
   const { body } = await sim.api.put('/runs/jan/paid', { except: [THREE[2]] });
   t.strictSame(
     body.bills.map(({ payee }) => payee.email),

@@ -127,7 +127,7 @@ const BODIES = {
       expectedDeal: etag,
       withinBalance: true,
       allowFuture: false,
-      ...(bill && amount > 0 && { bill }),
+      ...(bill && { bill }),
     };
   },
   run() {

@@ -1,5 +1,6 @@
 // What the team's statement of a deal and the creator's have in common.
-import { FINAL, isLate } from '../../deals/bills/bills.js';
+import { isLate } from '../../deals/bills/bills.js';
+import { FINAL } from '../../deals/bills/rescheduling.js';
 import { listSettlements } from '../../deals/record-queries.js';
 import { CAUSES } from '../../deals/settlement.js';
 import { sumAmounts } from '../../platform/money.js';

@@ -1,17 +1,15 @@
-// Cuts what a deal comes to into bills, and says which of them its payments are for.
+// Cuts what a deal comes to into bills, and says when they are due.
 import Big from 'big.js';
-import { groupBy } from '../../platform/lists.js';
-import { roundToMinor, sumAmounts } from '../../platform/money.js';
 import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
+import { ZERO, creditsNow, least, sharePayments, shrinkToFit, totalOf } from './accounts.js';
 import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
-import { isRescheduled, keyNow } from './rescheduling.js';
+import { FINAL, billAsItIs, billsAsTheyAre, keyNow } from './rescheduling.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
+/** @import { Account } from './accounts.js' */
 
-/** The key of the bill for what no instalment covers. The others' are 1, 2 and so on. */
-export const FINAL = 'final';
 export const BILL_KEY_PATTERN = `^(?:[1-9][0-9]?|${FINAL})$`;
 
 /**
@@ -23,23 +21,7 @@ export const BILL_KEY_PATTERN = `^(?:[1-9][0-9]?|${FINAL})$`;
  * @property {{ amount: number, dueAt: number }} [raise] the part of its balance that is due after `dueAt`, and is not late
  */
 
-/**
- * A bill while it is worked out. It is due in `parts`, each `upTo` so much of it.
- * @typedef {{ key: string, amount: Big, paid: Big, parts: { upTo: Big, at: number }[], turn: number }} Account
- */
-
-/** @typedef {Pick<Standing, 'terms' | 'outcome' | 'settlement' | 'currency' | 'paid' | 'paidToBills' | 'bookedAt' | 'publishedAt' | 'paidInstalments' | 'settledInstalments'>} Billed */
-
-const ZERO = Big(0);
-
-/** @type {(...amounts: Big[]) => Big} The smallest, and not below 0. */
-function least(...amounts) {
-  const smallest = amounts.reduce((one, other) => (other.lt(one) ? other : one));
-  return smallest.lt(ZERO) ? ZERO : smallest;
-}
-
-/** @param {Account[]} accounts */
-const totalOf = (accounts) => accounts.reduce((sum, { amount }) => sum.plus(amount), ZERO);
+/** @typedef {Pick<Standing, 'terms' | 'outcome' | 'settlement' | 'currency' | 'paid' | 'credits' | 'bookedAt' | 'publishedAt' | 'settledInstalments'>} Billed */
 
 /** A bill is late once the day on which it is due has ended, in UTC. @param {number} dueAt */
 const lastMomentFor = (dueAt) => floorTo(dueAt, DAY) + DAY - 1;
@@ -53,72 +35,34 @@ export function isLate(dueAt, now) {
 }
 
 /**
- * A payment that names its bill goes there, and what is left fills the earliest first.
- * @param {Account[]} accounts are changed. The last is the final one, which takes any excess
- * @param {Billed} deal
- */
-function sharePayments(accounts, { terms, paid, paidToBills = [], currency }) {
-  const inTurn = accounts.toSorted((a, b) => a.turn - b.turn);
-  let left = Big(paid);
-  /** @type {(account: Account, most: Big) => void} */
-  function fill(account, most) {
-    const share = least(most, left, account.amount.minus(account.paid));
-    account.paid = account.paid.plus(share);
-    left = left.minus(share);
-  }
-  const named = groupBy(paidToBills, (payment) => keyNow(terms, payment));
-  for (const account of inTurn.filter(({ key }) => named.has(key))) {
-    const amounts = (named.get(account.key) ?? []).map(({ amount }) => amount);
-    fill(account, Big(roundToMinor(sumAmounts(amounts), currency)));
-  }
-  for (const account of inTurn) fill(account, left);
-  const final = accounts[accounts.length - 1];
-  final.paid = final.paid.plus(left);
-}
-
-/**
- * Takes what instalments come to beyond a limit off their unpaid parts, the latest first.
- * @param {Account[]} instalments are changed
- * @param {number} limit
- */
-function shrinkToFit(instalments, limit) {
-  let excess = totalOf(instalments).minus(limit);
-  for (const account of instalments.toSorted((a, b) => a.turn - b.turn).reverse()) {
-    const cut = least(excess, account.amount.minus(account.paid));
-    account.amount = account.amount.minus(cut);
-    excess = excess.minus(cut);
-  }
-}
-
-/**
  * @param {Billed} deal
  * @param {number} fixed
  * @param {number | undefined} finalDueAt once it has settled
  * @returns {Account[]}
  */
 function instalmentAccounts(deal, fixed, finalDueAt) {
-  const {
-    terms: { instalments = [] },
-    currency,
-    paidInstalments = [],
-  } = deal;
-  return instalmentAmounts(instalments, fixed, currency).map((full, place) => {
-    const amount = least(full, Big(paidInstalments[place] ?? full));
+  const { instalments = [] } = deal.terms;
+  const bills = billsAsTheyAre(deal.terms);
+  const atSettling = (deal.outcome.state === 'settled' && deal.settledInstalments) || {};
+  return instalmentAmounts(instalments, fixed, deal.currency).map((full, place) => {
+    const { key, mark } = bills[place];
+    const amount = least(full, Big(atSettling[mark] ?? full));
     // One whose cause never came is due with the rest.
     const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
     // A deal that is entered late was still booked before anything else happened.
     const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
     const parts = at === undefined ? [] : [{ upTo: amount, at }];
-    return { key: String(place + 1), amount, paid: ZERO, parts, turn };
+    return { key, mark, amount, paid: ZERO, parts, turn };
   });
 }
 
-/** @type {(amount: number | null, paid: number) => ReturnType<typeof billDeal>} */
-const undatedBill = (amount, paid) => ({
+/** @type {(deal: Billed, amount: number | null) => ReturnType<typeof billDeal>} */
+const undatedBill = ({ paid, credits }, amount) => ({
   bills: [{ key: FINAL, amount, dueAt: null, paid, raise: undefined }],
   overdue: 0,
   nextLateAt: undefined,
-  paidInstalments: undefined,
+  credits,
+  scheduled: undefined,
   settledInstalments: undefined,
 });
 
@@ -128,48 +72,43 @@ const undatedBill = (amount, paid) => ({
  * @param {Billed} deal
  * @param {PriceBounds} bounds
  * @param {number} now as far as it is confirmed
- * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'paidInstalments' | 'settledInstalments'>}
+ * @returns {Pick<Standing, 'bills' | 'overdue' | 'nextLateAt' | 'credits' | 'scheduled' | 'settledInstalments'>}
  */
 export function billDeal(deal, bounds, now) {
   const { fixed, expected, most } = bounds;
   const { terms, outcome, settlement } = deal;
   const isSettled = outcome.state === 'settled';
   // Most deals of a large import have nothing to cut or to date.
-  if (!isSettled && !terms.instalments) return undatedBill(expected, deal.paid);
+  if (!isSettled && !terms.instalments) return undatedBill(deal, expected);
   const wait = (terms.netDays ?? DEFAULT_NET_DAYS) * DAY;
   const dues = isSettled && settlement ? settlement.parts : [];
   const finalDueAt = dues.length > 0 ? dues[0].from + wait : undefined;
 
   const instalments = instalmentAccounts(deal, fixed, finalDueAt);
-  const unshrunk = instalments.map(({ amount }) => amount);
-  const atSettling = (isSettled && deal.settledInstalments) || [];
-  for (const [place, account] of instalments.entries())
-    account.amount = least(account.amount, Big(atSettling[place] ?? account.amount));
-  const rest = () => Big(expected ?? 0).minus(totalOf(instalments));
+  const { key, mark } = billAsItIs(terms, FINAL);
+  const turn = finalDueAt ?? Number.MAX_SAFE_INTEGER;
   /** @type {Account} */
-  const final = {
-    key: FINAL,
-    amount: least(rest()),
-    paid: ZERO,
-    parts: [],
-    turn: finalDueAt ?? Number.MAX_SAFE_INTEGER,
-  };
+  const final = { key, mark, amount: ZERO, paid: ZERO, parts: [], turn };
   const accounts = [...instalments, final];
-  if (deal.paid !== 0) sharePayments(accounts, deal);
-  if (most !== null) shrinkToFit(instalments, most);
-  // Below 0, it is what instalments were paid beyond the settled amount.
-  if (isSettled) final.amount = rest();
+  const credits = terms.instalments && creditsNow(deal, bounds);
+  sharePayments(accounts, deal, credits ?? [{ amount: deal.paid }], expected ?? 0);
+  const scheduled = totalOf(instalments);
+  shrinkToFit(instalments, most);
+  const { settledInstalments: limits = {} } = deal;
+  if (isSettled && instalments.some((one) => !(one.mark in limits))) {
+    const entries = instalments.map((one) => [
+      one.mark,
+      limits[one.mark] ?? one.amount.toNumber() + 0,
+    ]);
+    return billDeal({ ...deal, settledInstalments: Object.fromEntries(entries) }, bounds, now);
+  }
   const covered = totalOf(instalments);
+  // Below 0, it is what instalments were paid beyond the settled amount.
+  final.amount = isSettled
+    ? Big(expected ?? 0).minus(covered)
+    : least(Big(expected ?? 0).minus(scheduled));
   final.parts = dues.map(({ upTo, from }) => ({ upTo: Big(upTo).minus(covered), at: from + wait }));
 
-  const { paidInstalments: before = [] } = deal;
-  const paidInFull = instalments.map(({ paid }, place) =>
-    paid.gt(ZERO) && paid.eq(unshrunk[place]) ? (before[place] ?? paid.toNumber()) : null,
-  );
-  // One that is no longer paid follows the price again.
-  const stillPaid = before.map((amount, place) => paidInFull[place] && amount);
-  if (stillPaid.some((amount, place) => amount !== before[place]))
-    return billDeal({ ...deal, paidInstalments: stillPaid }, bounds, now);
   return {
     bills: accounts.map((account) => ({
       key: account.key,
@@ -179,11 +118,9 @@ export function billDeal(deal, bounds, now) {
       raise: raiseOf(account, now),
     })),
     ...latenessOf(accounts, now),
-    paidInstalments: paidInFull.some(Boolean) ? paidInFull : undefined,
-    settledInstalments:
-      isSettled && terms.instalments
-        ? instalments.map(({ amount }, place) => atSettling[place] ?? amount.toNumber() + 0)
-        : undefined,
+    credits: credits?.length ? credits : deal.credits,
+    scheduled: isSettled ? undefined : scheduled.toNumber(),
+    settledInstalments: isSettled ? deal.settledInstalments : undefined,
   };
 }
 
@@ -255,7 +192,7 @@ export function runHolding(deal, key) {
     Object.entries(inRuns).find(([own, { amount }]) => {
       const bill = openBills({ bills }).find((one) => one.key === own);
       return (
-        !bill || amount > Number(balanceOfBill(bill)) || isRescheduled(deal.terms, inRuns[own])
+        !bill || amount > Number(balanceOfBill(bill)) || keyNow(deal.terms, inRuns[own]) !== own
       );
     }) ?? [];
   return (inRuns[key] ?? overflowing)?.run ?? null;

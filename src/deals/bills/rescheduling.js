@@ -1,89 +1,45 @@
-// A bill's key is only a place in the schedule. This finds the same instalment after an edit of that.
+// A bill's key is only a place in the schedule. Its mark finds it again after an edit of that.
+// An edited instalment is another one: nothing guesses which it was.
 
-/** @import { Standing } from '../standing.js' */
-/** @import { Instalment, WholeTerms } from '../terms.js' */
+/** @import { WholeTerms } from '../terms.js' */
+
+/** @typedef {{ key: string, mark: string }} BillAsItWas when it was paid, or went into a run */
+
+/** The key of the bill for what no instalment covers. The others' are 1, 2 and so on. */
+export const FINAL = 'final';
 
 /**
- * A bill as it was when it was paid, or went into a run. The final one has no instalment.
- * @typedef {{ key: string, instalment?: Instalment }} BillAsItWas
+ * Each of a deal's bills, in order. The final one is the same only under the same schedule.
+ * @param {WholeTerms} terms
+ * @returns {BillAsItWas[]}
  */
-
-/** @param {Instalment} [instalment] */
-export function timingOf(instalment) {
-  return instalment && `${instalment.on} ${instalment.at} ${instalment.netDays ?? 0}`;
+export function billsAsTheyAre({ instalments = [] }) {
+  const steps = instalments.map(({ on, percent, amount, at, netDays = 0 }) =>
+    [on, at, netDays, percent, amount].join(),
+  );
+  const marks = steps.map((step, place) => {
+    const equalsBefore = steps.slice(0, place).filter((other) => other === step);
+    return `${step},${equalsBefore.length}`;
+  });
+  return [
+    ...marks.map((mark, place) => ({ key: String(place + 1), mark })),
+    { key: FINAL, mark: [FINAL, ...marks.toSorted()].join(' ') },
+  ];
 }
-
-/** @type {(one: Instalment, other: Instalment) => boolean} */
-const sameSize = (one, other) => one.percent === other.percent && one.amount === other.amount;
-
-/**
- * The likeness of two instalments, the closest first.
- * @type {((one: Instalment, other: Instalment) => boolean)[]}
- */
-const LIKENESSES = [
-  (one, other) => timingOf(one) === timingOf(other) && sameSize(one, other),
-  (one, other) => timingOf(one) === timingOf(other),
-  (one, other) => one.on === other.on && sameSize(one, other),
-  (one, other) => one.on === other.on,
-];
 
 /**
  * @param {WholeTerms} terms
- * @param {string} key
- * @returns {BillAsItWas}
+ * @param {string} key of one of its bills
  */
-export function billAsItIs({ instalments }, key) {
-  return { key, instalment: instalments?.[Number(key) - 1] };
+export function billAsItIs(terms, key) {
+  return /** @type {BillAsItWas} */ (billsAsTheyAre(terms).find((bill) => bill.key === key));
 }
 
 /**
- * The key that a bill has now, unless its instalment has gone.
- * @param {WholeTerms} terms
- * @param {BillAsItWas} bill
- */
-export function keyNow({ instalments = [] }, { key, instalment }) {
-  if (!instalment) return key;
-  for (const isLike of LIKENESSES) {
-    const keys = instalments.flatMap((one, place) =>
-      isLike(one, instalment) ? String(place + 1) : [],
-    );
-    if (keys.length > 0) return keys.includes(key) ? key : keys[0];
-  }
-}
-
-/**
- * Whether a bill's instalment has another place or another time now, or has gone.
+ * The key that a bill has now, unless it has been edited or removed.
  * @param {WholeTerms} terms
  * @param {BillAsItWas} bill
  */
-export function isRescheduled(terms, bill) {
-  const { instalment } = billAsItIs(terms, bill.key);
-  return keyNow(terms, bill) !== bill.key || timingOf(instalment) !== timingOf(bill.instalment);
-}
-
-/**
- * The limits of a deal's instalments, at their places in another schedule.
- * @param {Standing} deal
- * @param {WholeTerms} terms
- * @returns {Pick<Standing, 'paidInstalments' | 'settledInstalments'>}
- */
-export function limitsAfterRescheduling(deal, terms) {
-  const before = deal.terms.instalments ?? [];
-  const after = terms.instalments ?? [];
-  /** @type {(number | undefined)[]} for each, its earlier place */
-  const origins = after.map(() => undefined);
-  // One of another size has been given that on purpose.
-  for (const isLike of LIKENESSES)
-    after.forEach((one, place) => {
-      const origin = before.findIndex(
-        (old, at) => !origins.includes(at) && isLike(one, old) && sameSize(one, old),
-      );
-      if (origin >= 0) origins[place] ??= origin;
-    });
-  /** @param {(number | null)[]} [limits] */
-  const moved = (limits) => limits && origins.map((origin) => limits[Number(origin)] ?? null);
-  return {
-    paidInstalments: moved(deal.paidInstalments),
-    settledInstalments: moved(deal.settledInstalments),
-  };
+export function keyNow(terms, { mark }) {
+  return billsAsTheyAre(terms).find((bill) => bill.mark === mark)?.key;
 }

@@ -19,7 +19,7 @@ import { headingsIn } from './settings.js';
 /** @type {Record<string, string>} */
 const LACKS = {
   name: 'a creator',
-  currency: 'a currency',
+  currency: 'a currency: cancel this run, set that, and make another',
   email: 'an email',
   payeeId: 'a payee id',
 };

@@ -1,5 +1,4 @@
 // Which stored deal each row of a sheet stands for.
-import { withSchedule } from '../../deals/bills/instalments.js';
 import { matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
@@ -55,12 +54,16 @@ export function matchRows(rows, stored, sheet, context, remember) {
    * @returns {[SheetEntry, Terms[]][]} the rows in doubt, with the deals that each could be
    */
   function matchWithoutIds(some, nameIsEnough) {
-    // Terms tell booked deals apart, so each is matched as it would be stored if it were new.
-    const drafts = some.map(({ terms }) => withSchedule(terms, undefined, context.schedule));
-    const found = matchDeals(drafts, [...free.values()], { fields, nameIsEnough });
-    return some.flatMap((row, place) => {
-      if (found.matches.has(drafts[place])) pair(row, found.matches.get(drafts[place]));
-      const candidates = found.doubts.get(drafts[place]);
+    const drafts = some.map(({ terms }) => terms);
+    const rules = {
+      fields,
+      nameIsEnough,
+      keepsSchedules: !fields.includes('instalments') || Boolean(context.schedule),
+    };
+    const found = matchDeals(drafts, [...free.values()], rules);
+    return some.flatMap((row) => {
+      if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
+      const candidates = found.doubts.get(row.terms);
       return candidates ? [[row, candidates]] : [];
     });
   }
