@@ -202,7 +202,7 @@ async function resolveDeals(tx, request, stored, schedule) {
   const named = drafts.flatMap(({ videos }) => videos);
   const finders = new Set(finds.map(({ dealId }) => dealId));
   const known = withoutFinds(stored, unknown, named);
-  const sent = withIds(drafts, known, { recorded, finders }, Boolean(schedule));
+  const sent = withIds(drafts, known, { recorded, finders }, schedule);
 
   const { deals, kept } = withFinds(withSchedules(sent, stored, schedule), stored, unknown);
   await removeFindsBut(tx, finds, kept);

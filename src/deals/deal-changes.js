@@ -194,7 +194,7 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
-  if (standing?.currency !== currency) draft.credits = draft.settledInstalments = undefined;
+  if (standing?.currency !== currency) draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

@@ -37,7 +37,7 @@ function watchKeys(deal) {
  * @param {object} [rules]
  * @param {string[]} [rules.fields] the terms that the incoming deals give, if not all
  * @param {(deal: Terms) => boolean} [rules.nameIsEnough] whether a stored deal needs nothing else in common
- * @param {boolean} [rules.keepsSchedules] whether a deal that gives no instalments keeps those that are stored
+ * @param {Terms['instalments'] | null} [rules.usual] the campaign's schedule. A deal that gives none then keeps its own
  * @param {Set<string>} [rules.toName] the ids that a doubt names before others
  * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
  *   deal that could be two stored ones, or a stored one that another could be too
@@ -45,7 +45,12 @@ function watchKeys(deal) {
 export function matchDeals(
   incoming,
   stored,
-  { fields = COMPARED, nameIsEnough = () => true, keepsSchedules = false, toName = new Set() } = {},
+  {
+    fields = [...COMPARED, 'instalments'],
+    nameIsEnough = () => true,
+    usual,
+    toName = new Set(),
+  } = {},
 ) {
   /** @type {Map<DraftTerms, Terms>} */
   const matches = new Map();
@@ -54,6 +59,7 @@ export function matchDeals(
   if (incoming.length === 0 || stored.length === 0) return { matches, doubts };
   const unmatched = new Set(incoming);
   const free = new Set(stored);
+  const keepsSchedules = usual || !fields.includes('instalments');
 
   /** @type {(deal: DraftTerms, found: Terms) => void} */
   function pair(deal, found) {
@@ -103,7 +109,8 @@ export function matchDeals(
   }
 
   /**
-   * Among deals whose other terms are equal, one that keeps its stored schedule fits any.
+   * Among deals whose other terms are equal, one that keeps its stored schedule fits any. Where that leaves
+   * a doubt, it fits only the campaign's, which it will have taken when it was new.
    * @type {(alike: DraftTerms[], twins: Terms[]) => void}
    */
   function pairBySchedule(alike, twins) {
@@ -117,7 +124,15 @@ export function matchDeals(
     const bySchedule = groupBy(alike, wanted);
     for (const [schedule, same] of groupBy(open(), scheduleKey))
       pairAlike(bySchedule.get(schedule) ?? [], same);
-    pairAlike(bySchedule.get('any') ?? [], open());
+    const blanks = bySchedule.get('any') ?? [];
+    const areAlone = alike.every((deal) => wanted(deal) === 'any' || !unmatched.has(deal));
+    if (areAlone) pairAlike(blanks, open());
+    if (!usual) return;
+    const usualKey = scheduleKey({ videos: [], instalments: usual });
+    pairAlike(
+      blanks,
+      open().filter((deal) => scheduleKey(deal) === usualKey),
+    );
   }
 
   /**
@@ -163,15 +178,15 @@ export function matchDeals(
  * @param {Terms[]} stored
  * @param {{ recorded: Set<string>, finders: Set<string> }} ids of the stored deals that have a
  *   payment or a settlement, and of those that hold a found video
- * @param {boolean} [keepsSchedules] as in `matchDeals`
+ * @param {Terms['instalments'] | null} [usual] the campaign's schedule
  * @returns {Terms[]}
  */
-export function withIds(drafts, stored, { recorded, finders }, keepsSchedules) {
+export function withIds(drafts, stored, { recorded, finders }, usual) {
   const given = new Set(drafts.flatMap(({ id }) => id ?? []));
   const { matches, doubts } = matchDeals(
     drafts.filter(({ id }) => id === undefined),
     stored.filter(({ id }) => !given.has(id)),
-    { keepsSchedules, toName: new Set([...recorded, ...finders]) },
+    { usual, toName: new Set([...recorded, ...finders]) },
   );
   /** @param {Set<string>} ids */
   const doubtsAbout = (ids) =>

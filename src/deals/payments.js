@@ -205,8 +205,7 @@ export function countPayment(was, payment, sign, billInRun) {
   const paid = roundToMinor(Big(payments), was.currency);
   const credits = (was.credits ?? []).filter((other) => other.payment !== id);
   const named = billInRun ?? (bill ? billAsItIs(was.terms, bill) : undefined);
-  if (sign > 0 && (named || was.terms.instalments))
-    credits.push({ payment: id, amount, bill: named });
+  if (sign > 0) credits.push({ payment: id, amount, bill: named });
   /** @type {Pick<TrailEntry, 'action' | 'changes'>} */
   const entry = {
     action: sign > 0 ? 'payment.recorded' : 'payment.voided',

@@ -64,7 +64,7 @@ export const RULES_VERSION = 4;
  * @property {number} [bookedAt] when it was made
  * @property {number} [publishedAt] when its first video was public
  * @property {Bill[]} bills
- * @property {Credit[]} [credits] its payments, from when it has a schedule or one names a bill
+ * @property {Credit[]} [credits] its payments that are not void, in order
  * @property {number} [scheduled] what its instalments come to before any is cut, until it settles
  * @property {Record<string, number>} [settledInstalments] the most that each can be from when the deal
  *   settles, by its mark. A later raise is part of the final bill

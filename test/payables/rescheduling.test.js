@@ -237,6 +237,7 @@ t.test('a deposit that is paid before the price is known counts toward it', asyn
   await sim.edit({ fee: null });
   await sim.api.put(`${BO}/payments/1`, { amount: 450 });
   t.equal(await sim.edit({ fee: 900 }), '450/450 0/450');
+  t.equal(await sim.edit({ fee: 1400 }), '450/450 0/950');
 });
 
 t.test(
@@ -302,4 +303,80 @@ t.test("a sheet's rows keep their deals when the campaign's schedule changes", a
       }
     }
   }
+});
+
+t.test('new per cents are of the fee that they came with', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT, LATER], '1');
+  const instalments = [{ ...DEPOSIT, percent: 25 }, on(LATER.at, 75)];
+  t.equal(await sim.edit({ fee: 1800, instalments }), '450/450 0/1350 0/0');
+  t.equal(await sim.edit({ fee: 2000 }), '450/450 0/1500 0/50');
+});
+
+t.test('the final bill keeps its payment through an edit of an instalment', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT, on('2020-01-01')], '1');
+  await sim.edit({ ended: true, agreed: { owed: 900 } });
+  await sim.run('final');
+  await sim.mark();
+  const instalments = [{ ...DEPOSIT, netDays: 5 }, on('2020-01-01')];
+  t.equal(await sim.edit({ instalments }), '450/450 0/225 225/225');
+});
+
+t.test('the return of a double payment reopens nothing that was paid', async (t) => {
+  for (const named of [undefined, '1']) {
+    const sim = await withPaid(t, [DEPOSIT, LATER], '1');
+    await sim.api.put(`${BO}/payments/twice`, { amount: 450, bill: named });
+    await sim.api.put(`${BO}/payments/back`, { amount: -450, bill: '1' });
+    t.equal(await sim.edit({}), '450/450 0/450 0/0');
+  }
+});
+
+t.test('voiding a payment from before the schedule reopens what that one paid', async (t) => {
+  const sim = await withPaid(t, null);
+  await sim.api.put(`${BO}/payments/old`, { amount: 450 });
+  await sim.edit({ instalments: [DEPOSIT, LATER] });
+  await sim.run('2');
+  await sim.mark();
+  await sim.api.delete(`${BO}/payments/old`);
+  t.equal(await sim.edit({ fee: 2000 }), '0/1000 450/450 0/550');
+});
+
+t.test('a raise after settling is final, after a refund or a payment of all at once', async (t) => {
+  const short = await withPaid(t, [DEPOSIT], '1');
+  await short.edit({ ended: true, agreed: { owed: 300 } });
+  await short.api.put(`${BO}/payments/back`, { amount: -150 });
+  t.equal(await short.edit({ agreed: { owed: 700 } }), '300/300 0/400');
+
+  for (const isSettled of [true, false]) {
+    const sim = await withPaid(t, [LATER]);
+    const settle = (owed) => sim.edit({ ended: true, agreed: { owed } });
+    if (isSettled) await settle(900);
+    await sim.api.put(`${BO}/payments/all`, { amount: 900 });
+    await settle(900);
+    t.equal(await settle(1300), '450/450 450/850');
+  }
+});
+
+t.test('a change of currency reopens no paid instalment', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT]);
+  await sim.edit({ fee: 901 });
+  await sim.api.put(`${BO}/payments/1`, { amount: 450.5 });
+  await sim.edit({ fee: 2000 });
+  await sim.api.patch('/collections/usd?force=true', { currency: 'JPY' });
+  t.equal(await sim.edit({}), '451/451 0/1549');
+});
+
+t.test('a row with no schedule is a stored deal only where that is clear', async (t) => {
+  const { api } = await startPaying(t);
+  const put = (id, ...schedules) =>
+    api.put(`/collections/${id}`, {
+      instalments: [DEPOSIT],
+      deals: schedules.map((instalments) => ({ creator: 'A', fee: 1000, instalments })),
+    });
+  const own = { ...DEPOSIT, percent: 30 };
+  await put('one', [own]);
+  await api.put('/collections/one/deals/a/payments/1', { amount: 300 });
+  t.equal((await put('one', [own, LATER], undefined)).body.code, 'deal_identity');
+
+  await put('two', undefined, [own]);
+  t.match((await put('two', [own, LATER], undefined)).body.deals, [{ id: 'a-2' }, { id: 'a' }]);
 });

@@ -1,25 +1,37 @@
 // Says which of a deal's bills its payments are for, by going through them in the order that they were made.
 import Big from 'big.js';
-import { sumAmounts } from '../../platform/money.js';
-import { instalmentAmounts } from './instalments.js';
+import { roundToMinor, sumAmounts } from '../../platform/money.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
 /** @import { BillAsItWas } from './rescheduling.js' */
 
 /**
- * A bill while it is worked out. It is due in `parts`, each `upTo` so much of it, and is filled in its `turn`.
- * @typedef {BillAsItWas & { amount: Big, paid: Big, parts: { upTo: Big, at: number }[], turn: number }} Account
+ * A bill while it is worked out.
+ * @typedef {object} Account
+ * @property {string} key
+ * @property {string} mark
+ * @property {string} size its per cent or its sum, as the terms give it
+ * @property {Big} amount
+ * @property {Big} paid
+ * @property {Big} named how much of that was paid for this very bill
+ * @property {number} turn in which it is filled
+ * @property {{ upTo: Big, at: number }[]} parts in which it is due
  */
 
 /**
  * A payment or a refund, as its deal's bills need it.
  * @typedef {object} Credit
  * @property {number} amount
- * @property {string} [payment] its id, unless it stands for those from before the deal had a schedule
+ * @property {string} [payment] its id, unless it stands for those that a migration brought
  * @property {BillAsItWas} [bill] the one that it named
- * @property {Pick<PriceBounds, 'fixed' | 'most'>} [price] the deal's then, or when it first had a schedule
+ * @property {number | null} [owed] what the deal had settled at then, if it had
+ * @property {Record<string, number>} [amounts] what each instalment came to then, or when it first
+ *   came to anything, by its mark and by its size. So one that is only given another date keeps it
  */
+
+/** Room for the most instalments, and for edits of them. */
+const MOST_AMOUNTS = 100;
 
 export const ZERO = Big(0);
 
@@ -51,69 +63,102 @@ export function shrinkToFit(instalments, limit) {
 }
 
 /**
- * The credits of a deal that has a schedule. They add up to what is paid, and each has its price.
- * @param {Pick<Standing, 'credits' | 'paid'>} deal
- * @param {PriceBounds} bounds
+ * A deal's credits, which add up to what is paid.
+ * @param {Pick<Standing, 'credits' | 'paid' | 'currency'>} deal
  * @returns {Credit[]}
  */
-export function creditsNow({ credits = [], paid }, { fixed, most }) {
-  const amount = Big(paid)
-    .minus(sumAmounts(credits.map((credit) => credit.amount)))
-    .toNumber();
-  const all = amount === 0 ? credits : [...credits, { amount }];
-  return all.map((credit) => ({ price: { fixed, most }, ...credit }));
+function creditsOf({ credits = [], paid, currency }) {
+  const own = credits.filter(({ payment }) => payment);
+  const amounts = own.map(({ amount }) => roundToMinor(Big(amount), currency));
+  const amount = Big(paid).minus(sumAmounts(amounts)).toNumber();
+  return amount === 0 ? own : [{ ...credits.find(({ payment }) => !payment), amount }, ...own];
 }
 
 /**
- * What each instalment came to at an earlier price, and at most what it does now.
+ * A credit's `amounts`, with those of the instalments that are new to it.
+ * @param {Credit} credit
  * @param {Account[]} instalments
- * @param {Pick<Standing, 'terms' | 'currency'>} deal
- * @param {Credit['price']} price
+ * @param {number | null} most that the deal can come to
  */
-function amountsAt(instalments, { terms, currency }, { fixed, most } = { fixed: 0, most: null }) {
-  const full = instalmentAmounts(terms.instalments ?? [], fixed, currency);
-  const uncut = instalments.map(({ amount }, place) => least(amount, full[place]));
-  const cut = instalments.map((account, place) => ({ ...account, amount: uncut[place] }));
+function amountsFor({ amounts: known = {} }, instalments, most) {
+  const isNew = (/** @type {Account} */ { size, amount }) => !(size in known) && amount.gt(ZERO);
+  if (!instalments.some(isNew) || Object.keys(known).length > MOST_AMOUNTS) return known;
+  const cut = instalments.map((account) => ({ ...account }));
   shrinkToFit(cut, most);
-  // One that came to nothing then, as before the deal had a price, can be paid all the same.
-  return instalments.map(
-    ({ amount }, place) => [cut[place].amount, uncut[place]].find((one) => one.gt(ZERO)) ?? amount,
-  );
+  const amounts = { ...known };
+  instalments.forEach((account, place) => {
+    if (!isNew(account)) return;
+    const amount = cut[place].amount.toNumber() || account.amount.toNumber();
+    amounts[account.mark] = amount;
+    amounts[account.size] = Math.min(amount, amounts[account.size] ?? amount);
+  });
+  return amounts;
 }
 
 /**
- * A payment goes to the bill that it named, and what is left fills the earliest first. A refund
- * comes off the bill that it named, and then off the latest first. An instalment that a payment
- * completed stays at the amount that it had then, whatever the price becomes.
+ * A payment goes to the bill that it named, and what is left fills the earliest first. An instalment
+ * that a payment completed takes no part of a later raise.
  * @param {Account[]} accounts are changed. The last is the final one, which takes any excess
- * @param {Pick<Standing, 'terms' | 'currency'>} deal
- * @param {Credit[]} credits
- * @param {number} expected what all the bills come to
+ * @param {Pick<Standing, 'credits' | 'paid' | 'currency' | 'outcome'>} deal
+ * @param {PriceBounds} bounds
+ * @returns {Credit[]} to keep
  */
-export function sharePayments(accounts, deal, credits, expected) {
+export function sharePayments(accounts, deal, { expected, most }) {
   const instalments = accounts.slice(0, -1);
   const final = accounts[accounts.length - 1];
+  /** @param {number} amount from before a change of currency, perhaps */
+  const inCurrency = (amount) => Big(roundToMinor(Big(amount), deal.currency));
   let left = ZERO;
   /** @type {(account: Account, share: Big) => void} */
-  function credit(account, share) {
+  function move(account, share) {
     account.paid = account.paid.plus(share);
     left = left.minus(share);
   }
 
-  for (const { amount, bill, price } of credits) {
-    left = left.plus(amount);
-    const named = accounts.filter(({ mark }) => mark === bill?.mark);
-    if (left.lt(ZERO)) {
-      for (const account of [...named, ...inTurn(accounts).reverse()])
-        credit(account, least(left.neg(), account.paid).neg());
-      continue;
-    }
-    const amounts = amountsAt(instalments, deal, price);
-    for (const account of [...named, ...inTurn(accounts)]) {
-      const whole = amounts[accounts.indexOf(account)] ?? Big(expected).minus(totalOf(instalments));
-      credit(account, least(left, whole.minus(account.paid)));
-      if (account !== final && account.paid.gte(whole)) account.amount = account.paid;
+  /** @type {(credit: Credit, own: Account | undefined) => void} */
+  function pay({ owed = null, amounts = {} }, own) {
+    /** @param {Account} account */
+    const amountThen = ({ mark, size, amount }) =>
+      least(amount, inCurrency(amounts[mark] ?? amounts[size] ?? amount.toNumber()));
+    const whole = least(Big(expected ?? 0), inCurrency(owed ?? expected ?? 0));
+    const rest = instalments.reduce((sum, one) => sum.minus(amountThen(one)), whole);
+    // Until the deal had settled, its final bill had no turn.
+    for (const account of [own ?? [], inTurn(owed === null ? instalments : accounts)].flat()) {
+      const amount = account === final ? rest : amountThen(account);
+      const share = least(left, amount.minus(account.paid));
+      move(account, share);
+      if (account === own) account.named = account.named.plus(share);
+      if (account !== final && account.paid.gte(amount)) account.amount = account.paid;
     }
   }
-  credit(final, left);
+
+  /**
+   * Money that was not meant for the bill that it is on comes back first, such as a double payment.
+   * @type {(credit: Credit, own: Account | undefined) => void}
+   */
+  function refund({ owed = null }, own) {
+    const latestFirst = inTurn(accounts).reverse();
+    for (const account of latestFirst.slice(0, own && latestFirst.indexOf(own)))
+      move(account, least(left.neg(), account.paid.minus(account.named)).neg());
+    for (const account of [own ?? [], latestFirst].flat()) {
+      move(account, least(left.neg(), account.paid).neg());
+      account.named = least(account.named, account.paid);
+    }
+    shrinkToFit(instalments, owed && inCurrency(owed).toNumber());
+  }
+
+  const credits = creditsOf(deal).map((stored) => {
+    const credit = {
+      owed: deal.outcome.state === 'settled' ? expected : null,
+      ...stored,
+      amounts: amountsFor(stored, instalments, most),
+    };
+    left = left.plus(inCurrency(credit.amount));
+    const own = accounts.find(({ mark }) => mark === credit.bill?.mark);
+    if (left.lt(ZERO)) refund(credit, own);
+    else pay(credit, own);
+    return credit;
+  });
+  move(final, left);
+  return credits;
 }

@@ -2,9 +2,9 @@
 import Big from 'big.js';
 import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
-import { ZERO, creditsNow, least, sharePayments, shrinkToFit, totalOf } from './accounts.js';
+import { ZERO, least, sharePayments, shrinkToFit, totalOf } from './accounts.js';
 import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
-import { FINAL, billAsItIs, billsAsTheyAre, keyNow } from './rescheduling.js';
+import { FINAL, billsAsTheyAre, keyNow } from './rescheduling.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
@@ -52,7 +52,8 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
     // A deal that is entered late was still booked before anything else happened.
     const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
     const parts = at === undefined ? [] : [{ upTo: amount, at }];
-    return { key, mark, amount, paid: ZERO, parts, turn };
+    const size = `${instalments[place].percent}% ${instalments[place].amount}`;
+    return { key, mark, size, amount, paid: ZERO, named: ZERO, parts, turn };
   });
 }
 
@@ -85,13 +86,20 @@ export function billDeal(deal, bounds, now) {
   const finalDueAt = dues.length > 0 ? dues[0].from + wait : undefined;
 
   const instalments = instalmentAccounts(deal, fixed, finalDueAt);
-  const { key, mark } = billAsItIs(terms, FINAL);
   const turn = finalDueAt ?? Number.MAX_SAFE_INTEGER;
   /** @type {Account} */
-  const final = { key, mark, amount: ZERO, paid: ZERO, parts: [], turn };
+  const final = {
+    key: FINAL,
+    mark: FINAL,
+    size: FINAL,
+    amount: ZERO,
+    paid: Big(terms.instalments ? 0 : deal.paid),
+    named: ZERO,
+    parts: [],
+    turn,
+  };
   const accounts = [...instalments, final];
-  const credits = terms.instalments && creditsNow(deal, bounds);
-  sharePayments(accounts, deal, credits ?? [{ amount: deal.paid }], expected ?? 0);
+  const credits = terms.instalments ? sharePayments(accounts, deal, bounds) : deal.credits;
   const scheduled = totalOf(instalments);
   shrinkToFit(instalments, most);
   const { settledInstalments: limits = {} } = deal;
@@ -118,7 +126,7 @@ export function billDeal(deal, bounds, now) {
       raise: raiseOf(account, now),
     })),
     ...latenessOf(accounts, now),
-    credits: credits?.length ? credits : deal.credits,
+    credits: credits?.length ? credits : undefined,
     scheduled: isSettled ? undefined : scheduled.toNumber(),
     settledInstalments: isSettled ? deal.settledInstalments : undefined,
   };

@@ -9,7 +9,7 @@
 export const FINAL = 'final';
 
 /**
- * Each of a deal's bills, in order. The final one is the same only under the same schedule.
+ * Each of a deal's bills, in order.
  * @param {WholeTerms} terms
  * @returns {BillAsItWas[]}
  */
@@ -23,7 +23,7 @@ export function billsAsTheyAre({ instalments = [] }) {
   });
   return [
     ...marks.map((mark, place) => ({ key: String(place + 1), mark })),
-    { key: FINAL, mark: [FINAL, ...marks.toSorted()].join(' ') },
+    { key: FINAL, mark: FINAL },
   ];
 }
 

@@ -55,11 +55,7 @@ export function matchRows(rows, stored, sheet, context, remember) {
    */
   function matchWithoutIds(some, nameIsEnough) {
     const drafts = some.map(({ terms }) => terms);
-    const rules = {
-      fields,
-      nameIsEnough,
-      keepsSchedules: !fields.includes('instalments') || Boolean(context.schedule),
-    };
+    const rules = { fields, nameIsEnough, usual: context.schedule };
     const found = matchDeals(drafts, [...free.values()], rules);
     return some.flatMap((row) => {
       if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
