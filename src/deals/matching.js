@@ -22,6 +22,9 @@ const creatorKey = ({ creator = '' }) => nameKey(creator);
 const scheduleKey = ({ instalments = [] }) => JSON.stringify(instalments.map(canonicalInstalment));
 
 /** @param {DraftTerms} deal */
+const fieldsKey = ({ fields = {} }) => JSON.stringify(Object.entries(fields).sort());
+
+/** @param {DraftTerms} deal */
 function watchKeys(deal) {
   const { creator = '', mustContain = [], publishFrom, publishBy } = deal;
   const accounts = accountKeysOf(deal);
@@ -152,8 +155,18 @@ export function matchDeals(
     const eligible = [...unmatched].filter(({ creator, videos }) =>
       named ? creator : !creator && videos.length === 0,
     );
-    for (const [key, alike] of groupBy(eligible, termsKey))
-      pairBySchedule(alike, storedAlike.get(key) ?? []);
+    for (const [key, alike] of groupBy(eligible, termsKey)) {
+      const twins = storedAlike.get(key) ?? [];
+      // A field such as "Month" may be all that tells two apart.
+      const byFields = groupBy(twins, fieldsKey);
+      if (byFields.size > 1)
+        for (const [own, same] of groupBy(alike, fieldsKey))
+          pairBySchedule(same, byFields.get(own) ?? []);
+      pairBySchedule(
+        alike.filter((deal) => unmatched.has(deal)),
+        twins.filter((deal) => free.has(deal)),
+      );
+    }
   }
 
   matchByKey((deal) => (deal.creator ? deal.videos.map((id) => `${id} ${creatorKey(deal)}`) : []));

@@ -380,3 +380,18 @@ t.test('a row with no schedule is a stored deal only where that is clear', async
   await put('two', undefined, [own]);
   t.match((await put('two', [own, LATER], undefined)).body.deals, [{ id: 'a-2' }, { id: 'a' }]);
 });
+
+t.test('an advance on the final bill leaves no more to pay than the price', async (t) => {
+  const sim = await withPaid(t, [DEPOSIT]);
+  await sim.api.put(`${BO}/payments/ahead`, { amount: 900, bill: 'final' });
+  t.equal(await sim.edit({ fee: 1400 }), '200/700 700/700');
+});
+
+t.test('deals that differ only in a field keep their payments, in any order', async (t) => {
+  const { api, get } = await startPaying(t);
+  const deals = ['Jan', 'Feb'].map((Month) => ({ creator: 'A', fee: 1000, fields: { Month } }));
+  await api.put('/collections/c', { deals });
+  await api.put('/collections/c/deals/a/payments/1', { amount: 300 });
+  await api.put('/collections/c', { deals: deals.toReversed() });
+  t.hasStrict(await get('/collections/c/deals/a'), { paid: 300, fields: { Month: 'Jan' } });
+});

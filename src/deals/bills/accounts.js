@@ -120,11 +120,14 @@ export function sharePayments(accounts, deal, { expected, most }) {
     /** @param {Account} account */
     const amountThen = ({ mark, size, amount }) =>
       least(amount, inCurrency(amounts[mark] ?? amounts[size] ?? amount.toNumber()));
-    const whole = least(Big(expected ?? 0), inCurrency(owed ?? expected ?? 0));
-    const rest = instalments.reduce((sum, one) => sum.minus(amountThen(one)), whole);
+    const restNow = Big(expected ?? 0).minus(totalOf(instalments));
+    const restThen = instalments.reduce(
+      (sum, one) => sum.minus(amountThen(one)),
+      inCurrency(owed ?? expected ?? 0),
+    );
     // Until the deal had settled, its final bill had no turn.
     for (const account of [own ?? [], inTurn(owed === null ? instalments : accounts)].flat()) {
-      const amount = account === final ? rest : amountThen(account);
+      const amount = account === final ? least(restThen, restNow) : amountThen(account);
       const share = least(left, amount.minus(account.paid));
       move(account, share);
       if (account === own) account.named = account.named.plus(share);
