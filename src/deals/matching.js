@@ -156,16 +156,15 @@ export function matchDeals(
       named ? creator : !creator && videos.length === 0,
     );
     for (const [key, alike] of groupBy(eligible, termsKey)) {
-      const twins = storedAlike.get(key) ?? [];
-      // A field such as "Month" may be all that tells two apart.
-      const byFields = groupBy(twins, fieldsKey);
-      if (byFields.size > 1)
-        for (const [own, same] of groupBy(alike, fieldsKey))
-          pairBySchedule(same, byFields.get(own) ?? []);
-      pairBySchedule(
-        alike.filter((deal) => unmatched.has(deal)),
-        twins.filter((deal) => free.has(deal)),
-      );
+      const twins = storedAlike.get(key);
+      if (!twins) continue;
+      // Fields are notes that change, so they decide only where rows have merely been reordered.
+      const [own, theirs] = [groupBy(alike, fieldsKey), groupBy(twins, fieldsKey)];
+      const isReordered =
+        alike.length === twins.length &&
+        [...own].every(([fieldsOf, same]) => theirs.get(fieldsOf)?.length === same.length);
+      if (!isReordered) pairBySchedule(alike, twins);
+      else for (const [fieldsOf, same] of own) pairBySchedule(same, theirs.get(fieldsOf) ?? []);
     }
   }
 

@@ -68,7 +68,7 @@ const paymentSchema = {
         ...text,
         pattern: BILL_KEY_PATTERN,
         description:
-          'The key of the bill that it is for. Without one it fills the earliest first, and a refund reopens the latest',
+          'The key of the bill that it is for. Without one, a payment fills the earliest first',
       },
       expectedPaid: {
         type: 'number',

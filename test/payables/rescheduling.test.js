@@ -395,3 +395,40 @@ t.test('deals that differ only in a field keep their payments, in any order', as
   await api.put('/collections/c', { deals: deals.toReversed() });
   t.hasStrict(await get('/collections/c/deals/a'), { paid: 300, fields: { Month: 'Jan' } });
 });
+
+t.test('a field that is given to one of two equal deals does not swap them', async (t) => {
+  const { api, get } = await startPaying(t);
+  const sheet = 'Creator,Link,Fee,Paid\nA,TBD,$1000,$1000\nA,TBD,$1000,';
+  await api.put('/collections/c?accept=columns', sheet);
+  await api.patch('/collections/c/deals/a', { fields: { PO: '123' } });
+  t.equal((await api.put('/collections/c', sheet)).status, 200);
+  t.hasStrict((await get('/collections/c/deals')).items, [{ paid: 1000 }, { paid: 0 }]);
+});
+
+t.test("a payment of a deal's only bill is not for the rest of a later schedule", async (t) => {
+  const sim = await withPaid(t, null);
+  await sim.api.put(`${BO}/payments/1`, { amount: 450, bill: 'final' });
+  t.equal(await sim.edit({ instalments: [DEPOSIT] }), '450/450 0/450');
+});
+
+t.test('an instalment that was paid after a raise keeps its amount at another date', async (t) => {
+  const [first, third] = [on('2020-01-01'), on('2020-03-01')];
+  const sim = await withPaid(t, [first, on('2020-02-01'), third], '1');
+  await sim.edit({ fee: 2000 });
+  await sim.run('2');
+  await sim.mark();
+  const instalments = [first, on('2020-02-02'), third];
+  t.equal(await sim.edit({ instalments }), '225/225 500/500 0/500 0/775');
+});
+
+t.test('instalments that were refunded in full follow the price again', async (t) => {
+  const cancelled = await withPaid(t, [DEPOSIT, LATER], '1');
+  await cancelled.edit({ ended: true, agreed: { owed: 0 } });
+  await cancelled.api.put(`${BO}/payments/back`, { amount: -450 });
+  t.equal(await cancelled.edit({ ended: null, agreed: null }), '0/450 0/450 0/0');
+
+  const twice = await withPaid(t, [DEPOSIT, LATER], '1');
+  await twice.api.put(`${BO}/payments/again`, { amount: 450 });
+  await twice.api.put(`${BO}/payments/back`, { amount: -450 });
+  t.equal(await twice.edit({ fee: 2000 }), '450/450 0/1000 0/550');
+});

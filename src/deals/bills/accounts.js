@@ -25,7 +25,7 @@ import { roundToMinor, sumAmounts } from '../../platform/money.js';
  * @property {number} amount
  * @property {string} [payment] its id, unless it stands for those that a migration brought
  * @property {BillAsItWas} [bill] the one that it named
- * @property {number | null} [owed] what the deal had settled at then, if it had
+ * @property {number | null} [owed] what the deal had settled at then, if it had and has not reopened
  * @property {Record<string, number>} [amounts] what each instalment came to then, or when it first
  *   came to anything, by its mark and by its size. So one that is only given another date keeps it
  */
@@ -75,13 +75,14 @@ function creditsOf({ credits = [], paid, currency }) {
 }
 
 /**
- * A credit's `amounts`, with those of the instalments that are new to it.
+ * A credit's `amounts`, with those of the unpaid instalments that are new to it.
  * @param {Credit} credit
  * @param {Account[]} instalments
  * @param {number | null} most that the deal can come to
  */
 function amountsFor({ amounts: known = {} }, instalments, most) {
-  const isNew = (/** @type {Account} */ { size, amount }) => !(size in known) && amount.gt(ZERO);
+  const isNew = (/** @type {Account} */ { size, amount, paid }) =>
+    !(size in known) && amount.gt(paid);
   if (!instalments.some(isNew) || Object.keys(known).length > MOST_AMOUNTS) return known;
   const cut = instalments.map((account) => ({ ...account }));
   shrinkToFit(cut, most);
@@ -106,6 +107,7 @@ function amountsFor({ amounts: known = {} }, instalments, most) {
 export function sharePayments(accounts, deal, { expected, most }) {
   const instalments = accounts.slice(0, -1);
   const final = accounts[accounts.length - 1];
+  const atPresentPrice = instalments.map(({ amount }) => amount);
   /** @param {number} amount from before a change of currency, perhaps */
   const inCurrency = (amount) => Big(roundToMinor(Big(amount), deal.currency));
   let left = ZERO;
@@ -147,13 +149,17 @@ export function sharePayments(accounts, deal, { expected, most }) {
       move(account, least(left.neg(), account.paid).neg());
       account.named = least(account.named, account.paid);
     }
+    // One that is unpaid again follows the price, unless the final bill was paid for that part of it.
+    for (const [place, account] of instalments.entries())
+      if (account.paid.eq(ZERO) && final.paid.eq(ZERO)) account.amount = atPresentPrice[place];
     shrinkToFit(instalments, owed && inCurrency(owed).toNumber());
   }
 
   const credits = creditsOf(deal).map((stored) => {
+    const { owed = expected } = stored;
     const credit = {
-      owed: deal.outcome.state === 'settled' ? expected : null,
       ...stored,
+      owed: deal.outcome.state === 'settled' ? owed : null,
       amounts: amountsFor(stored, instalments, most),
     };
     left = left.plus(inCurrency(credit.amount));

@@ -9,7 +9,7 @@
 export const FINAL = 'final';
 
 /**
- * Each of a deal's bills, in order.
+ * Each of a deal's bills, in order. The one bill of a deal with no schedule is not the rest of one that has.
  * @param {WholeTerms} terms
  * @returns {BillAsItWas[]}
  */
@@ -23,7 +23,7 @@ export function billsAsTheyAre({ instalments = [] }) {
   });
   return [
     ...marks.map((mark, place) => ({ key: String(place + 1), mark })),
-    { key: FINAL, mark: FINAL },
+    { key: FINAL, mark: marks.length > 0 ? FINAL : 'whole' },
   ];
 }
 
