@@ -69,6 +69,7 @@ export function defineTable(name, key, types) {
       .map(columnOf)
       .map((column) => `t.${column} = k.${column}`)
       .join(' AND ')}`;
+  const byOneKey = `${select} FROM ${name} t WHERE ${key.map((field) => `t.${columnOf(field)} = ?`).join(' AND ')}`;
   const insert = `INSERT INTO ${name} (${fields.map(columnOf)}) ROWS[${fields.map((field) => types[field])}]`;
   const upsert = `${insert} ON CONFLICT (${keyColumns}) DO ${onConflict}`;
   const remove = `DELETE FROM ${name} WHERE (${keyColumns}) IN (SELECT * FROM ${givenKeys} k)`;
@@ -95,6 +96,9 @@ export function defineTable(name, key, types) {
       decode(await db.all(`${select} FROM ${name} t ${rest}`, ...params)),
     /** @type {(db: Queries, keys: Pick<Row, Key>[]) => Promise<Row[]>} in any order */
     async get(db, keys) {
+      // For one row, the way through JSON costs more than it saves.
+      if (keys.length === 1)
+        return decode(await db.all(byOneKey, ...key.map((field) => keys[0][field])));
       /** @type {Row[]} */
       const found = [];
       for (const chunk of chunksOf(keys, ROWS_PER_STATEMENT)) {
