@@ -74,18 +74,41 @@ export function creatorMatching(search) {
   return everyWord(search, (word) => [IN_CREATOR, ...creatorWords(word)]);
 }
 
+/** From here on it is quicker to ask each collection than to follow each creator. */
+export const MANY_CREATORS = 2000;
+
+/**
+ * SQL for the collections of the creators whom a search finds.
+ * @type {(db: Queries, search: Search) => Promise<[sql: string, values: unknown[]]>}
+ */
+async function collectionsOfCreators(db, search) {
+  const [inCreator, words] = creatorMatching(search);
+  /** @type {{ id: string }[]} */
+  const found = await db.all(
+    `SELECT c.id FROM creators c WHERE ${inCreator} LIMIT ${MANY_CREATORS}`,
+    ...words,
+  );
+  if (found.length < MANY_CREATORS) {
+    const sql = `SELECT s.collection_id AS id FROM TEXTS[?] k CROSS JOIN standings s WHERE s.creator_id = k.value`;
+    return [sql, [JSON.stringify(found.map(({ id }) => id))]];
+  }
+  const sql = `SELECT k.id FROM collections k WHERE EXISTS (SELECT 1 FROM standings s CROSS JOIN creators c
+    WHERE s.collection_id = k.id AND c.id = s.creator_id AND ${inCreator})`;
+  return [sql, words];
+}
+
 /**
  * The ids of the collections that have a creator, a channel or a deal's field that a search finds.
  * @param {Queries} db
  * @param {Search} search
  */
 export async function findHolders(db, search) {
-  const [inCreator, names] = creatorMatching(search);
+  const [ofCreators, names] = await collectionsOfCreators(db, search);
   const [inChannel, words] = wordsIn(search, 'v.channel_key');
   const [inFields, texts] = everyWord(search, ({ inText }) => [like('d.fields_key'), inText]);
   /** @type {{ id: string }[]} */
   const rows = await db.all(
-    `SELECT s.collection_id AS id FROM creators c CROSS JOIN standings s WHERE s.creator_id = c.id AND ${inCreator}
+    `${ofCreators}
      UNION SELECT m.collection_id FROM ${membersAmong(`videos v WHERE ${inChannel}`)} m
      UNION SELECT d.collection_id FROM deals d INDEXED BY deals_with_fields WHERE d.fields_key IS NOT NULL AND ${inFields}`,
     ...names,

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { creatorIdFor } from '../../src/creators/creator.js';
 import { DAY, HOUR } from '../../src/platform/time.js';
+import { MANY_CREATORS } from '../../src/reports/search-queries.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -124,6 +125,31 @@ testOnEachDatabase(
       hrefOf(await page(`/campaigns?q=${b}`), '<bdi>Bo Example'),
       '/campaigns/spring/deals/bo/statement',
     );
+  },
+);
+
+testOnEachDatabase(
+  'a search finds the same campaigns among many creators as among a few',
+  async (t, database) => {
+    const { api } = await startSimulation(t, { database });
+    const book = (id, names) =>
+      api.put(`/collections/${id}`, {
+        currency: 'USD',
+        deals: names.map((creator) => ({ creator, fee: 1 })),
+      });
+    const listed = async (q) =>
+      linksIn((await api.get(`/campaigns?q=${q}`, BROWSER)).body, '/campaigns/(\\w+)');
+    await book(
+      'crowd',
+      Array.from({ length: MANY_CREATORS }, (_, index) => `Sample ${index}`),
+    );
+    await book('late', ['Bo Example', 'Zoë Sample']);
+    await book('other', ['Bo Example']);
+
+    t.same(await listed('sample'), ['crowd', 'late']);
+    t.same(await listed('sample+zoe'), ['late']);
+    t.same(await listed('sample+17'), ['crowd']);
+    t.same(await listed('sample+bo'), []);
   },
 );
 
