@@ -1,10 +1,11 @@
-// Which stored deal an incoming one is. That is certain, or it is in doubt: order never decides.
+// Which stored deal an incoming one is. That is certain, or it is in doubt. Order decides only among twins.
 import { accountKeysOf } from '../networks/accounts.js';
 import { copyWith, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
 import { dealNamer } from './deal-names.js';
 import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
+import { fieldMarks, groupsOfTwins, passesMarkOn } from './twins.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
@@ -20,9 +21,6 @@ const creatorKey = ({ creator = '' }) => nameKey(creator);
 
 /** @param {DraftTerms} deal */
 const scheduleKey = ({ instalments = [] }) => JSON.stringify(instalments.map(canonicalInstalment));
-
-/** @param {DraftTerms} deal */
-const fieldsKey = ({ fields = {} }) => JSON.stringify(Object.entries(fields).sort());
 
 /** @param {DraftTerms} deal */
 function watchKeys(deal) {
@@ -41,7 +39,8 @@ function watchKeys(deal) {
  * @param {string[]} [rules.fields] the terms that the incoming deals give, if not all
  * @param {(deal: Terms) => boolean} [rules.nameIsEnough] whether a stored deal needs nothing else in common
  * @param {Terms['instalments'] | null} [rules.usual] the campaign's schedule. A deal that gives none then keeps its own
- * @param {Set<string>} [rules.toName] the ids that a doubt names before others
+ * @param {Set<string>} [rules.atStake] the ids of deals that are never guessed at. A doubt names them first
+ * @param {Set<DraftTerms>} [rules.paid] the stored deals that have a payment, and the incoming ones that say so
  * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
  *   deal that could be two stored ones, or a stored one that another could be too
  */
@@ -52,7 +51,8 @@ export function matchDeals(
     fields = [...COMPARED, 'instalments'],
     nameIsEnough = () => true,
     usual,
-    toName = new Set(),
+    atStake = new Set(),
+    paid = new Set(),
   } = {},
 ) {
   /** @type {Map<DraftTerms, Terms>} */
@@ -71,15 +71,17 @@ export function matchDeals(
     free.delete(found);
   }
 
+  /** @param {Terms[]} deals */
+  const atStakeFirst = (deals) =>
+    deals.toSorted((a, b) => Number(atStake.has(b.id)) - Number(atStake.has(a.id)));
+
   /**
    * Pairs the deals that share a key with each other and with no third.
    * @param {(deal: DraftTerms) => string[]} keysOf
    * @param {Terms[]} [among]
    */
   function matchByKey(keysOf, among = [...free]) {
-    const keyed = among
-      .toSorted((a, b) => Number(toName.has(b.id)) - Number(toName.has(a.id)))
-      .flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
+    const keyed = atStakeFirst(among).flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
     const holders = groupBy(keyed, ({ key }) => key);
     const fits = [...unmatched].map((deal) => {
       const found = keysOf(deal).flatMap(
@@ -139,6 +141,26 @@ export function matchDeals(
   }
 
   /**
+   * Where money is at stake, a pairing stands only if no field and no payment passes to another deal.
+   * @type {(alike: DraftTerms[], twins: Terms[]) => void}
+   */
+  function pairTwins(alike, twins) {
+    const groups = groupsOfTwins(alike, twins);
+    for (const group of groups) pairBySchedule(...group);
+    const isInDoubt =
+      twins.some(({ id }) => atStake.has(id)) &&
+      (groups.some(([some]) => passesMarkOn(some, matches, fieldMarks)) ||
+        passesMarkOn(alike, matches, (deal) => (paid.has(deal) ? ['paid'] : [])));
+    if (!isInDoubt) return;
+    const candidates = atStakeFirst(twins).slice(0, MOST_CANDIDATES);
+    for (const deal of alike) {
+      matches.delete(deal);
+      unmatched.delete(deal);
+      doubts.set(deal, candidates);
+    }
+  }
+
+  /**
    * Booked deals have nothing but their terms to tell them apart.
    * @param {boolean} named whether to match the deals with a creator, or those without
    */
@@ -157,14 +179,7 @@ export function matchDeals(
     );
     for (const [key, alike] of groupBy(eligible, termsKey)) {
       const twins = storedAlike.get(key);
-      if (!twins) continue;
-      // Fields are notes that change, so they decide only where rows have merely been reordered.
-      const [own, theirs] = [groupBy(alike, fieldsKey), groupBy(twins, fieldsKey)];
-      const isReordered =
-        alike.length === twins.length &&
-        [...own].every(([fieldsOf, same]) => theirs.get(fieldsOf)?.length === same.length);
-      if (!isReordered) pairBySchedule(alike, twins);
-      else for (const [fieldsOf, same] of own) pairBySchedule(same, theirs.get(fieldsOf) ?? []);
+      if (twins) pairTwins(alike, twins);
     }
   }
 
@@ -198,7 +213,7 @@ export function withIds(drafts, stored, { recorded, finders }, usual) {
   const { matches, doubts } = matchDeals(
     drafts.filter(({ id }) => id === undefined),
     stored.filter(({ id }) => !given.has(id)),
-    { usual, toName: new Set([...recorded, ...finders]) },
+    { usual, atStake: new Set([...recorded, ...finders]) },
   );
   /** @param {Set<string>} ids */
   const doubtsAbout = (ids) =>

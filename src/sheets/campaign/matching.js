@@ -55,7 +55,17 @@ export function matchRows(rows, stored, sheet, context, remember) {
    */
   function matchWithoutIds(some, nameIsEnough) {
     const drafts = some.map(({ terms }) => terms);
-    const rules = { fields, nameIsEnough, usual: context.schedule };
+    const paid = new Set([
+      ...some.filter((row) => row.paid).map(({ terms }) => terms),
+      ...stored.filter(({ id }) => context.paid.has(id)),
+    ]);
+    const rules = {
+      fields,
+      nameIsEnough,
+      usual: context.schedule,
+      atStake: context.recorded,
+      paid,
+    };
     const found = matchDeals(drafts, [...free.values()], rules);
     return some.flatMap((row) => {
       if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
