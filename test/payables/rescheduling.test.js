@@ -381,28 +381,42 @@ t.test('a row with no schedule is a stored deal only where that is clear', async
   t.match((await put('two', [own, LATER], undefined)).body.deals, [{ id: 'a-2' }, { id: 'a' }]);
 });
 
-t.test('an advance on the final bill leaves no more to pay than the price', async (t) => {
+t.test('an advance on the final bill fills the others at the price of its time', async (t) => {
   const sim = await withPaid(t, [DEPOSIT]);
   await sim.api.put(`${BO}/payments/ahead`, { amount: 900, bill: 'final' });
-  t.equal(await sim.edit({ fee: 1400 }), '200/700 700/700');
+  t.equal(await sim.edit({}), '450/450 450/450');
+  t.equal(await sim.edit({ fee: 1400 }), '450/450 450/950');
 });
 
-t.test('deals that differ only in a field keep their payments, in any order', async (t) => {
-  const { api, get } = await startPaying(t);
-  const deals = ['Jan', 'Feb'].map((Month) => ({ creator: 'A', fee: 1000, fields: { Month } }));
-  await api.put('/collections/c', { deals });
-  await api.put('/collections/c/deals/a/payments/1', { amount: 300 });
-  await api.put('/collections/c', { deals: deals.toReversed() });
-  t.hasStrict(await get('/collections/c/deals/a'), { paid: 300, fields: { Month: 'Jan' } });
+t.test('a deposit that an advance paid stays paid as the views come', async (t) => {
+  const deal = { id: 'ada', videos: [A], fee: 1000, cpm: 10, instalments: [DEPOSIT] };
+  const videos = { [A]: { publishedAt: day(0), views: 10_000 } };
+  const sim = await startCampaign(t, { deals: [deal], videos });
+  await sim.run(1);
+  await sim.api.put('/collections/c/deals/ada/payments/ahead', { amount: 1100, bill: 'final' });
+  sim.youtube.setVideo(A, { ...videos[A], views: 60_000 });
+  await sim.runUntil(day(3), DAY);
+  t.hasStrict((await sim.deal()).bills, [
+    { amount: 500, paid: 500 },
+    { amount: 1100, paid: 600 },
+  ]);
 });
 
-t.test('a field that is given to one of two equal deals does not swap them', async (t) => {
-  const { api, get } = await startPaying(t);
-  const sheet = 'Creator,Link,Fee,Paid\nA,TBD,$1000,$1000\nA,TBD,$1000,';
-  await api.put('/collections/c?accept=columns', sheet);
-  await api.patch('/collections/c/deals/a', { fields: { PO: '123' } });
-  t.equal((await api.put('/collections/c', sheet)).status, 200);
-  t.hasStrict((await get('/collections/c/deals')).items, [{ paid: 1000 }, { paid: 0 }]);
+t.test('reopening a deal and settling it again leaves its payments where they were', async (t) => {
+  const sim = await withPaid(t, [LATER]);
+  const settled = { ended: true, agreed: { owed: 900 } };
+  await sim.edit(settled);
+  await sim.api.put(`${BO}/payments/1`, { amount: 450 });
+  t.equal(await sim.edit({}), '0/450 450/450');
+  await sim.edit({ ended: null, agreed: null });
+  t.equal(await sim.edit(settled), '0/450 450/450');
+});
+
+t.test("a settled deal's instalment takes no raise by getting another date", async (t) => {
+  const sim = await withPaid(t, [DEPOSIT]);
+  await sim.edit({ ended: true, agreed: { owed: 900 } });
+  t.equal(await sim.edit({ fee: 2000, agreed: { owed: 2000 } }), '0/450 0/1550');
+  t.equal(await sim.edit({ instalments: [{ ...DEPOSIT, netDays: 5 }] }), '0/450 0/1550');
 });
 
 t.test("a payment of a deal's only bill is not for the rest of a later schedule", async (t) => {

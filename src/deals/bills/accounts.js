@@ -25,7 +25,9 @@ import { roundToMinor, sumAmounts } from '../../platform/money.js';
  * @property {number} amount
  * @property {string} [payment] its id, unless it stands for those that a migration brought
  * @property {BillAsItWas} [bill] the one that it named
- * @property {number | null} [owed] what the deal had settled at then, if it had and has not reopened
+ * @property {number | null} [owed] what the deal had settled at then, if it had. A refund forgets
+ *   that when the deal reopens, so that the instalments that it cut follow the price again
+ * @property {number} [expected] what the deal was to come to, if this was an advance on its final bill
  * @property {Record<string, number>} [amounts] what each instalment came to then, or when it first
  *   came to anything, by its mark and by its size. So one that is only given another date keeps it
  */
@@ -107,6 +109,7 @@ function amountsFor({ amounts: known = {} }, instalments, most) {
 export function sharePayments(accounts, deal, { expected, most }) {
   const instalments = accounts.slice(0, -1);
   const final = accounts[accounts.length - 1];
+  const isSettled = deal.outcome.state === 'settled';
   const atPresentPrice = instalments.map(({ amount }) => amount);
   /** @param {number} amount from before a change of currency, perhaps */
   const inCurrency = (amount) => Big(roundToMinor(Big(amount), deal.currency));
@@ -118,14 +121,14 @@ export function sharePayments(accounts, deal, { expected, most }) {
   }
 
   /** @type {(credit: Credit, own: Account | undefined) => void} */
-  function pay({ owed = null, amounts = {} }, own) {
+  function pay({ owed = null, expected: expectedThen, amounts = {} }, own) {
     /** @param {Account} account */
     const amountThen = ({ mark, size, amount }) =>
       least(amount, inCurrency(amounts[mark] ?? amounts[size] ?? amount.toNumber()));
     const restNow = Big(expected ?? 0).minus(totalOf(instalments));
     const restThen = instalments.reduce(
       (sum, one) => sum.minus(amountThen(one)),
-      inCurrency(owed ?? expected ?? 0),
+      inCurrency(owed ?? expectedThen ?? expected ?? 0),
     );
     // Until the deal had settled, its final bill had no turn.
     for (const account of [own ?? [], inTurn(owed === null ? instalments : accounts)].flat()) {
@@ -156,14 +159,16 @@ export function sharePayments(accounts, deal, { expected, most }) {
   }
 
   const credits = creditsOf(deal).map((stored) => {
-    const { owed = expected } = stored;
+    const own = accounts.find(({ mark }) => mark === stored.bill?.mark);
+    const { owed = isSettled ? expected : null } = stored;
+    /** @type {Credit} */
     const credit = {
       ...stored,
-      owed: deal.outcome.state === 'settled' ? owed : null,
+      owed: isSettled || stored.amount > 0 ? owed : null,
       amounts: amountsFor(stored, instalments, most),
     };
+    if (own === final && owed === null && expected) credit.expected ??= expected;
     left = left.plus(inCurrency(credit.amount));
-    const own = accounts.find(({ mark }) => mark === credit.bill?.mark);
     if (left.lt(ZERO)) refund(credit, own);
     else pay(credit, own);
     return credit;

@@ -46,13 +46,13 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
   const atSettling = (deal.outcome.state === 'settled' && deal.settledInstalments) || {};
   return instalmentAmounts(instalments, fixed, deal.currency).map((full, place) => {
     const { key, mark } = bills[place];
-    const amount = least(full, Big(atSettling[mark] ?? full));
+    const size = `${instalments[place].percent}% ${instalments[place].amount}`;
+    const amount = least(full, Big(atSettling[mark] ?? atSettling[size] ?? full));
     // One whose cause never came is due with the rest.
     const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
     // A deal that is entered late was still booked before anything else happened.
     const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
     const parts = at === undefined ? [] : [{ upTo: amount, at }];
-    const size = `${instalments[place].percent}% ${instalments[place].amount}`;
     return { key, mark, size, amount, paid: ZERO, named: ZERO, parts, turn };
   });
 }
@@ -104,11 +104,13 @@ export function billDeal(deal, bounds, now) {
   shrinkToFit(instalments, most);
   const { settledInstalments: limits = {} } = deal;
   if (isSettled && instalments.some((one) => !(one.mark in limits))) {
-    const entries = instalments.map((one) => [
-      one.mark,
-      limits[one.mark] ?? one.amount.toNumber() + 0,
-    ]);
-    return billDeal({ ...deal, settledInstalments: Object.fromEntries(entries) }, bounds, now);
+    /** @type {Record<string, number>} */
+    const settledInstalments = {};
+    for (const { mark, size, amount } of instalments) {
+      settledInstalments[mark] = limits[mark] ?? amount.toNumber() + 0;
+      settledInstalments[size] = Math.max(settledInstalments[size] ?? 0, settledInstalments[mark]);
+    }
+    return billDeal({ ...deal, settledInstalments }, bounds, now);
   }
   const covered = totalOf(instalments);
   // Below 0, it is what instalments were paid beyond the settled amount.
