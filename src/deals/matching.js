@@ -5,7 +5,7 @@ import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
 import { dealNamer } from './deal-names.js';
 import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
-import { fieldMarks, groupsOfTwins, passesMarkOn } from './twins.js';
+import { fieldMarks, groupsOfTwins, passingMarks } from './twins.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
@@ -71,17 +71,15 @@ export function matchDeals(
     free.delete(found);
   }
 
-  /** @param {Terms[]} deals */
-  const atStakeFirst = (deals) =>
-    deals.toSorted((a, b) => Number(atStake.has(b.id)) - Number(atStake.has(a.id)));
-
   /**
    * Pairs the deals that share a key with each other and with no third.
    * @param {(deal: DraftTerms) => string[]} keysOf
    * @param {Terms[]} [among]
    */
   function matchByKey(keysOf, among = [...free]) {
-    const keyed = atStakeFirst(among).flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
+    const keyed = among
+      .toSorted((a, b) => Number(atStake.has(b.id)) - Number(atStake.has(a.id)))
+      .flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
     const holders = groupBy(keyed, ({ key }) => key);
     const fits = [...unmatched].map((deal) => {
       const found = keysOf(deal).flatMap(
@@ -145,15 +143,19 @@ export function matchDeals(
    * @type {(alike: DraftTerms[], twins: Terms[]) => void}
    */
   function pairTwins(alike, twins) {
-    const groups = groupsOfTwins(alike, twins);
-    for (const group of groups) pairBySchedule(...group);
-    const isInDoubt =
-      twins.some(({ id }) => atStake.has(id)) &&
-      (groups.some(([some]) => passesMarkOn(some, matches, fieldMarks)) ||
-        passesMarkOn(alike, matches, (deal) => (paid.has(deal) ? ['paid'] : [])));
-    if (!isInDoubt) return;
-    const candidates = atStakeFirst(twins).slice(0, MOST_CANDIDATES);
-    for (const deal of alike) {
+    const { unchanged, rest } = groupsOfTwins(alike, twins);
+    for (const group of [...unchanged, rest]) pairBySchedule(...group);
+    if (!twins.some(({ id }) => atStake.has(id))) return;
+    // One that has kept both its fields and its place is certain, whatever is said to be paid.
+    const changed = new Set(rest[0]);
+    const unsure = alike.filter(
+      (deal, place) => changed.has(deal) || matches.get(deal) !== twins[place],
+    );
+    const passing = passingMarks(unsure, matches, (deal) =>
+      fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []),
+    );
+    if (![...passing.values()].flat().some(({ id }) => atStake.has(id))) return;
+    for (const [deal, candidates] of passing) {
       matches.delete(deal);
       unmatched.delete(deal);
       doubts.set(deal, candidates);

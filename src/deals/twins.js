@@ -4,53 +4,65 @@ import { groupBy } from '../platform/lists.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
+/** @typedef {[incoming: DraftTerms[], stored: Terms[]]} Group */
+
+/** @param {DraftTerms} deal */
+const entriesOf = ({ fields = {} }) => Object.entries(fields);
+
+/** @param {DraftTerms} deal */
+export const fieldMarks = (deal) => entriesOf(deal).map((entry) => JSON.stringify(entry));
+
 /**
- * Sorts incoming deals and their stored twins by the fields that have kept all their values, as a
- * month does when rows are sorted or a note is edited. Where such fields disagree, none decides.
+ * Sorts out the incoming deals whose fields are those of a stored twin, wherever they stand.
  * @param {DraftTerms[]} incoming
  * @param {Terms[]} twins
- * @returns {[DraftTerms[], Terms[]][]} groups within which fields decide nothing
+ * @returns {{ unchanged: Group[], rest: Group }}
  */
 export function groupsOfTwins(incoming, twins) {
-  /** @type {(deal: DraftTerms, names: string[]) => string} */
-  const valuesOf = ({ fields = {} }, names) => JSON.stringify(names.map((name) => fields[name]));
-  /** @param {string[]} names */
-  function areKept(names) {
-    const [ours, theirs] = [incoming, twins].map((deals) =>
-      deals.map((deal) => valuesOf(deal, names)).sort(),
-    );
-    return ours.every((values, place) => values === theirs[place]);
+  // A field that one side lacks altogether is new, or was not sent.
+  const [given, stored] = [incoming, twins].map(
+    (deals) => new Set(deals.flatMap(entriesOf).map(([name]) => name)),
+  );
+  /** @param {DraftTerms} deal */
+  function keyOf(deal) {
+    const shared = entriesOf(deal).filter(([name]) => given.has(name) && stored.has(name));
+    return shared.length > 0 ? JSON.stringify(shared.sort()) : '';
   }
-  if (twins.length === 1 || incoming.length !== twins.length) return [[incoming, twins]];
-
-  // A field that is blank on every incoming deal may just not have been sent.
-  const given = new Set(incoming.flatMap(({ fields = {} }) => Object.keys(fields)));
-  const stored = new Set(twins.flatMap(({ fields = {} }) => Object.keys(fields)));
-  const kept = [...given].filter((name) => stored.has(name) && areKept([name]));
-  if (!areKept(kept)) return [[incoming, twins]];
-  const byValues = groupBy(twins, (deal) => valuesOf(deal, kept));
-  return [...groupBy(incoming, (deal) => valuesOf(deal, kept))].map(([values, same]) => [
-    same,
-    byValues.get(values) ?? [],
-  ]);
+  const storedByKey = groupBy(twins, keyOf);
+  /** @type {Group[]} */
+  const unchanged = [];
+  for (const [key, same] of groupBy(incoming, keyOf)) {
+    const theirs = storedByKey.get(key);
+    if (key && theirs?.length === same.length) unchanged.push([same, theirs]);
+  }
+  const taken = new Set(unchanged.flat(2));
+  /** @param {DraftTerms} deal */
+  const isLeft = (deal) => !taken.has(deal);
+  return { unchanged, rest: [incoming.filter(isLeft), twins.filter(isLeft)] };
 }
 
-/** @type {(deal: DraftTerms) => string[]} */
-export const fieldMarks = ({ fields = {} }) =>
-  Object.entries(fields).map((field) => JSON.stringify(field));
-
 /**
- * Whether a pairing would take a mark from one deal and give it to another. The deals may then have
- * changed places instead, and nothing says which happened.
+ * The deals between which a pairing would pass a mark on. They may have changed places instead, and
+ * nothing says which happened.
  * @param {DraftTerms[]} incoming
  * @param {Map<DraftTerms, Terms>} matches
  * @param {(deal: DraftTerms) => string[]} marksOf an incoming deal or a stored one
+ * @returns {Map<DraftTerms, Terms[]>} for each, the stored deals that it could be
  */
-export function passesMarkOn(incoming, matches, marksOf) {
+export function passingMarks(incoming, matches, marksOf) {
   const changes = incoming.map((deal) => {
     const twin = matches.get(deal);
-    return { was: twin ? marksOf(twin) : [], is: marksOf(deal) };
+    const [was, is] = [twin ? marksOf(twin) : [], marksOf(deal)];
+    const lost = was.filter((mark) => !is.includes(mark));
+    return { deal, twin, lost, gained: is.filter((mark) => !was.includes(mark)) };
   });
-  const lost = new Set(changes.flatMap(({ was, is }) => was.filter((mark) => !is.includes(mark))));
-  return changes.some(({ was, is }) => is.some((mark) => lost.has(mark) && !was.includes(mark)));
+  const losers = new Map(changes.flatMap(({ twin, lost }) => lost.map((mark) => [mark, twin])));
+  const allGained = new Set(changes.flatMap(({ gained }) => gained));
+  return new Map(
+    changes.flatMap(({ deal, twin, lost, gained }) => {
+      const givers = gained.flatMap((mark) => losers.get(mark) ?? []);
+      if (givers.length === 0 && !lost.some((mark) => allGained.has(mark))) return [];
+      return [[deal, [...new Set(givers.concat(twin ?? []))]]];
+    }),
+  );
 }

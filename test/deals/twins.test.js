@@ -1,6 +1,7 @@
 // One creator's booked deals with equal terms and no ids keep their payments, or the write is refused.
 import fc from 'fast-check';
 import t from 'tap';
+import { matchQuestions } from '../../src/dashboard/views/match-choices.js';
 import { startSimulation } from '../support/simulation.js';
 
 const { api } = await startSimulation(t);
@@ -53,29 +54,48 @@ t.test('a row that says it is paid does not take its payment to another deal', a
   t.equal((await owners.put(['Kim,$1000', 'Sam,'], '&match=2:a,3:a-2')).status, 200);
   t.strictSame(await owners.paidBy('Owner'), { Kim: 1000, Sam: 0 });
 
-  const plain = await startSheet('Paid', '$1000', '');
-  t.match(await plain.put(['', '$1000']), ASKED);
-  t.strictSame(await plain.paidBy(), { a: 1000, 'a-2': 0 });
+  for (const unpaid of ['', '$0']) {
+    const plain = await startSheet('Paid', '$1000', unpaid);
+    t.match(await plain.put([unpaid, '$1000']), ASKED);
+    t.strictSame(await plain.paidBy(), { a: 1000, 'a-2': 0 });
+  }
 });
 
-t.test('a row that is added above a paid one is asked about', async (t) => {
+t.test('a row can be added above a paid one', async (t) => {
   const { put, pay, paidBy } = await startSheet('Month', 'Jan');
   await pay();
-  t.match(await put(['Dec', 'Jan']), ASKED);
-  t.equal((await put(['Jan', 'Feb'])).status, 200);
-  t.strictSame(await paidBy('Month'), { Jan: 300, Feb: 0 });
+  t.equal((await put(['Dec', 'Jan'])).status, 200);
+  t.strictSame(await paidBy('Month'), { Dec: 0, Jan: 300 });
 });
 
-t.test('a note may pass from one deal to the next, where a month tells them apart', async (t) => {
-  const { put, pay, paidBy } = await startSheet('Month,Notes', 'Jan,call them', 'Feb,');
+t.test('a note that passes to the next deal is asked about, with their fields', async (t) => {
+  const { put, pay, paidBy } = await startSheet('Month,Notes', 'Jan,call', 'Feb,', 'May,');
   await pay();
-  t.equal((await put(['Feb,call them', 'Jan,brief sent'])).status, 200);
-  t.strictSame(await paidBy('Month'), { Jan: 300, Feb: 0 });
+  const rows = ['Jan,', 'Mar,call', 'May,'];
+  const reply = await put(rows);
+  t.match(reply, ASKED);
+  const questions = matchQuestions(reply.body.matches, 'USD');
+  t.strictSame(
+    questions.map(({ row }) => row),
+    [2, 3],
+  );
+  t.match(questions[1].terms, 'Month: Mar');
+  t.match(questions[1].answers[0].label, /\$300\.00 paid.*Month: Jan/);
+  for (const answer of ['&match=2:a,3:a-2', '']) t.equal((await put(rows, answer)).status, 200);
+  t.strictSame(await paidBy('Month'), { Jan: 300, Mar: 0, May: 0 });
+});
+
+t.test('an unchanged sheet is not asked about, whatever it calls paid', async (t) => {
+  const { path, put, paidBy } = await startSheet('Month,Paid', 'Jan,$1000', 'Feb,');
+  await api.delete(`${path}/deals/a/payments/opening`);
+  await api.put(`${path}/deals/a-2/payments/1`, { amount: 1000 });
+  t.notMatch(await put(['Jan,$1000', 'Feb,']), ASKED);
+  t.strictSame(await paidBy('Month'), { Jan: 0, Feb: 1000 });
 });
 
 t.test('nothing is asked where no money is at stake', async (t) => {
-  const { put } = await startSheet('Month', 'Jan');
-  t.equal((await put(['Dec', 'Jan'])).status, 200);
+  const { put } = await startSheet('Month,Notes', 'Jan,call', 'Feb,');
+  t.equal((await put(['Jan,', 'Mar,call'])).status, 200);
 });
 
 t.test('a PUT of JSON follows the same rules', async (t) => {
@@ -87,8 +107,8 @@ t.test('a PUT of JSON follows the same rules', async (t) => {
   await api.put('/collections/json/deals/a/payments/1', { amount: 300 });
   const sorted = await put({ Month: 'Feb', Notes: 'brief sent' }, { Month: 'Jan' });
   t.hasStrict(sorted.body.deals, [{ id: 'a-2' }, { id: 'a' }]);
-  const added = await put({ Month: 'Dec' }, { Month: 'Jan' }, { Month: 'Feb' });
-  t.equal(added.body.code, 'deal_identity');
+  const passed = await put({ Month: 'Feb' }, { Month: 'Jan', Notes: 'brief sent' });
+  t.equal(passed.body.code, 'deal_identity');
 });
 
 t.test('in any order, with any notes and new rows, a payment keeps its month', async (t) => {

@@ -381,25 +381,23 @@ t.test('a row with no schedule is a stored deal only where that is clear', async
   t.match((await put('two', [own, LATER], undefined)).body.deals, [{ id: 'a-2' }, { id: 'a' }]);
 });
 
-t.test('an advance on the final bill fills the others at the price of its time', async (t) => {
+t.test('an advance on the final bill leaves no more to pay than the price', async (t) => {
   const sim = await withPaid(t, [DEPOSIT]);
   await sim.api.put(`${BO}/payments/ahead`, { amount: 900, bill: 'final' });
   t.equal(await sim.edit({}), '450/450 450/450');
-  t.equal(await sim.edit({ fee: 1400 }), '450/450 450/950');
+  t.equal(await sim.edit({ fee: 1400 }), '200/700 700/700');
 });
 
-t.test('a deposit that an advance paid stays paid as the views come', async (t) => {
-  const deal = { id: 'ada', videos: [A], fee: 1000, cpm: 10, instalments: [DEPOSIT] };
-  const videos = { [A]: { publishedAt: day(0), views: 10_000 } };
+t.test('an advance on the final bill is for the views that are still to come', async (t) => {
+  const deal = { id: 'ada', videos: [A], fee: 900, cpm: 10, instalments: [DEPOSIT, LATER] };
+  const videos = { [A]: { publishedAt: day(0), views: 1000 } };
   const sim = await startCampaign(t, { deals: [deal], videos });
   await sim.run(1);
-  await sim.api.put('/collections/c/deals/ada/payments/ahead', { amount: 1100, bill: 'final' });
-  sim.youtube.setVideo(A, { ...videos[A], views: 60_000 });
-  await sim.runUntil(day(3), DAY);
-  t.hasStrict((await sim.deal()).bills, [
-    { amount: 500, paid: 500 },
-    { amount: 1100, paid: 600 },
-  ]);
+  await sim.pay('deposit', { amount: 450, bill: '1' });
+  await sim.pay('ahead', { amount: 300, bill: 'final' });
+  sim.youtube.setVideo(A, { ...videos[A], views: 30_000 });
+  await sim.run(3);
+  t.hasStrict((await sim.deal()).bills, [{ paid: 450 }, { paid: 0 }, { amount: 300, paid: 300 }]);
 });
 
 t.test('reopening a deal and settling it again leaves its payments where they were', async (t) => {
@@ -417,6 +415,11 @@ t.test("a settled deal's instalment takes no raise by getting another date", asy
   await sim.edit({ ended: true, agreed: { owed: 900 } });
   t.equal(await sim.edit({ fee: 2000, agreed: { owed: 2000 } }), '0/450 0/1550');
   t.equal(await sim.edit({ instalments: [{ ...DEPOSIT, netDays: 5 }] }), '0/450 0/1550');
+
+  const halves = await withPaid(t, [DEPOSIT, on('2020-02-01', 50)]);
+  for (const owed of [600, 900]) await halves.edit({ ended: true, agreed: { owed } });
+  const instalments = [DEPOSIT, on('2020-01-01', 50)];
+  t.equal(await halves.edit({ instalments }), '0/450 0/150 0/300');
 });
 
 t.test("a payment of a deal's only bill is not for the rest of a later schedule", async (t) => {

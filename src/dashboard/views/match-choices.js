@@ -10,12 +10,27 @@ import { otherTermsInWords, priceInWords } from './term-words.js';
 
 /** Over all rows. Past it, a row is offered its own deal and those that would be removed. */
 const MOST_OPTIONS = 20_000;
+const MOST_FIELDS = 5;
+
+/**
+ * They may be all that tells two deals apart.
+ * @param {Pick<DraftTerms, 'fields'>} terms
+ */
+const fieldsInWords = ({ fields = {} }) =>
+  Object.entries(fields)
+    .slice(0, MOST_FIELDS)
+    .map(([name, value]) => `${name}: ${value}`);
 
 /** @type {(terms: DraftTerms, currency: string | null) => string} */
 function inWords(terms, currency) {
   const videos =
     terms.videos.length > 0 ? `video ${terms.videos.slice(0, 3).join(', ')}` : 'no video yet';
-  return [priceInWords(terms, currency), otherTermsInWords(terms, currency), videos]
+  return [
+    priceInWords(terms, currency),
+    otherTermsInWords(terms, currency),
+    videos,
+    ...fieldsInWords(terms),
+  ]
     .filter(Boolean)
     .join(' · ');
 }

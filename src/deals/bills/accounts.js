@@ -27,7 +27,6 @@ import { roundToMinor, sumAmounts } from '../../platform/money.js';
  * @property {BillAsItWas} [bill] the one that it named
  * @property {number | null} [owed] what the deal had settled at then, if it had. A refund forgets
  *   that when the deal reopens, so that the instalments that it cut follow the price again
- * @property {number} [expected] what the deal was to come to, if this was an advance on its final bill
  * @property {Record<string, number>} [amounts] what each instalment came to then, or when it first
  *   came to anything, by its mark and by its size. So one that is only given another date keeps it
  */
@@ -121,14 +120,14 @@ export function sharePayments(accounts, deal, { expected, most }) {
   }
 
   /** @type {(credit: Credit, own: Account | undefined) => void} */
-  function pay({ owed = null, expected: expectedThen, amounts = {} }, own) {
+  function pay({ owed = null, amounts = {} }, own) {
     /** @param {Account} account */
     const amountThen = ({ mark, size, amount }) =>
       least(amount, inCurrency(amounts[mark] ?? amounts[size] ?? amount.toNumber()));
     const restNow = Big(expected ?? 0).minus(totalOf(instalments));
     const restThen = instalments.reduce(
       (sum, one) => sum.minus(amountThen(one)),
-      inCurrency(owed ?? expectedThen ?? expected ?? 0),
+      inCurrency(owed ?? expected ?? 0),
     );
     // Until the deal had settled, its final bill had no turn.
     for (const account of [own ?? [], inTurn(owed === null ? instalments : accounts)].flat()) {
@@ -167,7 +166,6 @@ export function sharePayments(accounts, deal, { expected, most }) {
       owed: isSettled || stored.amount > 0 ? owed : null,
       amounts: amountsFor(stored, instalments, most),
     };
-    if (own === final && owed === null && expected) credit.expected ??= expected;
     left = left.plus(inCurrency(credit.amount));
     if (left.lt(ZERO)) refund(credit, own);
     else pay(credit, own);

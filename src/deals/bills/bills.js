@@ -4,7 +4,7 @@ import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
 import { ZERO, least, sharePayments, shrinkToFit, totalOf } from './accounts.js';
 import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
-import { FINAL, billsAsTheyAre, keyNow } from './rescheduling.js';
+import { FINAL, billsAsTheyAre, keyNow, numbered } from './rescheduling.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
@@ -43,17 +43,18 @@ export function isLate(dueAt, now) {
 function instalmentAccounts(deal, fixed, finalDueAt) {
   const { instalments = [] } = deal.terms;
   const bills = billsAsTheyAre(deal.terms);
+  const sizes = instalments.map(({ percent, amount }) => `${percent}% ${amount}`);
+  const slots = numbered(sizes);
   const atSettling = (deal.outcome.state === 'settled' && deal.settledInstalments) || {};
   return instalmentAmounts(instalments, fixed, deal.currency).map((full, place) => {
     const { key, mark } = bills[place];
-    const size = `${instalments[place].percent}% ${instalments[place].amount}`;
-    const amount = least(full, Big(atSettling[mark] ?? atSettling[size] ?? full));
+    const amount = least(full, Big(atSettling[mark] ?? atSettling[slots[place]] ?? full));
     // One whose cause never came is due with the rest.
     const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
     // A deal that is entered late was still booked before anything else happened.
     const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
     const parts = at === undefined ? [] : [{ upTo: amount, at }];
-    return { key, mark, size, amount, paid: ZERO, named: ZERO, parts, turn };
+    return { key, mark, size: sizes[place], amount, paid: ZERO, named: ZERO, parts, turn };
   });
 }
 
@@ -104,13 +105,11 @@ export function billDeal(deal, bounds, now) {
   shrinkToFit(instalments, most);
   const { settledInstalments: limits = {} } = deal;
   if (isSettled && instalments.some((one) => !(one.mark in limits))) {
-    /** @type {Record<string, number>} */
-    const settledInstalments = {};
-    for (const { mark, size, amount } of instalments) {
-      settledInstalments[mark] = limits[mark] ?? amount.toNumber() + 0;
-      settledInstalments[size] = Math.max(settledInstalments[size] ?? 0, settledInstalments[mark]);
-    }
-    return billDeal({ ...deal, settledInstalments }, bounds, now);
+    const slots = numbered(instalments.map(({ size }) => size));
+    const entries = instalments.flatMap(({ mark, amount }, place) =>
+      [mark, slots[place]].map((name) => [name, limits[mark] ?? amount.toNumber() + 0]),
+    );
+    return billDeal({ ...deal, settledInstalments: Object.fromEntries(entries) }, bounds, now);
   }
   const covered = totalOf(instalments);
   // Below 0, it is what instalments were paid beyond the settled amount.

@@ -56,7 +56,7 @@ export function matchRows(rows, stored, sheet, context, remember) {
   function matchWithoutIds(some, nameIsEnough) {
     const drafts = some.map(({ terms }) => terms);
     const paid = new Set([
-      ...some.filter((row) => row.paid).map(({ terms }) => terms),
+      ...some.filter((row) => row.paid && row.paid.amount !== 0).map(({ terms }) => terms),
       ...stored.filter(({ id }) => context.paid.has(id)),
     ]);
     const rules = {
