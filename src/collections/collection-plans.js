@@ -2,7 +2,7 @@
 import { withSchedules } from '../deals/bills/instalments.js';
 import { changesTerms } from '../deals/deal-changes.js';
 import { inParts } from '../deals/deal-parts.js';
-import { withIds } from '../deals/matching.js';
+import { withIds } from '../deals/deal-ids.js';
 import { paidByDeal, recordedDeals } from '../deals/record-queries.js';
 import { sheetWarningsOf } from '../deals/standing-queries.js';
 import { canonical } from '../deals/term-fields.js';

@@ -1,16 +1,14 @@
 // Which stored deal an incoming one is. That is certain, or it is in doubt. Order decides only among twins.
 import { accountKeysOf } from '../networks/accounts.js';
-import { copyWith, groupBy } from '../platform/lists.js';
-import { MAX_ERRORS, Problem, badEntries } from '../platform/problems.js';
+import { groupBy } from '../platform/lists.js';
 import { nameKey } from '../platform/text.js';
-import { dealNamer } from './deal-names.js';
 import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
 import { fieldMarks, groupsOfTwins, passingMarks } from './twins.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 
 /** A few show the doubt. All of them would be quadratic for one creator's many deals. */
-const MOST_CANDIDATES = 5;
+export const MOST_CANDIDATES = 5;
 
 const COMPARED = TERM_FIELDS.filter(
   (field) => !isByVideo(field) && !['id', 'creator', 'fields', 'instalments'].includes(field.path),
@@ -18,6 +16,19 @@ const COMPARED = TERM_FIELDS.filter(
 
 /** @param {DraftTerms} deal */
 const creatorKey = ({ creator = '' }) => nameKey(creator);
+
+/**
+ * Gives deals the same key if they have one creator, and are equal in these terms.
+ * @param {string[]} fields
+ * @returns {(deal: DraftTerms) => string}
+ */
+export function termsKeyFor(fields) {
+  const compared = COMPARED.filter((path) => fields.includes(path));
+  return (deal) => {
+    const terms = canonical({ ...deal, id: '' });
+    return JSON.stringify([creatorKey(deal), compared.map((path) => termAt(terms, path))]);
+  };
+}
 
 /** @param {DraftTerms} deal */
 const scheduleKey = ({ instalments = [] }) => JSON.stringify(instalments.map(canonicalInstalment));
@@ -62,6 +73,8 @@ export function matchDeals(
   if (incoming.length === 0 || stored.length === 0) return { matches, doubts };
   const unmatched = new Set(incoming);
   const free = new Set(stored);
+  /** @type {Set<DraftTerms>} */
+  const pairedByTerms = new Set();
   const keepsSchedules = usual || !fields.includes('instalments');
 
   /** @type {(deal: DraftTerms, found: Terms) => void} */
@@ -138,27 +151,50 @@ export function matchDeals(
     );
   }
 
+  /** @param {DraftTerms} deal */
+  const allMarks = (deal) => fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []);
+
   /**
-   * Where money is at stake, a pairing stands only if no field and no payment passes to another deal.
+   * A booked deal that is at stake is in doubt where a field or a payment would pass to or from it.
+   * @param {DraftTerms[]} deals of one creator
+   */
+  function doubtPassingMarks(deals, marksOf = allMarks) {
+    for (const [deal, candidates] of passingMarks(deals, matches, marksOf)) {
+      if (!candidates.some(({ id }) => atStake.has(id))) continue;
+      matches.delete(deal);
+      unmatched.delete(deal);
+      doubts.set(deal, candidates);
+    }
+  }
+
+  /**
+   * Once any field has changed, one that fits another deal may do so by chance. That decides nothing
+   * where money is at stake.
    * @type {(alike: DraftTerms[], twins: Terms[]) => void}
    */
   function pairTwins(alike, twins) {
     const { unchanged, rest } = groupsOfTwins(alike, twins);
-    for (const group of [...unchanged, rest]) pairBySchedule(...group);
-    if (!twins.some(({ id }) => atStake.has(id))) return;
-    // One that has kept both its fields and its place is certain, whatever is said to be paid.
-    const changed = new Set(rest[0]);
-    const unsure = alike.filter(
-      (deal, place) => changed.has(deal) || matches.get(deal) !== twins[place],
-    );
-    const passing = passingMarks(unsure, matches, (deal) =>
-      fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []),
-    );
-    if (![...passing.values()].flat().some(({ id }) => atStake.has(id))) return;
-    for (const [deal, candidates] of passing) {
-      matches.delete(deal);
-      unmatched.delete(deal);
-      doubts.set(deal, candidates);
+    const hasStake = twins.some(({ id }) => atStake.has(id));
+    if (!hasStake) for (const group of [...unchanged, rest]) pairBySchedule(...group);
+    else if (rest.flat().length > 0) {
+      pairBySchedule(alike, twins);
+      doubtPassingMarks(alike);
+    } else {
+      for (const group of unchanged) pairBySchedule(...group);
+      // One that has kept both its fields and its place is certain, whatever is said to be paid.
+      doubtPassingMarks(alike.filter((deal, place) => matches.get(deal) !== twins[place]));
+    }
+    for (const deal of alike) if (matches.has(deal)) pairedByTerms.add(deal);
+  }
+
+  /** A deal whose terms have changed may have left its old ones to another of its creator's. */
+  function doubtChangedTerms() {
+    const open = incoming.filter((deal) => !matches.get(deal)?.videos.length);
+    for (const deals of groupBy(open, creatorKey).values()) {
+      if (deals.length === 1) continue;
+      // What a sheet calls paid may differ from what is recorded, and is not asked about each time.
+      const areKnown = deals.every((deal) => pairedByTerms.has(deal));
+      doubtPassingMarks(deals, areKnown ? fieldMarks : allMarks);
     }
   }
 
@@ -167,12 +203,7 @@ export function matchDeals(
    * @param {boolean} named whether to match the deals with a creator, or those without
    */
   function matchByTerms(named) {
-    const compared = COMPARED.filter((path) => fields.includes(path));
-    /** @param {DraftTerms} deal */
-    function termsKey(deal) {
-      const terms = canonical({ ...deal, id: '' });
-      return JSON.stringify([creatorKey(deal), compared.map((path) => termAt(terms, path))]);
-    }
+    const termsKey = termsKeyFor(fields);
     const booked = [...free].filter(({ videos }) => videos.length === 0);
     if (booked.length === 0) return;
     const storedAlike = groupBy(booked, termsKey);
@@ -197,60 +228,6 @@ export function matchDeals(
     (deal) => (!deal.creator || deal.videos.length === 0 ? accountKeysOf(deal) : []),
     [...free].filter(nameIsEnough),
   );
+  if (atStake.size > 0) doubtChangedTerms();
   return { matches, doubts };
-}
-
-/**
- * Gives each deal of a PUT an id: its own, that of the stored deal that it is, or a new one. One
- * that is in doubt is new, unless the doubt concerns money or a found video.
- * @param {DraftTerms[]} drafts
- * @param {Terms[]} stored
- * @param {{ recorded: Set<string>, finders: Set<string> }} ids of the stored deals that have a
- *   payment or a settlement, and of those that hold a found video
- * @param {Terms['instalments'] | null} [usual] the campaign's schedule
- * @returns {Terms[]}
- */
-export function withIds(drafts, stored, { recorded, finders }, usual) {
-  const given = new Set(drafts.flatMap(({ id }) => id ?? []));
-  const { matches, doubts } = matchDeals(
-    drafts.filter(({ id }) => id === undefined),
-    stored.filter(({ id }) => !given.has(id)),
-    { usual, atStake: new Set([...recorded, ...finders]) },
-  );
-  /** @param {Set<string>} ids */
-  const doubtsAbout = (ids) =>
-    drafts.flatMap((draft, index) => {
-      const candidates = doubts.get(draft)?.map(({ id }) => id) ?? [];
-      const deal = candidates.find((id) => ids.has(id));
-      return deal ? { pointer: `/deals/${index}`, deal, candidates } : [];
-    });
-
-  const aboutMoney = doubtsAbout(recorded);
-  if (aboutMoney.length > 0) throw unclearIdentity(aboutMoney);
-  const errors = doubtsAbout(finders).map(({ pointer, deal }) => ({
-    pointer: `${pointer}/id`,
-    value: undefined,
-    reason: `it may or may not be the deal "${deal}", for which a video was found; give it an id`,
-  }));
-  if (errors.length > 0) throw badEntries('invalid_body', errors);
-
-  const newId = dealNamer([...given, ...stored.map(({ id }) => id)]);
-  return drafts.map((draft) =>
-    copyWith(draft, { id: draft.id ?? matches.get(draft)?.id ?? newId(draft) }),
-  );
-}
-
-/** @param {{ pointer: string, deal: string, candidates: string[] }[]} doubts */
-function unclearIdentity(doubts) {
-  const [{ pointer, deal, candidates }] = doubts;
-  const alike = doubts.filter((doubt) => doubt.deal === deal).slice(0, MOST_CANDIDATES);
-  const choice =
-    candidates.length > 1
-      ? `${pointer} has no id, and could be the deal ${candidates.map((id) => `"${id}"`).join(' or ')}`
-      : `${alike.map((doubt) => doubt.pointer).join(' and ')} could each be the deal "${deal}"`;
-  return new Problem(
-    'deal_identity',
-    `${choice}. "${deal}" has a payment or a settlement, so give each deal its id. Nothing was stored.`,
-    { deals: [...new Set(doubts.flatMap((doubt) => doubt.candidates))].slice(0, MAX_ERRORS) },
-  );
 }

@@ -66,8 +66,8 @@ export const RULES_VERSION = 4;
  * @property {Bill[]} bills
  * @property {Credit[]} [credits] its payments that are not void, in order
  * @property {number} [scheduled] what its instalments come to before any is cut, until it settles
- * @property {Record<string, number>} [settledInstalments] the most that each can be from when the deal
- *   settles, by its mark and by its size, which a new date keeps. A later raise is part of the final bill
+ * @property {{ mark: string, size: string, amount: number }[]} [settledInstalments] the most that each
+ *   can be from when the deal settles. A later raise is part of the final bill
  * @property {Record<string, BillAsItWas & { run: string, amount: number }>} [inRuns] the bills in open
  *   runs, by the keys that they had then
  * @property {number} overdue how much of its bills is late

@@ -1,4 +1,5 @@
 // One creator's booked deals with equal terms and no ids keep their payments, or the write is refused.
+import { deepStrictEqual } from 'node:assert';
 import fc from 'fast-check';
 import t from 'tap';
 import { matchQuestions } from '../../src/dashboard/views/match-choices.js';
@@ -27,11 +28,12 @@ async function startSheet(headings, ...first) {
 const ASKED = { status: 400, body: { code: 'invalid_sheet', parameter: 'match' } };
 
 t.test('a sheet can be sorted, and its notes edited later', async (t) => {
-  const { put, paidBy } = await startSheet('Month,Notes,Paid', 'Jan,,$1000', 'Feb,,');
+  const { put, paidBy } = await startSheet('Month,Notes,Paid', 'Jan,call,$1000', 'Feb,,');
   for (const note of ['', 'brief sent']) {
-    t.equal((await put([`Feb,${note},`, 'Jan,,$1000'])).status, 200);
+    t.equal((await put([`Feb,${note},`, 'Jan,call,$1000'])).status, 200);
     t.strictSame(await paidBy('Month'), { Jan: 1000, Feb: 0 });
   }
+  t.match(await put(['Jan,filmed,$1000', 'Feb,brief sent,']), ASKED, 'both at once');
 });
 
 t.test('a field that the sheet does not have stays with its deal', async (t) => {
@@ -57,21 +59,54 @@ t.test('a row that says it is paid does not take its payment to another deal', a
   for (const unpaid of ['', '$0']) {
     const plain = await startSheet('Paid', '$1000', unpaid);
     t.match(await plain.put([unpaid, '$1000']), ASKED);
+    for (const answer of ['&match=2:a-2,3:a', ''])
+      t.equal((await plain.put([unpaid, '$1000'], answer)).status, 200);
     t.strictSame(await plain.paidBy(), { a: 1000, 'a-2': 0 });
   }
 });
 
-t.test('a row can be added above a paid one', async (t) => {
-  const { put, pay, paidBy } = await startSheet('Month', 'Jan');
+t.test('a row that is added above asks only about the paid deal', async (t) => {
+  const { put, pay, paidBy } = await startSheet('Month', 'Jan', 'Feb', 'Mar');
   await pay();
-  t.equal((await put(['Dec', 'Jan'])).status, 200);
-  t.strictSame(await paidBy('Month'), { Dec: 0, Jan: 300 });
+  const rows = ['Dec', 'Jan', 'Feb', 'Mar'];
+  t.match((await put(rows)).body.matches, { length: 2, 0: { row: 2 }, 1: { row: 3 } });
+  t.equal((await put(rows, '&match=2:,3:a')).status, 200);
+  t.equal((await put([...rows, 'Apr'])).status, 200);
+  t.strictSame(await paidBy('Month'), { Dec: 0, Jan: 300, Feb: 0, Mar: 0, Apr: 0 });
+});
+
+t.test("a row does not take a paid deal by coming to have that one's value", async (t) => {
+  for (const [before, after] of [
+    ['Mar Apr', 'Apr May'],
+    ['Mar', 'Apr Mar'],
+  ]) {
+    const { put, pay } = await startSheet('Month', ...before.split(' '));
+    await pay();
+    t.match(await put(after.split(' ')), ASKED);
+  }
+});
+
+t.test('a new row does not take a paid deal whose fee has changed', async (t) => {
+  const { path, paidBy } = await startSheet('Month,Paid', 'Jan,$500', 'Feb,');
+  const rows = ['$1200,Jan,$500', '$1000,Feb,', '$1000,Mar,'].map((row) => `A,TBD,${row}`);
+  const sheet = ['Creator,Link,Fee,Month,Paid', ...rows].join('\n');
+  t.match(await api.put(path, sheet), ASKED);
+  t.equal((await api.put(`${path}?match=2:a,3:a-2`, sheet)).status, 200);
+  t.strictSame(await paidBy('Month'), { Jan: 500, Feb: 0, Mar: 0 });
+
+  const single = await startSheet('Month,Paid', 'Jan,$500');
+  t.match(await api.put(single.path, sheet), ASKED);
 });
 
 t.test('a note that passes to the next deal is asked about, with their fields', async (t) => {
-  const { put, pay, paidBy } = await startSheet('Month,Notes', 'Jan,call', 'Feb,', 'May,');
+  const { put, pay, paidBy } = await startSheet(
+    'Brand,Month,Notes',
+    'Z,Jan,call',
+    'Z,Feb,',
+    'Z,May,',
+  );
   await pay();
-  const rows = ['Jan,', 'Mar,call', 'May,'];
+  const rows = ['Z,Jan,', 'Z,Mar,call', 'Z,May,'];
   const reply = await put(rows);
   t.match(reply, ASKED);
   const questions = matchQuestions(reply.body.matches, 'USD');
@@ -79,7 +114,7 @@ t.test('a note that passes to the next deal is asked about, with their fields', 
     questions.map(({ row }) => row),
     [2, 3],
   );
-  t.match(questions[1].terms, 'Month: Mar');
+  t.match(questions[1].terms, /no video yet · Month: Mar · Notes: call$/);
   t.match(questions[1].answers[0].label, /\$300\.00 paid.*Month: Jan/);
   for (const answer of ['&match=2:a,3:a-2', '']) t.equal((await put(rows, answer)).status, 200);
   t.strictSame(await paidBy('Month'), { Jan: 300, Mar: 0, May: 0 });
@@ -105,37 +140,44 @@ t.test('a PUT of JSON follows the same rules', async (t) => {
     });
   await put({ Month: 'Jan' }, { Month: 'Feb' });
   await api.put('/collections/json/deals/a/payments/1', { amount: 300 });
-  const sorted = await put({ Month: 'Feb', Notes: 'brief sent' }, { Month: 'Jan' });
+  const sorted = await put({ Month: 'Feb', Notes: 'call' }, { Month: 'Jan' });
   t.hasStrict(sorted.body.deals, [{ id: 'a-2' }, { id: 'a' }]);
-  const passed = await put({ Month: 'Feb' }, { Month: 'Jan', Notes: 'brief sent' });
+  const passed = await put({ Month: 'Feb' }, { Month: 'Jan', Notes: 'call' });
   t.equal(passed.body.code, 'deal_identity');
 });
 
-t.test('in any order, with any notes and new rows, a payment keeps its month', async (t) => {
-  const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr'];
+t.test('in any order, with any notes, fees and new rows, a payment keeps its month', async (t) => {
+  const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May'];
+  const forEachRow = (...values) =>
+    fc.array(fc.constantFrom(...values), { minLength: 5, maxLength: 5 });
   const edit = fc.record({
-    order: fc.shuffledSubarray(MONTHS, { minLength: MONTHS.length }),
+    order: fc.oneof(fc.constant(MONTHS), fc.shuffledSubarray(MONTHS, { minLength: 5 })),
     added: fc.nat(1),
-    notes: fc.array(fc.constantFrom('', 'briefed', 'filmed'), { minLength: 4, maxLength: 4 }),
+    notes: forEachRow('', 'briefed', 'filmed'),
+    fees: forEachRow(1000, 1000, 1000, 1200),
   });
-  let stored = 0;
-  const property = fc.asyncProperty(
-    fc.array(edit, { minLength: 1, maxLength: 3 }),
-    async (edits) => {
-      const { put, paidBy } = await startSheet('Month,Notes,Paid', 'Jan,,$1000', 'Feb,,');
-      let count = 2;
-      for (const { order, added, notes } of edits) {
-        count += added;
-        const rows = order
-          .filter((month) => MONTHS.indexOf(month) < count)
-          .map((month, place) => `${month},${notes[place]},${month === 'Jan' ? '$1000' : ''}`);
-        if ((await put(rows)).status === 200) stored++;
-        const paid = Object.entries(await paidBy('Month')).filter(([, amount]) => amount > 0);
-        if (paid.join() !== 'Jan,1000') return false;
-      }
-      return true;
-    },
-  );
-  await t.resolves(fc.assert(property, { seed: 24, numRuns: 60 }));
-  t.ok(stored > 30, 'most are stored');
+  const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
+  const seen = { 200: 0, 400: 0 };
+  const property = fc.asyncProperty(edits, fc.boolean(), async (all, isInSheet) => {
+    const mark = (month) => (isInSheet && month === 'Jan' ? '$300' : '');
+    const { path, pay, paidBy } = await startSheet(
+      'Month,Notes,Paid',
+      `Jan,,${mark('Jan')}`,
+      'Feb,,',
+    );
+    if (!isInSheet) await pay();
+    let count = 2;
+    for (const { order, added, notes, fees } of all) {
+      count += added;
+      const rows = order
+        .filter((month) => MONTHS.indexOf(month) < count)
+        .map((month, row) => `A,TBD,$${fees[row]},${month},${notes[row]},${mark(month)}`);
+      const sheet = ['Creator,Link,Fee,Month,Notes,Paid', ...rows].join('\n');
+      seen[(await api.put(path, sheet)).status]++;
+      const paid = Object.entries(await paidBy('Month')).filter(([, amount]) => amount > 0);
+      deepStrictEqual(paid, [['Jan', 300]]);
+    }
+  });
+  await fc.assert(property, { seed: 24, numRuns: 100 });
+  t.ok(Math.min(...Object.values(seen)) >= 30, JSON.stringify(seen));
 });

@@ -420,6 +420,8 @@ t.test("a settled deal's instalment takes no raise by getting another date", asy
   for (const owed of [600, 900]) await halves.edit({ ended: true, agreed: { owed } });
   const instalments = [DEPOSIT, on('2020-01-01', 50)];
   t.equal(await halves.edit({ instalments }), '0/450 0/150 0/300');
+  const exchanged = [instalments[1], { ...DEPOSIT, netDays: 5 }];
+  t.equal(await halves.edit({ instalments: exchanged }), '0/150 0/450 0/300');
 });
 
 t.test("a payment of a deal's only bill is not for the rest of a later schedule", async (t) => {

@@ -1,6 +1,7 @@
 // The stored deals that a sheet's row can be matched to, in words that tell them apart.
 import { listDeals } from '../../deals/deal-queries.js';
 import { paidByDeal } from '../../deals/record-queries.js';
+import { groupBy } from '../../platform/lists.js';
 import { dealName, money } from '../format.js';
 import { otherTermsInWords, priceInWords } from './term-words.js';
 
@@ -13,23 +14,33 @@ const MOST_OPTIONS = 20_000;
 const MOST_FIELDS = 5;
 
 /**
- * They may be all that tells two deals apart.
- * @param {Pick<DraftTerms, 'fields'>} terms
+ * The names of the fields that differ among some deals, which may be all that tells them apart.
+ * @param {DraftTerms[]} deals
  */
-const fieldsInWords = ({ fields = {} }) =>
-  Object.entries(fields)
-    .slice(0, MOST_FIELDS)
-    .map(([name, value]) => `${name}: ${value}`);
+function tellingFields(deals) {
+  const all = deals.flatMap(({ fields = {} }) => Object.entries(fields));
+  return [...groupBy(all, ([name]) => name)]
+    .filter(([, own]) => own.filter(([, value]) => value === own[0][1]).length < deals.length)
+    .map(([name]) => name)
+    .slice(0, MOST_FIELDS);
+}
 
-/** @type {(terms: DraftTerms, currency: string | null) => string} */
-function inWords(terms, currency) {
+/** @type {(terms: DraftTerms, names: string[]) => string[]} */
+function fieldsInWords({ fields = {} }, names) {
+  return names
+    .filter((name) => Object.hasOwn(fields, name))
+    .map((name) => `${name}: ${fields[name].replace(/^(.{60}).{2,}/su, '$1…')}`);
+}
+
+/** @type {(terms: DraftTerms, currency: string | null, fields: string[]) => string} */
+function inWords(terms, currency, fields) {
   const videos =
     terms.videos.length > 0 ? `video ${terms.videos.slice(0, 3).join(', ')}` : 'no video yet';
   return [
     priceInWords(terms, currency),
     otherTermsInWords(terms, currency),
     videos,
-    ...fieldsInWords(terms),
+    ...fieldsInWords(terms, fields),
   ]
     .filter(Boolean)
     .join(' · ');
@@ -48,14 +59,18 @@ export function matchQuestions(matches, currency) {
   return matches.map(({ row, terms, deals }) => {
     /** @type {(label: string, id: string) => object} */
     const answer = (label, id) => ({ label, parameter: 'match', value: `${row}:${id}` });
+    const fields = tellingFields([terms, ...deals]);
     const stored = deals.map((deal) =>
-      answer(`${nameWithPayments(deal, deal.paid, currency)}: ${inWords(deal, currency)}`, deal.id),
+      answer(
+        `${nameWithPayments(deal, deal.paid, currency)}: ${inWords(deal, currency, fields)}`,
+        deal.id,
+      ),
     );
     const creator = terms.creator ?? 'no name';
     return {
       row,
       creator,
-      terms: inWords(terms, currency),
+      terms: inWords(terms, currency, fields),
       answers: [...stored, answer('A new deal', '')],
     };
   });

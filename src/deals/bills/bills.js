@@ -4,7 +4,7 @@ import { DAY, floorTo, iso, isoOrNull } from '../../platform/time.js';
 import { DEFAULT_NET_DAYS } from '../terms.js';
 import { ZERO, least, sharePayments, shrinkToFit, totalOf } from './accounts.js';
 import { instalmentAmounts, instalmentDueAt, instalmentInWords } from './instalments.js';
-import { FINAL, billsAsTheyAre, keyNow, numbered } from './rescheduling.js';
+import { FINAL, billsAsTheyAre, keyNow } from './rescheduling.js';
 
 /** @import { PriceBounds } from '../price-bounds.js' */
 /** @import { Standing } from '../standing.js' */
@@ -43,18 +43,24 @@ export function isLate(dueAt, now) {
 function instalmentAccounts(deal, fixed, finalDueAt) {
   const { instalments = [] } = deal.terms;
   const bills = billsAsTheyAre(deal.terms);
-  const sizes = instalments.map(({ percent, amount }) => `${percent}% ${amount}`);
-  const slots = numbered(sizes);
-  const atSettling = (deal.outcome.state === 'settled' && deal.settledInstalments) || {};
+  const atSettling = (deal.outcome.state === 'settled' && deal.settledInstalments) || [];
+  const edited = atSettling.filter((was) => !bills.some(({ mark }) => mark === was.mark));
+  /** @type {(mark: string, size: string) => number | undefined} One that is only given another date keeps its own. */
+  function limitOf(mark, size) {
+    const own = atSettling.find((was) => was.mark === mark);
+    const place = own ? -1 : edited.findIndex((was) => was.size === size);
+    return (place < 0 ? own : edited.splice(place, 1)[0])?.amount;
+  }
   return instalmentAmounts(instalments, fixed, deal.currency).map((full, place) => {
     const { key, mark } = bills[place];
-    const amount = least(full, Big(atSettling[mark] ?? atSettling[slots[place]] ?? full));
+    const size = `${instalments[place].percent}% ${instalments[place].amount}`;
+    const amount = least(full, Big(limitOf(mark, size) ?? full));
     // One whose cause never came is due with the rest.
     const at = instalmentDueAt(instalments[place], deal) ?? finalDueAt;
     // A deal that is entered late was still booked before anything else happened.
     const turn = instalments[place].on === 'booking' ? 0 : (at ?? Number.MAX_SAFE_INTEGER);
     const parts = at === undefined ? [] : [{ upTo: amount, at }];
-    return { key, mark, size: sizes[place], amount, paid: ZERO, named: ZERO, parts, turn };
+    return { key, mark, size, amount, paid: ZERO, named: ZERO, parts, turn };
   });
 }
 
@@ -103,13 +109,14 @@ export function billDeal(deal, bounds, now) {
   const credits = terms.instalments ? sharePayments(accounts, deal, bounds) : deal.credits;
   const scheduled = totalOf(instalments);
   shrinkToFit(instalments, most);
-  const { settledInstalments: limits = {} } = deal;
-  if (isSettled && instalments.some((one) => !(one.mark in limits))) {
-    const slots = numbered(instalments.map(({ size }) => size));
-    const entries = instalments.flatMap(({ mark, amount }, place) =>
-      [mark, slots[place]].map((name) => [name, limits[mark] ?? amount.toNumber() + 0]),
-    );
-    return billDeal({ ...deal, settledInstalments: Object.fromEntries(entries) }, bounds, now);
+  const limits = new Map(deal.settledInstalments?.map(({ mark, amount }) => [mark, amount]));
+  if (isSettled && instalments.some(({ mark }) => !limits.has(mark))) {
+    const settledInstalments = instalments.map(({ mark, size, amount }) => ({
+      mark,
+      size,
+      amount: limits.get(mark) ?? amount.toNumber() + 0,
+    }));
+    return billDeal({ ...deal, settledInstalments }, bounds, now);
   }
   const covered = totalOf(instalments);
   // Below 0, it is what instalments were paid beyond the settled amount.

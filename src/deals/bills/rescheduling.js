@@ -9,17 +9,6 @@
 export const FINAL = 'final';
 
 /**
- * Tells equal texts apart, by how many of them come before.
- * @param {string[]} texts
- */
-export function numbered(texts) {
-  return texts.map((text, place) => {
-    const equalsBefore = texts.slice(0, place).filter((other) => other === text);
-    return `${text},${equalsBefore.length}`;
-  });
-}
-
-/**
  * Each of a deal's bills, in order. The one bill of a deal with no schedule is not the rest of one that has.
  * @param {WholeTerms} terms
  * @returns {BillAsItWas[]}
@@ -28,7 +17,10 @@ export function billsAsTheyAre({ instalments = [] }) {
   const steps = instalments.map(({ on, percent, amount, at, netDays = 0 }) =>
     [on, at, netDays, percent, amount].join(),
   );
-  const marks = numbered(steps);
+  const marks = steps.map((step, place) => {
+    const equalsBefore = steps.slice(0, place).filter((other) => other === step);
+    return `${step},${equalsBefore.length}`;
+  });
   return [
     ...marks.map((mark, place) => ({ key: String(place + 1), mark })),
     { key: FINAL, mark: marks.length > 0 ? FINAL : 'whole' },

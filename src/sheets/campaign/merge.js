@@ -1,7 +1,9 @@
 import { checkSize } from '../../collections/collection.js';
+import { termsKeyFor } from '../../deals/matching.js';
 import { faultsOf } from '../../deals/term-faults.js';
 import { TERM_FIELDS, holdsAmounts, termAt } from '../../deals/term-fields.js';
 import { createVideoClaims } from '../../deals/video-holders.js';
+import { groupBy } from '../../platform/lists.js';
 import { badEntries } from '../../platform/problems.js';
 import { badItem, createMemory } from '../answers.js';
 import { question } from '../questions.js';
@@ -158,10 +160,11 @@ export function mergeSheet(before, sheet, context, questions) {
   if (changesCurrency)
     currencyQuestions(before.currency, context.correctedCurrencies, sheet, placed).forEach(ask);
 
-  // An export lists deals by video, so sending it back must not count as reordering them.
-  const byId = new Map(placed.map(({ terms }) => [terms.id, terms]));
-  const known = before.deals.flatMap(({ id }) => byId.get(id) ?? []);
-  const deals = known.length === byId.size ? known : [...byId.values()];
+  const deals = inOrder(
+    placed.map(({ terms }) => terms),
+    before.deals,
+    sheet,
+  );
 
   // A video on an invalid row stays if it was there, and is not added if it was not.
   const allowed = new Set([...before.videos, ...usable.flatMap(({ terms }) => terms.videos)]);
@@ -185,6 +188,22 @@ export function mergeSheet(before, sheet, context, questions) {
       Object.entries(remember).flatMap(([name, value]) => (value ? [[name, value]] : [])),
     ),
   };
+}
+
+/**
+ * An export lists deals by video, so sending it back must not count as reordering them. Only equal
+ * booked ones follow the sheet, as its next rows are taken in their order.
+ * @type {(deals: Terms[], stored: Terms[], sheet: Sheet) => Terms[]}
+ */
+function inOrder(deals, stored, { fields }) {
+  const byId = new Map(deals.map((terms) => [terms.id, terms]));
+  const known = stored.flatMap(({ id }) => byId.get(id) ?? []);
+  if (known.length !== byId.size) return [...byId.values()];
+  const termsKey = termsKeyFor(fields);
+  /** @param {Terms} terms */
+  const keyOf = (terms) => (terms.videos.length === 0 ? termsKey(terms) : terms.id);
+  const lastFirst = groupBy([...byId.values()].reverse(), keyOf);
+  return known.map((terms) => lastFirst.get(keyOf(terms))?.pop() ?? terms);
 }
 
 /**
