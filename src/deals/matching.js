@@ -3,9 +3,10 @@ import { accountKeysOf } from '../networks/accounts.js';
 import { groupBy } from '../platform/lists.js';
 import { nameKey } from '../platform/text.js';
 import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
-import { fieldMarks, groupsOfTwins, passingMarks } from './twins.js';
+import { fieldMarks, passingMarks, unchangedFields } from './twins.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
+/** @import { Group } from './twins.js' */
 
 /** A few show the doubt. All of them would be quadratic for one creator's many deals. */
 export const MOST_CANDIDATES = 5;
@@ -16,6 +17,13 @@ const COMPARED = TERM_FIELDS.filter(
 
 /** @param {DraftTerms} deal */
 const creatorKey = ({ creator = '' }) => nameKey(creator);
+
+/** @param {DraftTerms} deal */
+export const isBooked = ({ videos }) => videos.length === 0;
+
+/** @type {(deal: Terms, fields: string[]) => boolean} Whether it has a term that is not among these. */
+export const hasOtherTerms = (deal, fields) =>
+  COMPARED.some((path) => !fields.includes(path) && termAt(deal, path) !== undefined);
 
 /**
  * Gives deals the same key if they have one creator, and are equal in these terms.
@@ -52,6 +60,7 @@ function watchKeys(deal) {
  * @param {Terms['instalments'] | null} [rules.usual] the campaign's schedule. A deal that gives none then keeps its own
  * @param {Set<string>} [rules.atStake] the ids of deals that are never guessed at. A doubt names them first
  * @param {Set<DraftTerms>} [rules.paid] the stored deals that have a payment, and the incoming ones that say so
+ * @param {DraftTerms[]} [rules.others] incoming too, but matched later
  * @returns {{ matches: Map<DraftTerms, Terms>, doubts: Map<DraftTerms, Terms[]> }} `doubts` has each
  *   deal that could be two stored ones, or a stored one that another could be too
  */
@@ -64,6 +73,7 @@ export function matchDeals(
     usual,
     atStake = new Set(),
     paid = new Set(),
+    others = [],
   } = {},
 ) {
   /** @type {Map<DraftTerms, Terms>} */
@@ -75,6 +85,9 @@ export function matchDeals(
   const free = new Set(stored);
   /** @type {Set<DraftTerms>} */
   const pairedByTerms = new Set();
+  const termsKey = termsKeyFor(fields);
+  /** @param {Terms} deal */
+  const isAtStake = ({ id }) => atStake.has(id);
   const keepsSchedules = usual || !fields.includes('instalments');
 
   /** @type {(deal: DraftTerms, found: Terms) => void} */
@@ -91,7 +104,7 @@ export function matchDeals(
    */
   function matchByKey(keysOf, among = [...free]) {
     const keyed = among
-      .toSorted((a, b) => Number(atStake.has(b.id)) - Number(atStake.has(a.id)))
+      .toSorted((a, b) => Number(isAtStake(b)) - Number(isAtStake(a)))
       .flatMap((deal) => keysOf(deal).map((key) => ({ key, deal })));
     const holders = groupBy(keyed, ({ key }) => key);
     const fits = [...unmatched].map((deal) => {
@@ -157,62 +170,74 @@ export function matchDeals(
   /**
    * A booked deal that is at stake is in doubt where a field or a payment would pass to or from it.
    * @param {DraftTerms[]} deals of one creator
+   * @param {Terms[]} [dropped] that creator's booked deals that none of them is
    */
-  function doubtPassingMarks(deals, marksOf = allMarks) {
-    for (const [deal, candidates] of passingMarks(deals, matches, marksOf)) {
-      if (!candidates.some(({ id }) => atStake.has(id))) continue;
+  function doubtPassingMarks(deals, dropped = [], marksOf = allMarks) {
+    for (const [deal, candidates] of passingMarks(deals, matches, dropped, marksOf)) {
+      if (doubts.has(deal) || !candidates.some(isAtStake)) continue;
       matches.delete(deal);
       unmatched.delete(deal);
       doubts.set(deal, candidates);
     }
   }
 
+  /** @type {(deals: DraftTerms[], booked: Terms[]) => Group[]} Those with equal terms. */
+  function groupsByTerms(deals, booked) {
+    const storedAlike = groupBy(booked, termsKey);
+    return [...groupBy(deals, termsKey)].map(([key, alike]) => [alike, storedAlike.get(key) ?? []]);
+  }
+
   /**
    * Once any field has changed, one that fits another deal may do so by chance. That decides nothing
    * where money is at stake.
-   * @type {(alike: DraftTerms[], twins: Terms[]) => void}
+   * @type {(deals: DraftTerms[], booked: Terms[]) => void} of one creator
    */
-  function pairTwins(alike, twins) {
-    const { unchanged, rest } = groupsOfTwins(alike, twins);
-    const hasStake = twins.some(({ id }) => atStake.has(id));
-    if (!hasStake) for (const group of [...unchanged, rest]) pairBySchedule(...group);
-    else if (rest.flat().length > 0) {
-      pairBySchedule(alike, twins);
-      doubtPassingMarks(alike);
-    } else {
-      for (const group of unchanged) pairBySchedule(...group);
-      // One that has kept both its fields and its place is certain, whatever is said to be paid.
-      doubtPassingMarks(alike.filter((deal, place) => matches.get(deal) !== twins[place]));
+  function pairBooked(deals, booked) {
+    const unchanged = unchangedFields(deals, booked);
+    const hasStake = booked.some(isAtStake);
+    const isSorted = unchanged.flat(2).length === deals.length + booked.length;
+    for (const same of isSorted || !hasStake ? unchanged : [])
+      for (const group of groupsByTerms(...same)) pairBySchedule(...group);
+    const left = deals.filter((deal) => unmatched.has(deal));
+    const open = booked.filter((deal) => free.has(deal));
+    for (const group of groupsByTerms(left, open)) pairBySchedule(...group);
+    if (!hasStake) return;
+
+    // One that has kept fields of its own, and its place, is certain whatever is said to be paid.
+    const own = new Map(
+      unchanged.flatMap(([[one, other], [twin]]) => (other ? [] : [[one, twin]])),
+    );
+    for (const [alike, twins] of groupsByTerms(deals, booked))
+      doubtPassingMarks(
+        alike.filter((deal, place) => !own.has(deal) || own.get(deal) !== twins[place]),
+      );
+    for (const deal of deals) if (matches.has(deal)) pairedByTerms.add(deal);
+  }
+
+  /**
+   * Booked deals have nothing but their terms and fields to tell them apart.
+   * @param {boolean} named whether to match the deals with a creator, or those without
+   */
+  function matchByTerms(named) {
+    const booked = groupBy([...free].filter(isBooked), creatorKey);
+    if (booked.size === 0) return;
+    const eligible = [...unmatched].filter(({ creator, videos }) =>
+      named ? creator : !creator && videos.length === 0,
+    );
+    for (const [creator, deals] of groupBy(eligible, creatorKey)) {
+      const own = booked.get(creator);
+      if (own) pairBooked(deals, own);
     }
-    for (const deal of alike) if (matches.has(deal)) pairedByTerms.add(deal);
   }
 
   /** A deal whose terms have changed may have left its old ones to another of its creator's. */
   function doubtChangedTerms() {
-    const open = incoming.filter((deal) => !matches.get(deal)?.videos.length);
-    for (const deals of groupBy(open, creatorKey).values()) {
-      if (deals.length === 1) continue;
+    const open = [...incoming, ...others].filter((deal) => !matches.get(deal)?.videos.length);
+    const dropped = groupBy([...free].filter(isBooked), creatorKey);
+    for (const [creator, deals] of groupBy(open, creatorKey)) {
       // What a sheet calls paid may differ from what is recorded, and is not asked about each time.
       const areKnown = deals.every((deal) => pairedByTerms.has(deal));
-      doubtPassingMarks(deals, areKnown ? fieldMarks : allMarks);
-    }
-  }
-
-  /**
-   * Booked deals have nothing but their terms to tell them apart.
-   * @param {boolean} named whether to match the deals with a creator, or those without
-   */
-  function matchByTerms(named) {
-    const termsKey = termsKeyFor(fields);
-    const booked = [...free].filter(({ videos }) => videos.length === 0);
-    if (booked.length === 0) return;
-    const storedAlike = groupBy(booked, termsKey);
-    const eligible = [...unmatched].filter(({ creator, videos }) =>
-      named ? creator : !creator && videos.length === 0,
-    );
-    for (const [key, alike] of groupBy(eligible, termsKey)) {
-      const twins = storedAlike.get(key);
-      if (twins) pairTwins(alike, twins);
+      doubtPassingMarks(deals, dropped.get(creator), areKnown ? fieldMarks : allMarks);
     }
   }
 

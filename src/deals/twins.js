@@ -1,5 +1,5 @@
-// One creator's booked deals with equal terms, such as one for each month. Only their fields, and
-// which of them a sheet calls paid, tell them apart.
+// What tells one creator's booked deals apart where their terms do not, as with one for each month:
+// their fields, and which of them a sheet calls paid.
 import { groupBy } from '../platform/lists.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
@@ -13,12 +13,12 @@ const entriesOf = ({ fields = {} }) => Object.entries(fields);
 export const fieldMarks = (deal) => entriesOf(deal).map((entry) => JSON.stringify(entry));
 
 /**
- * Sorts out the incoming deals whose fields are those of a stored twin, wherever they stand.
+ * The incoming deals whose fields are those of as many stored ones, wherever they stand.
  * @param {DraftTerms[]} incoming
  * @param {Terms[]} twins
- * @returns {{ unchanged: Group[], rest: Group }}
+ * @returns {Group[]}
  */
-export function groupsOfTwins(incoming, twins) {
+export function unchangedFields(incoming, twins) {
   // A field that one side lacks altogether is new, or was not sent.
   const [given, stored] = [incoming, twins].map(
     (deals) => new Set(deals.flatMap(entriesOf).map(([name]) => name)),
@@ -26,19 +26,13 @@ export function groupsOfTwins(incoming, twins) {
   /** @param {DraftTerms} deal */
   function keyOf(deal) {
     const shared = entriesOf(deal).filter(([name]) => given.has(name) && stored.has(name));
-    return shared.length > 0 ? JSON.stringify(shared.sort()) : '';
+    return JSON.stringify(shared.sort());
   }
   const storedByKey = groupBy(twins, keyOf);
-  /** @type {Group[]} */
-  const unchanged = [];
-  for (const [key, same] of groupBy(incoming, keyOf)) {
+  return [...groupBy(incoming, keyOf)].flatMap(([key, same]) => {
     const theirs = storedByKey.get(key);
-    if (key && theirs?.length === same.length) unchanged.push([same, theirs]);
-  }
-  const taken = new Set(unchanged.flat(2));
-  /** @param {DraftTerms} deal */
-  const isLeft = (deal) => !taken.has(deal);
-  return { unchanged, rest: [incoming.filter(isLeft), twins.filter(isLeft)] };
+    return theirs?.length === same.length ? [[same, theirs]] : [];
+  });
 }
 
 /**
@@ -46,17 +40,19 @@ export function groupsOfTwins(incoming, twins) {
  * nothing says which happened.
  * @param {DraftTerms[]} incoming
  * @param {Map<DraftTerms, Terms>} matches
+ * @param {Terms[]} dropped stored deals that none of them is
  * @param {(deal: DraftTerms) => string[]} marksOf an incoming deal or a stored one
  * @returns {Map<DraftTerms, Terms[]>} for each, the stored deals that it could be
  */
-export function passingMarks(incoming, matches, marksOf) {
+export function passingMarks(incoming, matches, dropped, marksOf) {
   const changes = incoming.map((deal) => {
     const twin = matches.get(deal);
     const [was, is] = [twin ? marksOf(twin) : [], marksOf(deal)];
     const lost = was.filter((mark) => !is.includes(mark));
     return { deal, twin, lost, gained: is.filter((mark) => !was.includes(mark)) };
   });
-  const losers = new Map(changes.flatMap(({ twin, lost }) => lost.map((mark) => [mark, twin])));
+  const losses = [...dropped.map((twin) => ({ twin, lost: marksOf(twin) })), ...changes];
+  const losers = new Map(losses.flatMap(({ twin, lost }) => lost.map((mark) => [mark, twin])));
   const allGained = new Set(changes.flatMap(({ gained }) => gained));
   return new Map(
     changes.flatMap(({ deal, twin, lost, gained }) => {

@@ -133,6 +133,52 @@ t.test('nothing is asked where no money is at stake', async (t) => {
   t.equal((await put(['Jan,', 'Mar,call'])).status, 200);
 });
 
+const full = (headings, ...rows) =>
+  [`Creator,Link,${headings}`, ...rows.map((row) => `A,TBD,${row}`)].join('\n');
+
+t.test('a row that gains an id does not leave its payment to a new row', async (t) => {
+  const { path } = await startSheet('Month,Paid', 'Jan,$1000');
+  const sheet = full('Fee,Month,Paid,Deal ID', '$1000,Jan,$1000,X1', '$1000,Feb,,');
+  t.match(await api.put(`${path}?accept=columns`, sheet), ASKED);
+});
+
+t.test("a row does not take a removed row's payment along with its fee", async (t) => {
+  const put = (...rows) => api.put('/collections/gone?accept=columns', full('Fee,Month', ...rows));
+  await put('$1200,Feb', '$1000,Jan');
+  await api.put('/collections/gone/deals/a/payments/1', { amount: 300 });
+  t.match(await put('$1200,Jan'), ASKED);
+});
+
+t.test('an unchanged sheet finds a deal whose fee was corrected in the service', async (t) => {
+  const { path, put, paidBy } = await startSheet('Month', 'Jan', 'Feb');
+  await api.put(`${path}/deals/a-2/payments/1`, { amount: 300 });
+  await api.patch(`${path}/deals/a`, { fee: 1200 });
+  for (const answer of ['&keepDeals=a', ''])
+    t.equal((await put(['Jan', 'Feb'], answer)).status, 200);
+  t.strictSame(await paidBy('Month'), { Jan: 0, Feb: 300 });
+});
+
+t.test('terms that the sheet does not give stay with their row', async (t) => {
+  const notes = await startSheet('Notes', 'briefed', 'new');
+  await api.patch(`${notes.path}/deals/a`, { cpm: 10 });
+  t.match(await notes.put(['filmed', 'briefed']), ASKED);
+
+  const months = await startSheet('Month', 'Jan', 'Feb', 'Apr');
+  await months.pay();
+  await api.patch(`${months.path}/deals/a-3`, { cpm: 10 });
+  t.match(await months.put(['Jan', 'Feb', 'Mar', 'Apr']), ASKED);
+});
+
+t.test('a blank field can be sorted too, but one that rows share tells nothing', async (t) => {
+  const blank = await startSheet('Month', 'Jan', 'Feb', '');
+  await blank.pay();
+  t.equal((await blank.put(['', 'Feb', 'Jan'])).status, 200);
+  t.strictSame(await blank.paidBy('Month'), { Jan: 300, Feb: 0, 'a-3': 0 });
+
+  const shared = await startSheet('Brand,Paid', 'Z,$1000', 'Z,');
+  t.match(await shared.put(['Z,', 'Z,$1000']), ASKED);
+});
+
 t.test('a PUT of JSON follows the same rules', async (t) => {
   const put = (...all) =>
     api.put('/collections/json', {
@@ -171,9 +217,20 @@ t.test('in any order, with any notes, fees and new rows, a payment keeps its mon
       count += added;
       const rows = order
         .filter((month) => MONTHS.indexOf(month) < count)
-        .map((month, row) => `A,TBD,$${fees[row]},${month},${notes[row]},${mark(month)}`);
-      const sheet = ['Creator,Link,Fee,Month,Notes,Paid', ...rows].join('\n');
-      seen[(await api.put(path, sheet)).status]++;
+        .map((month, row) => `$${fees[row]},${month},${notes[row]},${mark(month)}`);
+      const sheet = full('Fee,Month,Notes,Paid', ...rows);
+      const url = `${path}?accept=undoes_correction`;
+      let reply = await api.put(url, sheet);
+      seen[reply.status]++;
+      const answers = [];
+      while (reply.status !== 200 && answers.length < rows.length) {
+        for (const { row, terms, deals } of reply.body.matches) {
+          const deal = deals.find(({ fields }) => fields.Month === terms.fields.Month);
+          answers.push(`${row}:${deal?.id ?? ''}`);
+        }
+        reply = await api.put(`${url}&match=${answers}`, sheet);
+      }
+      deepStrictEqual([reply.status, (await api.put(path, sheet)).status], [200, 200]);
       const paid = Object.entries(await paidBy('Month')).filter(([, amount]) => amount > 0);
       deepStrictEqual(paid, [['Jan', 300]]);
     }

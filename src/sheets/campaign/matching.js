@@ -1,11 +1,11 @@
 // Which stored deal each row of a sheet stands for.
-import { matchDeals } from '../../deals/matching.js';
+import { hasOtherTerms, isBooked, matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
 import { badItem, itemsOf, memorised, recalled } from '../answers.js';
 
-/** @import { Terms } from '../../deals/terms.js' */
+/** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
 /** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
@@ -48,24 +48,22 @@ export function matchRows(rows, stored, sheet, context, remember) {
     if (alias !== undefined && !matches.has(row) && free.has(alias)) pair(row, free.get(alias));
   }
 
+  const unmatched = rows.filter((row) => !matches.has(row));
+  // Terms that the sheet does not give stay with the stored deal, so they must not change rows either.
+  const withOtherTerms = stored.filter((deal) => isBooked(deal) && hasOtherTerms(deal, fields));
+  const atStake = new Set([...context.recorded, ...withOtherTerms.map(({ id }) => id)]);
+  const paid = new Set([
+    ...unmatched.filter((row) => row.paid && row.paid.amount !== 0).map(({ terms }) => terms),
+    ...stored.filter(({ id }) => context.paid.has(id)),
+  ]);
   /**
    * @param {SheetEntry[]} some
-   * @param {(deal: Terms) => boolean} [nameIsEnough]
+   * @param {{ nameIsEnough?: (deal: Terms) => boolean, others?: DraftTerms[] }} more
    * @returns {[SheetEntry, Terms[]][]} the rows in doubt, with the deals that each could be
    */
-  function matchWithoutIds(some, nameIsEnough) {
+  function matchWithoutIds(some, more) {
     const drafts = some.map(({ terms }) => terms);
-    const paid = new Set([
-      ...some.filter((row) => row.paid && row.paid.amount !== 0).map(({ terms }) => terms),
-      ...stored.filter(({ id }) => context.paid.has(id)),
-    ]);
-    const rules = {
-      fields,
-      nameIsEnough,
-      usual: context.schedule,
-      atStake: context.recorded,
-      paid,
-    };
+    const rules = { fields, usual: context.schedule, atStake, paid, ...more };
     const found = matchDeals(drafts, [...free.values()], rules);
     return some.flatMap((row) => {
       if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
@@ -73,17 +71,17 @@ export function matchRows(rows, stored, sheet, context, remember) {
       return candidates ? [[row, candidates]] : [];
     });
   }
-  const unmatched = rows.filter((row) => !matches.has(row));
-  /** @param {Terms} deal */
-  const isBooked = ({ videos }) => videos.length === 0;
+  const withNewIds = unmatched.filter(({ terms }) => terms.id !== undefined);
   const doubts = [
-    ...matchWithoutIds(unmatched.filter(({ terms }) => terms.id === undefined)),
+    ...matchWithoutIds(
+      unmatched.filter(({ terms }) => terms.id === undefined),
+      { others: withNewIds.map(({ terms }) => terms) },
+    ),
     // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
     // finds one by a shared video, or a booked one by its creator.
-    ...matchWithoutIds(
-      unmatched.filter(({ terms }) => terms.id !== undefined),
-      isBooked,
-    ).filter(([, candidates]) => candidates.some(isBooked)),
+    ...matchWithoutIds(withNewIds, { nameIsEnough: isBooked }).filter(([, candidates]) =>
+      candidates.some(isBooked),
+    ),
   ];
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;

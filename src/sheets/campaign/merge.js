@@ -1,5 +1,5 @@
 import { checkSize } from '../../collections/collection.js';
-import { termsKeyFor } from '../../deals/matching.js';
+import { isBooked, termsKeyFor } from '../../deals/matching.js';
 import { faultsOf } from '../../deals/term-faults.js';
 import { TERM_FIELDS, holdsAmounts, termAt } from '../../deals/term-fields.js';
 import { createVideoClaims } from '../../deals/video-holders.js';
@@ -201,7 +201,7 @@ function inOrder(deals, stored, { fields }) {
   if (known.length !== byId.size) return [...byId.values()];
   const termsKey = termsKeyFor(fields);
   /** @param {Terms} terms */
-  const keyOf = (terms) => (terms.videos.length === 0 ? termsKey(terms) : terms.id);
+  const keyOf = (terms) => (isBooked(terms) ? termsKey(terms) : terms.id);
   const lastFirst = groupBy([...byId.values()].reverse(), keyOf);
   return known.map((terms) => lastFirst.get(keyOf(terms))?.pop() ?? terms);
 }
