@@ -132,7 +132,7 @@ export function matchDeals(
    * @type {(alike: DraftTerms[], twins: Terms[]) => void}
    */
   function pairAlike(alike, twins) {
-    const identical = alike.length === 1 || alike.every(({ videos }) => videos.length === 0);
+    const identical = alike.length === 1 || alike.every(isBooked);
     if (identical && alike.length >= twins.length)
       for (const [index, twin] of twins.entries()) pair(alike[index], twin);
   }
@@ -221,8 +221,8 @@ export function matchDeals(
   function matchByTerms(named) {
     const booked = groupBy([...free].filter(isBooked), creatorKey);
     if (booked.size === 0) return;
-    const eligible = [...unmatched].filter(({ creator, videos }) =>
-      named ? creator : !creator && videos.length === 0,
+    const eligible = [...unmatched].filter((deal) =>
+      named ? deal.creator : !deal.creator && isBooked(deal),
     );
     for (const [creator, deals] of groupBy(eligible, creatorKey)) {
       const own = booked.get(creator);
@@ -250,7 +250,7 @@ export function matchDeals(
   matchByTerms(false);
   matchByKey(watchKeys, [...free].filter(nameIsEnough));
   matchByKey(
-    (deal) => (!deal.creator || deal.videos.length === 0 ? accountKeysOf(deal) : []),
+    (deal) => (!deal.creator || isBooked(deal) ? accountKeysOf(deal) : []),
     [...free].filter(nameIsEnough),
   );
   if (atStake.size > 0) doubtChangedTerms();

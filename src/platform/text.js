@@ -82,3 +82,11 @@ export function firstFew(names, most = 5) {
   const more = names.length > most ? ` and ${names.length - most} more` : '';
   return names.slice(0, most).join(', ') + more;
 }
+
+/**
+ * Its first 60 characters, for a label or a sample.
+ * @param {string} text
+ */
+export function shortened(text) {
+  return text.replace(/(?<=^.{60}).+/su, '…');
+}

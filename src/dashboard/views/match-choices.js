@@ -2,6 +2,7 @@
 import { listDeals } from '../../deals/deal-queries.js';
 import { paidByDeal } from '../../deals/record-queries.js';
 import { groupBy } from '../../platform/lists.js';
+import { shortened } from '../../platform/text.js';
 import { dealName, money } from '../format.js';
 import { otherTermsInWords, priceInWords } from './term-words.js';
 
@@ -29,7 +30,7 @@ function tellingFields(deals) {
 function fieldsInWords({ fields = {} }, names) {
   return names
     .filter((name) => Object.hasOwn(fields, name))
-    .map((name) => `${name}: ${fields[name].replace(/^(.{60}).{2,}/su, '$1…')}`);
+    .map((name) => `${name}: ${shortened(fields[name])}`);
 }
 
 /** @type {(terms: DraftTerms, currency: string | null, fields: string[]) => string} */

@@ -5,7 +5,7 @@ import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { changedFields } from '../../platform/lists.js';
-import { some } from '../../platform/text.js';
+import { shortened, some } from '../../platform/text.js';
 import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
 
@@ -87,8 +87,7 @@ function termInWords(term, value, currency) {
   if (term.kind === 'instalments')
     return scheduleInWords(/** @type {Instalment[]} */ (value), currency);
   const { pair, options } = /** @type {Term} */ (term);
-  if (!Array.isArray(value))
-    return options?.[String(value)] ?? String(value).replace(/(?<=^.{60}).+/su, '…');
+  if (!Array.isArray(value)) return options?.[String(value)] ?? shortened(String(value));
   if (!pair) return value.length > 5 ? some(value.length, 'video') : value.join(', ') || 'none';
   return value
     .map((item) =>

@@ -48,8 +48,9 @@ function instalmentAccounts(deal, fixed, finalDueAt) {
   /** @type {(mark: string, size: string) => number | undefined} One that is only given another date keeps its own. */
   function limitOf(mark, size) {
     const own = atSettling.find((was) => was.mark === mark);
-    const place = own ? -1 : edited.findIndex((was) => was.size === size);
-    return (place < 0 ? own : edited.splice(place, 1)[0])?.amount;
+    if (own) return own.amount;
+    const place = edited.findIndex((was) => was.size === size);
+    return place < 0 ? undefined : edited.splice(place, 1)[0].amount;
   }
   return instalmentAmounts(instalments, fixed, deal.currency).map((full, place) => {
     const { key, mark } = bills[place];

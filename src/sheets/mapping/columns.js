@@ -1,6 +1,7 @@
 import { currenciesOf } from '../cells/currencies.js';
 import { isWordedFigure, parseWritten } from '../cells/numbers.js';
 import { columnIndex, columnLetter, repeatsHeader, shownText, valued } from '../formats/grid.js';
+import { shortened } from '../../platform/text.js';
 import { headingKey } from './headings.js';
 
 /** @import { Cell } from '../formats/grid.js' */
@@ -80,7 +81,7 @@ export function columnsOf(table, kind) {
  */
 export function showColumns(columns) {
   return columns.map(({ column, heading, role, basis, cells, scale, kept }) => {
-    const texts = cells.map((cell) => shownText(cell).replace(/(?<=^.{60}).+/su, '…'));
+    const texts = cells.map((cell) => shortened(shownText(cell)));
     const samples = [...new Set(texts)].slice(0, 3);
     return { column, heading, role, basis, samples, scale: scale?.factor, kept };
   });
