@@ -83,8 +83,8 @@ export function matchDeals(
   if (incoming.length === 0 || stored.length === 0) return { matches, doubts };
   const unmatched = new Set(incoming);
   const free = new Set(stored);
-  /** @type {Set<DraftTerms>} */
-  const pairedByTerms = new Set();
+  /** @type {Set<DraftTerms>} those that have kept their terms, fields of their own and their place */
+  const certain = new Set();
   const termsKey = termsKeyFor(fields);
   /** @param {Terms} deal */
   const isAtStake = ({ id }) => atStake.has(id);
@@ -164,23 +164,6 @@ export function matchDeals(
     );
   }
 
-  /** @param {DraftTerms} deal */
-  const allMarks = (deal) => fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []);
-
-  /**
-   * A booked deal that is at stake is in doubt where a field or a payment would pass to or from it.
-   * @param {DraftTerms[]} deals of one creator
-   * @param {Terms[]} [dropped] that creator's booked deals that none of them is
-   */
-  function doubtPassingMarks(deals, dropped = [], marksOf = allMarks) {
-    for (const [deal, candidates] of passingMarks(deals, matches, dropped, marksOf)) {
-      if (doubts.has(deal) || !candidates.some(isAtStake)) continue;
-      matches.delete(deal);
-      unmatched.delete(deal);
-      doubts.set(deal, candidates);
-    }
-  }
-
   /** @type {(deals: DraftTerms[], booked: Terms[]) => Group[]} Those with equal terms. */
   function groupsByTerms(deals, booked) {
     const storedAlike = groupBy(booked, termsKey);
@@ -201,17 +184,16 @@ export function matchDeals(
     const left = deals.filter((deal) => unmatched.has(deal));
     const open = booked.filter((deal) => free.has(deal));
     for (const group of groupsByTerms(left, open)) pairBySchedule(...group);
-    if (!hasStake) return;
+    // Fields that look like a deal's own may be shared with one that is matched later.
+    if (!hasStake || others.length > 0) return;
 
-    // One that has kept fields of its own, and its place, is certain whatever is said to be paid.
     const own = new Map(
       unchanged.flatMap(([[one, other], [twin]]) => (other ? [] : [[one, twin]])),
     );
     for (const [alike, twins] of groupsByTerms(deals, booked))
-      doubtPassingMarks(
-        alike.filter((deal, place) => !own.has(deal) || own.get(deal) !== twins[place]),
-      );
-    for (const deal of deals) if (matches.has(deal)) pairedByTerms.add(deal);
+      for (const [place, twin] of twins.entries())
+        if (own.get(alike[place]) === twin && matches.get(alike[place]) === twin)
+          certain.add(alike[place]);
   }
 
   /**
@@ -230,14 +212,21 @@ export function matchDeals(
     }
   }
 
-  /** A deal whose terms have changed may have left its old ones to another of its creator's. */
-  function doubtChangedTerms() {
-    const open = [...incoming, ...others].filter((deal) => !matches.get(deal)?.videos.length);
+  /** A booked deal that is at stake is in doubt where a field or a payment would pass to or from it. */
+  function doubtPassingMarks() {
+    const open = [...incoming, ...others].filter(
+      (deal) => !certain.has(deal) && !matches.get(deal)?.videos.length,
+    );
     const dropped = groupBy([...free].filter(isBooked), creatorKey);
+    /** @param {DraftTerms} deal */
+    const marksOf = (deal) => fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []);
     for (const [creator, deals] of groupBy(open, creatorKey)) {
-      // What a sheet calls paid may differ from what is recorded, and is not asked about each time.
-      const areKnown = deals.every((deal) => pairedByTerms.has(deal));
-      doubtPassingMarks(deals, dropped.get(creator), areKnown ? fieldMarks : allMarks);
+      const passing = passingMarks(deals, matches, dropped.get(creator) ?? [], marksOf);
+      for (const [deal, candidates] of passing) {
+        if (doubts.has(deal) || !candidates.some(isAtStake)) continue;
+        matches.delete(deal);
+        doubts.set(deal, candidates);
+      }
     }
   }
 
@@ -253,6 +242,6 @@ export function matchDeals(
     (deal) => (!deal.creator || isBooked(deal) ? accountKeysOf(deal) : []),
     [...free].filter(nameIsEnough),
   );
-  if (atStake.size > 0) doubtChangedTerms();
+  if (atStake.size > 0) doubtPassingMarks();
   return { matches, doubts };
 }

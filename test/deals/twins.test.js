@@ -140,6 +140,10 @@ t.test('a row that gains an id does not leave its payment to a new row', async (
   const { path } = await startSheet('Month,Paid', 'Jan,$1000');
   const sheet = full('Fee,Month,Paid,Deal ID', '$1000,Jan,$1000,X1', '$1000,Feb,,');
   t.match(await api.put(`${path}?accept=columns`, sheet), ASKED);
+
+  const plain = await startSheet('Paid', '$1000');
+  const withId = full('Fee,Paid,Deal ID', '$1000,$1000,X1', '$1000,,');
+  t.match(await api.put(`${plain.path}?accept=columns`, withId), ASKED);
 });
 
 t.test("a row does not take a removed row's payment along with its fee", async (t) => {
@@ -147,6 +151,14 @@ t.test("a row does not take a removed row's payment along with its fee", async (
   await put('$1200,Feb', '$1000,Jan');
   await api.put('/collections/gone/deals/a/payments/1', { amount: 300 });
   t.match(await put('$1200,Jan'), ASKED);
+});
+
+t.test('a payment is not recorded again when two rows exchange their fees', async (t) => {
+  const put = (...rows) => api.put('/collections/fees?accept=columns', full('Fee,Paid', ...rows));
+  await put('$1000,$500', '$1200,');
+  t.equal((await put('$1200,', '$1000,$500')).status, 200, 'they may be sorted');
+  t.match(await put('$1200,$500', '$1000,'), ASKED);
+  t.hasStrict((await api.get('/collections/fees/deals')).body.items, [{ paid: 500 }, { paid: 0 }]);
 });
 
 t.test('an unchanged sheet finds a deal whose fee was corrected in the service', async (t) => {
