@@ -8,6 +8,8 @@ const FOLDERS = [
   'app',
   'dashboard',
   'payables',
+  'sales',
+  'estimates',
   'reports',
   'sheets',
   'tracking',

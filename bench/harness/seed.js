@@ -92,6 +92,7 @@ export async function seedDatabase(databaseUrl, seed) {
     updatedAt: Date.now(),
     choices: null,
     instalments: null,
+    budget: null,
   };
   const held = seed.collections
     .flatMap(({ id, videos }) => membersOutside({ id, madeAt: blank.madeAt }, videos))

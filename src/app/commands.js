@@ -8,10 +8,12 @@ import { createRecordCommands } from '../deals/record-commands.js';
 import { relinkDeals } from '../deals/standing-commands.js';
 import { requireStanding } from '../deals/standing-queries.js';
 import { RULES_VERSION } from '../deals/standing.js';
+import { estimateCommands } from '../estimates/estimate-commands.js';
 import { recordDeliveries } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { savePayoutSettings } from '../payables/files/settings-commands.js';
 import { runCommands } from '../payables/run-commands.js';
+import { orderCommands } from '../sales/order-commands.js';
 import { accountCommands } from '../tracking/accounts/account-commands.js';
 import { pastReadingCommands } from '../tracking/past-reading-commands.js';
 import { trackerCommands } from '../tracking/tracker-commands.js';
@@ -29,6 +31,8 @@ export const commands = {
   ...createRecordCommands({ requireCollection }),
   ...createCreatorCommands({ relinkDeals }),
   ...runCommands,
+  ...orderCommands,
+  ...estimateCommands,
   savePayoutSettings,
   recordDeliveries,
   ...createPeopleCommands({ appendTrail }),
@@ -37,7 +41,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 15;
+const PROTOCOL = 16;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

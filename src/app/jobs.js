@@ -88,6 +88,7 @@ export const jobList = {
     'readingsForm',
     'readingsPreview',
     'readField',
+    'estimatePage',
   ]),
   ...jobsOf('reads everything', () => import('../dashboard/views/views.js'), [
     'freezeReport',
@@ -99,6 +100,7 @@ export const jobList = {
     'readVideos',
     'readDeal',
   ]),
+  ...jobsOf('reads a body', () => import('../sales/order-input.js'), ['readOrders']),
   ...jobsOf('reads a body', () => import('../tracking/past-reading-input.js'), ['readReadings']),
   ...jobsOf('reads everything', () => import('../sheets/uploads.js'), ['planSheet']),
   ...jobsOf('reads a page', () => import('../sheets/uploads.js'), ['readReadingsUpload']),

@@ -6,6 +6,7 @@ import { suggestionRoutes } from '../collections/suggestion-routes.js';
 import { creatorRoutes } from '../creators/creator-routes.js';
 import { dashboardRoutes } from '../dashboard/dashboard-routes.js';
 import { recordRoutes } from '../deals/record-routes.js';
+import { estimateRoutes } from '../estimates/estimate-routes.js';
 import { eventRoutes } from '../events/event-routes.js';
 import { trailRoutes } from '../events/trail-routes.js';
 import { payableRoutes } from '../payables/list-routes.js';
@@ -14,6 +15,7 @@ import { allCreatorsRoutes } from '../reports/all-creators-routes.js';
 import { allDealsRoutes } from '../reports/all-deals-routes.js';
 import { historyRoutes } from '../reports/history-routes.js';
 import { reportRoutes } from '../reports/report-routes.js';
+import { orderRoutes } from '../sales/order-routes.js';
 import { pastReadingRoutes } from '../tracking/past-reading-routes.js';
 import { statusRoutes } from '../tracking/status-routes.js';
 import { docsRoutes } from './docs-routes.js';
@@ -29,6 +31,8 @@ export const routes = [
   allDealsRoutes,
   payableRoutes,
   runRoutes,
+  orderRoutes,
+  estimateRoutes,
   allCreatorsRoutes,
   creatorRoutes,
   historyRoutes,

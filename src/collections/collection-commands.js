@@ -70,7 +70,7 @@ async function storePlan(tx, request, plan, parts) {
   await joinCollections(tx, membersOutside(plan.collection, plan.joining), now);
   await appendTrail(tx, request, plan.trail);
 
-  const effects = await storeDeals(tx, id, parts, request);
+  const effects = await storeDeals(tx, id, parts, request, plan.hasNewClient);
   guardDeals(effects, copyWith(request, { namesCreators: plan.namesCreators }));
   await relinkDeals(tx, await giveEmails(tx, plan.emails ?? [], request), request);
 

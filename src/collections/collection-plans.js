@@ -69,6 +69,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
  * @property {string[]} leaving
  * @property {string[]} inArchive its videos, if it is archived or was
  * @property {boolean} [isRemoved]
+ * @property {boolean} [hasNewClient]
  * @property {boolean} [namesCreators]
  * @property {NewEmail[]} [emails]
  */
@@ -151,6 +152,7 @@ async function planReplacement(db, request, stored) {
       joining: outside(videos, before?.videos),
       leaving: outside(before?.videos ?? [], videos),
       inArchive: before?.archived || collection.archived ? videos : [],
+      hasNewClient: stored && stored.row.clientKey !== row.clientKey,
       namesCreators: imported?.namesCreators,
       emails: imported?.emails,
     },
@@ -182,8 +184,8 @@ async function planRemoval(db, { row: { id, currency, madeAt }, collection, deal
 /** @param {Collection | undefined} collection */
 function forTrail(collection) {
   if (!collection) return null;
-  const { name, currency, client, archived, instalments } = collection;
-  return { name, currency, client, archived: archived || null, instalments };
+  const { name, currency, client, archived, budget, instalments } = collection;
+  return { name, currency, client, archived: archived || null, budget, instalments };
 }
 
 /**

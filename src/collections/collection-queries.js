@@ -25,6 +25,7 @@ import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
  * @property {number} updatedAt
  * @property {Record<string, string> | null} choices how its last sheet was read
  * @property {Instalment[] | null} instalments for its new deals
+ * @property {number | null} budget
  */
 
 /** @typedef {Outline & { videos: string[] }} CollectionRow */
@@ -45,6 +46,7 @@ const OUTLINE = /** @type {const} */ ({
   updatedAt: 'int',
   choices: 'json',
   instalments: 'json',
+  budget: 'json',
 });
 
 /** @type {Table<Outline, 'id'>} */

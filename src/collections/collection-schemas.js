@@ -5,6 +5,7 @@ import {
   dateTime,
   described,
   listOf,
+  numberOrNull,
   oneOf,
   orNull,
   record,
@@ -12,6 +13,7 @@ import {
   whole,
   yesNo,
 } from '../platform/http/schemas.js';
+import { MAX_AMOUNT } from '../platform/money.js';
 import { MAX_TEXT } from '../platform/text.js';
 import { videoList } from '../videos/video-input.js';
 import { MAX_DEALS } from './collection.js';
@@ -21,6 +23,12 @@ const details = {
   currency: described(orNull(text), 'An ISO 4217 code'),
   client: described(orNull(text), 'Whom the campaign is for'),
   archived: described(yesNo, 'Its videos are no longer read once their windows have closed'),
+  budget: {
+    type: ['number', 'null'],
+    minimum: 0,
+    maximum: MAX_AMOUNT,
+    description: 'The most that its deals are meant to cost. It refuses nothing',
+  },
   instalments: described(termSchemas.instalments, 'The schedule of each new deal that gives none'),
 };
 
@@ -102,6 +110,7 @@ export const collectionSchema = record(
     currency: orNull(text),
     client: orNull(text),
     archived: yesNo,
+    budget: numberOrNull,
     videos: listOf(text),
     deals: listOf(storedTerms),
   },

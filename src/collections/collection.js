@@ -8,7 +8,7 @@ import { nameKey } from '../platform/text.js';
 const MAX_VIDEOS = 50_000;
 export const MAX_DEALS = 50_000;
 
-/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean, instalments?: Instalment[] | null }} Details `instalments` are for its new deals */
+/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean, budget: number | null, instalments?: Instalment[] | null }} Details `instalments` are for its new deals */
 
 /**
  * `videos` are in first-seen order, the deals' included.
@@ -51,9 +51,10 @@ export function detailsOf(stored, given = {}) {
     currency = stored?.currency ?? null,
     client = stored?.client ?? null,
     archived = stored?.archived === 1,
+    budget = stored?.budget ?? null,
     instalments = stored?.instalments,
   } = given;
-  return { name, currency, client, archived, instalments: instalments ?? undefined };
+  return { name, currency, client, archived, budget, instalments: instalments ?? undefined };
 }
 
 /**
@@ -78,6 +79,7 @@ export function newRow(collection, stored, now) {
     updatedAt: now,
     choices: stored?.choices ?? null,
     instalments,
+    budget: collection.budget,
     videos,
   };
 }

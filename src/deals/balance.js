@@ -1,6 +1,7 @@
 // What is left to pay of a deal, and from when its settled amount is due.
 import Big from 'big.js';
 import { lastDeliveredAt } from './deliverables.js';
+import { commissionEarnedAt } from './sales/commission.js';
 
 /** @import { Draft, Standing } from './standing.js' */
 
@@ -34,12 +35,11 @@ export function settledAtOf({ outcome, settlement }) {
  * @param {number} now
  * @returns {DuePart[]}
  */
-export function duePartsAfter(
-  { settlement: last, terms, currency, payments, announced, closedAt = 0, agreedAt = 0 },
-  owed,
-  now,
-) {
-  const earnedAt = Math.min(now, Math.max(closedAt, agreedAt, lastDeliveredAt(terms)) || now);
+export function duePartsAfter(deal, owed, now) {
+  const { settlement: last, terms, currency, payments, announced } = deal;
+  const { closedAt = 0, agreedAt = 0 } = deal;
+  const lastCause = Math.max(closedAt, agreedAt, lastDeliveredAt(terms), commissionEarnedAt(deal));
+  const earnedAt = Math.min(now, lastCause || now);
   const ranAgain = last && !announced.settled && closedAt > last.at;
   if (!last || ranAgain) return [{ upTo: owed, from: earnedAt }];
   // Amounts in two currencies cannot be compared, so neither is a raise of the other.

@@ -1,6 +1,7 @@
 // Each collection's cost is stored, so that its stats need not load its deals.
 import { defineTable } from '../platform/db/table.js';
 import { addSums } from '../platform/tally.js';
+import { hasDeals } from './cost.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
@@ -57,10 +58,10 @@ export async function addCosts(tx, changes) {
     addSums(/** @type {CostSums} */ (changes.get(collectionId)), sums);
   await costTable.put(
     tx,
-    rows.filter(({ sums }) => sums.deals),
+    rows.filter(({ sums }) => hasDeals(sums)),
   );
   await costTable.remove(
     tx,
-    rows.filter(({ sums }) => !sums.deals),
+    rows.filter(({ sums }) => !hasDeals(sums)),
   );
 }

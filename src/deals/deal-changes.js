@@ -194,6 +194,8 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
+  if (terms.orders !== standing?.terms.orders || terms.revenue !== standing?.terms.revenue)
+    draft.salesEnteredAt = now;
   if (standing?.currency !== currency) draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.

@@ -17,10 +17,14 @@ import {
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
 import { checkDeliveryDays } from './deliverable-faults.js';
-import { joinEffects, movesAtStake } from './guards.js';
+import { keyOfDeal } from './deal.js';
+import { chainMoves, joinEffects, movesAtStake } from './guards.js';
 import { countPayment, paymentFor } from './payments.js';
 import { lastSettlements, removeRecords, savePayments } from './record-queries.js';
-import { putStandings, storeSequel } from './standing-commands.js';
+import { applyClaims } from './sales/attribution-commands.js';
+import { claimantsIn } from './sales/claim-queries.js';
+import { newClaims } from './sales/claims.js';
+import { putStandings, saveRecounts, storeSequel } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
 
@@ -68,9 +72,13 @@ export function saveDeals(tx, collection, changes, author) {
  * @param {string} collectionId
  * @param {(() => DealsPlan | Promise<DealsPlan>)[]} plans
  * @param {Author} author
+ * @param {boolean} [hasNewClient] whether the write has given the collection another client
  * @returns {Promise<Effects>}
  */
-export async function storeDeals(tx, collectionId, plans, { by, now }) {
+export async function storeDeals(tx, collectionId, plans, { by, now }, hasNewClient) {
+  /** @type {Occasion} */
+  const occasion = { by, now, cause: 'edit' };
+  const claimants = [hasNewClient ? await claimantsIn(tx, collectionId) : []];
   /** @type {Effects[]} */
   const effects = [];
   /** @type {Map<string, boolean>} */
@@ -82,13 +90,19 @@ export async function storeDeals(tx, collectionId, plans, { by, now }) {
     await runStatements(tx, plan.statements);
     await storeSequel(tx, plan.sequel);
     left.push(plan.sequel.creatorsLeft);
+    claimants.push(plan.sequel.newClaims);
     effects.push(plan.effects);
     plan.shared.forEach((isPriced, video) => shared.set(video, isPriced));
   }
   // Only now, as a later part may have been planned with a creator whom an earlier one left.
   await forgetIdleCreators(tx, left.flat());
-  const moves = await flagOtherCollections(tx, collectionId, shared, { by, now, cause: 'edit' });
-  return joinEffects([...effects, { moves }]);
+  const recounted = await saveRecounts(tx, await applyClaims(tx, claimants.flat()), occasion);
+  const moves = await flagOtherCollections(tx, collectionId, shared, occasion);
+  const all = joinEffects(effects);
+  // A deal that is not among the first moves may have been made by this very write.
+  const atStake = new Set(all.moves.flatMap(({ was }) => (was ? keyOfDeal(was) : [])));
+  const again = recounted.filter(({ was }) => was && atStake.has(keyOfDeal(was)));
+  return { ...all, moves: chainMoves(all.moves, again).concat(moves) };
 }
 
 /**
@@ -143,6 +157,7 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
   });
   costChangesOf(removals.moves, sequel.costs);
   sequel.creatorsLeft.push(...creatorsLeft(removals.moves));
+  sequel.newClaims.push(...newClaims(removals.moves));
   await removeSharesOfDeals(tx, id, dealsPassedOn([...removals.moves, ...moves]));
   sequel.trail = trailRows(occasion, [...removals.entries, ...entries, ...payments]).concat(
     sequel.trail,

@@ -111,6 +111,7 @@ function readTerms(pointer, body, faults) {
     setTerm(terms, path, wholeDay && isDateAlone(given.trim()) ? given.trim() : iso(time));
   }
   terms.mustContain &&= terms.mustContain.map((text) => text.trim());
+  terms.codes &&= terms.codes.map((code) => code.trim());
   terms.fields &&= readFields(`${pointer}/fields`, terms.fields, faults);
   terms.deliverables &&= terms.deliverables.map((item, place) =>
     readDeliverable(`${pointer}/deliverables/${place}`, item, terms.videos, faults),
@@ -210,6 +211,7 @@ export function patchedTerms(stored, patch) {
       patch.startsAt && Object.fromEntries(newStarts),
     ),
     agreed: mergedGroup(stored.agreed, patch.agreed),
+    commission: mergedGroup(stored.commission, patch.commission),
     fields: mergedGroup(stored.fields, patch.fields),
   };
   const terms = readTermsOf(stored.id, body, faults);

@@ -27,6 +27,7 @@ const SCHEMA_OF_KIND = {
   videos: videoList,
   amount: { type: 'number' },
   count: whole,
+  percent: { type: 'number' },
   marks: videoList,
   choice: text,
   flag: yesNo,

@@ -192,6 +192,16 @@ export function lastDeliveredAt({ deliverables }) {
 }
 
 /**
+ * When its first video was public or its first deliverable with no link was delivered, if either has been.
+ * @param {{ terms: WholeTerms, publishedAt?: number }} deal
+ */
+export function firstDeliveredAt({ terms, publishedAt = Infinity }) {
+  const deliveries = terms.deliverables?.flatMap(({ deliveredAt }) => deliveredAt ?? []) ?? [];
+  const first = Math.min(publishedAt, ...deliveries.map(Date.parse));
+  return first === Infinity ? null : first;
+}
+
+/**
  * Whether anything is in, which earns its fee.
  * @param {Delivering} deal
  */

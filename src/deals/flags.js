@@ -11,6 +11,8 @@ import { ofVideos } from './flag-type.js';
 import { outcomeOf, viewsAtMostOf } from './outcome.js';
 import { priceBoundsOf } from './price-bounds.js';
 import { hasPrice } from './pricing.js';
+import { commissionBasis } from './sales/commission.js';
+import { SALES_FLAGS, unknownSalesInWords } from './sales/sales-flags.js';
 import { priceKey } from './term-fields.js';
 import { WATCH_FLAGS } from './watching/watch-flags.js';
 
@@ -59,8 +61,12 @@ function percentFallen(deal) {
 }
 
 /** @param {FlagFacts} deal */
-function unresolvedInWords({ terms, sums, outcome: { range, guarantee }, currency }) {
+function unresolvedInWords(deal) {
+  const { terms, sums, currency } = deal;
+  const { range, guarantee } = deal.outcome;
   if (!hasPrice(terms)) return 'It has no price. Give it one, or record what was agreed.';
+  const ofSales = unknownSalesInWords(deal);
+  if (ofSales) return ofSales;
   const mend = 'Import past readings, or record what was agreed.';
   if (range) {
     const low = amountInWords({ owed: range.low, currency });
@@ -166,6 +172,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       `${ofVideos(sums.twice, 'is', 'are')} also priced by a deal in another campaign.`,
   },
   ...DELIVERY_FLAGS,
+  ...SALES_FLAGS,
   sheet_warning: {
     label: 'Sheet warning',
     tone: 'warn',
@@ -177,9 +184,10 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     label: 'New price not applied',
     tone: 'warn',
     cause: ({ priceWhenAgreed, terms }) => priceWhenAgreed && priceKey(terms),
-    detail({ terms, sums, currency }) {
+    detail(deal) {
+      const { terms, sums, currency } = deal;
       const { owed: agreed, ...rest } = terms.agreed ?? {};
-      const { owed } = outcomeOf({ ...terms, agreed: rest }, sums, currency);
+      const { owed } = outcomeOf({ ...terms, agreed: rest }, sums, currency, commissionBasis(deal));
       return `Its new price comes to ${amountInWords({ owed, currency })}, but the ${amountInWords({ owed: agreed, currency })} that was agreed still decides what is owed. Change or clear the agreed amount for the new price to count.`;
     },
   },

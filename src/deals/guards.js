@@ -67,12 +67,34 @@ function stakeOf(deal) {
 export const briefMove = ({ was, is }) => ({ was: was && stakeOf(was), is: is && stakeOf(is) });
 
 /**
- * The moves that a guard can object to: those of deals that had a payment, a settlement or a bill in a run.
+ * The moves that a guard can object to: those of deals that had a payment, a settlement or a bill in
+ * a run, or that get their first payment while they are proposed.
  * @param {Move[]} moves
  * @returns {Move[]}
  */
 export function movesAtStake(moves) {
-  return moves.filter(({ was }) => was && hasRecords(was)).map(briefMove);
+  return moves
+    .filter(
+      ({ was, is }) => (was && hasRecords(was)) || (is?.outcome.state === 'proposed' && is.paid),
+    )
+    .map(briefMove);
+}
+
+/**
+ * Where one write moves a deal twice, only its first and its last standing count.
+ * @param {Move[]} first
+ * @param {Move[]} then
+ * @returns {Move[]}
+ */
+export function chainMoves(first, then) {
+  if (then.length === 0) return first;
+  /** @type {Map<string, Move>} */
+  const moves = new Map();
+  for (const { was, is } of [...first, ...then]) {
+    const key = keyOfDeal(/** @type {Stake} */ (is ?? was));
+    moves.set(key, { was: (moves.get(key) ?? { was }).was, is });
+  }
+  return [...moves.values()];
 }
 
 /**
@@ -95,6 +117,7 @@ export function joinEffects(parts) {
 export function guardDeals(effects, consent) {
   const { force = false, keepSettled = !force, mayRename = false } = consent;
   guardRuns(effects.moves);
+  guardProposals(effects.moves);
   if (!mayRename) guardCreators(effects.moves);
   const changes = keepSettled ? settledChanges(effects.moves) : [];
   if (!force) guardRecords(effects, changes, consent);
@@ -126,6 +149,27 @@ function guardRuns(moves) {
     reason,
     deals: held.slice(0, MAX_ERRORS).map(({ id }) => id),
     runs: runs.slice(0, MAX_ERRORS),
+  });
+}
+
+/**
+ * A proposed deal has no bills and is in no total, so it would hide what was paid.
+ * @param {Move[]} moves
+ */
+function guardProposals(moves) {
+  const paid = moves.flatMap(({ is }) =>
+    is?.outcome.state === 'proposed' && (is.paid !== 0 || is.inRuns) ? is : [],
+  );
+  if (paid.length > 0) throw onlyProposed(paid);
+}
+
+/** @param {Stake[]} deals */
+export function onlyProposed(deals) {
+  const names = firstFew(deals.map((deal) => `“${nameOnPages(deal)}”`));
+  const reason = `A deal that is only proposed cannot have a payment, or a bill in a run: ${names}. Book it, or void the payment.`;
+  return new Problem('deal_proposed', `${reason} Nothing was stored.`, {
+    reason,
+    deals: deals.slice(0, MAX_ERRORS).map(({ id }) => id),
   });
 }
 

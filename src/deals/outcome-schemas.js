@@ -1,5 +1,6 @@
 import {
   dateTime,
+  described,
   listOf,
   numberOrNull,
   oneOf,
@@ -97,6 +98,34 @@ export const billFields = {
 /** The part of a final bill that is due later than the rest. */
 export const billRaise = { raise: record('Raise', { amount, dueAt: dateTime }) };
 
+const standsAt = record('DealAmount', {
+  state: dealState,
+  owed: numberOrNull,
+  currency: orNull(text),
+});
+export const amountChange = record('AmountChange', {
+  collection: text,
+  deal: text,
+  creator: orNull(text),
+  from: standsAt,
+  to: standsAt,
+  paid: { type: 'number' },
+});
+
+export const salesSchema = orNull(
+  record('Sales', {
+    orders: wholeOrNull,
+    revenue: numberOrNull,
+    complete: described(yesNo, 'false if `revenue` leaves out orders in another currency'),
+    cpa: numberOrNull,
+    roas: numberOrNull,
+    paidBackAt: described(orNull(dateTime), 'The day, in UTC, on which revenue reached the cost'),
+    clicks: wholeOrNull,
+    estimated: described(yesNo, 'Whether the net revenue of some orders is an estimate'),
+    final: described(yesNo, 'Whether all the orders that can count are in'),
+  }),
+);
+
 /** What a deal's reply has beside its optional terms. */
 export const dealFields = {
   id: text,
@@ -130,6 +159,7 @@ export const dealFields = {
   forecast: orNull(
     record('Forecast', { views: whole, low: whole, high: whole, owed: numberOrNull }),
   ),
+  sales: salesSchema,
   checks: listOf(
     record('Check', {
       video: text,

@@ -1,13 +1,20 @@
 import Big from 'big.js';
 import { copyWith } from '../platform/lists.js';
 import { hasDelivered, videosAwaited } from './deliverables.js';
-import { chargesOf, rateOf, rounded } from './pricing.js';
+import { NOTHING_SOLD, chargesOf, rateOf, rounded } from './pricing.js';
 
 /** @import { DealSums } from './windows/deal-sums.js' */
-/** @import { Charge, PriceLine } from './pricing.js' */
+/** @import { Charge, PriceLine, Sold } from './pricing.js' */
+/** @import { CommissionBasis } from './sales/commission.js' */
 /** @import { WholeTerms } from './terms.js' */
 
-export const DEAL_STATES = /** @type {const} */ (['booked', 'running', 'settled', 'unresolved']);
+export const DEAL_STATES = /** @type {const} */ ([
+  'proposed',
+  'booked',
+  'running',
+  'settled',
+  'unresolved',
+]);
 
 /** @typedef {(typeof DEAL_STATES)[number]} DealState */
 /** @typedef {{ status: 'pending' | 'met' | 'missed' | 'unknown', shortfall: number | null }} Guarantee */
@@ -32,9 +39,14 @@ const AGREEING_SHARE = 0.1;
  * @param {WholeTerms} terms
  * @param {DealSums} sums
  * @param {string | null} currency
+ * @param {CommissionBasis} [sold] if it has a commission
  * @returns {Outcome}
  */
-export function outcomeOf(terms, sums, currency) {
+export function outcomeOf(terms, sums, currency, sold) {
+  if (terms.proposed) {
+    const unknown = { views: null, range: null, guarantee: null, effectiveCpm: null };
+    return { state: 'proposed', owed: 0, lines: [], ...unknown };
+  }
   const { agreed, ended } = terms;
   const { open = 0, unseen = 0, held = 0, heldAcrossGap = 0 } = sums;
   const booked = !hasDelivered({ terms, sums }) && !ended;
@@ -43,14 +55,18 @@ export function outcomeOf(terms, sums, currency) {
   const closed = allIn && open === (agreed ? unseen + held : 0);
   const byAgreement = agreed?.owed !== undefined;
   const isPastDeadlines = closed || (allIn && open === heldAcrossGap);
-  const range = isPastDeadlines && !byAgreement ? rangeOf(terms, sums, currency) : null;
+  const awaitsSales = Boolean(sold && !sold.isFinal) && !byAgreement;
+  // Until its sales are final, only its views can leave it unresolved.
+  const judged = awaitsSales ? NOTHING_SOLD : sold;
+  const range = isPastDeadlines && !byAgreement ? rangeOf(terms, sums, currency, judged) : null;
   const views = viewsOf(terms, sums);
   const guarantee = guaranteeOf(terms, sums, { booked, closed, isInDoubt: range !== null });
 
-  const charges = range && range.low < range.high ? null : chargesNow(terms, sums, closed);
+  const charges = range && range.low < range.high ? null : chargesNow(terms, sums, closed, sold);
   const { owed, lines } = charges ? rounded(charges, currency) : { owed: null, lines: [] };
-  const known = owed !== null && !range && (guarantee?.status !== 'unknown' || byAgreement);
-  const over = closed || range || (ended && byAgreement);
+  const isPriced = awaitsSales ? chargesNow(terms, sums, closed, judged) !== null : owed !== null;
+  const known = isPriced && !range && (guarantee?.status !== 'unknown' || byAgreement);
+  const over = (closed || range || (ended && byAgreement)) && !(known && awaitsSales);
   return {
     state: booked ? 'booked' : !over ? 'running' : known ? 'settled' : 'unresolved',
     views,
@@ -91,12 +107,12 @@ const reachesGuarantee = ({ agreed, guaranteedViews = 0 }, { atLeast = 0 }) =>
 /**
  * What a deal comes to on the two sides of its interpolated figures, unless those agree on its
  * guarantee, on every bonus and nearly on the amount.
- * @type {(terms: WholeTerms, sums: DealSums, currency: string | null) => Range | null}
+ * @type {(terms: WholeTerms, sums: DealSums, currency: string | null, sold?: Sold) => Range | null}
  */
-function rangeOf(terms, sums, currency) {
+function rangeOf(terms, sums, currency, sold) {
   if (!sums.fewer && !sums.more) return null;
   const [lower, higher] = sidesOf(sums).map((side) => {
-    const charges = chargesNow(terms, side, true);
+    const charges = chargesNow(terms, side, true, sold);
     return (
       charges && {
         owed: rounded(charges, currency).owed,
@@ -136,8 +152,8 @@ export function paidViewsOf({ agreed }, { paidUnknown, freeUnknown, views = 0, p
   return freeUnknown ? null : Math.max(0, agreed.views - (views - paidViews));
 }
 
-/** @type {(terms: WholeTerms, sums: DealSums, closed: boolean) => Charge[] | null} */
-function chargesNow(terms, sums, closed) {
+/** @type {(terms: WholeTerms, sums: DealSums, closed: boolean, sold?: Sold) => Charge[] | null} */
+function chargesNow(terms, sums, closed, sold) {
   const { agreed, ended, extras, guaranteedViews = 0 } = terms;
   if (agreed?.owed !== undefined)
     return [{ kind: 'agreed', label: 'As agreed', amount: Big(agreed.owed) }];
@@ -145,7 +161,7 @@ function chargesNow(terms, sums, closed) {
   if (isEmpty && !ended) return [];
   // A deal that ended with nothing delivered has earned no fee.
   if (isEmpty && !agreed) return chargesOf({ extras }, { views: 0, videos: 0 }) ?? [];
-  const delivery = { views: paidViewsOf(terms, sums), videos: sums.paidPublic ?? 0 };
+  const delivery = { views: paidViewsOf(terms, sums), videos: sums.paidPublic ?? 0, sold };
   // A make-good can meet the guarantee, but does not bring back a fee that was scaled down.
   const reached = delivery.views ?? sums.paidAtLeast ?? 0;
   if (!closed || terms.onShortfall !== 'proRata' || reached >= guaranteedViews)

@@ -2,6 +2,7 @@
 import { replaceCreators, loadCreators } from '../creators/creator-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { keyOfDeal } from './deal.js';
+import { onlyProposed } from './guards.js';
 import { countPayment } from './payments.js';
 import { savePayments } from './record-queries.js';
 import { relinkDeals, saveStandings } from './standing-commands.js';
@@ -28,6 +29,8 @@ import { relinkDeals, saveStandings } from './standing-commands.js';
  * @param {Author} author
  */
 export async function storePayments(tx, deals, author) {
+  const proposed = deals.flatMap(({ was }) => (was.terms.proposed ? was : []));
+  if (proposed.length > 0) throw onlyProposed(proposed);
   /** @type {TrailEntry[]} */
   const entries = [];
   const drafts = deals.map(({ was, payments, facts: others }) => {

@@ -10,6 +10,7 @@ export const LINE_KINDS = /** @type {const} */ ([
   'shortfall',
   'cpm',
   'bonus',
+  'commission',
   'cap',
   'extra',
   'floor',
@@ -26,7 +27,13 @@ export const LINE_KINDS = /** @type {const} */ ([
  * @property {number | null} views
  * @property {number} videos those that have been public
  * @property {boolean} [scaled] whether the fees shrink by the views' shortfall
+ * @property {Sold} [sold]
  */
+
+/** @typedef {{ orders: number | null, revenue: number | null }} Sold what a commission is paid on */
+
+/** @type {Sold} */
+export const NOTHING_SOLD = { orders: 0, revenue: 0 };
 
 /**
  * An amount for each `per` of a count, unrounded.
@@ -63,12 +70,13 @@ export function goesByViews(terms) {
 
 /** @param {WholeTerms} terms */
 export function hasPrice(terms) {
-  return dependsOnViews(terms) || (terms.fee ?? terms.feePerVideo ?? terms.extras) !== undefined;
+  const { fee, feePerVideo, commission, extras } = terms;
+  return dependsOnViews(terms) || (fee ?? feePerVideo ?? commission ?? extras) !== undefined;
 }
 
 /** @param {WholeTerms} terms */
 export function paysForVideos(terms) {
-  return hasPrice(terms) || terms.agreed?.owed !== undefined;
+  return !terms.proposed && (hasPrice(terms) || terms.agreed?.owed !== undefined);
 }
 
 /** @param {Charge[]} charges */
@@ -77,13 +85,33 @@ export function sumOf(charges) {
 }
 
 /**
- * `min(cap, fees + CPM part + bonuses) + extras`, never below 0, step by step.
+ * @param {NonNullable<WholeTerms['commission']>} commission
+ * @param {Sold} [sold]
+ * @returns {Charge | null} null without the figure that it goes by
+ */
+export function commissionOn({ percent, perOrder = 0 }, sold) {
+  const { orders = null, revenue = null } = sold ?? {};
+  if (percent === undefined) {
+    if (orders === null) return null;
+    const label = `Commission: ${some(orders, 'order')} at ${numberInWords(perOrder)} each`;
+    return { kind: 'commission', label, amount: Big(perOrder).times(orders) };
+  }
+  if (revenue === null) return null;
+  const source = orders === null ? 'in sales' : `from ${some(orders, 'order')}`;
+  const label = `Commission: ${numberInWords(percent)}% of ${numberInWords(revenue)} ${source}`;
+  return { kind: 'commission', label, amount: Big(percent).times(revenue).times('0.01') };
+}
+
+/**
+ * `min(cap, fees + CPM part + bonuses + commission) + extras`, never below 0, step by step.
  * @param {WholeTerms} terms
  * @param {Delivery} delivery
- * @returns {Charge[] | null} null without a price, or without the views that it needs
+ * @returns {Charge[] | null} null without a price, or without the views or sales that it needs
  */
-export function chargesOf(terms, { views, videos, scaled }) {
+export function chargesOf(terms, { views, videos, scaled, sold }) {
   if (!hasPrice(terms) || (views === null && dependsOnViews(terms))) return null;
+  const commission = terms.commission && commissionOn(terms.commission, sold);
+  if (commission === null) return null;
   const {
     fee,
     feePerVideo,
@@ -134,6 +162,7 @@ export function chargesOf(terms, { views, videos, scaled }) {
   for (const bonus of bonuses)
     if (Number(views) >= bonus.views)
       charge('bonus', `Bonus at ${some(bonus.views, 'view')}`, bonus.amount);
+  if (commission) charges.push(commission);
   if (cap !== undefined && sumOf(charges).gt(cap))
     charge('cap', `Capped at ${numberInWords(cap)}`, Big(cap).minus(sumOf(charges)));
 

@@ -6,7 +6,7 @@ import { addCosts, costChangesOf } from './cost-queries.js';
 import { linkCreators } from './creator-links.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
-import { outcomeOf } from './outcome.js';
+import { outcomeWithSales } from './sales/commission.js';
 import { recordSettlements, wakeWatches } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
@@ -34,13 +34,13 @@ export async function reworkWindows(tx, id) {
  * @param {Draft} draft is changed
  * @param {Standing} stored
  */
-function keepSettlement(draft, { settlement, outcome, currency }) {
+function keepSettlement(draft, { settlement, outcome }) {
   if (!settlement) return;
   // Format 2 counted the days to pay from the first settlement.
   const { owed, firstAt, at = firstAt, parts = [{ upTo: owed, from: firstAt }] } = settlement;
   draft.settlement = { ...settlement, at, parts };
   if (outcome.state !== 'settled') return;
-  const byRules = amountKey(outcomeOf(draft.terms, draft.sums, currency), draft);
+  const byRules = amountKey(outcomeWithSales(draft).outcome, draft);
   const { state, lines, guarantee, effectiveCpm } = outcome;
   const kept = { state, owed: outcome.owed, range: null, lines, guarantee, effectiveCpm };
   draft.keptAmount =
@@ -82,6 +82,8 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
     const at = Math.min(now, settledAt.get(row.id) ?? now);
     const draft = draftWithTerms(row, currency, was);
     Object.assign(draft, factsOfWindows(windows, row.terms));
+    // Its orders were counted from that time.
+    if (was?.counted) draft.publishedAt = was.publishedAt;
     draft.bookedAt ??= madeAt.get(row.id);
     if (was) keepSettlement(draft, was);
     else if (settledAt.has(row.id)) draft.agreedAt = row.terms.agreed && at;

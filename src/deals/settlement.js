@@ -12,6 +12,7 @@ export const CAUSES = {
   reading: 'Its last window closed',
   edit: 'Its terms were set or changed',
   import: 'Past readings were imported or removed',
+  orders: 'Its client’s orders were imported',
   migration: 'An upgrade of the service found it settled',
 };
 

@@ -11,7 +11,11 @@ import { wakeAccounts } from './watching/account-queries.js';
 import { wakeChannels } from './watching/channel-queries.js';
 import { addCosts, costChangesOf } from './cost-queries.js';
 import { loadDeals } from './deal-queries.js';
+import { keyOfDeal } from './deal.js';
+import { briefMove, chainMoves } from './guards.js';
 import { addSettlements } from './record-queries.js';
+import { applyClaims, countedAfter } from './sales/attribution-commands.js';
+import { newClaims } from './sales/claims.js';
 import { settlementEntries, settlementOf } from './settlement.js';
 import { dealsOfCreators, standingTable } from './standing-queries.js';
 import { assess } from './standing.js';
@@ -25,8 +29,10 @@ import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { CostChanges } from './cost-queries.js' */
 /** @import { Unsaved } from './deal-queries.js' */
+/** @import { Move as BriefMove } from './guards.js' */
+/** @import { Recount } from './sales/attribution-commands.js' */
 /** @import { Occasion } from './settlement.js' */
-/** @import { Draft, Standing } from './standing.js' */
+/** @import { DealKey, Draft, Standing } from './standing.js' */
 /** @import { Watched } from './watching/watch.js' */
 
 /**
@@ -36,7 +42,8 @@ import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 
 /**
  * What follows from new standings, and can only be stored by reading the store once more.
- * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges, creatorsLeft: string[] }} Sequel
+ * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges, creatorsLeft: string[],
+ *   newClaims: DealKey[] }} Sequel
  */
 
 /** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean, relink?: boolean }} Redraft */
@@ -49,13 +56,34 @@ const DEALS_PER_STEP = 2000;
  * @param {Transaction} tx
  * @param {Redraft[]} deals
  * @param {Occasion} occasion
- * @returns {Promise<Move[]>} of those that changed
+ * @returns {Promise<BriefMove[]>} of those that changed
  */
 export async function saveStandings(tx, deals, occasion) {
   if (deals.length === 0) return [];
   const { moves, sequel } = await putStandings(tx, deals, occasion);
   await storeSequel(tx, sequel);
   await forgetIdleCreators(tx, sequel.creatorsLeft);
+  const recounted = await saveRecounts(tx, await applyClaims(tx, sequel.newClaims), occasion);
+  return chainMoves(moves, recounted);
+}
+
+/**
+ * Gives deals their orders as they have been counted again.
+ * @param {Transaction} tx
+ * @param {Map<string, Recount>} recounts by `keyOfDeal`
+ * @param {Occasion} occasion
+ * @returns {Promise<BriefMove[]>}
+ */
+export async function saveRecounts(tx, recounts, occasion) {
+  const moves = [];
+  for (const some of chunksOf([...recounts.values()], DEALS_PER_STEP)) {
+    const deals = (await standingTable.get(tx, some)).map((was) => {
+      const recount = /** @type {Recount} */ (recounts.get(keyOfDeal(was)));
+      return { was, draft: { ...was, counted: countedAfter(was, recount) } };
+    });
+    moves.push(...(await saveStandings(tx, deals, occasion)).map(briefMove));
+    tx.touch('edited', [...new Set(some.map(({ collectionId }) => collectionId))]);
+  }
   return moves;
 }
 
@@ -126,7 +154,13 @@ export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) 
   );
   return {
     moves,
-    sequel: { trail, events, costs: costChangesOf(moves), creatorsLeft: creatorsLeft(moves) },
+    sequel: {
+      trail,
+      events,
+      costs: costChangesOf(moves),
+      creatorsLeft: creatorsLeft(moves),
+      newClaims: newClaims(moves),
+    },
   };
 }
 

@@ -7,6 +7,7 @@ import { dueAtOf } from './bills/bills.js';
 import { creatorNameOf } from './deal-names.js';
 import { noSuchDeal } from './deal.js';
 import { raisedCodes } from './flags.js';
+import { ordersDueAt } from './sales/commission.js';
 import { creatorKeyOf } from './standing.js';
 import { videoDueAt, watchOn, watchedChannel } from './watching/watch.js';
 
@@ -55,18 +56,23 @@ function rowOf(standing) {
     measuredEngagements: cost.measuredEngagements ?? 0,
     windowOwed: inMinor(cost.windowOwed),
     windowViews: cost.windowViews ?? 0,
+    proposed: cost.proposals ? inMinor(cost.proposed) : null,
+    hasSales: cost.withSales ?? null,
+    revenue: cost.withRevenue ? Number(cost.revenue ?? 0) : null,
     standing,
   };
 }
 
 /**
- * When its payment or its video becomes overdue, if neither comes.
+ * When its payment, its video or its orders become overdue, if none of them comes.
  * @param {Standing} deal
  */
 function nextOverdueAt(deal) {
-  const payment = deal.nextLateAt ?? null;
+  const payment = deal.nextLateAt;
   const video = deal.late ? null : videoDueAt(deal);
-  return payment !== null && video !== null ? Math.min(payment, video) : (payment ?? video);
+  const orders = deal.ordersLate ? null : ordersDueAt(deal);
+  const first = Math.min(payment ?? Infinity, video ?? Infinity, orders ?? Infinity);
+  return first === Infinity ? null : first;
 }
 
 /** @type {Table<ReturnType<typeof rowOf>, 'collectionId' | 'id'>} */
@@ -97,6 +103,9 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   measuredEngagements: 'int',
   windowOwed: 'int',
   windowViews: 'int',
+  proposed: 'int',
+  hasSales: 'int',
+  revenue: 'int',
   standing: 'json',
 });
 
@@ -158,7 +167,7 @@ export function dealsOfCreators(db, creatorIds) {
 }
 
 /**
- * The deals whose payment or video is past its due date, and that do not say so yet.
+ * The deals whose payment, video or orders are past their time, and that do not say so yet.
  * @param {Queries} db
  * @param {number} now
  * @param {number} limit

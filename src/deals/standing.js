@@ -13,8 +13,10 @@ import { showDelivery } from './deliverables.js';
 import { offeredViewsOf } from './delivery-flags.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { priceBoundsOf } from './price-bounds.js';
+import { ordersDueAt, outcomeWithSales } from './sales/commission.js';
+import { showSales } from './sales/results.js';
 import { forecastOf } from './windows/forecasts.js';
-import { outcomeOf, viewsAtMostOf } from './outcome.js';
+import { viewsAtMostOf } from './outcome.js';
 import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 
 /** @import { EventData, EventType } from '../events/event-types.js' */
@@ -29,6 +31,8 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
 /** @import { Flag } from './flags.js' */
 /** @import { Forecast } from './windows/forecasts.js' */
 /** @import { Outcome } from './outcome.js' */
+/** @import { SettledSales } from './sales/commission.js' */
+/** @import { CountedOrders } from './sales/figures.js' */
 /** @import { WholeTerms } from './terms.js' */
 /** @import { Watch } from './watching/watch.js' */
 
@@ -36,7 +40,7 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
  * Raise it when a rule gives another standing for the same facts. The next start then works all
  * standings out again.
  */
-export const RULES_VERSION = 4;
+export const RULES_VERSION = 5;
 
 /** @typedef {{ collectionId: string, id: string }} DealKey */
 
@@ -61,7 +65,7 @@ export const RULES_VERSION = 4;
  * @property {Outcome} outcome
  * @property {LastSettlement | null} settlement
  * @property {CreatorLink} [creator] unless it has no name, account or channel
- * @property {number} [bookedAt] when it was made
+ * @property {number} [bookedAt] when it was made, or ceased to be proposed
  * @property {number} [publishedAt] when its first video was public
  * @property {Bill[]} bills
  * @property {Credit[]} [credits] its payments that are not void, in order
@@ -82,6 +86,10 @@ export const RULES_VERSION = 4;
  * @property {string} [sheetWarning] what its sheet warned of, and was not answered
  * @property {Record<string, Watch>} [watches] by network, for each on which it has had an account
  * @property {true} [late] whether a video that it awaits is overdue
+ * @property {CountedOrders} [counted] its orders, if it has promo codes
+ * @property {number} [salesEnteredAt] when its entered orders or revenue were last changed
+ * @property {SettledSales} [settledSales] the orders that its commission settled on
+ * @property {true} [ordersLate] whether its commission still awaits orders after their time
  * @property {Forecast} [forecast]
  * @property {Flag[]} flags
  * @property {Announced} announced
@@ -125,7 +133,7 @@ export function amountKey({ state, owed, range }, { terms, currency }) {
  */
 export function assess(draft, { now, confirmed, replaced = false, unasked = false }) {
   const { terms, sums, currency, watches, closedAt, payments, settlement: last } = draft;
-  const outcome = outcomeOf(terms, sums, currency);
+  const { outcome, settledSales } = outcomeWithSales(draft);
   const { keptAmount } = draft;
   if (keptAmount && keptAmount.inPlaceOf === amountKey(outcome, draft))
     Object.assign(outcome, keptAmount.outcome);
@@ -154,17 +162,21 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
     outcome,
     settlement,
     paid,
-    bookedAt: draft.bookedAt ?? now,
+    settledSales,
+    bookedAt: terms.proposed ? undefined : (draft.bookedAt ?? now),
     bills: /** @type {Bill[]} */ ([]),
     overdue: 0,
     amended: unasked && isUnsettled && from ? { at: now, ...from } : draft.amended,
     watches: watchesNow({ terms, sums, watches, closedAt, payments, outcome }, now),
     late: (videoDueAt(draft) ?? Infinity) < confirmed || undefined,
-    forecast: forecastOf({ terms, sums, outcome, currency }),
+    ordersLate: /** @type {true | undefined} */ (undefined),
+    forecast: /** @type {Forecast | undefined} */ (undefined),
   });
+  facts.ordersLate = (ordersDueAt(facts) ?? Infinity) < confirmed || undefined;
+  facts.forecast = forecastOf(facts);
   const bounds = priceBoundsOf(facts);
   Object.assign(facts, billDeal(facts, bounds, confirmed));
-  const flags = flagsOf(facts, draft.flags);
+  const flags = terms.proposed ? [] : flagsOf(facts, draft.flags);
   const raised = raisedCodes(flags);
   // Whoever has confirmed one change of payee must hear of the next.
   const known = raisedCodes(
@@ -177,7 +189,8 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
     events.push({ type: 'deal.flagged', data: copyWith(data, showFlag(facts, code)) });
 
   /** @type {CostSums} */
-  const cost = Object.fromEntries(raised.map((code) => [code, 1]));
+  const cost = {};
+  for (const code of raised) cost[code] = 1;
   addSums(cost, costOfDeal(facts, bounds));
   return { standing: Object.assign(facts, { flags, announced, cost }), events };
 }
@@ -210,6 +223,7 @@ export function showStanding(deal) {
     dueAt: isoOrNull(dueAtOf(deal)),
     bills: deal.bills.map((bill) => showBill(deal, bill)),
     forecast: deal.forecast ?? null,
+    sales: showSales(deal),
     suggestions: suggestionsOf(deal).map((upload) => ({
       video: upload.video,
       title: upload.title,

@@ -33,7 +33,8 @@ export function faultsOf(terms) {
   const faults = [];
   /** @type {(path: string, value: unknown, reason: string) => void} */
   const fault = (path, value, reason) => void faults.push({ path, value, reason });
-  const { fee, cap, cpm, cpmTiers = [], videos, agreed, startsAt = {}, makeGoods = [] } = terms;
+  const { fee, cap, cpm, cpmTiers = [], videos, startsAt = {}, makeGoods = [] } = terms;
+  const { agreed, commission } = terms;
 
   /**
    * Each number and text, with its entry and its path.
@@ -66,6 +67,12 @@ export function faultsOf(terms) {
     );
   if (agreed && agreed.views === undefined && agreed.owed === undefined)
     fault('agreed', agreed, 'agreed needs views, owed or both');
+  if (commission && (commission.percent === undefined) === (commission.perOrder === undefined))
+    fault('commission', commission, 'a commission has either a per cent or an amount per order');
+  for (const [place, code] of (terms.codes ?? []).slice(0, MAX_PAIRS).entries()) {
+    if (!code || /[,\r\n]| \+ /.test(code))
+      fault(`codes/${place}`, code, 'each entry of codes is one promo code');
+  }
   if (videos.length > MAX_DEAL_VIDEOS)
     fault('videos', videos, `a deal holds at most ${MAX_DEAL_VIDEOS} videos`);
   for (const video of Object.keys(startsAt)) {

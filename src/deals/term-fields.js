@@ -23,16 +23,18 @@ export const TERM_FIELDS = ENTRIES.flatMap(([name, entry]) =>
     : { ...entry, path: name, role: entry.kind === 'videos' ? 'video' : name },
 );
 
-/** The terms that hold an amount of the price, which an agreed amount overrides. */
+/** The terms that hold an amount or a rate of the price, which an agreed amount overrides. */
 export const PRICE_FIELDS = TERM_FIELDS.filter(
-  (field) => holdsAmounts(field) && field.section !== 'agreed',
+  (field) =>
+    field.kind === 'percent' ||
+    (holdsAmounts(field) && !['agreed', 'sales'].includes(field.section)),
 );
 
 const BULKY = new Set([...TERM_FIELDS.filter(isByVideo).map(({ path }) => path), 'fields']);
 
 /** @param {Term} term */
 export function isNumeric({ kind }) {
-  return kind === 'amount' || kind === 'count';
+  return kind === 'amount' || kind === 'count' || kind === 'percent';
 }
 
 /**

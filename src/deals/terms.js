@@ -3,6 +3,7 @@ import { MAX_TEXT, numberInWords } from '../platform/text.js';
 
 export const MAX_DEAL_VIDEOS = 1000;
 export const MAX_PAIRS = 20;
+export const MAX_CODE = 255;
 export const MAX_FIELDS = 30;
 export const MAX_FIELD_HEADING = 100;
 export const MAX_FIELD_TEXT = 500;
@@ -20,7 +21,7 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
  * @property {true} [onStatement] whether the deal's creator may see it
- * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'fields'} section its part of the deal form
+ * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'booking' | 'commission' | 'sales' | 'fields'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
  * @property {string} heading of its column in an export
@@ -459,6 +460,135 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     heading: 'Invoice number',
     holds: "the creator's invoice number",
   },
+  proposed: {
+    kind: 'flag',
+    label: 'Proposed',
+    description: 'It is not booked yet, so it is not watched, has no bills and commits no money',
+    money: false,
+    audience: 'team',
+    section: 'booking',
+    heading: 'Deal proposed',
+    holds: 'the mark of a deal that is only proposed',
+  },
+  estimatedViews: {
+    kind: 'count',
+    label: 'Expected views',
+    description: 'What was expected of it before it was booked. It changes no amount that is owed',
+    money: false,
+    audience: 'team',
+    section: 'booking',
+    most: 1e15,
+    heading: 'Views expected at booking',
+    holds: 'the views that were expected',
+    units: ['views'],
+    pooled: true,
+  },
+  codes: {
+    kind: 'texts',
+    label: 'Promo codes',
+    description: 'Its client’s imported orders that have one of these count for it',
+    money: false,
+    audience: 'team',
+    onStatement: true,
+    section: 'sales',
+    most: MAX_CODE,
+    heading: 'Codes for orders',
+    holds: 'the promo codes whose orders count',
+  },
+  salesDays: {
+    kind: 'count',
+    label: 'Days in which orders count',
+    description: 'From its first publication; as long as the window by default',
+    money: false,
+    audience: 'team',
+    onStatement: true,
+    section: 'sales',
+    least: 1,
+    most: 3650,
+    heading: 'Sales days',
+    holds: 'the days in which orders count',
+    units: ['days', 'day', 'd'],
+  },
+  commission: {
+    description: 'Paid on its sales, inside the cap: either a per cent or an amount for each order',
+    parts: {
+      percent: {
+        kind: 'percent',
+        label: 'Commission in per cent',
+        description: 'Of the net revenue of its orders',
+        money: true,
+        audience: 'team',
+        onStatement: true,
+        section: 'commission',
+        most: 100,
+        heading: 'Commission in per cent',
+        holds: 'the commission in per cent of revenue',
+      },
+      perOrder: {
+        kind: 'amount',
+        label: 'Commission per order',
+        description: 'In place of a per cent',
+        money: true,
+        audience: 'team',
+        onStatement: true,
+        section: 'commission',
+        most: 1e9,
+        heading: 'Commission per order',
+        holds: 'the commission for each order',
+      },
+    },
+  },
+  holdDays: {
+    kind: 'count',
+    label: 'Days to wait for refunds',
+    description: 'A commission settles this long after orders stop counting; 0 by default',
+    money: true,
+    audience: 'team',
+    onStatement: true,
+    section: 'commission',
+    most: 3650,
+    heading: 'Hold days',
+    holds: 'the days for which a commission waits for refunds',
+    units: ['days', 'day', 'd'],
+  },
+  clicks: {
+    kind: 'count',
+    label: 'Clicks',
+    description: 'On its link, as you counted them',
+    money: true,
+    audience: 'team',
+    section: 'sales',
+    most: 1e15,
+    heading: 'Entered clicks',
+    holds: 'the clicks',
+    units: ['clicks', 'click'],
+    pooled: true,
+  },
+  orders: {
+    kind: 'count',
+    label: 'Orders',
+    description: 'As you counted them. Used only if it has no promo codes',
+    money: true,
+    audience: 'team',
+    section: 'sales',
+    most: 1e9,
+    heading: 'Entered orders',
+    holds: 'the number of orders',
+    units: ['orders', 'order'],
+    pooled: true,
+  },
+  revenue: {
+    kind: 'amount',
+    label: 'Revenue',
+    description: 'Of those orders, without tax, shipping and refunds',
+    money: true,
+    audience: 'team',
+    section: 'sales',
+    most: MAX_AMOUNT,
+    heading: 'Entered revenue',
+    holds: 'the revenue of its orders',
+    pooled: true,
+  },
   // Any of them may name an amount.
   fields: {
     kind: 'fields',
@@ -472,7 +602,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
 });
 
-/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[], instalments: Instalment[], fields: Record<string, string> }} ValueOfKind */
+/** @typedef {{ id: string, text: string, videos: string[], amount: number, count: number, percent: number, starts: Record<string, string>, marks: string[], choice: string, flag: boolean, channel: string, time: string, texts: string[], deliverables: Deliverable[], instalments: Instalment[], fields: Record<string, string> }} ValueOfKind */
 
 /**
  * @typedef {object} Deliverable

@@ -15,6 +15,8 @@ export const ACTIONS = {
   'upload.dismissed': 'Upload dismissed',
   'readings.imported': 'Readings imported',
   'readings.removed': 'Reading removed',
+  'orders.imported': 'Orders imported',
+  'orders.removed': 'Orders removed',
   'collection.changed': 'Campaign changed',
   'collection.removed': 'Campaign deleted',
   'creator.changed': 'Changed',
@@ -37,7 +39,7 @@ export const ACTIONS = {
 /**
  * @typedef {object} TrailEntry
  * @property {keyof typeof ACTIONS} action
- * @property {string | null} collectionId null for creators, runs, people and tokens
+ * @property {string | null} collectionId null for creators, orders, runs, people and tokens
  * @property {string | null} [dealId]
  * @property {string | null} [creatorId]
  * @property {Record<string, { from: unknown, to: unknown }>} changes

@@ -24,6 +24,7 @@ const CELL_KINDS = {
   videos: 'link',
   amount: 'money',
   count: 'count',
+  percent: 'ratio',
   starts: 'time',
   pairs: 'text',
   choice: 'text',

@@ -1,5 +1,5 @@
 import { termSchemas } from '../deals/deal-schemas.js';
-import { dealFields, figureFields } from '../deals/outcome-schemas.js';
+import { dealFields, figureFields, salesSchema } from '../deals/outcome-schemas.js';
 import { NETWORKS } from '../networks/networks.js';
 import {
   dateTime,
@@ -47,6 +47,11 @@ const cost = record(
     paid: numberOrNull,
     windowCpm: numberOrNull,
     exposure: numberOrNull,
+    committed: numberOrNull,
+    proposed: numberOrNull,
+    budget: numberOrNull,
+    remaining: numberOrNull,
+    sales: salesSchema,
   },
   { unsplit: { type: 'number', description: "The part of `total` that is no one network's" } },
 );

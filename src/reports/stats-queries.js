@@ -11,8 +11,8 @@ import { FRESH, OLD, YOUNG } from '../videos/video.js';
 /** @import { Recency } from '../tracking/schedule.js' */
 /** @import { VideoSums } from '../videos/sum-queries.js' */
 
-/** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null, networks: NetworkSums[] | null }} CollectionSums `networks` is null if all its videos are the main network's */
-/** @typedef {{ currency: string | null, total: number, videos: string | null, networks: string | null, cost: string | null }} SumsRow */
+/** @typedef {{ videos: VideoSums, recency: Recency, cost: CostSums, currency: string | null, budget: number | null, networks: NetworkSums[] | null }} CollectionSums `networks` is null if all its videos are the main network's */
+/** @typedef {{ currency: string | null, budget: string | null, total: number, videos: string | null, networks: string | null, cost: string | null }} SumsRow */
 
 /**
  * @typedef {object} NetworkSums
@@ -49,7 +49,7 @@ const OLDEST = 'MIN(v.oldest_at) FILTER (WHERE v.entered_at IS NULL), COUNT(v.pu
  * @param {boolean} [withOldest] that is not in the index, so it takes each video's whole row
  */
 const sumsQuery = (condition, withOldest = false) => `
-  SELECT c.currency, c.video_count AS total, CASE WHEN ${condition} THEN (
+  SELECT c.currency, c.budget, c.video_count AS total, CASE WHEN ${condition} THEN (
     SELECT CAST(json_array(${VIDEO_SUMS_LIST}, ${withOldest ? OLDEST : ''} ${RECENCY}) AS TEXT)
     FROM TEXTS[c.videos] m CROSS JOIN videos v ${withOldest ? '' : 'INDEXED BY videos_latest'}
     WHERE v.id = m.value ${withOldest ? '' : 'AND v.checked_at IS NOT NULL'}) END AS videos,
@@ -65,7 +65,7 @@ const SUMS_IF_FEW = sumsQuery(HAS_FEW_VIDEOS);
  * @param {SumsRow} row
  * @returns {CollectionSums | null} null if its videos were not summed
  */
-function decode({ currency, total, videos, networks, cost }) {
+function decode({ currency, budget, total, videos, networks, cost }) {
   if (videos === null) return null;
   /** @type {number[]} */
   const list = JSON.parse(videos);
@@ -75,6 +75,7 @@ function decode({ currency, total, videos, networks, cost }) {
   sums.total = total;
   return {
     currency,
+    budget: budget === null ? null : Number(budget),
     videos: sums,
     recency: { heardAt: list.slice(-1 - TIERS.length, -1), asOf: list[list.length - 1] },
     cost: cost ? JSON.parse(cost) : {},

@@ -1,5 +1,5 @@
 import { costOn, unsplitCost } from '../deals/by-network.js';
-import { costFrom } from '../deals/cost.js';
+import { costFrom, hasDeals } from '../deals/cost.js';
 import { MAIN_NETWORK, NETWORKS } from '../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../networks/readers.js';
 import { HOUR, isoOrNull } from '../platform/time.js';
@@ -104,13 +104,13 @@ function withNetworks({ stats, holdsUntil }, sums, { accountsEveryMs }, now) {
  * @returns {Summary}
  */
 export function summarize(sums, context, now) {
-  const { videos, recency, cost, currency, networks } = sums;
+  const { videos, recency, cost, currency, budget, networks } = sums;
   const { stale, holdsUntil } = freshnessOf(recency, context, now);
   const stats = Object.assign(totalsFrom(videos), {
     stale,
     asOf: isoOrNull(recency.asOf),
     source: context.source,
-    cost: cost.deals ? costFrom(cost, currency) : undefined,
+    cost: hasDeals(cost) || budget !== null ? costFrom(cost, currency, budget) : undefined,
   });
   const summary = { stats, holdsUntil, unread: videos.pending };
   return networks ? withNetworks(summary, { ...sums, networks }, context, now) : summary;

@@ -43,7 +43,7 @@ export const READING_ROLES = {
  * @param {Record<string, string>} roles
  * @returns {ChoiceList}
  */
-const columnChoices = (roles) =>
+export const columnChoices = (roles) =>
   Object.fromEntries(
     Object.entries(roles).map(([role, holds]) => [
       `${role}Column`,
@@ -52,7 +52,7 @@ const columnChoices = (roles) =>
   );
 
 /** @type {ChoiceList} */
-const common = {
+export const common = {
   sheet: { description: 'The worksheet of an XLSX file: its name, or its number from 1' },
   decimal: {
     description: 'The decimal mark, where a number such as 1.500 could be read both ways',
@@ -135,7 +135,7 @@ export const READING_CHOICES = {
 const LONGEST_LIST = 6000;
 
 /** @param {ChoiceList} choices */
-function parametersOf(choices) {
+export function parametersOf(choices) {
   const plain = { type: 'string', maxLength: MAX_TEXT, pattern: '^[^\\u0000]*$' };
   const schemas = Object.entries(choices).map(([name, { list, ...choice }]) => [
     name,

@@ -5,7 +5,7 @@ import {
   strict,
 } from '../collections/collection-schemas.js';
 import { consentParameters } from '../collections/edit-requests.js';
-import { dealState } from '../deals/outcome-schemas.js';
+import { amountChange } from '../deals/outcome-schemas.js';
 import { isJson } from '../platform/http/json-body.js';
 import {
   bytesOf,
@@ -20,10 +20,7 @@ import {
   jsonOrSheet,
   listOf,
   noBody,
-  numberOrNull,
-  orNull,
   record,
-  text,
   timeText,
   whole,
   yesNo,
@@ -38,26 +35,13 @@ import { readingsBody } from './past-reading-input.js';
 /** @import { ImporterParts } from './past-reading-importer.js' */
 
 const tags = ['Time'];
-const standsAt = record('DealAmount', {
-  state: dealState,
-  owed: numberOrNull,
-  currency: orNull(text),
-});
-const change = record('AmountChange', {
-  collection: text,
-  deal: text,
-  creator: orNull(text),
-  from: standsAt,
-  to: standsAt,
-  paid: { type: 'number' },
-});
 const imported = record(
   'ImportedReadings',
   {
     imported: whole,
     replaced: whole,
     dealsChanged: whole,
-    changes: listOf(change),
+    changes: listOf(amountChange),
     skipped: skippedEntries,
   },
   { columns: sheetColumns, warnings: sheetWarnings },

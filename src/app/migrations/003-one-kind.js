@@ -3,6 +3,7 @@
 // Videos gain formats, and windows a record of doubts and gaps. Posts of other networks have a colon
 // in their ids, and are read through accounts or have their counts entered. Deals have fields, and how
 // a set of headings was mapped is remembered. Creators are records, and deals have bills, which runs pay.
+// Collections have budgets, clients have orders, and channels are looked up for estimates.
 
 export default `
 DROP TABLE listings;
@@ -35,11 +36,12 @@ CREATE TABLE collections (
   updated_at BIGINT NOT NULL,
   choices TEXT,
   instalments TEXT,
+  budget TEXT,
   videos TEXT NOT NULL,
   CONSTRAINT collections_key PRIMARY KEY (id)
 );
 INSERT INTO collections SELECT id, name, currency, client, client_key, archived, revision,
-  video_count, deal_count, 0, updated_at, choices, NULL, videos FROM collections_2;
+  video_count, deal_count, 0, updated_at, choices, NULL, NULL, videos FROM collections_2;
 DROP TABLE collections_2;
 CREATE INDEX collections_client ON collections (client_key, id) WHERE client_key IS NOT NULL;
 
@@ -195,4 +197,63 @@ CREATE INDEX runs_latest ON runs (created_at, id);
 ALTER TABLE payments ADD COLUMN paid_at TEXT BYTEWISE;
 UPDATE payments SET paid_at = SUBSTR(payment, INSTR(payment, '"paidAt":"') + 10, 24) WHERE payment LIKE '%"voidedAt":null%';
 CREATE INDEX payments_paid ON payments (paid_at) WHERE paid_at IS NOT NULL;
+
+ALTER TABLE standings ADD COLUMN proposed BIGINT;
+ALTER TABLE standings ADD COLUMN has_sales BIGINT;
+ALTER TABLE standings ADD COLUMN revenue BIGINT;
+CREATE INDEX standings_with_sales ON standings (collection_id, place) WHERE has_sales IS NOT NULL;
+ALTER TABLE shares ADD COLUMN show_sales BIGINT NOT NULL DEFAULT 0;
+
+-- The collections that name no client have an empty client_key here.
+CREATE TABLE order_books (
+  client_key TEXT BYTEWISE PRIMARY KEY,
+  client TEXT NOT NULL,
+  orders BIGINT NOT NULL,
+  through BIGINT,
+  imported_at BIGINT NOT NULL
+);
+
+CREATE TABLE orders (
+  client_key TEXT BYTEWISE NOT NULL,
+  id TEXT BYTEWISE NOT NULL,
+  at BIGINT,
+  codes TEXT NOT NULL,
+  net BIGINT NOT NULL,
+  currency TEXT NOT NULL,
+  estimated BIGINT NOT NULL,
+  refunds TEXT,
+  collection_id TEXT BYTEWISE,
+  deal_id TEXT BYTEWISE,
+  PRIMARY KEY (client_key, id)
+) WITHOUT ROWID;
+CREATE INDEX orders_placed ON orders (client_key, at);
+CREATE INDEX orders_counted ON orders (collection_id, deal_id, id) WHERE deal_id IS NOT NULL;
+
+CREATE TABLE order_codes (
+  client_key TEXT BYTEWISE NOT NULL,
+  code TEXT BYTEWISE NOT NULL,
+  at BIGINT NOT NULL,
+  order_id TEXT BYTEWISE NOT NULL,
+  PRIMARY KEY (client_key, code, at, order_id)
+) WITHOUT ROWID;
+
+CREATE TABLE claims (
+  collection_id TEXT BYTEWISE NOT NULL,
+  deal_id TEXT BYTEWISE NOT NULL,
+  code TEXT BYTEWISE NOT NULL,
+  client_key TEXT BYTEWISE NOT NULL,
+  starts_at BIGINT NOT NULL,
+  ends_at BIGINT NOT NULL,
+  final_at BIGINT NOT NULL,
+  coverage TEXT,
+  PRIMARY KEY (collection_id, deal_id, code)
+) WITHOUT ROWID;
+CREATE INDEX claims_code ON claims (client_key, code);
+
+CREATE TABLE lookups (
+  channel TEXT BYTEWISE PRIMARY KEY,
+  read_at BIGINT NOT NULL,
+  lookup TEXT NOT NULL
+);
+CREATE INDEX lookups_read ON lookups (read_at);
 `;

@@ -4,6 +4,7 @@ export { homePage } from './home.js';
 export { countsPage } from './counts.js';
 export { creatorList } from './creator-list.js';
 export { creatorPage } from './creator.js';
+export { estimatePage } from './estimate.js';
 export { teamPage } from './team.js';
 export { freezeReport, frozenChart, frozenExport } from './frozen.js';
 export { campaignList } from './campaign-list.js';

@@ -86,6 +86,7 @@ const undatedBill = ({ paid, credits }, amount) => ({
 export function billDeal(deal, bounds, now) {
   const { fixed, expected, most } = bounds;
   const { terms, outcome, settlement } = deal;
+  if (terms.proposed) return { ...undatedBill(deal, null), bills: [] };
   const isSettled = outcome.state === 'settled';
   // Most deals of a large import have nothing to cut or to date.
   if (!isSettled && !terms.instalments) return undatedBill(deal, expected);
@@ -193,7 +194,7 @@ export function openBills({ bills }) {
 export function dueAtOf(deal) {
   const open = openBills(deal);
   if (open.length > 0) return Math.min(...open.map(({ dueAt }) => dueAt));
-  return deal.bills[deal.bills.length - 1].dueAt;
+  return deal.bills.at(-1)?.dueAt ?? null;
 }
 
 /**

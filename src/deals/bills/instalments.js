@@ -3,6 +3,7 @@ import Big from 'big.js';
 import { MAX_AMOUNT, roundToMinor, sumAmounts } from '../../platform/money.js';
 import { some } from '../../platform/text.js';
 import { DAY } from '../../platform/time.js';
+import { firstDeliveredAt } from '../deliverables.js';
 import { MAX_PAIRS, TERMS } from '../terms.js';
 
 /** @import { Standing } from '../standing.js' */
@@ -67,14 +68,13 @@ export function instalmentAmounts(instalments, fixed, currency) {
  * @param {Instalment} instalment
  * @param {Pick<Standing, 'bookedAt' | 'publishedAt' | 'terms'>} deal
  */
-export function instalmentDueAt({ on, at, netDays = 0 }, { bookedAt, publishedAt, terms }) {
-  const deliveries = terms.deliverables?.flatMap(({ deliveredAt }) => deliveredAt ?? []) ?? [];
+export function instalmentDueAt({ on, at, netDays = 0 }, deal) {
   const cause = {
-    booking: bookedAt ?? Infinity,
-    publication: Math.min(publishedAt ?? Infinity, ...deliveries.map(Date.parse)),
+    booking: deal.bookedAt ?? null,
+    publication: firstDeliveredAt(deal),
     date: Date.parse(String(at)),
   }[on];
-  return cause === Infinity ? null : cause + netDays * DAY;
+  return cause === null ? null : cause + netDays * DAY;
 }
 
 /**

@@ -126,10 +126,13 @@ export function isFit({ reason = 'no_match' }) {
 
 /**
  * Until when uploads count: the close of its last window, once that has come.
- * @param {Pick<Standing, 'outcome' | 'closedAt'>} deal
+ * @param {Pick<Standing, 'terms' | 'sums' | 'outcome' | 'closedAt'>} deal
  */
-export function uploadsCountUntil({ outcome: { state }, closedAt = -Infinity }) {
-  return state === 'booked' || state === 'running' ? Infinity : closedAt;
+export function uploadsCountUntil(deal) {
+  const { outcome, sums, closedAt = -Infinity } = deal;
+  // A commission can keep a deal running long after its windows.
+  const isOpen = outcome.state === 'running' && (sums.open || videosAwaited(deal) > 0);
+  return outcome.state === 'booked' || isOpen ? Infinity : closedAt;
 }
 
 /**
@@ -158,8 +161,8 @@ export function watchedChannel(watched) {
  * @param {Pick<Watching, 'terms' | 'sums'>} deal
  */
 export function videoDueAt(deal) {
-  const { publishBy } = deal.terms;
-  return publishBy && videosAwaited(deal) > 0 ? endOfDate(publishBy) : null;
+  const { publishBy, proposed } = deal.terms;
+  return publishBy && !proposed && videosAwaited(deal) > 0 ? endOfDate(publishBy) : null;
 }
 
 /** @param {Watched} watched */
@@ -174,7 +177,7 @@ export function uploadsCountFrom({ deal: { terms }, watch }) {
  */
 function watchNow(deal, network, now) {
   const watch = deal.watches?.[network.name];
-  const channel = accountKeyOn(deal.terms, network);
+  const channel = deal.terms.proposed ? undefined : accountKeyOn(deal.terms, network);
   const { paidVideos = 0 } = deal.sums;
   const entered = watch?.found?.length ? Math.min(watch.entered ?? 0, paidVideos) : paidVideos;
   if (channel !== watch?.channel) {

@@ -4,8 +4,10 @@ import { DAY } from '../../platform/time.js';
 import { pooledRange } from '../../videos/forecast.js';
 import { videosAwaited } from '../deliverables.js';
 import { outcomeOf } from '../outcome.js';
+import { commissionBasis } from '../sales/commission.js';
 
 /** @import { Video } from '../../videos/video.js' */
+/** @import { Selling } from '../sales/figures.js' */
 /** @import { Standing } from '../standing.js' */
 
 /** @typedef {{ views: number, low: number, high: number }} ViewsForecast `low` to `high` is an 80% interval */
@@ -26,7 +28,7 @@ export function canForecast({ id, startedAt, oldestAt, readAt, views, publicAt }
 }
 
 /**
- * @param {Pick<Standing, 'terms' | 'sums' | 'outcome' | 'currency'>} deal
+ * @param {Selling & Pick<Standing, 'sums' | 'outcome'>} deal
  * @returns {Forecast | undefined} none while a video is awaited, or an open window has no forecast
  */
 export function forecastOf(deal) {
@@ -48,6 +50,7 @@ export function forecastOf(deal) {
     views,
     low: views - below,
     high: views + above,
-    owed: outcomeOf(terms, closed, currency).owed,
+    // Sales are not forecast, so a commission is on those so far.
+    owed: outcomeOf(terms, closed, currency, commissionBasis(deal)).owed,
   };
 }

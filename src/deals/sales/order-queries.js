@@ -1,0 +1,83 @@
+import { defineTable, rowsParameter } from '../../platform/db/table.js';
+
+/** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Table } from '../../platform/db/table.js' */
+/** @import { ClaimRow } from './claim-queries.js' */
+/** @import { OrderRow } from './orders.js' */
+
+/** @type {Table<OrderRow, 'clientKey' | 'id'>} */
+export const orderTable = defineTable('orders', ['clientKey', 'id'], {
+  clientKey: 'text',
+  id: 'text',
+  at: 'int',
+  codes: 'json',
+  net: 'int',
+  currency: 'text',
+  estimated: 'int',
+  refunds: 'json',
+  collectionId: 'text',
+  dealId: 'text',
+});
+
+/** @type {Table<{ clientKey: string, code: string, at: number, orderId: string }, 'clientKey' | 'code' | 'at' | 'orderId'>} */
+const codeTable = defineTable('order_codes', ['clientKey', 'code', 'at', 'orderId'], {
+  clientKey: 'text',
+  code: 'text',
+  at: 'int',
+  orderId: 'text',
+});
+
+/** @param {OrderRow | null} order */
+function codeRowsOf(order) {
+  if (!order || order.at === null) return [];
+  const { clientKey, at, id: orderId } = order;
+  return order.codes.map((code) => ({ clientKey, code, at, orderId }));
+}
+
+/**
+ * Stores changed orders, and keeps the list of orders by code in step.
+ * @param {Queries} tx
+ * @param {{ was: OrderRow | null, is: OrderRow | null }[]} changes
+ */
+export async function saveOrders(tx, changes) {
+  const recoded = changes.filter(
+    ({ was, is }) => was?.at !== is?.at || String(was?.codes) !== String(is?.codes),
+  );
+  await codeTable.remove(
+    tx,
+    recoded.flatMap(({ was }) => codeRowsOf(was)),
+  );
+  await codeTable.add(
+    tx,
+    recoded.flatMap(({ is }) => codeRowsOf(is)),
+  );
+  await orderTable.remove(
+    tx,
+    changes.flatMap(({ was, is }) => (was && !is ? was : [])),
+  );
+  await orderTable.put(
+    tx,
+    changes.flatMap(({ is }) => is ?? []),
+  );
+}
+
+/**
+ * The ids of a client's orders that any of some claims could get.
+ * @param {Queries} db
+ * @param {string} clientKey
+ * @param {ClaimRow[]} claims
+ */
+export async function ordersWithin(db, clientKey, claims) {
+  const spans = new Set(
+    claims.map(({ code, startsAt, endsAt }) => JSON.stringify([code, startsAt, endsAt])),
+  );
+  /** @type {{ id: string }[]} */
+  const rows = await db.all(
+    `SELECT DISTINCT c.order_id AS id
+     FROM ${rowsParameter({ code: 'text', startsAt: 'int', endsAt: 'int' })} k CROSS JOIN order_codes c
+     WHERE c.client_key = ? AND c.code = k.code AND c.at >= k.starts_at AND c.at < k.ends_at`,
+    `[${[...spans]}]`,
+    clientKey,
+  );
+  return rows.map(({ id }) => id);
+}

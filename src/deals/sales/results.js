@@ -1,0 +1,97 @@
+// Whether deals paid: their sales against their cost. One deal, a creator and a campaign are summed alike.
+import Big from 'big.js';
+import { fromMinor, toMinor } from '../../platform/money.js';
+import { DAY, isoOrNull } from '../../platform/time.js';
+import { rateOf } from '../pricing.js';
+import { salesFiguresOf } from './figures.js';
+
+/** @import { Standing } from '../standing.js' */
+/** @import { Selling } from './figures.js' */
+
+/**
+ * Amounts are in minor units. A rate is over the deals whose cost and whose figure are both known.
+ * @typedef {Partial<Record<'withSales' | 'withOrders' | 'withRevenue' | 'withClicks' | 'orders' | 'clicks'
+ *   | 'foreign' | 'estimated' | 'provisional' | 'undated' | 'cpaOrders', number>
+ *   & Record<'revenue' | 'cpaCost' | 'roasCost' | 'roasRevenue' | `revenue on ${number}`, string>>} ResultSums
+ */
+
+/** @typedef {NonNullable<ReturnType<typeof resultsFrom>>} Results */
+
+const ON_DAY = 'revenue on ';
+
+/**
+ * What one deal adds to them.
+ * @param {Selling & Pick<Standing, 'outcome'>} deal
+ * @returns {ResultSums | null} null if nothing is known of its sales
+ */
+export function resultSumsOf(deal) {
+  const { clicks, proposed } = deal.terms;
+  const { orders, revenue, foreign, estimated, isFinal, days } = salesFiguresOf(deal);
+  if (proposed || (orders === null && revenue === null && clicks === undefined)) return null;
+  const cost = toMinor(deal.outcome.owed, deal.currency);
+  const units = String(toMinor(revenue, deal.currency) ?? 0);
+  /** @type {ResultSums} */
+  const sums = {
+    withSales: 1,
+    withOrders: Number(orders !== null),
+    withRevenue: Number(revenue !== null),
+    withClicks: Number(clicks !== undefined),
+    orders: orders ?? 0,
+    revenue: units,
+    clicks: clicks ?? 0,
+    foreign,
+    estimated: Number(estimated),
+    provisional: Number(!isFinal),
+  };
+  if (cost === null) return sums;
+  if (orders !== null) Object.assign(sums, { cpaCost: String(cost), cpaOrders: orders });
+  if (revenue === null) return sums;
+  Object.assign(sums, { roasCost: String(cost), roasRevenue: units });
+  if (!days && revenue > 0) sums.undated = 1;
+  for (const [day, own] of days ?? []) sums[`${ON_DAY}${day}`] = own;
+  return sums;
+}
+
+/**
+ * The revenue that ROAS is worked out from, as it added up day by day. Entered revenue has no days.
+ * @param {ResultSums} sums
+ * @returns {{ at: number, units: number }[]}
+ */
+export function revenueByDay(sums) {
+  const days = [];
+  for (const name in sums) {
+    if (name.startsWith(ON_DAY))
+      days.push({ at: Number(name.slice(ON_DAY.length)) * DAY, units: Number(Object(sums)[name]) });
+  }
+  days.sort((a, b) => a.at - b.at);
+  for (let place = 1; place < days.length; place++) days[place].units += days[place - 1].units;
+  return days;
+}
+
+/**
+ * @param {ResultSums | null} sums
+ * @param {string | null} currency
+ */
+export function resultsFrom(sums, currency) {
+  if (!sums?.withSales) return null;
+  const cost = Number(sums.roasCost ?? 0);
+  const hasPaidBack = cost > 0 && !sums.undated && Number(sums.roasRevenue ?? 0) >= cost;
+  return {
+    orders: sums.withOrders ? (sums.orders ?? 0) : null,
+    revenue: sums.withRevenue ? fromMinor(Number(sums.revenue ?? 0), currency) : null,
+    complete: !sums.foreign,
+    cpa: rateOf(fromMinor(Number(sums.cpaCost ?? 0), currency), sums.cpaOrders),
+    roas: rateOf(Big(sums.roasRevenue ?? 0), cost),
+    paidBackAt: hasPaidBack
+      ? isoOrNull(revenueByDay(sums).find(({ units }) => units >= cost)?.at)
+      : null,
+    clicks: sums.withClicks ? (sums.clicks ?? 0) : null,
+    estimated: Boolean(sums.estimated),
+    final: !sums.provisional,
+  };
+}
+
+/** @param {Pick<Standing, 'cost' | 'currency'>} deal */
+export function showSales({ cost, currency }) {
+  return resultsFrom(cost, currency);
+}

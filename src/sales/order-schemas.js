@@ -1,0 +1,61 @@
+import { amountChange } from '../deals/outcome-schemas.js';
+import {
+  dateTime,
+  described,
+  listOf,
+  numberOrNull,
+  orNull,
+  record,
+  text,
+  whole,
+  yesNo,
+} from '../platform/http/schemas.js';
+
+export const orderSchema = record('Order', {
+  id: text,
+  at: described(orNull(dateTime), 'null while only refunds of it have been imported'),
+  codes: listOf(text),
+  net: numberOrNull,
+  currency: text,
+  estimated: yesNo,
+  collection: orNull(text),
+  deal: described(orNull(text), 'The one that it counts for'),
+});
+
+const revenue = listOf(record('Revenue', { currency: text, amount: { type: 'number' } }));
+const dealChanges = { dealsChanged: whole, changes: listOf(amountChange) };
+
+export const importedOrders = record('ImportedOrders', {
+  client: text,
+  campaigns: described(whole, 'How many are this client’s'),
+  orders: described(whole, 'How many were sent'),
+  added: whole,
+  replaced: described(whole, 'Those that differ from the stored order with their id'),
+  redated: described(whole, 'Those of them that are from another day, as another shop’s would be'),
+  withoutRevenue: described(whole, 'Cancelled, unpaid or refunded, and so counted for nobody'),
+  refundsOnly: described(whole, 'Those of which only refunds are known so far'),
+  firstAt: orNull(dateTime),
+  lastAt: orNull(dateTime),
+  revenue,
+  estimated: described(whole, 'How many have a net revenue that is an estimate'),
+  withoutCode: whole,
+  outsidePeriod: described(whole, 'Those with a deal’s code, but from outside its sales days'),
+  attributed: record('Attributed', { orders: whole, revenue }),
+  dealCount: whole,
+  deals: listOf(
+    record('DealOrders', {
+      collection: text,
+      deal: text,
+      creator: orNull(text),
+      orders: whole,
+      revenue,
+    }),
+  ),
+  unknownCodeCount: whole,
+  unknownCodes: listOf(record('UnknownCode', { code: text, orders: whole })),
+  through: orNull(dateTime),
+  emptyMonths: described(listOf(text), 'Those in which the client has no order, as 2026-03'),
+  ...dealChanges,
+});
+
+export const removedOrders = record('RemovedOrders', { removed: whole, ...dealChanges });
