@@ -17,11 +17,12 @@ import { displacedShares, showShare } from './shares.js';
 export function createShareCommands({ requireCollection, requireStanding, appendTrail }) {
   /** @type {(share: Share, now: number) => object} what the trail says of it */
   const described = (share, now) => {
-    const { id, label, showCosts, frozen, expiresAt } = showShare(share, now);
+    const { id, label, showCosts, showSales, frozen, expiresAt } = showShare(share, now);
     return {
       share: id,
       label,
       showCosts: share.dealId ? null : showCosts,
+      showSales: showSales || null,
       frozen: frozen || null,
       expiresAt,
     };

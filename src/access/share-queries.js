@@ -12,6 +12,7 @@ export const shareTable = defineTable('shares', ['id'], {
   secretHash: 'text',
   label: 'text',
   showCosts: 'int',
+  showSales: 'int',
   frozen: 'int',
   createdAt: 'int',
   expiresAt: 'int',

@@ -40,6 +40,7 @@ const shareBody = {
   ...closed({
     label: described(orNull(text), 'Whom it is for. The report does not show it'),
     showCosts: described(yesNo, 'Whether the report holds money; false by default'),
+    showSales: described(yesNo, 'Whether it holds orders and revenue; false by default'),
     frozen: described(yesNo, 'Whether it shows the report as it stands now, for good'),
     expiresAt: orNull(timeText),
   }),
@@ -57,6 +58,7 @@ const shareFields = {
   id: text,
   label: orNull(text),
   showCosts: yesNo,
+  showSales: yesNo,
   frozen: yesNo,
   createdAt: dateTime,
   expiresAt: orNull(dateTime),
@@ -73,14 +75,20 @@ function settingsBody(schema, now) {
    * @param {Record<string, unknown>} body
    * @param {Faults} faults
    */
-  function interpret({ label, showCosts, frozen, expiresAt: expiry }, faults) {
+  function interpret({ label, showCosts, showSales, frozen, expiresAt: expiry }, faults) {
     const name = readText('label', label, faults);
     const expiresAt = typeof expiry === 'string' ? parseTime(expiry) : null;
     if (typeof expiry === 'string' && expiresAt === null)
       faults.add('/expiresAt', expiry, `expiresAt ${TIME_RULE}`);
     if (hasExpired({ expiresAt }, now()))
       faults.add('/expiresAt', expiry, 'the expiry must be in the future');
-    return { label: name, showCosts: showCosts ? 1 : 0, frozen: frozen ? 1 : 0, expiresAt };
+    return {
+      label: name,
+      showCosts: showCosts ? 1 : 0,
+      showSales: showSales ? 1 : 0,
+      frozen: frozen ? 1 : 0,
+      expiresAt,
+    };
   }
 
   return smallJson(schema, "A share link's settings are", interpret, {
@@ -97,7 +105,7 @@ function settingsBody(schema, now) {
  * @param {Writes<ReturnType<typeof createShareCommands>>} parts.write
  * @param {(db: Queries, id: string) => Promise<unknown>} parts.requireCollection
  * @param {(db: Queries, deal: { collectionId: string, id: string }) => Promise<unknown>} parts.requireStanding
- * @param {Jobs<{ freezeReport(request: { id: string, costs: boolean, now: number }): string }>} parts.jobs
+ * @param {Jobs<{ freezeReport(request: { id: string, costs: boolean, sales: boolean, now: number }): string }>} parts.jobs
  * @param {{ firstRead(id: string): Promise<unknown> }} parts.stats
  * @param {AuthorOf} parts.author
  * @param {() => number} parts.now
@@ -113,13 +121,18 @@ export async function shareRoutes(app, parts) {
    * @param {Omit<Share, 'id' | 'secretHash' | 'createdAt'>} settings
    */
   async function makeShare(request, reply, settings) {
-    const { collectionId: id, frozen, showCosts } = settings;
+    const { collectionId: id, frozen, showCosts, showSales } = settings;
     if (frozen) await stats.firstRead(id);
     const createdAt = now();
     const { secret, secretHash } = newSecret();
     const share = { ...settings, id: idFor(request), secretHash, createdAt };
     const report = frozen
-      ? await jobs.run.freezeReport({ id, costs: showCosts === 1, now: createdAt })
+      ? await jobs.run.freezeReport({
+          id,
+          costs: showCosts === 1,
+          sales: showSales === 1,
+          now: createdAt,
+        })
       : undefined;
     await write.addShare({ share, report, ...author(request) });
     reply.code(201).header('cache-control', 'no-store');

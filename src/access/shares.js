@@ -10,6 +10,7 @@ import { iso, isoOrNull } from '../platform/time.js';
  * @property {string} secretHash
  * @property {string | null} label
  * @property {number} showCosts 1 or 0
+ * @property {number} showSales 1 or 0
  * @property {number} frozen 1 if it shows the report as it was when the link was made, or 0
  * @property {number} createdAt
  * @property {number | null} expiresAt
@@ -26,6 +27,7 @@ export function showShare(share, now) {
     id: share.id,
     label: share.label,
     showCosts: share.showCosts === 1,
+    showSales: share.showSales === 1,
     frozen: share.frozen === 1,
     createdAt: iso(share.createdAt),
     expiresAt: isoOrNull(share.expiresAt),

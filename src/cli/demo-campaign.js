@@ -15,6 +15,7 @@ import { bundleOn } from './demo-bundle.js';
  */
 
 export const DEMO_DAYS = 31;
+export const DEMO_CLIENT = 'Moon Kettle Co.';
 
 /** @type {Terms['instalments']} */
 const HALVES = [
@@ -28,14 +29,28 @@ const HALVES = [
  */
 const DEALS = [
   {
-    terms: { id: 'ada', creator: 'Ada Example', fee: 6000, guaranteedViews: 300_000 },
+    terms: {
+      id: 'ada',
+      creator: 'Ada Example',
+      fee: 6000,
+      guaranteedViews: 300_000,
+      codes: ['ADA10'],
+    },
     videos: [
       { title: 'I boiled water on the Moon Kettle for a week', day: 0, reach: 520_000 },
       { title: 'Moon Kettle: your questions answered', day: 17, reach: 190_000 },
     ],
   },
   {
-    terms: { id: 'bo', creator: 'Bo Sample', fee: 3500, guaranteedViews: 200_000, windowDays: 14 },
+    terms: {
+      id: 'bo',
+      creator: 'Bo Sample',
+      fee: 3500,
+      guaranteedViews: 200_000,
+      windowDays: 14,
+      estimatedViews: 240_000,
+      codes: ['BO10'],
+    },
     videos: [{ title: 'Five teas, one impossible kettle', day: 2, reach: 205_000 }],
   },
   {
@@ -112,6 +127,9 @@ const DEALS = [
       fee: 1800,
       channel: '@hal-notreal',
       mustContain: ['https://kettle.example/hal', 'HAL15'],
+      codes: ['HAL15'],
+      commission: { percent: 12 },
+      cap: 3500,
     },
     videos: [
       {
@@ -122,6 +140,17 @@ const DEALS = [
         later: { day: 29, changes: { description: 'HAL15 takes 15% off.' } },
       },
     ],
+  },
+  {
+    terms: {
+      id: 'jo',
+      creator: 'Jo Imaginary',
+      fee: 2700,
+      guaranteedViews: 60_000,
+      estimatedViews: 135_000,
+      proposed: true,
+    },
+    videos: [],
   },
 ];
 
@@ -156,6 +185,8 @@ export function demoCampaignOn(start, day) {
   return {
     name: 'Moon Kettle launch',
     currency: 'USD',
+    client: DEMO_CLIENT,
+    budget: 50_000,
     deals: [
       ...deals.map(({ terms, videos }) => ({
         ...terms,

@@ -9,6 +9,7 @@ import { startSingleProcess } from '../app/service.js';
 import { startWriter } from '../app/writer.js';
 import { openLog } from '../platform/telemetry/logging.js';
 import { DAY, HOUR, floorTo } from '../platform/time.js';
+import { packOrders } from '../sales/order.js';
 import {
   BUNDLE_HANDLE,
   bundleChangesOn,
@@ -16,7 +17,14 @@ import {
   bundlePosts,
   countEnteredOn,
 } from './demo-bundle.js';
-import { DEMO_DAYS, demoCampaignOn, demoChannels, demoVideos } from './demo-campaign.js';
+import {
+  DEMO_CLIENT,
+  DEMO_DAYS,
+  demoCampaignOn,
+  demoChannels,
+  demoVideos,
+} from './demo-campaign.js';
+import { demoOrders } from './demo-orders.js';
 import { startMocks } from './mocks.js';
 import { npmEnded, serve } from './serve.js';
 
@@ -70,6 +78,14 @@ async function liveThroughMonth({ logging, mocks, clock }) {
     const input = JSON.stringify({ readings: [count] });
     if (count) await service.services.write.importReadings({ input, by: LOCAL.name, now: now() });
   }
+  await service.services.write.importOrders({
+    client: DEMO_CLIENT,
+    parts: packOrders(demoOrders(start)),
+    through: now(),
+    by: LOCAL.name,
+    now: now(),
+    alone: true,
+  });
   clock.time = null;
   await service.tracker.catchUp();
   await service.close();

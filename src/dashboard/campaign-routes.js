@@ -14,7 +14,7 @@ const tableParameters = {
   q: searchText,
   all: yesNo,
   ...Object.fromEntries(
-    ['videos', 'creators', 'deals'].flatMap((table) => [
+    ['videos', 'creators', 'deals', 'results'].flatMap((table) => [
       [table, { type: 'string', maxLength: 30 }],
       [`${table}Page`, pageNumber],
     ]),

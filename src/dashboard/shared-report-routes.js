@@ -35,6 +35,7 @@ export async function sharedReportRoutes(app, parts) {
       base: `/share/${secret}`,
       audience: /** @type {const} */ ('client'),
       costs: share.showCosts === 1,
+      sales: share.showSales === 1,
       frozen: share.frozen ? share.id : undefined,
     };
   }
@@ -57,9 +58,16 @@ export async function sharedReportRoutes(app, parts) {
       config: forAnyone,
       schema: { params: inPath({ secret: text }) },
       async handler({ params }, reply) {
-        const { id, costs, frozen } = await visitOf(params);
+        const { id, costs, sales, frozen } = await visitOf(params);
         if (!frozen)
-          return sendExport(reply, jobs, { id, format, audience: 'client', costs, now: now() });
+          return sendExport(reply, jobs, {
+            id,
+            format,
+            audience: 'client',
+            costs,
+            sales,
+            now: now(),
+          });
         const bytes = await jobs.run.frozenExport({ id, frozen, format }, clientGone(reply));
         return sendFile(reply, id, format, bytes);
       },

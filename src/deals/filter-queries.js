@@ -135,13 +135,18 @@ function findPage(db, filter, order, { offset, limit }) {
 }
 
 /**
- * The last booked first.
+ * Those that are proposed, and then the last booked first.
  * @param {Queries} db
  * @param {DealFilter} filter
  * @param {{ offset: number, limit: number }} range
  */
 export function findLatest(db, filter, range) {
-  return findPage(db, filter, `CAST(JSON[t.standing]->>'bookedAt' AS BIGINT) DESC`, range);
+  return findPage(
+    db,
+    filter,
+    `CAST(JSON[t.standing]->>'bookedAt' AS BIGINT) DESC NULLS FIRST`,
+    range,
+  );
 }
 
 /**

@@ -10,6 +10,7 @@ import { creatorMatching } from './search-queries.js';
 const sumWhere = (/** @type {string} */ column, /** @type {string} */ condition) =>
   `SUM(CASE WHEN ${condition} THEN CAST(t.${column} AS DOUBLE PRECISION) END)`;
 
+const BOOKED = `t.state <> 'proposed'`;
 const SETTLED = `t.state = 'settled'`;
 const CLOSED = `t.state IN ('settled', 'unresolved') AND t.views IS NOT NULL AND t.video_count > 0`;
 
@@ -19,8 +20,8 @@ const IN_CURRENCY = `COALESCE(t.currency, '') = m.currency`;
 /** What each order ranks a creator's deals by. */
 const RANKS = {
   name: '(SELECT c.sort_name FROM creators c WHERE c.id = t.creator_id)',
-  deals: 'COUNT(*)',
-  spend: sumWhere('owed', IN_CURRENCY),
+  deals: `COUNT(*) FILTER (WHERE ${BOOKED})`,
+  spend: sumWhere('owed', `${BOOKED} AND ${IN_CURRENCY}`),
   cpm: `${sumWhere('window_owed', `${SETTLED} AND ${IN_CURRENCY}`)}
     / NULLIF(${sumWhere('window_views', `${SETTLED} AND ${IN_CURRENCY}`)}, 0)`,
   // Of two who met them all, the one with more comes first.
@@ -115,7 +116,7 @@ export async function listCurrencies(db, client) {
  * @param {Queries} db
  * @param {string[]} ids
  * @param {string} [client]
- * @returns {Promise<{ id: string, currency: string | null, deals: number, known: number, owed: number | null,
+ * @returns {Promise<{ id: string, currency: string | null, deals: number, proposals: number, withSales: number, known: number, owed: number | null,
  *   paid: number | null, toPay: number | null, windowOwed: number | null, windowViews: number | null,
  *   closed: number, views: number | null, met: number | null, decided: number }[]>}
  */
@@ -125,7 +126,8 @@ export function sumDealsOfCreators(db, ids, client) {
     ...ownerConditions({ client }, 't.creator_id'),
   ]);
   return db.all(
-    `SELECT t.creator_id AS id, t.currency, COUNT(*) AS deals, COUNT(t.owed) AS known, ${sumWhere('owed', 'true')} AS owed,
+    `SELECT t.creator_id AS id, t.currency, COUNT(*) FILTER (WHERE ${BOOKED}) AS deals, COUNT(t.proposed) AS proposals,
+       COUNT(t.has_sales) AS "withSales", COUNT(t.owed) FILTER (WHERE ${BOOKED}) AS known, ${sumWhere('owed', BOOKED)} AS owed,
        ${sumWhere('paid', 'true')} AS paid, ${sumWhere('owed - t.paid', 't.owed > t.paid')} AS "toPay",
        ${sumWhere('window_owed', SETTLED)} AS "windowOwed", ${sumWhere('window_views', SETTLED)} AS "windowViews",
        COUNT(CASE WHEN ${CLOSED} THEN 1 END) AS closed, ${sumWhere('views', CLOSED)} AS views,

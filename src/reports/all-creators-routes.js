@@ -1,4 +1,5 @@
 import { creatorFields, ofCreator } from '../creators/creator-routes.js';
+import { salesSchema } from '../deals/outcome-schemas.js';
 import { pageSchema, paging } from '../platform/http/paging.js';
 import { clientGone, sendJson } from '../platform/http/requests.js';
 import {
@@ -40,7 +41,8 @@ export const creatorFilters = /** @type {const} */ ({
 
 const creatorSchema = record('CreatorWithTotals', {
   ...creatorFields,
-  deals: whole,
+  deals: described(whole, 'Those that have been booked'),
+  proposedDeals: whole,
   unknown: described(whole, 'How many of them owe an unknown amount'),
   closedDeals: whole,
   views: described(wholeOrNull, 'Of the closed deals, at their deadlines'),
@@ -52,6 +54,7 @@ const creatorSchema = record('CreatorWithTotals', {
       paid: numberOrNull,
       toPay: numberOrNull,
       cpm: described(numberOrNull, 'Of the settled deals, at their deadlines'),
+      sales: salesSchema,
     }),
   ),
   sameChannel: described(

@@ -2,10 +2,12 @@
 import { findAlike, loadCreators, requireCreator } from '../creators/creator-queries.js';
 import { creatorTag, showCreator } from '../creators/creator.js';
 import { rateOf } from '../deals/pricing.js';
+import { resultsFrom } from '../deals/sales/results.js';
 import { pageOf } from '../platform/http/paging.js';
 import { groupBy } from '../platform/lists.js';
 import { fromMinor } from '../platform/money.js';
 import { findCreatorIds, listCurrencies, sumDealsOfCreators } from './all-creators-queries.js';
+import { sumResults } from './result-queries.js';
 import { readSearch } from './search-queries.js';
 
 /** @import { Creator } from '../creators/creator.js' */
@@ -19,22 +21,26 @@ import { readSearch } from './search-queries.js';
 /**
  * Views are of closed deals and the CPM of settled ones, so that a running deal cannot skew them.
  * @param {Sums} sums one for each currency
+ * @param {Awaited<ReturnType<typeof sumResults>>} results
  */
-function figuresOf(sums) {
-  /** @param {'deals' | 'known' | 'closed' | 'views' | 'met' | 'decided'} name */
+function figuresOf(sums, results) {
+  const booked = sums.filter(({ deals }) => deals > 0);
+  /** @param {'deals' | 'proposals' | 'known' | 'closed' | 'views' | 'met' | 'decided'} name */
   const total = (name) => sums.reduce((sum, row) => sum + (row[name] ?? 0), 0);
   return {
     deals: total('deals'),
+    proposedDeals: total('proposals'),
     unknown: total('deals') - total('known'),
     closedDeals: total('closed'),
     views: total('closed') > 0 ? total('views') : null,
     guarantees: { met: total('met'), decided: total('decided') },
-    totals: sums.map(({ currency, owed, paid, toPay, windowOwed, windowViews }) => ({
+    totals: booked.map(({ id, currency, owed, paid, toPay, windowOwed, windowViews }) => ({
       currency,
       owed: owed === null ? null : fromMinor(owed, currency),
       paid: fromMinor(paid ?? 0, currency),
       toPay: fromMinor(toPay ?? 0, currency),
       cpm: rateOf(fromMinor(windowOwed ?? 0, currency), windowViews, 1000),
+      sales: resultsFrom(results.get(`${id} ${currency}`) ?? null, currency),
     })),
   };
 }
@@ -46,11 +52,14 @@ function figuresOf(sums) {
  */
 export async function withTotals(db, creators, client) {
   const ids = creators.map(({ id }) => id);
-  const sums = groupBy(await sumDealsOfCreators(db, ids, client), ({ id }) => id);
+  const rows = await sumDealsOfCreators(db, ids, client);
+  const sums = groupBy(rows, ({ id }) => id);
+  const selling = rows.flatMap(({ id, withSales }) => (withSales ? id : []));
+  const results = await sumResults(db, 'creator_id', selling, { client });
   const alike = await findAlike(db, ids);
   return creators.map((creator) => ({
     ...showCreator(creator),
-    ...figuresOf(sums.get(creator.id) ?? []),
+    ...figuresOf(sums.get(creator.id) ?? [], results),
     sameChannel: alike.get(creator.id) ?? [],
   }));
 }

@@ -7,8 +7,8 @@ import { NETWORKS } from '../networks/networks.js';
 /** @import { Report } from './report.js' */
 
 /**
- * Whom a report is made for, and whether with its money.
- * @typedef {{ audience: 'team' | 'client', costs: boolean }} Reader
+ * Whom a report is made for, whether with its money, and for a client whether with its sales.
+ * @typedef {{ audience: 'team' | 'client', costs: boolean, sales?: boolean }} Reader
  */
 
 /** @param {string} names */
@@ -29,16 +29,21 @@ const COST = within(
   'currency total booked complete cpm cpv cpe windowCpm exposure unsplit',
 );
 
+const SALES = 'orders revenue complete clicks estimated final';
+/** With the sales, each of these gives the cost away. */
+const RETURNS = 'cpa roas paidBackAt';
+
 /** @param {string} names */
 const ofEachNetwork = (names) => NETWORKS.flatMap(({ name }) => within(`networks/${name}`, names));
 
 /**
  * For each part of a report: the `delivery` that everyone sees, the `costs` that a client may be
- * shown, and the `teamDelivery` that stays in the team's own report without costs.
- * @type {Record<string, { delivery: string[], costs?: string[], teamDelivery?: string[] }>}
+ * shown, likewise the `sales`, the `returns` that take both, and the `teamDelivery` that stays in the
+ * team's own report without costs.
+ * @type {Record<string, { delivery: string[] } & Partial<Record<'costs' | 'sales' | 'returns' | 'teamDelivery', string[]>>>}
  */
 const FIELDS = {
-  collection: { delivery: list('id name videos'), costs: ['currency'] },
+  collection: { delivery: list('id name videos'), costs: ['currency'], sales: ['currency'] },
   stats: {
     delivery: [
       ...TOTALS,
@@ -46,8 +51,15 @@ const FIELDS = {
       ...ofEachNetwork('impressions engagements videos entered asOf'),
     ],
     costs: [...COST, ...ofEachNetwork('cost/total cost/cpm')],
+    sales: within('cost/sales', SALES),
+    returns: within('cost/sales', RETURNS),
   },
-  creator: { delivery: [...list('creator channelIds'), ...TOTALS], costs: COST },
+  creator: {
+    delivery: [...list('creator channelIds'), ...TOTALS],
+    costs: COST,
+    sales: within('cost/sales', SALES),
+    returns: within('cost/sales', RETURNS),
+  },
   video: {
     delivery:
       list(`id url title channelId channelTitle publishedAt status format views likes comments
@@ -69,9 +81,11 @@ const FIELDS = {
     ],
     costs: [
       ...terms('client', true),
-      ...list('owed range/low range/high effectiveCpm deliverables/share'),
+      ...list('owed range/low range/high effectiveCpm deliverables/share paysCommission'),
       ...within('lines', 'kind label amount'),
     ],
+    sales: within('sales', SALES),
+    returns: [...within('sales', RETURNS), ...within('commission', 'percent perOrder')],
     teamDelivery: [
       ...terms('team', false),
       ...list('checks suggestions offeredViews evidence/gaps evidence/jumped evidence/entered/by'),
@@ -96,6 +110,7 @@ const STATEMENT = [
   ...within('deal/deliverables', 'format count counted label deliveredAt video'),
   ...within('deal/delivery', 'format label counted count delivered state'),
   ...within('deal/lines', 'kind label amount'),
+  ...within('deal/sales', 'orders revenue complete estimated final'),
   ...within('deal/bills', 'key label amount dueAt paid balance raise/amount raise/dueAt'),
   ...within(
     'deal/evidence',
@@ -107,20 +122,28 @@ const STATEMENT = [
 ];
 
 /**
- * @template {{ campaign: object, deal: object, payments: object[], settlements: object[] }} Records
+ * Its sales are the client's own affair, unless the creator is paid on them.
+ * @template {{ campaign: object, deal: { commission?: object }, payments: object[], settlements: object[] }} Records
  * @param {Records} records
  */
 export function shownToCreator(records) {
-  return /** @type {Records} */ (picker(STATEMENT)(records));
+  const deal = records.deal.commission ? records.deal : { ...records.deal, sales: null };
+  return /** @type {Records} */ (picker(STATEMENT)({ ...records, deal }));
 }
 
 /** @param {Reader} reader */
 const seesEverything = ({ audience, costs }) => audience === 'team' && costs;
 
 /** @type {(reader: Reader, part: string) => string[]} */
-function pathsFor({ audience, costs: withCosts }, part) {
-  const { delivery, costs = [], teamDelivery = [] } = FIELDS[part];
-  return [...delivery, ...(withCosts ? costs : []), ...(audience === 'team' ? teamDelivery : [])];
+function pathsFor(reader, part) {
+  const { delivery, costs = [], sales = [], returns = [], teamDelivery = [] } = FIELDS[part];
+  return [
+    ...delivery,
+    ...(reader.costs ? costs : []),
+    ...(reader.sales ? sales : []),
+    ...(reader.costs && reader.sales ? returns : []),
+    ...(reader.audience === 'team' ? teamDelivery : []),
+  ];
 }
 
 /**
@@ -182,29 +205,50 @@ export function isShown(reader, path) {
 }
 
 /**
+ * Whether a reader may know of deals that are only proposed.
+ * @param {Reader} reader
+ */
+export function seesProposals({ audience }) {
+  return audience === 'team';
+}
+
+/** @type {(reader: Reader, deal: Report['deals'][number]) => Report['deals'][number]} */
+function dealForClient({ costs, sales }, deal) {
+  // "Settled" and "unresolved" differ in whether the amount is known.
+  if (!costs && deal.state !== 'booked' && deal.state !== 'running')
+    return { ...deal, state: 'closed' };
+  if (!costs || sales || !deal.commission) return deal;
+  // Its line names the sales, and beside its amount its rate would too.
+  const lines = deal.lines.map((line) =>
+    line.kind === 'commission' ? { ...line, label: 'Commission' } : line,
+  );
+  return { ...deal, lines, paysCommission: true };
+}
+
+/**
  * No template, export or sort order can give away what is taken out here.
  * @param {Reader} reader
  * @param {Omit<Report, keyof Reader>} figures
  * @returns {Report}
  */
-export function reportFor({ audience, costs }, { collection, stats, videos, creators, deals }) {
-  const reader = { audience, costs };
-  // "Settled" and "unresolved" differ in whether the amount is known.
-  const hidesSettling = audience === 'client' && !costs;
+export function reportFor({ audience, costs, sales }, figures) {
+  const reader = { audience, costs, sales };
+  const { collection, stats, videos, creators } = figures;
+  /** @param {{ proposed?: boolean }} deal */
+  const isKnown = ({ proposed }) => !proposed || seesProposals(reader);
+  const deals = figures.deals
+    .filter(isKnown)
+    .map((deal) => (audience === 'client' ? dealForClient(reader, deal) : deal));
   return {
     ...reader,
     collection: {
       ...shownTo(reader, 'collection', collection),
-      currency: costs ? collection.currency : null,
-      deals: shownTo(reader, 'deal', collection.deals),
+      currency: costs || sales ? collection.currency : null,
+      deals: shownTo(reader, 'deal', collection.deals.filter(isKnown)),
     },
     stats: shownTo(reader, 'stats', stats),
     videos: shownTo(reader, 'video', videos),
     creators: shownTo(reader, 'creator', creators),
-    deals: shownTo(reader, 'deal', deals).map((deal) =>
-      hidesSettling && deal.state !== 'booked' && deal.state !== 'running'
-        ? { ...deal, state: 'closed' }
-        : deal,
-    ),
+    deals: shownTo(reader, 'deal', deals),
   };
 }

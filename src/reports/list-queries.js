@@ -3,6 +3,7 @@ import { fromMinor } from '../platform/money.js';
 import { DAY } from '../platform/time.js';
 import { neighboursIn, neighboursSql } from '../videos/reading-queries.js';
 import { VIDEO_SUMS, VIDEO_SUMS_LIST, videoSumsIn } from '../videos/sum-queries.js';
+import { sumResults } from './result-queries.js';
 import { IN_CREATOR, IS_NAMED, creatorWords, everyWord, like, wordsIn } from './search-queries.js';
 
 /** @import { Outline } from '../collections/collection-queries.js' */
@@ -18,6 +19,7 @@ import { IN_CREATOR, IS_NAMED, creatorWords, everyWord, like, wordsIn } from './
  * @property {string} [order] by default the collection's
  * @property {boolean} [descending]
  * @property {Search} [search]
+ * @property {keyof typeof DEAL_GROUPS} [only] of deals
  * @property {number} offset
  * @property {number} limit
  */
@@ -39,7 +41,7 @@ const pageSql = (orders, selection, place) =>
   `${orderSql(orders[selection.order ?? ''], selection, place)} LIMIT ? OFFSET ?`;
 
 /** Counting a search's rows along with its page spares a second pass. @param {Selection} selection */
-const totalSql = ({ search }) => (search ? 'COUNT(*) OVER ()' : 'NULL');
+const totalSql = ({ search, only }) => (search || only ? 'COUNT(*) OVER ()' : 'NULL');
 
 /** The videos `v` of the collection that is its one parameter, each with its place as `m.key`. */
 const LISTED = 'TEXTS[(SELECT videos FROM collections WHERE id = ?)] m CROSS JOIN videos v';
@@ -123,7 +125,11 @@ const DEAL_ORDERS = {
   views: 's.views',
   owed: 's.owed',
   cpm: ratio('s.owed', 's.views'),
+  revenue: 's.revenue',
+  roas: ratio('s.revenue', 's.owed'),
 };
+
+const DEAL_GROUPS = { booked: `s.state <> 'proposed'`, withSales: 's.has_sales IS NOT NULL' };
 
 /**
  * @param {Queries} db
@@ -131,7 +137,7 @@ const DEAL_ORDERS = {
  * @param {Selection} selection
  */
 export async function findDealIds(db, { id, dealCount }, selection) {
-  const { search } = selection;
+  const { search, only } = selection;
   const inName = `${like('s.sort_name')} OR ${like('LOWER(s.id)')}`;
   const inFields = `s.id IN (SELECT d.id FROM deals d INDEXED BY deals_with_fields
     WHERE d.collection_id = ? AND d.fields_key IS NOT NULL AND ${like('d.fields_key')})`;
@@ -154,18 +160,21 @@ export async function findDealIds(db, { id, dealCount }, selection) {
   /** @type {{ id: string, total: number | null }[]} */
   const rows = await db.all(
     `SELECT s.id, ${totalSql(selection)} AS total FROM standings s WHERE s.collection_id = ? AND (${words} OR ${holdsVideo})
-     ${pageSql(DEAL_ORDERS, selection, 's.place')}`,
+     ${only ? `AND ${DEAL_GROUPS[only]}` : ''} ${pageSql(DEAL_ORDERS, selection, 's.place')}`,
     ...[id, ...values, id, search?.video ?? '', selection.limit, selection.offset],
   );
-  return { ids: rows.map((row) => row.id), total: search ? (rows[0]?.total ?? 0) : dealCount };
+  return {
+    ids: rows.map((row) => row.id),
+    total: search || only ? (rows[0]?.total ?? 0) : dealCount,
+  };
 }
 
 /** Creators who have only deals without a video come after all those with one. */
 const AFTER_VIDEOS = 1_000_000;
 
 /**
- * A row for each video, under the creator of its deal or else its channel, and one for each deal
- * that has no video. So the groups add up to the collection.
+ * A row for each video, under the creator of its deal or else its channel, and one for each booked
+ * deal that has no video. So the groups add up to the collection.
  */
 const CREATORS_ROWS = `
   SELECT CASE WHEN ${IS_NAMED} THEN s.creator_key ELSE 'channel ' || COALESCE(v.channel_id, '') END AS creator_key,
@@ -175,7 +184,7 @@ const CREATORS_ROWS = `
   UNION ALL
   SELECT s.creator_key, CASE WHEN ${IS_NAMED} THEN s.sort_name END, ${AFTER_VIDEOS} + s.place,
     NULL, NULL, NULL, NULL, NULL
-  FROM standings s WHERE s.collection_id = ? AND s.video_count = 0`;
+  FROM standings s WHERE s.collection_id = ? AND s.video_count = 0 AND ${DEAL_GROUPS.booked}`;
 
 /** A total of no videos is 0. @param {string} sql */
 const orNone = (sql) => `CASE WHEN ${VIDEO_SUMS.total} = 0 THEN 0 ELSE ${sql} END`;
@@ -189,10 +198,13 @@ const CREATOR_ORDERS = {
   rate: ratio(VIDEO_SUMS.ratedEngagements, VIDEO_SUMS.ratedViews),
   cost: 'CASE WHEN COUNT(d.creator_key) = 0 THEN 0 ELSE MIN(d.owed) END',
   cpm: 'MIN(d.cpm)',
+  revenue: 'MIN(d.revenue)',
+  roas: 'MIN(d.roas)',
 };
 
 const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS owed,
-    ${ratio(sum('s.measured_owed'), 'SUM(s.measured_views)')} AS cpm
+    ${ratio(sum('s.measured_owed'), 'SUM(s.measured_views)')} AS cpm, ${sum('s.revenue')} AS revenue,
+    ${ratio(sum('CASE WHEN s.owed IS NOT NULL THEN s.revenue END'), sum('CASE WHEN s.revenue IS NOT NULL THEN s.owed END'))} AS roas
   FROM standings s WHERE s.collection_id = ? GROUP BY s.creator_key) d ON d.creator_key = v.creator_key`;
 
 /** @typedef {Awaited<ReturnType<typeof findCreators>>['groups'][number]} CreatorGroup */
@@ -205,7 +217,7 @@ const COSTS_TO_SORT_BY = `LEFT JOIN (SELECT s.creator_key, ${sum('s.owed')} AS o
  * @param {Selection} selection
  */
 export async function findCreators(db, id, selection) {
-  const byCost = selection.order === 'cost' || selection.order === 'cpm';
+  const byCost = ['cost', 'cpm', 'revenue', 'roas'].includes(selection.order ?? '');
   const [words, values] = wordsIn(selection.search, 'v.name_key');
   const rank = CREATOR_ORDERS[selection.order ?? ''];
   const order = orderSql(rank && 'rank', selection, 'first');
@@ -233,6 +245,7 @@ const COST_AMOUNTS = {
   owed: 'owed',
   paid: 'paid',
   booked: 'booked',
+  proposed: 'proposed',
   exposure: 'exposure',
   measuredOwed: 'measured_owed',
   windowOwed: 'window_owed',
@@ -252,7 +265,8 @@ export async function sumCreatorsDeals(db, { id, currency }, keys) {
   /** @type {(Record<string, number> & { key: string, firstDeal: string })[]} */
   const rows = await db.all(
     `SELECT g.*, f.id AS "firstDeal" FROM (
-       SELECT s.creator_key AS key, MIN(s.place) AS place, COUNT(*) AS deals, COUNT(*) - COUNT(s.owed) AS unknown,
+       SELECT s.creator_key AS key, MIN(s.place) AS place, COUNT(*) - COUNT(s.proposed) AS deals,
+         COUNT(*) - COUNT(s.owed) AS unknown, COUNT(s.has_sales) AS "withSales",
          COUNT(*) - COUNT(s.exposure) AS unbounded, SUM(s.measured_views) AS "measuredViews",
          SUM(s.measured_engagements) AS "measuredEngagements", ${sum('s.window_views')} AS "windowViews", ${amounts.join(', ')}
        FROM TEXTS[?] k CROSS JOIN standings s INDEXED BY standings_creator
@@ -260,13 +274,21 @@ export async function sumCreatorsDeals(db, { id, currency }, keys) {
      CROSS JOIN standings f WHERE f.collection_id = ? AND f.place = g.place`,
     ...[JSON.stringify(keys), id, id],
   );
+  const selling = rows.flatMap(({ key, withSales }) => (withSales ? key : []));
+  const results = await sumResults(db, 'creator_key', selling, { collection: id });
   return new Map(
     rows.map(({ key, firstDeal, place, ...sums }) => {
       const exact = Object.keys(COST_AMOUNTS).map((name) => [
         name,
         String(fromMinor(sums[name] ?? 0, currency)),
       ]);
-      return [key, { cost: { ...sums, ...Object.fromEntries(exact) }, firstDeal }];
+      return [
+        key,
+        {
+          cost: { ...results.get(`${key} ${currency}`), ...sums, ...Object.fromEntries(exact) },
+          firstDeal,
+        },
+      ];
     }),
   );
 }

@@ -18,7 +18,8 @@ import { loadStatsContext, summarize } from './summary.js';
  * @property {Stats} stats
  * @property {Awaited<ReturnType<typeof showVideos>>['rows']} videos
  * @property {Awaited<ReturnType<typeof listCreators>>['rows']} creators
- * @property {(Omit<ReturnType<typeof showDeal>, 'state'> & { state: DealState | 'closed' })[]} deals
+ * @property {(Omit<ReturnType<typeof showDeal>, 'state'> & { state: DealState | 'closed', paysCommission?: true })[]} deals
+ *   `paysCommission` stands for a commission that its reader may not see
  */
 
 /**

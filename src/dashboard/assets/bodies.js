@@ -155,11 +155,13 @@ const BODIES = {
     currency: currency.trim().toUpperCase() || null,
     client: client.trim() || null,
     archived: archived === 'on',
+    budget: numbers.get(within(form, '[name=budget]')[0]) ?? null,
   }),
-  share: (_, { label, lastDay, showCosts, frozen }) => ({
+  share: (_, { label, lastDay, showCosts, showSales, frozen }) => ({
     label,
     expiresAt: lastDay ? `${lastDay}T23:59:59.999Z` : null,
     showCosts: showCosts === 'on',
+    showSales: showSales === 'on',
     frozen: frozen === 'on',
   }),
 };

@@ -1,11 +1,21 @@
+import { isShown, seesProposals } from '../../reports/audiences.js';
 import { unavailableAmong } from '../../videos/video-queries.js';
 import { loadEvents } from './campaign-events.js';
+import { salesFactsOf } from './sales.js';
 
 /** @import { CostSums } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Report, ReportRequest } from '../../reports/report.js' */
 
 /** @typedef {Awaited<ReturnType<typeof factsOf>>} CampaignFacts */
+
+/**
+ * @param {ReportRequest} request
+ * @param {CostSums} costSums
+ */
+export function dealsSeenBy(request, { deals = 0, proposals = 0 }) {
+  return seesProposals(request) ? deals + proposals : deals;
+}
 
 /**
  * All that a campaign's page shows to any reader, as plain JSON. Frozen reports store this, so it
@@ -19,7 +29,10 @@ export async function factsOf(db, request, report, costSums) {
   return {
     now: request.now,
     report,
-    dealCount: costSums.deals ?? 0,
+    dealCount: dealsSeenBy(request, costSums),
+    salesFacts:
+      isShown(request, 'stats/cost/sales') &&
+      salesFactsOf(costSums, report.collection.currency, request.costs),
     unknownAmounts: request.costs && costSums.unknown,
     gone: await unavailableAmong(
       db,

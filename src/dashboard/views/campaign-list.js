@@ -50,7 +50,9 @@ async function withFigures(db, outlines, wanted) {
     return Object.assign(outline, {
       views: views?.get(outline.id),
       cost: sums && wanted.cost ? costFrom(sums, outline.currency) : undefined,
-      urgent: unavailable ? countUrgent(sums ?? {}, unavailable.has(outline.id)) : undefined,
+      urgent: unavailable
+        ? countUrgent(sums ?? {}, outline, unavailable.has(outline.id))
+        : undefined,
     });
   });
 }

@@ -13,13 +13,14 @@ import {
 } from '../format.js';
 import { deliveryRows } from './delivery-words.js';
 import { completeness, flagOnPage } from './notices.js';
+import { ordersInWords, revenueInWords, roasInWords } from './sales.js';
 import { priceInWords } from './term-words.js';
 
 /** @import { Cost } from '../../deals/cost.js' */
 /** @import { Report } from '../../reports/report.js' */
 /** @import { ShownFigure } from '../../videos/milestones.js' */
 
-/** @typedef {{ priced: boolean, currency: string | null, forTeam: boolean, gone: Set<string>, now: number, hasOtherNetworks: boolean }} Context */
+/** @typedef {{ priced: boolean, withSales: boolean, currency: string | null, forTeam: boolean, gone: Set<string>, now: number, hasOtherNetworks: boolean }} Context */
 
 /** Sums of amounts can differ from the total by a rounding error of floating point. */
 const NOISE = 0.001;
@@ -29,13 +30,14 @@ const NOISE = 0.001;
  * @param {Cost} cost
  * @param {{ unknownAmounts?: number | false, dealCount: number }} facts
  */
-export function costNote({ currency, complete, total, booked, paid, exposure }, facts) {
+export function costNote({ currency, complete, total, booked, paid, exposure, proposed }, facts) {
   const canRise = Number(exposure) > Number(total) + booked + NOISE;
   const notes = [
     !complete && `${some(Number(facts.unknownAmounts), 'amount')} unknown`,
     booked > 0 && `${money(booked, currency)} more is booked`,
     paid && `${money(paid, currency)} paid`,
     canRise && `at most ${money(exposure, currency)} in all`,
+    proposed > 0 && `${money(proposed, currency)} is proposed`,
   ];
   return notes.filter(Boolean).join(' · ') || `for ${some(facts.dealCount, 'deal')}`;
 }
@@ -92,7 +94,7 @@ export function videoLine(video) {
  * @param {Report['creators'][number]} row
  * @param {Context} context
  */
-export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }) {
+export function creatorLine(row, { priced, withSales, currency, forTeam, hasOtherNetworks }) {
   const { creator, creatorId, videos, cost } = row;
   const hasGaps =
     videos.total === 0 || !row.complete || videos.viewsHidden + videos.likesHidden > 0;
@@ -102,6 +104,8 @@ export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }
     count(row.engagements),
     percent(row.engagementRate),
     ...(priced ? [money(cost?.total, currency), money(cost?.cpm, currency)] : []),
+    ...(withSales ? [revenueInWords(cost?.sales, currency)] : []),
+    ...(withSales && priced ? [roasInWords(cost?.sales)] : []),
   ];
   return {
     name: creator ?? 'Unknown creator',
@@ -109,6 +113,7 @@ export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }
     notes: [
       hasGaps && completeness(row, hasOtherNetworks),
       priced && !cost?.complete && cost?.total !== null && 'Cost partly unknown',
+      cost?.sales && ordersInWords(cost.sales, currency),
     ].filter(Boolean),
     cells: figures.map((text) => ({ text, known: text !== UNKNOWN })),
   };
@@ -120,6 +125,25 @@ export function creatorLine(row, { priced, currency, forTeam, hasOtherNetworks }
  */
 export function needsEnding({ agreed, state }) {
   return agreed?.owed !== undefined && (state === 'booked' || state === 'running');
+}
+
+/**
+ * Whether past readings could settle it. They cannot where its revenue is what is missing.
+ * @param {Pick<Report['deals'][number], 'state' | 'commission' | 'sales'>} deal
+ */
+export function needsReadings({ state, commission, sales }) {
+  return state === 'unresolved' && (commission?.percent === undefined || sales?.complete !== false);
+}
+
+/**
+ * What was expected of a deal, beside what came. While its views can grow, no share is given.
+ * @param {Pick<Report['deals'][number], 'estimatedViews' | 'views' | 'state'>} deal
+ */
+export function expectedInWords({ estimatedViews, views, state }) {
+  if (estimatedViews === undefined) return '';
+  const isOver = state === 'settled' || state === 'unresolved';
+  if (!isOver || views === null || estimatedViews === 0) return `${count(estimatedViews)} expected`;
+  return `${count(Math.round((100 * views) / estimatedViews))}% of the ${count(estimatedViews)} expected`;
 }
 
 /** @type {(deal: Report['deals'][number], currency: string | null) => (string | false | 0)[]} */
@@ -160,8 +184,10 @@ export function dealLine(deal, { priced, currency, forTeam, gone, now }) {
     pills,
     delivery: deliveryRows(deal, now),
     price: priced && priceInWords(deal, currency),
+    expected: expectedInWords(deal),
     isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),
+    needsReadings: needsReadings(deal),
     notesOnAmount: priced ? notesOnAmount(deal, currency).filter(Boolean) : [],
   };
 }

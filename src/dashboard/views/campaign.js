@@ -1,9 +1,10 @@
 import { requireCollection } from '../../collections/collection-queries.js';
 import { detailsOf } from '../../collections/collection.js';
 import { findStandings } from '../../deals/filter-queries.js';
-import { reportFor } from '../../reports/audiences.js';
+import { isShown, reportFor } from '../../reports/audiences.js';
 import { render } from '../render.js';
-import { factsOf } from './campaign-facts.js';
+import { budgetOf } from './budget.js';
+import { dealsSeenBy, factsOf } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
 import { costNote, creatorLine, dealLine, networkLines, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
@@ -11,11 +12,13 @@ import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
 import { completeness, noticesOf, unreadOf } from './notices.js';
 import { linkTo } from './pages.js';
+import { resultLine, salesSection } from './sales.js';
 import { frozenRows, storedRows } from './table-rows.js';
 import { loadTables } from './tables.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Reader } from '../../reports/audiences.js' */
+/** @import { Report } from '../../reports/report.js' */
 /** @import { Frame } from '../frame.js' */
 /** @import { TableQuery } from './tables.js' */
 
@@ -31,10 +34,11 @@ const MOST_NAMED = 3;
 /** A client's report is made for printing, so its pages are longer. */
 const PAGE_SIZES = { team: 50, client: 200 };
 
-/** @type {(request: PageRequest, dealCount: number) => Parameters<typeof loadTables>[1]} */
-const tableView = ({ query, audience, costs }, dealCount) => ({
+/** @type {(request: PageRequest, dealCount: number, stats: Report['stats']) => Parameters<typeof loadTables>[1]} */
+const tableView = ({ query, audience, costs, sales }, dealCount, stats) => ({
   query,
   priced: costs && dealCount > 0,
+  withSales: isShown({ audience, costs, sales }, 'stats/cost/sales') && Boolean(stats.cost?.sales),
   pageSize: PAGE_SIZES[audience],
 });
 
@@ -71,7 +75,8 @@ async function loadLivePage(db, request) {
   const sumCampaign = await campaignSummer(db, now);
   const summary = await sumCampaign(outline);
   const rows = storedRows(db, outline, request, String(query.q ?? ''));
-  const tables = await loadTables(rows, tableView(request, outline.dealCount));
+  const dealCount = dealsSeenBy(request, summary.costSums);
+  const tables = await loadTables(rows, tableView(request, dealCount, summary.stats));
   const report = reportFor(request, {
     collection: { id, ...detailsOf(outline), videos: [], deals: [] },
     stats: summary.stats,
@@ -79,12 +84,18 @@ async function loadLivePage(db, request) {
     creators: tables.creators.rows,
     deals: tables.deals.rows,
   });
+  const results = tables.results && {
+    ...tables.results,
+    rows: reportFor(request, { ...report, videos: [], creators: [], deals: tables.results.rows })
+      .deals,
+  };
   return {
     ...(await factsOf(db, request, report, summary.costSums)),
     tables: {
       videos: { ...tables.videos, rows: report.videos },
       creators: { ...tables.creators, rows: report.creators },
       deals: { ...tables.deals, rows: report.deals },
+      results,
     },
     notices: audience === 'team' ? await noticesFor(db, summary, request) : [],
   };
@@ -100,7 +111,7 @@ async function loadFrozenPage(db, request, frozen) {
   const rows = frozenRows(facts.report, String(request.query.q ?? ''));
   return {
     ...facts,
-    tables: await loadTables(rows, tableView(request, facts.dealCount)),
+    tables: await loadTables(rows, tableView(request, facts.dealCount, facts.report.stats)),
     notices: [],
   };
 }
@@ -120,6 +131,7 @@ export async function campaignPage(db, request) {
   const priced = costs && facts.dealCount > 0;
   const context = {
     priced,
+    withSales: tables.results !== null,
     currency,
     forTeam,
     gone: new Set(facts.gone),
@@ -142,7 +154,12 @@ export async function campaignPage(db, request) {
     hasOtherNetworks: context.hasOtherNetworks,
     unread: unreadOf(stats),
     mayBeOld: stats.stale || !(storeOk || frozen),
-    costNote: stats.cost && costNote(stats.cost, facts),
+    costNote: stats.cost && priced && costNote(stats.cost, facts),
+    budget: stats.cost && budgetOf(stats.cost),
+    sales:
+      facts.salesFacts &&
+      stats.cost?.sales &&
+      salesSection(stats.cost.sales, facts.salesFacts, currency),
     tables: {
       videos: { ...tables.videos, rows: tables.videos.rows.map(videoLine) },
       creators: {
@@ -150,6 +167,10 @@ export async function campaignPage(db, request) {
         rows: tables.creators.rows.map((row) => creatorLine(row, context)),
       },
       deals: { ...tables.deals, rows: tables.deals.rows.map((deal) => dealLine(deal, context)) },
+      results: tables.results && {
+        ...tables.results,
+        rows: tables.results.rows.map((deal) => resultLine(deal, context)),
+      },
     },
   });
 }

@@ -9,6 +9,7 @@ import { findCreatorsAnywhere, readSearch } from '../../reports/search-queries.j
 import { render } from '../render.js';
 import { dealRowsOf } from './deal-rows.js';
 import { pageIn } from './pages.js';
+import { salesFigures } from './sales.js';
 import { changesInWords } from './term-words.js';
 
 /** @import { showCreator } from '../../creators/creator.js' */
@@ -37,13 +38,20 @@ function entryInWords({ at, author, action, changes: { merged, ...changes } }) {
 export async function creatorPage(db, { frame, id, page: wanted, merge = '' }) {
   const stored = await requireCreator(db, id);
   const [creator] = await withTotals(db, [stored]);
-  const page = pageIn({ total: creator.deals, limit: PAGE, page: wanted }, `/creator/${id}`, {});
+  const page = pageIn(
+    { total: creator.deals + creator.proposedDeals, limit: PAGE, page: wanted },
+    `/creator/${id}`,
+    {},
+  );
   const search = readSearch(merge);
   const found = search && (await findCreatorsAnywhere(db, search, MOST_FOUND + 1));
   const trail = await latestOfCreator(db, id, MOST_ENTRIES + 1);
   return render('creator', {
     ...{ frame, creator, page, merge },
     etag: creatorTag(stored),
+    results: creator.totals.flatMap(({ sales, currency }) =>
+      sales ? { currency, figures: salesFigures(sales, currency) } : [],
+    ),
     payeeChange: openPayeeChange(stored),
     longestNotes: MAX_NOTES,
     found: found?.filter((other) => other.id !== id).slice(0, MOST_FOUND),

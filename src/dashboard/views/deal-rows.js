@@ -2,6 +2,7 @@ import { nameOnPages } from '../../deals/deal-names.js';
 import { showStanding } from '../../deals/standing.js';
 import { loadHeadings } from '../../events/event-queries.js';
 import { sumAmounts } from '../../platform/money.js';
+import { expectedInWords } from './campaign-words.js';
 import { flagOnPage } from './notices.js';
 
 /** @import { Standing } from '../../deals/standing.js' */
@@ -50,6 +51,7 @@ export async function dealRowsOf(db, standings) {
       id: standing.id,
       currency: standing.currency,
       guaranteedViews: standing.terms.guaranteedViews,
+      expected: expectedInWords({ ...shown, estimatedViews: standing.terms.estimatedViews }),
       campaign: headings.get(standing.collectionId),
       dueSoFar: paysAhead(shown) ? billedSoFar(shown) : null,
       flags: shown.flags.map(flagOnPage),

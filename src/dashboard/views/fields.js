@@ -1,6 +1,7 @@
 import { listDealIds } from '../../deals/deal-queries.js';
 import { dealNamer } from '../../deals/deal-names.js';
 import { slugOf } from '../../platform/slug.js';
+import { numberInWords } from '../../platform/text.js';
 import { pastedCounts } from '../typed/pasted-counts.js';
 import { count, money } from '../format.js';
 
@@ -9,7 +10,7 @@ import { count, money } from '../format.js';
 /**
  * What a form's field is understood as. A number comes as a list of what it could be, each in words.
  * @param {Queries} db
- * @param {{ kind: 'amount' | 'count' | 'videos' | 'counts' | 'campaignId' | 'dealId', text: string, role?: string, currency?: string, campaign?: string }} field
+ * @param {{ kind: 'amount' | 'count' | 'percent' | 'videos' | 'counts' | 'campaignId' | 'dealId', text: string, role?: string, currency?: string, campaign?: string }} field
  */
 export async function readField(db, { kind, text, role, currency, campaign = '' }) {
   if (kind === 'campaignId') return slugOf(text);
@@ -17,6 +18,10 @@ export async function readField(db, { kind, text, role, currency, campaign = '' 
   if (kind === 'counts') return pastedCounts(text);
   const { typedNumber, typedVideos } = await import('../typed/values.js');
   if (kind === 'videos') return typedVideos(text);
+  if (kind === 'percent') {
+    const meanings = typedNumber(text.replace(/%\s*$/, ''), { kind: 'amount' });
+    return meanings.map((value) => ({ value, words: `${numberInWords(value)}%` }));
+  }
   return typedNumber(text, { kind, role, currency }).map((value) => ({
     value,
     words: kind === 'amount' ? money(value, currency || null, 8) : count(value),

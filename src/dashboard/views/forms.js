@@ -111,7 +111,9 @@ export async function dealForm(db, request) {
     etag: dealTag(deal, subject.collection.currency),
     formats: DELIVERABLE_FORMATS,
     longest: { heading: MAX_FIELD_HEADING, text: MAX_FIELD_TEXT },
-    hasMorePrices: fields.some(({ section, value }) => section === 'more' && value),
+    /** @param {string[]} sections */
+    isSet: (...sections) =>
+      fields.some(({ section, value }) => sections.includes(section) && value !== undefined),
   });
 }
 

@@ -20,9 +20,9 @@ const MOST_LINES = 20_000;
 
 /**
  * @param {Queries} db
- * @param {{ id: string, costs: boolean, now: number }} args
+ * @param {{ id: string, costs: boolean, sales: boolean, now: number }} args
  */
-export async function freezeReport(db, { id, costs, now }) {
+export async function freezeReport(db, { id, costs, sales, now }) {
   const { videoCount, dealCount } = await requireCollection(db, id);
   if (videoCount + dealCount > MOST_LINES) {
     throw new Problem(
@@ -30,7 +30,7 @@ export async function freezeReport(db, { id, costs, now }) {
       `A frozen report holds at most ${numberInWords(MOST_LINES)} videos and deals together. Send an export instead.`,
     );
   }
-  const request = { id, audience: /** @type {const} */ ('client'), costs, now };
+  const request = { id, audience: /** @type {const} */ ('client'), costs, sales, now };
   const sums = await loadSums(db, id);
   const { pending } = sums.videos;
   if (pending > 0) {

@@ -1,8 +1,10 @@
+import { costFrom } from '../../deals/cost.js';
 import { FLAG_CODES, FLAG_TYPES } from '../../deals/flags.js';
 import { MAIN_NETWORK } from '../../networks/networks.js';
 import { some } from '../../platform/text.js';
 import { DAY } from '../../platform/time.js';
 import { count, date } from '../format.js';
+import { budgetNotice } from './budget.js';
 
 /** @import { CostSums } from '../../deals/cost.js' */
 /** @import { FlagCode } from '../../deals/flags.js' */
@@ -112,16 +114,21 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
   const others = all
     .filter(([due]) => due)
     .map(([, tone, brief, text]) => ({ tone, brief, text: text() }));
-  return [...flags, ...others];
+  const ofBudget = stats.cost && budgetNotice(stats.cost);
+  return [...flags, ...(ofBudget ? [ofBudget] : []), ...others];
 }
 
 /**
- * How many of a campaign's notices are urgent: each kind of flag, and its unavailable videos.
+ * How many of a campaign's notices are urgent: each kind of flag, its budget, and its unavailable videos.
  * @param {CostSums} costSums
+ * @param {{ currency: string | null, budget: number | null }} campaign
  * @param {boolean} hasUnavailable
  */
-export function countUrgent(costSums, hasUnavailable) {
-  return FLAG_CODES.filter((code) => costSums[code]).length + Number(hasUnavailable);
+export function countUrgent(costSums, { currency, budget }, hasUnavailable) {
+  const notice = budget === null ? null : budgetNotice(costFrom(costSums, currency, budget));
+  const mayPassBudget = notice !== null && notice.tone !== 'info';
+  const flags = FLAG_CODES.filter((code) => costSums[code]).length;
+  return flags + Number(mayPassBudget) + Number(hasUnavailable);
 }
 
 /**

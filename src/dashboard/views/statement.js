@@ -14,7 +14,8 @@ import { loadDealTrail } from './deal-trail.js';
 import { deliveryRows } from './delivery-words.js';
 import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
 import { subjectOf } from './forms.js';
-import { needsEnding } from './campaign-words.js';
+import { expectedInWords, needsEnding, needsReadings } from './campaign-words.js';
+import { dealSales } from './deal-sales.js';
 import { flagOnPage } from './notices.js';
 import { latestSettlements, settlementRows, statementMoney } from './statement-parts.js';
 import { statementTerms } from './term-words.js';
@@ -69,6 +70,10 @@ export async function statementPage(db, request) {
     doubtInWords,
     hasOtherNetworks: !deal.videos.every(isOnMainNetwork),
     needsEnding: needsEnding(deal),
+    needsReadings: needsReadings(deal),
+    expected: expectedInWords(deal),
+    proposedCost: Number(standing.cost.proposed ?? 0),
+    selling: await dealSales(db, standing, subject.collection),
     delivery: deliveryRows(deal, request.now),
     videosFlagged: videosByFlag(deal.evidence, loaded.parts),
     currency,

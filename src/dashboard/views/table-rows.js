@@ -1,5 +1,5 @@
 // Where a campaign's tables get their rows: from the store, or from a final report.
-import { isShown } from '../../reports/audiences.js';
+import { isShown, seesProposals } from '../../reports/audiences.js';
 import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
 import { readSearch } from '../../reports/search-queries.js';
 import { searchFor } from './search.js';
@@ -27,8 +27,10 @@ export function storedRows(db, outline, request, typed) {
     creators: (wanted) => listCreators(db, outline, { ...wanted, search }),
     deals(wanted) {
       const order = wanted.order === 'state' && !costs ? 'stateWithoutCosts' : wanted.order;
-      return listDeals(db, outline, { ...wanted, order, search });
+      const only = seesProposals(request) ? undefined : 'booked';
+      return listDeals(db, outline, { ...wanted, order, search, only });
     },
+    results: (wanted) => listDeals(db, outline, { ...wanted, search, only: 'withSales' }),
   };
 }
 
@@ -47,15 +49,15 @@ export function frozenRows({ videos, creators, deals }, typed) {
       rows: sorted(rows, valueOf, descending ? -1 : 1).slice(offset, offset + limit),
       total: rows.length,
     });
+  const found = deals.filter(
+    (row) => row.videos.includes(video) || has(row.id, row.creator ?? row.creatorName),
+  );
   return {
     videos: among(
       videos.filter((row) => row.id === video || has(row.title, row.channelTitle, row.creator)),
     ),
     creators: among(creators.filter((row) => has(row.creator))),
-    deals: among(
-      deals.filter(
-        (row) => row.videos.includes(video) || has(row.id, row.creator ?? row.creatorName),
-      ),
-    ),
+    deals: among(found),
+    results: among(found.filter((row) => row.sales)),
   };
 }

@@ -11,6 +11,8 @@ const MOST_ROWS = 5000;
 const text = { text: true };
 const own = { own: true };
 const cost = { own: true, cost: true };
+const sales = { sales: true };
+const returns = { own: true, cost: true, sales: true };
 
 /** @type {TableColumn<Report['videos'][number]>[]} */
 const VIDEOS = [
@@ -33,6 +35,8 @@ const CREATORS = [
   ['rate', 'Eng. rate', (row) => row.engagementRate, own],
   ['cost', 'Cost', (row) => row.cost?.total, cost],
   ['cpm', 'CPM to date', (row) => row.cost?.cpm, cost],
+  ['revenue', 'Revenue', (row) => row.cost?.sales?.revenue, sales],
+  ['roas', 'ROAS', (row) => row.cost?.sales?.roas, returns],
 ];
 
 /** @param {Report['deals'][number]} deal */
@@ -49,7 +53,15 @@ const DEALS = [
   ['cpm', 'Window CPM', (deal) => deal.effectiveCpm, cost],
 ];
 
-/** @typedef {Pick<Report, 'videos' | 'creators' | 'deals'>} Lists */
+/** @type {TableColumn<Report['deals'][number]>[]} */
+const RESULTS = [
+  DEALS[0],
+  ['revenue', 'Revenue', (deal) => deal.sales?.revenue],
+  ['owed', 'Cost', (deal) => deal.owed, cost],
+  ['roas', 'ROAS', (deal) => deal.sales?.roas, cost],
+];
+
+/** @typedef {Pick<Report, 'videos' | 'creators' | 'deals'> & { results: Report['deals'] }} Lists `results` are the deals that have sales */
 
 /**
  * Finds one page of a list, and counts the list. `valueOf` gives what `order` stands for in a row.
@@ -63,9 +75,9 @@ const DEALS = [
 /**
  * One page of each of a report's tables, with the links that sort and turn it.
  * @param {RowFinders} find
- * @param {{ query: TableQuery, priced: boolean, pageSize: number }} view
+ * @param {{ query: TableQuery, priced: boolean, withSales: boolean, pageSize: number }} view
  */
-export async function loadTables(find, { query, priced, pageSize }) {
+export async function loadTables(find, { query, priced, withSales, pageSize }) {
   const limit = query.all ? MOST_ROWS : pageSize;
 
   /** @param {PageQuery} changes */
@@ -80,7 +92,9 @@ export async function loadTables(find, { query, priced, pageSize }) {
    */
   async function table(name, allColumns, usualOrder, findRows) {
     const pageName = `${name}Page`;
-    const columns = allColumns.filter(([, , , traits]) => priced || !traits?.cost);
+    const columns = allColumns.filter(
+      ([, , , traits]) => (priced || !traits?.cost) && (withSales || !traits?.sales),
+    );
     const { by, valueOf, sign, headings } = orderOf(columns, query[name], usualOrder, (order) =>
       linkWith({ [name]: order, [pageName]: undefined }),
     );
@@ -109,5 +123,6 @@ export async function loadTables(find, { query, priced, pageSize }) {
     videos: await table('videos', VIDEOS, '-views', find.videos),
     creators: await table('creators', CREATORS, '-views', find.creators),
     deals: await table('deals', DEALS, 'creator', find.deals),
+    results: withSales ? await table('results', RESULTS, '-revenue', find.results) : null,
   };
 }

@@ -5,7 +5,7 @@ import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { changedFields } from '../../platform/lists.js';
-import { shortened, some } from '../../platform/text.js';
+import { numberInWords, shortened, some } from '../../platform/text.js';
 import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
 
@@ -15,11 +15,11 @@ import { count, date, money, time } from '../format.js';
 
 /**
  * A deal's price in words.
- * @param {WholeTerms} terms
+ * @param {WholeTerms & { paysCommission?: true }} terms
  * @param {string | null} currency
  */
 export function priceInWords(terms, currency) {
-  const { fee, feePerVideo, viewCap, cap, bonuses = [], extras = [] } = terms;
+  const { fee, feePerVideo, viewCap, cap, commission, bonuses = [], extras = [] } = terms;
   /** @param {number} amount */
   const exact = (amount) => money(amount, currency, 4);
   const tiers = tiersOf(terms).map(
@@ -32,6 +32,9 @@ export function priceInWords(terms, currency) {
     tiers.length > 0 &&
       tiers.join(', then ') + (viewCap === undefined ? '' : ` (to ${some(viewCap, 'view')})`),
     ...bonuses.map(({ views, amount }) => `${exact(amount)} at ${some(views, 'view')}`),
+    commission?.percent !== undefined && `${numberInWords(commission.percent)}% of revenue`,
+    commission?.perOrder !== undefined && `${exact(commission.perOrder)} per order`,
+    terms.paysCommission && 'a commission',
   ].filter(Boolean);
   const price =
     parts.join(' + ') + (cap === undefined || parts.length === 0 ? '' : `, up to ${exact(cap)}`);
@@ -44,7 +47,9 @@ export function priceInWords(terms, currency) {
 
 /** Those that a page shows in some other way. */
 const SHOWN_ELSEWHERE =
-  'id creator videos fee feePerVideo cpm cpmTiers viewCap bonuses cap extras fields'.split(' ');
+  'id creator videos fee feePerVideo cpm cpmTiers viewCap bonuses commission/percent commission/perOrder cap extras fields'.split(
+    ' ',
+  );
 
 /** @param {Deliverable} deliverable */
 function deliverableTermInWords(deliverable) {
@@ -77,6 +82,7 @@ function scheduleInWords(instalments, currency) {
  */
 function termInWords(term, value, currency) {
   if (value === null || value === undefined) return 'not set';
+  if (term.kind === 'percent') return `${numberInWords(Number(value))}%`;
   if (typeof value === 'number')
     return term.kind === 'amount' ? money(value, currency, 4) : count(value);
   if (term.kind === 'starts') return Object.values(Object(value)).slice(0, 3).map(time).join('; ');
@@ -114,7 +120,7 @@ export function otherTermsInWords(terms, currency) {
 
 /** Those that have a part of a statement to themselves, or say nothing to its reader. */
 const APART_ON_STATEMENT =
-  'agreed windowDays startsAt makeGoods channel instagram deliverables publishFrom instalments'.split(
+  'agreed windowDays startsAt makeGoods channel instagram deliverables publishFrom instalments proposed estimatedViews clicks orders revenue'.split(
     ' ',
   );
 

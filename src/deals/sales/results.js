@@ -11,7 +11,7 @@ import { salesFiguresOf } from './figures.js';
 /**
  * Amounts are in minor units. A rate is over the deals whose cost and whose figure are both known.
  * @typedef {Partial<Record<'withSales' | 'withOrders' | 'withRevenue' | 'withClicks' | 'orders' | 'clicks'
- *   | 'foreign' | 'estimated' | 'provisional' | 'undated' | 'cpaOrders', number>
+ *   | 'foreign' | 'estimated' | 'provisional' | 'undated' | 'uncosted' | 'cpaOrders', number>
  *   & Record<'revenue' | 'cpaCost' | 'roasCost' | 'roasRevenue' | `revenue on ${number}`, string>>} ResultSums
  */
 
@@ -41,19 +41,18 @@ export function resultSumsOf(deal) {
     clicks: clicks ?? 0,
     foreign,
     estimated: Number(estimated),
-    provisional: Number(!isFinal),
+    provisional: Number(!isFinal && (orders ?? revenue) !== null),
   };
-  if (cost === null) return sums;
-  if (orders !== null) Object.assign(sums, { cpaCost: String(cost), cpaOrders: orders });
-  if (revenue === null) return sums;
-  Object.assign(sums, { roasCost: String(cost), roasRevenue: units });
-  if (!days && revenue > 0) sums.undated = 1;
   for (const [day, own] of days ?? []) sums[`${ON_DAY}${day}`] = own;
+  if (!days && revenue) sums.undated = 1;
+  if (cost === null) return Object.assign(sums, { uncosted: 1 });
+  if (orders !== null) Object.assign(sums, { cpaCost: String(cost), cpaOrders: orders });
+  if (revenue !== null) Object.assign(sums, { roasCost: String(cost), roasRevenue: units });
   return sums;
 }
 
 /**
- * The revenue that ROAS is worked out from, as it added up day by day. Entered revenue has no days.
+ * The revenue as it added up day by day. Entered revenue has no days.
  * @param {ResultSums} sums
  * @returns {{ at: number, units: number }[]}
  */
@@ -75,7 +74,7 @@ export function revenueByDay(sums) {
 export function resultsFrom(sums, currency) {
   if (!sums?.withSales) return null;
   const cost = Number(sums.roasCost ?? 0);
-  const hasPaidBack = cost > 0 && !sums.undated && Number(sums.roasRevenue ?? 0) >= cost;
+  const hasPaidBack = cost > 0 && Number(sums.revenue) >= cost && !sums.undated && !sums.uncosted;
   return {
     orders: sums.withOrders ? (sums.orders ?? 0) : null,
     revenue: sums.withRevenue ? fromMinor(Number(sums.revenue ?? 0), currency) : null,
