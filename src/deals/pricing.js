@@ -97,8 +97,9 @@ export function commissionOn({ percent, perOrder = 0 }, sold) {
     return { kind: 'commission', label, amount: Big(perOrder).times(orders) };
   }
   if (revenue === null) return null;
+  const sum = numberInWords(revenue).replace(/\.\d$/, '$&0');
   const source = orders === null ? 'in sales' : `from ${some(orders, 'order')}`;
-  const label = `Commission: ${numberInWords(percent)}% of ${numberInWords(revenue)} ${source}`;
+  const label = `Commission: ${numberInWords(percent)}% of ${sum} ${source}`;
   return { kind: 'commission', label, amount: Big(percent).times(revenue).times('0.01') };
 }
 

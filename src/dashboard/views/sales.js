@@ -117,8 +117,6 @@ export function salesSection(sales, facts, currency) {
   const { deals, withSales, foreign, undated, uncosted } = facts;
   const chart = revenueChart(facts, sales.paidBackAt, currency);
   const notes = [
-    withSales < deals &&
-      `These figures are of ${count(withSales)} of its ${some(deals, 'deal')}: nothing is known of the others’ sales.`,
     deals > 1 &&
       uncosted > 0 &&
       `CPA and ROAS leave out ${some(uncosted, 'deal')} whose amount is unknown.`,
@@ -129,7 +127,10 @@ export function salesSection(sales, facts, currency) {
     undated > 0 &&
       `Revenue that was entered by hand has no dates${chart ? ', and is not in the chart' : ''}.`,
   ];
-  return { figures: salesFigures(sales, currency), chart, notes: notes.filter(Boolean) };
+  const scope =
+    withSales < deals &&
+    `Of ${count(withSales)} of its ${some(deals, 'deal')}. Nothing is known of the others’ sales.`;
+  return { scope, figures: salesFigures(sales, currency), chart, notes: notes.filter(Boolean) };
 }
 
 /**
