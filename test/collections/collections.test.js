@@ -23,6 +23,7 @@ testOnEachDatabase(
       currency: 'EUR',
       client: null,
       archived: false,
+      budget: null,
       videos: [b, a, c],
       deals: [{ id: 'zoe-sample', ...deals[0] }],
     };
@@ -53,6 +54,7 @@ testOnEachDatabase(
         currency: null,
         client: null,
         archived: false,
+        budget: null,
         videos: [b],
         deals: [],
       },

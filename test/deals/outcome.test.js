@@ -69,6 +69,11 @@ t.test('cost ratios divide sums over the deals that have both a cost and a count
     paid: 0,
     windowCpm: 50,
     exposure: null,
+    committed: 1300,
+    proposed: 0,
+    budget: null,
+    remaining: null,
+    sales: null,
   });
   t.equal(costOf([deals[2]], 'USD').total, null);
   t.hasStrict(costOf([deal({ fee: 900, agreed: { owed: 250 } }, [])], 'USD'), {
