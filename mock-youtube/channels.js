@@ -63,6 +63,7 @@ export function createChannels() {
   return {
     set,
     get: shown,
+    has: (/** @type {string} */ id) => channels.has(id),
     ownerOf: (/** @type {string} */ videoId) => channels.get(owners.get(videoId) ?? ''),
     uploadsOf: (/** @type {string} */ id) => [...(uploads.get(id) ?? [])],
 
@@ -71,6 +72,9 @@ export function createChannels() {
      * @param {string} name
      */
     find: (kind, name) => shown(named.get(nameKey(kind, name)) ?? ''),
+
+    /** @param {string} handle gives the id of its channel, even of a hidden one */
+    holderOf: (handle) => named.get(nameKey('handle', handle)),
 
     /**
      * Makes the channel if it is new, and takes the video from any other that has it.

@@ -1,5 +1,6 @@
 import { VIDEO_ID } from './catalogue.js';
 import { readFields } from './fields.js';
+import { inventForHandle, inventForId } from './histories.js';
 import { BAD_REQUESTS } from './refusals.js';
 import { listResource, SHAPES } from './resources.js';
 
@@ -120,6 +121,8 @@ function listChannels(world, request) {
   const { ids, query, now } = request;
   const { channels, reversed } = world.state;
   const kind = query.forHandle === undefined ? 'username' : 'handle';
+  if (query.forHandle !== undefined) inventForHandle(world, ids[0]);
+  if (query.id !== undefined) for (const id of ids) inventForId(world, id);
   const found = ids.flatMap(
     (id) => (query.id === undefined ? channels.find(kind, id) : channels.get(id)) ?? [],
   );

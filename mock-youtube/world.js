@@ -16,9 +16,9 @@ const RECENT_CALLS = 1000;
 
 /**
  * Everything about the mock that can change: the control writes it and the API reads it.
- * @param {{ now: () => number, dailyQuota: number }} options
+ * @param {{ now: () => number, dailyQuota: number, anyHandle?: boolean }} options
  */
-export function createWorld({ now, dailyQuota }) {
+export function createWorld({ now, dailyQuota, anyHandle = false }) {
   const initial = () => ({
     /** @type {Map<string, Overrides>} */
     overrides: new Map(),
@@ -44,6 +44,7 @@ export function createWorld({ now, dailyQuota }) {
 
   return {
     state,
+    anyHandle,
     reset: () => void Object.assign(state, initial()),
     now: () => now() + state.clockOffset,
     video,
