@@ -3,6 +3,7 @@ import { findOutline, isSmall, requireCollection } from '../collections/collecti
 import { createEditor } from '../collections/editor.js';
 import { createChartCache } from '../dashboard/chart-cache.js';
 import { requireStanding } from '../deals/standing-queries.js';
+import { createLookups, tidyLookups } from '../estimates/lookups.js';
 import { createWebhooks } from '../events/webhooks.js';
 import { createInstagramClient } from '../networks/instagram/client.js';
 import { startHub } from '../platform/cluster/hub.js';
@@ -125,6 +126,7 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
     refresher,
     accounts,
     webhooks,
+    tidyLookups: () => tidyLookups({ db, write, now }),
     limits,
     timings,
     now,
@@ -166,6 +168,7 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
     access,
     author: access.author,
     editor: createEditor(forClients),
+    lookups: createLookups({ ...forClients, refresher, dailyQuota, timings }),
     charts: createChartCache({ jobs, maxBytes: config.cacheBytes / 16, now }),
     stats: createStatsService({
       ...forClients,

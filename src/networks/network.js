@@ -72,6 +72,7 @@
  * @property {Counts | null} counts null when the item has no statistics, which is no reading
  * @property {Details | null} details null from a call for counts alone
  * @property {Content} [content] likewise absent
+ * @property {true} [isOnAir] of a stream or a premiere that has started and not ended
  */
 
 /**
@@ -91,10 +92,10 @@
 /** @typedef {ReturnType<typeof import('./youtube/client.js').createYouTubeClient>} IdClient */
 /** @typedef {'videos' | 'batchGetStats'} Method with details, or for counts alone */
 /** @typedef {import('./youtube/quota.js').Meter} Meter */
-/** @typedef {'deadline' | 'milestone' | 'first' | 'routine' | 'watch'} Purpose */
+/** @typedef {'deadline' | 'milestone' | 'first' | 'routine' | 'watch' | 'lookup'} Purpose */
 /** @typedef {{ dailyQuota: number, refreshMs: number }} Limits */
 /** @typedef {{ id: string } | { forHandle: string } | { forUsername: string }} ChannelFilter `id` may list a call's worth */
-/** @typedef {{ id: string, title: string | null, videoCount: number | null, uploads: string | null }} Channel `uploads` is a playlist's id */
+/** @typedef {{ id: string, title: string | null, videoCount: number | null, uploads: string | null, handle?: string }} Channel `uploads` is a playlist's id */
 
 /**
  * An API that lists an account's posts, the newest first. Each page is one call.

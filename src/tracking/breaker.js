@@ -9,14 +9,16 @@ import { HOUR, MINUTE, SECOND, isoOrNull } from '../platform/time.js';
  * @typedef {{ kind: Kind, message: string, since: number, at: number, retryAt: number }} Failure
  */
 
-/** @typedef {Partial<Record<Method | 'channels', Failure>>} Upstream */
+/** @typedef {Partial<Record<Method | 'channels' | 'lookups', Failure>>} Upstream */
 
 /**
- * Calls about channels share the quota of `videos`, but their failures hold up no reading.
+ * Calls about channels share the quota of `videos`, but their failures hold up no reading. Nor
+ * do those of the lookups that people ask for hold up watching.
  * @param {{ method: Method, purpose?: Purpose }} call
  * @returns {keyof Upstream}
  */
 export function circuitOf({ method, purpose }) {
+  if (purpose === 'lookup') return 'lookups';
   return purpose === 'watch' ? 'channels' : method;
 }
 

@@ -15,11 +15,17 @@ const MAX_QUEUED_CALLS = 400;
 const ATTEMPTS = 3;
 const RETRY_MS = 200;
 
-/** @typedef {{ method: Method, purpose: Purpose, fence?: number }} Order */
+/** @typedef {{ method: Method, purpose: Purpose, fence?: number, attempts?: number }} Order */
 /** @typedef {ReturnType<typeof createRefresher>} Refresher */
 
 /** @type {(fence: number) => Order} */
 const watching = (fence) => ({ method: 'videos', purpose: 'watch', fence });
+
+/**
+ * A lookup has no call to spare for a second attempt.
+ * @type {Order}
+ */
+const LOOKUP = { method: 'videos', purpose: 'lookup', attempts: 1 };
 
 /**
  * The one road to YouTube: books each call, makes it, and stores what came of it.
@@ -45,7 +51,7 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
    * @param {() => Promise<Reply>} make
    * @returns {Promise<{ reply: Reply, at: number, steadyAt: number } | null>}
    */
-  async function attempt(order, name, make) {
+  async function attempt({ attempts = ATTEMPTS, ...order }, name, make) {
     let failed;
     for (
       let turn = 1;
@@ -61,7 +67,7 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
       if (!(reply instanceof UpstreamError)) return { reply, at, steadyAt };
       failed = { method: circuitOf(order), kind: reply.kind, message: reply.message, sentAt: at };
       // A call that used up its whole deadline is left to the breaker.
-      if (turn === ATTEMPTS || remedyOf(reply.kind) !== 'retry' || reply.kind === 'timeout') break;
+      if (turn === attempts || remedyOf(reply.kind) !== 'retry' || reply.kind === 'timeout') break;
       await sleep(RETRY_MS * turn * (0.5 + Math.random()));
     }
     if (failed && !closed) {
@@ -134,6 +140,20 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
      * @param {number} fence
      */
     details: (ids, fence) => attempt(watching(fence), 'videos', () => client.fetch('videos', ids)),
+
+    /**
+     * One call of a lookup. It gives null if the call could not be booked, or failed.
+     * @template Reply
+     * @param {string} name of the call, for the metrics and the log
+     * @param {(client: IdClient) => Promise<Reply>} make makes one call
+     */
+    async forLookup(name, make) {
+      const made = await attempt(LOOKUP, name, () => make(client));
+      if (!made) return null;
+      // If this call was the breaker's probe, the lookup's next one must not wait for another.
+      await write.recordSuccess({ circuit: circuitOf(LOOKUP), sentAt: made.at });
+      return made.reply;
+    },
 
     /**
      * Has the time confirmed, for when no video is being read. An upstream that is away confirms none.

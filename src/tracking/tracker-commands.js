@@ -83,6 +83,12 @@ export async function recordRecovery(tx, circuit, sentAt) {
   }
 }
 
+/**
+ * For a call whose reply is not stored at once.
+ * @type {(tx: Transaction, args: { circuit: keyof Upstream, sentAt: number }) => Promise<void>}
+ */
+const recordSuccess = (tx, { circuit, sentAt }) => recordRecovery(tx, circuit, sentAt);
+
 /** @type {(tx: Transaction, args: Parameters<typeof afterFailure>[1] & { method: keyof Upstream }) => Promise<void>} */
 async function recordFailure(tx, { method, ...failed }) {
   const { upstream } = await loadTracking(tx, failed.now);
@@ -145,6 +151,7 @@ export const trackerCommands = {
   bookCall,
   recordReply,
   recordTime,
+  recordSuccess,
   recordFailure,
   replan,
   claimCollection,

@@ -33,6 +33,7 @@ const AFTER_ERROR_MS = 2 * SECOND;
  * @param {Refresher} parts.refresher
  * @param {AccountRefresher | null} parts.accounts
  * @param {Webhooks | null} parts.webhooks
+ * @param {() => Promise<boolean>} parts.tidyLookups
  * @param {Limits} parts.limits
  * @param {{ claimMs: number, leaseMs: number }} parts.timings
  * @param {() => number} parts.now
@@ -110,6 +111,7 @@ export function createTracker(parts) {
     ...(accounts ? [accounts.refresh] : []),
     wakeWindows,
     tidy,
+    parts.tidyLookups,
     flagOverdue,
     ...(webhooks ? [webhooks.deliver] : []),
   ].map((duty) => async () => {

@@ -12,11 +12,14 @@ import { readDescription, readList, readPart } from './reply.js';
 export function readChannels(body) {
   return readList('channels', body).items.map((entry) => {
     const count = String(readPart(entry, 'statistics')?.videoCount);
+    const customUrl = readText(readPart(entry, 'snippet')?.customUrl);
     return {
       id: String(readText(entry.id)),
       title: readText(readPart(entry, 'snippet')?.title),
       videoCount: /^\d{1,15}$/.test(count) ? Number(count) : null,
       uploads: readText(Object(readPart(entry, 'contentDetails')?.relatedPlaylists).uploads),
+      // Without the @, it is a custom name from before there were handles.
+      ...(customUrl?.startsWith('@') && { handle: customUrl }),
     };
   });
 }

@@ -17,7 +17,7 @@ const DETAILS =
 const QUERIES = {
   channels:
     '/channels?part=snippet,statistics,contentDetails&maxResults=50' +
-    '&fields=kind,items(id,snippet(title),statistics(videoCount),contentDetails(relatedPlaylists(uploads)))',
+    '&fields=kind,items(id,snippet(title,customUrl),statistics(videoCount),contentDetails(relatedPlaylists(uploads)))',
   playlistItems:
     '/playlistItems?part=snippet,contentDetails&maxResults=50&fields=kind,nextPageToken,' +
     'items(id,snippet(title,description,publishedAt,videoOwnerChannelId),contentDetails(videoId,videoPublishedAt))',

@@ -24,11 +24,17 @@ import { CLOCK_TOLERANCE } from '../../platform/clock.js';
 /** @type {Method[]} */
 export const METHODS = ['videos', 'batchGetStats'];
 
-/** The share of a bucket that only one purpose may spend. Routine readings and watching have none. */
+/** The share of a bucket that only one purpose may spend. Routine readings, watching and lookups have none. */
 const RESERVES = {
   videos: { deadline: 0.05, milestone: 0.1, first: 0.1, routine: 0 },
   batchGetStats: { deadline: 0.05, milestone: 0.1, first: 0, routine: 0 },
 };
+
+/** The calls that looking up one channel takes: the channel, its uploads and their counts. */
+export const CALLS_PER_LOOKUP = 3;
+
+/** The most that lookups spend of a day. It fits in the headroom that the schedule leaves. */
+const LOOKUP_SHARE = 0.05;
 
 /** YouTube allows 600 in any minute, and two of our minutes can meet inside one of its own. */
 const BATCH_CALLS_PER_MINUTE = 300;
@@ -119,6 +125,21 @@ function creditOf(meter, method, { dailyQuota, refreshMs }, now) {
 }
 
 /**
+ * The calls that lookups may still make today. They leave what routine readings need to go on at
+ * half speed until the reset.
+ * @param {Meter} meter
+ * @param {number} dailyQuota
+ * @param {number} now
+ */
+export function leftForLookups(meter, dailyQuota, now) {
+  const share = Math.max(CALLS_PER_LOOKUP, Math.round(LOOKUP_SHARE * dailyQuota));
+  const { steady } = routineRates(meter, 'videos', dailyQuota, now);
+  const forReadings = Math.ceil((steady / 2) * (meter.resetsAt - now));
+  const spare = leftFor(meter.videos, 'videos', 'lookup', dailyQuota) - forReadings;
+  return Math.max(0, Math.min(spare, share - (meter.videos.spent.lookup ?? 0)));
+}
+
+/**
  * How many calls may be made now.
  * @param {Meter} meter
  * @param {Method} method
@@ -132,6 +153,7 @@ export function allowance(meter, method, purpose, limits, now) {
   return Math.min(
     leftFor(bucket, method, purpose, limits.dailyQuota),
     purpose === 'routine' ? Math.floor(creditOf(meter, method, limits, now)) : Infinity,
+    purpose === 'lookup' ? leftForLookups(meter, limits.dailyQuota, now) : Infinity,
     method === 'batchGetStats' ? BATCH_CALLS_PER_MINUTE - thisMinute : Infinity,
   );
 }

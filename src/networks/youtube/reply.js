@@ -41,6 +41,7 @@ export function readReply(method, body, ids) {
       counts: readCounts(entry),
       details: method === 'videos' ? readDetails(entry) : null,
       ...(method === 'videos' && { content: readContent(entry) }),
+      ...(readPart(entry, 'snippet')?.liveBroadcastContent === 'live' && { isOnAir: true }),
     });
   }
   return items;
