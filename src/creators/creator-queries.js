@@ -166,6 +166,22 @@ export async function findAlike(db, ids) {
 }
 
 /**
+ * The creators who are known to have a channel.
+ * @param {Queries} db
+ * @param {{ id: string | null, spellings: string[] }} channel
+ */
+export function findCreatorsOnChannel(db, { id, spellings }) {
+  return withoutKeys.find(
+    db,
+    `WHERE t.id IN (SELECT c.id FROM creators c WHERE c.channel_id = ?
+       UNION SELECT c.id FROM TEXTS[?] m CROSS JOIN creators c WHERE c.channel_key = m.value)
+     ORDER BY t.is_provisional, t.id LIMIT ${MOST_ALIKE}`,
+    id,
+    JSON.stringify(spellings.map(folded)),
+  );
+}
+
+/**
  * SQL for the ids that a creator's id, name or alias stands for. Its parameters follow it.
  * @param {string} text
  * @returns {[sql: string, ...values: string[]]}

@@ -2,6 +2,7 @@ import { fastifyCookie } from '@fastify/cookie';
 import { problemOf } from '../platform/http/errors.js';
 import { Problem } from '../platform/problems.js';
 import { assetRoutes } from './asset-routes.js';
+import { bookingRoutes } from './booking-routes.js';
 import { PAGE_HEADERS, wantsPage } from './html-replies.js';
 import { managerRoutes } from './manager-routes.js';
 import { previewRoutes } from './preview-routes.js';
@@ -14,6 +15,7 @@ import { welcomeRoutes } from './welcome-routes.js';
 /** @import { createPeopleCommands } from '../access/people-commands.js' */
 /** @import { attemptSignIn, signOut } from '../access/sign-in-commands.js' */
 /** @import { Editor } from '../collections/editor.js' */
+/** @import { Lookups } from '../estimates/lookups.js' */
 /** @import { Jobs } from '../platform/cluster/job-pool.js' */
 /** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries, StoreHealth } from '../platform/db/database.js' */
@@ -37,6 +39,7 @@ import { welcomeRoutes } from './welcome-routes.js';
  * @property {ImporterParts['uploads']} uploads
  * @property {AuthorOf} author
  * @property {StatsService} stats
+ * @property {Lookups} lookups
  * @property {ChartCache} charts
  * @property {() => Promise<Status>} loadStatus
  * @property {() => StoreHealth} storeHealth
@@ -79,6 +82,7 @@ export async function dashboardRoutes(app, parts) {
   await app.register(fastifyCookie, { hook: false });
   for (const routes of [
     assetRoutes,
+    bookingRoutes,
     managerRoutes,
     previewRoutes,
     sharedReportRoutes,

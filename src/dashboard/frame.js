@@ -22,6 +22,7 @@ const MENU = [
   { section: 'home', href: '/', label: 'Home' },
   { section: 'campaigns', href: '/campaigns', label: 'Campaigns' },
   { section: 'creators', href: '/creator', label: 'Creators' },
+  { section: 'book', href: '/book', label: 'Estimate' },
   { section: 'counts', href: '/counts', label: 'Counts' },
   { section: 'payables', href: '/payables', label: 'Payables' },
   { section: 'team', href: '/team', label: 'Team' },
