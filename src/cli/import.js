@@ -32,7 +32,9 @@ export async function run(id, file, { url, amend, ...flags }) {
     client.json(`/collections/${id}`, { query: answers, body }),
   );
 
-  const holds = `${some(reply.videos.length, 'video')} and ${some(reply.deals.length, 'deal')}`;
+  const proposals = reply.deals.filter(({ proposed }) => proposed).length;
+  const proposed = proposals > 0 ? ` (${proposals} only proposed)` : '';
+  const holds = `${some(reply.videos.length, 'video')} and ${some(reply.deals.length, 'deal')}${proposed}`;
   const money = reply.currency ? `, in ${reply.currency}` : '';
   const lines = [
     ...(reply.import ? describe(reply.import) : []),

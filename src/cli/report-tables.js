@@ -1,7 +1,9 @@
 import Table from 'cli-table3';
 import { minorDigits } from '../platform/money.js';
+import { some } from '../platform/text.js';
 import { printable } from './terminal.js';
 
+/** @import { Results } from '../deals/sales/results.js' */
 /** @import { Report } from '../reports/report.js' */
 
 const UNKNOWN = '–';
@@ -17,6 +19,15 @@ const count = (value) => (value == null ? UNKNOWN : counts.format(value));
 
 /** @param {number | null | undefined} value */
 const percent = (value) => (value == null ? UNKNOWN : `${(value * 100).toFixed(2)}%`);
+
+/** @param {number | null} value */
+const multiple = (value) => (value === null ? UNKNOWN : value.toFixed(2));
+
+/** @param {Results} sales */
+const caveatsOf = ({ complete, estimated, final }) =>
+  [!complete && 'incomplete', estimated && 'estimate', !final && 'so far']
+    .filter(Boolean)
+    .join(', ');
 
 /** @param {string | null | undefined} value */
 function text(value) {
@@ -76,7 +87,32 @@ export function formatReport({ id, name, currency, stats, videos, creators, deal
     summary.push(
       `Cost: ${money(cost.total)}${unit}${cost.complete ? '' : ' (some amounts are not known)'}   Booked: ${money(cost.booked)}   CPM: ${money(cost.cpm)}`,
     );
+    if (cost.budget !== null)
+      summary.push(
+        `Budget: ${money(cost.budget)}${unit}   Committed: ${money(cost.committed)}   Remaining: ${money(cost.remaining)}`,
+      );
+    const proposals = deals.filter(({ proposed }) => proposed).length;
+    if (proposals > 0)
+      summary.push(
+        `Proposed: ${money(cost.proposed)}${unit} in ${some(proposals, 'deal')}, not in the cost`,
+      );
   }
+
+  /** @type {(label: string, sales: Results | null | undefined) => string[][]} */
+  function resultRow(label, sales) {
+    if (!sales) return [];
+    const { paidBackAt, clicks, orders, revenue, cpa, roas } = sales;
+    const words = [text(label), text(paidBackAt?.slice(0, 10)), caveatsOf(sales)];
+    return [[...words, count(clicks), count(orders), money(revenue), money(cpa), multiple(roas)]];
+  }
+  /** @type {(title: string, heading: string, rows: string[][]) => string[]} */
+  const results = (title, heading, rows) =>
+    tables(
+      title,
+      [heading, 'Paid back', 'Note'],
+      ['Clicks', 'Orders', `Revenue${unit}`, 'CPA', 'ROAS'],
+      rows,
+    );
 
   return [
     ...summary.map(printable),
@@ -104,16 +140,43 @@ export function formatReport({ id, name, currency, stats, videos, creators, deal
       'Deals',
       ['Deal', 'Creator', 'State', 'Guarantee'],
       ['Views', `Owed${unit}`],
-      deals.map(({ id, creatorName, state, guarantee, views, owed, agreed }) => [
-        ...[id, creatorName, agreed ? `${state}, agreed` : state].map(text),
-        text(
-          guarantee?.status === 'missed'
-            ? `missed by ${count(guarantee.shortfall)}`
-            : guarantee?.status,
-        ),
-        count(views),
-        money(owed),
-      ]),
+      deals
+        .filter(({ proposed }) => !proposed)
+        .map(({ id, creatorName, state, guarantee, views, owed, agreed }) => [
+          ...[id, creatorName, agreed ? `${state}, agreed` : state].map(text),
+          text(
+            guarantee?.status === 'missed'
+              ? `missed by ${count(guarantee.shortfall)}`
+              : guarantee?.status,
+          ),
+          count(views),
+          money(owed),
+        ]),
+    ),
+    ...tables(
+      'Proposed deals',
+      ['Deal', 'Creator'],
+      ['Expected views', `Fee${unit}`, 'CPM'],
+      deals
+        .filter(({ proposed }) => proposed)
+        .map((deal) => [
+          text(deal.id),
+          text(deal.creatorName),
+          count(deal.estimatedViews),
+          money(deal.fee),
+          money(deal.cpm),
+        ]),
+    ),
+    ...results('Results', 'Campaign', resultRow(name ?? id, cost?.sales)),
+    ...results(
+      'Results by creator',
+      'Creator',
+      creators.flatMap((item) => resultRow(item.creator ?? UNKNOWN, item.cost?.sales)),
+    ),
+    ...results(
+      'Results by deal',
+      'Deal',
+      deals.flatMap((deal) => resultRow(deal.id, deal.sales)),
     ),
     ...tables(
       'Payments',

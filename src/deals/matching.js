@@ -3,7 +3,7 @@ import { accountKeysOf } from '../networks/accounts.js';
 import { groupBy } from '../platform/lists.js';
 import { nameKey } from '../platform/text.js';
 import { TERM_FIELDS, canonical, canonicalInstalment, isByVideo, termAt } from './term-fields.js';
-import { fieldMarks, passingMarks, unchangedFields } from './twins.js';
+import { byStage, fieldMarks, passingMarks, unchangedFields } from './twins.js';
 
 /** @import { DraftTerms, Terms } from './terms.js' */
 /** @import { Group } from './twins.js' */
@@ -15,10 +15,16 @@ const COMPARED = TERM_FIELDS.filter(
   (field) => !isByVideo(field) && !['id', 'creator', 'fields', 'instalments'].includes(field.path),
 ).map(({ path }) => path);
 
+/** The terms that say what was expected of a deal or came of it, and not what was agreed. */
+export const MEASURES = ['estimatedViews', 'clicks', 'orders', 'revenue'];
+
+/** These change while a deal stays the same one. */
+const CHANGING = ['proposed', ...MEASURES];
+
 /** @param {DraftTerms} deal */
 const creatorKey = ({ creator = '' }) => nameKey(creator);
 
-/** @param {DraftTerms} deal */
+/** Whether it has no video yet, which holds for most proposed deals too. @param {DraftTerms} deal */
 export const isBooked = ({ videos }) => videos.length === 0;
 
 /** @type {(deal: Terms, fields: string[]) => boolean} Whether it has a term that is not among these. */
@@ -31,7 +37,7 @@ export const hasOtherTerms = (deal, fields) =>
  * @returns {(deal: DraftTerms) => string}
  */
 export function termsKeyFor(fields) {
-  const compared = COMPARED.filter((path) => fields.includes(path));
+  const compared = COMPARED.filter((path) => fields.includes(path) && !CHANGING.includes(path));
   return (deal) => {
     const terms = canonical({ ...deal, id: '' });
     return JSON.stringify([creatorKey(deal), compared.map((path) => termAt(terms, path))]);
@@ -133,8 +139,9 @@ export function matchDeals(
    */
   function pairAlike(alike, twins) {
     const identical = alike.length === 1 || alike.every(isBooked);
-    if (identical && alike.length >= twins.length)
-      for (const [index, twin] of twins.entries()) pair(alike[index], twin);
+    if (!identical || alike.length < twins.length) return;
+    for (const [deals, theirs] of byStage(alike, twins))
+      for (const [index, twin] of theirs.entries()) pair(deals[index], twin);
   }
 
   /**

@@ -36,6 +36,24 @@ export function unchangedFields(incoming, twins) {
 }
 
 /**
+ * Twins that are proposed, apart from those that are booked. If any has gone from one to the other,
+ * only their order tells which, so they stay together.
+ * @param {DraftTerms[]} incoming
+ * @param {Terms[]} twins
+ * @returns {Group[]}
+ */
+export function byStage(incoming, twins) {
+  /** @type {Group[]} */
+  const groups = [true, false].map((isProposed) => [
+    incoming.filter(({ proposed }) => Boolean(proposed) === isProposed),
+    twins.filter(({ proposed }) => Boolean(proposed) === isProposed),
+  ]);
+  return groups.every(([deals, theirs]) => deals.length >= theirs.length)
+    ? groups
+    : [[incoming, twins]];
+}
+
+/**
  * The deals between which a pairing would pass a mark on. They may have changed places instead, and
  * nothing says which happened.
  * @param {DraftTerms[]} incoming

@@ -5,16 +5,16 @@ import { startOf } from '../deals/windows/windows.js';
 import { videoUrl } from '../networks/links.js';
 import { SOURCE_HEADING } from '../sheets/mapping/headings.js';
 import { MILESTONE_DAYS } from '../videos/milestones.js';
-import { tabulate, termColumns } from './export-table.js';
+import { tabulate, termColumns, yesOrNo } from './export-table.js';
 import {
   LATER_TERMS,
   fieldColumns,
   lastColumns,
+  lastTotals,
   networkColumns,
   sourceColumns,
 } from './later-columns.js';
 
-/** @import { Cost } from '../deals/cost.js' */
 /** @import { PriceLine } from '../deals/pricing.js' */
 /** @import { Terms } from '../deals/terms.js' */
 /** @import { ShownFigure } from '../videos/milestones.js' */
@@ -73,12 +73,7 @@ const totalsColumns = (part) => [
   ['Engagements', 'count', `${part}/engagements`],
   ['Engagement rate', 'ratio', `${part}/engagementRate`],
   ['Total cost', 'money', `${part}/cost/total`],
-  [
-    'Every cost known',
-    'text',
-    `${part}/cost`,
-    (/** @type {Cost | undefined} */ cost) => cost && (cost.complete ? 'yes' : 'no'),
-  ],
+  ['Every cost known', 'text', `${part}/cost/complete`, yesOrNo],
   ['Booked fees', 'money', `${part}/cost/booked`],
   ['Cost per 1,000 views', 'money', `${part}/cost/cpm`],
   ['Cost per view', 'money', `${part}/cost/cpv`],
@@ -182,6 +177,7 @@ export function summaryWorksheet(report) {
       ...totalsColumns('stats'),
       ...laterCosts('stats'),
       ...networkColumns(report),
+      ...lastTotals(report, 'stats'),
     ],
     [{}],
   );
@@ -201,6 +197,7 @@ export function creatorWorksheet(report) {
       ...totalsColumns('creator'),
       ...CLOSING,
       ...laterCosts('creator'),
+      ...lastTotals(report, 'creator'),
     ],
     lines,
   );
@@ -246,12 +243,7 @@ export function evidenceWorksheet(report) {
     ],
     ...lastColumns(report, (field) => !isByVideo(field), [
       ...sourceColumns('deal/evidence/0'),
-      [
-        'Views count',
-        'text',
-        'deal/evidence/0/counted',
-        (counted) => (counted == null ? null : counted ? 'yes' : 'no'),
-      ],
+      ['Views count', 'text', 'deal/evidence/0/counted', yesOrNo],
     ]),
   ];
   return tabulate(report, columns, lines);

@@ -101,6 +101,7 @@ export function tablesXlsx(tables, currency) {
     count: '#,##0',
     money: decimals ? `#,##0.${decimals}##` : '#,##0',
     ratio: '0.00%',
+    number: '#,##0.00##',
     date: 'yyyy-mm-dd',
     time: 'yyyy-mm-dd hh:mm',
   };

@@ -7,7 +7,7 @@ import { isShown } from './audiences.js';
 /** @import { Term } from '../deals/terms.js' */
 /** @import { Report } from './report.js' */
 
-/** @typedef {'text' | 'link' | 'count' | 'money' | 'ratio' | 'time'} CellKind */
+/** @typedef {'text' | 'link' | 'count' | 'money' | 'ratio' | 'number' | 'time'} CellKind */
 /** @typedef {string | number | null | undefined} CellValue */
 /** @typedef {{ headings: string[], rows: { kind: CellKind, value: CellValue }[][] }} ExportTable */
 
@@ -24,7 +24,7 @@ const CELL_KINDS = {
   videos: 'link',
   amount: 'money',
   count: 'count',
-  percent: 'ratio',
+  percent: 'number',
   starts: 'time',
   pairs: 'text',
   choice: 'text',
@@ -49,6 +49,12 @@ export function termColumns(test) {
     `deal/${field.path}`,
     (value) => cellOfTerm(field, value),
   ]);
+}
+
+/** @param {boolean | null | undefined} value */
+export function yesOrNo(value) {
+  if (value == null) return null;
+  return value ? 'yes' : 'no';
 }
 
 /** Most cells are, so they share one object. */

@@ -3,7 +3,7 @@ import { deliverableInWords } from '../deals/deliverables.js';
 import { TERM_FIELDS, termAt } from '../deals/term-fields.js';
 import { TERMS } from '../deals/terms.js';
 import { networkNamed } from '../networks/networks.js';
-import { termColumns } from './export-table.js';
+import { termColumns, yesOrNo } from './export-table.js';
 
 /** @import { TermField } from '../deals/term-fields.js' */
 /** @import { Column } from './export-table.js' */
@@ -13,7 +13,7 @@ import { termColumns } from './export-table.js';
  * Programs may read columns by their place, so new ones go after all others. A final report keeps
  * the columns of the edition in which it was made, so those added after a release begin another.
  */
-export const EDITION = 2;
+export const EDITION = 3;
 
 /** @type {(path: string) => TermField[]} */
 const termsAfter = (path) =>
@@ -32,6 +32,7 @@ export function lastColumns({ edition = EDITION }, test, ofSource) {
   const columnsOf = (terms, later = []) =>
     termColumns((field) => test(field) && terms.includes(field) && !later.includes(field));
   const sinceSecond = termsAfter('keepDays');
+  const sinceThird = termsAfter('invoice').filter(({ kind }) => kind !== 'fields');
   /** @type {Column[][]} */
   const byEdition = [
     columnsOf(LATER_TERMS, sinceSecond),
@@ -44,10 +45,52 @@ export function lastColumns({ edition = EDITION }, test, ofSource) {
         'deal/viewsNotes',
         (/** @type {string[] | undefined} */ notes) => notes?.join(' ') || null,
       ],
-      ...columnsOf(sinceSecond.filter(({ kind }) => kind !== 'fields')),
+      ...columnsOf(sinceSecond, termsAfter('invoice')),
     ],
+    [...columnsOf(sinceThird), ...resultColumns('deal/sales')],
   ];
   return byEdition.slice(0, edition).flat();
+}
+
+/**
+ * No heading here is a term's, so that what was worked out is never imported as entered.
+ * @param {string} path
+ * @returns {Column[]}
+ */
+function resultColumns(path) {
+  return [
+    ['Orders counted', 'count', `${path}/orders`],
+    ['Revenue counted', 'money', `${path}/revenue`],
+    ['CPA', 'money', `${path}/cpa`],
+    ['ROAS', 'number', `${path}/roas`],
+    [
+      'Payback date',
+      'time',
+      `${path}/paidBackAt`,
+      (/** @type {string | null} */ at) => at?.slice(0, 10),
+    ],
+    ['Revenue complete', 'text', `${path}/complete`, yesOrNo],
+    ['Revenue is an estimate', 'text', `${path}/estimated`, yesOrNo],
+    ['Sales final', 'text', `${path}/final`, yesOrNo],
+  ];
+}
+
+/**
+ * The columns that end the totals of the campaign, or of each creator.
+ * @param {Report} report
+ * @param {'stats' | 'creator'} part
+ * @returns {Column[]}
+ */
+export function lastTotals({ edition = EDITION }, part) {
+  if (edition < 3) return [];
+  /** @type {Column[]} */
+  const budget = [
+    ['Budget', 'money', 'stats/cost/budget'],
+    ['Committed', 'money', 'stats/cost/committed'],
+    ['Proposed', 'money', 'stats/cost/proposed'],
+    ['Remaining', 'money', 'stats/cost/remaining'],
+  ];
+  return [...resultColumns(`${part}/cost/sales`), ...(part === 'stats' ? budget : [])];
 }
 
 /** A sheet with more than 702 columns could not be sent back. */

@@ -21,7 +21,7 @@ export const CAMPAIGN_COLUMNS = [
   { role: 'paid', label: 'Paid', holds: 'what has been paid' },
   { role: 'paidAt', label: 'Date paid', holds: 'the date of that payment' },
   { role: 'email', label: 'Payee email', holds: 'the email that the creator is paid at' },
-  { role: 'status', label: 'Status', holds: 'the status that marks cancelled rows' },
+  { role: 'status', label: 'Status', holds: 'the status that marks cancelled and proposed rows' },
   { role: 'platform', label: 'Platform', holds: 'the platform' },
 ];
 
@@ -95,6 +95,7 @@ export const SHEET_CHOICES = {
   },
   skipStatuses: { description: 'Statuses whose rows are left out', list: true },
   keepStatuses: { description: 'Statuses that mean live or booked', list: true },
+  proposeStatuses: { description: 'Statuses that mean proposed, and not booked yet', list: true },
   skipRows: { description: 'Rows to leave out, such as 4,7-9', list: true },
   keepRows: { description: 'Doubtful rows that are to be read', list: true },
   hiddenRows: { description: "Whether a workbook's hidden rows are read", enum: ['keep', 'skip'] },

@@ -43,6 +43,17 @@ const CALLED_OFF =
 /** Beside a video, "Passed" is more likely the outcome of a review. */
 const NEVER_BOOKED = /^(?:(?:closed )?lost|passed|not interested|not proceeding|fell through)$/;
 
+const NOT_YET_BOOKED = new RegExp(
+  `^(?:${[
+    '(?:on )?(?:short|long) ?list(?:ed)?|prospect(?:s|ive|ing)?|candidate|considering|interested',
+    '(?:not (?:yet )?|to be )?contacted|to contact|reached out|outreach(?: sent)?|pitched|invited',
+    'awaiting (?:reply|response|quote)|quoted|quote (?:requested|received)',
+    '(?:in |under )?(?:talks|discussions?|negotiations?)|negotiating|offered|proposed',
+    '(?:offer|proposal)(?: sent| made| out)?',
+    'angefragt|in verhandlung|en negociation|contactee?|negociando|en negociacion|contactad[oa]',
+  ].join('|')})$`,
+);
+
 const MAIN_WORDS =
   'live|published|posted|public|unlisted|online|uploaded|delivered|done|completed?|finished|active|running|ongoing|booked|signed|confirmed|contracted|agreed|approved|accepted|won|scheduled|upcoming|production|progress|filming|editing|draft|script|review|revisions?|ready|invoiced|paid|unpaid|payment|settled|gebucht|bestatigt|veroffentlicht|bezahlt|publiee?|confirmee?|signee?|publicad[oa]|confirmad[oa]';
 const OTHER_WORDS =
@@ -65,10 +76,11 @@ export function statusKey(cell) {
 /**
  * @param {string} key
  * @param {boolean} [hasVideo]
- * @returns {'cancelled' | 'active' | undefined}
+ * @returns {'cancelled' | 'proposed' | 'active' | undefined}
  */
 export function statusMeaning(key, hasVideo = true) {
   if (CALLED_OFF.test(key) || (!hasVideo && NEVER_BOOKED.test(key))) return 'cancelled';
+  if (NOT_YET_BOOKED.test(key)) return 'proposed';
   return GOING_AHEAD.test(key) ? 'active' : undefined;
 }
 

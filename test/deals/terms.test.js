@@ -16,6 +16,7 @@ const sampleOf = ({ kind, path, pair = {}, options = {} }, place) =>
     videos: [video],
     amount: 7000.25 + 100 * place,
     count: 700 + place,
+    percent: 0.25,
     starts: { [video]: iso(START) },
     marks: [video],
     flag: true,
@@ -32,7 +33,10 @@ const sampleOf = ({ kind, path, pair = {}, options = {} }, place) =>
       { on: 'date', percent: 30, at: '2031-02-03' },
     ],
     time: iso(START + place * 1000),
-    texts: ['https://shop.example/a?b=1;c,d', '#ad', '=20% off'],
+    texts:
+      path === 'codes'
+        ? ['ADA10', 'Two words; 10%', '=1']
+        : ['https://shop.example/a?b=1;c,d', '#ad', '=20% off'],
     choice: Object.keys(options).at(-1),
     pairs: [1, 2].map((row) =>
       Object.fromEntries(
@@ -48,7 +52,12 @@ TERM_FIELDS.forEach((field, place) => setTerm(deal, field.path, sampleOf(field, 
 const { cpmTiers, deliverables } = deal;
 delete deal.cpmTiers;
 delete deal.deliverables;
-const deals = [deal, { id: 'tiered', videos: [], cpmTiers, deliverables }];
+const { percent, perOrder } = deal.commission;
+deal.commission = { percent };
+const deals = [
+  deal,
+  { id: 'tiered', videos: [], cpmTiers, deliverables, commission: { perOrder } },
+];
 
 const { api } = await startSimulation(t);
 await api.put('/collections/all', { currency: 'USD', deals });
@@ -87,7 +96,7 @@ t.test('a report without costs holds every term but those that tell of a price',
   for (const { path, heading, money } of TERM_FIELDS) {
     t.equal(body.split('\r\n')[0].includes(heading), !money, path);
     const figures =
-      JSON.stringify(termAt({ ...deal, ...deals[1] }, path)).match(
+      JSON.stringify(termAt(deal, path) ?? termAt(deals[1], path)).match(
         /\d+\.25|Text number \d+|makeGood/g,
       ) ?? [];
     if (money) for (const figure of figures) t.notMatch(body, figure, path);
@@ -95,8 +104,12 @@ t.test('a report without costs holds every term but those that tell of a price',
 });
 
 t.test('every number is held to its bounds', async (t) => {
-  for (const { path, most } of TERM_FIELDS.filter(({ kind }) => /amount|count/.test(kind))) {
+  for (const { path, most } of TERM_FIELDS.filter(({ kind }) =>
+    /amount|count|percent/.test(kind),
+  )) {
     const beyond = structuredClone(deal);
+    // A commission is of one kind.
+    if (path.startsWith('commission/')) delete beyond.commission;
     setTerm(beyond, path, most + 1);
     const { body } = await api.put('/collections/all/deals/sample', beyond);
     t.match(body.errors?.[0], { pointer: `/${path}` }, path);

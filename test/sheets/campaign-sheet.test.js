@@ -11,7 +11,11 @@ const ON_YOUTUBE = [
   { id: 'ada-builds', videos: [A], creator: 'Ada Builds', fee: 1500, guaranteedViews: 100_000 },
   { id: 'bo-cooks', videos: [B], creator: 'Bo Cooks' },
   { id: 'cy-travels', videos: [], creator: 'Cy Travels', fee: 900, guaranteedViews: 50_000 },
-].map((deal, place) => ({ ...deal, channel: `@example-${'abc'[place]}` }));
+].map((deal, place) => ({
+  ...deal,
+  channel: `@example-${'abc'[place]}`,
+  estimatedViews: [80_000, 12_000, 40_000][place],
+}));
 const AGENCY = [...ON_YOUTUBE, { id: 'ed-runs', videos: [REEL], creator: 'Ed Runs', fee: 400 }];
 
 t.test("an agency's tracker is read with its title, totals and cancelled rows", async (t) => {
@@ -24,7 +28,7 @@ t.test("an agency's tracker is read with its title, totals and cancelled rows", 
     'channel',
     'video',
     'fee',
-    null,
+    'estimatedViews',
     'guaranteedViews',
   ]);
 });

@@ -45,7 +45,7 @@ t.test('each misread sheet warns, and its answer gives the right result for good
     [
       'summary-rows.csv',
       ['unread_status D 4', 'doubtful_row 5', 'doubtful_row 6'],
-      { skipStatuses: 'Negotiating', skipRows: '5-6' },
+      { skipStatuses: 'On hold', skipRows: '5-6' },
       [{ fee: 1500 }, { fee: 800 }],
     ],
     [

@@ -37,13 +37,39 @@ const sizeInWords = ({ videos, deals }) =>
   `${some(videos.length, 'video')} and ${some(deals.length, 'deal')}`;
 
 /** @param {Cost} cost */
-function costInWords({ currency, total, complete, booked, exposure, paid }) {
+function costInWords({ currency, total, complete, booked, proposed, remaining, exposure, paid }) {
   return {
     total: money(total, currency) + (total !== null && !complete ? ', and some unknown' : ''),
     booked: money(booked, currency),
+    proposed: money(proposed, currency),
+    remaining: money(remaining, currency),
     paid: money(paid, currency),
     exposure: exposure === null ? 'no limit known' : money(exposure, currency),
   };
+}
+
+/**
+ * The lines of the table of costs, each as its label and its name in `costInWords`.
+ * @param {boolean} hasProposals
+ * @param {Cost} cost
+ */
+function costLinesOf(hasProposals, { budget }) {
+  return [
+    ['Owed so far', 'total'],
+    ['Paid', 'paid'],
+    ['Booked', 'booked'],
+    ...(hasProposals ? [['Proposed, and not counted', 'proposed']] : []),
+    ['The most it can cost', 'exposure'],
+    ...(budget === null ? [] : [['Left of the budget', 'remaining']]),
+  ];
+}
+
+/** @param {SheetEntry & { matched?: string }} entry */
+function describeRow(entry) {
+  const { proposed, ...terms } = entry.terms;
+  const ofDeal = proposed ? 'proposed deal' : terms.videos.length > 0 ? 'deal' : 'booked deal';
+  const readAs = entry.kind === 'videos' ? 'video' : ofDeal;
+  return { ...entry, terms, readAs, tone: proposed ? 'info' : 'good' };
 }
 
 /**
@@ -108,10 +134,12 @@ async function describeDryRun(db, dryRun, stored) {
   const skipped = report.skipped
     .slice(0, MOST_ROWS)
     .map(({ row, code, reason }) => ({ rows: [row], reason, chosen: REVERSIBLE.includes(code) }));
-  const rows = [...read.first, ...skipped].sort((a, b) => a.rows[0] - b.rows[0]);
+  const rows = [...read.first.map(describeRow), ...skipped].sort((a, b) => a.rows[0] - b.rows[0]);
 
-  const before = stored && costFrom(await loadCostSums(db, stored.id), stored.currency);
-  const after = costFrom(dryRun.cost, collection.currency);
+  const before =
+    stored && costFrom(await loadCostSums(db, stored.id), stored.currency, stored.budget);
+  const after = costFrom(dryRun.cost, collection.currency, stored?.budget);
+  const proposals = new Set(collection.deals.flatMap(({ id, proposed }) => (proposed ? id : [])));
   const hasDeals = collection.deals.length > 0 || stored?.dealCount;
   const removed = report.changes.removed.deals.map(({ id }) => id);
   const known = stored?.dealCount
@@ -122,6 +150,8 @@ async function describeDryRun(db, dryRun, stored) {
     optionsFor: known?.optionsFor,
     collection,
     rows,
+    proposalCount: proposals.size,
+    costLines: costLinesOf(proposals.size > 0 || Boolean(before?.proposed), after),
     unlisted: read.count + report.skipped.length - rows.length,
     replaces: stored !== null,
     changes: await describeChanges(db, report.changes, collection, stored, known?.nameOf),

@@ -49,7 +49,7 @@ function inWords(terms, currency, fields) {
 
 /** @type {(deal: Terms, paid: number, currency: string | null) => string} */
 const nameWithPayments = (deal, paid, currency) =>
-  `${dealName(deal)} (ID ${deal.id}), ${paid === 0 ? 'nothing' : money(paid, currency)} paid`;
+  `${dealName(deal)} (ID ${deal.id}), ${deal.proposed ? 'only proposed' : `${paid === 0 ? 'nothing' : money(paid, currency)} paid`}`;
 
 /**
  * For each row in doubt, the question which stored deal it is.

@@ -48,6 +48,19 @@ export function profileIn({ text, link = text }) {
 }
 
 /**
+ * Whether a sheet names channels or accounts, which can be watched.
+ * @param {Column[]} columns
+ */
+export function hasAccounts(columns) {
+  return columns.some(
+    ({ role, cells }) =>
+      role === 'channel' ||
+      role === 'instagram' ||
+      ((role === 'video' || role === 'creator') && cells.some(profileIn)),
+  );
+}
+
+/**
  * The posts that a cell such as "IG Reel" or "Instagram + TikTok" names.
  * @param {string} key
  * @returns {Deliverable[]}

@@ -1,3 +1,4 @@
+import { firstDeliveredAt } from '../../deals/deliverables.js';
 import { badEntries } from '../../platform/problems.js';
 import { createMemory } from '../answers.js';
 import { settleCurrency } from '../cells/currencies.js';
@@ -12,6 +13,7 @@ import { joinContinued } from './continued-rows.js';
 import {
   cellWarnings,
   doubtsOf,
+  partlyBooked,
   rowWarnings,
   statusWarnings,
   withoutTotals,
@@ -24,6 +26,7 @@ import { CAMPAIGN_SHEET } from './proposal.js';
 import { groupLines, toEntry } from './row-groups.js';
 import { readLines } from './rows.js';
 import { joinSecondRows } from './second-rows.js';
+import { setSamplesAside } from './stages.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -86,6 +89,7 @@ export async function readCampaignSheet(bytes, asked, options) {
     ask,
   };
   if (!table.exported) {
+    setSamplesAside(lines, options.stored.videos, unused, memory);
     joinSecondRows(lines, columns);
     joinContinued(lines, columns, answers);
   }
@@ -105,7 +109,11 @@ export async function readCampaignSheet(bytes, asked, options) {
   const warnings = [
     ...cellWarnings(used, columns),
     ...(table.exported ? [] : statusWarnings(used, columns, layout.statuses)),
-    ...rowWarnings([...doubts, ...doubtsOf(used, columns, { skipped, keepsHidden })]),
+    ...rowWarnings([
+      ...doubts,
+      ...doubtsOf(used, columns, { skipped, keepsHidden }),
+      ...partlyBooked(deals.flatMap(({ entry, group }) => (entry.kind === 'deal' ? [group] : []))),
+    ]),
   ];
   warnings.forEach(ask);
   if (errors.length > 0 && !(options.skipInvalid && used.length > 0))
@@ -147,6 +155,11 @@ export async function readCampaignSheet(bytes, asked, options) {
       ({ role, basis }) =>
         (role === 'paid' || role === 'paidAt') && (basis !== 'remembered' || !options.remembered),
     ),
+    underWay: new Set(
+      options.stored.deals
+        .filter((terms) => terms.videos.length > 0 || firstDeliveredAt({ terms }) !== null)
+        .map(({ id }) => id),
+    ),
     exported: table.exported,
     readings: layout.makesDeals ? null : readingsIn(table, columns),
     report: {
@@ -169,19 +182,35 @@ export async function readCampaignSheet(bytes, asked, options) {
 }
 
 /**
- * The sheet's currency. A row in another one becomes invalid.
+ * The sheet's currency. A row in another one becomes invalid. Revenue never changes the currency of
+ * prices, and is left unread if it is in another.
  * @param {Line[]} lines
  * @param {Column[]} columns
  * @param {string | null} stored
  * @param {Memory} memory
  */
 function currencyOf(lines, columns, stored, { choices, ask }) {
-  const currency = settleCurrency(
-    lines.flatMap((line) => (line.errors.length > 0 ? [] : line.marks)),
-    { chosen: choices.currency, stored, columns, ask },
-  );
-  for (const { marks, errors } of lines) {
-    const foreign = currency && marks.find(({ codes }) => !codes.includes(currency));
+  /** @param {{ index: number }} mark */
+  const isRevenue = ({ index }) => columns[index].role === 'revenue';
+  const all = lines.flatMap((line) => (line.errors.length > 0 ? [] : line.marks));
+  const ofPrices = all.filter((mark) => !isRevenue(mark));
+  const currency = settleCurrency(ofPrices.length > 0 || stored ? ofPrices : all, {
+    chosen: choices.currency,
+    stored,
+    columns,
+    ask,
+  });
+  const ofCampaign = currency ?? stored;
+  for (const line of lines) {
+    const { marks, errors } = line;
+    const others = ofCampaign ? marks.filter(({ codes }) => !codes.includes(ofCampaign)) : [];
+    const revenue = others.find(isRevenue);
+    if (revenue) {
+      const reason = `${revenue.value} is not ${ofCampaign}, and nothing is converted`;
+      (line.unwatched ??= []).push({ role: 'revenue', index: revenue.index, reason });
+      delete line.values.revenue;
+    }
+    const foreign = currency && others.find((mark) => !isRevenue(mark));
     if (!foreign) continue;
     const { row, index, value } = foreign;
     const reason = `${columnName(columns[index])} has ${value}, which is not ${currency}; convert the amount`;

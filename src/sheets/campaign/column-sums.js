@@ -12,7 +12,9 @@ import { extraLabelOf } from './list-columns.js';
 
 /** @typedef {ColumnReport & { sum: number, stated?: { row: number, text: string } }} ColumnSum */
 
-const SUMMED = TERM_FIELDS.filter((term) => holdsAmounts(term) && term.role !== 'cpmTiers');
+const SUMMED = TERM_FIELDS.filter(
+  (term) => holdsAmounts(term) && !['cpmTiers', 'commissionPerOrder'].includes(term.role),
+);
 
 /**
  * Each money column's sum over the rows that were read, to compare with the sheet's own.

@@ -2,6 +2,7 @@ import { nameKey } from '../../platform/text.js';
 import { indexesOf } from '../mapping/columns.js';
 import { headingKey } from '../mapping/headings.js';
 import { columnName, question } from '../questions.js';
+import { withoutFigures } from './figures.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { ColumnReport } from '../questions.js' */
@@ -11,7 +12,9 @@ const WHOLE_DEAL = /\b(?:total|package|contract)\b/;
 
 /** @param {Line} line */
 const hasTerms = ({ values }) =>
-  Object.keys(values).some((role) => !['creator', 'startsAt', 'makeGoods'].includes(role));
+  Object.keys(withoutFigures(values)).some(
+    (role) => !['creator', 'startsAt', 'makeGoods'].includes(role),
+  );
 
 /**
  * Joins the further rows of a deal that has a row for each video. Saving as CSV leaves merged cells

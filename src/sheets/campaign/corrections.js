@@ -68,12 +68,12 @@ function termsPutBack(old, terms, corrections) {
   const changes = corrections.map(({ from, to }) => ({ from: withMarks(from), to: withMarks(to) }));
   return fields.flatMap((field) => {
     const value = jsonAt(sent, field);
-    if (value === jsonAt(stored, field) || blanked.includes(field.path)) return [];
+    if (value === jsonAt(stored, field) || blanked.includes(field.path.split('/')[0])) return [];
     if (
       !changes.some(({ from, to }) => jsonAt(from, field) === value && jsonAt(to, field) !== value)
     )
       return [];
-    const words = `${quoted(field.label)} from ${valueInWords(stored, field)} back to ${valueInWords(sent, field)}`;
+    const words = `${field.path === 'proposed' ? 'it' : quoted(field.label)} from ${valueInWords(stored, field)} back to ${valueInWords(sent, field)}`;
     return { path: field.path, words, value, isMoney: holdsAmounts(field) };
   });
 }
@@ -102,6 +102,7 @@ function videoPutBack(video, value) {
 /** @type {(terms: object, field: TermField) => string} */
 function valueInWords(terms, field) {
   const cell = cellOfTerm(field, termAt(terms, field.path));
+  if (field.path === 'proposed') return cell ? 'proposed' : 'booked';
   if (cell === undefined) return 'blank';
   return typeof cell === 'number' ? numberInWords(cell) : quoted(cell);
 }

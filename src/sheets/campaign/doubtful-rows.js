@@ -6,10 +6,12 @@ import { indexesOf, isSettled } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
 import { isWords, mayBeTotal, statusKey, statusMeaning } from '../row-kinds.js';
 import { columnName, quoted, rowsInWords, warning } from '../questions.js';
+import { stageOfDeal } from './stages.js';
 
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped } from '../table.js' */
 /** @import { ColumnReport, Question } from '../questions.js' */
+/** @import { StatusAnswers } from './row-answers.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ line: Line, why: string }} Doubt `why` follows "it" */
@@ -127,6 +129,22 @@ export function doubtsOf(lines, columns, { skipped, keepsHidden }) {
 }
 
 /**
+ * The proposed rows of deals that are booked, whose prices would count with the rest.
+ * @param {Line[][]} groups the rows of each deal
+ * @returns {Doubt[]}
+ */
+export function partlyBooked(groups) {
+  return groups
+    .filter((group) => group.length > 1 && stageOfDeal(group) === 'booked')
+    .flat()
+    .filter(({ stage, source }) => stage === 'proposed' && !source.kept)
+    .map((line) => ({
+      line,
+      why: 'is only proposed, but counts as part of a deal that is booked',
+    }));
+}
+
+/**
  * @param {Doubt[]} doubts
  * @returns {Question[]}
  */
@@ -159,7 +177,7 @@ export function rowWarnings(doubts) {
 /**
  * @param {Line[]} lines those that became deals or videos
  * @param {ColumnReport[]} columns
- * @param {Map<string, boolean>} answered
+ * @param {StatusAnswers} answered
  * @returns {Question[]}
  */
 export function statusWarnings(lines, columns, answered) {
@@ -181,6 +199,7 @@ export function statusWarnings(lines, columns, answered) {
         answers: [
           { label: 'Cancelled or not agreed: leave it out', parameter: 'skipStatuses', value },
           { label: 'Live or booked', parameter: 'keepStatuses', value },
+          { label: 'Proposed: not booked yet', parameter: 'proposeStatuses', value },
         ],
       });
     });
@@ -191,7 +210,7 @@ const ADDS_AMOUNT =
   /(?:\+|\b(?:plus|extra|additional|bonus(?: of)?)\b) ?(?:\p{Sc} ?\d|\d[\d.,]{0,12}k? ?\p{Sc})/iu;
 
 /**
- * The cells that were passed over: amounts among words, and terms about watching that cannot be
+ * The cells that were passed over: amounts among words, and optional terms that cannot be
  * read. A channel or a due date matters only while the row has no video.
  * @param {Line[]} lines
  * @param {Column[]} columns

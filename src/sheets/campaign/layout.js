@@ -10,13 +10,15 @@ import { proposeMapping } from '../mapping/mapping.js';
 import { settleScales } from '../mapping/scales.js';
 import { columnName, question, quoted, unreadable, warning } from '../questions.js';
 import { studioFileOf, wrongStudioFile } from '../studio.js';
-import { profileIn } from './awaited.js';
+import { hasAccounts, profileIn } from './awaited.js';
 import { doubtUnsignedExtras, fitsList, gatherLists } from './list-columns.js';
 import { lostColumns } from './lost-columns.js';
 import { applyCpmChoice, doubtPrices } from './price-doubts.js';
 import { CAMPAIGN_SHEET } from './proposal.js';
 import { applyRowAnswers } from './row-answers.js';
 import { PATHS } from './row-groups.js';
+import { doubtSales, rolesRead } from './sales-columns.js';
+import { stageReader } from './stages.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -32,6 +34,8 @@ export const SCALABLE = rolesWhere(
 /** Between two columns for one of these, only the user can choose. */
 const WEIGHTY = ['video', 'currency', ...rolesWhere(isNumeric)];
 const NAMES = ['creator', 'channel', 'instagram', 'email'];
+/** A list of videos may have these too. */
+const COUNTS = ['estimatedViews', 'clicks'];
 
 /**
  * @param {Table} table its rows are marked with the user's answers, and its lists are gathered
@@ -45,7 +49,17 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   if (!table.exported)
     for (const check of [doubtMisfits, doubtRivals, doubtUnsignedExtras]) check(columns);
   const statuses = applyRowAnswers(table.rows, columns, memory);
-  if (!table.exported) doubtPrices(table, columns);
+  if (!table.exported) {
+    doubtPrices(table, columns);
+    doubtSales(columns, memory.choices);
+  }
+  const stageOf = stageReader(columns, statuses);
+  const hasStatus = withRole(columns, 'status').length > 0;
+  // A shortlist has no prices yet, and is still the campaign's sheet once its last row is booked.
+  const isShortlist =
+    hasStatus &&
+    withRole(columns, 'creator').length > 0 &&
+    (memory.remembered.proposedDeals || table.rows.some((row) => stageOf(row) === 'proposed'));
 
   const { cleared, replaced, missing } = lostColumns(table, columns, stored, memory);
   const terms = columns.filter(
@@ -53,10 +67,11 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   );
   /** Names alone make no deals, unless the user has chosen their column. @param {Column} column */
   const isName = ({ role, basis }) =>
-    (NAMES.includes(String(role)) || (role === 'id' && basis === 'proposed')) &&
+    (NAMES.includes(String(role)) ||
+      (['id', ...COUNTS].includes(String(role)) && basis === 'proposed')) &&
     basis !== 'remembered' &&
     !memory.choices[`${role}Column`];
-  if (cleared.length === 0 && terms.every(isName))
+  if (cleared.length === 0 && !isShortlist && terms.every(isName))
     for (const column of terms.splice(0)) column.role = null;
   const makesDeals = terms.length + cleared.length > 0;
   if (!makesDeals && withRole(columns, 'video').length === 0)
@@ -65,12 +80,22 @@ export async function layOut(table, columns, memory, { stored, recall }) {
       : unreadable('No column holds YouTube video links or ids.');
   settleScales(table, columns, SCALABLE, memory);
   const mapping = confirm(missing);
+  const roles = terms.flatMap((column) => rolesRead(column, columns));
+  if (makesDeals && hasStatus) roles.push('proposed');
   const fields = [
-    ...new Set(terms.flatMap(({ role }) => PATHS.get(String(role)) ?? [])),
+    ...new Set(roles.flatMap((role) => PATHS.get(role) ?? [])),
     ...cleared,
     ...replaced,
   ];
-  return { mapping, makesDeals, fields, cleared, statuses, gathered: gatherLists(table, columns) };
+  return {
+    mapping,
+    makesDeals,
+    fields,
+    cleared,
+    statuses,
+    stageOf,
+    gathered: gatherLists(table, columns),
+  };
 }
 
 /**
@@ -79,18 +104,13 @@ export async function layOut(table, columns, memory, { stored, recall }) {
  */
 function doubtMisfits(columns) {
   const hasPosts = withRole(columns, 'video').some(holdsPosts);
-  const hasAccounts = columns.some(
-    ({ role, cells }) =>
-      role === 'channel' ||
-      role === 'instagram' ||
-      ((role === 'video' || role === 'creator') && cells.some(profileIn)),
-  );
+  const canWatch = hasAccounts(columns);
   for (const column of columns.filter((one) => !isSettled(one))) {
     const { role, name, cells } = column;
     const term = TERM_FIELDS.find((field) => field.role === role);
     if (
       term?.section === 'watch' &&
-      !hasAccounts &&
+      !canWatch &&
       /live|deadline|tracking|affiliate|utm|code/.test(name)
     )
       column.role = null;

@@ -4,6 +4,7 @@ import { some } from '../../platform/text.js';
 import { accepts, memorised, recalled } from '../answers.js';
 import { nameOf, withRole } from '../mapping/columns.js';
 import { accepting, question, quoted, warning } from '../questions.js';
+import { columnGiving } from './sales-columns.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -40,7 +41,7 @@ export function lostColumns({ exported }, columns, stored, { choices, remembered
       withRole(columns, role)[0]?.cells.length && !stored.deals.some((terms) => role in terms),
   );
   for (const { role, path, label } of followed) {
-    const [column] = withRole(columns, role);
+    const column = columnGiving(columns, role);
     const heading = last.get(role);
     last.delete(role);
     if (column) last.set(role, column.heading ?? column.column);

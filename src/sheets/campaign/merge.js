@@ -11,6 +11,7 @@ import { guardCorrections } from './corrections.js';
 import { newEmails } from './emails.js';
 import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
+import { guardStages, keepOtherProposals } from './proposed-deals.js';
 import { guardRemovals } from './removals.js';
 import {
   guardAgreements,
@@ -64,6 +65,7 @@ import {
  * @property {string[]} fieldHeadings likewise of each deal's own `fields`
  * @property {boolean} confirmsPayments whether the campaign, or the role of its column of payments, is new
  * @property {string | null} currency null where the sheet names none
+ * @property {Set<string>} underWay the stored deals that have delivered something, found videos included
  * @property {boolean} exported whether this service wrote it
  * @property {'single' | 'series' | null} readings whether it looks like past readings, one or several a video
  * @property {SheetReport} report
@@ -110,6 +112,9 @@ const ABOUT_DEALS = [
   'passedPayments',
   'readsPayments',
   'passedEmails',
+  'proposedDeals',
+  'keptStages',
+  'samples',
 ];
 const LONGEST_FLAG = 300;
 
@@ -135,12 +140,14 @@ export function mergeSheet(before, sheet, context, questions) {
   const placed = termless
     ? before.deals.map((terms) => ({ row: 0, terms, old: terms, whole: true }))
     : placeDeals(before.deals, sheet, context, remember);
+  if (!termless) keepOtherProposals(placed, before.deals, sheet, memory);
   const changesCurrency = Boolean(
     before.currency && sheet.currency && before.currency !== sheet.currency,
   );
   const warnings = termless
     ? []
     : [
+        ...guardStages(placed, sheet, context.recorded, memory),
         ...guardLosses(placed, before.deals, sheet, memory),
         ...guardRemovals(placed, context.findRemoved, sheet, memory),
         ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),

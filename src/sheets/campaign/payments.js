@@ -144,7 +144,9 @@ export function openingPayments(placed, { entries, confirmsPayments }, context, 
       : (paid.amount ?? fixedPriceOf(terms, context.currency));
     const recorded = context.paid.get(terms.id);
     if (amount === (recorded ?? 0) || (amount === undefined && recorded !== undefined)) continue;
-    const fault = faultOf({ ...paid, amount }, recorded, context);
+    const fault = terms.proposed
+      ? 'its deal is only proposed, and can have no payment until it is booked'
+      : faultOf({ ...paid, amount }, recorded, context);
     const code = !fault ? 'not_paid' : recorded === undefined ? 'paid_unclear' : 'paid_differs';
     const answer = `${code} ${terms.id} ${amount}`;
     const source = paid.byStatus ? 'status' : 'column';

@@ -76,6 +76,9 @@ export function placeDeals(stored, sheet, context, remember) {
       entry.terms,
       wasImplied || isImplied ? [...read, ...AWAITING] : read,
     );
+    // An estimate cannot be made again once the deal is booked, so a blank leaves it.
+    if (!sheet.exported && !sheet.cleared.includes('estimatedViews'))
+      setTerm(terms, 'estimatedViews', terms.estimatedViews ?? old?.estimatedViews);
     if (isImplied) awaited.push([terms.id, awaitedOf(terms)]);
     setTerm(terms, 'fields', mergeFields(old?.fields, entry.terms.fields, headings));
     return { row: entry.rows[0], old, terms: extras.apply(terms, entry.terms) };

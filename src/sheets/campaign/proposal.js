@@ -1,5 +1,6 @@
 // Proposes roles for a campaign's columns whose headings are not documented.
 import { TERM_FIELDS, isNumeric } from '../../deals/term-fields.js';
+import { COMMISSIONS } from '../cells/commission-cells.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { looksLikeDate, mayBeDate } from '../cells/dates.js';
 import { readDeliverables } from '../cells/deliverable-cells.js';
@@ -16,6 +17,7 @@ import { profileIn } from './awaited.js';
 import { readEmail } from './emails.js';
 import { exportedField } from './fields.js';
 import { isDealId } from './rows.js';
+import { holdsRevenue } from './sales-columns.js';
 
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
@@ -41,6 +43,8 @@ export const CAMPAIGN_SHEET = {
  */
 function roleByCells(column) {
   const { suggests, heading } = column;
+  // "10% on sales" is no instalment.
+  if (COMMISSIONS.includes(String(suggests))) return suggests;
   const isSchedule = (/** @type {Cell} */ cell) =>
     stepsIn(cell, heading)?.some(({ size }) => /%$/.test(size));
   if (suggests !== 'paid' && !/note|comment/i.test(heading ?? '') && mostly(column, isSchedule))
@@ -110,6 +114,12 @@ function guess(table, open, give, columns) {
   // Of "Quoted price" and "Final fee", the second is the fee.
   const isFinal = (/** @type {Column} */ { heading }) =>
     Number(/final|agreed|total|creator|influencer/i.test(heading ?? ''));
+  // "Sales" are revenue if they look like it, or if another column counts the orders.
+  for (const column of unplaced.filter(({ suggests }) => suggests === 'orders')) {
+    const hasOrders = columns.some((other) => other !== column && other.suggests === 'orders');
+    if (/\bsales\b/.test(column.name) && (holdsRevenue(column) || hasOrders))
+      column.suggests = 'revenue';
+  }
   for (const column of unplaced.toSorted((a, b) => isFinal(b) - isFinal(a))) {
     const isProductsPrice = isGifted && /^(?:price|value)\b/i.test(column.heading ?? '');
     const isSecondVideo = column.suggests === 'video' && withRole(columns, 'video').length > 0;

@@ -18,7 +18,18 @@ import { rowsByVideo } from './placing.js';
 /** @import { Sheet } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
-const BASES = /** @type {const} */ (['fee', 'feePerVideo', 'cpm', 'cpmTiers', 'bonuses', 'extras']);
+const BASES = /** @type {const} */ ([
+  'fee',
+  'feePerVideo',
+  'cpm',
+  'cpmTiers',
+  'bonuses',
+  'commission',
+  'extras',
+]);
+
+/** @param {(typeof BASES)[number]} term */
+const labelOf = (term) => (term === 'commission' ? 'Commission' : TERMS[term].label);
 
 /**
  * The prices that a deal loses, unless it gets another kind in their place.
@@ -30,7 +41,10 @@ export function blankedPrices(old, terms) {
   const onlyIn = (one, other) => BASES.filter((term) => term in one && !(term in other));
   const gone = onlyIn(old, terms);
   if (!hasPrice(terms)) return gone;
-  return onlyIn(terms, old).length > 0 ? [] : gone.filter((term) => !Array.isArray(old[term]));
+  // A commission is often paid beside a fee, so gaining one does not explain a loss.
+  return onlyIn(terms, old).some((term) => term !== 'commission')
+    ? []
+    : gone.filter((term) => !Array.isArray(old[term]));
 }
 
 /**
@@ -103,8 +117,7 @@ export function guardLosses(
         answers: [keep, accepting('Remove it', answer)],
       });
     }
-    const what =
-      place && !onlyName && hasPrice(place.terms) ? quoted(TERMS[gone[0]].label) : 'price';
+    const what = place && !onlyName && hasPrice(place.terms) ? quoted(labelOf(gone[0])) : 'price';
     const [effect, other] = onlyName
       ? ['is kept as it was', { label: 'Remove it', parameter: 'skipRows', value: String(row) }]
       : [place ? `loses its ${what}` : 'is removed', accepting('That is meant', answer)];

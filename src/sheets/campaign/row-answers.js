@@ -10,6 +10,8 @@ import { isWords, statusKey, statusMeaning } from '../row-kinds.js';
 /** @import { Row } from '../formats/grid.js' */
 /** @import { ColumnReport } from '../questions.js' */
 
+/** @typedef {Map<string, boolean | 'proposed'>} StatusAnswers by each status that the user has explained, whether its rows are read, or that they are proposed */
+
 /**
  * Knows a row again after it has moved, for as long as its name, videos and status are the same, it
  * has numbers or none, and it is struck through or hidden as it was. Rows that are alike in all of
@@ -47,12 +49,14 @@ function fingerprintsOf(rows, columns) {
  * @param {Row[]} rows are changed
  * @param {ColumnReport[]} columns
  * @param {Memory} memory
- * @returns {Map<string, boolean>} by each status that the user has explained, whether its rows are read
+ * @returns {StatusAnswers}
  */
 export function applyRowAnswers(rows, columns, { choices, remembered, remember }) {
-  /** @type {Map<string, boolean>} */
+  /** @type {StatusAnswers} */
   const statuses = new Map(recalled(remembered, 'statuses'));
   for (const text of itemsOf(choices.keepStatuses)) statuses.set(statusKey({ text }), true);
+  for (const text of itemsOf(choices.proposeStatuses))
+    statuses.set(statusKey({ text }), 'proposed');
   for (const text of itemsOf(choices.skipStatuses)) statuses.set(statusKey({ text }), false);
   remember.statuses = memorised(statuses);
   const [status] = indexesOf(columns, 'status');

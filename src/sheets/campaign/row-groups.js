@@ -7,13 +7,16 @@ import { nameKey } from '../../platform/text.js';
 import { indexesOf } from '../mapping/columns.js';
 import { columnName, question } from '../questions.js';
 import { awaitedTerms } from './awaited.js';
+import { figuresOf, withoutFigures } from './figures.js';
 import { paidIn } from './payments.js';
-import { POOLED, WATCHING } from './rows.js';
+import { OPTIONAL, POOLED } from './rows.js';
+import { columnGiving } from './sales-columns.js';
+import { stageOfDeal } from './stages.js';
 
 /** @import { DraftTerms } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Memory } from '../answers.js' */
-/** @import { ColumnReport } from '../questions.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { SheetEntry } from './merge.js' */
 /** @import { Line, TermValue } from './rows.js' */
 
@@ -68,29 +71,31 @@ function isBundle(group) {
 /**
  * The deal that some rows make, and what is wrong with them.
  * @param {Line[]} group
- * @param {ColumnReport[]} columns
+ * @param {Column[]} columns
  * @param {{ repeated: string | undefined, ask: Memory['ask'] }} answers
  * @returns {{ entry: SheetEntry, errors: BadEntry[] }}
  */
 export function toEntry(group, columns, { repeated, ask }) {
   const errors = group.flatMap((line) => line.errors);
   /** @type {Map<string, { value: TermValue, row: number }>} */
-  const values = new Map();
+  const values = new Map(figuresOf(group, columns, { repeated, ask }));
+  /** @param {string} role one that a row has a value for */
+  const columnOf = (role) => /** @type {Column} */ (columnGiving(columns, role));
   /** @type {Map<string, string>} */
   const starts = new Map();
   /** @type {string[]} */
   const free = [];
 
   /**
-   * No amount rests on a term about watching, so its fault only leaves it out.
+   * The fault of an optional term only leaves it out.
    * @type {(role: string | null | undefined, fault: BadEntry) => void}
    */
   const refuse = (role, fault) => {
-    if (!role || !WATCHING.includes(role)) return void errors.push(fault);
+    if (!role || !OPTIONAL.includes(role)) return void errors.push(fault);
     const line = group.find(({ row }) => row === fault.row) ?? group[0];
     (line.unwatched ??= []).push({
       role,
-      index: indexesOf(columns, role)[0],
+      index: columnOf(role).index,
       reason: fault.reason,
     });
     unwatched.add(role);
@@ -107,13 +112,13 @@ export function toEntry(group, columns, { repeated, ask }) {
     if (startsAt !== undefined) {
       for (const video of videos) starts.set(video, new Date(Number(startsAt)).toISOString());
     }
-    for (const [role, value] of Object.entries(own)) {
+    for (const [role, value] of Object.entries(withoutFigures(own))) {
       const earlier = values.get(role);
       if (!earlier) {
         values.set(role, { value, row });
         continue;
       }
-      const column = columns[indexesOf(columns, role)[0]];
+      const column = columnOf(role);
       if (POOLED.includes(role) && !repeated && !(role === 'fee' && isBundle(group))) {
         const detail = `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`;
         ask(question(detail, 'repeated', ['once', 'sum']));
@@ -148,9 +153,10 @@ export function toEntry(group, columns, { repeated, ask }) {
       !['agreedViews', 'agreedOwed'].every((role) => indexesOf(columns, role).length)
     )
       continue;
-    const column = columns.find(({ role }) => role && `${path}/`.startsWith(`${PATHS.get(role)}/`));
-    const row = values.get(column?.role ?? '')?.row ?? group[0].row;
-    refuse(column?.role, { row, column: column?.column, value, reason });
+    const role = TERM_FIELDS.find((field) => `${path}/`.startsWith(`${field.path}/`))?.role;
+    const column = role ? columnGiving(columns, role) : undefined;
+    const row = values.get(role ?? '')?.row ?? group[0].row;
+    refuse(column && role, { row, column: column?.column, value, reason });
   }
   for (const role of unwatched) delete terms[/** @type {keyof DraftTerms} */ (role)];
 
@@ -158,6 +164,8 @@ export function toEntry(group, columns, { repeated, ask }) {
   if (errors.length > 0) return { entry: { rows, kind: 'invalid', terms }, errors };
   if (group[0].label) return { entry: { rows, kind: 'label', terms }, errors };
   const paid = paidIn(group, repeated);
+  const stage = stageOfDeal(group);
+  if (stage === 'proposed') terms.proposed = true;
   const bare = Object.keys(terms).length === 1 && terms.videos.length > 0 && !paid;
   if (bare) return { entry: { rows, kind: 'videos', terms }, errors };
 
@@ -170,6 +178,11 @@ export function toEntry(group, columns, { repeated, ask }) {
     .flatMap((line) => line.unwatched ?? [])
     .map(({ role }) => role)
     .filter((role) => !(role in terms));
+  // A blank or unknown status books nothing that is proposed.
+  if (!stage) unread.push('proposed');
+  // They find the row's stored deal. `guardStages` decides whether it keeps them.
+  const former = group.flatMap(({ formerVideos }) => formerVideos ?? []);
+  if (former.length > 0) terms.videos = [...new Set([...terms.videos, ...former])];
   return {
     entry: {
       rows,

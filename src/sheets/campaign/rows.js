@@ -1,6 +1,8 @@
 import Big from 'big.js';
+import { MEASURES } from '../../deals/matching.js';
 import { TERM_FIELDS, holdsAmounts, rolesWhere } from '../../deals/term-fields.js';
 import { ID_PATTERN, ID_RULE } from '../../platform/text.js';
+import { COMMISSIONS, commissionReader } from '../cells/commission-cells.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { dateReader } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
@@ -15,7 +17,9 @@ import { skipCheck } from '../row-kinds.js';
 import { badCell, entriesOf, overflowCheck } from '../table.js';
 import { awaitedReader } from './awaited.js';
 import { readEmail } from './emails.js';
+import { withoutFigures } from './figures.js';
 import { paidReader } from './payments.js';
+import { rolesRead } from './sales-columns.js';
 
 /** @import { Deliverable } from '../../deals/terms.js' */
 /** @import { BadEntry } from '../../platform/problems.js' */
@@ -27,6 +31,7 @@ import { paidReader } from './payments.js';
 /** @import { Skipped, Table } from '../table.js' */
 /** @import { Unused } from './fields.js' */
 /** @import { Extra } from './second-rows.js' */
+/** @import { Stage } from './stages.js' */
 
 /**
  * One row as it was read.
@@ -34,6 +39,8 @@ import { paidReader } from './payments.js';
  * @property {number} row
  * @property {Row} source
  * @property {string[]} videos
+ * @property {string[]} [formerVideos] those of the campaign that it has, although it is only proposed
+ * @property {Stage} stage
  * @property {Record<string, TermValue>} values by role
  * @property {CurrencyMark[]} marks
  * @property {BadEntry[]} errors
@@ -49,22 +56,23 @@ import { paidReader } from './payments.js';
  * @property {number} [paidAt]
  * @property {string} [email] its creator's
  * @property {true | string} [paidByStatus]
- * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells about watching that cannot be read
+ * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells of `OPTIONAL` roles that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
  */
 
 /** @typedef {string | number | boolean | (object | string)[]} TermValue */
-/** @typedef {(cell: Cell) => ({ value?: TermValue } & Partial<Sign>) | { reason: string }} CellReader */
+/** @typedef {(cell: Cell) => ({ value?: TermValue, role?: string } & Partial<Sign>) | { reason: string }} CellReader `role` is given where it is not the column's */
 
 const MONEY = rolesWhere(({ kind }) => kind === 'amount');
 const COUNTS = rolesWhere(({ kind }) => kind === 'count');
 const PRICED = ['paid', ...rolesWhere(holdsAmounts)];
 /** In these, a price of this much for one view is in cents, or is for a video. */
 const [DEAR_CURRENCIES, MOST_PER_VIEW] = [['USD', 'EUR', 'GBP', 'CHF'], 1];
-export const WATCHING = rolesWhere(({ section }) => section === 'watch');
+/** No price rests on these, so a cell that cannot be read is a question, and fails no import. */
+export const OPTIONAL = [...rolesWhere(({ section }) => section === 'watch'), ...MEASURES, 'codes'];
 const TEXTS = rolesWhere(({ kind }) => kind === 'text' || kind === 'id');
 /** In an export, a word such as "none" is a value of these, and does not stand for a blank. */
-const WORDS = [...TEXTS, ...rolesWhere(({ kind }) => kind === 'choice')];
+const WORDS = [...TEXTS, ...rolesWhere(({ kind }) => kind === 'choice'), 'codes'];
 /** Notion exports a related page as its name and its address. */
 const RELATION = / \((?:https?:\/\/(?:www\.|app\.)?notion\.\w+\/[^\s()]+|[^\s()]+\.md)\)/g;
 export const POOLED = rolesWhere(({ pooled }) => pooled);
@@ -74,11 +82,11 @@ export const isDealId = RegExp.prototype.test.bind(new RegExp(ID_PATTERN));
 /**
  * @param {Table} table
  * @param {Column[]} columns
- * @param {{ makesDeals: boolean, gathered: Set<number>, currency?: string }} layout
+ * @param {{ makesDeals: boolean, gathered: Set<number>, currency?: string, stageOf: (row: Row) => Stage }} layout
  * @param {Memory} memory
  * @returns {{ lines: Line[], skipped: Skipped[], unused: Unused[] }}
  */
-export function readLines(table, columns, { makesDeals, gathered, currency }, memory) {
+export function readLines(table, columns, { makesDeals, gathered, currency, stageOf }, memory) {
   const readVideos = videoReader(table.rows, indexesOf(columns, 'video'));
   const awaitedIn = awaitedReader(table.rows, columns);
   const skipOf = skipCheck(table, columns);
@@ -108,8 +116,14 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   const keptRows = kept.map(({ row }) => row);
 
   const [currencyColumn] = indexesOf(columns, 'currency');
-  const readers = columns.flatMap(({ role, index }) => {
-    if (!role || gathered.has(index)) return [];
+  // One reader gives both kinds of commission.
+  const sources = columns.flatMap((column) =>
+    rolesRead(column, columns)
+      .filter((role) => role === column.role || !COMMISSIONS.includes(role))
+      .map((role) => ({ role, index: column.index })),
+  );
+  const readers = sources.flatMap(({ role, index }) => {
+    if (gathered.has(index)) return [];
     const read = readerFor(role, table.exported, () => ({
       ...memory,
       index,
@@ -130,11 +144,13 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
   /** @type {Line[]} */
   const lines = [];
   for (const { row, found, awaited, cutLink } of kept) {
+    const stage = stageOf(row);
     /** @type {Line} */
     const line = {
       row: row.number,
       source: row,
       videos: found.videos,
+      stage,
       values: {},
       marks: [],
       errors: [],
@@ -142,12 +158,17 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
       strayId: idBesideLink(found),
       accounts: awaited?.accounts,
       awaits: awaited?.awaits,
-      isToCome: found.videos.length === 0 && (awaitsVideo(found.cell) || awaited?.explainsLink),
+      isToCome:
+        found.videos.length === 0 &&
+        (awaitsVideo(found.cell) || awaited?.explainsLink || stage === 'proposed'),
     };
     /** @type {(index: number, reason: string) => void} */
     const refuse = (index, reason) => void line.errors.push(badCell(row, columns[index], reason));
 
-    if (found.fault) refuse(found.index, found.fault.reason);
+    // A proposed row's link is not counted, whatever it leads to.
+    if (found.fault && stage === 'proposed' && !table.exported)
+      unused.push({ row: row.number, reason: found.fault.reason });
+    else if (found.fault) refuse(found.index, found.fault.reason);
     if (cutLink) line.unwatched = [{ role: 'video', index: found.index, reason: cutLink.reason }];
     const overflow = makesDeals && overflowOf(row);
     if (overflow) refuse(-1, overflow);
@@ -172,8 +193,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
         continue;
       }
       if ('reason' in result) {
-        // No amount rests on these, so they fail no import.
-        if (!WATCHING.includes(role)) refuse(index, result.reason);
+        if (!OPTIONAL.includes(role)) refuse(index, result.reason);
         else (line.unwatched ??= []).push({ role, index, ...result });
         continue;
       }
@@ -186,7 +206,8 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
         line.values[role] = [
           ...new Set([line.values[role] ?? [], result.value].flat().map(String)),
         ];
-      else if (result.value !== undefined) line.values[role] = result.value;
+      else if (result.value !== undefined && role !== 'proposed')
+        line.values[result.role ?? role] = result.value;
 
       /** @type {(codes: string[], stated: boolean, means?: string[]) => void} */
       const mark = (codes, stated, means) => {
@@ -201,14 +222,14 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
     }
 
     const { id, creator, ...terms } = line.values;
-    const priced = Object.keys(terms).length > 0;
+    const priced = Object.keys(withoutFigures(terms)).length > 0;
     if (line.videos.length === 0 && line.errors.length === 0 && id === undefined) {
       // A template's formulas leave zeros in the rows that are not used yet.
       const isSpare =
         creator === undefined &&
         !line.joins &&
         !found.cell &&
-        Object.values(terms).every((value) => value === 0);
+        Object.values(withoutFigures(terms)).every((value) => value === 0);
       line.linkless = !line.joins && !line.isToCome;
       if (isSpare || (!priced && (creator === undefined || filledCells(row).length === 1))) {
         if (!row.cells.some(valued)) continue;
@@ -217,7 +238,8 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
         line.label = true;
       }
     }
-    if (terms.startsAt !== undefined && line.videos.length === 0 && !found.fault) {
+    if (stage === 'proposed' && line.videos.length === 0) delete line.values.startsAt;
+    if (line.values.startsAt !== undefined && line.videos.length === 0 && !found.fault) {
       refuse(
         indexesOf(columns, 'startsAt')[0],
         'a window can start only on a row that has a video',
@@ -237,6 +259,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency }, me
  * @returns {CellReader | undefined}
  */
 function readerFor(role, exported, reading) {
+  if (COMMISSIONS.includes(role)) return commissionReader(role, reading());
   if (MONEY.includes(role)) return amountReader(role, reading());
   if (COUNTS.includes(role)) return countReader(role, reading());
   if (role === 'startsAt' || role === 'paidAt') return dateReader(reading());

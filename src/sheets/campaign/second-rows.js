@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
+import { MEASURES } from '../../deals/matching.js';
 import { nameKey } from '../../platform/text.js';
 import { namesAnExtra } from '../mapping/headings.js';
 import { isWords, statusKey, statusMeaning } from '../row-kinds.js';
+import { withoutFigures } from './figures.js';
 
 /** @import { ColumnReport } from '../questions.js' */
 /** @import { Line } from './rows.js' */
@@ -28,7 +30,7 @@ export function joinSecondRows(lines, columns) {
       for (const video of line.videos) firsts.set(video, line);
       continue;
     }
-    const { fee, creator = '', ...others } = line.values;
+    const { fee, creator = '', ...others } = withoutFigures(line.values);
     const own = String(creator);
     const fits =
       typeof fee === 'number' &&
@@ -42,6 +44,8 @@ export function joinSecondRows(lines, columns) {
     const label = labelOf(line, first, columns);
     if (!fits || (!label && fee === first.values.fee && !line.source.kept)) continue;
     line.joins = first.row;
+    // The same video's figures are not counted twice.
+    for (const role of MEASURES) if (role in first.values) delete line.values[role];
     line.extra = extraOf(label ?? 'Further fee', fee);
 
     // The extra may stand first.

@@ -179,8 +179,10 @@ export function termReader(term, reading) {
     };
   if (term.kind === 'texts')
     return ({ text, link }) => {
-      if (meansNothing(text)) return {};
-      if (/code|coupon/i.test(reading.columns[reading.index].heading ?? '')) return codesIn(text);
+      if (meansNothing(text) && !reading.exact) return {};
+      const holdsCodes =
+        term.role === 'codes' || /code|coupon/i.test(reading.columns[reading.index].heading ?? '');
+      if (holdsCodes && !reading.exact) return codesIn(text);
       const entries = entriesIn(text.slice(0, LONGEST_LIST)).map((entry) => labelIn(entry));
       // A link may stand behind a word.
       return { value: link && entries.length === 1 && !/[./]/.test(text) ? [link] : entries };

@@ -87,6 +87,16 @@ export const CAMPAIGN_HEADINGS = {
   instalments: 'Instalments, Installments, Payment schedule',
   invoice: 'Invoice number',
   email: 'Payee email',
+  proposed: 'Deal proposed',
+  estimatedViews: 'Views expected at booking',
+  codes: 'Codes for orders',
+  salesDays: 'Sales days',
+  commissionPercent: 'Commission in per cent',
+  commissionPerOrder: 'Commission per order',
+  holdDays: 'Hold days',
+  clicks: 'Entered clicks',
+  orders: 'Entered orders',
+  revenue: 'Entered revenue',
   none: '#, Title, Notes, Views, Likes, Comments',
 };
 
@@ -119,7 +129,8 @@ export const listedForExports = listing({
   none: `Title, Channel, Published, Video status, Views, Likes, Comments, Engagement rate, Read at,
     Day 1 views, Day 7 views, Day 14 views, Day 30 views, Deal state, Views counted,
     Guarantee status, Shortfall, Owed, Effective CPM, Source, Paid, Balance, Settled at, Due at, Flags,
-    Network, Count entered by, Count entered at, Delivery, Note on views`,
+    Network, Count entered by, Count entered at, Delivery, Note on views,
+    Orders counted, Revenue counted, CPA, ROAS, Payback date, Revenue complete, Revenue is an estimate, Sales final`,
 });
 
 /**

@@ -16,11 +16,11 @@ function anyOf(words) {
 }
 
 /**
- * @param {[role: string | null, words: string][]} rules the first that fits decides
+ * @param {[role: string | null, words: string | RegExp][]} rules the first that fits decides
  * @returns {Synonyms}
  */
 function synonyms(rules) {
-  const patterns = rules.map(([, words]) => anyOf(words));
+  const patterns = rules.map(([, words]) => (typeof words === 'string' ? anyOf(words) : words));
   return (heading) => {
     const key = headingKey(heading).replace(/ (?:in|ex)cl.*/, '');
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
@@ -50,6 +50,20 @@ export function headsCounts(heading) {
 
 export const PUBLICATION = anyOf('publish|published|upload|uploaded|posted');
 
+/**
+ * Finds a heading that names a figure and little else, so not "Revenue target" or "Cost per order".
+ * @param {string} words with bars between them
+ */
+function figure(words) {
+  const before = 'total|net|link|unique|tracked|attributed|affiliate|code|promo|no of|number of';
+  const after =
+    'total|count|generated|driven|attributed|to date|so far|in|k|000|usd|eur|gbp|cad|aud|chf|inr|jpy|brl';
+  return new RegExp(`^(?:(?:${before}) )*(?:${words})(?: (?:${after}))*$`);
+}
+
+const ORDER = '(?:order|sale|conversion|purchase)';
+const COMMISSION = '(?:commissions?|provision|comision|comissao|rev(?:enue)? ?share)';
+
 export const campaignSynonyms = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],
   [
@@ -57,11 +71,39 @@ export const campaignSynonyms = synonyms([
     '(?:agent|agency|manager|client|brand|owner)s? (?:s )?e ?mail|e ?mail(?:ed)? (?:sent|date|status)',
   ],
   ['email', 'e ?mail|pay ?pal'],
+  ['estimatedViews', new RegExp(`^(?:${FORECAST}) (?:\\S+ )?views\\b|^views (?:${FORECAST})$`)],
+  ['clicks', figure('clicks|klicks|clics')],
+  [
+    'orders',
+    figure('orders|conversions|purchases|redemptions|sales|bestellungen|commandes|pedidos'),
+  ],
+  ['revenue', figure('revenue|sales (?:revenue|value|amount)|gmv|umsatz|ingresos|receita')],
+  ['salesDays', 'sales window|attribution window|attribution days'],
+  ['holdDays', 'hold period|refund window|refund period|return window'],
+  // Somebody else's commission, or one that is only foreseen, is no price of the deal.
+  [
+    null,
+    new RegExp(
+      `\\b(?:${FORECAST}|agent|agency|manager|management|platform|network|our)\\b.* ${COMMISSION}`,
+    ),
+  ],
+  [
+    'commissionPerOrder',
+    new RegExp(
+      `^(?:${COMMISSION} |payout |fee |rate |bounty )?per ${ORDER}\\b|^commission ${ORDER}\\b`,
+    ),
+  ],
+  [
+    'commissionPercent',
+    new RegExp(
+      `^(?!.*\\b(?:fee|paid)\\b).*\\b${COMMISSION}\\b|^affiliate (?:percent|rate)$|^percent of (?:sales|revenue)$`,
+    ),
+  ],
   ['invoice', '^(?:invoice|inv)(?: (?:no|nr|num|number|ref|id))?$|rechnungsnummer'],
   [
     null,
     `${FORECAST}|example|sample|previous|reference video|brief|draft|percent|effective|actual|e ?cpm|cpe|
-    cpc|cpa|roi|roas|emv|revenue|sales|product|retail|method|type|balance|owed|exchange|notes?|title|agent|agency|manager`,
+    cpc|cpa|roi|roas|emv|revenue|sales|orders|conversions?|aov|order value|per order|product|retail|method|type|balance|owed|exchange|notes?|title|agent|agency|manager`,
   ],
   ['id', 'deal id|deal ref|contract id|contract no|booking id|booking ref|^id$'],
   ['paidPromotion', 'paid promotion'],

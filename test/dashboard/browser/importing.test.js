@@ -24,7 +24,7 @@ t.test('a sheet is saved only once its warnings are answered', needsChromium, as
   t.ok(await page.locator('#save').isDisabled());
   t.notMatch(await page.locator('main').innerText(), /\?\w+=/);
   await assertAccessible();
-  await answer(page, 'Negotiating', 'leave it out');
+  await answer(page, 'On hold', 'leave it out');
   await page.getByText('the 2 questions').waitFor();
   await answer(page, 'Campaign total', 'Leave it out');
   await page.getByText('the question above').waitFor();

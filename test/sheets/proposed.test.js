@@ -1,0 +1,160 @@
+import t from 'tap';
+import { videoIds } from '../support/api.js';
+import { startSimulation } from '../support/simulation.js';
+import { A, B, link, resend, send, warned } from './support.js';
+
+const [a, b] = [link(A), link(B)];
+const strict = { strict: true };
+const sheet = (...rows) => ['Creator,Video,Fee,Status', ...rows];
+const stages = ({ deals }) => deals.map(({ id, proposed }) => (proposed ? `${id}?` : id));
+
+t.test('a status that comes before booking makes a proposed deal', async (t) => {
+  const statuses = [
+    'Shortlisted',
+    '2. Negotiating',
+    'prospect',
+    'Contacted',
+    'In talks',
+    'Offer sent',
+  ];
+  for (const status of statuses)
+    t.strictSame(
+      stages(await send(sheet(`Ada,${a},5,Live`, `Bo,,9,${status}`), strict)),
+      ['ada', 'bo?'],
+      status,
+    );
+});
+
+t.test('an unknown status can be said to mean proposed, for good', async (t) => {
+  const rows = sheet('Bo,TBD,9,Simmering');
+  t.has((await send(rows)).warnings[0].answers[2], {
+    parameter: 'proposeStatuses',
+    value: 'Simmering',
+  });
+  const stored = await send(rows, { proposeStatuses: 'Simmering' });
+  t.strictSame(stages(await resend(stored, rows, strict)), ['bo?']);
+  const remembered = { statuses: JSON.stringify([['negotiating', true]]) };
+  t.strictSame(
+    stages(await send(sheet('Bo,,9,Negotiating'), { remembered })),
+    ['bo'],
+    'an earlier answer holds',
+  );
+});
+
+t.test('only a status books it, and it keeps its id and its estimate', async (t) => {
+  const stored = {
+    deals: [{ id: 'x', creator: 'Bo', videos: [], proposed: true, estimatedViews: 70 }],
+  };
+  for (const rows of [
+    sheet('Bo,TBD,9,Signed'),
+    sheet(`Bo,${b},9,Live`),
+    ['Creator,Video,Fee,Status,Views expected at booking', 'Bo,TBD,9,Booked,'],
+  ]) {
+    const { deals } = await send(rows, { stored, ...strict });
+    t.strictSame(
+      deals.map(({ id, proposed, estimatedViews }) => [id, proposed, estimatedViews]),
+      [['x', undefined, 70]],
+    );
+  }
+  for (const rows of [['Creator,Video,Fee', 'Bo,TBD,9'], sheet('Bo,TBD,9,'), sheet('Bo,TBD,9,Hm')])
+    t.strictSame(stages(await send(rows, { stored })), ['x?']);
+
+  const withVideo = ['Creator,Video,Fee', `Bo,${b},9`];
+  t.strictSame(warned(await send(withVideo, { stored })), ['still_proposed 2']);
+  t.strictSame(stages(await send(withVideo, { stored, accept: 'books_deal:x', ...strict })), ['x']);
+  const kept = await send(withVideo, { stored, keepDeals: 'x' });
+  t.strictSame(stages(await resend(kept, withVideo, strict)), ['x?']);
+});
+
+t.test('a shortlist needs no prices', async (t) => {
+  const stored = await send(['Creator,Status', 'Ada,Shortlisted'], strict);
+  t.strictSame(stages(stored), ['ada?']);
+  t.strictSame(stages(await resend(stored, ['Creator,Status', 'Ada,Booked'], strict)), ['ada']);
+});
+
+t.test('one creator’s deals keep their ids as they are booked or sorted', async (t) => {
+  const two = await send(sheet('Bo,,5,Negotiating', 'Bo,,9,Negotiating'));
+  const booked = await resend(two, sheet('Bo,TBD,9,Booked', 'Bo,TBD,5,Booked'), strict);
+  t.strictSame(
+    booked.deals.map(({ id, fee, proposed }) => [id, fee, proposed]),
+    [
+      ['bo', 5, undefined],
+      ['bo-2', 9, undefined],
+    ],
+  );
+  const twins = await send(sheet('Bo,TBD,5,Booked', 'Bo,,5,Negotiating'));
+  const sorted = await resend(twins, sheet('Bo,,5,Negotiating', 'Bo,TBD,5,Booked'), {
+    recorded: ['bo'],
+    ...strict,
+  });
+  t.strictSame(stages(sorted).sort(), ['bo', 'bo-2?']);
+});
+
+t.test('a proposed row’s link is a sample, even after booking, until that is denied', async (t) => {
+  const rows = (status) =>
+    sheet(`Ada,${a},5,Live`, `Ada,${a},7,Negotiating`, `Bo,${b},9,${status}`);
+  const stored = await send(rows('Shortlisted'), strict);
+  t.strictSame([stored.videos, stored.deals.map(({ videos }) => videos)], [[A], [[A], [], []]]);
+  t.match(stored.unused.at(-1), { row: 4, reason: /sample/ });
+  const asked = await resend(stored, rows('Booked'));
+  t.strictSame(
+    [asked.videos, stages(asked), warned(asked)],
+    [[A], ['ada', 'ada-2?', 'bo'], ['sample_video 4']],
+  );
+  const sample = await resend(stored, rows('Booked'), { accept: `sample_video:${B}` });
+  t.strictSame((await resend(sample, rows('Live'), strict)).videos, [A]);
+  const counted = await resend(stored, rows('Live'), { accept: `counts_video:${B}` });
+  t.strictSame((await resend(counted, rows('Live'), strict)).videos, [A, B]);
+  t.strictSame(stages(await send(sheet('Bo,https://bo.example/work,9,Prospect'), strict)), ['bo?']);
+});
+
+t.test('a proposed row records no payment until it is booked', async (t) => {
+  const rows = (status) => ['Creator,Video,Fee,Status,Paid', `Bo,TBD,9,${status},9`];
+  const stored = await send(rows('Negotiating'), { accept: 'columns' });
+  t.strictSame([stored.payments.size, warned(stored)], [0, ['paid_unclear 2']]);
+  t.equal((await resend(stored, rows('Signed'), strict)).payments.get('bo').amount, 9);
+});
+
+t.test('a deal that is under way or paid does not go back unasked', async (t) => {
+  const stored = await send(sheet(`Ada,${a},5,Live`));
+  const back = sheet(`Ada,${a},8,Negotiating`);
+  for (const rows of [back, sheet('Ada,,8,Negotiating')]) {
+    const asked = await resend(stored, rows);
+    t.strictSame(
+      [asked.deals, asked.videos, warned(asked)],
+      [stored.deals, [A], ['back_to_proposed 2']],
+    );
+  }
+  const kept = await resend(stored, back, { keepDeals: 'ada' });
+  t.strictSame((await resend(kept, back, strict)).deals, stored.deals);
+  const accept = 'back_to_proposed:ada';
+  const accepted = await resend(stored, back, { accept, ...strict });
+  t.strictSame([stages(accepted), accepted.videos], [['ada?'], []]);
+  t.strictSame((await resend(stored, back, { accept, recorded: ['ada'] })).deals, stored.deals);
+});
+
+t.test('a proposed row of a booked deal is asked about', async (t) => {
+  const rows = ['Deal ID,Video,Fee,Status', `x,${a},5,Live`, 'x,,,Negotiating'];
+  const result = await send(rows);
+  t.strictSame([stages(result), warned(result)], [['x'], ['doubtful_row 3']]);
+});
+
+t.test('what is done on a page outlasts the sheet', async (t) => {
+  const { api } = await startSimulation(t);
+  const [video] = videoIds(1);
+  const path = '/collections/spring';
+  const put = async (query, ...rows) =>
+    (await api.put(path + query, Buffer.from(sheet(`Ada,${video},1000,Live`, ...rows).join('\n'))))
+      .body;
+  await api.put(path, { deals: [{ id: 'cy', creator: 'Cy', fee: 500, proposed: true }] });
+  t.strictSame(stages(await put('', 'Bo,,9000,Shortlisted')), ['ada', 'bo?', 'cy?']);
+  t.has((await api.get(`${path}/stats`)).body.cost, { committed: 1000, proposed: 9500 });
+  t.strictSame(stages(await put('')), ['ada', 'cy?'], 'the sheet’s own goes with its row');
+
+  await put('', 'Bo,,9000,Shortlisted');
+  await api.put(`${path}/deals/bo`, { creator: 'Bo', fee: 9000 });
+  t.match((await put('', 'Bo,,9000,Shortlisted')).questions, [
+    { code: 'undoes_correction', detail: /from "?booked"? back to "?proposed/ },
+  ]);
+  t.strictSame(stages(await put('?keepDeals=bo', 'Bo,,9000,Shortlisted')), ['ada', 'bo', 'cy?']);
+});
