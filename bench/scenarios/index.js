@@ -14,6 +14,7 @@ import { instagramDay } from './instagram-day.js';
 import { ladder } from './ladder.js';
 import { firstRead, history, largeCollection, sheet } from './large-requests.js';
 import { misses, soak } from './misses.js';
+import { orders } from './orders.js';
 import { payables } from './payables.js';
 import { releaseImports } from './release-imports.js';
 import { releasePages } from './release-pages.js';
@@ -46,6 +47,7 @@ export const scenarios = {
   deals: dealPages,
   pooled: pooledDeals,
   payables,
+  orders,
   day: simulatedDay,
   instagram: instagramDay,
   soak,

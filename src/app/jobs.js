@@ -87,6 +87,8 @@ export const jobList = {
     'importPreview',
     'readingsForm',
     'readingsPreview',
+    'ordersForm',
+    'ordersPreview',
     'readField',
     'estimatePage',
   ]),
@@ -104,6 +106,7 @@ export const jobList = {
   ...jobsOf('reads a body', () => import('../tracking/past-reading-input.js'), ['readReadings']),
   ...jobsOf('reads everything', () => import('../sheets/uploads.js'), ['planSheet']),
   ...jobsOf('reads a page', () => import('../sheets/uploads.js'), ['readReadingsUpload']),
+  ...jobsOf('reads a page', () => import('../sales/order-upload.js'), ['readOrdersUpload']),
 };
 
 /**

@@ -56,6 +56,7 @@ const PAGES = [
   ['/campaigns/:id/deals/:dealId', 'editor', 'dealForm'],
   ['/campaigns/:id/links', 'editor', 'sharesPage'],
   ['/campaigns/:id/readings', 'editor', 'readingsForm', { page }],
+  ['/campaigns/:id/orders', 'editor', 'ordersForm'],
   ['/team', 'admin', 'teamPage'],
 ];
 

@@ -5,12 +5,15 @@ import { isJson } from '../platform/http/json-body.js';
 import { bytesOf, clientGone, sendJson } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
 import { Problem, toPlain } from '../platform/problems.js';
+import { MAX_TEXT } from '../platform/text.js';
+import { fileParameters, importOrderFile, ordersLimit } from '../sales/order-importer.js';
 import { sheetParameters } from '../sheets/choices.js';
 import { earlierParameter, importPastReadings } from '../tracking/past-reading-importer.js';
 import { lenient, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { PlainProblem } from '../platform/problems.js' */
+/** @import { OrderImporterParts } from '../sales/order-importer.js' */
 /** @import { Choices } from '../sheets/choices.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
@@ -25,10 +28,9 @@ const FIELD_KINDS = /** @type {const} */ ([
 ]);
 
 /** @param {{ body: unknown }} request */
-function sheetIn(request) {
+function sheetIn(request, advice = 'Give a sheet or a list of links.') {
   const bytes = bytesOf(request);
-  if (isJson(bytes, 'text/csv'))
-    throw new Problem('invalid_sheet', 'This is JSON. Give a sheet or a list of links.');
+  if (isJson(bytes, 'text/csv')) throw new Problem('invalid_sheet', `This is JSON. ${advice}`);
   return bytes;
 }
 
@@ -54,6 +56,7 @@ const trialOf = (run) =>
  */
 export async function previewRoutes(app, parts) {
   const { db, editor, jobs, uploads, author } = parts;
+  const importer = /** @type {DashboardParts & OrderImporterParts} */ (parts);
 
   app.post('/campaigns/:id/preview', {
     config: { role: 'editor' },
@@ -102,6 +105,33 @@ export async function previewRoutes(app, parts) {
         reply,
         await jobs.run.readingsPreview({ choices, ...trial }, clientGone(reply)),
       );
+    },
+  });
+
+  app.post('/campaigns/:id/orders/preview', {
+    config: { role: 'editor', bodyLimit: ordersLimit },
+    schema: {
+      params,
+      querystring: lenient({ client: { type: 'string', maxLength: MAX_TEXT }, ...fileParameters }),
+    },
+    async handler(request, reply) {
+      const { client = '', through, ...choices } = /** @type {Choices} */ (request.query);
+      const collection = await requireCollection(db, request.params.id);
+      // Saving names the client that the page shows, so the preview must be of that one too.
+      if ((collection.client ?? '') !== client)
+        throw new Problem(
+          'invalid_request',
+          'The campaign has another client now. Load this page again.',
+        );
+      const upload = {
+        bytes: sheetIn(request, 'Give a shop’s export or a sheet.'),
+        choices,
+        preview: true,
+      };
+      const how = { ...author(request), client, through, dryRun: true };
+      const trial = await trialOf(importOrderFile(importer, upload, how));
+      const args = { choices, through, ...trial };
+      return sendHtml(reply, await jobs.run.ordersPreview(args, clientGone(reply)));
     },
   });
 

@@ -130,6 +130,8 @@ async function changesBy(db, clientKey, orders) {
 async function updateDeals(tx, clientKey, recounts, author) {
   await reviewCoverage(tx, clientKey, recounts);
   const changes = amountChanges(await saveRecounts(tx, recounts, { ...author, cause: 'orders' }));
+  // Only the first are listed, and one that settles can no longer be put right by more orders.
+  changes.sort((a, b) => Number(b.to.state === 'settled') - Number(a.to.state === 'settled'));
   return { dealsChanged: changes.length, changes: changes.slice(0, MAX_ERRORS) };
 }
 

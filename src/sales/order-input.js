@@ -1,10 +1,12 @@
+import { DateTime } from 'luxon';
 import { MAX_CODE, MAX_PAIRS } from '../deals/terms.js';
 import { CLOCK_TOLERANCE } from '../platform/clock.js';
 import { readJson, readTime } from '../platform/http/json-body.js';
 import { closed, described, listOf, orNull, text, timeText } from '../platform/http/schemas.js';
 import { MAX_AMOUNT, isCurrency } from '../platform/money.js';
 import { isPlainText, textRule } from '../platform/text.js';
-import { TIME_RULE, endOfDate, iso, parseTime } from '../platform/time.js';
+import { TIME_RULE, iso, isDateAlone, parseTime } from '../platform/time.js';
+import { MAX_ORDER_ID, checkOrderCount } from '../sheets/orders/limits.js';
 import { orderKey, packOrders } from './order.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
@@ -13,9 +15,7 @@ import { orderKey, packOrders } from './order.js';
 
 /** @typedef {{ id: string | number, at: string, codes?: string[] | null, net: number, currency: string }} OrderBody */
 
-export const MAX_ORDER_ID = 100;
-
-export const throughText = described(
+const throughText = described(
   text,
   'Your word that all the client’s orders up to this time are in. A date alone means its end, in UTC',
 );
@@ -54,11 +54,15 @@ export const ordersBody = {
  * The time up to which orders are said to be complete, or why it cannot be.
  * @param {string} given
  * @param {number} now
+ * @param {import('luxon').Zone | string} [zone] in which a date alone ends
  * @returns {{ through: number } | { reason: string }}
  */
-export function readThrough(given, now) {
-  if (parseTime(given) === null) return { reason: `the time ${TIME_RULE}` };
-  const through = endOfDate(given.trim());
+export function readThrough(given, now, zone = 'utc') {
+  const time = parseTime(given);
+  if (time === null) return { reason: `the time ${TIME_RULE}` };
+  const through = isDateAlone(given.trim())
+    ? DateTime.fromISO(given.trim(), { zone }).endOf('day').toMillis() + 1
+    : time;
   if (through <= now + CLOCK_TOLERANCE) return { through };
   return {
     reason: `orders cannot be complete up to a time that is still to come; it is ${iso(now).slice(0, 16)}Z, and a date alone means the end of that day`,
@@ -89,6 +93,7 @@ function readOrder(body, pointer, faults) {
 export function readOrders({ bytes, now }) {
   /** @type {(body: { orders: OrderBody[], through?: string | null }, faults: Faults) => { orders: Order[], through?: number }} */
   function interpret(body, faults) {
+    checkOrderCount(body.orders.length);
     /** @type {Map<string, Order>} */
     const orders = new Map();
     body.orders.forEach((one, place) => {

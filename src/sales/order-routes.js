@@ -3,23 +3,36 @@ import { consentParameters } from '../collections/edit-requests.js';
 import { dealId } from '../deals/deal-schemas.js';
 import { requireStanding } from '../deals/standing-queries.js';
 import { pageOf, pageSchema, paging } from '../platform/http/paging.js';
-import { bytesOf } from '../platform/http/requests.js';
-import { closed, dateTime, firstId, inPath, orNull, whole } from '../platform/http/schemas.js';
+import { isJson } from '../platform/http/json-body.js';
+import { bytesOf, charsetOf } from '../platform/http/requests.js';
+import {
+  closed,
+  dateTime,
+  firstId,
+  inPath,
+  jsonOrSheet,
+  orNull,
+  whole,
+} from '../platform/http/schemas.js';
 import { badParameter } from '../platform/problems.js';
 import { MAX_TEXT, firstFew, nameKey } from '../platform/text.js';
 import { isoOrNull } from '../platform/time.js';
+import { MAX_ORDER_ID } from '../sheets/orders/limits.js';
 import { findBook, listOrders, listOrdersOfDeal } from './book-queries.js';
-import { MAX_ORDER_ID, ordersBody, readOrders } from './order-input.js';
+import {
+  fileParameters,
+  importJsonOrders,
+  importOrderFile,
+  ordersLimit,
+} from './order-importer.js';
+import { ordersBody } from './order-input.js';
 import { importedOrders, orderSchema, removedOrders } from './order-schemas.js';
 import { showOrder } from './order.js';
 
 /** @import { AuthorOf } from '../access/access.js' */
-/** @import { Jobs } from '../platform/cluster/job-pool.js' */
-/** @import { Writes } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { App } from '../platform/http/fastify.js' */
-/** @import { Uploads } from '../platform/http/uploads.js' */
-/** @import { orderCommands } from './order-commands.js' */
+/** @import { OrderImporterParts } from './order-importer.js' */
 
 const tags = ['Sales'];
 const plain = /** @type {const} */ ({ type: 'string', pattern: '^[^\\u0000]*$' });
@@ -33,10 +46,11 @@ const { dryRun } = consentParameters;
 
 /**
  * @param {App} app
- * @param {{ db: Queries, uploads: Uploads, jobs: Jobs<{ readOrders: typeof readOrders }>,
- *   write: Writes<typeof orderCommands>, author: AuthorOf }} parts
+ * @param {OrderImporterParts & { db: Queries, author: AuthorOf }} parts
  */
-export async function orderRoutes(app, { db, uploads, jobs, write, author }) {
+export async function orderRoutes(app, parts) {
+  const { db, write, author } = parts;
+
   /**
    * Where collections name clients, a request that names none has forgotten to.
    * @param {string | undefined} given
@@ -49,22 +63,23 @@ export async function orderRoutes(app, { db, uploads, jobs, write, author }) {
   }
 
   app.post('/orders', {
-    config: { role: 'editor' },
+    config: { role: 'editor', bodyLimit: ordersLimit },
     schema: {
       operationId: 'importOrders',
       tags,
-      summary: "Import a client's orders",
-      querystring: closed({ client, dryRun }),
-      body: ordersBody,
+      summary: "Import a client's orders, from JSON, a shop's export or a sheet",
+      querystring: closed({ client, dryRun, ...fileParameters }),
+      body: jsonOrSheet(ordersBody),
       response: { 200: importedOrders },
     },
     async handler(request) {
-      const { by, now } = author(request);
-      const name = await clientIn(request.query.client);
-      const upload = { bytes: bytesOf(request), now };
-      const read = await uploads.json(upload, readOrders, jobs.run.readOrders);
-      const { dryRun } = request.query;
-      return write.importOrders({ ...read, client: name, by, now, dryRun, alone: true });
+      const { client: given, dryRun, through, ...choices } = request.query;
+      const how = { ...author(request), client: await clientIn(given), dryRun, through };
+      const upload = { bytes: bytesOf(request), choices, charset: charsetOf(request) };
+      if (isJson(upload.bytes, request.headers['content-type']))
+        return importJsonOrders(parts, upload, how);
+      const { imported, report } = await importOrderFile(parts, upload, how);
+      return { ...imported, file: report };
     },
   });
 

@@ -1,9 +1,11 @@
+import { sheetColumns, skippedEntries } from '../collections/collection-schemas.js';
 import { amountChange } from '../deals/outcome-schemas.js';
 import {
   dateTime,
   described,
   listOf,
   numberOrNull,
+  oneOf,
   orNull,
   record,
   text,
@@ -25,37 +27,56 @@ export const orderSchema = record('Order', {
 const revenue = listOf(record('Revenue', { currency: text, amount: { type: 'number' } }));
 const dealChanges = { dealsChanged: whole, changes: listOf(amountChange) };
 
-export const importedOrders = record('ImportedOrders', {
-  client: text,
-  campaigns: described(whole, 'How many are this client’s'),
-  orders: described(whole, 'How many were sent'),
-  added: whole,
-  replaced: described(whole, 'Those that differ from the stored order with their id'),
-  redated: described(whole, 'Those of them that are from another day, as another shop’s would be'),
-  withoutRevenue: described(whole, 'Cancelled, unpaid or refunded, and so counted for nobody'),
-  refundsOnly: described(whole, 'Those of which only refunds are known so far'),
-  firstAt: orNull(dateTime),
-  lastAt: orNull(dateTime),
-  revenue,
-  estimated: described(whole, 'How many have a net revenue that is an estimate'),
-  withoutCode: whole,
-  outsidePeriod: described(whole, 'Those with a deal’s code, but from outside its sales days'),
-  attributed: record('Attributed', { orders: whole, revenue }),
-  dealCount: whole,
-  deals: listOf(
-    record('DealOrders', {
-      collection: text,
-      deal: text,
-      creator: orNull(text),
-      orders: whole,
-      revenue,
-    }),
-  ),
-  unknownCodeCount: whole,
-  unknownCodes: listOf(record('UnknownCode', { code: text, orders: whole })),
-  through: orNull(dateTime),
-  emptyMonths: described(listOf(text), 'Those in which the client has no order, as 2026-03'),
-  ...dealChanges,
-});
+const file = record(
+  'OrdersFile',
+  {
+    source: oneOf('OrdersSource', ['shopify', 'woocommerce', 'sheet']),
+    sheet: orNull(text),
+    rows: whole,
+    skipped: skippedEntries,
+    estimates: record('OrderEstimates', { taxIncluded: whole, partlyRefunded: whole }),
+  },
+  { columns: sheetColumns },
+);
+
+export const importedOrders = record(
+  'ImportedOrders',
+  {
+    client: text,
+    campaigns: described(whole, 'How many are this client’s'),
+    orders: described(whole, 'How many were sent'),
+    added: whole,
+    replaced: described(whole, 'Those that differ from the stored order with their id'),
+    redated: described(
+      whole,
+      'Those of them that are from another day, as another shop’s would be',
+    ),
+    withoutRevenue: described(whole, 'Cancelled, unpaid or refunded, and so counted for nobody'),
+    refundsOnly: described(whole, 'Those of which only refunds are known so far'),
+    firstAt: orNull(dateTime),
+    lastAt: orNull(dateTime),
+    revenue,
+    estimated: described(whole, 'How many have a net revenue that is an estimate'),
+    withoutCode: whole,
+    outsidePeriod: described(whole, 'Those with a deal’s code, but from outside its sales days'),
+    attributed: record('Attributed', { orders: whole, revenue }),
+    dealCount: whole,
+    deals: listOf(
+      record('DealOrders', {
+        collection: text,
+        deal: text,
+        creator: orNull(text),
+        orders: whole,
+        revenue,
+      }),
+    ),
+    unknownCodeCount: whole,
+    unknownCodes: listOf(record('UnknownCode', { code: text, orders: whole })),
+    through: orNull(dateTime),
+    emptyMonths: described(listOf(text), 'Those in which the client has no order, as 2026-03'),
+    ...dealChanges,
+  },
+  { file },
+);
 
 export const removedOrders = record('RemovedOrders', { removed: whole, ...dealChanges });

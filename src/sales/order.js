@@ -6,23 +6,12 @@ import { pack } from '../platform/db/plans.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { fromMinor, roundToMinor, toMinor } from '../platform/money.js';
-import { isoOrNull } from '../platform/time.js';
+import { MINUTE, isoOrNull } from '../platform/time.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
 
-/**
- * Amounts are in major units, and never negative.
- * @typedef {object} Order
- * @property {string} id
- * @property {number | null} at null if the file has only refunds of it
- * @property {string[]} codes
- * @property {number} net without tax and shipping
- * @property {string} currency
- * @property {boolean} [estimated] whether `net` is
- * @property {Record<string, number>} [refunds] by the day that the file names. An order has these, if
- *   only as `{}`, where its source lists refunds apart, so that they can come in other files
- */
+/** @typedef {import('../sheets/orders/orders-sheet.js').SheetOrder} Order as a file or JSON gives it */
 
 /**
  * Shops write an order's number with a "#" in one place and without it in another.
@@ -42,6 +31,15 @@ export function packOrders(orders) {
 }
 
 /**
+ * A refund of shipping alone is a row of 0, which only its later time tells from the order itself.
+ * A spreadsheet may have dropped the seconds of the stored time.
+ * @type {(order: Order, stored: OrderRow) => boolean}
+ */
+function isOnlyRefund({ at, mayBeRefund = false }, stored) {
+  return at === null || (mayBeRefund && at > (stored.at ?? Infinity) + MINUTE);
+}
+
+/**
  * An order replaces the stored one, but for refunds that are listed apart: a file of one month has
  * neither the orders of the month before nor the refunds of the next.
  * @param {string} clientKey
@@ -50,7 +48,8 @@ export function packOrders(orders) {
  * @returns {OrderRow}
  */
 export function rowAfter(clientKey, order, stored) {
-  const { currency } = order.at === null && stored ? stored : order;
+  const kept = stored && isOnlyRefund(order, stored) ? stored : null;
+  const { currency } = kept ?? order;
   /** @param {number} amount */
   const inMinor = (amount) => Number(toMinor(roundToMinor(Big(amount), currency), currency));
   const refunds = new Map(Object.entries((order.refunds && stored?.refunds) ?? {}));
@@ -58,7 +57,7 @@ export function rowAfter(clientKey, order, stored) {
   for (const [day, amount] of Object.entries(order.refunds ?? {}))
     refunds.set(day, Math.max(refunds.get(day) ?? 0, inMinor(amount)));
   const byDay = refunds.size > 0 ? Object.fromEntries([...refunds].sort()) : null;
-  if (order.at === null && stored) return { ...stored, refunds: byDay };
+  if (kept) return { ...kept, refunds: byDay };
   return {
     clientKey,
     id: orderKey(order.id),

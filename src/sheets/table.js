@@ -32,7 +32,7 @@ import { columnName, question, quoted, refusal } from './questions.js';
 
 /** @typedef {(text: string) => string | null | undefined} Vocabulary the role that a text suggests as a heading */
 
-const HEADER_SEARCH = 50;
+export const HEADER_SEARCH = 50;
 
 /**
  * Finds the table in a file: its worksheet, its header and its rows.
@@ -59,17 +59,9 @@ export function findTable(bytes, kind, choices, remembered, declared) {
     return chosen ? read(worksheets[0]) : tableOrProse(worksheets[0], vocabulary);
   }
 
-  /** @param {string | undefined} name */
-  const named = (name) =>
-    worksheets.find((sheet) => sheet.name?.trim().toLowerCase() === name?.trim().toLowerCase());
-  if (choices.sheet) {
-    const chosen = named(choices.sheet) ?? worksheets[Number(choices.sheet) - 1];
-    if (chosen) return read(chosen);
-    const names = worksheets.map((sheet) => String(sheet.name));
-    throw refusal([question(`There is no worksheet ${quoted(choices.sheet)}`, 'sheet', names)]);
-  }
+  if (choices.sheet) return read(chosenWorksheet(worksheets, choices.sheet));
 
-  const last = named(remembered.sheet);
+  const last = worksheetNamed(worksheets, remembered.sheet);
   const visible = worksheets.filter((sheet) => !sheet.hidden && sheet !== last);
   const tables = [];
   for (const sheet of last ? [last, ...visible] : visible) {
@@ -83,8 +75,28 @@ export function findTable(bytes, kind, choices, remembered, declared) {
       tables.filter((table) => table.header && headingScore(table.header, vocabulary) > 1),
     ].find((found) => found.length > 0) ?? [];
   if (candidates.length <= 1) return candidates[0] ?? tables[0] ?? read(worksheets[0]);
+  throw whichWorksheet(candidates);
+}
+
+/** @type {(worksheets: Worksheet[], name: string | undefined) => Worksheet | undefined} */
+const worksheetNamed = (worksheets, name) =>
+  worksheets.find((sheet) => sheet.name?.trim().toLowerCase() === name?.trim().toLowerCase());
+
+/**
+ * @param {Worksheet[]} worksheets
+ * @param {string} choice a name, or a number from 1
+ */
+export function chosenWorksheet(worksheets, choice) {
+  const chosen = worksheetNamed(worksheets, choice) ?? worksheets[Number(choice) - 1];
+  if (chosen) return chosen;
+  const names = worksheets.map((sheet) => String(sheet.name));
+  throw refusal([question(`There is no worksheet ${quoted(choice)}`, 'sheet', names)]);
+}
+
+/** @param {Table[]} candidates */
+export function whichWorksheet(candidates) {
   const names = candidates.map((table) => String(table.sheet));
-  throw refusal([question('More than one worksheet could be the one to read', 'sheet', names)]);
+  return refusal([question('More than one worksheet could be the one to read', 'sheet', names)]);
 }
 
 /** @param {Cell} cell */
@@ -177,14 +189,16 @@ function tableOrProse(sheet, vocabulary) {
   };
 }
 
+/** @type {(sheet: Worksheet, all: Row[], vocabulary: Vocabulary) => Table} */
+const toTable = (sheet, all, vocabulary) => tableUnder(sheet, all, findHeader(all, vocabulary));
+
 /**
- * @param {Worksheet} sheet
+ * @param {Pick<Worksheet, 'name' | 'assumed'>} sheet
  * @param {Row[]} all its rows
- * @param {Vocabulary} vocabulary
+ * @param {number} place that of the header among them, or -1
  * @returns {Table}
  */
-function toTable(sheet, all, vocabulary) {
-  const place = findHeader(all, vocabulary);
+export function tableUnder(sheet, all, place) {
   const header = place < 0 ? undefined : all[place];
   const top = all.slice(0, Math.max(0, place));
   const rows = all.slice(place + 1);

@@ -1,10 +1,10 @@
 import { attempt, call, isRefusal, isUnsure, save } from './api.js';
 import { answer, chooseRole, choices } from './answers.js';
-import { byId, parse } from './dom.js';
+import { byId, parse, within } from './dom.js';
 import { goOn } from './drafts.js';
 import { readField } from './fields.js';
 
-const MAX_BYTES = 10 * 2 ** 20;
+const PAUSE_MS = 500;
 
 const form = /** @type {HTMLFormElement} */ (byId('import'));
 const preview = byId('preview');
@@ -13,7 +13,10 @@ const preview = byId('preview');
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 const isNew = !form.dataset.campaign;
 const campaign = () => form.dataset.campaign ?? field('campaign').value;
-const isReadings = form.dataset.sheet === 'readings';
+/** `records` is "readings" or "orders" where the sheet is not the campaign's own, and names their route. */
+const { sheet: records, client, megabytes = '10' } = form.dataset;
+/** The fields that are sent with any sheet, and outlast the choice of one. */
+const parameters = /** @type {HTMLInputElement[]} */ (within(form, '[data-parameter]'));
 const CSV = { 'content-type': 'text/csv' };
 const headers = { ...CSV, ...(isNew && { 'if-none-match': '*' }) };
 
@@ -26,6 +29,8 @@ let file = null;
 let shown = null;
 let latest = 0;
 let ownId = false;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let pause;
 /** @type {Map<string, string | null>} By campaign, the name that a save with no reply gave it. */
 const perhapsSaved = new Map();
 
@@ -46,34 +51,48 @@ function fileChanged() {
 
 /** @param {string[][]} query */
 const previewUrl = (query) =>
-  `/campaigns/${campaign()}${isReadings ? '/readings' : ''}/preview?${new URLSearchParams(query)}`;
+  `/campaigns/${campaign()}${records ? `/${records}` : ''}/preview?${new URLSearchParams(query)}`;
 
-async function showPreview() {
-  const turn = ++latest;
+function withdrawPreview() {
   shown = null;
   document.getElementById('save')?.remove();
-  if (file && file.size > MAX_BYTES) throw new Error('The sheet is over 10 MB. Split it.');
+  return ++latest;
+}
+
+function currentQuery() {
+  const given = [...choices, ...parameters.map(({ name, value }) => [name, value])];
+  const query = given.filter(([, value]) => value !== '');
+  return client === undefined ? query : [['client', client], ...query];
+}
+
+async function showPreview() {
+  const turn = withdrawPreview();
+  if (file && file.size > Number(megabytes) * 2 ** 20)
+    throw new Error(`The sheet is over ${megabytes} MB. Split it.`);
   const body = file ? await file.arrayBuffer().catch(fileChanged) : field('pasted').value;
-  if (body === '') throw new Error('Choose a sheet or paste some links first.');
-  const query = [...choices].filter(([, value]) => value !== '');
+  if (body === '' && !field('through')?.value)
+    throw new Error(`Choose a sheet or paste some ${records ? 'cells' : 'links'} first.`);
+  const query = currentQuery();
   const reply = await call(previewUrl(query), { method: 'POST', headers, body });
   const html = await reply.text();
   if (turn !== latest) return;
   const focused = preview.contains(document.activeElement) && document.activeElement?.id;
   preview.replaceChildren(...Array.from(parse(html).body.childNodes));
   shown = { body, query, etag: reply.headers.get('etag') };
+  // Someone may still be typing a date.
+  if (parameters.some((one) => one === document.activeElement)) return;
   ((focused && document.getElementById(focused)) || preview).focus();
 }
 
 /** @returns {Record<string, string>} */
-const rolesShown = () => JSON.parse(String(byId('columns').dataset.asShown));
+const rolesShown = () => JSON.parse(document.getElementById('columns')?.dataset.asShown ?? '{}');
 
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
   const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...rolesShown() });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
-  const method = isReadings ? 'POST' : 'PUT';
-  const path = isReadings ? '/readings' : `/collections/${campaign()}`;
+  const method = records ? 'POST' : 'PUT';
+  const path = records ? `/${records}` : `/collections/${campaign()}`;
   const sheet = shown;
   /** @param {Record<string, string>} sent */
   const send = async (sent) =>
@@ -141,6 +160,7 @@ async function takeFile(chosen) {
 
 form.addEventListener('submit', (event) => {
   event.preventDefault();
+  clearTimeout(pause);
   void attempt(form, showPreview);
 });
 // The id that is suggested for a name may still be on its way.
@@ -151,6 +171,16 @@ byId('show').addEventListener('click', async (event) => {
 });
 field('file').addEventListener('change', () => takeFile(field('file').files?.[0]));
 field('pasted').addEventListener('input', () => forgetSheet(null));
+for (const parameter of parameters)
+  parameter.addEventListener('change', () => {
+    withdrawPreview();
+    clearTimeout(pause);
+    const hasSubject = file || field('pasted').value || field('through').value;
+    // Each digit of a date is a change, and each preview sends the whole file.
+    if (hasSubject && form.checkValidity())
+      pause = setTimeout(() => form.requestSubmit(), PAUSE_MS);
+    else preview.replaceChildren();
+  });
 if (isNew) {
   field('title').addEventListener('input', suggestId);
   field('campaign').addEventListener('input', () => (ownId = field('campaign').value !== ''));

@@ -18,4 +18,5 @@ export { creatorsStatement } from './creators-statement.js';
 export { statementPage } from './statement.js';
 export { importPreview } from './import-preview.js';
 export { readingsPreview } from './readings-preview.js';
+export { ordersForm, ordersPreview } from './orders-import.js';
 export { readField } from './fields.js';

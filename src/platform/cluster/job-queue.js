@@ -1,6 +1,7 @@
 import { packages } from '../lazy.js';
 import { Problem, codeOf, overloaded } from '../problems.js';
 import { SECOND } from '../time.js';
+import { handedOver } from './handing-over.js';
 import { clientLeft } from './job-thread.js';
 import { heapLimits } from './thread-heap.js';
 
@@ -16,7 +17,7 @@ const HEAP_MB = 1024;
 
 /**
  * @typedef {object} JobThreads
- * @property {(task: JobTask, options: { signal: AbortSignal }) => Promise<JobOutcome>} run
+ * @property {(task: JobTask, options: { signal: AbortSignal, transferList: ArrayBuffer[] }) => Promise<JobOutcome>} run
  * @property {() => Promise<void>} destroy
  */
 
@@ -105,7 +106,8 @@ export function createJobQueue(threads, deadlineMs) {
           jobs.add(job);
           startWaitingJobs();
         });
-        const outcome = await threads.run({ call, cancelled }, { signal: end.signal });
+        const options = { signal: end.signal, transferList: handedOver(call.args) };
+        const outcome = await threads.run({ call, cancelled }, options);
         if (unwanted?.aborted) throw clientLeft();
         return outcome;
       } catch (error) {

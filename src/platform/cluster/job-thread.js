@@ -1,4 +1,5 @@
 import { Problem, toPlain } from '../problems.js';
+import { freeHandedOver } from './handing-over.js';
 
 /** @import { Queries } from '../db/database.js' */
 /** @import { PlainProblem } from '../problems.js' */
@@ -34,6 +35,8 @@ export function serveJobs(work) {
       return { value: call.asJson ? JSON.stringify(value) : value };
     } catch (error) {
       return { problem: toPlain(error) };
+    } finally {
+      freeHandedOver(call.args);
     }
   };
 }

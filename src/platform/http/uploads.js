@@ -1,5 +1,6 @@
 import { decodeText } from '../decode.js';
 import { overloaded } from '../problems.js';
+import { MAX_BODY } from './body.js';
 import { checkShape } from './json-shape.js';
 
 /** JSON up to this size takes about a millisecond, which is less than handing it to a thread. */
@@ -14,13 +15,19 @@ const MAX_QUEUED_BYTES = 64 * 2 ** 20;
 
 /** Reads bodies without holding up the event loop, and bounds the bytes that wait for a thread. */
 export function createUploads() {
-  let queuedBytes = 0;
+  const usual = { bytes: 0 };
+  /** Bodies over the usual limit are counted apart, so that one of them turns no other away. */
+  const large = { bytes: 0 };
 
   /** @type {<Args extends Upload, Result>(upload: Args, job: (upload: Args) => Promise<Result>) => Promise<Result>} */
   async function inThread(upload, job) {
-    if (queuedBytes > MAX_QUEUED_BYTES) throw overloaded('uploads');
-    queuedBytes += upload.bytes.length;
-    return job(upload).finally(() => (queuedBytes -= upload.bytes.length));
+    const size = upload.bytes.length;
+    const isLarge = size > MAX_BODY;
+    const queued = isLarge ? large : usual;
+    if (queued.bytes > MAX_QUEUED_BYTES) throw overloaded('uploads');
+    queued.bytes += size;
+    const args = isLarge ? { ...upload, handedOver: [upload.bytes.buffer] } : upload;
+    return job(args).finally(() => (queued.bytes -= size));
   }
 
   /**

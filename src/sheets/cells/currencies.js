@@ -132,16 +132,19 @@ export function currencyInHeading(heading) {
  * @typedef {Sign & { row: number, index: number, value: string, stated: boolean }} CurrencyMark
  */
 
+/** @param {string} chosen as `?currency=` */
+export function chosenCurrency(chosen) {
+  if (isCurrency(chosen.toUpperCase())) return chosen.toUpperCase();
+  throw badItem('currency', chosen, 'is not an ISO 4217 code, such as USD');
+}
+
 /**
  * The one currency of a sheet's amounts, or null where nothing names one.
  * @param {CurrencyMark[]} marks
  * @param {{ chosen: string | undefined, stored: string | null, columns: ColumnReport[], ask: Memory['ask'] }} known
  */
 export function settleCurrency(marks, { chosen, stored, columns, ask }) {
-  if (chosen !== undefined) {
-    if (isCurrency(chosen.toUpperCase())) return chosen.toUpperCase();
-    throw badItem('currency', chosen, 'is not an ISO 4217 code, such as USD');
-  }
+  if (chosen !== undefined) return chosenCurrency(chosen);
   if (marks.length === 0) return null;
 
   const statements = marks.filter(({ stated, codes }) => stated && codes.length === 1);

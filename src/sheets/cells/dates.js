@@ -139,13 +139,15 @@ export function plainDayOf(cell, zone) {
  * @property {number} value in milliseconds. For a date alone, the start of that day
  * @property {DateTime} written the same moment, in the zone that it is written in
  * @property {boolean} dateAlone whether it is written with no time of day
+ * @property {boolean} isZoned whether it is the same moment whatever zone is chosen
  */
 
-/** @type {(written: DateTime, dateAlone?: boolean) => DateRead} */
-const dateRead = (written, dateAlone = false) => ({
+/** @type {(written: DateTime, form: { dateAlone?: boolean, isZoned?: boolean }) => DateRead} */
+const dateRead = (written, { dateAlone = false, isZoned = false }) => ({
   value: written.toMillis(),
   written,
   dateAlone,
+  isZoned,
 });
 
 /** @param {number} time */
@@ -163,13 +165,15 @@ export function dateReader(reading) {
   const inZone = (shown) => inUtc(shown).setZone(usualZone, { keepLocalTime: true });
 
   return (cell) => {
-    if (cell.date !== undefined) return dateRead(inZone(cell.date), cell.dateAlone);
+    if (cell.date !== undefined) return dateRead(inZone(cell.date), cell);
     if (SERIAL.test(cell.text)) {
       const serial = Number(cell.text.replace(',', '.'));
-      return dateRead(inZone(serialToTime(serial, cell.from1904)), Number.isInteger(serial));
+      const dateAlone = Number.isInteger(serial);
+      return dateRead(inZone(serialToTime(serial, cell.from1904)), { dateAlone });
     }
-    if (/^1\d{9}(?:\.\d+)?$/.test(cell.text)) return dateRead(inUtc(Math.round(+cell.text * 1000)));
-    if (/^1\d{12}$/.test(cell.text)) return dateRead(inUtc(Number(cell.text)));
+    if (/^1\d{9}(?:\.\d+)?$/.test(cell.text))
+      return dateRead(inUtc(Math.round(+cell.text * 1000)), { isZoned: true });
+    if (/^1\d{12}$/.test(cell.text)) return dateRead(inUtc(Number(cell.text)), { isZoned: true });
 
     const { day, time } = split(cell);
     const date = days.memo(day)[dayFirst ? 'dayFirst' : 'monthFirst'];
@@ -197,7 +201,7 @@ export function dateReader(reading) {
         },
         { zone },
       );
-    if (moment?.isValid) return dateRead(moment, !time);
+    if (moment?.isValid) return dateRead(moment, { dateAlone: !time, isZoned: Boolean(named) });
     return {
       reason: `${quoted(cell.text)} is not a date; write it like 2026-03-31 or 2026-03-31 14:00`,
     };

@@ -216,6 +216,8 @@ export function numberReader(reading, count) {
   const whole = count && !reading.entries.some(({ cell }) => (cell.scale ?? 1) > 1);
   const decimal = settleDecimal(reading, whole);
   const role = reading.columns[reading.index].role ?? '';
+  // Most cells are like these, and need none of the slower reading below.
+  const plain = count || decimal === 'comma' ? /^\d{1,15}$/ : /^\d{1,13}(?:\.\d\d?)?$/;
   const wanted = count ? 'a count, such as 50000 or 50k' : 'an amount, such as 1500 or $1,500.00';
 
   return (cell) => {
@@ -237,7 +239,7 @@ export function numberReader(reading, count) {
         ...formatSign,
       };
     }
-    if (/^\d{1,15}$/.test(cell.text)) return { value: scaled(Number(cell.text)), ...formatSign };
+    if (plain.test(cell.text)) return { value: scaled(Number(cell.text)), ...formatSign };
 
     const written = parseWritten(cell.text);
     if (!written || (count && written.codes) || written.roles?.includes(role) === false)

@@ -1,3 +1,6 @@
+import { finished } from 'node:stream/promises';
+import { promisify } from 'node:util';
+import { Parser } from 'csv-parse';
 import { CsvError, parse } from 'csv-parse/sync';
 import { parseVideo } from '../../networks/links.js';
 import { badEntries } from '../../platform/problems.js';
@@ -15,16 +18,18 @@ const DIALECT = {
   ltrim: true,
 };
 
+/** An unclosed quotation mark would otherwise make one cell of the rest of a large file. */
+const LONGEST_RECORD = 2 ** 20;
+
+/** @typedef {(fields: string[], number: number, records: number) => void} TakeRecord `number` is the row's, as a spreadsheet shows it */
+
 /**
  * Reads CSV, TSV or a plain list.
  * @param {string} text
  * @returns {Row[]}
  */
 export function readDelimited(text) {
-  // Excel obeys this line and does not show it, so it has no row number.
-  const declared = /^"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\n|\r)/i.exec(text);
-  const body = declared ? text.slice(declared[0].length) : text;
-  const delimiter = declared?.[1] ?? sniffDelimiter(body);
+  const { body, delimiter } = findDelimiter(text);
   try {
     return readRows(body, delimiter, false);
   } catch (error) {
@@ -33,10 +38,56 @@ export function readDelimited(text) {
   try {
     return readRows(body, delimiter, true);
   } catch (error) {
-    if (!(error instanceof CsvError)) throw error;
-    throw openQuote(Number(error.records) + Number(error.empty_lines) + 1);
+    throw explained(error);
   }
 }
+
+/**
+ * Reads the same a piece at a time, and holds only what a collector keeps of each record.
+ * @template {{ take: TakeRecord, isFull?: () => boolean }} Collector
+ * @param {() => Iterable<string>} pieces
+ * @param {() => Collector} createCollector is called again if the text has to be read again
+ * @returns {Promise<Collector>}
+ */
+export async function scanDelimited(pieces, createCollector) {
+  /** @param {boolean} strayQuotes */
+  async function scan(strayQuotes) {
+    const collector = createCollector();
+    const [opening = ''] = pieces();
+    const { body, delimiter } = findDelimiter(opening);
+    const options = parserOptions(delimiter, strayQuotes, collector.take);
+    const parser = new Parser({ ...options, max_record_size: LONGEST_RECORD });
+    // A failure also reaches the write that caused it.
+    parser.on('error', () => {}).resume();
+    /** @type {(text: string) => Promise<unknown>} */
+    const write = promisify(parser.write.bind(parser));
+    let isFirst = true;
+    for (const piece of pieces()) {
+      await write(isFirst ? body : piece);
+      isFirst = false;
+      if (collector.isFull?.()) return collector;
+    }
+    await finished(parser.end());
+    return collector;
+  }
+  return scan(false)
+    .catch((error) => (error instanceof CsvError ? scan(true) : Promise.reject(error)))
+    .catch((error) => Promise.reject(explained(error)));
+}
+
+/** @param {string} text */
+function findDelimiter(text) {
+  // Excel obeys this line and does not show it, so it has no row number.
+  const declared = /^"?sep=([^"\r\n])"?[,;\t]*(?:\r\n|\n|\r)/i.exec(text);
+  const body = declared ? text.slice(declared[0].length) : text;
+  return { body, delimiter: declared?.[1] ?? sniffDelimiter(body) };
+}
+
+/** @param {unknown} error */
+const explained = (error) =>
+  error instanceof CsvError
+    ? openQuote(Number(error.records) + Number(error.empty_lines) + 1)
+    : error;
 
 /** @param {number} row */
 const openQuote = (row) =>
@@ -49,15 +100,13 @@ const openQuote = (row) =>
   ]);
 
 /**
- * @param {string} text
  * @param {string} delimiter
  * @param {boolean} strayQuotes whether a quotation mark may stand inside a value
+ * @param {TakeRecord} take
+ * @returns {import('csv-parse').Options}
  */
-function readRows(text, delimiter, strayQuotes) {
-  const budget = createBudget();
-  /** @type {Row[]} */
-  const rows = [];
-  parse(text, {
+function parserOptions(delimiter, strayQuotes, take) {
+  return {
     ...DIALECT,
     delimiter,
     relax_quotes: strayQuotes,
@@ -68,14 +117,42 @@ function readRows(text, delimiter, strayQuotes) {
       if (strayQuotes && fields.some((field) => field[0] === '"' && /[\r\n]/.test(field))) {
         throw openQuote(number);
       }
-      const cells = fields.map(textCell);
-      cells.length = cells.findLastIndex(Boolean) + 1;
-      budget.check(records, cells.length);
-      budget.spend(cells.length);
-      if (cells.length > 0) rows.push({ number, cells, width: fields.length });
+      take(fields, number, records);
       return null;
     },
-  });
+  };
+}
+
+/**
+ * @param {string[]} fields
+ * @param {number} number
+ * @returns {Row}
+ */
+export function rowOfFields(fields, number) {
+  const cells = fields.map(textCell);
+  cells.length = cells.findLastIndex(Boolean) + 1;
+  return { number, cells, width: fields.length };
+}
+
+/** Keeps every row that is not blank, within the limits of a sheet. */
+export function createRowCollector() {
+  const budget = createBudget();
+  /** @type {Row[]} */
+  const rows = [];
+  /** @type {TakeRecord} */
+  function take(fields, number, records) {
+    const row = rowOfFields(fields, number);
+    budget.check(records, row.cells.length);
+    budget.spend(row.cells.length);
+    if (row.cells.length > 0) rows.push(row);
+  }
+  return { rows, take };
+}
+
+/** @type {(text: string, delimiter: string, strayQuotes: boolean) => Row[]} */
+function readRows(text, delimiter, strayQuotes) {
+  const { rows, take } = createRowCollector();
+  parse(text, parserOptions(delimiter, strayQuotes, take));
   return rows;
 }
 

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { getBOMEncoding, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { TextDecoder, getBOMEncoding, normalizeEncoding } from '@exodus/bytes/encoding.js';
 import { decodeText } from '../../platform/decode.js';
 import { Problem } from '../../platform/problems.js';
 import { readDelimited } from './delimited.js';
@@ -22,6 +22,16 @@ const OTHER_FORMATS = [
 const unreadable = (what) =>
   new Problem('invalid_sheet', `This file is ${what}. Save it as XLSX or CSV and send that.`);
 
+const PIECE_BYTES = 128 * 2 ** 10;
+
+/** @param {Uint8Array} bytes */
+const startOf = (bytes) => String.fromCharCode(...bytes.subarray(0, 100));
+
+/** @param {Uint8Array} bytes whether they are a ZIP file, as a workbook is */
+export function isZip(bytes) {
+  return startOf(bytes).startsWith('PK\x03\x04');
+}
+
 /**
  * The worksheets of a file, whose format is told from its bytes.
  * @param {Uint8Array} bytes
@@ -29,21 +39,45 @@ const unreadable = (what) =>
  * @returns {Worksheet[]}
  */
 export function openWorkbook(bytes, charsets) {
-  const start = String.fromCharCode(...bytes.subarray(0, 100));
-  if (start.startsWith('PK\x03\x04')) {
-    if (start.includes('opendocument')) throw unreadable('an OpenDocument file (.ods)');
+  if (isZip(bytes)) {
+    if (startOf(bytes).includes('opendocument')) throw unreadable('an OpenDocument file (.ods)');
     return openXlsx(bytes);
   }
-  const other = OTHER_FORMATS.find(([signature]) => signature.test(start));
-  if (other) throw unreadable(other[1]);
-
-  const encoding = evidentEncoding(bytes) ?? charsets.map(legacyEncoding).find(Boolean);
-  const text = decodeText(bytes, encoding ?? ASSUMED_ENCODING);
-  if (text.includes('\0'))
-    throw unreadable(
-      'not text, or UTF-16 that does not say so (?charset=utf-16le): it holds NUL bytes',
-    );
+  const encoding = encodingOfText(bytes, charsets);
+  const text = withoutNul(decodeText(bytes, encoding ?? ASSUMED_ENCODING));
   return [{ name: null, hidden: false, text, assumed: !encoding, read: () => readDelimited(text) }];
+}
+
+/**
+ * A text file that may be too large to hold as one string.
+ * @param {Uint8Array} bytes
+ * @param {(string | undefined)[]} charsets
+ */
+export function openText(bytes, charsets) {
+  const encoding = encodingOfText(bytes, charsets);
+  function* pieces() {
+    const decoder = new TextDecoder(encoding ?? ASSUMED_ENCODING);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) {
+      const end = at + PIECE_BYTES;
+      yield withoutNul(decoder.decode(bytes.subarray(at, end), { stream: end < bytes.length }));
+    }
+  }
+  return { assumed: !encoding, pieces };
+}
+
+/** @type {(bytes: Uint8Array, charsets: (string | undefined)[]) => string | undefined} */
+function encodingOfText(bytes, charsets) {
+  const other = OTHER_FORMATS.find(([signature]) => signature.test(startOf(bytes)));
+  if (other) throw unreadable(other[1]);
+  return evidentEncoding(bytes) ?? charsets.map(legacyEncoding).find(Boolean);
+}
+
+/** @param {string} text */
+function withoutNul(text) {
+  if (!text.includes('\0')) return text;
+  throw unreadable(
+    'not text, or UTF-16 that does not say so (?charset=utf-16le): it holds NUL bytes',
+  );
 }
 
 /**
@@ -51,7 +85,9 @@ export function openWorkbook(bytes, charsets) {
  * @param {Uint8Array} bytes
  */
 function evidentEncoding(bytes) {
-  return getBOMEncoding(bytes) ?? (isUtf8(bytes) && !bytes.includes(0) ? 'utf-8' : undefined);
+  // A Buffer searches a large file far faster than a plain array of bytes does.
+  const hasNul = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).includes(0);
+  return getBOMEncoding(bytes) ?? (isUtf8(bytes) && !hasNul ? 'utf-8' : undefined);
 }
 
 /**

@@ -41,7 +41,9 @@ export function openXlsx(bytes) {
   if (sheets.size === 0 && parts.hasCsv) {
     throw new Problem(
       'invalid_sheet',
-      'This is a ZIP file of CSV files, such as YouTube Studio exports. Unpack it, and send one of them: "Chart data.csv" has the past readings.',
+      parts.has('Chart data.csv')
+        ? 'This is a ZIP file of CSV files, such as YouTube Studio exports. Unpack it, and send one of them: "Chart data.csv" has the past readings.'
+        : 'This is a ZIP file of CSV files. Unpack it, and send them one at a time.',
     );
   }
   if (sheets.size === 0) {

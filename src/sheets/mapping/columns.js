@@ -27,7 +27,7 @@ import { headingKey } from './headings.js';
 /** @typedef {ColumnReport & ColumnFacts} Column */
 /** @typedef {ReturnType<typeof showColumns>[number]} ShownColumn */
 
-const SAMPLED_CELLS = 200;
+export const SAMPLED_CELLS = 200;
 
 /** @param {string} heading */
 export const nameOf = (heading) => headingKey(heading) || heading;

@@ -1,0 +1,106 @@
+// Which column of a file of orders is which, and whether it holds what its role needs.
+import { firstFew } from '../../platform/text.js';
+import { mayBeDate } from '../cells/dates.js';
+import { columnsOf, doubt, mayBeAmount, mostly, withRole } from '../mapping/columns.js';
+import { proposeMapping } from '../mapping/mapping.js';
+import { settleScales } from '../mapping/scales.js';
+import { accepting, columnName, quoted, unreadable, warning } from '../questions.js';
+import { ORDERS_SHEET, ORDER_ROLES, kindOfShop } from './order-kinds.js';
+import { isEmail } from './order-table.js';
+
+/** @import { Memory } from '../answers.js' */
+/** @import { Column } from '../mapping/columns.js' */
+/** @import { Recall } from '../mapping/remembered.js' */
+/** @import { Table } from '../table.js' */
+/** @import { Shop } from './order-kinds.js' */
+
+const NEEDED = /** @type {const} */ (['id', 'at', 'net', 'codes']);
+
+/**
+ * @param {Table} table
+ * @param {Shop} shop
+ */
+export function columnsOfShop(table, shop) {
+  const columns = columnsOf(table, kindOfShop(shop));
+  for (const column of columns) column.basis = 'documented';
+  const lacking = Object.entries(shop.needed).flatMap(([role, heading]) =>
+    withRole(columns, role).length === 1 ? [] : quoted(heading),
+  );
+  if (lacking.length === 0) return columns;
+  throw unreadable(
+    `This looks like an export from ${shop.label}, which needs exactly one column for each of ${firstFew(lacking, 14)}. Export it again with all its columns.`,
+  );
+}
+
+/**
+ * Proposes the roles in any other sheet, and asks the one question about them.
+ * @param {Table} table
+ * @param {Memory} memory
+ * @param {Recall} [recall]
+ */
+export async function columnsOfSheet(table, memory, recall) {
+  const columns = columnsOf(table, ORDERS_SHEET);
+  const confirm = await proposeMapping(table, columns, ORDERS_SHEET, memory, recall);
+  settleScales(table, columns, ['net', 'refunded'], memory);
+  const [net] = withRole(columns, 'net');
+  if (net?.basis === 'proposed' && !/net|sub ?total/.test(net.name)) {
+    const detail = `If ${columnName(net)} includes tax or shipping, commissions are paid on those too.`;
+    const answers = [accepting('The columns are right', 'columns')];
+    doubt(net, 'gross', 'net', warning('columns', { detail, answers }));
+  }
+  return { columns, mapping: confirm() };
+}
+
+/**
+ * An order replaces the stored one, so a sheet with no column of codes would wipe them.
+ * @param {Column[]} columns
+ */
+export function checkRoles(columns) {
+  for (const [role, holds] of Object.entries(ORDER_ROLES)) {
+    const found = withRole(columns, role);
+    const parameter = `${role}Column`;
+    if (found.length > 1) {
+      const names = found.map(columnName).join(' and ');
+      throw unreadable(
+        `Only one of ${names} can hold ${holds}. Remove one, or name it with ?${parameter}=.`,
+        parameter,
+      );
+    }
+    if (found.length > 0 || !NEEDED.some((needed) => needed === role)) continue;
+    const why = role === 'codes' ? ', so these orders would count for no deal' : '';
+    throw unreadable(
+      `No column holds ${holds}${why}. Add one, or name it with ?${parameter}=.`,
+      parameter,
+    );
+  }
+}
+
+/**
+ * By role, whether a column plainly holds something else.
+ * @type {Record<string, (column: Column) => boolean>}
+ */
+const MISFITS = {
+  id: (column) => mostly(column, isEmail) || !mostly(column, ({ text }) => /\d/.test(text)),
+  at: ({ cells }) => !cells.some((cell) => mayBeDate(cell) || /\d/.test(cell.text)),
+  net: ({ cells }) => !cells.some(mayBeAmount),
+  refunded: ({ cells }) => !cells.some(mayBeAmount),
+  codes: (column) => mostly(column, isEmail),
+  currency: ({ cells }) => cells.every(({ text }) => text.length > 9),
+};
+
+/**
+ * A column of buyers that was given a role by mistake must be neither stored nor quoted row by row.
+ * @param {Column[]} columns
+ */
+export function checkContents(columns) {
+  const misfit = columns.find(
+    (column) => column.role && column.cells.length > 1 && MISFITS[column.role]?.(column),
+  );
+  if (!misfit) return;
+  const holds = Object(ORDER_ROLES)[String(misfit.role)];
+  const parameter = `${misfit.role}Column`;
+  throw unreadable(
+    `The cells of ${columnName(misfit)} do not look like ${holds}. Correct that column, or name it with ?${parameter}=.`,
+    parameter,
+  );
+}

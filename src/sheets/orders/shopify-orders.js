@@ -1,0 +1,83 @@
+// Shopify's export has a row for each line of an order, and the order's totals in the first of them.
+import Big from 'big.js';
+import { shopifyNet } from './shopify-net.js';
+import { statusKey } from './statuses.js';
+
+/** @import { OrderCells } from './order-cells.js' */
+/** @import { SheetOrder } from './orders-sheet.js' */
+/** @import { ShopifyTotals } from './shopify-net.js' */
+
+const TOTALS = ['subtotal', 'shipping', 'taxes', 'total', 'discount', 'refunded'];
+const OF_THE_ORDER = [...TOTALS, 'status', 'cancelled', 'codes', 'currency'];
+const PAID = ['paid', 'partially refunded'];
+
+/**
+ * @param {OrderCells} cells
+ * @param {{ taxIncluded: number, partlyRefunded: number }} estimates is added to
+ * @returns {(id: string, places: number[]) => SheetOrder | undefined}
+ */
+export function shopifyReader(cells, estimates) {
+  /** @type {(role: string, place: number) => Big | undefined} */
+  function amount(role, place) {
+    const { value } = cells.amount(role, place) ?? {};
+    return value?.lt(0) ? cells.refuse(role, place, 'the amount cannot be negative') : value;
+  }
+
+  /** @param {number[]} places */
+  function sumOfLines(places) {
+    let sum = Big(0);
+    for (const place of places) {
+      const price = cells.amount('price', place);
+      const quantity = cells.amount('quantity', place);
+      if (price && quantity) sum = sum.plus(price.value.times(quantity.value));
+    }
+    return sum;
+  }
+
+  /** @type {(place: number, other: number) => string | undefined} the first role in which two rows differ */
+  const difference = (place, other) =>
+    OF_THE_ORDER.find(
+      (role) => cells.cellAt(role, place)?.text !== cells.cellAt(role, other)?.text,
+    );
+
+  /**
+   * Exports that overlap and were joined into one file have an order, with its lines, more than once.
+   * Totals that were only filled down onto each line are told from that by their lines, which differ.
+   * @type {(places: number[], heads: number[]) => number[]}
+   */
+  function firstCopy(places, heads) {
+    if (heads.length === 1) return places;
+    /** @param {number} place */
+    const lineAt = (place) => ['price', 'quantity'].map((role) => cells.cellAt(role, place)?.text);
+    const areCopies = heads.every((place) => String(lineAt(place)) === String(lineAt(heads[0])));
+    return areCopies ? places.filter((place) => place < heads[1]) : places;
+  }
+
+  return (id, places) => {
+    const heads = places.filter((place) => TOTALS.some((role) => cells.cellAt(role, place)));
+    const [head, ...repeats] = heads;
+    if (heads.length === 0) return cells.refuse('total', places[0], 'the order has no totals');
+    for (const place of repeats) {
+      const role = difference(place, head);
+      if (role)
+        return cells.refuse(role, place, `row ${cells.rowAt(head)} has this order otherwise`);
+    }
+
+    const at = cells.time(head)?.at;
+    const currency = cells.currency(head);
+    const amounts = TOTALS.map((role) => [role, amount(role, head)]);
+    const lines = sumOfLines(firstCopy(places, heads));
+    if (at === undefined || !currency || amounts.some(([, value]) => !value)) return undefined;
+
+    const order = { id, at, codes: cells.codes([head]), currency, net: 0, estimated: false };
+    const isPaid = PAID.includes(statusKey(cells.cellAt('status', head)));
+    if (!isPaid || /\d/.test(cells.cellAt('cancelled', head)?.text ?? '')) return order;
+    const totals = /** @type {ShopifyTotals} */ ({ ...Object.fromEntries(amounts), lines });
+    const { net, taxIncluded, partlyRefunded } = shopifyNet(totals, currency);
+    estimates.taxIncluded += Number(taxIncluded);
+    estimates.partlyRefunded += Number(partlyRefunded);
+    order.net = net;
+    order.estimated = taxIncluded || partlyRefunded;
+    return order;
+  };
+}
