@@ -42,7 +42,10 @@ async function startCampaign({ scope }, mock, from) {
   const server = await startProduct(scope, mock, { env: NO_REFRESH, cores: 'all' });
   const videos = videoIds('o', 0, DEALS);
   for (const video of videos)
-    await sample(mock.origin, put(`/control/videos/${video}`, { publishedAt: iso(from) }, 204));
+    await sample(mock.origin, {
+      ...put(`/control/videos/${video}`, { publishedAt: iso(from) }),
+      headers: { 'content-type': 'application/json' },
+    });
   const deals = videos.map((video, index) => ({
     id: `d${index}`,
     creator: `Creator ${index}`,

@@ -4,6 +4,7 @@ import { CLOCK_TOLERANCE } from '../platform/clock.js';
 import { readJson, readTime } from '../platform/http/json-body.js';
 import { closed, described, listOf, orNull, text, timeText } from '../platform/http/schemas.js';
 import { MAX_AMOUNT, isCurrency } from '../platform/money.js';
+import { Problem } from '../platform/problems.js';
 import { isPlainText, textRule } from '../platform/text.js';
 import { TIME_RULE, iso, isDateAlone, parseTime } from '../platform/time.js';
 import { MAX_ORDER_ID, checkOrderCount } from '../sheets/orders/limits.js';
@@ -106,6 +107,13 @@ export function readOrders({ bytes, now }) {
     if ('reason' in complete) faults.add('/through', body.through, String(complete.reason));
     return { orders: [...orders.values()], ...complete };
   }
-  const { orders, through } = readJson(bytes, ordersBody, interpret);
-  return { parts: packOrders(orders), through };
+  try {
+    const { orders, through } = readJson(bytes, ordersBody, interpret);
+    return { parts: packOrders(orders), through };
+  } catch (error) {
+    // A field that an order cannot have is likely to be about its buyer.
+    for (const entry of (error instanceof Problem && error.extra.errors) || [])
+      if (entry.reason.startsWith('unknown field')) entry.value = null;
+    throw error;
+  }
 }

@@ -56,7 +56,12 @@ function tablesIn(sheet, rows) {
   if (place < 0) return [];
   // A note below the header may be a buyer's.
   const notes = rows.slice(0, place).flatMap((row) => filledCells(row).map(({ text }) => text));
-  return [{ ...tableUnder(sheet, rows, place), header: rows[place], notes }];
+  const header = rows[place];
+  // Cells past the end of a CSV file's header have shifted, and make no column.
+  const within = rows.map((row) =>
+    header.width ? { ...row, cells: row.cells.slice(0, header.width) } : row,
+  );
+  return [{ ...tableUnder(sheet, within, place), header, notes }];
 }
 
 /** @type {(bytes: Uint8Array, choices: Choices) => OrderTable[]} */

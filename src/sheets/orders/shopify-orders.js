@@ -1,5 +1,6 @@
 // Shopify's export has a row for each line of an order, and the order's totals in the first of them.
 import Big from 'big.js';
+import { valued } from '../formats/grid.js';
 import { shopifyNet } from './shopify-net.js';
 import { statusKey } from './statuses.js';
 
@@ -66,12 +67,12 @@ export function shopifyReader(cells, estimates) {
     const at = cells.time(head)?.at;
     const currency = cells.currency(head);
     const amounts = TOTALS.map((role) => [role, amount(role, head)]);
-    const lines = sumOfLines(firstCopy(places, heads));
     if (at === undefined || !currency || amounts.some(([, value]) => !value)) return undefined;
 
     const order = { id, at, codes: cells.codes([head]), currency, net: 0, estimated: false };
     const isPaid = PAID.includes(statusKey(cells.cellAt('status', head)));
-    if (!isPaid || /\d/.test(cells.cellAt('cancelled', head)?.text ?? '')) return order;
+    if (!isPaid || valued(cells.cellAt('cancelled', head))) return order;
+    const lines = sumOfLines(firstCopy(places, heads));
     const totals = /** @type {ShopifyTotals} */ ({ ...Object.fromEntries(amounts), lines });
     const { net, taxIncluded, partlyRefunded } = shopifyNet(totals, currency);
     estimates.taxIncluded += Number(taxIncluded);
