@@ -19,8 +19,8 @@ const get = async (below) => (await api.get(path + below)).body;
 const stats = await get('/stats');
 
 /** Each worksheet as rows of texts. */
-async function workbook(query = '') {
-  const { bytes } = await api.get(`${path}/report.xlsx${query}`);
+async function workbook(query = '', of = path) {
+  const { bytes } = await api.get(`${of}/report.xlsx${query}`);
   const rowsOf = (sheet) =>
     sheet.read().map(({ cells }) => Array.from(cells, (cell) => cell?.text));
   return Object.fromEntries(openWorkbook(bytes).map((sheet) => [sheet.name, rowsOf(sheet)]));
@@ -59,6 +59,16 @@ t.test('an export without costs has no results and no budget', async (t) => {
     JSON.stringify(await workbook('?costs=false')),
     /Orders|Revenue|ROAS|Budget|Remaining/,
   );
+});
+
+t.test('a client’s export has no proposal and no budget, and sales only by choice', async (t) => {
+  for (const sales of [false, true]) {
+    const { body } = await api.post(`${path}/shares`, { costs: true, sales });
+    const link = new URL(body.url, 'http://localhost').pathname;
+    const text = JSON.stringify(await workbook('', link));
+    t.notMatch(text, /"Cy"|"cy"|9000|Budget|Remaining|Proposed/);
+    t.equal(text.includes('Revenue counted'), sales);
+  }
 });
 
 t.test('results are not imported as entered figures', async (t) => {

@@ -77,9 +77,17 @@ t.test('a commission whose kind is not said is not read until it is', async (t) 
   t.has((await send(amounts, { extrasColumn: 'C' })).deals, [
     { extras: [{ label: 'Commission', amount: 120 }] },
   ]);
-  t.match((await refusal(send(amounts, { commissionPercentColumn: 'C' }))).errors, [
-    { reason: /an amount among per cents/ },
-  ]);
+  const asPercent = send(amounts, { commissionPercentColumn: 'C', strict: true });
+  t.match((await refusal(asPercent)).detail, /an amount among per cents/);
+});
+
+t.test('a cell that is no commission is asked about, and leaves the others read', async (t) => {
+  const stored = await send(withCommission('Commission %', '10', '5'), confirmed);
+  const sheet = withCommission('Commission %', '#DIV/0!', '7');
+  const again = await resend(stored, sheet);
+  t.strictSame(commissions(again), [{ percent: 10 }, { percent: 7 }]);
+  t.strictSame(warned(again), ['unread_column C 2']);
+  t.strictSame(commissions(await send(sheet)), [undefined, { percent: 7 }]);
 });
 
 t.test('0.1 among per cents is asked about, once', async (t) => {

@@ -64,7 +64,7 @@ export function placeDeals(stored, sheet, context, remember) {
     const { unread: passed = [], implied = [] } = entry;
     const old = matches.get(entry);
     const read = [...fields, ...implied.filter((path) => !AWAITING.includes(path))].filter(
-      (path) => !passed.includes(path),
+      (path) => !passed.includes(path.split('/')[0]),
     );
     // What its rows imply never replaces what a person has said that a deal awaits.
     const wasImplied = old && awaitedBefore.get(old.id) === awaitedOf(old);

@@ -4,6 +4,7 @@ import { MAX_DEAL_VIDEOS, MAX_PAIRS } from '../../deals/terms.js';
 import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
 import { nameKey } from '../../platform/text.js';
+import { COMMISSIONS } from '../cells/commission-cells.js';
 import { indexesOf } from '../mapping/columns.js';
 import { columnName, question } from '../questions.js';
 import { awaitedTerms } from './awaited.js';
@@ -176,8 +177,8 @@ export function toEntry(group, columns, { repeated, ask }) {
   Object.assign(terms, implied);
   const unread = group
     .flatMap((line) => line.unwatched ?? [])
-    .map(({ role }) => role)
-    .filter((role) => !(role in terms));
+    .map(({ role }) => (COMMISSIONS.includes(role) ? 'commission' : role))
+    .filter((name) => !(name in terms));
   // A blank or unknown status books nothing that is proposed.
   if (!stage) unread.push('proposed');
   // They find the row's stored deal. `guardStages` decides whether it keeps them.

@@ -56,7 +56,7 @@ import { rolesRead } from './sales-columns.js';
  * @property {number} [paidAt]
  * @property {string} [email] its creator's
  * @property {true | string} [paidByStatus]
- * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells of `OPTIONAL` roles that cannot be read
+ * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells that cannot be read, and are only asked about
  * @property {boolean} [label] whether it holds a name and nothing else
  */
 
@@ -193,7 +193,8 @@ export function readLines(table, columns, { makesDeals, gathered, currency, stag
         continue;
       }
       if ('reason' in result) {
-        if (!OPTIONAL.includes(role)) refuse(index, result.reason);
+        // People write commissions in many words, so one that is not understood is a question too.
+        if (!OPTIONAL.includes(role) && !COMMISSIONS.includes(role)) refuse(index, result.reason);
         else (line.unwatched ??= []).push({ role, index, ...result });
         continue;
       }

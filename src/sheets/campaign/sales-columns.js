@@ -68,13 +68,14 @@ export function doubtSales(columns, choices) {
 function doubtCommission(column) {
   const { role, name, suggests, basis } = column;
   const cells = column.cells.filter((cell) => !isNoCommission(cell));
-  const unreadable = cells.find((cell) => !commissionIn(cell));
+  // A few cells that cannot be read have a question of their own.
+  const others = cells.filter((cell) => !commissionIn(cell));
+  const unreadable = others.length * 2 > cells.length ? others[0] : undefined;
   const isNamed = role === PERCENT ? /per ?cent|\bpct\b/.test(name) : suggests === PER_ORDER;
   const unclear = cells.find((cell) => {
     const found = commissionIn(cell);
     return found && !found.role && (!isNamed || (role === PERCENT && isMoney(cell)));
   });
-  // Under a role that is certain, a cell that cannot be read fails its row instead.
   const cause = basis === 'proposed' ? (unclear ?? unreadable) : unclear;
   if (!cause || basis === 'documented') return;
   if (basis === 'proposed' && !cells.some(mayBeAmount)) {
