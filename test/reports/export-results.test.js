@@ -63,7 +63,7 @@ t.test('an export without costs has no results and no budget', async (t) => {
 
 t.test('a client’s export has no proposal and no budget, and sales only by choice', async (t) => {
   for (const sales of [false, true]) {
-    const { body } = await api.post(`${path}/shares`, { costs: true, sales });
+    const { body } = await api.post(`${path}/shares`, { showCosts: true, showSales: sales });
     const link = new URL(body.url, 'http://localhost').pathname;
     const text = JSON.stringify(await workbook('', link));
     t.notMatch(text, /"Cy"|"cy"|9000|Budget|Remaining|Proposed/);

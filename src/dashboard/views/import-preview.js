@@ -64,9 +64,14 @@ function costLinesOf(hasProposals, { budget }) {
   ];
 }
 
-/** @param {SheetEntry & { matched?: string }} entry */
-function describeRow(entry) {
-  const { proposed, ...terms } = entry.terms;
+/**
+ * A row that stands for a stored deal is shown as that will be, which its status may not decide.
+ * @param {SheetEntry & { matched?: string }} entry
+ * @param {Map<string, boolean>} stages whether each deal will be proposed
+ */
+function describeRow(entry, stages) {
+  const { proposed: saysProposed, ...terms } = entry.terms;
+  const proposed = stages.get(entry.matched ?? '') ?? saysProposed;
   const ofDeal = proposed ? 'proposed deal' : terms.videos.length > 0 ? 'deal' : 'booked deal';
   const readAs = entry.kind === 'videos' ? 'video' : ofDeal;
   return { ...entry, terms, readAs, tone: proposed ? 'info' : 'good' };
@@ -134,12 +139,14 @@ async function describeDryRun(db, dryRun, stored) {
   const skipped = report.skipped
     .slice(0, MOST_ROWS)
     .map(({ row, code, reason }) => ({ rows: [row], reason, chosen: REVERSIBLE.includes(code) }));
-  const rows = [...read.first.map(describeRow), ...skipped].sort((a, b) => a.rows[0] - b.rows[0]);
+  const stages = new Map(collection.deals.map(({ id, proposed }) => [id, Boolean(proposed)]));
+  const proposalCount = collection.deals.filter(({ proposed }) => proposed).length;
+  const described = read.first.map((entry) => describeRow(entry, stages));
+  const rows = [...described, ...skipped].sort((a, b) => a.rows[0] - b.rows[0]);
 
   const before =
     stored && costFrom(await loadCostSums(db, stored.id), stored.currency, stored.budget);
   const after = costFrom(dryRun.cost, collection.currency, stored?.budget);
-  const proposals = new Set(collection.deals.flatMap(({ id, proposed }) => (proposed ? id : [])));
   const hasDeals = collection.deals.length > 0 || stored?.dealCount;
   const removed = report.changes.removed.deals.map(({ id }) => id);
   const known = stored?.dealCount
@@ -150,8 +157,8 @@ async function describeDryRun(db, dryRun, stored) {
     optionsFor: known?.optionsFor,
     collection,
     rows,
-    proposalCount: proposals.size,
-    costLines: costLinesOf(proposals.size > 0 || Boolean(before?.proposed), after),
+    proposalCount,
+    costLines: costLinesOf(proposalCount > 0 || Boolean(before?.proposed), after),
     unlisted: read.count + report.skipped.length - rows.length,
     replaces: stored !== null,
     changes: await describeChanges(db, report.changes, collection, stored, known?.nameOf),
