@@ -12,7 +12,7 @@ import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { changedFields } from '../platform/lists.js';
 import { MAX_ERRORS } from '../platform/problems.js';
 import { nameKey } from '../platform/text.js';
-import { iso, isoOrNull } from '../platform/time.js';
+import { HOUR, iso, isoOrNull } from '../platform/time.js';
 import {
   bookTable,
   countCampaigns,
@@ -155,7 +155,8 @@ async function withCreators(db, rows) {
 async function emptyMonths(db, clientKey, through) {
   const { first, last, firstClaim } = await spanOfOrders(db, clientKey);
   const from = Math.min(first ?? Infinity, firstClaim ?? Infinity);
-  const months = monthsBetween(from, Math.max(last ?? 0, through ?? 0));
+  // West of UTC, a month's last day ends up to twelve hours into the next.
+  const months = monthsBetween(from, Math.max(last ?? 0, (through ?? 0) - 12 * HOUR));
   return (await emptySpans(db, clientKey, months)).map((start) => iso(start).slice(0, 7));
 }
 

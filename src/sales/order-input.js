@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { DateTime } from 'luxon';
 import { MAX_CODE, MAX_PAIRS } from '../deals/terms.js';
 import { CLOCK_TOLERANCE } from '../platform/clock.js';
@@ -99,7 +100,7 @@ export function readOrders({ bytes, now }) {
     const orders = new Map();
     body.orders.forEach((one, place) => {
       const read = readOrder(one, `/orders/${place}`, faults);
-      if (JSON.stringify(orders.get(read.id) ?? read) !== JSON.stringify(read))
+      if (orders.has(read.id) && !isDeepStrictEqual(orders.get(read.id), read))
         faults.add(`/orders/${place}/id`, one.id, 'another order has this id, and other details');
       orders.set(read.id, read);
     });

@@ -159,6 +159,15 @@ function findHeader(rows, vocabulary) {
   return widest === 1 && /^([\w-])\1{10}$|^[a-z]{11}$/.test(first.text) ? place - 1 : place;
 }
 
+/** @param {string} text */
+export function refuseWrappedJson(text) {
+  if (/[{,]\s*"(?:deals|videos|readings|orders)"\s*:\s*\[/.test(text.slice(0, 65_536)))
+    throw new Problem(
+      'invalid_sheet',
+      'This is JSON with other text before it. Send the JSON alone.',
+    );
+}
+
 /**
  * @param {Worksheet} sheet a text file
  * @param {Vocabulary} vocabulary
@@ -167,11 +176,7 @@ function findHeader(rows, vocabulary) {
 function tableOrProse(sheet, vocabulary) {
   const { text = '' } = sheet;
   // Read as a message, it would give its links and lose its deals.
-  if (/[{,]\s*"(?:deals|videos|readings)"\s*:\s*\[/.test(text.slice(0, 65_536)))
-    throw new Problem(
-      'invalid_sheet',
-      'This is JSON with other text before it. Send the JSON alone.',
-    );
+  refuseWrappedJson(text);
   /** @param {Row[]} rows */
   const isRunningText = (rows) =>
     !rows.slice(0, HEADER_SEARCH).some((row) => headingScore(row, vocabulary) > 1) && isProse(rows);

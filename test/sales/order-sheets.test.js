@@ -100,12 +100,19 @@ t.test('an order that is sent again as cancelled or free loses its revenue', asy
 
 t.test('titles, totals and notes are no orders', async (t) => {
   const { send, nets } = await start(t);
-  const rows = [`0001,${AT},A,20,USD`, HEAD, `2,${AT},A,5,USD`, 'Total,,,25,', 'Made on 1 April'];
+  const rows = [
+    `0001,${AT},A,20,USD`,
+    HEAD,
+    `2,${AT},A,5,USD`,
+    'Total,,,25,',
+    'Made on 1 April',
+    '3,Total,,25,',
+  ];
   const { body } = await send(`Orders of March\n\n${sheet(...rows)}`);
   t.same(await nets(), { 1: 20, 2: 5 });
   t.same(
     body.file.skipped.map(({ row, code }) => `${row} ${code}`),
-    ['5 repeated_header', '7 total', '8 no_order'],
+    ['5 repeated_header', '7 total', '8 no_order', '9 total'],
   );
 });
 
@@ -135,6 +142,7 @@ t.test('a sheet that cannot be read for certain is refused whole', async (t) => 
   for (const [file, cause, query] of [
     [sheet(good, `2,${AT},A,,USD`), /Row 3: .*the amount is missing/],
     [sheet(good, `2,${AT},A,n/a,USD`), /Row 3: .*the amount is missing/],
+    [sheet(good, '1,2026-03-09T10:00Z,,,USD'), /Row 3: .*the amount is missing/],
     [sheet(good, `,${AT},A,20,USD`), /Row 3: .*number is missing/],
     [sheet(good, ',,,20,USD'), /Row 3: .*number is missing/],
     [sheet(good, '2,,A,20,USD'), /Row 3: .*the date is missing/],
@@ -147,6 +155,7 @@ t.test('a sheet that cannot be read for certain is refused whole', async (t) => 
     [`Order,Date,Net,Currency\n1,${AT},20,USD`, /No column holds the promo codes/],
     [sheet(good), /No column holds the promo codes/, { codesColumn: 'none' }],
     [`${HEAD},Order date\n${good},${AT}`, /Only one of column B .* and column F/],
+    ['// orders\n{"orders":[]}', /JSON with other text before it/],
     [good, /no row of headings/],
     ['', /no row of headings/],
     [sheet(good), /not a time zone/, { timezone: 'Mars' }],

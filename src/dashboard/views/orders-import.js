@@ -24,7 +24,7 @@ const ROLES = {
   id: 'Order number',
   at: 'Date',
   codes: 'Promo codes',
-  net: 'Revenue without tax and shipping',
+  net: 'Net revenue',
   refunded: 'Refunds to take off',
   currency: 'Currency',
   status: 'Status',
@@ -73,6 +73,8 @@ const monthInWords = (month) =>
  */
 async function figuresOf(db, imported) {
   const { orders, added, replaced, deals, changes } = imported;
+  const { attributed, outsidePeriod, withoutCode, withoutRevenue, refundsOnly } = imported;
+  const explained = attributed.orders + outsidePeriod + withoutCode + withoutRevenue + refundsOnly;
   const campaigns = await loadHeadings(
     db,
     [...deals, ...changes].map(({ collection }) => ({ collectionId: collection })),
@@ -86,6 +88,7 @@ async function figuresOf(db, imported) {
   return {
     ...imported,
     unchanged: orders - added - replaced,
+    withOtherCodes: orders - explained,
     deals: deals.map(named),
     changes: changes.map(named),
     settling: changes

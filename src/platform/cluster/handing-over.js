@@ -9,14 +9,14 @@ export function handedOver(args) {
 }
 
 /**
- * Frees those buffers at once, by sending them to nobody. An idle thread collects no garbage, and
+ * Frees those buffers at once, by sending them through a closed port. An idle thread collects no garbage, and
  * would keep a large file while another thread reads the next.
  * @param {unknown} args
  */
 export function freeHandedOver(args) {
   const buffers = handedOver(args).filter(({ byteLength }) => byteLength > 0);
   if (buffers.length === 0) return;
-  const { port1, port2 } = new MessageChannel();
-  port2.close();
+  const { port1 } = new MessageChannel();
+  port1.close();
   port1.postMessage(null, buffers);
 }

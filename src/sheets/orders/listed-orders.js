@@ -88,10 +88,24 @@ export function listedReader(cells, columns, memory) {
     return sumOf(counted(entries, 'refunded').map(({ amount }) => amount));
   }
 
-  return (id, places) => {
+  /**
+   * The rows that must have an amount. Unless lines add up, one row may have it for all the lines of
+   * its date. A row of another date is no such line, and may be a refund.
+   * @param {number[]} places
+   */
+  function needingAmounts(places) {
     const priced = filled('net', places);
-    // Where lines add up, each needs its amount. Otherwise one row may have it for all.
-    const wanted = choices.repeated === 'sum' || priced.length === 0 ? places : priced;
+    if (choices.repeated === 'sum' || priced.length === 0) return places;
+    /** @param {number} place */
+    const dateOf = (place) => cells.cellAt('at', place)?.text;
+    const dates = new Set(priced.map(dateOf)).add(undefined);
+    return places.filter(
+      (place) => valued(cells.cellAt('net', place)) || !dates.has(dateOf(place)),
+    );
+  }
+
+  return (id, places) => {
+    const wanted = needingAmounts(places);
     const entries = wanted.flatMap((place) => entryAt(place, places[0]) ?? []);
     if (entries.length < wanted.length) return undefined;
     const { currency } = entries[0];
@@ -101,11 +115,8 @@ export function listedReader(cells, columns, memory) {
     const negative = entries.filter(({ amount }) => amount.lt(0));
     const positive = entries.filter(({ amount }) => amount.gt(0));
     const refunds = listsRefundsApart || negative.length > 0 ? refundsByDay(negative) : undefined;
-    if (positive.length === 0 && negative.length > 0) {
-      const unpriced = places.find((place) => !priced.includes(place));
-      if (unpriced !== undefined) return cells.refuse('net', unpriced, 'the amount is missing');
+    if (positive.length === 0 && negative.length > 0)
       return { id, at: null, codes: [], net: 0, currency, refunds };
-    }
 
     const sales = positive.length > 0 ? counted(positive, 'net') : entries;
     const stated = positive.filter(({ place }) => cells.cellAt('status', place));

@@ -24,7 +24,10 @@ import { MAX_ORDER_ROWS } from './limits.js';
 
 const MOST_SHARED = 20_000;
 const TOTAL =
-  /^(?:grand |sub ?)?(?:totals?|sum|summe|gesamt|gesamtsumme|totale|totaal|totalt|razem)\b/;
+  /^(?:grand |sub ?)?(?:totals?|sum|summe|gesamt|gesamtsumme|totale|totaal|totalt|razem)$/;
+
+/** @param {Cell | undefined} cell */
+const hasDigit = (cell) => /\d/.test(cell?.text ?? '');
 
 /**
  * Makes one column's cells. Equal texts share a cell, as most statuses, codes and prices repeat.
@@ -61,26 +64,26 @@ function createCollector(table, columns) {
   /** @type {<Entry>(list: Entry[], entry: Entry) => unknown} */
   const note = (list, entry) => list.length < MAX_ERRORS && list.push(entry);
 
-  /** @type {(row: Row) => Omit<Skipped, 'row'> | undefined} of a row with neither a number nor a date */
+  /** @type {(row: Row) => Omit<Skipped, 'row'> | undefined} */
   function skipOf({ cells }) {
-    if ([id, at].every((place) => cells[columns[place].index]?.text === columns[place].heading))
+    const [idCell, atCell] = [cells[columns[id].index], cells[columns[at].index]];
+    if (idCell?.text === columns[id].heading && atCell?.text === columns[at].heading)
       return { code: 'repeated_header', reason: 'it repeats the headings' };
-    if (cells.some((cell) => cell && TOTAL.test(headingKey(cell.text))))
+    // A note may have a number in it, but an id is one word. A row of totals may add up the ids too.
+    const hasId = /^\S*\d\S*$/.test(idCell?.text ?? '');
+    if ((hasId ? [atCell] : cells).some((cell) => cell && TOTAL.test(headingKey(cell.text))))
       return { code: 'total', reason: 'it is a total' };
     const hasAmount = columns.some(
-      ({ index }, place) => place !== id && /\d/.test(cells[index]?.text ?? ''),
+      ({ index }, place) => place !== id && place !== at && hasDigit(cells[index]),
     );
-    return hasAmount ? undefined : { code: 'no_order', reason: 'it holds no order' };
+    return hasId || hasAmount ? undefined : { code: 'no_order', reason: 'it holds no order' };
   }
 
   /** @type {(number: number, own: (Cell | undefined)[], whole: () => Row) => void} `own` has a cell for each of `columns` */
   function add(number, own, whole) {
     if (number <= table.header.number || !own.some(Boolean)) return;
-    const isOrder = own[id] && own[at] && /\d/.test(own[id].text + own[at].text);
-    const skip = isOrder ? undefined : skipOf(whole());
-    // A note may have a number in it, but an id is one word.
-    if (skip && !/^\S*\d\S*$/.test(own[id]?.text ?? ''))
-      return void note(rows.skipped, { row: number, ...skip });
+    const skip = own[id] && hasDigit(own[at]) ? undefined : skipOf(whole());
+    if (skip) return void note(rows.skipped, { row: number, ...skip });
     if (rows.numbers.push(number) > MAX_ORDER_ROWS)
       throw tooLarge(`${numberInWords(MAX_ORDER_ROWS)} rows`);
     own.forEach((cell, place) => lists[place].push(cell));

@@ -7,7 +7,13 @@ import { filledCells } from '../formats/grid.js';
 import { isZip, openText, openWorkbook } from '../formats/workbook.js';
 import { SAMPLED_CELLS, isNumber } from '../mapping/columns.js';
 import { unreadable } from '../questions.js';
-import { HEADER_SEARCH, chosenWorksheet, tableUnder, whichWorksheet } from '../table.js';
+import {
+  HEADER_SEARCH,
+  chosenWorksheet,
+  refuseWrappedJson,
+  tableUnder,
+  whichWorksheet,
+} from '../table.js';
 import { MAX_ORDER_MB } from './limits.js';
 import { ORDERS_SHEET } from './order-kinds.js';
 
@@ -82,6 +88,8 @@ function tablesInWorkbook(bytes, { sheet: choice }) {
 /** @type {(bytes: Uint8Array, charsets: (string | undefined)[]) => Promise<OrderTable[]>} */
 async function tablesInText(bytes, charsets) {
   const { assumed, pieces } = openText(bytes, charsets);
+  const [opening = ''] = pieces();
+  refuseWrappedJson(opening);
   const { rows } = await scanDelimited(pieces, () => {
     const collector = createRowCollector();
     return { ...collector, isFull: () => collector.rows.length > HEADER_SEARCH + SAMPLED_CELLS };

@@ -1,0 +1,112 @@
+import t from 'tap';
+import { videoIds } from '../../support/api.js';
+import { START } from '../../support/simulation.js';
+import { SHOPIFY, WOO, edited, shopAt } from '../../sales/files.js';
+import { needsChromium, press, startEditing } from './chromium.js';
+
+const [A, B] = videoIds(2);
+
+async function startOnOrders(t) {
+  const editing = await startEditing(t);
+  const { page, api, youtube, runUntil } = editing;
+  youtube.setVideo(A, { publishedAt: '2026-03-03T00:00:00Z' });
+  youtube.setVideo(B, { publishedAt: '2026-03-01T00:00:00Z' });
+  const terms = { salesDays: 30, commission: { percent: 10 }, agreed: { views: 1000 } };
+  const deals = [
+    { creator: 'Maya', videos: [A], codes: ['MAYA10'], ...terms },
+    { creator: 'Leo', videos: [B], codes: ['LEO15'], ...terms },
+  ];
+  await api.put('/collections/a', { name: 'Spring', client: 'Shop', currency: 'USD', deals });
+  await api.get('/collections/a/stats');
+  await runUntil(START);
+  await page.goto('/campaigns/a/orders');
+  const drop = (text) =>
+    page
+      .getByLabel('Drop a sheet')
+      .setInputFiles({ name: 'orders.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
+  const textOf = (selector) => page.locator(selector).innerText();
+  return { ...editing, ...shopAt(api), drop, textOf };
+}
+
+t.test(
+  'an export is previewed, imported, called complete and removed',
+  needsChromium,
+  async (t) => {
+    const { page, drop, textOf, list, saveWith, assertAccessible, assertQuiet } =
+      await startOnOrders(t);
+    t.match(await textOf('#book'), /orders of Shop\. No orders are stored yet/);
+    await drop(SHOPIFY);
+    t.match(await textOf('#order-sums'), /\$472\.00 and €63\.00.*outside its days\s+1 order/s);
+    t.match(await textOf('#attributed'), /Leo\s+Spring\s+2\s+\$131\.00/);
+    t.match(await textOf('#unknown-codes'), /2 codes belong to no deal.*LEOSHIP.*SPRING5/s);
+    t.match(await textOf('#estimates'), /2 orders.*1 has tax inside.*1 was partly refunded/s);
+    t.match(await textOf('#complete'), 'You have not said');
+    await assertAccessible();
+    t.same(await list(), []);
+    await saveWith('Import the orders');
+    t.equal((await list()).length, 13);
+
+    await page.goto('/campaigns/a/orders');
+    t.equal(await page.getByLabel('All orders are in').inputValue(), '');
+    await page.getByLabel('time zone').selectOption('America/New_York');
+    await page.getByLabel('All orders are in').fill('2026-05-31');
+    t.match(await textOf('#settling'), 'Leo, at $13.10');
+    t.match(await textOf('#empty-months'), 'no orders in May 2026.');
+    await saveWith('Mark them complete');
+
+    await page.goto('/campaigns/a/orders');
+    t.match(await textOf('#book'), /13 orders are stored.*up to 1 Jun 2026, 04:00 UTC/);
+    await drop(edited(SHOPIFY, (row) => ({ ...row, 'Created at': '2026-06-10 10:00:00 +0000' })));
+    t.match(await textOf('#redated'), '13 orders have the number of a stored order');
+    await press(page, 'Remove all orders');
+    t.match(await textOf('#confirm-text'), /13 orders of “Shop”/);
+    await page.locator('#confirm [value=yes]').click();
+    await page.getByText('No orders are stored yet').waitFor();
+    t.same(await list(), []);
+    assertQuiet();
+  },
+);
+
+t.test(
+  'questions are answered on a phone, and nothing is saved before',
+  needsChromium,
+  async (t) => {
+    const { page, drop, textOf, list, saveWith, assertAccessible, assertQuiet } =
+      await startOnOrders(t);
+    const overflows = () => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+    await page.setViewportSize({ width: 360, height: 740 });
+    await drop(SHOPIFY.replace(',50.00,7.00,', ',,7.00,'));
+    t.match(await page.getByRole('alert').innerText(), /Row 5: .*Subtotal.*missing/);
+
+    await drop(WOO.replace('"Order #"', 'Bestellung'));
+    await page.getByText('once the questions are answered').waitFor();
+    t.notMatch(await textOf('main'), /Buyer Rossi|\?\w+=/);
+    await assertAccessible();
+    t.notOk(await overflows());
+    await press(page, 'The columns are right');
+    await page.getByText('The proposal reads').waitFor({ state: 'detached' });
+    await page.getByLabel('The shop’s currency').selectOption('USD');
+    await page.getByText('once the question is answered').waitFor();
+    t.equal(await page.locator('#save').count(), 0);
+    await page.getByLabel('The shop’s time zone').selectOption('Europe/Berlin');
+    t.match(await textOf('#order-sums'), '$1,346.33');
+    t.notOk(await overflows());
+    await saveWith('Import the orders');
+    t.has((await list())[1], { id: '502', at: '2026-03-03T08:00:31.000Z', net: 45.83 });
+    assertQuiet();
+  },
+);
+
+t.test('a file over the limit is not sent', needsChromium, async (t) => {
+  const { page } = await startOnOrders(t);
+  const sent = [];
+  page.on('request', (request) => request.method() === 'POST' && sent.push(request.url()));
+  await page.getByLabel('Drop a sheet').evaluate((input) => {
+    const chosen = new DataTransfer();
+    chosen.items.add(new File([new Uint8Array(120 * 2 ** 20 + 1)], 'orders.csv'));
+    input.files = chosen.files;
+    input.dispatchEvent(new Event('change'));
+  });
+  t.match(await page.getByRole('alert').innerText(), 'over 120 MB');
+  t.same(sent, []);
+});
