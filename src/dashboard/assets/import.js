@@ -13,8 +13,9 @@ const preview = byId('preview');
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 const isNew = !form.dataset.campaign;
 const campaign = () => form.dataset.campaign ?? field('campaign').value;
-/** `records` is "readings" or "orders" where the sheet is not the campaign's own, and names their route. */
-const { sheet: records, client, megabytes = '10' } = form.dataset;
+const { sheet: kind, client, megabytes = '10' } = form.dataset;
+/** "readings" or "orders", which names their route. It is empty for the campaign's own sheet. */
+const records = kind === 'campaign' ? '' : kind;
 /** The fields that are sent with any sheet, and outlast the choice of one. */
 const parameters = /** @type {HTMLInputElement[]} */ (within(form, '[data-parameter]'));
 const CSV = { 'content-type': 'text/csv' };
