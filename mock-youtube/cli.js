@@ -10,7 +10,6 @@ Usage: npm run mock -- [options]
   --port <n>     the port; 0 takes a free one (default: MOCK_PORT, or 8081)
   --key <key>    accept only this key; may be repeated (default: any key)
   --quota <n>    calls a day in each bucket, or "unlimited" (default: 10000)
-  --any-handle   make every handle a channel with a history of uploads
   -h, --help     show this
 
 docs/mock.md describes the control routes.`;
@@ -21,7 +20,6 @@ async function main() {
       port: { type: 'string', default: process.env.MOCK_PORT || '8081' },
       key: { type: 'string', multiple: true },
       quota: { type: 'string', default: '10000' },
-      'any-handle': { type: 'boolean' },
       help: { type: 'boolean', short: 'h' },
     },
   });
@@ -30,7 +28,6 @@ async function main() {
   const mock = await startMock({
     port: wholeNumber(values.port, 65_535, '--port or MOCK_PORT must be from 0 to 65535'),
     keys: values.key,
-    anyHandle: values['any-handle'],
     dailyQuota:
       values.quota === 'unlimited'
         ? Infinity

@@ -1,6 +1,5 @@
 // Channels that come into being when they are first asked for, with months of uploads behind them.
 import { createHash } from 'node:crypto';
-import { CATALOGUE_CHANNELS, CHANNEL_ID, describeVideo, draw, hash } from './catalogue.js';
 
 /** @import { Overrides } from './catalogue.js' */
 /** @import { World } from './world.js' */
@@ -72,15 +71,9 @@ export function inventForId(world, id) {
 export function inventForHandle(world, handle) {
   const { channels, overrides } = world.state;
   const name = handle.replace(/^@/, '').toLowerCase();
-  const exists = world.anyHandle ? !name.startsWith('nobody') : name.startsWith('sample');
-  if (!exists || !/^\S{1,30}$/u.test(name) || overrides.size >= MOST_VIDEOS) return;
-
-  const holder = channels.holderOf(name);
-  if (holder) {
-    const isBare = CATALOGUE_CHANNELS.has(holder) && channels.uploadsOf(holder).length === 0;
-    if (isBare) addHistory(world, holder);
+  if (!/^sample\S{0,24}$/u.test(name) || channels.holderOf(name) || overrides.size >= MOST_VIDEOS)
     return;
-  }
+
   const id = ID_PREFIX + digest(name).slice(0, 16);
   inventForId(world, id);
   const words = name.split(/[._-]+/).map((word) => word.replace(/^./u, (a) => a.toUpperCase()));

@@ -13,16 +13,9 @@ import { createWorld } from './world.js';
  * @param {() => number} [options.now] the clock, in milliseconds
  * @param {number} [options.dailyQuota] calls a day in each bucket; Infinity lifts every limit
  * @param {readonly string[]} [options.keys] the keys to accept; by default, any
- * @param {boolean} [options.anyHandle] whether every handle is a channel with a history, and not only `@sample…`
  */
-export async function startMock({
-  port = 0,
-  now = Date.now,
-  dailyQuota = 10_000,
-  keys = [],
-  anyHandle = false,
-} = {}) {
-  const world = createWorld({ now, dailyQuota, anyHandle });
+export async function startMock({ port = 0, now = Date.now, dailyQuota = 10_000, keys = [] } = {}) {
+  const world = createWorld({ now, dailyQuota });
   const control = createControl(world);
   const app = Fastify({ forceCloseConnections: true });
   addApiRoutes(app, world, keys);

@@ -16,9 +16,9 @@ const RECENT_CALLS = 1000;
 
 /**
  * Everything about the mock that can change: the control writes it and the API reads it.
- * @param {{ now: () => number, dailyQuota: number, anyHandle?: boolean }} options
+ * @param {{ now: () => number, dailyQuota: number }} options
  */
-export function createWorld({ now, dailyQuota, anyHandle = false }) {
+export function createWorld({ now, dailyQuota }) {
   const initial = () => ({
     /** @type {Map<string, Overrides>} */
     overrides: new Map(),
@@ -44,7 +44,6 @@ export function createWorld({ now, dailyQuota, anyHandle = false }) {
 
   return {
     state,
-    anyHandle,
     reset: () => void Object.assign(state, initial()),
     now: () => now() + state.clockOffset,
     video,

@@ -7,8 +7,11 @@ import { migrations } from './format.js';
 
 /** @typedef {{ name: string, key: string[], columns: Record<string, 'int' | 'text'> }} TableLayout */
 
-/** These describe one database's own past, and a copy must not bring an ended session back. */
-const BOOKKEEPING = ['ledger', 'changes', 'sessions'];
+/**
+ * These describe one database's own past. A copy must not bring an ended session back, nor keep
+ * YouTube's titles and counts of a lookup beyond their day.
+ */
+const BOOKKEEPING = ['ledger', 'changes', 'sessions', 'lookups'];
 
 /**
  * The tables that hold the data in a given format. They are read off its migrations, so a later

@@ -223,14 +223,15 @@ function videosAfter(before, listed, deals) {
 }
 
 /**
- * The deals that are added, removed, changed or moved, or that get another currency, a warning or a payment.
+ * The deals that are added, removed, changed or moved, or that get another currency, a warning, a
+ * payment or another client's orders.
  * @param {Queries} tx
  * @param {StoredCollection | undefined} stored
  * @param {Collection} collection
  * @param {ImportNotes | undefined} imported
  * @returns {Promise<DealChange[]>}
  */
-async function dealChanges(tx, stored, { id, currency, deals }, imported) {
+async function dealChanges(tx, stored, { id, currency, client, deals }, imported) {
   const rows = new Map(stored?.dealRows.map((row) => [row.id, row]));
   const storedWarnings = imported && rows.size > 0 ? await sheetWarningsOf(tx, id) : new Map();
   const notes = imported && { askedOfAgreements: imported.askedOfAgreements };
@@ -246,6 +247,7 @@ async function dealChanges(tx, stored, { id, currency, deals }, imported) {
       payment ||
       was?.place !== place ||
       currency !== stored?.row.currency ||
+      (terms.codes && client !== stored.row.client) ||
       (sheetWarning !== undefined && sheetWarning !== (storedWarnings.get(terms.id) ?? null)) ||
       changesTerms({ was, is });
     return isChanged ? { was, is, sheetWarning, payment, imported: notes } : [];

@@ -22,6 +22,7 @@ import { welcomeRoutes } from './welcome-routes.js';
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { ExportJobs } from '../reports/export-reply.js' */
 /** @import { StatsService } from '../reports/stats-service.js' */
+/** @import { OrderImporterParts } from '../sales/order-importer.js' */
 /** @import { ImporterParts } from '../tracking/past-reading-importer.js' */
 /** @import { Status } from '../tracking/status.js' */
 /** @import { Source } from '../networks/source.js' */
@@ -33,9 +34,9 @@ import { welcomeRoutes } from './welcome-routes.js';
  * @property {Access} access
  * @property {Queries} db
  * @property {Editor} editor
- * @property {ExportJobs & Jobs<typeof import('./views/views.js')> & ImporterParts['jobs']} jobs
+ * @property {ExportJobs & Jobs<typeof import('./views/views.js')> & ImporterParts['jobs'] & OrderImporterParts['jobs']} jobs
  * @property {Writes<{ attemptSignIn: typeof attemptSignIn, signOut: typeof signOut }
- *   & ReturnType<typeof createPeopleCommands>> & ImporterParts['write']} write
+ *   & ReturnType<typeof createPeopleCommands>> & ImporterParts['write'] & OrderImporterParts['write']} write
  * @property {ImporterParts['uploads']} uploads
  * @property {AuthorOf} author
  * @property {StatsService} stats

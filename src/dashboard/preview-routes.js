@@ -13,7 +13,6 @@ import { lenient, sendHtml } from './html-replies.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
 /** @import { PlainProblem } from '../platform/problems.js' */
-/** @import { OrderImporterParts } from '../sales/order-importer.js' */
 /** @import { Choices } from '../sheets/choices.js' */
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
@@ -21,6 +20,7 @@ const params = closed({ id: idText }, ['id']);
 const FIELD_KINDS = /** @type {const} */ ([
   'amount',
   'count',
+  'percent',
   'videos',
   'counts',
   'campaignId',
@@ -56,7 +56,6 @@ const trialOf = (run) =>
  */
 export async function previewRoutes(app, parts) {
   const { db, editor, jobs, uploads, author } = parts;
-  const importer = /** @type {DashboardParts & OrderImporterParts} */ (parts);
 
   app.post('/campaigns/:id/preview', {
     config: { role: 'editor' },
@@ -129,7 +128,7 @@ export async function previewRoutes(app, parts) {
         preview: true,
       };
       const how = { ...author(request), client, through, dryRun: true };
-      const trial = await trialOf(importOrderFile(importer, upload, how));
+      const trial = await trialOf(importOrderFile(parts, upload, how));
       const args = { choices, through, ...trial };
       return sendHtml(reply, await jobs.run.ordersPreview(args, clientGone(reply)));
     },

@@ -194,8 +194,13 @@ export function draftAfter(change, { standing, windows, currency, now }) {
     differ(priceKey(standing?.terms ?? {}), priceKey(terms));
   draft.priceWhenAgreed = isAnswered ? undefined : priceBeforeChange(standing, terms);
 
-  if (terms.orders !== standing?.terms.orders || terms.revenue !== standing?.terms.revenue)
-    draft.salesEnteredAt = now;
+  for (const figure of /** @type {const} */ (['orders', 'revenue'])) {
+    if (terms[figure] !== standing?.terms[figure])
+      draft.salesEnteredAt = { ...draft.salesEnteredAt, [figure]: now };
+  }
+  // A re-upload must not lose the orders that the first copy brought.
+  if (Number(standing?.sums.gone) > (draft.sums.gone ?? 0) && !draft.firstCopyAt)
+    draft.firstCopyAt = standing?.publishedAt;
   if (standing?.currency !== currency) draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { removeSharesOfDeals } from '../access/share-queries.js';
 import { forgetIdleCreators } from '../creators/creator-queries.js';
 import { trailRows } from '../events/trail-queries.js';
-import { holdWrites, runStatements } from '../platform/db/plans.js';
+import { holdWrites, pack, runStatements, unpack } from '../platform/db/plans.js';
+import { putStandings, storeSequel } from './assessing-commands.js';
 import { saveBills } from './bills/bill-queries.js';
 import { costChangesOf } from './cost-queries.js';
 import { creatorsLeft, dealsPassedOn } from './creator-links.js';
@@ -17,26 +18,25 @@ import {
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
 import { checkDeliveryDays } from './deliverable-faults.js';
-import { keyOfDeal } from './deal.js';
-import { chainMoves, joinEffects, movesAtStake } from './guards.js';
+import { joinEffects, movesAtStake, ordersLost } from './guards.js';
 import { countPayment, paymentFor } from './payments.js';
 import { lastSettlements, removeRecords, savePayments } from './record-queries.js';
 import { applyClaims } from './sales/attribution-commands.js';
-import { claimantsIn } from './sales/claim-queries.js';
-import { newClaims } from './sales/claims.js';
-import { putStandings, saveRecounts, storeSequel } from './standing-commands.js';
+import { claimsEnded, claimsIn, countsOrders } from './sales/claims.js';
+import { saveRecounts } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Statements } from '../platform/db/plans.js' */
+/** @import { Packed, Statements } from '../platform/db/plans.js' */
 /** @import { DealChange } from './deal-changes.js' */
 /** @import { DealRow } from './deal-queries.js' */
 /** @import { Effects } from './guards.js' */
 /** @import { Occasion } from './settlement.js' */
-/** @import { Redraft, Sequel } from './standing-commands.js' */
+/** @import { Redraft, Sequel } from './assessing-commands.js' */
+/** @import { NewClaim } from './sales/claims.js' */
 /** @import { Standing } from './standing.js' */
 
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
@@ -52,6 +52,9 @@ const isRemoved = (change) => change.is === null;
  * @property {Sequel} sequel
  * @property {Map<string, boolean>} shared for `flagOtherCollections`
  * @property {Effects} effects
+ * @property {Packed<Redraft[]> | null} sellers the deals that count orders. They are assessed only once
+ *   all of the write's claims are stored, as any of those may take their orders
+ * @property {NewClaim[]} claims of those, and of removed ones
  */
 
 /**
@@ -78,31 +81,36 @@ export function saveDeals(tx, collection, changes, author) {
 export async function storeDeals(tx, collectionId, plans, { by, now }, hasNewClient) {
   /** @type {Occasion} */
   const occasion = { by, now, cause: 'edit' };
-  const claimants = [hasNewClient ? await claimantsIn(tx, collectionId) : []];
   /** @type {Effects[]} */
   const effects = [];
   /** @type {Map<string, boolean>} */
   const shared = new Map();
   /** @type {string[][]} */
   const left = [];
+  /** @type {DealsPlan['claims'][]} */
+  const claims = [];
+  /** @type {(() => Redraft[])[]} */
+  const sellers = [];
   for (const getPlan of plans) {
-    const plan = await getPlan();
-    await runStatements(tx, plan.statements);
-    await storeSequel(tx, plan.sequel);
-    left.push(plan.sequel.creatorsLeft);
-    claimants.push(plan.sequel.newClaims);
+    const { statements, sequel, sellers: packed, ...plan } = await getPlan();
+    await runStatements(tx, statements);
+    await storeSequel(tx, sequel);
+    left.push(sequel.creatorsLeft);
     effects.push(plan.effects);
     plan.shared.forEach((isPriced, video) => shared.set(video, isPriced));
+    claims.push(plan.claims.filter(({ isChanged }) => isChanged || hasNewClient));
+    if (packed) sellers.push(() => unpack(packed));
+  }
+  const recounts = await applyClaims(tx, claims.flat());
+  for await (const moves of saveRecounts(tx, recounts, occasion, sellers)) {
+    await removeSharesOfDeals(tx, collectionId, dealsPassedOn(moves));
+    left.push(creatorsLeft(moves));
+    effects.push({ moves: movesAtStake(moves), lostOrders: hasNewClient ? ordersLost(moves) : [] });
   }
   // Only now, as a later part may have been planned with a creator whom an earlier one left.
   await forgetIdleCreators(tx, left.flat());
-  const recounted = await saveRecounts(tx, await applyClaims(tx, claimants.flat()), occasion);
   const moves = await flagOtherCollections(tx, collectionId, shared, occasion);
-  const all = joinEffects(effects);
-  // A deal that is not among the first moves may have been made by this very write.
-  const atStake = new Set(all.moves.flatMap(({ was }) => (was ? keyOfDeal(was) : [])));
-  const again = recounted.filter(({ was }) => was && atStake.has(keyOfDeal(was)));
-  return { ...all, moves: chainMoves(all.moves, again).concat(moves) };
+  return joinEffects([...effects, { moves }]);
 }
 
 /**
@@ -151,13 +159,14 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
   });
   const payments = await recordOpeningPayments(tx, kept, drafts, { by, now });
   const terms = new Map(kept.map(({ is }) => [is.id, is.terms]));
-  const { moves, sequel } = await putStandings(tx, drafts, occasion, {
+  const sellers = drafts.filter(countsOrders);
+  const others = drafts.filter((deal) => !countsOrders(deal));
+  const { moves, sequel } = await putStandings(tx, others, occasion, {
     terms,
     windows: windows.byDeal,
   });
   costChangesOf(removals.moves, sequel.costs);
   sequel.creatorsLeft.push(...creatorsLeft(removals.moves));
-  sequel.newClaims.push(...newClaims(removals.moves));
   await removeSharesOfDeals(tx, id, dealsPassedOn([...removals.moves, ...moves]));
   sequel.trail = trailRows(occasion, [...removals.entries, ...entries, ...payments]).concat(
     sequel.trail,
@@ -168,9 +177,11 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
     statements: tx.statements,
     sequel,
     shared: windows.shared,
+    sellers: sellers.length > 0 ? pack(sellers) : null,
+    claims: claimsIn(sellers).concat(claimsEnded(removals.moves.map(({ was }) => was))),
     effects: {
       moves: atStake,
-      exchanges: atStake.length > 0 ? exchangesOfVideos(changes) : undefined,
+      exchanges: atStake.length + sellers.length > 0 ? exchangesOfVideos(changes) : undefined,
       lostFigures: windows.lostFigures,
     },
   };

@@ -27,6 +27,7 @@ import { standsAt } from './settlement.js';
  * @property {Move[]} moves
  * @property {Map<string, Terms[]>} [exchanges] as `exchangesOfVideos` gives them
  * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
+ * @property {string[]} [lostOrders] as `ordersLost` gives them, if the write changed the client
  */
 
 /**
@@ -68,33 +69,25 @@ export const briefMove = ({ was, is }) => ({ was: was && stakeOf(was), is: is &&
 
 /**
  * The moves that a guard can object to: those of deals that had a payment, a settlement or a bill in
- * a run, or that get their first payment while they are proposed.
+ * a run, and of proposed ones that have something which only a booked one can.
  * @param {Move[]} moves
  * @returns {Move[]}
  */
 export function movesAtStake(moves) {
   return moves
-    .filter(
-      ({ was, is }) => (was && hasRecords(was)) || (is?.outcome.state === 'proposed' && is.paid),
-    )
+    .filter(({ was, is }) => (was && hasRecords(was)) || (is && isProposedButUnderWay(is)))
     .map(briefMove);
 }
 
 /**
- * Where one write moves a deal twice, only its first and its last standing count.
- * @param {Move[]} first
- * @param {Move[]} then
- * @returns {Move[]}
+ * The names of the deals whose commission was still to be paid on orders, and that have none now.
+ * @param {{ was: Standing | null, is: Standing | null }[]} moves
  */
-export function chainMoves(first, then) {
-  if (then.length === 0) return first;
-  /** @type {Map<string, Move>} */
-  const moves = new Map();
-  for (const { was, is } of [...first, ...then]) {
-    const key = keyOfDeal(/** @type {Stake} */ (is ?? was));
-    moves.set(key, { was: (moves.get(key) ?? { was }).was, is });
-  }
-  return [...moves.values()];
+export function ordersLost(moves) {
+  return moves.flatMap(({ was, is }) => {
+    const hadOrders = was?.terms.commission && was.counted?.sums.orders && !was.settledSales;
+    return hadOrders && is?.counted?.coverage === 'none' ? nameOnPages(is) : [];
+  });
 }
 
 /**
@@ -106,6 +99,7 @@ export function joinEffects(parts) {
     moves: parts.flatMap(({ moves }) => moves),
     exchanges: new Map(parts.flatMap(({ exchanges = [] }) => [...exchanges])),
     lostFigures: parts.flatMap(({ lostFigures = [] }) => lostFigures),
+    lostOrders: parts.flatMap(({ lostOrders = [] }) => lostOrders),
   };
 }
 
@@ -121,6 +115,7 @@ export function guardDeals(effects, consent) {
   if (!mayRename) guardCreators(effects.moves);
   const changes = keepSettled ? settledChanges(effects.moves) : [];
   if (!force) guardRecords(effects, changes, consent);
+  if (!force) guardOrders(effects.lostOrders);
   if (changes.length === 0) return;
   const reason = settledChangesInWords(changes);
   throw new Problem(
@@ -152,21 +147,24 @@ function guardRuns(moves) {
   });
 }
 
+/** @param {Stake} deal */
+function isProposedButUnderWay({ outcome, sums, paid, inRuns }) {
+  return outcome.state === 'proposed' && Boolean(sums.videos || paid !== 0 || inRuns);
+}
+
 /**
- * A proposed deal has no bills and is in no total, so it would hide what was paid.
+ * A proposed deal owes nothing and is in no total, so it would hide what was delivered or paid.
  * @param {Move[]} moves
  */
 function guardProposals(moves) {
-  const paid = moves.flatMap(({ is }) =>
-    is?.outcome.state === 'proposed' && (is.paid !== 0 || is.inRuns) ? is : [],
-  );
-  if (paid.length > 0) throw onlyProposed(paid);
+  const deals = moves.flatMap(({ is }) => (is && isProposedButUnderWay(is) ? is : []));
+  if (deals.length > 0) throw onlyProposed(deals);
 }
 
 /** @param {Stake[]} deals */
 export function onlyProposed(deals) {
   const names = firstFew(deals.map((deal) => `“${nameOnPages(deal)}”`));
-  const reason = `A deal that is only proposed cannot have a payment, or a bill in a run: ${names}. Book it, or void the payment.`;
+  const reason = `A deal that is only proposed cannot have a video, a payment or a bill in a run: ${names}. Book it first.`;
   return new Problem('deal_proposed', `${reason} Nothing was stored.`, {
     reason,
     deals: deals.slice(0, MAX_ERRORS).map(({ id }) => id),
@@ -284,6 +282,23 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       changes: changes.slice(0, MAX_ERRORS),
     },
   );
+}
+
+/**
+ * Orders stay with the name that they were imported under, so a client that is only renamed would
+ * leave its commissions short.
+ * @param {string[]} [names]
+ */
+function guardOrders(names = []) {
+  if (names.length === 0) return;
+  const reason = `Orders stay with the client that they were imported for, so ${firstFew(names.map((name) => `“${name}”`))} would lose all those that a commission is paid on. If the client is only renamed, first import all its orders under the new name`;
+  throw new Problem('settlement_at_risk', `${reason}. Otherwise repeat with ?force=true.`, {
+    reason: `${reason}.`,
+    wording: `${reason}.`,
+    deals: [],
+    videos: [],
+    changes: [],
+  });
 }
 
 /** @typedef {ReturnType<typeof amountChanges>[number]} SettledChange */

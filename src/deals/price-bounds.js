@@ -3,6 +3,7 @@ import { roundToMinor } from '../platform/money.js';
 import { postsAwaited } from './deliverables.js';
 import { paidViewsOf } from './outcome.js';
 import { NOTHING_SOLD, chargesOf, sumOf, tiersOf } from './pricing.js';
+import { salesPeriodOf } from './sales/claims.js';
 import { commissionBasis } from './sales/commission.js';
 
 /** @import { Sold } from './pricing.js' */
@@ -55,7 +56,8 @@ export function priceBoundsOf(deal) {
       : priceAt(state === 'booked' ? 0 : (paidViewsOf(terms, sums) ?? 0), soldSoFar);
   const growsWithViews =
     Number(tiersOf(terms).at(-1)?.cpm) > 0 && (terms.viewCap ?? terms.agreed?.views) === undefined;
-  const growsWithSales = Boolean(commission?.percent || commission?.perOrder);
+  const finalSales = basis?.isFinal && salesPeriodOf(deal) ? basis : undefined;
+  const growsWithSales = !finalSales && Boolean(commission?.percent || commission?.perOrder);
   const isEndless = cap === undefined && (growsWithViews || growsWithSales);
   return {
     fixed: (terms.instalments && priceAt(0, NOTHING_SOLD, { fee, feePerVideo, cap, extras })) ?? 0,
@@ -65,6 +67,6 @@ export function priceBoundsOf(deal) {
       ? owed
       : isEndless
         ? null
-        : priceAt(terms.agreed?.views ?? ENDLESS_VIEWS, ENDLESS_SALES),
+        : priceAt(terms.agreed?.views ?? ENDLESS_VIEWS, finalSales ?? ENDLESS_SALES),
   };
 }

@@ -76,7 +76,7 @@ export function hasPrice(terms) {
 
 /** @param {WholeTerms} terms */
 export function paysForVideos(terms) {
-  return !terms.proposed && (hasPrice(terms) || terms.agreed?.owed !== undefined);
+  return hasPrice(terms) || terms.agreed?.owed !== undefined;
 }
 
 /** @param {Charge[]} charges */

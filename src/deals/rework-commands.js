@@ -7,7 +7,7 @@ import { linkCreators } from './creator-links.js';
 import { draftWithTerms, factsOfWindows } from './deal-changes.js';
 import { listDeals } from './deal-queries.js';
 import { outcomeWithSales } from './sales/commission.js';
-import { recordSettlements, wakeWatches } from './standing-commands.js';
+import { recordSettlements, wakeWatches } from './assessing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { amountKey, assess } from './standing.js';
 import { watchedChannel, watchesOf } from './watching/watch.js';

@@ -1,90 +1,67 @@
 import { forgetIdleCreators } from '../creators/creator-queries.js';
-import { appendEvents } from '../events/event-commands.js';
-import { storeTrail, trailRows } from '../events/trail-queries.js';
-import { MAIN_NETWORK } from '../networks/networks.js';
-import { ACCOUNT_NETWORK } from '../networks/readers.js';
-import { chunksOf, copyWith } from '../platform/lists.js';
-import { recordedNow } from '../platform/clock.js';
-import { saveBills } from './bills/bill-queries.js';
-import { creatorsLeft, linkCreators } from './creator-links.js';
-import { wakeAccounts } from './watching/account-queries.js';
-import { wakeChannels } from './watching/channel-queries.js';
-import { addCosts, costChangesOf } from './cost-queries.js';
-import { loadDeals } from './deal-queries.js';
+import { chunksOf } from '../platform/lists.js';
+import { putStandings, storeSequel } from './assessing-commands.js';
+import { creatorsLeft } from './creator-links.js';
 import { keyOfDeal } from './deal.js';
-import { briefMove, chainMoves } from './guards.js';
-import { addSettlements } from './record-queries.js';
 import { applyClaims, countedAfter } from './sales/attribution-commands.js';
-import { newClaims } from './sales/claims.js';
-import { settlementEntries, settlementOf } from './settlement.js';
+import { claimsIn, countsOrders } from './sales/claims.js';
 import { dealsOfCreators, standingTable } from './standing-queries.js';
-import { assess } from './standing.js';
-import { searchOf, watchOn, watchesOf } from './watching/watch.js';
 
 /** @import { Author } from '../access/access.js' */
-/** @import { EventRow } from '../events/event-types.js' */
-/** @import { WrittenRow } from '../events/trail-queries.js' */
-/** @import { Network } from '../networks/network.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
-/** @import { Queries } from '../platform/db/database.js' */
-/** @import { CostChanges } from './cost-queries.js' */
-/** @import { Unsaved } from './deal-queries.js' */
-/** @import { Move as BriefMove } from './guards.js' */
-/** @import { Recount } from './sales/attribution-commands.js' */
+/** @import { Move, Redraft } from './assessing-commands.js' */
+/** @import { Recounts } from './sales/attribution-commands.js' */
 /** @import { Occasion } from './settlement.js' */
-/** @import { DealKey, Draft, Standing } from './standing.js' */
-/** @import { Watched } from './watching/watch.js' */
-
-/**
- * How one deal's standing changed. `was` is null for a new deal, and `is` for one that is dropped.
- * @typedef {{ was: Standing | null, is: Standing | null }} Move
- */
-
-/**
- * What follows from new standings, and can only be stored by reading the store once more.
- * @typedef {{ trail: WrittenRow[], events: Omit<EventRow, 'id'>[], costs: CostChanges, creatorsLeft: string[],
- *   newClaims: DealKey[] }} Sequel
- */
-
-/** @typedef {{ was: Standing | null, draft: Draft, replaced?: boolean, relink?: boolean }} Redraft */
 
 const DEALS_PER_STEP = 2000;
 
 /**
- * Applies the rules to deals whose facts have changed, and stores all that follows: their
- * standings, costs, settlements, events and entries in the trail. Their terms and windows are saved already.
+ * Applies the rules to deals whose facts have changed, and stores all that follows: their standings,
+ * costs, settlements, events and entries in the trail. Their terms and windows are saved already.
  * @param {Transaction} tx
  * @param {Redraft[]} deals
  * @param {Occasion} occasion
- * @returns {Promise<BriefMove[]>} of those that changed
+ * @returns {Promise<Move[]>} of those that changed, and of other deals whose orders did
  */
 export async function saveStandings(tx, deals, occasion) {
   if (deals.length === 0) return [];
-  const { moves, sequel } = await putStandings(tx, deals, occasion);
-  await storeSequel(tx, sequel);
-  await forgetIdleCreators(tx, sequel.creatorsLeft);
-  const recounted = await saveRecounts(tx, await applyClaims(tx, sequel.newClaims), occasion);
-  return chainMoves(moves, recounted);
+  const claims = claimsIn(deals.filter(countsOrders)).filter(({ isChanged }) => isChanged);
+  const recounts = await applyClaims(tx, claims);
+  /** @type {Move[]} */
+  const moves = [];
+  for await (const some of saveRecounts(tx, recounts, occasion, [() => deals])) moves.push(...some);
+  await forgetIdleCreators(tx, creatorsLeft(moves));
+  return moves;
 }
 
 /**
- * Gives deals their orders as they have been counted again.
+ * Assesses deals once their orders have been counted, a part at a time: first those that a write has
+ * changed, and then any others that have gained or lost orders.
  * @param {Transaction} tx
- * @param {Map<string, Recount>} recounts by `keyOfDeal`
+ * @param {Recounts} recounts is used up
  * @param {Occasion} occasion
- * @returns {Promise<BriefMove[]>}
+ * @param {(() => Redraft[])[]} [changed]
+ * @returns {AsyncGenerator<Move[]>}
  */
-export async function saveRecounts(tx, recounts, occasion) {
-  const moves = [];
-  for (const some of chunksOf([...recounts.values()], DEALS_PER_STEP)) {
-    const deals = (await standingTable.get(tx, some)).map((was) => {
-      const recount = /** @type {Recount} */ (recounts.get(keyOfDeal(was)));
-      return { was, draft: { ...was, counted: countedAfter(was, recount) } };
+export async function* saveRecounts(tx, recounts, occasion, changed = []) {
+  /** @param {Redraft[]} deals */
+  async function save(deals) {
+    const counted = deals.map((deal) => {
+      const recount = recounts.size > 0 && recounts.get(keyOfDeal(deal.draft));
+      if (!recount) return deal;
+      recounts.delete(keyOfDeal(recount));
+      return { ...deal, draft: { ...deal.draft, counted: countedAfter(deal.draft, recount) } };
     });
-    moves.push(...(await saveStandings(tx, deals, occasion)).map(briefMove));
+    const { moves, sequel } = await putStandings(tx, counted, occasion);
+    await storeSequel(tx, sequel);
+    return moves;
+  }
+
+  for (const getDeals of changed) yield await save(getDeals());
+  for (const some of chunksOf([...recounts.values()], DEALS_PER_STEP)) {
+    yield await save((await standingTable.get(tx, some)).map((was) => ({ was, draft: was })));
     tx.touch('edited', [...new Set(some.map(({ collectionId }) => collectionId))]);
   }
-  return moves;
 }
 
 /**
@@ -102,100 +79,4 @@ export async function relinkDeals(tx, creatorIds, { by, now }) {
     await saveStandings(tx, deals, { by, now, cause: 'edit' });
   }
   tx.touch('edited', [...new Set(keys.map(({ collectionId }) => collectionId))]);
-}
-
-/**
- * @param {Transaction} tx
- * @param {Sequel} sequel
- */
-export async function storeSequel(tx, { trail, events, costs }) {
-  await storeTrail(tx, trail);
-  await appendEvents(tx, events);
-  await addCosts(tx, costs);
-}
-
-/**
- * The first half of `saveStandings`. It reads nothing that it writes.
- * @param {Queries} tx
- * @param {Redraft[]} deals
- * @param {Occasion} occasion
- * @param {Unsaved} [unsaved] their terms and windows, if those are not in the store yet
- * @returns {Promise<{ moves: Move[], sequel: Sequel }>}
- */
-export async function putStandings(tx, deals, { by, cause, ...clock }, unsaved) {
-  const { now, confirmed } = await recordedNow(tx, clock.now);
-  const unasked = cause === 'reading';
-  await linkCreators(tx, deals);
-  const assessed = deals
-    .map(({ was, draft, replaced }) => {
-      const { standing, events } = assess(draft, { now, confirmed, replaced, unasked });
-      return { was, standing, events };
-    })
-    .filter(
-      ({ was, standing, events }) =>
-        !was || events.length > 0 || JSON.stringify(was) !== JSON.stringify(standing),
-    );
-  await standingTable.put(
-    tx,
-    assessed.map(({ standing }) => standing),
-  );
-  await wakeWatches(
-    tx,
-    assessed.flatMap(({ was, standing }) =>
-      watchesOf(standing).filter((is) => searchOf(watchOn(was, is.network)) !== searchOf(is)),
-    ),
-  );
-
-  const moves = assessed.map(({ was, standing }) => ({ was, is: standing }));
-  await saveBills(tx, moves);
-  const trail = await recordSettlements(tx, moves, { by, cause, now }, unsaved);
-  const events = assessed.flatMap(({ standing: { collectionId, id }, events }) =>
-    events.map((event) => copyWith(event, { collectionId, at: now, video: null, deal: id })),
-  );
-  return {
-    moves,
-    sequel: {
-      trail,
-      events,
-      costs: costChangesOf(moves),
-      creatorsLeft: creatorsLeft(moves),
-      newClaims: newClaims(moves),
-    },
-  };
-}
-
-/**
- * Has the accounts of some watches looked through at once.
- * @param {Queries} tx
- * @param {Watched[]} watches
- */
-export async function wakeWatches(tx, watches) {
-  /** @param {Network} on */
-  const names = (on) =>
-    watches.flatMap(({ network, watch }) => (network === on && watch.channel) || []);
-  await wakeChannels(tx, names(MAIN_NETWORK));
-  await wakeAccounts(tx, names(ACCOUNT_NETWORK));
-}
-
-/**
- * Stores the new settlements of some deals.
- * @param {Queries} tx
- * @param {{ was: Standing | null, is: Standing }[]} moves
- * @param {Occasion} occasion
- * @param {Unsaved} [unsaved]
- * @returns what the trail is to say of each change to a settled amount
- */
-export async function recordSettlements(tx, moves, occasion, unsaved) {
-  const settled = moves
-    .filter(({ was, is }) => is.settlement?.number !== was?.settlement?.number)
-    .map(({ is }) => is);
-  const made = (await loadDeals(tx, settled, unsaved)).map((deal) => ({
-    ...deal.standing,
-    settlement: settlementOf(deal, occasion),
-  }));
-  await addSettlements(tx, made);
-  return trailRows(
-    occasion,
-    moves.flatMap(({ was, is }) => settlementEntries(was, is)),
-  );
 }

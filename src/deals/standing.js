@@ -87,7 +87,8 @@ export const RULES_VERSION = 5;
  * @property {Record<string, Watch>} [watches] by network, for each on which it has had an account
  * @property {true} [late] whether a video that it awaits is overdue
  * @property {CountedOrders} [counted] its orders, if it has promo codes
- * @property {number} [salesEnteredAt] when its entered orders or revenue were last changed
+ * @property {{ orders?: number, revenue?: number }} [salesEnteredAt] when each of those terms was last changed
+ * @property {number} [firstCopyAt] when it was first published, if a video that has gone was taken out since
  * @property {SettledSales} [settledSales] the orders that its commission settled on
  * @property {true} [ordersLate] whether its commission still awaits orders after their time
  * @property {Forecast} [forecast]

@@ -463,7 +463,8 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   proposed: {
     kind: 'flag',
     label: 'Proposed',
-    description: 'It is not booked yet, so it is not watched, has no bills and commits no money',
+    description:
+      'It is not booked yet, so it has no videos or bills, is not watched and commits no money',
     money: false,
     audience: 'team',
     section: 'booking',

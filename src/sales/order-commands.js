@@ -28,6 +28,7 @@ import { orderKey, rowAfter } from './order.js';
 /** @import { NewMapping } from '../collections/mapping-queries.js' */
 /** @import { Recounts } from '../deals/sales/attribution-commands.js' */
 /** @import { OrderRow } from '../deals/sales/orders.js' */
+/** @import { Standing } from '../deals/standing.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
@@ -80,7 +81,7 @@ async function importOrders(tx, { client, parts, through: given, mapping, by, no
     ...found,
     deals: await withCreators(tx, found.deals),
     through: isoOrNull(through),
-    emptyMonths: await emptyMonths(tx, clientKey, through),
+    emptyMonths: await emptyMonths(tx, clientKey, through, now),
     ...(await updateDeals(tx, clientKey, recounts, { by, now })),
   };
 }
@@ -129,11 +130,21 @@ async function changesBy(db, clientKey, orders) {
  */
 async function updateDeals(tx, clientKey, recounts, author) {
   await reviewCoverage(tx, clientKey, recounts);
-  const changes = amountChanges(await saveRecounts(tx, recounts, { ...author, cause: 'orders' }));
+  const changes = [];
+  let settledAffected = 0;
+  for await (const moves of saveRecounts(tx, recounts, { ...author, cause: 'orders' })) {
+    changes.push(...amountChanges(moves));
+    settledAffected += moves.filter(
+      ({ was, is }) => salesChangeOf(is) && salesChangeOf(is) !== salesChangeOf(was),
+    ).length;
+  }
   // Only the first are listed, and one that settles can no longer be put right by more orders.
   changes.sort((a, b) => Number(b.to.state === 'settled') - Number(a.to.state === 'settled'));
-  return { dealsChanged: changes.length, changes: changes.slice(0, MAX_ERRORS) };
+  return { dealsChanged: changes.length, changes: changes.slice(0, MAX_ERRORS), settledAffected };
 }
+
+/** @param {Standing | null} deal */
+const salesChangeOf = (deal) => deal?.flags.find(({ code }) => code === 'sales_changed')?.cause;
 
 /**
  * @template {{ collection: string, deal: string }} Row
@@ -150,13 +161,16 @@ async function withCreators(db, rows) {
 /**
  * The months, such as "2026-03", in which a client has no order although it has a later one, or its
  * orders are said to be complete. They begin with its first order or its first deal's publication.
- * @type {(db: Queries, clientKey: string, through: number | null) => Promise<string[]>}
+ * @type {(db: Queries, clientKey: string, through: number | null, now: number) => Promise<string[]>}
  */
-async function emptyMonths(db, clientKey, through) {
+async function emptyMonths(db, clientKey, through, now) {
   const { first, last, firstClaim } = await spanOfOrders(db, clientKey);
   const from = Math.min(first ?? Infinity, firstClaim ?? Infinity);
   // West of UTC, a month's last day ends up to twelve hours into the next.
-  const months = monthsBetween(from, Math.max(last ?? 0, (through ?? 0) - 12 * HOUR));
+  const months = monthsBetween(
+    from,
+    Math.min(now, Math.max(last ?? 0, (through ?? 0) - 12 * HOUR)),
+  );
   return (await emptySpans(db, clientKey, months)).map((start) => iso(start).slice(0, 7));
 }
 

@@ -97,8 +97,8 @@ export async function orderRoutes(app, parts) {
         },
       },
     },
-    async handler({ query: { client: given = '', after = '', limit } }) {
-      const clientKey = nameKey(given);
+    async handler({ query: { client: given, after = '', limit } }) {
+      const clientKey = nameKey(await clientIn(given));
       const book = await findBook(db, clientKey);
       const found = await listOrders(db, clientKey, after, limit + 1);
       const page = pageOf(found.map(showOrder), limit, (last) => last.id);

@@ -25,7 +25,14 @@ export const orderSchema = record('Order', {
 });
 
 const revenue = listOf(record('Revenue', { currency: text, amount: { type: 'number' } }));
-const dealChanges = { dealsChanged: whole, changes: listOf(amountChange) };
+const dealChanges = {
+  dealsChanged: whole,
+  changes: listOf(amountChange),
+  settledAffected: described(
+    whole,
+    'How many settled deals keep their amounts, and are flagged sales_changed',
+  ),
+};
 
 const file = record(
   'OrdersFile',

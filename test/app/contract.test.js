@@ -19,6 +19,8 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
 
   // Unknown, unread, fresh, and then with history, events and a settlement.
   await getEverything();
+  await write('GET /estimate', { query: { channel: '@sample', cpm: 20 } }, 200);
+  await write('GET /estimate', { query: { channel: '@mock2' } }, 200);
   youtube.setFault({ kind: 'backend' });
   await write('PUT /collections/{id}', { body: campaign }, 201);
   await getEverything();
@@ -89,6 +91,11 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   await write('DELETE /collections/{id}/shares/{shareId}', { params: { shareId } }, 204);
   await write('DELETE /people/{id}', person, 204);
   await write('DELETE /tokens/{id}', token, 204);
+  await write('POST /orders', { query: { client: '' }, body: { orders: [] } }, 200);
+  const ordersSheet = 'Order,Date,Code,Net,Currency\n1,2027-01-02T10:00Z,ADA10,20,USD';
+  await write('POST /orders', { query: { client: '' }, body: ordersSheet }, 200);
+  await write('GET /orders', { query: { client: '' } }, 200);
+  await write('DELETE /orders', { query: { client: '' } }, 200);
   await write('DELETE /collections/{id}', {}, 409);
   await write('DELETE /collections/{id}', { query: { force: true } }, 204);
 

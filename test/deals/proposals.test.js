@@ -1,7 +1,7 @@
 import t from 'tap';
 import { DAY, iso } from '../../src/platform/time.js';
 import { testOnEachDatabase } from '../support/databases.js';
-import { ADA, AMEND, B, day, startCampaign } from './campaign.js';
+import { ADA, B, day, startCampaign } from './campaign.js';
 
 const OFFER = {
   id: 'bo',
@@ -60,18 +60,19 @@ t.test('its watch and its instalments start when it is booked', async (t) => {
   t.same((await sim.deal('bo')).videos, [], 'an upload from before the booking is not its video');
 });
 
-t.test('a proposed deal and a payment never meet', async (t) => {
-  const sim = await startCampaign(t, { deals: [ADA, OFFER] });
-  const refused = await sim.api.put('/collections/c/deals/bo/payments/1', { amount: 5 });
-  t.equal(refused.body.code, 'deal_proposed');
+t.test('a proposed deal has neither a video nor a payment', async (t) => {
+  const sim = await startCampaign(t, { deals: [{ ...ADA, videos: [] }, OFFER] });
+  const codeOf = async (reply) => (await reply).body.code;
+  const offer = '/collections/c/deals/bo';
+  t.equal(await codeOf(sim.api.put(`${offer}/payments/1`, { amount: 5 })), 'deal_proposed');
+  t.equal(await codeOf(sim.api.patch(offer, { videos: [B] })), 'deal_proposed');
+  const withCodes = { ...OFFER, id: 'cy', codes: ['CY'], videos: [B] };
+  t.equal(await codeOf(sim.api.put('/collections/new', { deals: [withCodes] })), 'deal_proposed');
 
-  await sim.run(3);
-  t.equal((await sim.edit({ proposed: true })).body.code, 'settled_amount_changes');
   await sim.pay('1', { amount: 5 });
-  t.equal((await sim.edit({ proposed: true }, '?force=true')).body.code, 'deal_proposed');
+  t.equal(await codeOf(sim.edit({ proposed: true }, '?force=true')), 'deal_proposed');
   await sim.api.delete('/collections/c/deals/ada/payments/1');
-  t.equal((await sim.edit({ proposed: true }, AMEND)).status, 200);
-  t.same(await sim.items('/bills'), []);
+  t.equal((await sim.edit({ proposed: true })).status, 200);
 });
 
 testOnEachDatabase('what remains of a budget is what is not committed', async (t, database) => {

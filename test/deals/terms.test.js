@@ -49,14 +49,15 @@ const deal = {};
 TERM_FIELDS.forEach((field, place) => setTerm(deal, field.path, sampleOf(field, place)));
 
 // Each of these excludes another term, so they have a deal of their own.
-const { cpmTiers, deliverables } = deal;
+const { cpmTiers, deliverables, proposed } = deal;
+delete deal.proposed;
 delete deal.cpmTiers;
 delete deal.deliverables;
 const { percent, perOrder } = deal.commission;
 deal.commission = { percent };
 const deals = [
   deal,
-  { id: 'tiered', videos: [], cpmTiers, deliverables, commission: { perOrder } },
+  { id: 'tiered', videos: [], cpmTiers, deliverables, proposed, commission: { perOrder } },
 ];
 
 const { api } = await startSimulation(t);

@@ -28,10 +28,3 @@ t.test('a sample channel has past uploads, and the same ones after a restart', a
   t.equal((await restarted.channel(`id=${found.id}`)).id, found.id);
   t.strictSame(await restarted.uploads(found.id), uploads);
 });
-
-t.test('with anyHandle, every handle but @nobody has a history', async (t) => {
-  const { channel } = await start(t, { anyHandle: true });
-  for (const handle of ['@ada', '@mock7'])
-    t.equal((await channel(`forHandle=${handle}`)).statistics.videoCount, '45', handle);
-  t.equal(await channel('forHandle=@nobody'), undefined);
-});

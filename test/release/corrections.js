@@ -65,8 +65,12 @@ const TRIAL = 'PUT /collections/trial?dryRun=true';
 const withProposal = ({ body: { columns, ...body }, ...reply }) => ({ ...reply, body });
 const asksOfColumns = refusedAs('ambiguous_sheet', { parameter: 'accept', options: ['columns'] });
 
-/** One question about the columns stands for the warning about each, which came first. */
-const withOneQuestion = (warnings) => [{ code: 'columns' }, ...warnings.slice(1)];
+/** One question about the columns stands for the warning about each, which came first. A status may also mean proposed. */
+const withOneQuestion = ([, status, ...rest]) => [
+  { code: 'columns' },
+  { ...status, answers: [...status.answers, { parameter: 'proposeStatuses' }] },
+  ...rest,
+];
 
 const EVENTS = 'every type: GET /collections/spring/events';
 

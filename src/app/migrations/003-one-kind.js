@@ -224,6 +224,7 @@ CREATE TABLE orders (
   refunds TEXT,
   collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,
+  paid_to TEXT,
   PRIMARY KEY (client_key, id)
 ) WITHOUT ROWID;
 CREATE INDEX orders_placed ON orders (client_key, at);
@@ -245,10 +246,13 @@ CREATE TABLE claims (
   starts_at BIGINT NOT NULL,
   ends_at BIGINT NOT NULL,
   final_at BIGINT NOT NULL,
+  unread BIGINT NOT NULL,
   coverage TEXT,
   PRIMARY KEY (collection_id, deal_id, code)
 ) WITHOUT ROWID;
 CREATE INDEX claims_code ON claims (client_key, code);
+CREATE INDEX claims_unread ON claims (client_key) WHERE unread = 1;
+CREATE INDEX claims_undecided ON claims (client_key) WHERE (coverage IS NULL OR coverage = 'waiting');
 
 CREATE TABLE lookups (
   channel TEXT BYTEWISE PRIMARY KEY,

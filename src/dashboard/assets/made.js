@@ -2,17 +2,18 @@
 import { byId } from './dom.js';
 
 /** @typedef {{ id: string, url?: string, token?: string, name?: string, label?: string | null,
- *   showCosts?: boolean, frozen?: boolean, expiresAt?: string | null }} Made */
+ *   showCosts?: boolean, showSales?: boolean, frozen?: boolean, expiresAt?: string | null }} Made */
 
 const input = () => /** @type {HTMLInputElement} */ (byId('made-secret'));
 
 /** @param {Made} made */
-function inWords({ token, name, label, showCosts, frozen, expiresAt }) {
+function inWords({ token, name, label, showCosts, showSales, frozen, expiresAt }) {
   if (token) return `The token “${name}”.`;
   if (name) return `The link by which ${name} chooses a password.`;
   const facts = [
     frozen && 'final report',
     showCosts ? 'with costs' : 'without costs',
+    showSales && 'with sales',
     expiresAt ? `until ${expiresAt.slice(0, 10)}` : 'never expires',
   ];
   return `Your link${label ? ` for “${label}”` : ''}: ${facts.filter(Boolean).join(', ')}.`;

@@ -19,7 +19,7 @@ async function sourceInWords(db, deal, { clientKey }) {
   if (!codes) {
     return [
       hasEntered
-        ? `These figures were entered by hand on ${time(deal.salesEnteredAt ?? null)}.`
+        ? `These figures were entered by hand on ${time(Math.max(...Object.values(deal.salesEnteredAt ?? {})))}.`
         : 'It has no promo codes, so no imported order counts for it. Give it some, or enter its orders and revenue.',
     ];
   }
@@ -31,6 +31,8 @@ async function sourceInWords(db, deal, { clientKey }) {
       ? `Orders with its ${codes.length === 1 ? 'code' : 'codes'} count from ${time(period.startsAt)} to ${time(period.endsAt)}.`
       : 'Orders with its codes count once it is published.',
     period && deal.counted?.coverage === 'none' && 'No orders of that time have been imported.',
+    deal.counted?.coverage === 'waiting' &&
+      'They are final once the new videos of the client’s deals have been read, as one may take some.',
     through === null
       ? `${whose} have not been said to be complete.`
       : `${whose} are complete through ${time(through)}.`,

@@ -4,6 +4,7 @@ import { showShare } from '../../access/shares.js';
 import { runHolding } from '../../deals/bills/bills.js';
 import { loadDeals, windowsPricedElsewhere } from '../../deals/deal-queries.js';
 import { dealTag, showDeal } from '../../deals/deal.js';
+import { dependsOnViews } from '../../deals/pricing.js';
 import { listPayments } from '../../deals/record-queries.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { loadHeadings } from '../../events/event-queries.js';
@@ -73,6 +74,8 @@ export async function statementPage(db, request) {
     needsReadings: needsReadings(deal),
     expected: expectedInWords(deal),
     proposedCost: Number(standing.cost.proposed ?? 0),
+    mayCostMore:
+      Boolean(deal.commission) || (dependsOnViews(deal) && deal.estimatedViews === undefined),
     selling: await dealSales(db, standing, subject.collection),
     delivery: deliveryRows(deal, request.now),
     videosFlagged: videosByFlag(deal.evidence, loaded.parts),

@@ -12,18 +12,23 @@ import {
   clientKeysOf,
   updateCoverage,
 } from './claim-queries.js';
-import { claimKey, claimOf, winningClaim } from './claims.js';
+import { claimKey } from './claims.js';
+import { createContest } from './contest.js';
 import { orderTable, ordersWithin, saveOrders } from './order-queries.js';
 import { sumsOfOrder } from './orders.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Tally } from '../../platform/tally.js' */
-/** @import { DealKey, Standing } from '../standing.js' */
+/** @import { DealKey } from '../standing.js' */
 /** @import { ClaimRow } from './claim-queries.js' */
+/** @import { Claiming, NewClaim } from './claims.js' */
 /** @import { CountedOrders, Coverage } from './figures.js' */
 /** @import { OrderRow } from './orders.js' */
 
-/** @typedef {DealKey & { gained: Tally, coverage?: Coverage }} Recount what has changed of a deal's orders */
+/**
+ * What has changed of a deal's orders. `hasNewClaim` is true where that is by its own terms or videos.
+ * @typedef {DealKey & { gained: Tally, coverage?: Coverage, hasNewClaim?: boolean }} Recount
+ */
 
 /** @typedef {Map<string, Recount>} Recounts by `keyOfDeal` */
 
@@ -38,7 +43,7 @@ function recountOf(recounts, { collectionId, id }) {
 }
 
 /**
- * @param {Standing} deal
+ * @param {Claiming} deal
  * @param {Recount} recount
  * @returns {CountedOrders | undefined}
  */
@@ -46,6 +51,42 @@ export function countedAfter(deal, { gained, coverage = deal.counted?.coverage ?
   const claim = claimKey(deal);
   if (!claim) return undefined;
   return { claim, coverage, sums: addSums({ ...deal.counted?.sums }, gained) };
+}
+
+/** @type {(order: OrderRow | null) => DealKey | null} */
+const dealOf = (order) =>
+  order?.collectionId && order.dealId
+    ? { collectionId: order.collectionId, id: order.dealId }
+    : null;
+
+/** @param {OrderRow | null} order */
+function ownerOf(order) {
+  const deal = dealOf(order);
+  return deal && keyOfDeal(deal);
+}
+
+/**
+ * Marks the orders that leave a deal whose commission has settled, until they come back to it. A deal
+ * that gives them up by its own edit is repriced without them.
+ * @param {Queries} tx
+ * @param {{ was: OrderRow | null, is: OrderRow | null }[]} placed are changed
+ * @param {Recounts} recounts
+ */
+async function markPaidOrders(tx, placed, recounts) {
+  const leaving = placed.filter(
+    ({ was, is }) => is && ownerOf(was) && ownerOf(was) !== ownerOf(is),
+  );
+  const losers = new Map(
+    leaving.map(({ was }) => [ownerOf(was), /** @type {DealKey} */ (dealOf(was))]),
+  );
+  const standings = await standingTable.get(tx, [...losers.values()]);
+  const settled = new Set(standings.filter(({ settledSales }) => settledSales).map(keyOfDeal));
+  for (const { was, is } of placed) {
+    const loser = String(ownerOf(was));
+    const wasPaid = settled.has(loser) && !recounts.get(loser)?.hasNewClaim;
+    const payees = [was?.paidTo, wasPaid && loser];
+    if (is) is.paidTo = payees.find((payee) => payee && payee !== ownerOf(is)) || null;
+  }
 }
 
 /**
@@ -58,21 +99,19 @@ export function countedAfter(deal, { gained, coverage = deal.counted?.coverage ?
  */
 export async function placeOrders(tx, clientKey, changes, recounts) {
   const codes = [...new Set(changes.flatMap(({ is }) => is?.codes ?? []))];
-  const claims = groupBy(await claimsOnCodes(tx, clientKey, codes), ({ code }) => code);
+  const claims = createContest(await claimsOnCodes(tx, clientKey, codes));
   const placed = changes.map(({ was, is }) => {
     if (!is) return { was, is };
-    const rivals = is.codes.flatMap((code) => claims.get(code) ?? []);
-    const winner = is.at === null ? undefined : winningClaim(is.at, rivals);
-    const { collectionId = null, dealId = null } = winner ?? {};
+    const { collectionId = null, dealId = null } = claims.winnerOf(is) ?? {};
     return { was, is: copyWith(is, { collectionId, dealId }) };
   });
+  await markPaidOrders(tx, placed, recounts);
   const changed = placed.filter(({ was, is }) => JSON.stringify(was) !== JSON.stringify(is));
 
   /** @type {(order: OrderRow | null, sign: 1 | -1) => void} */
   function count(order, sign) {
-    if (!order?.collectionId || !order.dealId) return;
-    const { gained } = recountOf(recounts, { collectionId: order.collectionId, id: order.dealId });
-    addSums(gained, sumsOfOrder(order), sign);
+    const deal = dealOf(order);
+    if (order && deal) addSums(recountOf(recounts, deal).gained, sumsOfOrder(order), sign);
   }
   for (const { was, is } of changed) {
     count(was, -1);
@@ -87,27 +126,26 @@ export async function placeOrders(tx, clientKey, changes, recounts) {
  * @param {Queries} tx
  * @param {string} clientKey
  * @param {Recounts} recounts is added to
- * @param {string[]} [codes] only among the deals with these
+ * @param {boolean} [ofAll] false where only claims have changed
  */
-export async function reviewCoverage(tx, clientKey, recounts, codes) {
-  for (const { coverage, ...deal } of await updateCoverage(tx, clientKey, codes))
+export async function reviewCoverage(tx, clientKey, recounts, ofAll = true) {
+  for (const { coverage, ...deal } of await updateCoverage(tx, clientKey, ofAll))
     recountOf(recounts, deal).coverage = coverage;
 }
 
 /**
- * Stores the claims that some deals' stored standings make, and places the orders that this concerns again.
+ * Stores some deals' claims, and places the orders that this concerns again.
  * @param {Queries} tx
- * @param {DealKey[]} deals of which some may have been removed
+ * @param {NewClaim[]} deals
  * @returns {Promise<Recounts>}
  */
 export async function applyClaims(tx, deals) {
   /** @type {Recounts} */
   const recounts = new Map();
-  for (const deal of deals) recountOf(recounts, deal);
+  for (const deal of deals) recountOf(recounts, deal).hasNewClaim = deal.isChanged;
   /** @type {ClaimRow[][]} */
   const concerned = [];
-  for (const some of chunksOf([...recounts.values()], DEALS_PER_STEP))
-    concerned.push(await replaceClaims(tx, some));
+  for (const some of chunksOf(deals, DEALS_PER_STEP)) concerned.push(await replaceClaims(tx, some));
 
   for (const [clientKey, claims] of groupBy(concerned.flat(), (claim) => claim.clientKey)) {
     for (const ids of chunksOf(await ordersWithin(tx, clientKey, claims), ROWS_PER_STATEMENT)) {
@@ -115,14 +153,14 @@ export async function applyClaims(tx, deals) {
       const changes = (await orderTable.get(tx, keys)).map((order) => ({ was: order, is: order }));
       await placeOrders(tx, clientKey, changes, recounts);
     }
-    await reviewCoverage(tx, clientKey, recounts, [...new Set(claims.map(({ code }) => code))]);
+    await reviewCoverage(tx, clientKey, recounts, false);
   }
   return recounts;
 }
 
 /**
  * @param {Queries} tx
- * @param {DealKey[]} deals
+ * @param {NewClaim[]} deals
  * @returns {Promise<ClaimRow[]>} their old claims and their new ones
  */
 async function replaceClaims(tx, deals) {
@@ -131,11 +169,9 @@ async function replaceClaims(tx, deals) {
     tx,
     deals.map(({ collectionId }) => collectionId),
   );
-  const made = (await standingTable.get(tx, deals)).flatMap((deal) => {
-    const claim = claimOf(deal);
+  const made = deals.flatMap(({ collectionId, id: dealId, claim }) => {
     if (!claim) return [];
-    const { codes, ...period } = claim;
-    const { collectionId, id: dealId } = deal;
+    const { codes, ...rest } = claim;
     const clientKey = String(clients.get(collectionId));
     return codes.map((code) => ({
       collectionId,
@@ -143,7 +179,7 @@ async function replaceClaims(tx, deals) {
       code,
       clientKey,
       coverage: null,
-      ...period,
+      ...rest,
     }));
   });
   await claimTable.remove(tx, old);

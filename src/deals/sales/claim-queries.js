@@ -10,7 +10,7 @@ import { defineTable, rowsParameter } from '../../platform/db/table.js';
 /**
  * `coverage` is what its deal's standing was last told.
  * @typedef {SalesPeriod & { collectionId: string, dealId: string, code: string, clientKey: string,
- *   coverage: Coverage | null }} ClaimRow
+ *   unread: number, coverage: Coverage | null }} ClaimRow
  */
 
 /** @type {Table<ClaimRow, 'collectionId' | 'dealId' | 'code'>} */
@@ -22,6 +22,7 @@ export const claimTable = defineTable('claims', ['collectionId', 'dealId', 'code
   startsAt: 'int',
   endsAt: 'int',
   finalAt: 'int',
+  unread: 'int',
   coverage: 'text',
 });
 
@@ -49,19 +50,6 @@ export function claimsOnCodes(db, clientKey, codes) {
 }
 
 /**
- * The deals of a collection that have a claim.
- * @param {Queries} db
- * @param {string} collectionId
- * @returns {Promise<DealKey[]>}
- */
-export function claimantsIn(db, collectionId) {
-  return db.all(
-    'SELECT DISTINCT collection_id AS "collectionId", deal_id AS id FROM claims WHERE collection_id = ?',
-    collectionId,
-  );
-}
-
-/**
  * By collection, the key of its client, which is empty if it has none.
  * @param {Queries} db
  * @param {string[]} collectionIds
@@ -77,25 +65,31 @@ export async function clientKeysOf(db, collectionIds) {
 
 const THROUGH = '(SELECT b.through FROM order_books b WHERE b.client_key = claims.client_key)';
 
-const COVERAGE = `CASE WHEN ${THROUGH} >= final_at THEN 'final'
+const ANY_UNREAD =
+  'EXISTS (SELECT 1 FROM claims r WHERE r.client_key = claims.client_key AND r.unread = 1)';
+
+/** What was final stays so, or each new video would move all of its client's deals. */
+const COVERAGE = `CASE WHEN ${THROUGH} >= final_at THEN
+    CASE WHEN COALESCE(coverage, '') <> 'final' AND ${ANY_UNREAD} THEN 'waiting' ELSE 'final' END
   WHEN ${THROUGH} > starts_at OR EXISTS (SELECT 1 FROM orders o
     WHERE o.client_key = claims.client_key AND o.at >= starts_at AND o.at < ends_at) THEN 'partial'
   ELSE 'none' END`;
+
+/** A partial index holds these, and serves only the same wording. */
+const UNDECIDED = `(coverage IS NULL OR coverage = 'waiting')`;
 
 /**
  * Brings the coverage of a client's claims up to date, and gives those that it changed.
  * @param {Queries} tx
  * @param {string} clientKey
- * @param {string[]} [codes] only of the claims on these
+ * @param {boolean} ofAll false where no order has changed, so that only new and waiting claims can
  * @returns {Promise<(DealKey & { coverage: Coverage })[]>}
  */
-export function updateCoverage(tx, clientKey, codes) {
+export function updateCoverage(tx, clientKey, ofAll) {
   return tx.all(
     `UPDATE claims SET coverage = ${COVERAGE}
-     WHERE client_key = ? ${codes ? 'AND code IN (SELECT m.value FROM TEXTS[?] m)' : ''}
-       AND COALESCE(coverage, '') <> ${COVERAGE}
+     WHERE client_key = ? ${ofAll ? '' : `AND ${UNDECIDED}`} AND COALESCE(coverage, '') <> ${COVERAGE}
      RETURNING collection_id AS "collectionId", deal_id AS id, coverage`,
     clientKey,
-    ...(codes ? [JSON.stringify(codes)] : []),
   );
 }

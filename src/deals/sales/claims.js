@@ -1,4 +1,4 @@
-// Which orders a deal lays claim to, and which of several deals gets one.
+// Which orders a deal lays claim to.
 import { nameKey } from '../../platform/text.js';
 import { DAY } from '../../platform/time.js';
 import { firstDeliveredAt } from '../deliverables.js';
@@ -11,7 +11,11 @@ import { DEFAULT_WINDOW_DAYS } from '../terms.js';
  * @typedef {{ startsAt: number, endsAt: number, finalAt: number }} SalesPeriod
  */
 
-/** @typedef {Pick<Standing, 'terms' | 'publishedAt' | 'counted'>} Claiming */
+/** @typedef {Pick<Standing, 'terms' | 'sums' | 'publishedAt' | 'firstCopyAt' | 'counted'>} Claiming */
+
+/** @typedef {SalesPeriod & { codes: string[], unread: number }} Claim `unread` is 1 while a video's first reading may still move it */
+
+/** @typedef {DealKey & { claim?: Claim, isChanged: boolean }} NewClaim what a write leaves a deal with */
 
 /**
  * Spellings of a promo code that differ only in case have one key.
@@ -31,8 +35,8 @@ export function salesDaysOf({ salesDays, windowDays }) {
  * @returns {SalesPeriod | null} null until it is published
  */
 export function salesPeriodOf(deal) {
-  const startsAt = deal.terms.proposed ? null : firstDeliveredAt(deal);
-  if (startsAt === null) return null;
+  const startsAt = Math.min(firstDeliveredAt(deal) ?? Infinity, deal.firstCopyAt ?? Infinity);
+  if (deal.terms.proposed || startsAt === Infinity) return null;
   const endsAt = startsAt + salesDaysOf(deal.terms) * DAY;
   return { startsAt, endsAt, finalAt: endsAt + (deal.terms.holdDays ?? 0) * DAY };
 }
@@ -42,17 +46,17 @@ export function codeKeysOf({ codes = [] }) {
   return [...new Set(codes.map(codeKey))].sort();
 }
 
-const NEVER = Number.MAX_SAFE_INTEGER;
+export const NEVER = Number.MAX_SAFE_INTEGER;
 
 /**
  * Until a deal is published its period holds no order, but its codes are known to be a deal's.
  * @param {Claiming} deal
- * @returns {(SalesPeriod & { codes: string[] }) | undefined}
+ * @returns {Claim | undefined}
  */
 export function claimOf(deal) {
   if (!deal.terms.codes) return undefined;
   const period = salesPeriodOf(deal) ?? { startsAt: NEVER, endsAt: NEVER, finalAt: NEVER };
-  return { ...period, codes: codeKeysOf(deal.terms) };
+  return { ...period, codes: codeKeysOf(deal.terms), unread: deal.sums.unread ? 1 : 0 };
 }
 
 /**
@@ -65,42 +69,32 @@ export function claimKey(deal) {
 }
 
 /**
- * Whether its claim has changed since its orders were counted. That lasts only within one write:
- * orders are counted once all of the write's deals are stored, as any of them may be a rival.
- * @param {Claiming} deal
+ * Whether it has codes, or had them until now.
+ * @param {{ draft: Claiming }} deal
  */
-export function awaitsRecount(deal) {
-  return claimKey(deal) !== deal.counted?.claim;
+export function countsOrders({ draft }) {
+  return Boolean(draft.terms.codes || draft.counted);
 }
 
 /**
- * The deals whose claim is new, has changed or has gone.
- * @param {{ was: Standing | null, is: Standing | null }[]} moves
- * @returns {DealKey[]}
+ * @param {{ draft: DealKey & Claiming }[]} deals
+ * @returns {NewClaim[]}
  */
-export function newClaims(moves) {
-  return moves.flatMap(({ was, is }) => {
-    const deal = is ? awaitsRecount(is) && is : was?.counted && was;
-    return deal ? { collectionId: deal.collectionId, id: deal.id } : [];
-  });
+export function claimsIn(deals) {
+  return deals.map(({ draft }) => ({
+    collectionId: draft.collectionId,
+    id: draft.id,
+    claim: claimOf(draft),
+    isChanged: claimKey(draft) !== draft.counted?.claim,
+  }));
 }
 
 /**
- * The claim that gets an order: of those that hold its time, the one that starts last. The ids only
- * decide between deals that were published at the same moment.
- * @template {SalesPeriod & { collectionId: string, dealId: string }} Claim
- * @param {number} at
- * @param {Claim[]} claims on any of its codes
+ * @param {Standing[]} removed
+ * @returns {NewClaim[]}
  */
-export function winningClaim(at, claims) {
-  /** @param {Claim} claim */
-  const name = ({ collectionId, dealId }) => `${collectionId} ${dealId}`;
-  /** @type {Claim | undefined} */
-  let best;
-  for (const claim of claims) {
-    if (at < claim.startsAt || at >= claim.endsAt) continue;
-    const lead = best ? claim.startsAt - best.startsAt : 1;
-    if (lead > 0 || (best && lead === 0 && name(claim) < name(best))) best = claim;
-  }
-  return best;
+export function claimsEnded(removed) {
+  return removed.flatMap(({ collectionId, id, counted }) =>
+    counted ? { collectionId, id, isChanged: true } : [],
+  );
 }

@@ -1,12 +1,10 @@
 // Which sales a commission is paid on, and when they are final.
 import { outcomeOf } from '../outcome.js';
-import { commissionOn } from '../pricing.js';
-import { awaitsRecount, codeKeysOf, salesDaysOf, salesPeriodOf } from './claims.js';
+import { codeKeysOf, salesPeriodOf } from './claims.js';
 import { salesFiguresOf } from './figures.js';
 
 /** @import { Outcome } from '../outcome.js' */
 /** @import { Sold } from '../pricing.js' */
-/** @import { Standing } from '../standing.js' */
 /** @import { Selling } from './figures.js' */
 
 /** @typedef {Sold & { isFinal: boolean }} CommissionBasis */
@@ -14,12 +12,12 @@ import { salesFiguresOf } from './figures.js';
 /** @typedef {Sold & { under: string }} SettledSales `under` stands for the terms that it settled under */
 
 /**
- * An edit of any of these reprices a settled commission, like any edit of a price. Nothing else does.
+ * A change to any of these reprices a settled commission by its present orders. Nothing else does.
  * @param {Selling} deal
  */
-function commissionKey({ terms, currency }) {
-  const { commission, holdDays = 0 } = terms;
-  return JSON.stringify([commission, codeKeysOf(terms), salesDaysOf(terms), holdDays, currency]);
+function commissionKey(deal) {
+  const { terms, currency } = deal;
+  return JSON.stringify([terms.commission, codeKeysOf(terms), salesPeriodOf(deal), currency]);
 }
 
 /**
@@ -29,20 +27,18 @@ function commissionKey({ terms, currency }) {
  */
 export function presentBasis(deal) {
   const { orders, revenue, foreign, isFinal } = salesFiguresOf(deal);
-  const sold = { orders, revenue: foreign > 0 ? null : revenue };
   // With nothing published there is nothing to wait for.
-  if (!salesPeriodOf(deal)) return { ...sold, isFinal: true };
-  const isEnough = deal.terms.codes || commissionOn(deal.terms.commission ?? {}, sold);
-  return { ...sold, isFinal: isFinal && Boolean(isEnough) };
+  return {
+    orders,
+    revenue: foreign > 0 ? null : revenue,
+    isFinal: isFinal || !salesPeriodOf(deal),
+  };
 }
 
 /** @param {Selling} deal */
 function keptSales(deal) {
-  const { terms, settledSales } = deal;
-  if (!settledSales || !terms.commission || !terms.codes) return undefined;
-  return settledSales.under === commissionKey(deal) || awaitsRecount(deal)
-    ? settledSales
-    : undefined;
+  const { settledSales } = deal;
+  return settledSales && settledSales.under === commissionKey(deal) ? settledSales : undefined;
 }
 
 /**
@@ -57,8 +53,8 @@ export function commissionBasis(deal) {
 }
 
 /**
- * A deal's outcome and, if that settles a commission on imported orders, the sales to keep.
- * @param {Selling & Pick<Standing, 'sums'>} deal
+ * A deal's outcome and, if its commission has settled on imported orders, the sales to keep.
+ * @param {Selling} deal
  * @returns {{ outcome: Outcome, settledSales?: SettledSales }}
  */
 export function outcomeWithSales(deal) {
@@ -66,12 +62,11 @@ export function outcomeWithSales(deal) {
   const sold = commissionBasis(deal);
   const outcome = outcomeOf(terms, sums, currency, sold);
   if (!sold || !terms.codes) return { outcome };
-  const kept = keptSales(deal);
-  if (outcome.state !== 'settled')
-    return kept ? outcomeWithSales({ ...deal, settledSales: undefined }) : { outcome };
-  if (!outcome.lines.some(({ kind }) => kind === 'commission')) return { outcome };
+  const settles =
+    outcome.state === 'settled' && outcome.lines.some(({ kind }) => kind === 'commission');
   const { orders, revenue } = sold;
-  return { outcome, settledSales: kept ?? { orders, revenue, under: commissionKey(deal) } };
+  const made = settles ? { orders, revenue, under: commissionKey(deal) } : undefined;
+  return { outcome, settledSales: made ?? keptSales(deal) };
 }
 
 /**
@@ -80,7 +75,8 @@ export function outcomeWithSales(deal) {
  */
 export function ordersDueAt(deal) {
   const { commission, agreed } = deal.terms;
-  if (!commission || agreed?.owed !== undefined || awaitsRecount(deal)) return null;
+  if (!commission || agreed?.owed !== undefined || deal.counted?.coverage === 'waiting')
+    return null;
   return commissionBasis(deal)?.isFinal ? null : (salesPeriodOf(deal)?.finalAt ?? null);
 }
 

@@ -1,4 +1,6 @@
 import { defineTable, rowsParameter } from '../../platform/db/table.js';
+import { groupBy } from '../../platform/lists.js';
+import { NEVER } from './claims.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Table } from '../../platform/db/table.js' */
@@ -17,6 +19,7 @@ export const orderTable = defineTable('orders', ['clientKey', 'id'], {
   refunds: 'json',
   collectionId: 'text',
   dealId: 'text',
+  paidTo: 'text',
 });
 
 /** @type {Table<{ clientKey: string, code: string, at: number, orderId: string }, 'clientKey' | 'code' | 'at' | 'orderId'>} */
@@ -62,21 +65,27 @@ export async function saveOrders(tx, changes) {
 }
 
 /**
- * The ids of a client's orders that any of some claims could get.
+ * The ids of a client's orders with any of some claims' codes, from the first of their days to the last.
  * @param {Queries} db
  * @param {string} clientKey
  * @param {ClaimRow[]} claims
  */
 export async function ordersWithin(db, clientKey, claims) {
-  const spans = new Set(
-    claims.map(({ code, startsAt, endsAt }) => JSON.stringify([code, startsAt, endsAt])),
+  const published = claims.filter(({ startsAt }) => startsAt !== NEVER);
+  const spans = Array.from(
+    groupBy(published, ({ code }) => code),
+    ([code, own]) => [
+      code,
+      own.reduce((first, { startsAt }) => Math.min(first, startsAt), NEVER),
+      own.reduce((last, { endsAt }) => Math.max(last, endsAt), 0),
+    ],
   );
   /** @type {{ id: string }[]} */
   const rows = await db.all(
     `SELECT DISTINCT c.order_id AS id
      FROM ${rowsParameter({ code: 'text', startsAt: 'int', endsAt: 'int' })} k CROSS JOIN order_codes c
      WHERE c.client_key = ? AND c.code = k.code AND c.at >= k.starts_at AND c.at < k.ends_at`,
-    `[${[...spans]}]`,
+    JSON.stringify(spans),
     clientKey,
   );
   return rows.map(({ id }) => id);

@@ -16,6 +16,7 @@ import { DAY } from '../../platform/time.js';
  * @property {Record<string, number> | null} refunds by day, those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId
+ * @property {string | null} [paidTo] the key of another deal, which had it when its commission had settled
  */
 
 /** @param {Pick<OrderRow, 'net' | 'refunds'>} order */
@@ -38,6 +39,7 @@ export function sumsOfOrder(order) {
   const { currency, estimated, at } = order;
   return {
     orders: 1,
+    paidBefore: order.paidTo ? 1 : 0,
     [`orders in ${currency}`]: 1,
     [`estimated in ${currency}`]: estimated,
     [`${currency} ${Math.floor(at / DAY)}`]: String(revenue),
@@ -52,9 +54,10 @@ export function sumsOfOrder(order) {
 export function readOrderSums(sums, currency) {
   const orders = Number(sums.orders ?? 0);
   /** @type {[day: number, revenue: string][]} */
-  const days = Object.entries(sums).flatMap(([name, revenue]) =>
-    name.startsWith(`${currency} `) ? [[Number(name.slice(4)), String(revenue)]] : [],
-  );
+  const days = Object.entries(sums).flatMap(([name, revenue]) => {
+    const [own, day] = name.split(' ');
+    return own === currency ? [[Number(day), String(revenue)]] : [];
+  });
   return {
     orders,
     foreign: orders - Number(sums[`orders in ${currency}`] ?? 0),

@@ -4,7 +4,7 @@ import { numberInWords, some } from '../../platform/text.js';
 import { iso } from '../../platform/time.js';
 import { outcomeOf } from '../outcome.js';
 import { commissionOn } from '../pricing.js';
-import { awaitsRecount, salesPeriodOf } from './claims.js';
+import { salesPeriodOf } from './claims.js';
 import { commissionBasis, presentBasis } from './commission.js';
 import { salesFiguresOf } from './figures.js';
 
@@ -47,12 +47,20 @@ export const SALES_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
       return `Its commission needs its ${figure} as of ${end}. Give it promo codes and import the orders, or enter the final figure. If the one that is entered is final, record the agreed amount.`;
     },
   },
+  orders_paid_before: {
+    label: 'Orders paid before',
+    tone: 'bad',
+    cause: ({ terms, counted }) =>
+      terms.commission && terms.agreed?.owed === undefined && counted?.sums.paidBefore,
+    detail: ({ counted }) =>
+      `${some(Number(counted?.sums.paidBefore), 'of its orders was', 'of its orders were')} another deal’s, whose commission had already settled, and may be paid twice. That deal is flagged “Sales changed”. Record an agreed amount for one of the two.`,
+  },
   sales_changed: {
     label: 'Sales changed',
     tone: 'bad',
     cause(deal) {
       const { settledSales } = deal;
-      if (!settledSales || awaitsRecount(deal)) return false;
+      if (!settledSales || deal.terms.agreed?.owed !== undefined) return false;
       const { orders, revenue } = presentBasis(deal);
       const isSame = orders === settledSales.orders && revenue === settledSales.revenue;
       return !isSame && `${orders} ${revenue}`;

@@ -213,6 +213,8 @@ export function sumsOfPart(part) {
     paidUnknown: Number(!free && views === null && !awaited),
     paidViews: free ? 0 : (views ?? 0),
     counted: Number(video.isRead),
+    /** When it was published is still to be heard. */
+    unread: Number(video.status === 'pending' && isOnMainNetwork(videoId)),
     latestViews: video.views ?? 0,
     engagements: (video.likes ?? 0) + (video.comments ?? 0),
     neverPublic: Number(neverPublic),

@@ -36,7 +36,7 @@ const ASK_AGAIN_MS = MINUTE;
  */
 export function usesViews(terms, isMakeGood) {
   const { agreed, guaranteedViews, onShortfall } = terms;
-  if (terms.proposed || agreed?.owed !== undefined) return false;
+  if (agreed?.owed !== undefined) return false;
   // A make-good's views are taken off agreed ones.
   if (agreed) return isMakeGood && (dependsOnViews(terms) || onShortfall === 'proRata');
   return guaranteedViews !== undefined || (!isMakeGood && dependsOnViews(terms));

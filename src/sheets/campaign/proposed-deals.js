@@ -1,6 +1,5 @@
 // What a sheet may do to a deal that is only proposed, and to one that it calls so.
 import { dealInWords } from '../../deals/deal-names.js';
-import { setTerm } from '../../deals/term-fields.js';
 import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { accepting, warning } from '../questions.js';
 
@@ -42,10 +41,12 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
     if (whole || !terms.proposed) return [];
     if (old && !saysProposed.has(row)) {
       if (terms.videos.length === 0) return [];
-      if (!accepts(choices, 'books_deal', old.id))
-        return isKept(HAS_VIDEO, old) ? [] : stillProposed(row, old);
-      delete terms.proposed;
-      return [];
+      if (accepts(choices, 'books_deal', old.id)) {
+        delete terms.proposed;
+        return [];
+      }
+      dropVideos(terms);
+      return isKept(HAS_VIDEO, old) ? [] : stillProposed(row, old);
     }
     if (old && !old.proposed) {
       const hasRecords = recorded.has(old.id);
@@ -56,21 +57,18 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
         return isKept(GOES_BACK, old) ? [] : backToProposed(row, old, hasRecords);
       }
     }
-    if (!sheet.exported) keepOwnVideos(terms, old?.proposed ? old : { videos: [] });
+    dropVideos(terms);
     return [];
   });
   remember.keptStages = memorised(after);
   return warnings;
 }
 
-/**
- * A proposed row gives its deal no video, and takes none away that it was given by hand.
- * @type {(terms: Terms, own: Pick<Terms, 'videos' | 'startsAt' | 'makeGoods'>) => void}
- */
-function keepOwnVideos(terms, { videos, startsAt, makeGoods }) {
-  terms.videos = videos;
-  setTerm(terms, 'startsAt', startsAt);
-  setTerm(terms, 'makeGoods', makeGoods);
+/** A proposed deal has none. @param {Terms} terms is changed */
+function dropVideos(terms) {
+  terms.videos = [];
+  delete terms.startsAt;
+  delete terms.makeGoods;
 }
 
 /** @type {(row: number, deal: Terms, hasRecords: boolean) => Question} */
@@ -93,7 +91,7 @@ function backToProposed(row, deal, hasRecords) {
 /** @type {(row: number, deal: Terms) => Question} */
 function stillProposed(row, deal) {
   return warning(HAS_VIDEO, {
-    detail: `Row ${row} has a video, but ${dealInWords(deal)} is only proposed, so nothing is owed for it. Has it been booked?`,
+    detail: `Row ${row} has a video, but ${dealInWords(deal)} is only proposed, so it does not get that, and nothing is owed for it. Has it been booked?`,
     rows: [row],
     answers: [
       accepting('Yes, book it', `books_deal:${deal.id}`),
@@ -119,9 +117,6 @@ export function keepOtherProposals(placed, stored, { exported }, { remembered, r
   const others = stored.filter(({ id, proposed }) => proposed && !fromSheet.has(id));
   if (others.length === 0) return;
   const matched = new Set(placed.map(({ old }) => old));
-  const given = new Set(placed.flatMap(({ terms }) => terms.videos));
-  for (const deal of others) {
-    if (!matched.has(deal) && !deal.videos.some((video) => given.has(video)))
-      placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
-  }
+  for (const deal of others.filter((one) => !matched.has(one)))
+    placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
 }

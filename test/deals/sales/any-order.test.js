@@ -62,14 +62,14 @@ const bodyOf = (id, { which, ...deal }) => ({
   ...deal,
   creator: deal.id === 'e' ? 'Bo' : 'Ada',
   windowDays: 1,
-  videos: which.map((one) => videoOf(id, deal.id, one)),
+  videos: (deal.proposed ? [] : which).map((one) => videoOf(id, deal.id, one)),
 });
 
 /** The rule, as the manual has it. */
 function expectedOrders(campaigns, books) {
   const deals = campaigns.flatMap((campaign) =>
     campaign.deals.map((deal) => {
-      const from = deal.proposed ? Infinity : Math.min(...deal.videos.map(publishedAt));
+      const from = Math.min(...deal.videos.map(publishedAt));
       return { ...deal, campaign, from, until: from + deal.salesDays * DAY, orders: [] };
     }),
   );

@@ -1,7 +1,7 @@
 import t from 'tap';
 import { iso } from '../../../src/platform/time.js';
 import { testOnEachDatabase } from '../../support/databases.js';
-import { AMEND, B, day } from '../campaign.js';
+import { A, AMEND, B, day } from '../campaign.js';
 import { SELLER, order, startSelling } from './support.js';
 
 /** Its orders are final on day 7. */
@@ -69,7 +69,7 @@ t.test('a per cent of incomplete revenue is unresolved, and a sum per order is n
 
 t.test('a later change to its orders leaves the amount, and flags it', async (t) => {
   const sim = await startSettled(t);
-  await sim.send([order(1, 1, 0)]);
+  t.hasStrict((await sim.send([order(1, 1, 0)])).body, { dealsChanged: 0, settledAffected: 1 });
   const deal = await sim.deal();
   t.hasStrict(deal, { state: 'settled', owed: 130, sales: { orders: 1, revenue: 100 } });
   t.match(deal.flags, [{ code: 'sales_changed', detail: /2 orders for 300.00 USD.*110.00 USD/ }]);
@@ -154,4 +154,117 @@ t.test('a commission is either a per cent or a sum, and a code is one code', asy
     { codes: [' '] },
   ])
     t.equal((await sim.patch(change)).status, 400, JSON.stringify(change));
+});
+
+const RIVAL = { ...ON_COMMISSION, id: 'bo', creator: 'Bo Sample', videos: [B] };
+const owedBy = async (sim) => (await sim.items('/collections/c/deals')).map(({ owed }) => owed);
+const amountsSettled = async (sim) => (await sim.settlements()).map(({ owed }) => owed);
+
+t.test('it waits for a rival’s first reading, which may take its orders', async (t) => {
+  const sim = await start(t, { commission: null }, { videos: { [B]: { publishedAt: day(3) } } });
+  await sim.run(20);
+  await sim.send([order(1, 4, 1000)], 20);
+  await sim.api.put(`/collections/c${AMEND}`, {
+    deals: [{ ...ON_COMMISSION, salesDays: 6 }, RIVAL],
+  });
+  t.hasStrict(await sim.deal(), { state: 'running', sales: { final: false } });
+  t.same(await sim.flags(), []);
+  await sim.api.get('/collections/c/stats');
+  t.same(await owedBy(sim), [100, 200]);
+  t.hasStrict(await sim.items('/bills?ready=true'), [{ deal: 'ada' }, { deal: 'bo' }]);
+});
+
+t.test('a write settles a deal on the orders that the write leaves it', async (t) => {
+  const waiting = [ON_COMMISSION, { ...RIVAL, codes: ['BO'] }].map((deal) => ({
+    ...deal,
+    expectedVideos: 2,
+  }));
+  const ended = [ON_COMMISSION, RIVAL].map((deal) => ({ ...deal, expectedVideos: 2, ended: true }));
+  for (const [client, owed] of [
+    ['Kettle', [120, 110]],
+    ['Teapot', [600, 100]],
+  ]) {
+    const sim = await startSelling(t, { deals: waiting, videos: { [B]: { publishedAt: day(3) } } });
+    await sim.run(20);
+    await sim.send([order(1, 1, 200), order(2, 4, 100)], 20);
+    await sim.send([order(1, 1, 5000)], 20, 'client=Teapot');
+    await sim.api.put('/collections/c', { client, deals: ended });
+    t.same(await owedBy(sim), owed, client);
+    t.same([await sim.flags(), await sim.flags('bo')], [[], []]);
+  }
+});
+
+t.test('a deal that takes orders whose commission has settled is flagged', async (t) => {
+  const sim = await startSettled(t);
+  await sim.run(10);
+  await sim.send([], 10);
+  sim.youtube.setVideo(B, { publishedAt: day(3) });
+  await sim.api.put('/collections/c/deals/bo', RIVAL);
+  await sim.api.get('/collections/c/stats');
+  t.same(await owedBy(sim), [130, 110]);
+  t.same([await sim.flags(), await sim.flags('bo')], [['sales_changed'], ['orders_paid_before']]);
+  t.same(await sim.items('/bills?ready=true'), []);
+  await sim.patch({ codes: ['BO'] }, AMEND, 'bo');
+  t.same([await sim.flags(), await sim.flags('bo')], [[], []], 'the order is back');
+});
+
+t.test('a new name for the client does not leave its orders behind unasked', async (t) => {
+  const sim = await start(t);
+  await sim.send([order(1, 0, 200)]);
+  const { body } = await sim.api.patch('/collections/c', { client: 'Kettle Co' });
+  t.equal(body.code, 'settlement_at_risk');
+  t.match(body.detail, /“Ada Example” would lose/);
+  t.equal((await sim.api.patch('/collections/c', { client: 'KETTLE' })).status, 200);
+  await sim.send([order(1, 0, 200)], undefined, 'client=Kettle+Co');
+  t.equal((await sim.api.patch('/collections/c', { client: 'Kettle Co' })).status, 200);
+  t.equal((await sim.deal()).owed, 120);
+});
+
+t.test('an edit of the rate and the codes together is one change', async (t) => {
+  const sim = await startSettled(t);
+  await sim.send([order(4, 1, 230, { codes: ['ADA15'] })]);
+  const { dueAt } = await sim.deal();
+  const { body } = await sim.patch({ commission: { percent: 5 }, codes: ['ADA10', 'ADA15'] });
+  t.hasStrict(body, { owed: 130, dueAt });
+  t.same(await amountsSettled(sim), [130]);
+});
+
+t.test('a make-good does not take in orders that came after settling', async (t) => {
+  const sim = await startSettled(t);
+  await sim.send([order(9, 1, 1000)]);
+  sim.youtube.setVideo(B, { publishedAt: day(8), views: 10 });
+  await sim.patch({ videos: [A, B], makeGoods: [B] }, AMEND);
+  await sim.api.get('/collections/c/stats');
+  await sim.run(11);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 130 });
+  t.same(await sim.flags(), ['sales_changed']);
+});
+
+t.test('a re-upload keeps the first copy’s orders, and a corrected video does not', async (t) => {
+  for (const [state, owed] of [
+    ['deleted', 120],
+    ['public', 100],
+  ]) {
+    const sim = await start(t, {}, { videos: { [B]: { publishedAt: day(1) } } });
+    await sim.run(0.5);
+    await sim.send([order(1, 0.2, 200)], 0.5);
+    sim.youtube.setVideo(A, { state });
+    await sim.run(1.5);
+    await sim.patch({ videos: [B] }, '?force=true');
+    await sim.api.get('/collections/c/stats');
+    await sim.run(9);
+    await sim.send([], 9);
+    t.hasStrict(await sim.deal(), { state: 'settled', owed }, state);
+  }
+});
+
+t.test('entering the orders does not make an old revenue final', async (t) => {
+  const sim = await start(t, { codes: null, revenue: 500 });
+  await sim.run(8);
+  t.equal((await sim.patch({ orders: 40 })).body.state, 'running');
+});
+
+t.test('once its sales are final, a commission has a bound', async (t) => {
+  const sim = await startSettled(t, { windowDays: 20 });
+  t.hasStrict(await sim.cost(), { total: 130, exposure: 130 });
 });
