@@ -14,7 +14,7 @@ function neededFor(method, url) {
   if (/^\/(health|ready|assets|share|sign-in|sign-out|welcome)\b/.test(url)) return 'anyone';
   if (/^\/(people|tokens|team)\b/.test(url)) return 'admin';
   const isForm =
-    /^\/new$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|deals\/:dealId)$/.test(
+    /^\/new$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|orders|deals\/:dealId)$/.test(
       url,
     );
   return isForm || !['GET', 'HEAD'].includes(method) ? 'editor' : 'viewer';
@@ -85,7 +85,7 @@ t.test('a viewer’s pages offer nothing that they may not do', async (t) => {
     `/creator/${creatorId}`,
   ];
   const offers =
-    /data-kind=|href="\/(new|team)"|href="[^"]*\/(edit|new-deal|links|readings|deals\/ada)["#]/;
+    /data-kind=|href="\/(new|team)"|href="[^"]*\/(edit|new-deal|links|readings|orders|deals\/ada)["#]/;
   for (const role of ['viewer', 'editor']) {
     const { headers } = await addToken(service, role, role);
     for (const path of pages) {

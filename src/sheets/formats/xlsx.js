@@ -41,9 +41,7 @@ export function openXlsx(bytes) {
   if (sheets.size === 0 && parts.hasCsv) {
     throw new Problem(
       'invalid_sheet',
-      parts.has('Chart data.csv')
-        ? 'This is a ZIP file of CSV files, such as YouTube Studio exports. Unpack it, and send one of them: "Chart data.csv" has the past readings.'
-        : 'This is a ZIP file of CSV files. Unpack it, and send them one at a time.',
+      'This is a ZIP file of CSV files. Unpack it, and send them one at a time. In YouTube Studio’s export, "Chart data.csv" has the past readings.',
     );
   }
   if (sheets.size === 0) {

@@ -156,7 +156,9 @@ t.test('a commission is either a per cent or a sum, and a code is one code', asy
     t.equal((await sim.patch(change)).status, 400, JSON.stringify(change));
 });
 
-const RIVAL = { ...ON_COMMISSION, id: 'bo', creator: 'Bo Sample', videos: [B] };
+/** Neither is late with its payment on day 20. */
+const PATIENT = { ...ON_COMMISSION, netDays: 30 };
+const RIVAL = { ...PATIENT, id: 'bo', creator: 'Bo Sample', videos: [B] };
 const owedBy = async (sim) => (await sim.items('/collections/c/deals')).map(({ owed }) => owed);
 const amountsSettled = async (sim) => (await sim.settlements()).map(({ owed }) => owed);
 
@@ -165,21 +167,23 @@ t.test('it waits for a rival’s first reading, which may take its orders', asyn
   await sim.run(20);
   await sim.send([order(1, 4, 1000)], 20);
   await sim.api.put(`/collections/c${AMEND}`, {
-    deals: [{ ...ON_COMMISSION, salesDays: 6 }, RIVAL],
+    deals: [{ ...PATIENT, salesDays: 6 }, RIVAL],
   });
-  t.hasStrict(await sim.deal(), { state: 'running', sales: { final: false } });
-  t.same(await sim.flags(), []);
+  // Unlike the collection's own list, this one asks for no first reading.
+  const [ada] = await sim.items('/deals');
+  t.hasStrict(ada, { state: 'running', sales: { final: false } });
+  t.same(ada.flags, []);
   await sim.api.get('/collections/c/stats');
   t.same(await owedBy(sim), [100, 200]);
   t.hasStrict(await sim.items('/bills?ready=true'), [{ deal: 'ada' }, { deal: 'bo' }]);
 });
 
 t.test('a write settles a deal on the orders that the write leaves it', async (t) => {
-  const waiting = [ON_COMMISSION, { ...RIVAL, codes: ['BO'] }].map((deal) => ({
+  const waiting = [PATIENT, { ...RIVAL, codes: ['BO'] }].map((deal) => ({
     ...deal,
     expectedVideos: 2,
   }));
-  const ended = [ON_COMMISSION, RIVAL].map((deal) => ({ ...deal, expectedVideos: 2, ended: true }));
+  const ended = [PATIENT, RIVAL].map((deal) => ({ ...deal, expectedVideos: 2, ended: true }));
   for (const [client, owed] of [
     ['Kettle', [120, 110]],
     ['Teapot', [600, 100]],
