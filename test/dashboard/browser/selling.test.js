@@ -16,7 +16,6 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
   const { page, assertQuiet, assertAccessible } = await openPage(t, sim.url);
 
   await page.goto('/campaigns/c/deals/bo');
-  await page.getByText('Sales and commission').click();
   await page.getByLabel('Commission in per cent').fill('12,5 %');
   await page.getByText('Read as 12.5%').waitFor();
   await page.getByLabel('Promo codes').first().fill('BO-1\nBO-2');
