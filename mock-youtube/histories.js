@@ -1,5 +1,6 @@
 // Channels that come into being when they are first asked for, with months of uploads behind them.
 import { createHash } from 'node:crypto';
+import { CHANNEL_ID, describeVideo, draw, hash } from './catalogue.js';
 
 /** @import { Overrides } from './catalogue.js' */
 /** @import { World } from './world.js' */
