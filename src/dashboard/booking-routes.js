@@ -43,17 +43,18 @@ export async function bookingRoutes(app, parts) {
     format: estimateParameters.format,
     cpm: estimateParameters.cpm,
     campaign: idText,
+    deal: idText,
   });
 
   app.get('/book', {
     config: { role: 'viewer' },
     schema: { querystring: query },
     async handler(request, reply) {
-      const { channel = '', format, cpm = '', campaign } = request.query;
+      const { channel = '', format, cpm = '', campaign, deal } = request.query;
       const look = await lookUp(parts.lookups, channel);
       const frame = await frameOf(parts, request);
       const html = await parts.jobs.run.estimatePage(
-        { frame, typed: { channel, format, cpm, campaign }, look, now: parts.now() },
+        { frame, typed: { channel, format, cpm, campaign, deal }, look, now: parts.now() },
         clientGone(reply),
       );
       if (look.problem) headOfProblem(reply, fromPlain(look.problem));

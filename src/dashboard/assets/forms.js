@@ -57,6 +57,18 @@ async function makeShare(form, body, url) {
   return isRepeat && !(await confirmed(question)) ? null : makeSecret(form, body, url);
 }
 
+/** @type {Send} Nobody is offered a way to book terms that they have not seen. */
+function book(form, _, url) {
+  const request = { method: 'PATCH', json: { proposed: null }, headers: asShown(form) };
+  return call(url, request).catch((error) => {
+    if (!isRefusal(error, /^precondition_failed$/)) throw error;
+    if (error.refusal.isDone) return /** @type {const} */ (true);
+    throw new Error(
+      'This deal was changed after you opened the page, so it was not booked. Load the page again to see its terms.',
+    );
+  });
+}
+
 /**
  * By a form's `data-kind`, the API call that it stands for.
  * @type {Record<string, Send>}
@@ -74,6 +86,7 @@ const CALLS = {
       json: JSON.parse(String(form.dataset.patch)),
       headers: asShown(form),
     }),
+  book,
   counts: saveCounts,
   dismissal: put,
   role: put,

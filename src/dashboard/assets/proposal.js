@@ -7,13 +7,17 @@ import { refresh, reporting } from './live.js';
 /** @param {HTMLFormElement} form */
 const inputsIn = (form) => /** @type {HTMLInputElement[]} */ (within(form, 'input'));
 
+/** "Book it" can appear under the finger, and the second tap of a double one must not press it. */
+const PAUSE_BEFORE_BOOKING_MS = 1000;
+
 /**
- * So that the page stays with this campaign, whichever is edited last.
+ * So that the page stays with its campaign, whichever is edited last, and with its new deal.
+ * @param {'campaign' | 'deal'} name
  * @param {string} id
  */
-function keepCampaignInAddress(id) {
+function keepInAddress(name, id) {
   const address = new URL(location.href);
-  address.searchParams.set('campaign', id);
+  address.searchParams.set(name, id);
   history.replaceState(null, '', address);
 }
 
@@ -57,8 +61,15 @@ async function propose(form) {
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
     return showChangedCampaign(form);
   }
+  keepInAddress('deal', String(url.split('/').at(-1)));
   await reporting(refresh());
   byId('offer-rows').focus();
+  const buttons = within(byId('offer'), '[data-kind=book] button');
+  for (const button of buttons) button.toggleAttribute('disabled', true);
+  setTimeout(
+    () => buttons.forEach((button) => button.toggleAttribute('disabled', false)),
+    PAUSE_BEFORE_BOOKING_MS,
+  );
 }
 
 /** @param {HTMLFormElement} form */
@@ -77,7 +88,7 @@ async function makeCampaign(form) {
       );
     },
   );
-  keepCampaignInAddress(id);
+  keepInAddress('campaign', id);
   location.reload();
   return 'leaving';
 }
@@ -94,9 +105,17 @@ function holdProposal() {
 const WORK = { proposal: propose, 'first-campaign': makeCampaign };
 
 const { campaign } = byId('offer').dataset;
-if (campaign) keepCampaignInAddress(campaign);
+if (campaign) keepInAddress('campaign', campaign);
 
 byId('question').addEventListener('input', holdProposal);
+
+// A CPM in one currency means nothing in another.
+document.getElementById('campaign')?.addEventListener('change', ({ target }) => {
+  const { dataset } = /** @type {HTMLSelectElement} */ (target).selectedOptions[0];
+  const cpm = /** @type {HTMLInputElement} */ (byId('cpm'));
+  if (dataset.currency !== cpm.dataset.currency) cpm.value = '';
+  cpm.dataset.currency = dataset.currency;
+});
 
 document.addEventListener('submit', (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);

@@ -1,12 +1,16 @@
 // The team's deals with the creator behind a channel, and the proposal of a new one.
 import { collectionTag } from '../../collections/collection.js';
 import { findCreatorsNamed, findCreatorsOnChannel } from '../../creators/creator-queries.js';
+import { loadCostSums } from '../../deals/cost-queries.js';
+import { costFrom } from '../../deals/cost.js';
 import { dealNamer } from '../../deals/deal-names.js';
 import { listDealIds, termsOfDeals } from '../../deals/deal-queries.js';
 import { dealTag } from '../../deals/deal.js';
 import { findLatest } from '../../deals/filter-queries.js';
+import { standingTable } from '../../deals/standing-queries.js';
 import { USUAL_FORMAT } from '../../estimates/channel-estimate.js';
 import { nameKey } from '../../platform/text.js';
+import { budgetInBrief, budgetNotice } from './budget.js';
 import { dealRowsOf, namedDeal } from './deal-rows.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
@@ -92,11 +96,15 @@ export async function pastDeals(db, creators) {
 /**
  * The deals that a campaign has with the creator, and what a new one starts from.
  * @param {Queries} db
- * @param {{ campaign: Outline, creators: Creators, estimate: ChannelEstimate }} request
+ * @param {{ campaign: Outline, creators: Creators, estimate: ChannelEstimate, deal?: string }} request `deal` was
+ *   proposed on this page, perhaps under a name that is another channel's
  */
-export async function proposalFor(db, { campaign, creators, estimate }) {
+export async function proposalFor(db, { campaign, creators, estimate, deal }) {
   const { channel, format, views, floor, price } = estimate;
   const standings = (await latestDeals(db, creators.theirs, campaign.id)).slice(0, MOST_DEALS);
+  if (deal && !standings.some(({ id }) => id === deal))
+    standings.unshift(...(await standingTable.get(db, [{ collectionId: campaign.id, id: deal }])));
+  const cost = costFrom(await loadCostSums(db, campaign.id), campaign.currency, campaign.budget);
   const terms = await termsOfDeals(db, standings);
   const creator = creators.nameForDeal;
   const newId = dealNamer(await listDealIds(db, campaign.id))({ creator });
@@ -108,8 +116,10 @@ export async function proposalFor(db, { campaign, creators, estimate }) {
       state: standing.outcome.state,
       terms: terms[place],
       url: urlOf(standing.id),
+      editLink: `/campaigns/${campaign.id}/deals/${standing.id}`,
       etag: dealTag(terms[place], campaign.currency),
     })),
+    budget: cost.budget !== null && { left: budgetInBrief(cost), notice: budgetNotice(cost) },
     url: urlOf(newId),
     campaignTag: collectionTag(campaign),
     creator,

@@ -29,6 +29,17 @@ export function budgetNotice({ currency, budget, committed, remaining, exposure,
 }
 
 /**
+ * Such as "$300.00 left of $1,000.00".
+ * @param {Cost} cost with a budget
+ */
+export function budgetInBrief({ currency, budget, remaining, complete }) {
+  const whole = money(budget, currency);
+  if (remaining === null) return `Budget of ${whole}`;
+  if (remaining < 0) return `${money(-remaining, currency)} over ${whole}`;
+  return `${complete ? '' : 'At most '}${money(remaining, currency)} left of ${whole}`;
+}
+
+/**
  * Its figures, and a bar whose parts are in per cent of its width.
  * @param {Cost} cost as its reader may see it
  */
@@ -57,7 +68,7 @@ export function budgetOf(cost) {
         name: 'committed',
         label: 'Committed',
         text: money(committed, currency),
-        note: 'that, and what is booked',
+        note: 'spent, or booked and still to come',
       },
       {
         name: 'proposed',

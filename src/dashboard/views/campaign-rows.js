@@ -1,3 +1,4 @@
+import { budgetInBrief } from './budget.js';
 import { campaignSummer } from './campaign-sums.js';
 import { doubtsOf, noticesOf } from './notices.js';
 
@@ -16,7 +17,9 @@ export async function campaignRowsOf(db, outlines, now) {
   for (const outline of outlines) {
     const summary = await sumCampaign(outline);
     const notices = [...noticesOf(summary, now), ...doubtsOf(summary.costSums)];
-    rows.push({ ...outline, stats: summary.stats, notices });
+    const { stats } = summary;
+    const budgetLeft = stats.cost && outline.budget !== null && budgetInBrief(stats.cost);
+    rows.push({ ...outline, stats, notices, budgetLeft });
   }
   return rows;
 }

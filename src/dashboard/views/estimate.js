@@ -25,7 +25,7 @@ import { uploadsChart } from './uploads-chart.js';
 /** @import { PlainProblem } from '../../platform/problems.js' */
 /** @import { Frame } from '../frame.js' */
 
-/** @typedef {{ channel: string, format?: string, cpm: string, campaign?: string }} Typed */
+/** @typedef {{ channel: string, format?: string, cpm: string, campaign?: string, deal?: string }} Typed */
 
 /**
  * What came of the channel that was typed. `name` is how a deal would store it.
@@ -154,6 +154,7 @@ export async function estimatePage(db, { frame, typed: given, look, now }) {
     otherFormats: otherFormats(seen, typed),
     chart: uploadsChart(estimate),
     uploads: estimate.uploads.map((upload) => ({ ...upload, link: videoUrl(upload.video) })),
-    proposal: campaign && (await proposalFor(db, { campaign, creators, estimate })),
+    proposal:
+      campaign && (await proposalFor(db, { campaign, creators, estimate, deal: typed.deal })),
   });
 }

@@ -32,6 +32,8 @@ t.test('from a handle to a booked deal, in two clicks', needsChromium, async (t)
   await page.getByText(`${count(expected.low)} to ${count(expected.high)}`).waitFor();
   await page.locator('select[name=campaign]').selectOption('a');
   t.ok(await button(page, 'Propose this deal').isDisabled(), 'the form is for another campaign');
+  t.equal(await page.getByLabel('Your CPM').inputValue(), '', 'that CPM was in dollars');
+  await page.getByLabel('Your CPM').fill('2500.5');
   await press(page, 'Estimate');
   await page.getByLabel('Fee in JPY').waitFor();
   t.equal(await figure(page, 'Safe guarantee'), count(expected.floor));
@@ -97,11 +99,37 @@ t.test('on a phone in the dark, with no campaign yet', needsChromium, async (t) 
   await page.getByLabel('Name of the campaign').fill('Spring launch');
   await page.getByLabel('Currency').fill('eur');
   await press(page, 'Make the campaign');
+  // The page's clock stands still, so that the second tap is always within the pause.
+  await button(page, 'Propose this deal').waitFor();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(60_000);
   await press(page, 'Propose this deal');
-  await button(page, 'Book it').waitFor();
+  await button(page, 'Book it').click({ force: true });
+  t.ok(await button(page, 'Book it').isDisabled(), 'a double tap does not book it');
+  await page.clock.resume();
   t.hasStrict(await stored('spring-launch'), { currency: 'EUR', deals: [{ proposed: true }] });
   await page.getByText('The figures as a table').click();
   await assertAccessible();
   t.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
   assertQuiet();
+});
+
+t.test('the page shows its new deal under any name, and the budget', needsChromium, async (t) => {
+  const namesake = { id: 'bo', creator: 'Bo Sample', channel: '@another', fee: 900 };
+  const sim = await startEditing(t, { currency: 'USD', budget: 1000, deals: [namesake] });
+  const { page } = sim;
+  await page.goto('/book?channel=@sample&cpm=20');
+  await page.getByText('$100.00 left of $1,000.00').waitFor();
+  await page.locator('#proposal [name=creator]').fill('Bo Sample');
+  await page.getByLabel('Fee in USD').fill('400');
+  await press(page, 'Propose this deal');
+  await page.getByText('Proposals exceed the budget').waitFor();
+
+  await sim.api.patch('/collections/a/deals/sample', { fee: 27_000 });
+  await press(page, 'Book it');
+  await page.getByText('so it was not booked').waitFor();
+  await page.reload();
+  await page.getByText('A fee of $27,000.00').waitFor();
+  await press(page, 'Book it');
+  await page.getByText('Over budget').waitFor();
 });

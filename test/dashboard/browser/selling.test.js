@@ -58,8 +58,7 @@ t.test('a proposed deal is booked on its page, as that showed it', needsChromium
 
   await sim.patch({ fee: 9000 }, '', 'di');
   await press(page, 'Book it');
-  await page.getByRole('dialog').waitFor();
-  await press(page, 'Cancel');
+  await page.getByRole('alert').getByText('so it was not booked').waitFor();
   t.equal((await sim.deal('di')).state, 'proposed', 'a changed price is not booked unseen');
 
   await page.reload();
