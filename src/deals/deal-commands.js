@@ -18,11 +18,11 @@ import {
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
 import { checkDeliveryDays } from './deliverable-faults.js';
-import { joinEffects, movesAtStake, ordersLost } from './guards.js';
+import { joinEffects, movesAtStake, commissionsAtRisk } from './guards.js';
 import { countPayment, paymentFor } from './payments.js';
 import { lastSettlements, removeRecords, savePayments } from './record-queries.js';
 import { applyClaims } from './sales/attribution-commands.js';
-import { claimsEnded, claimsIn, countsOrders } from './sales/claims.js';
+import { claimsEnded, claimsIn, countsOrders } from './sales/new-claims.js';
 import { saveRecounts } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
@@ -36,7 +36,7 @@ import { flagOtherCollections, replaceWindows } from './windows/window-commands.
 /** @import { Effects } from './guards.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Redraft, Sequel } from './assessing-commands.js' */
-/** @import { NewClaim } from './sales/claims.js' */
+/** @import { NewClaim } from './sales/new-claims.js' */
 /** @import { Standing } from './standing.js' */
 
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
@@ -105,7 +105,10 @@ export async function storeDeals(tx, collectionId, plans, { by, now }, hasNewCli
   for await (const moves of saveRecounts(tx, recounts, occasion, sellers)) {
     await removeSharesOfDeals(tx, collectionId, dealsPassedOn(moves));
     left.push(creatorsLeft(moves));
-    effects.push({ moves: movesAtStake(moves), lostOrders: hasNewClient ? ordersLost(moves) : [] });
+    effects.push({
+      moves: movesAtStake(moves),
+      commissions: hasNewClient ? commissionsAtRisk(moves) : [],
+    });
   }
   // Only now, as a later part may have been planned with a creator whom an earlier one left.
   await forgetIdleCreators(tx, left.flat());

@@ -27,7 +27,7 @@ import { standsAt } from './settlement.js';
  * @property {Move[]} moves
  * @property {Map<string, Terms[]>} [exchanges] as `exchangesOfVideos` gives them
  * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
- * @property {string[]} [lostOrders] as `ordersLost` gives them, if the write changed the client
+ * @property {Stake[]} [commissions] as `commissionsAtRisk` gives them, if the write changed the client
  */
 
 /**
@@ -80,13 +80,14 @@ export function movesAtStake(moves) {
 }
 
 /**
- * The names of the deals whose commission was still to be paid on orders, and that have none now.
+ * The deals whose commission was still open, and that another client's orders leave with none, or settle.
  * @param {{ was: Standing | null, is: Standing | null }[]} moves
+ * @returns {Stake[]}
  */
-export function ordersLost(moves) {
+export function commissionsAtRisk(moves) {
   return moves.flatMap(({ was, is }) => {
-    const hadOrders = was?.terms.commission && was.counted?.sums.orders && !was.settledSales;
-    return hadOrders && is?.counted?.coverage === 'none' ? nameOnPages(is) : [];
+    if (!was?.terms.commission || !was.counted?.sums.orders || was.paidUnder || !is) return [];
+    return is.counted?.sums.orders && !is.paidUnder ? [] : stakeOf(is);
   });
 }
 
@@ -99,7 +100,7 @@ export function joinEffects(parts) {
     moves: parts.flatMap(({ moves }) => moves),
     exchanges: new Map(parts.flatMap(({ exchanges = [] }) => [...exchanges])),
     lostFigures: parts.flatMap(({ lostFigures = [] }) => lostFigures),
-    lostOrders: parts.flatMap(({ lostOrders = [] }) => lostOrders),
+    commissions: parts.flatMap(({ commissions = [] }) => commissions),
   };
 }
 
@@ -115,7 +116,7 @@ export function guardDeals(effects, consent) {
   if (!mayRename) guardCreators(effects.moves);
   const changes = keepSettled ? settledChanges(effects.moves) : [];
   if (!force) guardRecords(effects, changes, consent);
-  if (!force) guardOrders(effects.lostOrders);
+  if (!force) guardCommissions(effects.commissions);
   if (changes.length === 0) return;
   const reason = settledChangesInWords(changes);
   throw new Problem(
@@ -285,17 +286,18 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
 }
 
 /**
- * Orders stay with the name that they were imported under, so a client that is only renamed would
- * leave its commissions short.
- * @param {string[]} [names]
+ * Orders stay with the name that they were imported under, so a client that is mistyped or only
+ * renamed would leave its commissions wrong.
+ * @param {Stake[]} [deals]
  */
-function guardOrders(names = []) {
-  if (names.length === 0) return;
-  const reason = `Orders stay with the client that they were imported for, so ${firstFew(names.map((name) => `“${name}”`))} would lose all those that a commission is paid on. If the client is only renamed, first import all its orders under the new name`;
+function guardCommissions(deals = []) {
+  if (deals.length === 0) return;
+  const names = firstFew(deals.map((deal) => `“${nameOnPages(deal)}”`));
+  const reason = `Orders stay with the client that they were imported for, so the commission of ${names} would lose all its orders, or settle on the other client’s. To rename a client, import its orders under the new name, move all its campaigns, and only then say that the orders are complete`;
   throw new Problem('settlement_at_risk', `${reason}. Otherwise repeat with ?force=true.`, {
     reason: `${reason}.`,
     wording: `${reason}.`,
-    deals: [],
+    deals: deals.slice(0, MAX_ERRORS).map(({ id }) => id),
     videos: [],
     changes: [],
   });

@@ -16,7 +16,7 @@ import { commissionBasis } from './sales/commission.js';
  * @typedef {object} PriceBounds
  * @property {number} fixed of its fees and extras alone; 0 unless it has instalments, which need it
  * @property {number | null} committed at its views and sales so far, or if it is proposed at the views
- *   that are expected; null if its amount is final or unresolved
+ *   that are expected; null if its amount is final, or its views leave it unresolved
  * @property {number | null} expected the same, or its final amount; null if that is unknown
  * @property {number | null} most at any views and sales; null if it has no bound or no price
  */
@@ -50,8 +50,9 @@ export function priceBoundsOf(deal) {
   const { fee, feePerVideo, cap, commission, extras } = terms;
   const basis = commissionBasis(deal);
   const soldSoFar = basis && { orders: basis.orders ?? 0, revenue: basis.revenue ?? 0 };
+  // Where only its revenue is in doubt, its fees are still committed.
   const committed =
-    isFinal || state === 'unresolved'
+    isFinal || (state === 'unresolved' && basis?.revenue !== null)
       ? null
       : priceAt(state === 'booked' ? 0 : (paidViewsOf(terms, sums) ?? 0), soldSoFar);
   const growsWithViews =

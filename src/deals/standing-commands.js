@@ -4,7 +4,8 @@ import { putStandings, storeSequel } from './assessing-commands.js';
 import { creatorsLeft } from './creator-links.js';
 import { keyOfDeal } from './deal.js';
 import { applyClaims, countedAfter } from './sales/attribution-commands.js';
-import { claimsIn, countsOrders } from './sales/claims.js';
+import { claimsIn, countsOrders } from './sales/new-claims.js';
+import { markOrdersPaid } from './sales/order-queries.js';
 import { dealsOfCreators, standingTable } from './standing-queries.js';
 
 /** @import { Author } from '../access/access.js' */
@@ -54,6 +55,10 @@ export async function* saveRecounts(tx, recounts, occasion, changed = []) {
     });
     const { moves, sequel } = await putStandings(tx, counted, occasion);
     await storeSequel(tx, sequel);
+    await markOrdersPaid(
+      tx,
+      moves.flatMap(({ was, is }) => (is?.paidUnder && is.paidUnder !== was?.paidUnder ? is : [])),
+    );
     return moves;
   }
 

@@ -13,7 +13,7 @@ import { showDelivery } from './deliverables.js';
 import { offeredViewsOf } from './delivery-flags.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { priceBoundsOf } from './price-bounds.js';
-import { ordersDueAt, outcomeWithSales } from './sales/commission.js';
+import { ordersDueAt, outcomeWithSales, paidUnderAfter } from './sales/commission.js';
 import { showSales } from './sales/results.js';
 import { forecastOf } from './windows/forecasts.js';
 import { viewsAtMostOf } from './outcome.js';
@@ -90,6 +90,7 @@ export const RULES_VERSION = 5;
  * @property {{ orders?: number, revenue?: number }} [salesEnteredAt] when each of those terms was last changed
  * @property {number} [firstCopyAt] when it was first published, if a video that has gone was taken out since
  * @property {SettledSales} [settledSales] the orders that its commission settled on
+ * @property {string} [paidUnder] stands for the terms under which it settled, while its orders are marked as paid to it
  * @property {true} [ordersLate] whether its commission still awaits orders after their time
  * @property {Forecast} [forecast]
  * @property {Flag[]} flags
@@ -164,6 +165,7 @@ export function assess(draft, { now, confirmed, replaced = false, unasked = fals
     settlement,
     paid,
     settledSales,
+    paidUnder: paidUnderAfter(draft, outcome),
     bookedAt: terms.proposed ? undefined : (draft.bookedAt ?? now),
     bills: /** @type {Bill[]} */ ([]),
     overdue: 0,

@@ -73,6 +73,8 @@ export function faultsOf(terms) {
     if (!code || /[,\r\n]| \+ /.test(code))
       fault(`codes/${place}`, code, 'each entry of codes is one promo code');
   }
+  if (terms.proposed && terms.deliverables?.some(({ deliveredAt }) => deliveredAt))
+    fault('proposed', true, 'a deal that has delivered something is not only proposed');
   if (videos.length > MAX_DEAL_VIDEOS)
     fault('videos', videos, `a deal holds at most ${MAX_DEAL_VIDEOS} videos`);
   for (const video of Object.keys(startsAt)) {

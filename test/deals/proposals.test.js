@@ -69,6 +69,9 @@ t.test('a proposed deal has neither a video nor a payment', async (t) => {
   const withCodes = { ...OFFER, id: 'cy', codes: ['CY'], videos: [B] };
   t.equal(await codeOf(sim.api.put('/collections/new', { deals: [withCodes] })), 'deal_proposed');
 
+  const deliverables = [{ format: 'other', deliveredAt: iso(day(0)) }];
+  t.equal((await sim.api.patch(offer, { deliverables })).status, 400);
+
   await sim.pay('1', { amount: 5 });
   t.equal(await codeOf(sim.edit({ proposed: true }, '?force=true')), 'deal_proposed');
   await sim.api.delete('/collections/c/deals/ada/payments/1');

@@ -224,10 +224,11 @@ CREATE TABLE orders (
   refunds TEXT,
   collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,
-  paid_to TEXT,
+  paid_to TEXT BYTEWISE,
   PRIMARY KEY (client_key, id)
 ) WITHOUT ROWID;
 CREATE INDEX orders_placed ON orders (client_key, at);
+CREATE INDEX orders_paid ON orders (paid_to) WHERE paid_to IS NOT NULL;
 CREATE INDEX orders_counted ON orders (collection_id, deal_id, id) WHERE deal_id IS NOT NULL;
 
 CREATE TABLE order_codes (

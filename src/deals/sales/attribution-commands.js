@@ -4,7 +4,6 @@ import { ROWS_PER_STATEMENT } from '../../platform/db/table.js';
 import { chunksOf, copyWith, groupBy } from '../../platform/lists.js';
 import { addSums } from '../../platform/tally.js';
 import { keyOfDeal } from '../deal.js';
-import { standingTable } from '../standing-queries.js';
 import {
   claimTable,
   claimsOfDeals,
@@ -14,21 +13,19 @@ import {
 } from './claim-queries.js';
 import { claimKey } from './claims.js';
 import { createContest } from './contest.js';
-import { orderTable, ordersWithin, saveOrders } from './order-queries.js';
+import { orderTable, ordersPaidTo, ordersWithin, saveOrders } from './order-queries.js';
 import { sumsOfOrder } from './orders.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Tally } from '../../platform/tally.js' */
 /** @import { DealKey } from '../standing.js' */
 /** @import { ClaimRow } from './claim-queries.js' */
-/** @import { Claiming, NewClaim } from './claims.js' */
+/** @import { Claiming } from './claims.js' */
+/** @import { NewClaim } from './new-claims.js' */
 /** @import { CountedOrders, Coverage } from './figures.js' */
 /** @import { OrderRow } from './orders.js' */
 
-/**
- * What has changed of a deal's orders. `hasNewClaim` is true where that is by its own terms or videos.
- * @typedef {DealKey & { gained: Tally, coverage?: Coverage, hasNewClaim?: boolean }} Recount
- */
+/** @typedef {DealKey & { gained: Tally, coverage?: Coverage }} Recount what has changed of a deal's orders */
 
 /** @typedef {Map<string, Recount>} Recounts by `keyOfDeal` */
 
@@ -53,39 +50,37 @@ export function countedAfter(deal, { gained, coverage = deal.counted?.coverage ?
   return { claim, coverage, sums: addSums({ ...deal.counted?.sums }, gained) };
 }
 
-/** @type {(order: OrderRow | null) => DealKey | null} */
-const dealOf = (order) =>
-  order?.collectionId && order.dealId
-    ? { collectionId: order.collectionId, id: order.dealId }
-    : null;
-
-/** @param {OrderRow | null} order */
-function ownerOf(order) {
-  const deal = dealOf(order);
-  return deal && keyOfDeal(deal);
+/**
+ * Stores those of some orders that have changed, and moves their deals' sums.
+ * @param {Queries} tx
+ * @param {{ was: OrderRow | null, is: OrderRow | null }[]} changes
+ * @param {Recounts} recounts is added to
+ */
+async function moveOrders(tx, changes, recounts) {
+  const changed = changes.filter(({ was, is }) => JSON.stringify(was) !== JSON.stringify(is));
+  /** @type {(order: OrderRow | null, sign: 1 | -1) => void} */
+  function count(order, sign) {
+    if (!order?.collectionId || !order.dealId) return;
+    const { gained } = recountOf(recounts, { collectionId: order.collectionId, id: order.dealId });
+    addSums(gained, sumsOfOrder(order), sign);
+  }
+  for (const { was, is } of changed) {
+    count(was, -1);
+    count(is, 1);
+  }
+  await saveOrders(tx, changed);
 }
 
 /**
- * Marks the orders that leave a deal whose commission has settled, until they come back to it. A deal
- * that gives them up by its own edit is repriced without them.
- * @param {Queries} tx
- * @param {{ was: OrderRow | null, is: OrderRow | null }[]} placed are changed
- * @param {Recounts} recounts
+ * Takes some deals' marks of payment off the orders that have them.
+ * @type {(tx: Queries, deals: DealKey[], recounts: Recounts) => Promise<void>}
  */
-async function markPaidOrders(tx, placed, recounts) {
-  const leaving = placed.filter(
-    ({ was, is }) => is && ownerOf(was) && ownerOf(was) !== ownerOf(is),
-  );
-  const losers = new Map(
-    leaving.map(({ was }) => [ownerOf(was), /** @type {DealKey} */ (dealOf(was))]),
-  );
-  const standings = await standingTable.get(tx, [...losers.values()]);
-  const settled = new Set(standings.filter(({ settledSales }) => settledSales).map(keyOfDeal));
-  for (const { was, is } of placed) {
-    const loser = String(ownerOf(was));
-    const wasPaid = settled.has(loser) && !recounts.get(loser)?.hasNewClaim;
-    const payees = [was?.paidTo, wasPaid && loser];
-    if (is) is.paidTo = payees.find((payee) => payee && payee !== ownerOf(is)) || null;
+async function releaseOrders(tx, deals, recounts) {
+  while (deals.length > 0) {
+    const orders = await ordersPaidTo(tx, deals, ROWS_PER_STATEMENT);
+    const changes = orders.map((was) => ({ was, is: { ...was, paidTo: null } }));
+    await moveOrders(tx, changes, recounts);
+    if (orders.length < ROWS_PER_STATEMENT) return;
   }
 }
 
@@ -103,21 +98,9 @@ export async function placeOrders(tx, clientKey, changes, recounts) {
   const placed = changes.map(({ was, is }) => {
     if (!is) return { was, is };
     const { collectionId = null, dealId = null } = claims.winnerOf(is) ?? {};
-    return { was, is: copyWith(is, { collectionId, dealId }) };
+    return { was, is: copyWith(is, { collectionId, dealId, paidTo: was?.paidTo ?? null }) };
   });
-  await markPaidOrders(tx, placed, recounts);
-  const changed = placed.filter(({ was, is }) => JSON.stringify(was) !== JSON.stringify(is));
-
-  /** @type {(order: OrderRow | null, sign: 1 | -1) => void} */
-  function count(order, sign) {
-    const deal = dealOf(order);
-    if (order && deal) addSums(recountOf(recounts, deal).gained, sumsOfOrder(order), sign);
-  }
-  for (const { was, is } of changed) {
-    count(was, -1);
-    count(is, 1);
-  }
-  await saveOrders(tx, changed);
+  await moveOrders(tx, placed, recounts);
   return { placed, claims };
 }
 
@@ -142,7 +125,12 @@ export async function reviewCoverage(tx, clientKey, recounts, ofAll = true) {
 export async function applyClaims(tx, deals) {
   /** @type {Recounts} */
   const recounts = new Map();
-  for (const deal of deals) recountOf(recounts, deal).hasNewClaim = deal.isChanged;
+  for (const deal of deals) recountOf(recounts, deal);
+  await releaseOrders(
+    tx,
+    deals.filter(({ releases }) => releases),
+    recounts,
+  );
   /** @type {ClaimRow[][]} */
   const concerned = [];
   for (const some of chunksOf(deals, DEALS_PER_STEP)) concerned.push(await replaceClaims(tx, some));
@@ -169,18 +157,17 @@ async function replaceClaims(tx, deals) {
     tx,
     deals.map(({ collectionId }) => collectionId),
   );
+  /** @param {Omit<ClaimRow, 'code' | 'coverage'>} claim */
+  const endOf = ({ collectionId, dealId, clientKey, finalAt }) =>
+    `${collectionId} ${dealId} ${finalAt} ${clientKey}`;
+  // Sales that were final stay so, whatever other deal has a video that is still to be read.
+  const final = new Set(old.filter(({ coverage }) => coverage === 'final').map(endOf));
   const made = deals.flatMap(({ collectionId, id: dealId, claim }) => {
     if (!claim) return [];
     const { codes, ...rest } = claim;
-    const clientKey = String(clients.get(collectionId));
-    return codes.map((code) => ({
-      collectionId,
-      dealId,
-      code,
-      clientKey,
-      coverage: null,
-      ...rest,
-    }));
+    const row = { collectionId, dealId, clientKey: String(clients.get(collectionId)), ...rest };
+    const coverage = final.has(endOf(row)) ? /** @type {const} */ ('final') : null;
+    return codes.map((code) => ({ ...row, code, coverage }));
   });
   await claimTable.remove(tx, old);
   await claimTable.add(tx, made);

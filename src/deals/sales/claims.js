@@ -4,7 +4,7 @@ import { DAY } from '../../platform/time.js';
 import { firstDeliveredAt } from '../deliverables.js';
 import { DEFAULT_WINDOW_DAYS } from '../terms.js';
 
-/** @import { DealKey, Standing } from '../standing.js' */
+/** @import { Standing } from '../standing.js' */
 
 /**
  * Orders count from `startsAt` until just before `endsAt`. Refunds are awaited until `finalAt`.
@@ -14,8 +14,6 @@ import { DEFAULT_WINDOW_DAYS } from '../terms.js';
 /** @typedef {Pick<Standing, 'terms' | 'sums' | 'publishedAt' | 'firstCopyAt' | 'counted'>} Claiming */
 
 /** @typedef {SalesPeriod & { codes: string[], unread: number }} Claim `unread` is 1 while a video's first reading may still move it */
-
-/** @typedef {DealKey & { claim?: Claim, isChanged: boolean }} NewClaim what a write leaves a deal with */
 
 /**
  * Spellings of a promo code that differ only in case have one key.
@@ -35,9 +33,11 @@ export function salesDaysOf({ salesDays, windowDays }) {
  * @returns {SalesPeriod | null} null until it is published
  */
 export function salesPeriodOf(deal) {
-  const startsAt = Math.min(firstDeliveredAt(deal) ?? Infinity, deal.firstCopyAt ?? Infinity);
-  if (deal.terms.proposed || startsAt === Infinity) return null;
-  const endsAt = startsAt + salesDaysOf(deal.terms) * DAY;
+  const publishedAt = firstDeliveredAt(deal) ?? deal.firstCopyAt;
+  if (deal.terms.proposed || publishedAt === undefined) return null;
+  // A re-upload has all its days, as it has a window of its own, and keeps those of the first copy.
+  const startsAt = Math.min(publishedAt, deal.firstCopyAt ?? Infinity);
+  const endsAt = publishedAt + salesDaysOf(deal.terms) * DAY;
   return { startsAt, endsAt, finalAt: endsAt + (deal.terms.holdDays ?? 0) * DAY };
 }
 
@@ -65,36 +65,8 @@ export function claimOf(deal) {
  */
 export function claimKey(deal) {
   const claim = claimOf(deal);
-  return claim && JSON.stringify(Object.values(claim));
-}
-
-/**
- * Whether it has codes, or had them until now.
- * @param {{ draft: Claiming }} deal
- */
-export function countsOrders({ draft }) {
-  return Boolean(draft.terms.codes || draft.counted);
-}
-
-/**
- * @param {{ draft: DealKey & Claiming }[]} deals
- * @returns {NewClaim[]}
- */
-export function claimsIn(deals) {
-  return deals.map(({ draft }) => ({
-    collectionId: draft.collectionId,
-    id: draft.id,
-    claim: claimOf(draft),
-    isChanged: claimKey(draft) !== draft.counted?.claim,
-  }));
-}
-
-/**
- * @param {Standing[]} removed
- * @returns {NewClaim[]}
- */
-export function claimsEnded(removed) {
-  return removed.flatMap(({ collectionId, id, counted }) =>
-    counted ? { collectionId, id, isChanged: true } : [],
+  return (
+    claim &&
+    JSON.stringify([claim.codes, claim.startsAt, claim.endsAt, claim.finalAt, claim.unread])
   );
 }

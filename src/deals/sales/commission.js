@@ -70,6 +70,26 @@ export function outcomeWithSales(deal) {
 }
 
 /**
+ * Stands for all that decides which orders its amount pays for. Whoever agrees another amount has
+ * looked at its orders as they are then.
+ * @param {Selling} deal
+ */
+export function paymentKey(deal) {
+  return `${commissionKey(deal)} ${deal.terms.agreed?.owed}`;
+}
+
+/**
+ * @param {Selling & { paidUnder?: string }} deal
+ * @param {Outcome} outcome
+ * @returns {string | undefined} its `paymentKey`, if its commission has settled under that
+ */
+export function paidUnderAfter(deal, { state }) {
+  if (!deal.terms.commission || !deal.terms.codes) return undefined;
+  const key = paymentKey(deal);
+  return state === 'settled' || deal.paidUnder === key ? key : undefined;
+}
+
+/**
  * When all the orders that its commission still awaits could be in.
  * @param {Selling} deal
  */

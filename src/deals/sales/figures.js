@@ -50,9 +50,10 @@ export function salesFiguresOf(deal) {
   if (!counted || counted.coverage === 'none') return UNKNOWN;
   const { orders, foreign, estimated, days } = readOrderSums(counted.sums, currency);
   const units = days.reduce((sum, [, revenue]) => sum + Number(revenue), 0);
+  const isUnknown = (foreign > 0 && foreign === orders) || !Number.isSafeInteger(units);
   return {
     orders,
-    revenue: foreign > 0 && foreign === orders ? null : fromMinor(units, currency),
+    revenue: isUnknown ? null : fromMinor(units, currency),
     foreign,
     estimated,
     isFinal: counted.coverage === 'final',

@@ -1,7 +1,9 @@
 import { defineTable, rowsParameter } from '../../platform/db/table.js';
 import { groupBy } from '../../platform/lists.js';
+import { keyOfDeal } from '../deal.js';
 import { NEVER } from './claims.js';
 
+/** @import { DealKey } from '../standing.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Table } from '../../platform/db/table.js' */
 /** @import { ClaimRow } from './claim-queries.js' */
@@ -89,4 +91,26 @@ export async function ordersWithin(db, clientKey, claims) {
     clientKey,
   );
   return rows.map(({ id }) => id);
+}
+
+/**
+ * Notes on each of some deals' orders that a commission has settled on it, unless another has before.
+ * @param {Queries} tx
+ * @param {DealKey[]} deals
+ */
+export async function markOrdersPaid(tx, deals) {
+  const sql =
+    'UPDATE orders SET paid_to = ? WHERE collection_id = ? AND deal_id = ? AND paid_to IS NULL';
+  for (const deal of deals) await tx.run(sql, keyOfDeal(deal), deal.collectionId, deal.id);
+}
+
+/**
+ * Some of the orders that are marked as paid to any of these deals.
+ * @param {Queries} db
+ * @param {DealKey[]} deals
+ * @param {number} limit
+ */
+export function ordersPaidTo(db, deals, limit) {
+  const rest = 'WHERE t.paid_to IN (SELECT m.value FROM TEXTS[?] m) LIMIT ?';
+  return orderTable.find(db, rest, JSON.stringify(deals.map(keyOfDeal)), limit);
 }

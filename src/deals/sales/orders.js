@@ -16,7 +16,7 @@ import { DAY } from '../../platform/time.js';
  * @property {Record<string, number> | null} refunds by day, those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId
- * @property {string | null} [paidTo] the key of another deal, which had it when its commission had settled
+ * @property {string | null} [paidTo] the `keyOfDeal` of the deal whose commission settled on it
  */
 
 /** @param {Pick<OrderRow, 'net' | 'refunds'>} order */
@@ -39,7 +39,7 @@ export function sumsOfOrder(order) {
   const { currency, estimated, at } = order;
   return {
     orders: 1,
-    paidBefore: order.paidTo ? 1 : 0,
+    paidBefore: order.paidTo && order.paidTo !== `${order.collectionId} ${order.dealId}` ? 1 : 0,
     [`orders in ${currency}`]: 1,
     [`estimated in ${currency}`]: estimated,
     [`${currency} ${Math.floor(at / DAY)}`]: String(revenue),

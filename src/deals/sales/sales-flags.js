@@ -53,7 +53,7 @@ export const SALES_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
     cause: ({ terms, counted }) =>
       terms.commission && terms.agreed?.owed === undefined && counted?.sums.paidBefore,
     detail: ({ counted }) =>
-      `${some(Number(counted?.sums.paidBefore), 'of its orders was', 'of its orders were')} another deal’s, whose commission had already settled, and may be paid twice. That deal is flagged “Sales changed”. Record an agreed amount for one of the two.`,
+      `${some(Number(counted?.sums.paidBefore), 'of its orders was', 'of its orders were')} among those that another deal’s commission settled on, and would be paid twice. Record an agreed amount for one of the two deals.`,
   },
   sales_changed: {
     label: 'Sales changed',

@@ -128,8 +128,10 @@ t.test('the page shows its new deal under any name, and the budget', needsChromi
   await sim.api.patch('/collections/a/deals/sample', { fee: 27_000 });
   await press(page, 'Book it');
   await page.getByText('so it was not booked').waitFor();
+  t.equal((await sim.stored()).deals[1].proposed, true);
   await page.reload();
   await page.getByText('A fee of $27,000.00').waitFor();
   await press(page, 'Book it');
   await page.getByText('Over budget').waitFor();
+  t.hasStrict((await sim.stored()).deals, [{ id: 'bo' }, { fee: 27_000, proposed: undefined }]);
 });

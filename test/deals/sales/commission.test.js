@@ -1,7 +1,7 @@
 import t from 'tap';
 import { iso } from '../../../src/platform/time.js';
 import { testOnEachDatabase } from '../../support/databases.js';
-import { A, AMEND, B, day } from '../campaign.js';
+import { A, AMEND, B, C, day } from '../campaign.js';
 import { SELLER, order, startSelling } from './support.js';
 
 /** Its orders are final on day 7. */
@@ -192,7 +192,7 @@ t.test('a write settles a deal on the orders that the write leaves it', async (t
     await sim.run(20);
     await sim.send([order(1, 1, 200), order(2, 4, 100)], 20);
     await sim.send([order(1, 1, 5000)], 20, 'client=Teapot');
-    await sim.api.put('/collections/c', { client, deals: ended });
+    await sim.api.put('/collections/c?force=true', { client, deals: ended });
     t.same(await owedBy(sim), owed, client);
     t.same([await sim.flags(), await sim.flags('bo')], [[], []]);
   }
@@ -217,7 +217,7 @@ t.test('a new name for the client does not leave its orders behind unasked', asy
   await sim.send([order(1, 0, 200)]);
   const { body } = await sim.api.patch('/collections/c', { client: 'Kettle Co' });
   t.equal(body.code, 'settlement_at_risk');
-  t.match(body.detail, /“Ada Example” would lose/);
+  t.match(body.detail, /“Ada Example” would lose all its orders/);
   t.equal((await sim.api.patch('/collections/c', { client: 'KETTLE' })).status, 200);
   await sim.send([order(1, 0, 200)], undefined, 'client=Kettle+Co');
   t.equal((await sim.api.patch('/collections/c', { client: 'Kettle Co' })).status, 200);
@@ -271,4 +271,79 @@ t.test('entering the orders does not make an old revenue final', async (t) => {
 t.test('once its sales are final, a commission has a bound', async (t) => {
   const sim = await startSettled(t, { windowDays: 20 });
   t.hasStrict(await sim.cost(), { total: 130, exposure: 130 });
+});
+
+t.test('another client’s orders do not settle a commission unasked', async (t) => {
+  const sim = await start(t);
+  await sim.run(8);
+  await sim.send([order(1, 1, 5000)]);
+  await sim.send([order(1, 1, 10, { codes: ['OTHER'] })], 8, 'client=Teapot');
+  await sim.send([order(1, 1, 10)], 8, 'client=Teacup');
+  for (const client of ['Teapot', 'Teacup']) {
+    const { body } = await sim.api.patch('/collections/c', { client });
+    t.hasStrict(body, { code: 'settlement_at_risk', deals: ['ada'] }, client);
+  }
+});
+
+t.test('an order is marked as paid for as long as a settled amount rests on it', async (t) => {
+  const both = [order(1, 1, 200), order(2, 4, 1000)];
+  /** Bo's flags once he has taken the order of day 4, after Ada has settled on the first orders. */
+  async function flagsOfRival(orders, afterSettling = () => {}) {
+    const sim = await start(t, PATIENT, { videos: { [B]: { publishedAt: day(3) } } });
+    await sim.run(12);
+    await sim.send(orders, 12);
+    await afterSettling(sim);
+    await sim.api.put('/collections/d', { currency: 'USD', client: 'Kettle', deals: [RIVAL] });
+    t.equal((await sim.deal('bo', 'd')).owed, 200);
+    return { sim, flags: await sim.flags('bo', 'd') };
+  }
+  const TWICE = ['orders_paid_before'];
+
+  const foreign = order(3, 1, 5, { currency: 'EUR' });
+  const agreed = await flagsOfRival([...both, foreign], (sim) =>
+    sim.patch({ agreed: { owed: 221 } }),
+  );
+  t.same(agreed.flags, TWICE, 'she settled at an agreed amount');
+  await agreed.sim.patch({ agreed: { owed: 121 } }, AMEND);
+  t.same(await agreed.sim.flags('bo', 'd'), [], 'her amount was put right');
+
+  const late = await flagsOfRival([both[0]], (sim) => sim.send(both));
+  t.same(late.flags, [], 'the order came after she had settled');
+
+  const remove = (sim) => sim.api.delete('/collections/c?force=true');
+  t.same((await flagsOfRival(both, remove)).flags, [], 'her deal went unpaid');
+  const paid = await flagsOfRival(both, (sim) =>
+    sim.pay('1', { amount: 220 }).then(() => remove(sim)),
+  );
+  t.same(paid.flags, TWICE, 'her deal went after it was paid');
+
+  const makeGood = (sim) => sim.patch({ videos: [A, C], makeGoods: [C] }, AMEND);
+  t.same((await flagsOfRival(both, makeGood)).flags, TWICE, 'she was reopened at the same amount');
+});
+
+t.test('a re-upload has all its days', async (t) => {
+  const sim = await start(t, {}, { videos: { [B]: { publishedAt: day(6) } } });
+  sim.youtube.setVideo(A, { state: 'private' });
+  await sim.run(6.5);
+  await sim.patch({ videos: [B] }, '?force=true');
+  await sim.api.get('/collections/c/stats');
+  await sim.run(14);
+  await sim.send([order(1, 0.1, 200), order(2, 10.9, 5000), order(3, 11, 1)], 14);
+  t.hasStrict(await sim.deal(), { state: 'settled', owed: 620 });
+});
+
+t.test('an unresolved commission keeps its fee committed', async (t) => {
+  const sim = await start(t, { fee: 5000 });
+  await sim.run(8);
+  await sim.send([order(1, 1, 63, { currency: 'EUR' })], 8);
+  t.hasStrict(await sim.cost(), { total: null, committed: 5000, complete: false });
+});
+
+t.test('another deal’s new video does not reopen a settled one', async (t) => {
+  const sim = await startSettled(t);
+  const deals = [
+    { ...ON_COMMISSION, codes: ['ADA10', 'UNUSED'] },
+    { ...RIVAL, codes: ['BO'] },
+  ];
+  t.equal((await sim.api.put('/collections/c', { deals })).status, 200);
 });
