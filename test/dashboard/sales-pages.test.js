@@ -1,8 +1,9 @@
 // What each audience is shown of a budget, of proposed deals and of sales.
 import t from 'tap';
 import { unzipSync } from 'fflate';
-import { B, C } from '../deals/campaign.js';
+import { B, C, day } from '../deals/campaign.js';
 import { SELLER, order, startSelling } from '../deals/sales/support.js';
+import { tiktokAt } from '../networks/support.js';
 
 const sim = await startSelling(t, {
   deals: [
@@ -90,4 +91,26 @@ t.test('a creator sees the count and the sum only if they are paid on them', asy
   t.match(ada, /Orders 2 Revenue \$1,888.00.*Commission: 12.5% of 1,888 from 2 orders \$236.00/);
   t.notMatch(ada, /ROAS|CPA|123,456/);
   t.notMatch(await page(await linkWith({}, '/collections/c/deals/bo/shares')), /Revenue|\$333/);
+});
+
+t.test('beside another network, every report opens whatever money it has', async (t) => {
+  const post = tiktokAt(day(1));
+  await sim.api.post('/collections/c/videos', { videos: [post] });
+  await sim.api.put('/collections/budget', { budget: 500, videos: [post] });
+  await sim.api.put('/collections/offer', { videos: [post], deals: [{ fee: 5, proposed: true }] });
+  await sim.api.post('/readings', { readings: [{ video: post, at: 'now', views: 9 }] });
+  const failures = [];
+  for (const id of ['c', 'budget', 'offer']) {
+    const paths = [`/campaigns/${id}`, `/collections/${id}/report.xlsx`];
+    for (const settings of [
+      { showSales: true },
+      { showCosts: true },
+      { showSales: true, frozen: true },
+    ]) {
+      const link = await linkWith(settings, `/collections/${id}/shares`);
+      paths.push(link, `${link}/report.csv`, `${link}/report.xlsx`);
+    }
+    for (const path of paths) if ((await sim.api.get(path)).status !== 200) failures.push(path);
+  }
+  t.same(failures, []);
 });

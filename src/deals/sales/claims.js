@@ -16,11 +16,11 @@ import { DEFAULT_WINDOW_DAYS } from '../terms.js';
 /** @typedef {SalesPeriod & { codes: string[], unread: number }} Claim `unread` is 1 while a video's first reading may still move it */
 
 /**
- * Spellings of a promo code that differ only in case have one key.
+ * Spellings of a promo code that differ only in case, or by what pasting leaves unseen, have one key.
  * @param {string} code
  */
 export function codeKey(code) {
-  return nameKey(code).toUpperCase();
+  return nameKey(code.normalize('NFKC').replace(/\p{Cf}/gu, '')).toUpperCase();
 }
 
 /** @param {Standing['terms']} terms */

@@ -14,7 +14,7 @@ testOnEachDatabase('a deal has the orders with its code, within its days', async
   await sim.run(6);
   const { body } = await sim.send([
     order('first moment', 0, 60),
-    order('lower case', 1, 45.5, { codes: ['OTHER', ' ada10 '] }),
+    order('lower case', 1, 45.5, { codes: ['OTHER', ' ada\u200b10 '] }),
     order('late in the days', 4.99, 94.5),
     order('before', -0.01, 1000),
     order('at the end', 5, 1000),
