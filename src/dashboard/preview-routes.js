@@ -129,6 +129,8 @@ export async function previewRoutes(app, parts) {
       };
       const how = { ...author(request), client, through, dryRun: true };
       const trial = await trialOf(importOrderFile(parts, upload, how));
+      // Saving names this, and so settles what the preview shows or nothing.
+      if (trial.result?.etag) reply.header('etag', trial.result.etag);
       const args = { choices, through, ...trial };
       return sendHtml(reply, await jobs.run.ordersPreview(args, clientGone(reply)));
     },

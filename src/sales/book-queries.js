@@ -12,7 +12,7 @@ import { defineTable, rowsParameter } from '../platform/db/table.js';
  * @property {string} client
  * @property {number} orders how many are stored
  * @property {number | null} through the time up to which their sender has said that all are in
- * @property {number} importedAt
+ * @property {number} importedAt later with each import, so that it also tells one state of the orders from the next
  */
 
 /** @type {Table<OrderBook, 'clientKey'>} */
@@ -91,15 +91,14 @@ export async function emptySpans(db, clientKey, spans) {
 }
 
 /**
+ * The ids of a client's campaigns.
  * @param {Queries} db
  * @param {string} clientKey
  */
-export async function countCampaigns(db, clientKey) {
-  /** @type {{ count: number }[]} */
-  const [{ count }] = await (clientKey
-    ? db.all('SELECT COUNT(*) AS count FROM collections WHERE client_key = ?', clientKey)
-    : db.all(
-        'SELECT COUNT(*) AS count FROM collections WHERE client_key IS NULL AND deal_count > 0',
-      ));
-  return count;
+export async function listCampaignIds(db, clientKey) {
+  /** @type {{ id: string }[]} */
+  const rows = await (clientKey
+    ? db.all('SELECT id FROM collections WHERE client_key = ?', clientKey)
+    : db.all('SELECT id FROM collections WHERE client_key IS NULL AND deal_count > 0'));
+  return rows.map(({ id }) => id);
 }

@@ -1,6 +1,6 @@
 // What an import says of the orders that it was sent.
 import { keyOfDeal } from '../deals/deal.js';
-import { revenueOf } from '../deals/sales/orders.js';
+import { hasStrayRefund, isEstimated, revenueOf } from '../deals/sales/orders.js';
 import { fromMinor } from '../platform/money.js';
 import { MAX_ERRORS } from '../platform/problems.js';
 import { DAY, endOfMonth, iso, isoOrNull } from '../platform/time.js';
@@ -27,6 +27,15 @@ function showTakings({ orders, byCurrency }) {
   return { orders, revenue };
 }
 
+/**
+ * What an order says, without the notes on where its refunds came from.
+ * @param {OrderRow} order
+ */
+function contentOf(order) {
+  const refunds = order.refunds?.map(({ at, amount, currency }) => [at, amount, currency]);
+  return JSON.stringify({ ...order, refunds });
+}
+
 /** Is told of each order in turn. */
 export function createImportReport() {
   const counts = {
@@ -34,6 +43,9 @@ export function createImportReport() {
     added: 0,
     replaced: 0,
     redated: 0,
+    raised: 0,
+    lowered: 0,
+    strayRefunds: 0,
     withoutRevenue: 0,
     refundsOnly: 0,
   };
@@ -51,7 +63,7 @@ export function createImportReport() {
   function noteSale(order, isClaimed) {
     const { codes, collectionId, dealId: id } = order;
     add(all, order);
-    others.estimated += order.estimated;
+    others.estimated += Number(isEstimated(order));
     for (const code of codes.filter((one) => !isClaimed(one)))
       unknownCodes.set(code, (unknownCodes.get(code) ?? 0) + 1);
     if (collectionId && id) {
@@ -69,10 +81,15 @@ export function createImportReport() {
     note({ was, is }, isClaimed) {
       counts.orders++;
       if (!was) counts.added++;
-      else if (JSON.stringify(was) !== JSON.stringify(is)) counts.replaced++;
+      else if (contentOf(was) !== contentOf(is)) counts.replaced++;
       if (is.at === null) return void counts.refundsOnly++;
       // No change of zone moves an order so far. It may be another shop's, with the same number.
       if (Math.abs(is.at - (was?.at ?? is.at)) > 2 * DAY) counts.redated++;
+      else if (was && was.at !== null && was.currency === is.currency) {
+        if (revenueOf(is) > revenueOf(was)) counts.raised++;
+        if (revenueOf(is) < revenueOf(was)) counts.lowered++;
+      }
+      if (hasStrayRefund(is)) counts.strayRefunds++;
       first = Math.min(first, is.at);
       last = Math.max(last, is.at);
       if (revenueOf(is) === 0) counts.withoutRevenue++;

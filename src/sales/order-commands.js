@@ -15,14 +15,15 @@ import { nameKey } from '../platform/text.js';
 import { HOUR, iso, isoOrNull } from '../platform/time.js';
 import {
   bookTable,
-  countCampaigns,
   emptySpans,
   findBook,
+  listCampaignIds,
   listOrders,
   spanOfOrders,
 } from './book-queries.js';
 import { createImportReport, monthsBetween } from './import-report.js';
-import { orderKey, rowAfter } from './order.js';
+import { checkImportTag, importTag } from './import-tag.js';
+import { rowAfter } from './order.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { NewMapping } from '../collections/mapping-queries.js' */
@@ -32,25 +33,37 @@ import { orderKey, rowAfter } from './order.js';
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
-/** @import { Order } from './order.js' */
+/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
 
 /** @typedef {Author & { client: string, dryRun?: boolean }} OrdersWrite `client` is empty for the collections that name none */
 
-/** @typedef {Awaited<ReturnType<typeof importOrders>>} ImportedOrders */
+/**
+ * @typedef {object} SentOrders
+ * @property {Packed<SentOrder[]>[]} parts
+ * @property {Span} [span] the time that their file covers
+ * @property {number} [through]
+ * @property {NewMapping} [mapping]
+ * @property {string} [ifMatch] the ETag of a dry run
+ */
+
+/** @typedef {Awaited<ReturnType<typeof importOrders>>['imported']} ImportedOrders */
 
 /**
  * It needs no consent, as orders never change a settled amount.
  * @param {Transaction} tx
- * @param {OrdersWrite & { parts: Packed<Order[]>[], through?: number, mapping?: NewMapping, alone: true }} args
+ * @param {OrdersWrite & SentOrders & { alone: true }} args
  *   `alone` lets the parts travel as bytes
  */
-async function importOrders(tx, { client, parts, through: given, mapping, by, now }) {
+async function importOrders(
+  tx,
+  { client, parts, span, through: given, mapping, ifMatch, by, now },
+) {
   const clientKey = nameKey(client);
   const report = createImportReport();
   /** @type {Recounts} */
   const recounts = new Map();
   for (const part of parts) {
-    const changes = await changesBy(tx, clientKey, unpack(part));
+    const changes = await changesBy(tx, clientKey, unpack(part), span);
     const { placed, claims } = await placeOrders(tx, clientKey, changes, recounts);
     for (const { was, is } of placed)
       report.note({ was, is: /** @type {OrderRow} */ (is) }, (code) => claims.has(code));
@@ -61,7 +74,8 @@ async function importOrders(tx, { client, parts, through: given, mapping, by, no
   const before = book?.through ?? null;
   const through = given === undefined ? before : Math.max(given, before ?? 0);
   const stored = (book?.orders ?? 0) + found.added;
-  await bookTable.put(tx, [{ clientKey, client, orders: stored, through, importedAt: now }]);
+  const importedAt = Math.max(now, (book?.importedAt ?? 0) + 1);
+  await bookTable.put(tx, [{ clientKey, client, orders: stored, through, importedAt }]);
   if (mapping) await saveMapping(tx, mapping, { by, now });
   const { added, replaced } = found;
   const news = changedFields(
@@ -75,15 +89,22 @@ async function importOrders(tx, { client, parts, through: given, mapping, by, no
     ]);
   }
 
-  return {
+  const campaigns = await listCampaignIds(tx, clientKey);
+  const { settling, shown } = await updateDeals(tx, clientKey, recounts, { by, now });
+  // What settles is known only now. A refusal undoes all of the above.
+  const etag = importTag({ book, campaigns, settling });
+  checkImportTag(ifMatch, etag);
+
+  const imported = {
     client,
-    campaigns: await countCampaigns(tx, clientKey),
+    campaigns: campaigns.length,
     ...found,
     deals: await withCreators(tx, found.deals),
     through: isoOrNull(through),
     emptyMonths: await emptyMonths(tx, clientKey, through, now),
-    ...(await updateDeals(tx, clientKey, recounts, { by, now })),
+    ...shown,
   };
+  return { imported, etag };
 }
 
 /**
@@ -106,19 +127,17 @@ async function removeOrders(tx, { client, by, now }) {
     const changes = changedFields(lost, null);
     await appendTrail(tx, { by, now }, [{ action: 'orders.removed', collectionId: null, changes }]);
   }
-  return {
-    removed: book?.orders ?? 0,
-    ...(await updateDeals(tx, clientKey, recounts, { by, now })),
-  };
+  const { shown } = await updateDeals(tx, clientKey, recounts, { by, now });
+  return { removed: book?.orders ?? 0, ...shown };
 }
 
-/** @type {(db: Queries, clientKey: string, orders: Order[]) => Promise<{ was: OrderRow | null, is: OrderRow }[]>} */
-async function changesBy(db, clientKey, orders) {
-  const keys = orders.map(({ id }) => ({ clientKey, id: orderKey(id) }));
+/** @type {(db: Queries, clientKey: string, orders: SentOrder[], span?: Span) => Promise<{ was: OrderRow | null, is: OrderRow }[]>} */
+async function changesBy(db, clientKey, orders, span) {
+  const keys = orders.map(({ id }) => ({ clientKey, id }));
   const stored = new Map((await orderTable.get(db, keys)).map((row) => [row.id, row]));
-  return orders.map((order, place) => {
-    const was = stored.get(keys[place].id) ?? null;
-    return { was, is: rowAfter(clientKey, order, was) };
+  return orders.map((order) => {
+    const was = stored.get(order.id) ?? null;
+    return { was, is: rowAfter(clientKey, order, was, span) };
   });
 }
 
@@ -140,7 +159,10 @@ async function updateDeals(tx, clientKey, recounts, author) {
   }
   // Only the first are listed, and one that settles can no longer be put right by more orders.
   changes.sort((a, b) => Number(b.to.state === 'settled') - Number(a.to.state === 'settled'));
-  return { dealsChanged: changes.length, changes: changes.slice(0, MAX_ERRORS), settledAffected };
+  return {
+    settling: changes.filter(({ to }) => to.state === 'settled'),
+    shown: { dealsChanged: changes.length, changes: changes.slice(0, MAX_ERRORS), settledAffected },
+  };
 }
 
 /** @param {Standing | null} deal */

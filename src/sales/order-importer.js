@@ -21,16 +21,16 @@ import { readOrders, readThrough } from './order-input.js';
  * @property {Writes<typeof orderCommands>} write
  */
 
-/** @typedef {OrdersWrite & { through?: string }} OrdersImport `through` is as the query gives it */
+/** @typedef {OrdersWrite & { through?: string, ifMatch?: string }} OrdersImport `through` is as the query gives it */
 
 /** @typedef {Awaited<ReturnType<typeof readOrdersUpload>>} ReadFile */
 
-/** @typedef {Partial<Pick<ReadFile, 'report' | 'questions'>> & { imported?: ImportedOrders }} ImportedFile */
+/** @typedef {Partial<Pick<ReadFile, 'report' | 'questions'>> & { imported?: ImportedOrders, etag?: string }} ImportedFile */
 
 export const fileParameters = {
   through: described(
     { ...text, maxLength: 40 },
-    'Your word that all the client’s orders up to this time are in. A date alone means its end, in ?timezone= or else UTC',
+    'Your word that all the client’s orders up to this time are in. A date alone means its end, in ?timezone=, or else at the offset of the latest order, or in UTC',
   ),
   ...parametersOf(ORDER_CHOICES),
 };
@@ -48,12 +48,19 @@ export function ordersLimit(contentType = '') {
   return /json/i.test(contentType) ? JSON_LIMIT : FILE_LIMIT;
 }
 
-/** @type {(upload: OrdersUpload, how: OrdersImport) => number | undefined} */
-function throughIn({ choices }, { through, now }) {
-  const zone = zoneOf(choicesMade(choices));
+/** @param {OrdersUpload} upload */
+function timezoneIn({ choices }) {
+  const { timezone } = choicesMade(choices);
+  // It throws if that is no zone.
+  zoneOf({ timezone });
+  return timezone;
+}
+
+/** @type {(how: OrdersImport, timezone: string | undefined) => number | undefined} */
+function throughIn({ through, now }, timezone) {
   if (!through) return undefined;
   // An unescaped + in a query arrives as a space.
-  const read = readThrough(through.replace(/ (?=\d\d:?\d\d$)/, '+'), now, zone);
+  const read = readThrough(through.replace(/ (?=\d\d:?\d\d$)/, '+'), now, timezone);
   if ('reason' in read) throw badParameter('?through', through, read.reason);
   return read.through;
 }
@@ -62,12 +69,15 @@ function throughIn({ choices }, { through, now }) {
  * @param {OrderImporterParts} parts
  * @param {OrdersUpload} upload
  * @param {OrdersImport} how
+ * @returns {Promise<ImportedFile>}
  */
 export async function importJsonOrders({ uploads, jobs, write }, upload, how) {
   const { bytes } = upload;
   if (bytes.length > JSON_LIMIT.bytes) throw new Problem('too_large', JSON_LIMIT.refusal);
-  const inQuery = throughIn(upload, how);
-  const read = await uploads.json({ bytes, now: how.now }, readOrders, jobs.run.readOrders);
+  const timezone = timezoneIn(upload);
+  const json = { bytes, now: how.now, timezone };
+  const read = await uploads.json(json, readOrders, jobs.run.readOrders);
+  const inQuery = throughIn(how, timezone ?? read.offset);
   if (inQuery !== undefined && read.through !== undefined)
     throw badParameter('?through', how.through, 'the body has "through" too; give only one');
   const through = read.through ?? inQuery;
@@ -82,11 +92,20 @@ export async function importJsonOrders({ uploads, jobs, write }, upload, how) {
  * @returns {Promise<ImportedFile>}
  */
 export async function importOrderFile({ uploads, jobs, write }, upload, how) {
-  const through = throughIn(upload, how);
-  if (upload.bytes.length === 0 && through !== undefined)
-    return { imported: await write.importOrders({ ...how, parts: [], through, alone: true }) };
-  const { parts, mapping, ...read } = await uploads.inThread(upload, jobs.run.readOrdersUpload);
+  const timezone = timezoneIn(upload);
+  if (upload.bytes.length === 0 && how.through)
+    return write.importOrders({
+      ...how,
+      parts: [],
+      through: throughIn(how, timezone),
+      alone: true,
+    });
+  const { parts, span, offset, mapping, ...read } = await uploads.inThread(
+    { ...upload, now: how.now },
+    jobs.run.readOrdersUpload,
+  );
+  const through = throughIn(how, timezone ?? offset);
   if (read.questions.length > 0) return read;
-  const imported = await write.importOrders({ ...how, parts, mapping, through, alone: true });
-  return { ...read, imported };
+  const saved = await write.importOrders({ ...how, parts, span, mapping, through, alone: true });
+  return { ...read, ...saved };
 }

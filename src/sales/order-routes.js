@@ -68,17 +68,22 @@ export async function orderRoutes(app, parts) {
       operationId: 'importOrders',
       tags,
       summary: "Import a client's orders, from JSON, a shop's export or a sheet",
+      description:
+        'A dry run gives an ETag. With that in If-Match, the import gets a 412 if the client’s orders, its campaigns or the amounts that would settle have changed since.',
       querystring: closed({ client, dryRun, ...fileParameters }),
       body: jsonOrSheet(ordersBody),
       response: { 200: importedOrders },
     },
-    async handler(request) {
+    async handler(request, reply) {
       const { client: given, dryRun, through, ...choices } = request.query;
-      const how = { ...author(request), client: await clientIn(given), dryRun, through };
+      const ifMatch = request.headers['if-match'];
+      const how = { ...author(request), client: await clientIn(given), dryRun, through, ifMatch };
       const upload = { bytes: bytesOf(request), choices, charset: charsetOf(request) };
-      if (isJson(upload.bytes, request.headers['content-type']))
-        return importJsonOrders(parts, upload, how);
-      const { imported, report } = await importOrderFile(parts, upload, how);
+      const isThroughAlone = upload.bytes.length === 0 && Boolean(through);
+      const hasJson = !isThroughAlone && isJson(upload.bytes, request.headers['content-type']);
+      const importer = hasJson ? importJsonOrders : importOrderFile;
+      const { imported, report, etag } = await importer(parts, upload, how);
+      if (dryRun) reply.header('etag', etag);
       return { ...imported, file: report };
     },
   });

@@ -41,7 +41,11 @@ const file = record(
     sheet: orNull(text),
     rows: whole,
     skipped: skippedEntries,
-    estimates: record('OrderEstimates', { taxIncluded: whole, partlyRefunded: whole }),
+    estimates: record('OrderEstimates', {
+      taxIncluded: whole,
+      partlyRefunded: whole,
+      unclearTotals: whole,
+    }),
   },
   { columns: sheetColumns },
 );
@@ -57,6 +61,15 @@ export const importedOrders = record(
     redated: described(
       whole,
       'Those of them that are from another day, as another shop’s would be',
+    ),
+    raised: described(
+      whole,
+      'Stored orders whose revenue rises: paid since, or sent from an export older than their refund',
+    ),
+    lowered: described(whole, 'Stored orders whose revenue falls'),
+    strayRefunds: described(
+      whole,
+      'Orders with a refund that is not taken off, as it is in another currency or from before them',
     ),
     withoutRevenue: described(whole, 'Cancelled, unpaid or refunded, and so counted for nobody'),
     refundsOnly: described(whole, 'Those of which only refunds are known so far'),

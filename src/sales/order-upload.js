@@ -14,19 +14,20 @@ import { packOrders } from './order.js';
 /**
  * No question can be waived, as an order that is misread may settle a commission.
  * @param {Queries} db
- * @param {OrdersUpload} upload
+ * @param {OrdersUpload & { now: number }} upload
  */
 export function readOrdersUpload(db, upload) {
-  const { bytes, choices, charset, preview } = upload;
+  const { bytes, choices, charset, preview, now } = upload;
   return asking({ strict: true, preview }, async (asked) => {
-    const { orders, mapping, report } = await readOrdersSheet(bytes, asked, {
+    const { orders, ...read } = await readOrdersSheet(bytes, asked, {
       choices,
       charset,
       preview,
+      now,
       recall: (wanted) => findMappings(db, wanted),
       onScanned: () => freeHandedOver(upload),
     });
     const questions = showQuestions(asked.questions);
-    return { parts: questions.length > 0 ? [] : packOrders(orders), mapping, report, questions };
+    return { ...read, parts: questions.length > 0 ? [] : packOrders(orders), questions };
   });
 }

@@ -1,72 +1,78 @@
 // An order as it is sent, and how it joins the one that is stored.
 import Big from 'big.js';
 import { codeKey } from '../deals/sales/claims.js';
-import { revenueOf } from '../deals/sales/orders.js';
+import { isEstimated, revenueOf } from '../deals/sales/orders.js';
 import { pack } from '../platform/db/plans.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { fromMinor, roundToMinor, toMinor } from '../platform/money.js';
-import { MINUTE, isoOrNull } from '../platform/time.js';
+import { isoOrNull } from '../platform/time.js';
+import { mergeRefunds, minuteOf } from './refunds.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
+/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
 
-/** @typedef {import('../sheets/orders/orders-sheet.js').SheetOrder} Order as a file or JSON gives it */
-
-/**
- * Shops write an order's number with a "#" in one place and without it in another.
- * @param {string} id
- */
-export function orderKey(id) {
-  return id.trim().replace(/^#\s*/, '');
-}
+/** @typedef {import('../sheets/orders/sent-orders.js').Order} Order */
 
 /**
  * In the form that crosses to the writer, which then holds one part at a time.
- * @param {Order[]} orders no two with one `orderKey`
- * @returns {Packed<Order[]>[]}
+ * @param {SentOrder[]} orders no two with one id
+ * @returns {Packed<SentOrder[]>[]}
  */
 export function packOrders(orders) {
   return chunksOf(orders, ROWS_PER_STATEMENT).map(pack);
 }
 
+/** @type {(amount: number, currency: string) => number} */
+const inMinor = (amount, currency) =>
+  Number(toMinor(roundToMinor(Big(amount), currency), currency));
+
 /**
- * A refund of shipping alone is a row of 0, which only its later time tells from the order itself.
- * A spreadsheet may have dropped the seconds of the stored time.
- * @type {(order: Order, stored: OrderRow) => boolean}
+ * The order itself, unless only refunds of it were sent.
+ * @type {(sent: SentOrder, stored: OrderRow | null) => Order | null}
  */
-function isOnlyRefund({ at, mayBeRefund = false }, stored) {
-  return at === null || (mayBeRefund && at > (stored.at ?? Infinity) + MINUTE);
+function orderIn(sent, stored) {
+  if (sent.kind === 'refunds') return null;
+  const isLater = minuteOf(sent.at) > minuteOf(stored?.at ?? sent.at);
+  return sent.kind === 'freeOrShipping' && isLater ? null : sent;
 }
 
 /**
  * An order replaces the stored one, but for refunds that are listed apart: a file of one month has
  * neither the orders of the month before nor the refunds of the next.
  * @param {string} clientKey
- * @param {Order} order
+ * @param {SentOrder} sent
  * @param {OrderRow | null} stored
+ * @param {Span} [span] that of its file
  * @returns {OrderRow}
  */
-export function rowAfter(clientKey, order, stored) {
-  const kept = stored && isOnlyRefund(order, stored) ? stored : null;
-  const { currency } = kept ?? order;
-  /** @param {number} amount */
-  const inMinor = (amount) => Number(toMinor(roundToMinor(Big(amount), currency), currency));
-  const refunds = new Map(Object.entries((order.refunds && stored?.refunds) ?? {}));
-  // A file that was saved during a day lacks that day's later refunds.
-  for (const [day, amount] of Object.entries(order.refunds ?? {}))
-    refunds.set(day, Math.max(refunds.get(day) ?? 0, inMinor(amount)));
-  const byDay = refunds.size > 0 ? Object.fromEntries([...refunds].sort()) : null;
-  if (kept) return { ...kept, refunds: byDay };
+export function rowAfter(clientKey, sent, stored, span) {
+  const { id, currency, kind = 'final' } = sent;
+  const order = orderIn(sent, stored);
+  const listed = (sent.refunds ?? []).map(({ at, written, amount }) => ({
+    at: minuteOf(at),
+    written,
+    amount: inMinor(amount, currency),
+    currency,
+    cameWithOrder: order !== null,
+  }));
+  const isRedated = order !== null && minuteOf(order.at) !== minuteOf(stored?.at ?? order.at);
+  const merged =
+    kind === 'final' || !span
+      ? listed
+      : mergeRefunds(stored?.refunds ?? [], listed, { span, isRedated });
+  const refunds = merged.length > 0 ? merged : null;
+  if (!order && stored && stored.at !== null) return { ...stored, refunds };
   return {
     clientKey,
-    id: orderKey(order.id),
-    at: order.at,
-    codes: [...new Set(order.codes.map(codeKey))].sort(),
-    net: inMinor(order.net),
+    id,
+    at: order?.at ?? null,
+    codes: [...new Set(order?.codes.map(codeKey))].sort(),
+    net: inMinor(order?.net ?? 0, currency),
     currency,
-    estimated: Number(Boolean(order.estimated)),
-    refunds: byDay,
+    estimated: Number(Boolean(order?.estimated)),
+    refunds,
     collectionId: stored?.collectionId ?? null,
     dealId: stored?.dealId ?? null,
   };
@@ -74,14 +80,14 @@ export function rowAfter(clientKey, order, stored) {
 
 /** @param {OrderRow} order */
 export function showOrder(order) {
-  const { id, at, codes, currency, estimated, collectionId, dealId } = order;
+  const { id, at, codes, currency, collectionId, dealId } = order;
   return {
     id,
     at: isoOrNull(at),
     codes,
     net: at === null ? null : fromMinor(revenueOf(order), currency),
     currency,
-    estimated: estimated === 1,
+    estimated: isEstimated(order),
     collection: collectionId,
     deal: dealId,
   };

@@ -172,7 +172,7 @@ t.test('a date in ?through= ends in the shop’s zone, with or without orders', 
   const { send } = await start(t);
   const through = async (file, query) => (await send(file, query)).body.through;
   t.equal(await through(sheet(`1,${AT},A,20,USD`)), null);
-  t.equal(await through(HEAD, { through: '2026-03-07' }), '2026-03-08T00:00:00.000Z');
+  t.equal(await through('', { through: '2026-03-07' }), '2026-03-08T00:00:00.000Z');
   const inNewYork = { through: '2026-03-08', timezone: 'America/New_York' };
   t.equal(await through('', inNewYork), '2026-03-09T04:00:00.000Z', 'a day of 23 hours');
   t.equal(

@@ -70,6 +70,9 @@ async function showPreview() {
   const turn = withdrawPreview();
   if (file && file.size > Number(megabytes) * 2 ** 20)
     throw new Error(`The sheet is over ${megabytes} MB. Split it.`);
+  // With a day beside it, no bytes would mean that there were no new orders.
+  if (file?.size === 0 && kind === 'orders')
+    throw new Error('The file is empty. Export the orders again, and choose that file.');
   const body = file ? await file.arrayBuffer().catch(fileChanged) : field('pasted').value;
   if (body === '' && !field('through')?.value)
     throw new Error(`Choose a sheet or paste some ${records ? 'cells' : 'links'} first.`);
@@ -123,10 +126,11 @@ async function versionHolding({ body, query }) {
 
 async function previewAgain() {
   await showPreview();
-  if (!isNew)
-    throw new Error(
-      'The campaign has changed since the last preview, so here is a new one. Check it, and save.',
-    );
+  if (isNew) return;
+  const what = kind === 'orders' ? 'The orders or the deals have' : 'The campaign has';
+  throw new Error(
+    `${what} changed since the last preview, so here is a new one. Check it, and save.`,
+  );
 }
 
 /** @type {Promise<unknown>} */

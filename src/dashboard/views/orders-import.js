@@ -4,7 +4,7 @@ import { groupBy } from '../../platform/lists.js';
 import { CURRENCIES } from '../../platform/money.js';
 import { nameKey } from '../../platform/text.js';
 import { DAY, iso } from '../../platform/time.js';
-import { countCampaigns, findBook } from '../../sales/book-queries.js';
+import { findBook, listCampaignIds } from '../../sales/book-queries.js';
 import { MAX_ORDERS, MAX_ORDER_MB } from '../../sheets/orders/limits.js';
 import { ORDERS_SHEET, ORDER_CHOICES } from '../../sheets/orders/order-kinds.js';
 import { rowsInWords } from '../../sheets/questions.js';
@@ -49,7 +49,7 @@ export async function ordersForm(db, request) {
     ...subject,
     client,
     book: await findBook(db, nameKey(client)),
-    campaigns: await countCampaigns(db, nameKey(client)),
+    campaigns: (await listCampaignIds(db, nameKey(client))).length,
     removeUrl: `/orders?${new URLSearchParams({ client })}`,
     // Somewhere it is tomorrow already, and the service refuses a day that has not ended.
     latestDay: iso(request.now + DAY).slice(0, 10),

@@ -4,6 +4,16 @@ import { DAY } from '../../platform/time.js';
 /** @import { Tally } from '../../platform/tally.js' */
 
 /**
+ * A refund that a file listed as a row of its own.
+ * @typedef {object} Refund
+ * @property {number} at its minute
+ * @property {string} written its date as the file had it
+ * @property {number} amount in minor units
+ * @property {string} currency
+ * @property {boolean} cameWithOrder whether one file had both it and its order
+ */
+
+/**
  * Amounts are in minor units. Nothing of the buyer is among its fields.
  * @typedef {object} OrderRow
  * @property {string} clientKey
@@ -13,17 +23,39 @@ import { DAY } from '../../platform/time.js';
  * @property {number} net
  * @property {string} currency
  * @property {number} estimated 1 if `net` is an estimate
- * @property {Record<string, number> | null} refunds by day, those that are not yet taken off `net`
+ * @property {Refund[] | null} refunds those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId
  * @property {string | null} [paidTo] the `keyOfDeal` of the deal whose commission settled on it
  */
 
-/** @param {Pick<OrderRow, 'net' | 'refunds'>} order */
-export function revenueOf({ net, refunds }) {
+/**
+ * Nothing is converted, and no order is refunded before it is placed. One with a date alone is stored
+ * at the end of its day.
+ * @type {(refund: Refund, order: OrderRow) => boolean}
+ */
+const fits = (refund, { at, currency }) =>
+  at === null || (refund.currency === currency && refund.at >= at - DAY);
+
+/**
+ * Whether it has a refund that cannot be taken off. That is kept, as a corrected file may make it fit.
+ * @param {OrderRow} order
+ */
+export function hasStrayRefund(order) {
+  return (order.refunds ?? []).some((refund) => !fits(refund, order));
+}
+
+/** @param {OrderRow} order */
+export function isEstimated(order) {
+  return order.estimated === 1 || hasStrayRefund(order);
+}
+
+/** @param {OrderRow} order */
+export function revenueOf(order) {
+  const refunds = (order.refunds ?? []).filter((refund) => fits(refund, order));
   return Math.max(
     0,
-    Object.values(refunds ?? {}).reduce((left, refund) => left - refund, net),
+    refunds.reduce((left, { amount }) => left - amount, order.net),
   );
 }
 
@@ -36,12 +68,12 @@ export function revenueOf({ net, refunds }) {
 export function sumsOfOrder(order) {
   const revenue = revenueOf(order);
   if (revenue === 0 || order.at === null) return {};
-  const { currency, estimated, at } = order;
+  const { currency, at } = order;
   return {
     orders: 1,
     paidBefore: order.paidTo && order.paidTo !== `${order.collectionId} ${order.dealId}` ? 1 : 0,
     [`orders in ${currency}`]: 1,
-    [`estimated in ${currency}`]: estimated,
+    [`estimated in ${currency}`]: Number(isEstimated(order)),
     [`${currency} ${Math.floor(at / DAY)}`]: String(revenue),
   };
 }

@@ -84,10 +84,13 @@ function findDelimiter(text) {
 }
 
 /** @param {unknown} error */
-const explained = (error) =>
-  error instanceof CsvError
-    ? openQuote(Number(error.records) + Number(error.empty_lines) + 1)
-    : error;
+function explained(error) {
+  if (!(error instanceof CsvError)) return error;
+  const row = Number(error.records) + Number(error.empty_lines) + 1;
+  if (error.code !== 'CSV_MAX_RECORD_SIZE') return openQuote(row);
+  const reason = `it is longer than ${LONGEST_RECORD / 2 ** 20} MB; shorten its longest cell, or close a quotation mark that is left open`;
+  return badEntries('invalid_sheet', [{ row, value: null, reason }]);
+}
 
 /** @param {number} row */
 const openQuote = (row) =>

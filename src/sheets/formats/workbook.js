@@ -22,6 +22,8 @@ const OTHER_FORMATS = [
 const unreadable = (what) =>
   new Problem('invalid_sheet', `This file is ${what}. Save it as XLSX or CSV and send that.`);
 
+const STUDIO_ADVICE = 'In YouTube Studio’s export, "Chart data.csv" has the past readings.';
+
 const PIECE_BYTES = 128 * 2 ** 10;
 
 /** @param {Uint8Array} bytes */
@@ -36,12 +38,13 @@ export function isZip(bytes) {
  * The worksheets of a file, whose format is told from its bytes.
  * @param {Uint8Array} bytes
  * @param {(string | undefined)[]} charsets the first that can be right reads text that is not UTF-8
+ * @param {string} [zipAdvice] which file to take from a ZIP file of CSV files
  * @returns {Worksheet[]}
  */
-export function openWorkbook(bytes, charsets) {
+export function openWorkbook(bytes, charsets, zipAdvice = STUDIO_ADVICE) {
   if (isZip(bytes)) {
     if (startOf(bytes).includes('opendocument')) throw unreadable('an OpenDocument file (.ods)');
-    return openXlsx(bytes);
+    return openXlsx(bytes, zipAdvice);
   }
   const encoding = encodingOfText(bytes, charsets);
   const text = withoutNul(decodeText(bytes, encoding ?? ASSUMED_ENCODING));

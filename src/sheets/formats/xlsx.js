@@ -13,9 +13,10 @@ const MAX_WORKSHEETS = 255;
 
 /**
  * @param {Uint8Array} bytes
+ * @param {string} [zipAdvice] which file to take, if this is a ZIP file of CSV files
  * @returns {Worksheet[]}
  */
-export function openXlsx(bytes) {
+export function openXlsx(bytes, zipAdvice = '') {
   const parts = openParts(bytes);
   const budget = createBudget();
   const path = findPart(relationsOf(parts, '', budget), 'officeDocument') ?? 'xl/workbook.xml';
@@ -41,7 +42,7 @@ export function openXlsx(bytes) {
   if (sheets.size === 0 && parts.hasCsv) {
     throw new Problem(
       'invalid_sheet',
-      'This is a ZIP file of CSV files. Unpack it, and send them one at a time. In YouTube Studio’s export, "Chart data.csv" has the past readings.',
+      `This is a ZIP file of CSV files. Unpack it, and send them one at a time. ${zipAdvice}`.trim(),
     );
   }
   if (sheets.size === 0) {

@@ -1,5 +1,5 @@
 // The most that one import of orders can hold.
-import { Problem } from '../../platform/problems.js';
+import { MAX_ERRORS, Problem } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
 
 export const MAX_ORDERS = 200_000;
@@ -16,4 +16,14 @@ export function checkOrderCount(count) {
   if (count <= MAX_ORDERS) return;
   const most = numberInWords(MAX_ORDERS);
   throw new Problem('too_large', `One import can have at most ${most} orders. ${SPLIT_IT}`);
+}
+
+/**
+ * Has a refusal say so if its list of faults is full.
+ * @param {Problem} problem
+ */
+export function noteCutList(problem) {
+  if ((problem.extra.errors?.length ?? 0) < MAX_ERRORS) return problem;
+  const note = `The list stops at ${MAX_ERRORS} faults, so there may be more.`;
+  return new Problem(problem.code, `${problem.message} ${note}`, problem.extra);
 }

@@ -1,17 +1,19 @@
 // WooCommerce's export, and any other sheet: each row is a sale, a line of one, or a refund.
 import Big from 'big.js';
+import { groupBy } from '../../platform/lists.js';
 import { MAX_AMOUNT } from '../../platform/money.js';
+import { DAY } from '../../platform/time.js';
 import { valued } from '../formats/grid.js';
 import { withRole } from '../mapping/columns.js';
 import { question } from '../questions.js';
-import { paidCheck } from './statuses.js';
+import { statusChecks } from './statuses.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { OrderCells } from './order-cells.js' */
-/** @import { SheetOrder } from './orders-sheet.js' */
+/** @import { Order, SentOrder, SentRefund } from './sent-orders.js' */
 
-/** @typedef {{ place: number, at: number, day: string, amount: Big, currency: string }} Entry a row with an amount */
+/** @typedef {{ place: number, at: number, written: string, amount: Big, currency: string }} Entry a row with an amount */
 
 /** @param {Big[]} amounts */
 const sumOf = (amounts) => amounts.reduce((sum, amount) => sum.plus(amount), Big(0));
@@ -20,12 +22,13 @@ const sumOf = (amounts) => amounts.reduce((sum, amount) => sum.plus(amount), Big
  * @param {OrderCells} cells
  * @param {Column[]} columns
  * @param {Memory} memory
- * @returns {(id: string, places: number[]) => SheetOrder | undefined}
+ * @param {boolean} isWooCommerce
+ * @returns {(id: string, places: number[]) => SentOrder | undefined}
  */
-export function listedReader(cells, columns, memory) {
+export function listedReader(cells, columns, memory, isWooCommerce) {
   const { choices, ask } = memory;
-  const isPaid = paidCheck(withRole(columns, 'status')[0], memory);
-  const listsRefundsApart = withRole(columns, 'refunded').length === 0;
+  const { isPaid, isRefundMade } = statusChecks(withRole(columns, 'status')[0], memory);
+  const hasRefundColumn = withRole(columns, 'refunded').length > 0;
 
   /** @type {(role: string, places: number[]) => number[]} */
   const filled = (role, places) => places.filter((place) => valued(cells.cellAt(role, place)));
@@ -39,7 +42,7 @@ export function listedReader(cells, columns, memory) {
     const time = cells.time(cells.cellAt('at', place) || amount?.lt(0) ? place : first);
     const currency = cells.currency(cells.cellAt('currency', place) ? place : first, signs);
     if (!amount || !time || !currency) return undefined;
-    return { place, at: time.at, day: String(time.written.toISODate()), amount, currency };
+    return { place, ...time, amount, currency };
   }
 
   /**
@@ -61,28 +64,28 @@ export function listedReader(cells, columns, memory) {
     return entries.slice(0, 1);
   }
 
-  /** @param {Entry[]} entries negative ones */
-  function refundsByDay(entries) {
-    /** @type {Map<string, Entry[]>} */
-    const alike = new Map();
-    for (const entry of entries) {
-      const key = `${entry.at} ${entry.amount}`;
-      if (!alike.get(key)?.push(entry)) alike.set(key, [entry]);
-    }
-    /** @type {Record<string, number>} */
-    const refunds = {};
-    for (const { day, amount } of [...alike.values()].flatMap((same) => counted(same, 'net')))
-      refunds[day] = amount
-        .abs()
-        .plus(refunds[day] ?? 0)
-        .toNumber();
-    return refunds;
+  /**
+   * WooCommerce gives a refund its order's status, and lists only those that were made.
+   * @param {Entry[]} entries negative ones
+   * @returns {SentRefund[]}
+   */
+  function refundsIn(entries) {
+    const made = entries.filter(
+      ({ place }) =>
+        isWooCommerce || isRefundMade(cells.cellAt('status', place), cells.rowAt(place)),
+    );
+    return [...groupBy(made, ({ at, amount }) => `${at} ${amount}`).values()]
+      .flatMap((alike) => counted(alike, 'net'))
+      .map(({ at, written, amount }) => ({ at, written, amount: amount.abs().toNumber() }));
   }
 
-  /** What the column of refunds says, with or without a minus. @param {number[]} places */
-  function refundedIn(places) {
+  /**
+   * What the column of refunds says, with or without a minus.
+   * @type {(places: number[], currency: string) => Big}
+   */
+  function refundedIn(places, currency) {
     const entries = filled('refunded', places).flatMap((place) => {
-      const amount = cells.amount('refunded', place)?.value.abs();
+      const amount = cells.amountIn(currency, 'refunded', place)?.abs();
       return amount?.gt(0) ? { place, amount } : [];
     });
     return sumOf(counted(entries, 'refunded').map(({ amount }) => amount));
@@ -104,21 +107,39 @@ export function listedReader(cells, columns, memory) {
     );
   }
 
-  return (id, places) => {
-    const wanted = needingAmounts(places);
-    const entries = wanted.flatMap((place) => entryAt(place, places[0]) ?? []);
-    if (entries.length < wanted.length) return undefined;
-    const { currency } = entries[0];
-    const foreign = entries.find((entry) => entry.currency !== currency);
-    if (foreign) return cells.refuse('net', foreign.place, `the order is otherwise in ${currency}`);
-
-    const negative = entries.filter(({ amount }) => amount.lt(0));
+  /**
+   * The rows of the order itself. A row of 0 is a refund's if it has that refund's time. In WooCommerce,
+   * where an order has one row, any further row of 0 is a refund of shipping.
+   * @param {Entry[]} entries
+   */
+  function linesOfSale(entries) {
     const positive = entries.filter(({ amount }) => amount.gt(0));
-    const refunds = listsRefundsApart || negative.length > 0 ? refundsByDay(negative) : undefined;
-    if (positive.length === 0 && negative.length > 0)
-      return { id, at: null, codes: [], net: 0, currency, refunds };
+    const negative = entries.filter(({ amount }) => amount.lt(0));
+    const zero = entries.filter(({ amount }) => amount.eq(0));
+    if (!isWooCommerce) {
+      const timesOfRefunds = new Set(negative.map(({ at }) => at));
+      return [...positive, ...zero.filter(({ at }) => !timesOfRefunds.has(at))];
+    }
+    if (zero.length < entries.length) return positive;
+    return zero.sort((a, b) => a.at - b.at).slice(0, 1);
+  }
 
-    const sales = positive.length > 0 ? counted(positive, 'net') : entries;
+  /**
+   * @param {string} id
+   * @param {number[]} places all of the order's
+   * @param {Entry[]} lines those of its sale
+   * @returns {{ order: Order, isPaid: boolean } | undefined}
+   */
+  function readSale(id, places, lines) {
+    const first = lines.reduce((earliest, line) => (line.at < earliest.at ? line : earliest));
+    const late = lines.find(({ at }) => at > first.at + DAY);
+    if (late) {
+      const reason = `row ${cells.rowAt(first.place)} has this order’s number on another day; keep one of the rows, or give each order its own number`;
+      return cells.refuse('at', late.place, reason);
+    }
+
+    const positive = lines.filter(({ amount }) => amount.gt(0));
+    const sales = positive.length > 0 ? counted(positive, 'net') : lines;
     const stated = positive.filter(({ place }) => cells.cellAt('status', place));
     const statuses = (stated.length > 0 ? stated : sales).map(({ place }) => ({
       place,
@@ -127,16 +148,30 @@ export function listedReader(cells, columns, memory) {
     const odd = statuses.find((status) => status.isPaid !== statuses[0].isPaid);
     if (odd)
       return cells.refuse('status', odd.place, 'the order has another status in another row');
-    const net = sumOf(sales.map(({ amount }) => amount)).minus(refundedIn(places));
-    if (net.gt(MAX_AMOUNT)) return cells.refuse('net', places[0], 'the order’s sum is too large');
-    return {
-      id,
-      at: sales.reduce((first, { at }) => Math.min(first, at), Infinity),
-      codes: cells.codes(places),
-      net: statuses[0].isPaid && net.gt(0) ? net.toNumber() : 0,
-      currency,
-      refunds,
-      mayBeRefund: listsRefundsApart && positive.length === 0 && statuses[0].isPaid,
-    };
+
+    const { at, currency } = first;
+    const sum = sumOf(sales.map(({ amount }) => amount)).minus(refundedIn(places, currency));
+    if (sum.gt(MAX_AMOUNT)) return cells.refuse('net', places[0], 'the order’s sum is too large');
+    const net = statuses[0].isPaid && sum.gt(0) ? sum.toNumber() : 0;
+    const order = { id, at, codes: cells.codes(places), net, currency };
+    return { order, isPaid: statuses[0].isPaid };
+  }
+
+  return (id, places) => {
+    const wanted = needingAmounts(places);
+    const entries = wanted.flatMap((place) => entryAt(place, places[0]) ?? []);
+    if (entries.length < wanted.length) return undefined;
+    const { currency } = entries[0];
+    const foreign = entries.find((entry) => entry.currency !== currency);
+    if (foreign) return cells.refuse('net', foreign.place, `the order is otherwise in ${currency}`);
+
+    const refunds = refundsIn(entries.filter(({ amount }) => amount.lt(0)));
+    const lines = linesOfSale(entries);
+    if (lines.length === 0) return { kind: 'refunds', id, currency, refunds };
+    const sale = readSale(id, places, lines);
+    if (!sale) return undefined;
+    if (hasRefundColumn) return { kind: 'final', ...sale.order, refunds };
+    const mayBeShipping = isWooCommerce && sale.isPaid && lines[0].amount.eq(0);
+    return { kind: mayBeShipping ? 'freeOrShipping' : 'sale', ...sale.order, refunds };
   };
 }

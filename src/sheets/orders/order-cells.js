@@ -1,22 +1,21 @@
 // Reads the cells of a file of orders by role and row, and notes those that cannot be read.
 import Big from 'big.js';
-import { MAX_CODE, MAX_PAIRS } from '../../deals/terms.js';
 import { MAX_AMOUNT } from '../../platform/money.js';
 import { MAX_ERRORS } from '../../platform/problems.js';
-import { isPlainText } from '../../platform/text.js';
 import { chosenCurrency, currenciesOf, currencyInHeading } from '../cells/currencies.js';
 import { dateReader } from '../cells/dates.js';
 import { numberReader } from '../cells/numbers.js';
 import { valued } from '../formats/grid.js';
 import { SAMPLED_CELLS, withRole } from '../mapping/columns.js';
 import { columnName, question, quoted } from '../questions.js';
-import { MAX_ORDER_ID } from './limits.js';
-import { isEmail } from './order-table.js';
+import { isPrivate, readCodes, readOrderId } from './ids-and-codes.js';
+import { futureFault } from './sent-orders.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Cell } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { OrderRows } from './order-rows.js' */
+/** @import { Span } from './sent-orders.js' */
 
 /** @typedef {ReturnType<typeof createOrderCells>} OrderCells a `place` is that of a row among those kept, from 0 */
 
@@ -33,8 +32,9 @@ const REFORMATTED = /^\d(?:[.,]\d+)?e\+\d+$|^\d\.\d+e\d+$|^\d{1,3}(?:[.,'\s]\d{3
  * @param {OrderRows} rows
  * @param {Column[]} columns
  * @param {Memory} memory
+ * @param {number} now
  */
-export function createOrderCells({ numbers, cells, faults }, columns, memory) {
+export function createOrderCells({ numbers, cells, faults }, columns, memory, now) {
   const { choices, ask } = memory;
   const errors = [...faults];
   const byRole = Object.fromEntries(
@@ -48,10 +48,11 @@ export function createOrderCells({ numbers, cells, faults }, columns, memory) {
   function refuse(role, place, reason) {
     if (errors.length >= MAX_ERRORS) return;
     const column = byRole[role];
+    const cell = cellAt(role, place);
     errors.push({
       row: numbers[place],
       column: column.column,
-      value: cellAt(role, place)?.text ?? null,
+      value: cell && !isPrivate(role, cell) ? cell.text : null,
       reason: `in ${columnName(column)}, ${reason}`,
     });
   }
@@ -89,9 +90,29 @@ export function createOrderCells({ numbers, cells, faults }, columns, memory) {
   const inHeading = currencyInHeading(byRole.net?.heading ?? '');
   /** @type {Map<string, string[] | undefined>} */
   const signs = new Map();
+  const ofRefunds = currencyInHeading(byRole.refunded?.heading ?? '');
+
+  /** @type {Span} */
+  const span = { first: Infinity, last: -Infinity };
+  /** @type {import('luxon').DateTime | undefined} the latest time, if it names its zone */
+  let latest;
+
+  /** @type {(role: string, place: number) => { value: Big, signs?: string[] } | undefined} */
+  function amount(role, place) {
+    const cell = valued(cellAt(role, place));
+    const read = cell ? readNumber[role](cell) : { reason: 'the amount is missing' };
+    if ('reason' in read) return refuse(role, place, read.reason);
+    if (Math.abs(read.value) > MAX_AMOUNT) return refuse(role, place, 'the amount is too large');
+    return { value: Big(read.value), signs: read.codes };
+  }
 
   return {
     errors,
+    amount,
+    /** That of the times which have been read. */
+    span,
+    /** That which the latest of them is written with, such as +10:00. */
+    offset: () => latest?.toFormat('ZZ'),
     cellAt,
     refuse,
     /** @param {number} place */
@@ -122,16 +143,24 @@ export function createOrderCells({ numbers, cells, faults }, columns, memory) {
         ask(question(doubt, 'timezone', ['UTC']));
       }
       const at = read.dateAlone ? read.written.endOf('day').toMillis() : read.value;
-      return { at, written: read.written };
+      const fault = futureFault(at, now);
+      if (fault) return refuse('at', place, fault);
+      if (at > span.last) latest = read.isZoned ? read.written : undefined;
+      span.first = Math.min(span.first, read.value);
+      span.last = Math.max(span.last, at);
+      return { at, written: String(cell?.text) };
     },
 
-    /** @type {(role: string, place: number) => { value: Big, signs?: string[] } | undefined} */
-    amount(role, place) {
-      const cell = valued(cellAt(role, place));
-      const read = cell ? readNumber[role](cell) : { reason: 'the amount is missing' };
-      if ('reason' in read) return refuse(role, place, read.reason);
-      if (Math.abs(read.value) > MAX_AMOUNT) return refuse(role, place, 'the amount is too large');
-      return { value: Big(read.value), signs: read.codes };
+    /**
+     * An amount of an order whose currency is known.
+     * @type {(currency: string, role: string, place: number) => Big | undefined}
+     */
+    amountIn(currency, role, place) {
+      const read = amount(role, place);
+      if (!read || read.value.eq(0) || currency === UNKNOWN_CURRENCY) return read?.value;
+      const marks = [read.signs, role === 'refunded' ? ofRefunds : undefined];
+      if (marks.every((codes) => codes?.includes(currency) ?? true)) return read.value;
+      return refuse(role, place, `the amount is not in ${currency}, as its order is`);
     },
 
     /** @type {(place: number, ofAmount?: string[]) => string | undefined} `ofAmount` are those that its amount's sign can be */
@@ -155,41 +184,26 @@ export function createOrderCells({ numbers, cells, faults }, columns, memory) {
 
     /** @param {number[]} places those of one order */
     codes(places) {
-      const codes = [...new Set(places.flatMap((place) => codesIn(cellAt('codes', place))))];
-      if (codes.length <= MAX_PAIRS && codes.every((code) => isPlainText(code, MAX_CODE)))
-        return codes;
-      const rule = `an order has at most ${MAX_PAIRS} codes, of ${MAX_CODE} characters each`;
-      return refuse('codes', places[0], rule) ?? [];
+      const read = readCodes(places.flatMap((place) => valued(cellAt('codes', place))?.text ?? []));
+      return 'codes' in read ? read.codes : (refuse('codes', places[0], read.reason) ?? []);
     },
   };
 }
 
 /**
- * An id is the same whether or not a spreadsheet has saved it, which drops its leading zeros.
  * @param {Cell | undefined} cell
  * @returns {{ id: string } | { reason: string }}
  */
 function readId(cell) {
-  const id = cell?.text.replace(/^="(.*)"$/, '$1').replace(/^['#\s]+/, '');
-  if (!cell || !id || !valued(cell)) return { reason: 'the order’s number is missing' };
+  const read = readOrderId(valued(cell)?.text ?? '');
+  if (!cell || 'reason' in read) return read;
   if (cell.struck)
     return { reason: 'the order is struck through; remove the row, or give it a status' };
-  if (isEmail(cell) || !isPlainText(id, MAX_ORDER_ID))
-    return { reason: `this is not an order’s number, of at most ${MAX_ORDER_ID} characters` };
   const isRounded = cell.number !== undefined && Math.abs(cell.number) >= 1e15;
-  if (isRounded || cell.date !== undefined || cell.uncomputed || REFORMATTED.test(id)) {
+  if (isRounded || cell.date !== undefined || cell.uncomputed || REFORMATTED.test(read.id)) {
     return {
-      reason: `a spreadsheet has rewritten the order’s number as ${quoted(id)}; send the file as the shop exported it, or format that column as text`,
+      reason: `a spreadsheet has rewritten the order’s number as ${quoted(read.id)}; send the file as the shop exported it, or format that column as text`,
     };
   }
-  return { id: id.replace(/^0+(?=\d+$)/, '') };
-}
-
-/**
- * Some shops make a buyer's email their personal code, which is no deal's and must not be stored.
- * @param {Cell | undefined} cell
- */
-function codesIn(cell) {
-  const texts = valued(cell)?.text.split(/[,;|\n]|\s\+\s/) ?? [];
-  return texts.map((text) => text.trim()).filter((text) => text && !isEmail({ text }));
+  return read;
 }

@@ -2,8 +2,9 @@
 import { currenciesOf } from '../cells/currencies.js';
 import { looksLikeDate } from '../cells/dates.js';
 import { columnChoices, common } from '../choices.js';
-import { isNumber, mostly } from '../mapping/columns.js';
+import { indexesOf, isNumber, mostly } from '../mapping/columns.js';
 import { headingKey } from '../mapping/headings.js';
+import { isMisfit } from './misfits.js';
 
 /** @import { ChoiceList } from '../choices.js' */
 /** @import { Column } from '../mapping/columns.js' */
@@ -32,7 +33,7 @@ export const ORDER_CHOICES = {
   ...common,
   timezone: {
     description:
-      'The shop’s zone, such as Europe/Berlin: that of times that name none, and of a date in ?through=',
+      'The shop’s zone, such as Europe/Berlin: that of times that name none, and of a date alone in an order or in through',
   },
   ...columnChoices(ORDER_ROLES),
 };
@@ -78,8 +79,11 @@ const SHOPS = [
   },
 ];
 
-/** @param {string} heading without its case and spacing, or a currency in brackets */
-const spellingOf = (heading) =>
+/**
+ * A heading's letters and digits, without a currency in brackets. So "Order #" is "Order".
+ * @param {string} heading
+ */
+const lettersOf = (heading) =>
   headingKey(
     heading.replace(/\(([^()]+)\)/, (found, inside) => (currenciesOf(inside) ? '' : found)),
   ).replaceAll(' ', '');
@@ -91,17 +95,34 @@ const spellingOf = (heading) =>
 function rolesByHeading(lists) {
   const roles = new Map(
     Object.entries(lists).flatMap(([role, list]) =>
-      list.split(', ').map((heading) => [spellingOf(heading), { role, rank: 0 }]),
+      list.split(', ').map((heading) => [lettersOf(heading), { role, rank: 0 }]),
     ),
   );
-  return (heading) => roles.get(spellingOf(heading));
+  return (heading) => roles.get(lettersOf(heading));
 }
 
 /** @param {(string | null)[]} headings */
 export function shopWith(headings) {
-  const present = new Set(headings.map((heading) => spellingOf(heading ?? '')));
+  const present = new Set(headings.map((heading) => lettersOf(heading ?? '')));
   return SHOPS.find(({ marks }) =>
-    marks.every((some) => some.some((heading) => present.has(spellingOf(heading)))),
+    marks.every((some) => some.some((heading) => present.has(lettersOf(heading)))),
+  );
+}
+
+/**
+ * Whether a sheet is WooCommerce's export with translated headings, by where its columns are: Date,
+ * Order #, and later Status, four others, Coupon(s) and Net sales.
+ * @param {Column[]} columns
+ */
+export function hasWooCommerceLayout(columns) {
+  /** @param {string} role */
+  const placeOf = (role) => indexesOf(columns, role)[0];
+  const status = placeOf('status');
+  return (
+    placeOf('at') === 0 &&
+    placeOf('id') === 1 &&
+    placeOf('codes') === status + 5 &&
+    placeOf('net') === status + 6
   );
 }
 
@@ -131,7 +152,10 @@ export const ORDER_HEADINGS = {
  * @type {[role: string | null, RegExp][]}
  */
 const LIKELY = [
-  [null, /formatted|formatiert|customer|kunde|client|buyer|billing|mail|phone|zip|post|country/],
+  [
+    null,
+    /formatted|formatiert|customer|kunde|client|buyer|billing|mail|phone|zip|post|country|\bby$/,
+  ],
   ['refunded', /(?:amount|total) refunded|^refund(?:s|ed)?(?: amount)?$|erstatt|rembours|reembols/],
   ['currency', /currency|wahrung|devise|moneda|moeda|valuta|waluta/],
   ['status', /(?:payment|financial) status/],
@@ -155,7 +179,8 @@ const ruleFor = (heading) =>
 /** @type {SheetKind['guess']} */
 function guess(_, open, give) {
   /** @param {Column} column */
-  const fits = (column) => column.suggests !== 'net' || mostly(column, isNumber);
+  const fits = (column) =>
+    column.suggests === 'net' ? mostly(column, isNumber) : !isMisfit(column, column.suggests);
   for (const column of open.toSorted((a, b) => ruleFor(a.heading) - ruleFor(b.heading)))
     if (!column.role && fits(column)) give(column, column.suggests);
   for (const column of open.filter(({ role, suggests }) => !role && suggests === undefined))

@@ -3,9 +3,10 @@ import { MAX_ERRORS } from '../../platform/problems.js';
 import { numberInWords } from '../../platform/text.js';
 import { rowOfFields, scanDelimited } from '../formats/delimited.js';
 import { textCell, tooLarge } from '../formats/grid.js';
-import { headingKey } from '../mapping/headings.js';
+import { rowsInWords, unreadable } from '../questions.js';
 import { badCell, overflowCheck } from '../table.js';
 import { MAX_ORDER_ROWS } from './limits.js';
+import { hasDigit, isPlainId, otherRowChecks } from './other-rows.js';
 
 /** @import { BadEntry } from '../../platform/problems.js' */
 /** @import { Cell, Row } from '../formats/grid.js' */
@@ -19,15 +20,13 @@ import { MAX_ORDER_ROWS } from './limits.js';
  * @property {number[]} numbers each row's, as a spreadsheet shows it
  * @property {Record<string, (Cell | undefined)[]>} cells by role, one for each row
  * @property {Skipped[]} skipped the first of the rows that are no orders
- * @property {BadEntry[]} faults the first of the rows whose cells have shifted
+ * @property {BadEntry[]} faults the first of the rows whose cells have shifted, or that have other headings
+ * @property {number[]} above the rows above the headings that look like orders
  */
 
 const MOST_SHARED = 20_000;
-const TOTAL =
-  /^(?:grand |sub ?)?(?:totals?|sum|summe|gesamt|gesamtsumme|totale|totaal|totalt|razem)$/;
-
-/** @param {Cell | undefined} cell */
-const hasDigit = (cell) => /\d/.test(cell?.text ?? '');
+const OTHER_HEADINGS =
+  'it has other headings than the first table, or has them in another order; send each table as a file of its own';
 
 /**
  * Makes one column's cells. Equal texts share a cell, as most statuses, codes and prices repeat.
@@ -57,6 +56,7 @@ function createCollector(table, columns) {
     cells: Object.fromEntries(columns.map(({ role }) => [role, []])),
     skipped: [],
     faults: [],
+    above: [],
   };
   const lists = Object.values(rows.cells);
   const id = columns.findIndex(({ role }) => role === 'id');
@@ -64,26 +64,19 @@ function createCollector(table, columns) {
   /** @type {<Entry>(list: Entry[], entry: Entry) => unknown} */
   const note = (list, entry) => list.length < MAX_ERRORS && list.push(entry);
 
-  /** @type {(row: Row) => Omit<Skipped, 'row'> | undefined} */
-  function skipOf({ cells }) {
-    const [idCell, atCell] = [cells[columns[id].index], cells[columns[at].index]];
-    if (idCell?.text === columns[id].heading && atCell?.text === columns[at].heading)
-      return { code: 'repeated_header', reason: 'it repeats the headings' };
-    // A note may have a number in it, but an id is one word. A row of totals may add up the ids too.
-    const hasId = /^\S*\d\S*$/.test(idCell?.text ?? '');
-    if ((hasId ? [atCell] : cells).some((cell) => cell && TOTAL.test(headingKey(cell.text))))
-      return { code: 'total', reason: 'it is a total' };
-    const hasAmount = columns.some(
-      ({ index }, place) => place !== id && place !== at && hasDigit(cells[index]),
-    );
-    return hasId || hasAmount ? undefined : { code: 'no_order', reason: 'it holds no order' };
-  }
+  const { skipOf, hasOtherHeadings, looksLikeOrder } = otherRowChecks(table.header, columns);
 
   /** @type {(number: number, own: (Cell | undefined)[], whole: () => Row) => void} `own` has a cell for each of `columns` */
   function add(number, own, whole) {
+    if (number < table.header.number && looksLikeOrder(whole())) rows.above.push(number);
     if (number <= table.header.number || !own.some(Boolean)) return;
-    const skip = own[id] && hasDigit(own[at]) ? undefined : skipOf(whole());
-    if (skip) return void note(rows.skipped, { row: number, ...skip });
+    if (!isPlainId(own[id]) || !hasDigit(own[at])) {
+      const row = whole();
+      if (hasOtherHeadings(row))
+        return void note(rows.faults, { row: number, value: null, reason: OTHER_HEADINGS });
+      const skip = skipOf(row);
+      if (skip) return void note(rows.skipped, { row: number, ...skip });
+    }
     if (rows.numbers.push(number) > MAX_ORDER_ROWS)
       throw tooLarge(`${numberInWords(MAX_ORDER_ROWS)} rows`);
     own.forEach((cell, place) => lists[place].push(cell));
@@ -112,16 +105,37 @@ function createCollector(table, columns) {
   };
 }
 
+/** @type {(table: OrderTable, columns: Column[]) => Promise<OrderRows>} */
+async function collectRows(table, columns) {
+  if (table.pieces)
+    return (await scanDelimited(table.pieces, () => createCollector(table, columns))).rows;
+  const { rows, takeRow } = createCollector(table, columns);
+  [...table.rowsAbove, ...table.rows].forEach(takeRow);
+  return rows;
+}
+
 /**
+ * Refuses a file that would lose orders or has none, as it may come with the word that all are in.
  * @param {OrderTable} table
  * @param {Column[]} columns no two of which have one role
  * @returns {Promise<OrderRows>}
  */
 export async function readOrderRows(table, columns) {
-  const kept = columns.filter(({ role }) => role);
-  if (table.pieces)
-    return (await scanDelimited(table.pieces, () => createCollector(table, kept))).rows;
-  const { rows, takeRow } = createCollector(table, kept);
-  table.rows.forEach(takeRow);
+  const rows = await collectRows(
+    table,
+    columns.filter(({ role }) => role),
+  );
+  if (rows.above.length > 0) {
+    const what =
+      rows.above.length > 1 ? 'look like orders, but are' : 'looks like an order, but is';
+    throw unreadable(
+      `${rowsInWords(rows.above)} ${what} above the headings in row ${table.header.number}. Move the headings to the top.`,
+    );
+  }
+  if (rows.numbers.length === 0 && rows.faults.length === 0) {
+    throw unreadable(
+      'The file has headings, but no orders. If there were none, give the day up to which they are complete, with no file.',
+    );
+  }
   return rows;
 }

@@ -14,6 +14,7 @@ import {
   tableUnder,
   whichWorksheet,
 } from '../table.js';
+import { isEmail } from './ids-and-codes.js';
 import { MAX_ORDER_MB } from './limits.js';
 import { ORDERS_SHEET } from './order-kinds.js';
 
@@ -21,15 +22,22 @@ import { ORDERS_SHEET } from './order-kinds.js';
 /** @import { Cell, Row, Worksheet } from '../formats/grid.js' */
 /** @import { Table } from '../table.js' */
 
-/** @typedef {Table & { header: Row, pieces?: () => Iterable<string> }} OrderTable `pieces` give all of a text file */
+/** @typedef {Table & { header: Row, rowsAbove: Row[], pieces?: () => Iterable<string> }} OrderTable `pieces` give all of a text file */
 
 /** An order has at least an id, a date and an amount. */
 const FEWEST_CELLS = 3;
 
-/** @param {Cell} cell */
-export function isEmail({ text }) {
-  return /[^\s@]@[\p{L}\d-]+\.\p{L}/u.test(text);
-}
+/**
+ * How the bodies begin that are sent in place of a file by mistake.
+ * @type {[RegExp, string][]}
+ */
+const WRONG_BODIES = [
+  [
+    /^--.+\r?\ncontent-disposition: *form-data/i,
+    'This is a form with a file in it. Send the file itself as the body: with curl, use --data-binary @orders.csv in place of -F.',
+  ],
+  [/^\s*\[\s*[{\]]/, 'This is a JSON array. Send it as {"orders": […]}.'],
+];
 
 /** @param {Cell} cell */
 const isValue = (cell) => isNumber(cell) || looksLikeDate(cell) || isEmail(cell);
@@ -60,14 +68,15 @@ function findHeader(rows) {
 function tablesIn(sheet, rows) {
   const place = findHeader(rows);
   if (place < 0) return [];
+  const rowsAbove = rows.slice(0, place);
   // A note below the header may be a buyer's.
-  const notes = rows.slice(0, place).flatMap((row) => filledCells(row).map(({ text }) => text));
+  const notes = rowsAbove.flatMap((row) => filledCells(row).map(({ text }) => text));
   const header = rows[place];
   // Cells past the end of a CSV file's header have shifted, and make no column.
   const within = rows.map((row) =>
     header.width ? { ...row, cells: row.cells.slice(0, header.width) } : row,
   );
-  return [{ ...tableUnder(sheet, within, place), header, notes }];
+  return [{ ...tableUnder(sheet, within, place), header, rowsAbove, notes }];
 }
 
 /** @type {(bytes: Uint8Array, choices: Choices) => OrderTable[]} */
@@ -78,7 +87,7 @@ function tablesInWorkbook(bytes, { sheet: choice }) {
       `A workbook can be at most ${MAX_ORDER_MB.workbook} MB. Save it as CSV, or unpack it if it is a ZIP file.`,
     );
   }
-  const worksheets = openWorkbook(bytes, []);
+  const worksheets = openWorkbook(bytes, [], '');
   const wanted = choice
     ? [chosenWorksheet(worksheets, choice)]
     : worksheets.filter(({ hidden }) => !hidden);
@@ -105,12 +114,15 @@ async function tablesInText(bytes, charsets) {
  */
 export async function findOrderTable(bytes, choices, declared) {
   checkCharset(choices.charset);
+  const opening = new TextDecoder().decode(bytes.subarray(0, 300));
+  const wrong = WRONG_BODIES.find(([start]) => start.test(opening));
+  if (wrong) throw unreadable(wrong[1]);
   const tables = isZip(bytes)
     ? tablesInWorkbook(bytes, choices)
     : await tablesInText(bytes, [choices.charset, declared]);
   if (tables.length > 1) throw whichWorksheet(tables);
   if (tables.length === 1) return tables[0];
   throw unreadable(
-    'The file has no row of headings. Put one above the orders, such as Order, Date, Code, Net, Currency.',
+    'The file has no row of headings at its top. Put one above the orders, such as Order, Date, Code, Net, Currency. If sorting has moved it down, move it back.',
   );
 }

@@ -4,11 +4,17 @@ import { createMemory } from '../answers.js';
 import { encodingWarnings } from '../charsets.js';
 import { choicesMade } from '../choices.js';
 import { showColumns } from '../mapping/columns.js';
-import { checkOrderCount } from './limits.js';
+import { checkOrderCount, noteCutList } from './limits.js';
 import { listedReader } from './listed-orders.js';
 import { createOrderCells } from './order-cells.js';
-import { checkContents, checkRoles, columnsOfSheet, columnsOfShop } from './order-columns.js';
-import { shopWith } from './order-kinds.js';
+import {
+  checkContents,
+  checkRoles,
+  columnsOfSheet,
+  columnsOfShop,
+  withoutBuyers,
+} from './order-columns.js';
+import { hasWooCommerceLayout, shopWith } from './order-kinds.js';
 import { readOrderRows } from './order-rows.js';
 import { findOrderTable } from './order-table.js';
 import { shopifyReader } from './shopify-orders.js';
@@ -18,20 +24,7 @@ import { shopifyReader } from './shopify-orders.js';
 /** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Asked } from '../questions.js' */
 /** @import { Table } from '../table.js' */
-
-/**
- * Amounts are in major units, and never negative.
- * @typedef {object} SheetOrder
- * @property {string} id
- * @property {number | null} at null if the file has only refunds of it
- * @property {string[]} codes
- * @property {number} net without tax and shipping
- * @property {string} currency
- * @property {boolean} [estimated] whether `net` is
- * @property {Record<string, number>} [refunds] by the day that the file names. An order has these, if
- *   only as `{}`, where its source lists refunds apart, so that they can come in other files
- * @property {boolean} [mayBeRefund] whether its row, with an amount of 0, may be a refund of shipping alone
- */
+/** @import { SentOrder } from './sent-orders.js' */
 
 /**
  * The question about a file's letters, if any cell that is read depends on them. A buyer's name does not.
@@ -51,6 +44,7 @@ function encodingQuestions(table, lists) {
  * @param {Uint8Array} bytes
  * @param {Asked} asked is added to
  * @param {object} options
+ * @param {number} options.now
  * @param {Choices | null} [options.choices]
  * @param {string} [options.charset] that of the request's Content-Type
  * @param {boolean} [options.preview] whether some cells of the columns that are read may be shown
@@ -63,13 +57,11 @@ export async function readOrdersSheet(bytes, asked, options) {
   const table = await findOrderTable(bytes, choices, options.charset);
   const shop = shopWith(table.headings);
   const { columns, mapping } = shop
-    ? { columns: columnsOfShop(table, shop), mapping: undefined }
+    ? { columns: columnsOfShop(table, shop, choices), mapping: undefined }
     : await columnsOfSheet(table, memory, options.recall);
-  // A shop's columns cannot be chosen. Those of a sheet go into replies, and most are about buyers.
+  // A shop's columns cannot be chosen. Those of a sheet go into replies.
   if (!shop) {
-    asked.columns = columns.map((column) =>
-      options.preview && column.role ? column : { ...column, cells: [] },
-    );
+    asked.columns = withoutBuyers(columns, options.preview);
     encodingQuestions(table, [table.header.cells]).forEach(memory.ask);
     checkRoles(columns);
     checkContents(columns);
@@ -79,16 +71,17 @@ export async function readOrdersSheet(bytes, asked, options) {
   options.onScanned?.();
   if (!asked.questions.some(({ code }) => code === 'assumed_encoding'))
     encodingQuestions(table, Object.values(rows.cells)).forEach(memory.ask);
-  const cells = createOrderCells(rows, columns, memory);
+  const cells = createOrderCells(rows, columns, memory, options.now);
   const groups = cells.groupById();
   checkOrderCount(groups.size);
 
-  const estimates = { taxIncluded: 0, partlyRefunded: 0 };
+  const estimates = { taxIncluded: 0, partlyRefunded: 0, unclearTotals: 0 };
+  const isWooCommerce = shop ? shop.name === 'woocommerce' : hasWooCommerceLayout(columns);
   const readOrder =
     shop?.name === 'shopify'
-      ? shopifyReader(cells, estimates)
-      : listedReader(cells, columns, memory);
-  /** @type {SheetOrder[]} */
+      ? shopifyReader(cells, columns, memory, estimates)
+      : listedReader(cells, columns, memory, isWooCommerce);
+  /** @type {SentOrder[]} */
   const orders = [];
   for (const [id, places] of groups) {
     const order = readOrder(id, places);
@@ -96,7 +89,7 @@ export async function readOrdersSheet(bytes, asked, options) {
   }
   if (cells.errors.length > 0) {
     const inOrder = cells.errors.sort((a, b) => Number(a.row) - Number(b.row));
-    throw badEntries('invalid_sheet', inOrder);
+    throw noteCutList(badEntries('invalid_sheet', inOrder));
   }
   const report = {
     source: shop?.name ?? 'sheet',
@@ -106,5 +99,5 @@ export async function readOrdersSheet(bytes, asked, options) {
     skipped: rows.skipped,
     estimates,
   };
-  return { orders, mapping, report };
+  return { orders, span: cells.span, offset: cells.offset(), mapping, report };
 }

@@ -1,26 +1,32 @@
 // Shopify's export has a row for each line of an order, and the order's totals in the first of them.
 import Big from 'big.js';
 import { valued } from '../formats/grid.js';
-import { shopifyNet } from './shopify-net.js';
-import { statusKey } from './statuses.js';
+import { withRole } from '../mapping/columns.js';
+import { impossibleTotal, shopifyNet } from './shopify-net.js';
+import { statusChecks } from './statuses.js';
 
+/** @import { Memory } from '../answers.js' */
+/** @import { Column } from '../mapping/columns.js' */
 /** @import { OrderCells } from './order-cells.js' */
-/** @import { SheetOrder } from './orders-sheet.js' */
+/** @import { FinalOrder } from './sent-orders.js' */
 /** @import { ShopifyTotals } from './shopify-net.js' */
 
 const TOTALS = ['subtotal', 'shipping', 'taxes', 'total', 'discount', 'refunded'];
 const OF_THE_ORDER = [...TOTALS, 'status', 'cancelled', 'codes', 'currency'];
-const PAID = ['paid', 'partially refunded'];
 
 /**
  * @param {OrderCells} cells
- * @param {{ taxIncluded: number, partlyRefunded: number }} estimates is added to
- * @returns {(id: string, places: number[]) => SheetOrder | undefined}
+ * @param {Column[]} columns
+ * @param {Memory} memory
+ * @param {{ taxIncluded: number, partlyRefunded: number, unclearTotals: number }} estimates is added to
+ * @returns {(id: string, places: number[]) => FinalOrder | undefined}
  */
-export function shopifyReader(cells, estimates) {
-  /** @type {(role: string, place: number) => Big | undefined} */
-  function amount(role, place) {
-    const { value } = cells.amount(role, place) ?? {};
+export function shopifyReader(cells, columns, memory, estimates) {
+  const { isPaid } = statusChecks(withRole(columns, 'status')[0], memory);
+
+  /** @type {(currency: string, role: string, place: number) => Big | undefined} */
+  function amount(currency, role, place) {
+    const value = cells.amountIn(currency, role, place);
     return value?.lt(0) ? cells.refuse(role, place, 'the amount cannot be negative') : value;
   }
 
@@ -60,25 +66,35 @@ export function shopifyReader(cells, estimates) {
     if (heads.length === 0) return cells.refuse('total', places[0], 'the order has no totals');
     for (const place of repeats) {
       const role = difference(place, head);
-      if (role)
-        return cells.refuse(role, place, `row ${cells.rowAt(head)} has this order otherwise`);
+      if (!role) continue;
+      const mend =
+        'keep only the rows of the newer export, or send each export by itself, the newest last';
+      return cells.refuse(
+        role,
+        place,
+        `row ${cells.rowAt(head)} has this order otherwise; ${mend}`,
+      );
     }
 
     const at = cells.time(head)?.at;
     const currency = cells.currency(head);
-    const amounts = TOTALS.map((role) => [role, amount(role, head)]);
-    if (at === undefined || !currency || amounts.some(([, value]) => !value)) return undefined;
+    if (!currency) return undefined;
+    const amounts = TOTALS.map((role) => [role, amount(currency, role, head)]);
+    if (at === undefined || amounts.some(([, value]) => !value)) return undefined;
 
     const order = { id, at, codes: cells.codes([head]), currency, net: 0, estimated: false };
-    const isPaid = PAID.includes(statusKey(cells.cellAt('status', head)));
-    if (!isPaid || valued(cells.cellAt('cancelled', head))) return order;
+    if (valued(cells.cellAt('cancelled', head))) return order;
+    if (!isPaid(cells.cellAt('status', head), cells.rowAt(head))) return order;
     const lines = sumOfLines(firstCopy(places, heads));
     const totals = /** @type {ShopifyTotals} */ ({ ...Object.fromEntries(amounts), lines });
-    const { net, taxIncluded, partlyRefunded } = shopifyNet(totals, currency);
+    const fault = impossibleTotal(totals);
+    if (fault) return cells.refuse(fault.role, head, fault.reason);
+    const { net, taxIncluded, partlyRefunded, unclearTotals } = shopifyNet(totals, currency);
     estimates.taxIncluded += Number(taxIncluded);
     estimates.partlyRefunded += Number(partlyRefunded);
+    estimates.unclearTotals += Number(unclearTotals);
     order.net = net;
-    order.estimated = taxIncluded || partlyRefunded;
+    order.estimated = taxIncluded || partlyRefunded || unclearTotals;
     return order;
   };
 }

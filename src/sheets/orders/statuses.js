@@ -1,4 +1,4 @@
-// Which statuses mean that an order is paid.
+// Which statuses mean that an order is paid, or that a refund was made.
 import { itemsOf } from '../answers.js';
 import { headingKey } from '../mapping/headings.js';
 import { columnName, quoted, unreadable, warning } from '../questions.js';
@@ -12,22 +12,26 @@ const PAID =
 const UNPAID = `pending, pending payment, on hold, unpaid, authorized, partially paid, failed, expired,
   cancelled, canceled, voided, refunded, draft, checkout draft, trash`;
 
+/** On a negative row these say that the refund was made, as do the statuses of a paid order. */
+const REFUNDED = ['refunded', 'refund', 'blank'];
+
 /** A column with more unknown values than this holds something else, perhaps buyers. */
 const MOST_UNKNOWN = 12;
 
 /** @param {Cell | undefined} cell */
-export function statusKey(cell) {
+function statusKey(cell) {
   if (!cell) return 'blank';
   return headingKey(cell.text).replace(/^wc /, '') || cell.text.slice(0, 20).replaceAll(',', '');
 }
 
+/** @typedef {(cell: Cell | undefined, row: number) => boolean} StatusCheck */
+
 /**
- * @param {Column | undefined} column that of the statuses. Without one, every order is paid
+ * @param {Column | undefined} column that of the statuses. Without one, every row counts
  * @param {Memory} memory
- * @returns {(cell: Cell | undefined, row: number) => boolean}
+ * @returns {{ isPaid: StatusCheck, isRefundMade: StatusCheck }}
  */
-export function paidCheck(column, { choices, ask }) {
-  if (!column) return () => true;
+export function statusChecks(column, { choices, ask }) {
   /** @type {Map<string, boolean>} */
   const meanings = new Map();
   for (const [list, isPaid] of /** @type {const} */ ([
@@ -39,7 +43,9 @@ export function paidCheck(column, { choices, ask }) {
     for (const text of itemsOf(list)) meanings.set(statusKey({ text }), isPaid);
   const known = meanings.size;
 
-  return (cell, row) => {
+  /** @type {(cell: Cell | undefined, row: number, rows: 'orders' | 'refunds') => boolean} */
+  function counts(cell, row, rows) {
+    if (!column) return true;
     const value = statusKey(cell);
     const isPaid = meanings.get(value);
     if (isPaid !== undefined) return isPaid;
@@ -53,7 +59,7 @@ export function paidCheck(column, { choices, ask }) {
     const status = cell ? `the status ${quoted(cell.text)}` : 'no status';
     ask(
       warning('status', {
-        detail: `Row ${row} has ${status}. Are such orders paid?`,
+        detail: `Row ${row} has ${status}. Are such ${rows} paid?`,
         column: column.column,
         required: true,
         answers: [
@@ -63,5 +69,10 @@ export function paidCheck(column, { choices, ask }) {
       }),
     );
     return false;
+  }
+
+  return {
+    isPaid: (cell, row) => counts(cell, row, 'orders'),
+    isRefundMade: (cell, row) => REFUNDED.includes(statusKey(cell)) || counts(cell, row, 'refunds'),
   };
 }

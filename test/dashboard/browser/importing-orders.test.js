@@ -97,6 +97,35 @@ t.test(
   },
 );
 
+t.test('a preview that has gone stale settles nothing', needsChromium, async (t) => {
+  const { page, api, send, textOf, saveWith } = await startOnOrders(t);
+  const order = { id: 1, at: '2026-03-10T10:00:00Z', codes: ['LEO15'], net: 100, currency: 'USD' };
+  await send({ orders: [order] });
+  await page.getByLabel('All orders are in').fill('2026-05-31');
+  t.match(await textOf('#settling'), 'Leo, at $10.00');
+
+  await send({ orders: [{ ...order, id: 2, net: 250 }] });
+  await press(page, 'Mark them complete');
+  t.match(await textOf('#failure'), 'changed since the last preview');
+  t.match(await textOf('#settling'), 'Leo, at $35.00');
+  t.equal((await api.get('/orders?client=Shop')).body.through, null);
+  await saveWith('Mark them complete');
+  t.equal((await api.get('/orders?client=Shop')).body.through, '2026-06-01T00:00:00.000Z');
+});
+
+t.test('an empty file is refused, and an older export is warned of', needsChromium, async (t) => {
+  const { page, send, drop, textOf } = await startOnOrders(t);
+  await send(SHOPIFY);
+  await drop(edited(SHOPIFY, (row) => ({ ...row, 'Cancelled at': '' })));
+  t.match(await textOf('#raised'), /1 stored order would rise.*older export/s);
+
+  await page.getByLabel('All orders are in').fill('2026-05-31');
+  await page.locator('#settling').waitFor();
+  await drop('');
+  t.match(await textOf('#failure'), 'The file is empty');
+  t.equal(await page.locator('#save').count(), 0);
+});
+
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
   const { page } = await startOnOrders(t);
   const sent = [];

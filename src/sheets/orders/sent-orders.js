@@ -1,0 +1,58 @@
+// What a file or JSON says of each order. Amounts are in major units, and never negative.
+import { DAY, iso } from '../../platform/time.js';
+
+/**
+ * @typedef {object} Order
+ * @property {string} id
+ * @property {number} at
+ * @property {string[]} codes
+ * @property {number} net without tax and shipping
+ * @property {string} currency
+ * @property {boolean} [estimated] whether `net` is
+ */
+
+/**
+ * A negative row.
+ * @typedef {object} SentRefund
+ * @property {number} at
+ * @property {string} written its date as the file has it
+ * @property {number} amount
+ */
+
+/**
+ * An order with all its refunds so far: JSON, Shopify, or a sheet with a column of refunds. An order
+ * that names no kind is of this one.
+ * @typedef {Order & { kind?: 'final', refunds?: SentRefund[] }} FinalOrder
+ */
+
+/**
+ * An order from a file that lists refunds as rows, so that other files may have more of them.
+ * @typedef {Order & { kind: 'sale', refunds: SentRefund[] }} Sale
+ */
+
+/**
+ * Refunds of an order that is not in their file.
+ * @typedef {{ kind: 'refunds', id: string, currency: string, refunds: SentRefund[] }} Refunds
+ */
+
+/**
+ * WooCommerce's row of 0. It is a refund of shipping alone if its order is earlier, and else a free order.
+ * @typedef {Order & { kind: 'freeOrShipping', refunds: SentRefund[] }} FreeOrShipping
+ */
+
+/** @typedef {FinalOrder | Sale | Refunds | FreeOrShipping} SentOrder */
+
+/** @typedef {{ first: number, last: number }} Span the times that a file covers, both included */
+
+/** Today can end a day and a half from now, in the zone that is furthest west. */
+const MOST_AHEAD = 2 * DAY;
+
+/**
+ * Why an order or a refund cannot be from this time, if it cannot.
+ * @param {number} at
+ * @param {number} now
+ */
+export function futureFault(at, now) {
+  if (at <= now + MOST_AHEAD) return undefined;
+  return `the date is read as ${iso(at).slice(0, 10)}, which is still to come; check its year, and the order of its day and month`;
+}
