@@ -24,8 +24,8 @@ const CHANGING = ['proposed', ...MEASURES];
 /** @param {DraftTerms} deal */
 const creatorKey = ({ creator = '' }) => nameKey(creator);
 
-/** Whether it has no video yet, which holds for most proposed deals too. @param {DraftTerms} deal */
-export const isBooked = ({ videos }) => videos.length === 0;
+/** @param {DraftTerms} deal */
+export const hasNoVideo = ({ videos }) => videos.length === 0;
 
 /** @type {(deal: Terms, fields: string[]) => boolean} Whether it has a term that is not among these. */
 export const hasOtherTerms = (deal, fields) =>
@@ -138,7 +138,7 @@ export function matchDeals(
    * @type {(alike: DraftTerms[], twins: Terms[]) => void}
    */
   function pairAlike(alike, twins) {
-    const identical = alike.length === 1 || alike.every(isBooked);
+    const identical = alike.length === 1 || alike.every(hasNoVideo);
     if (!identical || alike.length < twins.length) return;
     for (const [deals, theirs] of byStage(alike, twins))
       for (const [index, twin] of theirs.entries()) pair(deals[index], twin);
@@ -171,25 +171,25 @@ export function matchDeals(
     );
   }
 
-  /** @type {(deals: DraftTerms[], booked: Terms[]) => Group[]} Those with equal terms. */
-  function groupsByTerms(deals, booked) {
-    const storedAlike = groupBy(booked, termsKey);
+  /** @type {(deals: DraftTerms[], waiting: Terms[]) => Group[]} Those with equal terms. */
+  function groupsByTerms(deals, waiting) {
+    const storedAlike = groupBy(waiting, termsKey);
     return [...groupBy(deals, termsKey)].map(([key, alike]) => [alike, storedAlike.get(key) ?? []]);
   }
 
   /**
    * Once any field has changed, one that fits another deal may do so by chance. That decides nothing
    * where money is at stake.
-   * @type {(deals: DraftTerms[], booked: Terms[]) => void} of one creator
+   * @type {(deals: DraftTerms[], waiting: Terms[]) => void} of one creator
    */
-  function pairBooked(deals, booked) {
-    const unchanged = unchangedFields(deals, booked);
-    const hasStake = booked.some(isAtStake);
-    const isSorted = unchanged.flat(2).length === deals.length + booked.length;
+  function pairWaiting(deals, waiting) {
+    const unchanged = unchangedFields(deals, waiting);
+    const hasStake = waiting.some(isAtStake);
+    const isSorted = unchanged.flat(2).length === deals.length + waiting.length;
     for (const same of isSorted || !hasStake ? unchanged : [])
       for (const group of groupsByTerms(...same)) pairBySchedule(...group);
     const left = deals.filter((deal) => unmatched.has(deal));
-    const open = booked.filter((deal) => free.has(deal));
+    const open = waiting.filter((deal) => free.has(deal));
     for (const group of groupsByTerms(left, open)) pairBySchedule(...group);
     // Fields that look like a deal's own may be shared with one that is matched later.
     if (!hasStake || others.length > 0) return;
@@ -197,34 +197,34 @@ export function matchDeals(
     const own = new Map(
       unchanged.flatMap(([[one, other], [twin]]) => (other ? [] : [[one, twin]])),
     );
-    for (const [alike, twins] of groupsByTerms(deals, booked))
+    for (const [alike, twins] of groupsByTerms(deals, waiting))
       for (const [place, twin] of twins.entries())
         if (own.get(alike[place]) === twin && matches.get(alike[place]) === twin)
           certain.add(alike[place]);
   }
 
   /**
-   * Booked deals have nothing but their terms and fields to tell them apart.
+   * Deals with no video have nothing but their terms and fields to tell them apart.
    * @param {boolean} named whether to match the deals with a creator, or those without
    */
   function matchByTerms(named) {
-    const booked = groupBy([...free].filter(isBooked), creatorKey);
-    if (booked.size === 0) return;
+    const waiting = groupBy([...free].filter(hasNoVideo), creatorKey);
+    if (waiting.size === 0) return;
     const eligible = [...unmatched].filter((deal) =>
-      named ? deal.creator : !deal.creator && isBooked(deal),
+      named ? deal.creator : !deal.creator && hasNoVideo(deal),
     );
     for (const [creator, deals] of groupBy(eligible, creatorKey)) {
-      const own = booked.get(creator);
-      if (own) pairBooked(deals, own);
+      const own = waiting.get(creator);
+      if (own) pairWaiting(deals, own);
     }
   }
 
-  /** A booked deal that is at stake is in doubt where a field or a payment would pass to or from it. */
+  /** A deal with no video that is at stake is in doubt where a field or a payment would pass to or from it. */
   function doubtPassingMarks() {
     const open = [...incoming, ...others].filter(
       (deal) => !certain.has(deal) && !matches.get(deal)?.videos.length,
     );
-    const dropped = groupBy([...free].filter(isBooked), creatorKey);
+    const dropped = groupBy([...free].filter(hasNoVideo), creatorKey);
     /** @param {DraftTerms} deal */
     const marksOf = (deal) => fieldMarks(deal).concat(paid.has(deal) ? 'paid' : []);
     for (const [creator, deals] of groupBy(open, creatorKey)) {
@@ -246,7 +246,7 @@ export function matchDeals(
   matchByTerms(false);
   matchByKey(watchKeys, [...free].filter(nameIsEnough));
   matchByKey(
-    (deal) => (!deal.creator || isBooked(deal) ? accountKeysOf(deal) : []),
+    (deal) => (!deal.creator || hasNoVideo(deal) ? accountKeysOf(deal) : []),
     [...free].filter(nameIsEnough),
   );
   if (atStake.size > 0) doubtPassingMarks();

@@ -1,4 +1,4 @@
-// What tells one creator's booked deals apart where their terms do not, as with one for each month:
+// What tells apart one creator's deals that have no video and equal terms, as with one for each month:
 // their fields, and which of them a sheet calls paid.
 import { groupBy } from '../platform/lists.js';
 

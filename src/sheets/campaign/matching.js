@@ -1,5 +1,5 @@
 // Which stored deal each row of a sheet stands for.
-import { hasOtherTerms, isBooked, matchDeals } from '../../deals/matching.js';
+import { hasOtherTerms, hasNoVideo, matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
@@ -50,7 +50,7 @@ export function matchRows(rows, stored, sheet, context, remember) {
 
   const unmatched = rows.filter((row) => !matches.has(row));
   // Terms that the sheet does not give stay with the stored deal, so they must not change rows either.
-  const withOtherTerms = stored.filter((deal) => isBooked(deal) && hasOtherTerms(deal, fields));
+  const withOtherTerms = stored.filter((deal) => hasNoVideo(deal) && hasOtherTerms(deal, fields));
   const atStake = new Set([...context.recorded, ...withOtherTerms.map(({ id }) => id)]);
   const paid = new Set([
     ...unmatched.filter((row) => row.paid && row.paid.amount !== 0).map(({ terms }) => terms),
@@ -78,9 +78,9 @@ export function matchRows(rows, stored, sheet, context, remember) {
       { others: withNewIds.map(({ terms }) => terms) },
     ),
     // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
-    // finds one by a shared video, or a booked one by its creator.
-    ...matchWithoutIds(withNewIds, { nameIsEnough: isBooked }).filter(([, candidates]) =>
-      candidates.some(isBooked),
+    // finds one by a shared video, or one with no video by its creator.
+    ...matchWithoutIds(withNewIds, { nameIsEnough: hasNoVideo }).filter(([, candidates]) =>
+      candidates.some(hasNoVideo),
     ),
   ];
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);

@@ -1,5 +1,5 @@
 import { checkSize } from '../../collections/collection.js';
-import { isBooked, termsKeyFor } from '../../deals/matching.js';
+import { hasNoVideo, termsKeyFor } from '../../deals/matching.js';
 import { faultsOf } from '../../deals/term-faults.js';
 import { TERM_FIELDS, holdsAmounts, termAt } from '../../deals/term-fields.js';
 import { createVideoClaims } from '../../deals/video-holders.js';
@@ -199,7 +199,7 @@ export function mergeSheet(before, sheet, context, questions) {
 
 /**
  * An export lists deals by video, so sending it back must not count as reordering them. Only equal
- * booked ones follow the sheet, as its next rows are taken in their order.
+ * ones with no video follow the sheet, as its next rows are taken in their order.
  * @type {(deals: Terms[], stored: Terms[], sheet: Sheet) => Terms[]}
  */
 function inOrder(deals, stored, { fields }) {
@@ -208,7 +208,7 @@ function inOrder(deals, stored, { fields }) {
   if (known.length !== byId.size) return [...byId.values()];
   const termsKey = termsKeyFor(fields);
   /** @param {Terms} terms */
-  const keyOf = (terms) => (isBooked(terms) ? termsKey(terms) : terms.id);
+  const keyOf = (terms) => (hasNoVideo(terms) ? termsKey(terms) : terms.id);
   const lastFirst = groupBy([...byId.values()].reverse(), keyOf);
   return known.map((terms) => lastFirst.get(keyOf(terms))?.pop() ?? terms);
 }
