@@ -193,3 +193,25 @@ t.test('columns that were answered as having no role keep none', async (t) => {
     t.strictSame(Object.keys(deals[0]).sort(), ['creator', 'fee', 'fields', 'id', 'videos']);
   }
 });
+
+t.test('of two columns of commissions, the one with the rates has the role', async (t) => {
+  for (const [headings, cells] of [
+    ['Commission,Commission %', '$40,10%'],
+    ['Commission %,Commission', '10%,$40'],
+    ['Commission,Commission %', '40,10'],
+    ['Commission,Commission %', ',10%'],
+    ['Commission earned,Commission rate', '$40,10%'],
+  ]) {
+    const rows = [`Creator,Video,Fee,${headings}`, `Ada,${a},1000,${cells}`];
+    t.strictSame(commissions(await send(rows, confirmed)), [{ percent: 10 }], rows[0] + cells);
+  }
+});
+
+t.test('another campaign’s worked-out commissions hide no rates', async (t) => {
+  const options = { ...confirmed, mappings: new Map() };
+  await send(['Creator,Video,Fee,Commission,Commission %', `Ada,${a},1000,$40,10%`], options);
+  for (const heading of ['Commission %', 'Commission'])
+    t.strictSame(commissions(await send(withCommission(heading, '10%'), options)), [
+      { percent: 10 },
+    ]);
+});

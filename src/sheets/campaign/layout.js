@@ -17,7 +17,7 @@ import { applyCpmChoice, doubtPrices } from './price-doubts.js';
 import { CAMPAIGN_SHEET } from './proposal.js';
 import { applyRowAnswers } from './row-answers.js';
 import { PATHS } from './row-groups.js';
-import { doubtSales, rolesRead } from './sales-columns.js';
+import { doubtSales, preferClearCommission, rolesRead } from './sales-columns.js';
 import { stageReader } from './stages.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
@@ -47,7 +47,8 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   const confirm = await proposeMapping(table, columns, CAMPAIGN_SHEET, memory, recall);
   applyCpmChoice(columns, memory);
   if (!table.exported)
-    for (const check of [doubtMisfits, doubtRivals, doubtUnsignedExtras]) check(columns);
+    for (const check of [preferClearCommission, doubtMisfits, doubtRivals, doubtUnsignedExtras])
+      check(columns);
   const statuses = applyRowAnswers(table.rows, columns, memory);
   if (!table.exported) {
     doubtPrices(table, columns);

@@ -7,7 +7,7 @@ import {
   isNoCommission,
 } from '../cells/commission-cells.js';
 import { currencyInHeading } from '../cells/currencies.js';
-import { doubt, isMoney, isSettled, mayBeAmount, withRole } from '../mapping/columns.js';
+import { doubt, isMoney, isSettled, mayBeAmount, mostly, withRole } from '../mapping/columns.js';
 import { columnName, quoted, warning } from '../questions.js';
 import { hasAccounts } from './awaited.js';
 
@@ -61,17 +61,43 @@ export function doubtSales(columns, choices) {
   doubtCodesBesideFigures(columns);
 }
 
+/** @param {Column} column */
+const namesPercent = ({ name }) => /per ?cent|\bpct\b/.test(name);
+
+/**
+ * Of two columns headed as commissions, one is often worked out from the other. The role goes to the
+ * one that most clearly holds the rates, wherever it stands.
+ * @param {Column[]} columns are changed
+ */
+export function preferClearCommission(columns) {
+  const [holder] = withRole(columns, PERCENT);
+  if (holder?.basis !== 'proposed') return;
+  /** @param {Column} column */
+  function clarity(column) {
+    if (mostly(column, (cell) => commissionIn(cell)?.role)) return 4;
+    if (mostly(column, isMoney)) return 0;
+    if (namesPercent(column)) return 3;
+    return /\brate\b/.test(column.name) ? 2 : 1;
+  }
+  const rivals = withRole(columns, null).filter(
+    ({ suggests, basis }) => suggests === PERCENT && basis === 'proposed',
+  );
+  const [clearest] = [holder, ...rivals].sort((a, b) => clarity(b) - clarity(a));
+  holder.role = null;
+  clearest.role = PERCENT;
+}
+
 /**
  * A commission is proposed only where each cell, or else the heading, says what kind it is.
  * @param {Column} column
  */
 function doubtCommission(column) {
-  const { role, name, suggests, basis } = column;
+  const { role, suggests, basis } = column;
   const cells = column.cells.filter((cell) => !isNoCommission(cell));
   // A few cells that cannot be read have a question of their own.
   const others = cells.filter((cell) => !commissionIn(cell));
   const unreadable = others.length * 2 > cells.length ? others[0] : undefined;
-  const isNamed = role === PERCENT ? /per ?cent|\bpct\b/.test(name) : suggests === PER_ORDER;
+  const isNamed = role === PERCENT ? namesPercent(column) : suggests === PER_ORDER;
   const unclear = cells.find((cell) => {
     const found = commissionIn(cell);
     return found && !found.role && (!isNamed || (role === PERCENT && isMoney(cell)));

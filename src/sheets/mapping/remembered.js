@@ -1,5 +1,6 @@
 // What is remembered of a set of headings: by each campaign for itself, and for all campaigns.
 import { digest } from '../answers.js';
+import { COMMISSIONS } from '../cells/commission-cells.js';
 import { isNumber, isSettled, mostly } from './columns.js';
 
 /** @import { NewMapping, StoredMapping } from '../../collections/mapping-queries.js' */
@@ -68,10 +69,17 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
       ),
 
     /** What a column's heading was in another set. @param {Column} column */
-    hintFor: (column) =>
-      [last.entries, ...others.map(({ mapping }) => mapping)]
-        .map((entries) => (column.heading ? entryIn(entries, column) : undefined))
-        .find(Boolean),
+    hintFor(column) {
+      if (!column.heading) return undefined;
+      // The same heading stands over rates in one campaign, and over worked-out amounts in another.
+      const goesByCells = COMMISSIONS.includes(String(column.suggests));
+      return (
+        entryIn(last.entries, column) ??
+        others
+          .map(({ mapping }) => entryIn(mapping, column))
+          .find((entry) => entry && (entry.role || !goesByCells))
+      );
+    },
 
     /** Notes the campaign's own mapping, and gives the one for all campaigns if that is new. */
     keep() {
