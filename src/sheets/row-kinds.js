@@ -62,6 +62,16 @@ const GOING_AHEAD = new RegExp(
   `^(?=(?:.* )?(?:${MAIN_WORDS})(?: |$))(?:(?:${MAIN_WORDS}|${OTHER_WORDS})(?: |$))+$`,
 );
 
+/** A deal that is not agreed yet can be a draft, approved or in review too. */
+const VAGUE =
+  /^(?:(?:draft|approved|review|ready|progress|in|is|now|for|awaiting|deal|contract)(?: |$))+$/;
+
+/** @param {string} key of a status */
+export const isVagueStatus = (key) => VAGUE.test(key);
+
+/** Stands for a blank status in an answer. */
+export const BLANK_STATUS = '(blank)';
+
 /**
  * A status without its place in a pipeline, as in "4. Live".
  * @param {Cell | undefined} cell

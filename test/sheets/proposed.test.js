@@ -1,7 +1,7 @@
 import t from 'tap';
 import { videoIds } from '../support/api.js';
 import { startSimulation } from '../support/simulation.js';
-import { A, B, link, resend, send, warned } from './support.js';
+import { A, B, link, refusal, resend, send, warned } from './support.js';
 
 const [a, b] = [link(A), link(B)];
 const strict = { strict: true };
@@ -154,7 +154,149 @@ t.test('what is done on a page outlasts the sheet', async (t) => {
   await put('', 'Bo,,9000,Shortlisted');
   await api.put(`${path}/deals/bo`, { creator: 'Bo', fee: 9000 });
   t.match((await put('', 'Bo,,9000,Shortlisted')).questions, [
-    { code: 'undoes_correction', detail: /from "?booked"? back to "?proposed/ },
+    { code: 'back_to_proposed', detail: /stored as booked/ },
   ]);
   t.strictSame(stages(await put('?keepDeals=bo', 'Bo,,9000,Shortlisted')), ['ada', 'bo', 'cy?']);
+  t.strictSame(
+    stages(await put('?accept=back_to_proposed:bo', 'Bo,,9000,Shortlisted')),
+    ['ada', 'bo?', 'cy?'],
+    'one answer is enough',
+  );
+});
+
+t.test('beside proposed rows, a blank status is asked about', async (t) => {
+  const rows = sheet('Ada,,5,Shortlisted', `Bo,${b},9,`);
+  const { warnings } = await send(rows);
+  t.match(warnings, [{ code: 'unread_status', rows: [3], detail: /has no status/ }]);
+  const expected = [
+    [['ada?'], []],
+    [['ada?', 'bo'], [B]],
+    [['ada?', 'bo?'], []],
+  ];
+  for (const [place, { parameter, value }] of warnings[0].answers.entries()) {
+    const again = await resend(await send(rows, { [parameter]: value }), rows, strict);
+    t.strictSame([stages(again), again.videos], expected[place], parameter);
+  }
+  t.strictSame(stages(await send(sheet(`Ada,${a},5,Live`, `Bo,${b},9,`), strict)), ['ada', 'bo']);
+});
+
+t.test('a deal’s further rows need no status, and take no answer about a blank', async (t) => {
+  const rows = [
+    'Deal ID,Video,Fee,Status',
+    ...[`x,${a},5,Live`, `x,${b},,`, 'y,,9,Negotiating', 'y,TBD,,'],
+  ];
+  for (const answer of ['skipStatuses', 'keepStatuses', 'proposeStatuses', undefined]) {
+    const result = await send(rows, { ...(answer && { [answer]: '(blank)' }), ...strict });
+    t.strictSame(
+      [stages(result), result.videos],
+      [
+        ['x', 'y?'],
+        [A, B],
+      ],
+      answer,
+    );
+  }
+});
+
+t.test('beside proposed rows, a vague status is asked about', async (t) => {
+  for (const status of ['Draft', 'Approved', 'In review']) {
+    const row = `Bo,TBD,9,${status}`;
+    t.strictSame(warned(await send(sheet('Ada,,5,Shortlisted', row))), ['unread_status D 3']);
+    t.strictSame(stages(await send(sheet('Ada,TBD,5,Booked', row), strict)), ['ada', 'bo']);
+  }
+  const stored = await send(sheet('Ada,,5,Shortlisted', 'Bo,,9,Shortlisted'));
+  const approved = await resend(stored, sheet('Ada,,5,Shortlisted', 'Bo,,9,Approved'));
+  t.strictSame(stages(approved), ['ada?', 'bo?']);
+  t.match(approved.warnings[0].detail, /stored as proposed stays so/);
+});
+
+t.test('a second column of statuses that calls a row proposed is pointed out', async (t) => {
+  const rows = (stage) => [
+    'Creator,Video,Fee,Deal stage,Status',
+    ...[`Ada,TBD,5,${stage},In progress`, `Bo,${b},9,Booked,Live`],
+  ];
+  const [asked] = (await send(rows('Shortlisted'))).warnings;
+  t.match(asked.detail, /Row 2 has "Shortlisted" in column D .* counts as booked/);
+  t.has(asked.answers[1], { parameter: 'statusColumn', value: 'D' });
+  const chosen = { statusColumn: 'D', accept: 'columns' };
+  t.strictSame(stages(await send(rows('Shortlisted'), { ...chosen, ...strict })), ['ada?', 'bo']);
+  t.strictSame(warned(await send([...rows('Shortlisted'), 'Cy,TBD,7,Booked,Cancelled'], chosen)), [
+    'doubtful_row 4',
+  ]);
+
+  const confirmed = await send(rows('Booked'), { accept: 'columns' });
+  t.strictSame(warned(await resend(confirmed, rows('Shortlisted'))), ['columns']);
+  const passed = await resend(confirmed, rows('Shortlisted'), { accept: 'columns' });
+  t.strictSame(warned(await resend(passed, rows('Shortlisted'))), []);
+});
+
+t.test('a booked deal with no video does not go back unasked', async (t) => {
+  const stored = await send(sheet('Ada,TBD,1000,Booked'));
+  const asked = await resend(stored, sheet('Ada,,3000,Negotiating'));
+  t.strictSame([asked.deals, warned(asked)], [stored.deals, ['back_to_proposed 2']]);
+});
+
+t.test('one answer serves all the rows that an earlier import read as booked', async (t) => {
+  const rows = (status) => sheet(`Ada,${a},5,${status}`, `Bo,,6,${status}`, `Cy,,7,${status}`);
+  const stored = await send(rows('Booked'));
+  const shortlist = rows('Shortlisted');
+  const { warnings } = await resend(stored, shortlist);
+  t.strictSame(warned({ warnings }), ['back_to_proposed 2,3,4']);
+  t.match(warnings[0].detail, /an earlier import may have read those rows as booked.*row 2\./);
+  const [keep, back] = warnings[0].answers.map(({ value }) => ({ accept: value, ...strict }));
+
+  const kept = await resend(await resend(stored, shortlist, keep), shortlist, strict);
+  t.strictSame(kept.deals, stored.deals);
+  const proposed = await resend(stored, shortlist, back);
+  t.strictSame([stages(proposed), proposed.videos], [['ada?', 'bo?', 'cy?'], []]);
+  t.strictSame(stages(await resend(stored, shortlist, { ...back, keepDeals: 'bo' })), [
+    'ada?',
+    'bo',
+    'cy?',
+  ]);
+});
+
+t.test('the link of a deal that stays proposed is not the campaign’s', async (t) => {
+  const stored = await send(sheet('Bo,,9,Shortlisted'));
+  const kept = await resend(stored, sheet(`Bo,${b},9,`), { keepDeals: 'bo', ...strict });
+  t.strictSame([kept.videos, stages(kept)], [[], ['bo?']]);
+  t.match(kept.unused, [{ row: 2, reason: /sample/ }]);
+  t.strictSame(warned(await resend(kept, sheet(`Bo,${b},9,Booked`))), ['sample_video 2']);
+});
+
+t.test('a sample is remembered while its row is absent', async (t) => {
+  const ada = `Ada,${a},5,Live`;
+  const absent = await resend(await send(sheet(ada, `Bo,${b},9,Shortlisted`)), sheet(ada));
+  const back = await resend(absent, sheet(ada, `Bo,${b},9,Booked`));
+  t.strictSame([back.videos, warned(back)], [[A], ['sample_video 3']]);
+});
+
+t.test('a proposed price that cannot be read is a question', async (t) => {
+  const prices = ({ currency, deals }) => [currency, ...deals.map(({ fee }) => fee)];
+  const stored = { currency: 'USD' };
+  for (const firm of ['1000', '$1000']) {
+    for (const fee of ['2000-3000', 'asking 5k', '€900']) {
+      const rows = sheet(`Ada,${a},${firm},Live`, `Bo,,${fee},Negotiating`, 'Cy,,$7,Prospect');
+      const { questions } = await refusal(send(rows, { stored, ...strict }));
+      t.strictSame(warned({ warnings: questions }), ['unread_price 3'], fee);
+      const [{ parameter, value }] = questions[0].answers;
+      const kept = await resend(await send(rows, { stored, [parameter]: value }), rows, strict);
+      t.strictSame(
+        [stages(kept), prices(kept)],
+        [
+          ['ada', 'bo?', 'cy?'],
+          ['USD', 1000, undefined, 7],
+        ],
+      );
+    }
+  }
+  const rows = (status) => sheet(`Ada,${a},$5,Live`, `Bo,TBD,2000-3000,${status}`);
+  const kept = await send(rows('Negotiating'), { keepRows: '3' });
+  t.has(
+    await refusal(resend(kept, rows('Booked'))),
+    { code: 'invalid_sheet' },
+    'a booked row needs its price',
+  );
+  const alone = await send(sheet('Bo,,€900,Negotiating'), { stored });
+  t.strictSame(prices(alone), ['USD', undefined], 'an offer does not change the currency');
 });

@@ -15,11 +15,11 @@ import {
   doubtsOf,
   partlyBooked,
   rowWarnings,
-  statusWarnings,
   withoutTotals,
 } from './doubtful-rows.js';
 import { fieldReader } from './fields.js';
 import { layOut } from './layout.js';
+import { decidingMarks, setOpenPricesAside } from './open-prices.js';
 import { markPayments } from './payments.js';
 import { settleMakeGoods } from './price-doubts.js';
 import { CAMPAIGN_SHEET } from './proposal.js';
@@ -27,18 +27,20 @@ import { groupLines, toEntry } from './row-groups.js';
 import { readLines } from './rows.js';
 import { joinSecondRows } from './second-rows.js';
 import { setSamplesAside } from './stages.js';
+import { applyBlankAnswer, statusWarnings } from './statuses.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
 /** @import { Choices } from '../choices.js' */
+/** @import { Row } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Asked } from '../questions.js' */
+/** @import { Skipped } from '../table.js' */
 /** @import { Sheet } from './merge.js' */
 /** @import { Line } from './rows.js' */
 
 const REMEMBERED = ['repeated', 'continued', 'decimal', 'dates', 'timezone', 'charset'];
-const MOST_UNUSED = 1000;
 
 /**
  * Reads a campaign manager's sheet as it was saved. It asks rather than guess.
@@ -93,7 +95,9 @@ export async function readCampaignSheet(bytes, asked, options) {
     joinSecondRows(lines, columns);
     joinContinued(lines, columns, answers);
   }
-  const deals = groupLines(lines).map((group) => ({ group, ...toEntry(group, columns, answers) }));
+  const groups = applyBlankAnswer(groupLines(lines), columns, layout.statuses, skipped);
+  const openPrices = setOpenPricesAside(groups, columns);
+  const deals = groups.map((group) => ({ group, ...toEntry(group, columns, answers) }));
   const errors = deals.flatMap((deal) => deal.errors).sort((a, b) => Number(a.row) - Number(b.row));
   const entries = deals.map(({ entry }) => entry);
   if (!table.exported) settleMakeGoods(entries, columns);
@@ -101,14 +105,19 @@ export async function readCampaignSheet(bytes, asked, options) {
     const fields = entry.kind === 'deal' && fieldsOf?.read(group, unused);
     if (fields) entry.terms.fields = fields;
   }
-  const used = deals
-    .flatMap(({ entry: { kind }, group }) => (kind === 'deal' || kind === 'videos' ? group : []))
-    .sort((a, b) => a.row - b.row);
+  const usedGroups = deals.flatMap(({ entry: { kind }, group }) =>
+    kind === 'deal' || kind === 'videos' ? [group] : [],
+  );
+  const used = inSheetOrder(usedGroups);
 
   const keepsHidden = (choices.hiddenRows ?? remembered.hiddenRows) === 'keep';
+  const storesProposals = options.stored.deals.some(({ proposed }) => proposed);
   const warnings = [
+    ...openPrices,
     ...cellWarnings(used, columns),
-    ...(table.exported ? [] : statusWarnings(used, columns, layout.statuses)),
+    ...(table.exported
+      ? []
+      : statusWarnings(usedGroups, columns, layout.statuses, storesProposals)),
     ...rowWarnings([
       ...doubts,
       ...doubtsOf(used, columns, { skipped, keepsHidden }),
@@ -140,7 +149,8 @@ export async function readCampaignSheet(bytes, asked, options) {
   const totals = new Set(skipped.flatMap(({ row, code }) => (code === 'total' ? row : [])));
   return {
     entries,
-    order: [...new Set(lines.flatMap((line) => line.videos))],
+    order: [...new Set(inSheetOrder(groups).flatMap((line) => line.videos))],
+    calledOff: calledOffIn(table.rows, columns, skipped),
     makesDeals: layout.makesDeals,
     fields: layout.fields.filter(
       (path) =>
@@ -167,7 +177,7 @@ export async function readCampaignSheet(bytes, asked, options) {
       columns: showColumns(columns),
       rows: table.rows.length,
       skipped,
-      unused: unused.slice(0, MOST_UNUSED),
+      unused,
       sums: columnSums(
         used,
         columns,
@@ -179,6 +189,23 @@ export async function readCampaignSheet(bytes, asked, options) {
     choices,
     remember: table.exported ? (options.remembered ?? {}) : remember,
   };
+}
+
+/** @param {Line[][]} groups */
+const inSheetOrder = (groups) => groups.flat().sort((a, b) => a.row - b.row);
+
+/** @type {(rows: Row[], columns: Column[], skipped: Skipped[]) => Sheet['calledOff']} */
+function calledOffIn(rows, columns, skipped) {
+  const cancelled = new Set(skipped.flatMap(({ row, code }) => (code === 'cancelled' ? row : [])));
+  const [id] = indexesOf(columns, 'id');
+  const [creator] = indexesOf(columns, 'creator');
+  return rows
+    .filter(({ number }) => cancelled.has(number))
+    .map(({ number, cells }) => ({
+      row: number,
+      id: cells[id]?.text,
+      creator: cells[creator]?.text,
+    }));
 }
 
 /**
@@ -193,7 +220,12 @@ function currencyOf(lines, columns, stored, { choices, ask }) {
   /** @param {{ index: number }} mark */
   const isRevenue = ({ index }) => columns[index].role === 'revenue';
   const all = lines.flatMap((line) => (line.errors.length > 0 ? [] : line.marks));
-  const ofPrices = all.filter((mark) => !isRevenue(mark));
+  const ofPrices = decidingMarks(
+    lines,
+    all.filter((mark) => !isRevenue(mark)),
+    columns,
+    stored,
+  );
   const currency = settleCurrency(ofPrices.length > 0 || stored ? ofPrices : all, {
     chosen: choices.currency,
     stored,
@@ -210,10 +242,11 @@ function currencyOf(lines, columns, stored, { choices, ask }) {
       (line.unwatched ??= []).push({ role: 'revenue', index: revenue.index, reason });
       delete line.values.revenue;
     }
-    const foreign = currency && others.find((mark) => !isRevenue(mark));
+    const foreign =
+      (currency || line.stage === 'proposed') && others.find((mark) => !isRevenue(mark));
     if (!foreign) continue;
     const { row, index, value } = foreign;
-    const reason = `${columnName(columns[index])} has ${value}, which is not ${currency}; convert the amount`;
+    const reason = `${columnName(columns[index])} has ${value}, which is not ${ofCampaign}; convert the amount`;
     errors.push({ row, column: columns[index].column, value, reason });
   }
   return currency;

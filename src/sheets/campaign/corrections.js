@@ -68,6 +68,8 @@ function termsPutBack(old, terms, corrections) {
   const changes = corrections.map(({ from, to }) => ({ from: withMarks(from), to: withMarks(to) }));
   return fields.flatMap((field) => {
     const value = jsonAt(sent, field);
+    // Going back to being proposed has been asked about as `back_to_proposed`.
+    if (field.path === 'proposed' && terms.proposed) return [];
     if (value === jsonAt(stored, field) || blanked.includes(field.path.split('/')[0])) return [];
     if (
       !changes.some(({ from, to }) => jsonAt(from, field) === value && jsonAt(to, field) !== value)

@@ -10,8 +10,7 @@ import { stageOfDeal } from './stages.js';
 
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { Skipped } from '../table.js' */
-/** @import { ColumnReport, Question } from '../questions.js' */
-/** @import { StatusAnswers } from './row-answers.js' */
+/** @import { Question } from '../questions.js' */
 /** @import { Line } from './rows.js' */
 
 /** @typedef {{ line: Line, why: string }} Doubt `why` follows "it" */
@@ -88,12 +87,14 @@ export function doubtsOf(lines, columns, { skipped, keepsHidden }) {
     lines.findLast(({ videos }) => videos.length > 0)?.row ??
     skipped.find(({ code }) => code === 'total')?.row ??
     Infinity;
+  // A column that was chosen for its proposed rows may not be the one that says which are cancelled.
+  const hasProposals = lines.some(({ stage }) => stage === 'proposed');
   /** @param {Line} line */
   const remarkIn = ({ source: { cells }, nameless }) =>
     cells.some(
       (cell, index) =>
         !columns[index].role &&
-        !(columns[index].suggests === 'status' && isSettled(columns[index])) &&
+        !(columns[index].suggests === 'status' && isSettled(columns[index]) && !hasProposals) &&
         /^(?:\S+ )?cancell?ed\b|^\S+(?: \S+){0,2}$/i.test(cell?.text ?? '') &&
         !(nameless && cell === cells.find(Boolean)) &&
         statusMeaning(statusKey(cell)) === 'cancelled',
@@ -172,37 +173,6 @@ export function rowWarnings(doubts) {
       });
     });
   });
-}
-
-/**
- * @param {Line[]} lines those that became deals or videos
- * @param {ColumnReport[]} columns
- * @param {StatusAnswers} answered
- * @returns {Question[]}
- */
-export function statusWarnings(lines, columns, answered) {
-  const [index] = indexesOf(columns, 'status');
-  if (index === undefined) return [];
-  const open = lines.filter(({ source }) => !source.kept);
-  return [...groupBy(open, ({ source }) => statusKey(source.cells[index]))]
-    .filter(([key]) => key && !answered.has(key) && !statusMeaning(key))
-    .map(([, alike]) => {
-      const text = alike[0].source.cells[index]?.text ?? '';
-      const rows = alike.map(({ row }) => row);
-      const value = text.replaceAll(',', ' ').slice(0, 200);
-      const { column } = columns[index];
-      return warning('unread_status', {
-        detail: `${rowsInWords(rows)} ${rows.length > 1 ? 'have' : 'has'} the status ${quoted(text)} in ${columnName(columns[index])}, and ${rows.length > 1 ? 'were' : 'was'} read as going ahead. What does that status mean?`,
-        flag: `its status, ${quoted(text)}, is not known to mean live or booked`,
-        column,
-        rows,
-        answers: [
-          { label: 'Cancelled or not agreed: leave it out', parameter: 'skipStatuses', value },
-          { label: 'Live or booked', parameter: 'keepStatuses', value },
-          { label: 'Proposed: not booked yet', parameter: 'proposeStatuses', value },
-        ],
-      });
-    });
 }
 
 /** Such as "plus $500 for usage rights". */

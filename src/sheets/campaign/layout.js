@@ -19,6 +19,7 @@ import { applyRowAnswers } from './row-answers.js';
 import { PATHS } from './row-groups.js';
 import { doubtSales, preferClearCommission, rolesRead } from './sales-columns.js';
 import { stageReader } from './stages.js';
+import { doubtSecondStatus, readStatuses } from './statuses.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -49,10 +50,12 @@ export async function layOut(table, columns, memory, { stored, recall }) {
   if (!table.exported)
     for (const check of [preferClearCommission, doubtMisfits, doubtRivals, doubtUnsignedExtras])
       check(columns);
-  const statuses = applyRowAnswers(table.rows, columns, memory);
+  const answers = applyRowAnswers(table.rows, columns, memory);
+  const statuses = readStatuses(table.rows, columns, answers);
   if (!table.exported) {
     doubtPrices(table, columns);
     doubtSales(columns, memory.choices);
+    doubtSecondStatus(table.rows, columns);
   }
   const stageOf = stageReader(columns, statuses);
   const hasStatus = withRole(columns, 'status').length > 0;

@@ -7,17 +7,21 @@ import { badItem, itemsOf, memorised, recalled } from '../answers.js';
 
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
+/** @import { Known } from './known-deals.js' */
 /** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
 /** @typedef {Map<SheetEntry, Terms | undefined>} Matches undefined where the row is a new deal */
 
 const MOST_OFFERED = 20;
 
+/** @param {DraftTerms} terms */
+const creatorKey = ({ creator = '' }) => nameKey(creator);
+
 /**
  * @param {SheetEntry[]} rows those that are deals
  * @param {Terms[]} stored
  * @param {Pick<Sheet, 'fields' | 'choices' | 'exported' | 'report'>} sheet
- * @param {SheetContext} context
+ * @param {SheetContext & { known: Known }} context
  * @param {Choices} remember is added to
  * @returns {Matches}
  */
@@ -58,33 +62,83 @@ export function matchRows(rows, stored, sheet, context, remember) {
   ]);
   /**
    * @param {SheetEntry[]} some
+   * @param {Terms[]} among
    * @param {{ nameIsEnough?: (deal: Terms) => boolean, others?: DraftTerms[] }} more
    * @returns {[SheetEntry, Terms[]][]} the rows in doubt, with the deals that each could be
    */
-  function matchWithoutIds(some, more) {
+  function matchWithoutIds(some, among, more) {
     const drafts = some.map(({ terms }) => terms);
     const rules = { fields, usual: context.schedule, atStake, paid, ...more };
-    const found = matchDeals(drafts, [...free.values()], rules);
+    const found = matchDeals(
+      drafts,
+      among.filter(({ id }) => free.has(id)),
+      rules,
+    );
     return some.flatMap((row) => {
       if (found.matches.has(row.terms)) pair(row, found.matches.get(row.terms));
       const candidates = found.doubts.get(row.terms);
       return candidates ? [[row, candidates]] : [];
     });
   }
-  const withNewIds = unmatched.filter(({ terms }) => terms.id !== undefined);
-  const doubts = [
-    ...matchWithoutIds(
-      unmatched.filter(({ terms }) => terms.id === undefined),
-      { others: withNewIds.map(({ terms }) => terms) },
-    ),
-    // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
-    // finds one by a shared video, or one with no video by its creator.
-    ...matchWithoutIds(withNewIds, { nameIsEnough: hasNoVideo }).filter(([, candidates]) =>
-      candidates.some(hasNoVideo),
-    ),
-  ];
+  /** @type {(some: SheetEntry[], among: Terms[]) => [SheetEntry, Terms[]][]} */
+  function matchAmong(some, among) {
+    const withNewIds = some.filter(({ terms }) => terms.id !== undefined);
+    return [
+      ...matchWithoutIds(
+        some.filter(({ terms }) => terms.id === undefined),
+        among,
+        { others: withNewIds.map(({ terms }) => terms) },
+      ),
+      // A sheet that gains ids of its own still describes the stored deals: a row whose id is new
+      // finds one by a shared video, or one with no video by its creator.
+      ...matchWithoutIds(withNewIds, among, { nameIsEnough: hasNoVideo }).filter(([, candidates]) =>
+        candidates.some(hasNoVideo),
+      ),
+    ];
+  }
+  const { strangers } = context.known;
+  const { first, last } = inTurns(unmatched, [...free.values()], strangers);
+  const doubts = matchAmong(unmatched, first);
+  const doubted = new Set(doubts.map(([row]) => row));
+  const left = unmatched.filter((row) => !matches.has(row) && !doubted.has(row));
+  doubts.push(...matchAmong(left, last));
+
+  // A row does not leave a deal that the sheet had for one that it never did.
+  const dropped = groupBy(
+    [...free.values()].filter(({ id }) => !strangers.has(id)),
+    creatorKey,
+  );
+  for (const row of unmatched) {
+    const deal = matches.get(row);
+    if (!deal || !strangers.has(deal.id) || !deal.creator || row.terms.id) continue;
+    const own = dropped.get(creatorKey(deal));
+    if (own) doubts.push([row, [...own, deal]]);
+  }
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
+}
+
+/**
+ * Rows stay with the deals that the sheet had. So a deal that it never had is tried last, unless its
+ * creator has a row to spare.
+ * @param {SheetEntry[]} rows
+ * @param {Terms[]} stored
+ * @param {Known['strangers']} strangers
+ */
+function inTurns(rows, stored, strangers) {
+  if (strangers.size === 0) return { first: stored, last: [] };
+  const rowsOf = groupBy(rows, ({ terms }) => creatorKey(terms));
+  const knownOf = groupBy(
+    stored.filter(({ id }) => !strangers.has(id)),
+    creatorKey,
+  );
+  /** @param {Terms} deal */
+  function isLast(deal) {
+    const name = creatorKey(deal);
+    const spare = (rowsOf.get(name)?.length ?? 0) - (knownOf.get(name)?.length ?? 0);
+    return strangers.has(deal.id) && spare <= 0;
+  }
+  return { first: stored.filter((deal) => !isLast(deal)), last: stored.filter(isLast) };
 }
 
 /**
@@ -147,7 +201,7 @@ function chosenMatches({ choices: { match: list }, report }, rows, stored) {
  * @param {SheetContext['paid']} paid
  */
 function unclear(doubts, free, paid) {
-  const byCreator = groupBy(free, ({ creator = '' }) => nameKey(creator));
+  const byCreator = groupBy(free, creatorKey);
   const errors = doubts.map(([{ rows, terms }, candidates]) => ({
     row: rows[0],
     value: terms.creator ?? terms.videos[0],

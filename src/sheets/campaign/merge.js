@@ -9,9 +9,10 @@ import { badItem, createMemory } from '../answers.js';
 import { question } from '../questions.js';
 import { guardCorrections } from './corrections.js';
 import { newEmails } from './emails.js';
+import { placeUnknownDeals, recallKnown, rememberKnown } from './known-deals.js';
 import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
-import { guardStages, keepOtherProposals } from './proposed-deals.js';
+import { guardStages, setLinksAside } from './proposed-deals.js';
 import { guardRemovals } from './removals.js';
 import {
   guardAgreements,
@@ -40,9 +41,10 @@ import {
 /**
  * One row, or the rows of one deal. `videos` has videos and no terms; `invalid` could not be read,
  * and `label` is a name alone: both say only which stored deal to keep. The `unread` terms stay as stored,
- * and the `implied` ones come of its links and platforms, rather than of columns of their own.
+ * and the `implied` ones come of its links and platforms, rather than of columns of their own. Its cells
+ * say that it has none of the `denied` ones.
  * @typedef {{ rows: number[], kind: 'deal' | 'videos' | 'invalid' | 'label', terms: DraftTerms, unread?: string[],
- *   implied?: string[], paid?: Paid, emails?: string[] }} SheetEntry
+ *   implied?: string[], denied?: string[], paid?: Paid, emails?: string[] }} SheetEntry
  */
 
 /**
@@ -59,6 +61,7 @@ import {
  * @typedef {object} Sheet
  * @property {SheetEntry[]} entries
  * @property {string[]} order every video that the entries name, as first seen
+ * @property {{ row: number, id?: string, creator?: string }[]} calledOff the rows that are skipped as cancelled
  * @property {boolean} makesDeals whether it is more than a list of videos
  * @property {string[]} fields the terms that it decides, as paths such as `fee` or `agreed/owed`
  * @property {string[]} cleared those among them whose column has another role now
@@ -113,10 +116,12 @@ const ABOUT_DEALS = [
   'readsPayments',
   'passedEmails',
   'proposedDeals',
+  'unheldTerms',
   'keptStages',
   'samples',
 ];
 const LONGEST_FLAG = 300;
+const MOST_UNUSED = 1000;
 
 const MONEY = TERM_FIELDS.filter(holdsAmounts).map(({ path }) => path);
 
@@ -136,11 +141,12 @@ export function mergeSheet(before, sheet, context, questions) {
   const termless = !sheet.makesDeals;
   // A sheet with no terms leaves the deals alone, and so all that is known of them still holds.
   if (termless) for (const name of ABOUT_DEALS) remember[name] = memory.remembered[name];
+  const known = recallKnown(before.deals, context);
   /** @type {Placed[]} */
   const placed = termless
     ? before.deals.map((terms) => ({ row: 0, terms, old: terms, whole: true }))
-    : placeDeals(before.deals, sheet, context, remember);
-  if (!termless) keepOtherProposals(placed, before.deals, sheet, memory);
+    : placeDeals(before.deals, sheet, { ...context, known }, remember);
+  const unknown = placeUnknownDeals(placed, before.deals, sheet, known);
   const changesCurrency = Boolean(
     before.currency && sheet.currency && before.currency !== sheet.currency,
   );
@@ -148,11 +154,14 @@ export function mergeSheet(before, sheet, context, questions) {
     ? []
     : [
         ...guardStages(placed, sheet, context.recorded, memory),
-        ...guardLosses(placed, before.deals, sheet, memory),
+        ...guardLosses(placed, before.deals, sheet, unknown, memory),
         ...guardRemovals(placed, context.findRemoved, sheet, memory),
         ...guardCorrections(placed, context.corrections, { ...sheet, changesCurrency }, memory),
         ...guardAgreements(placed, sheet, before.currency, memory),
       ];
+  const samples = setLinksAside(placed, sheet, remember);
+  sheet.report.unused.splice(MOST_UNUSED);
+  rememberKnown(placed, sheet, known, remember);
   guardOtherNetworks(sheet, before.videos, { ...memory, isFirst: !context.remembered }).forEach(
     ask,
   );
@@ -175,7 +184,7 @@ export function mergeSheet(before, sheet, context, questions) {
 
   // A video on an invalid row stays if it was there, and is not added if it was not.
   const allowed = new Set([...before.videos, ...usable.flatMap(({ terms }) => terms.videos)]);
-  const listed = sheet.order.filter((video) => allowed.has(video));
+  const listed = sheet.order.filter((video) => allowed.has(video) && !samples.has(video));
   const staying = new Set([...listed, ...deals.flatMap((deal) => deal.videos)]);
   const videos = [...staying, ...keptVideos(before.videos, staying, memory)];
   checkSize(videos.length, deals.length);
@@ -272,8 +281,12 @@ function checkDeals(placed) {
  */
 function currencyQuestions(stored, corrected, { currency, choices, fields }, placed) {
   if (!currency || choices.currency) return [];
-  const kept = placed.find(({ terms, whole }) =>
-    MONEY.some((field) => (whole || !fields.includes(field)) && termAt(terms, field) !== undefined),
+  /** @type {(place: Placed, field: string) => boolean} */
+  const isStored = ({ terms, old, whole, passed }, field) =>
+    Boolean(whole || terms === old || passed?.includes(field.split('/')[0])) ||
+    !fields.includes(field);
+  const kept = placed.find((place) =>
+    MONEY.some((field) => termAt(place.terms, field) !== undefined && isStored(place, field)),
   );
   if (!kept && !corrected.includes(currency)) return [];
   const reason = kept

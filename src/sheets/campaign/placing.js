@@ -5,15 +5,18 @@ import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 import { writeDeliverable } from '../cells/deliverable-cells.js';
 import { mergeFields } from './fields.js';
+import { unheldTerms } from './known-deals.js';
 import { matchRows } from './matching.js';
 
 /** @import { Deliverable, DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
+/** @import { Known } from './known-deals.js' */
 /** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
 
 /**
- * `old` is the stored deal that it stands for, and `whole` says that this is kept as it is.
- * @typedef {{ row: number, terms: Terms, old?: Terms, whole?: boolean }} Placed
+ * `old` is the stored deal that it stands for, and `whole` says that this is kept as it is. The
+ * `passed` terms stay as stored although they have columns, the `unheld` ones because no row has given them.
+ * @typedef {{ row: number, terms: Terms, old?: Terms, whole?: boolean, passed?: string[], unheld?: string[] }} Placed
  */
 
 const AWAITING = ['deliverables', 'expectedVideos'];
@@ -26,12 +29,12 @@ const awaitedOf = ({ deliverables, expectedVideos }) =>
  * The deals that a sheet's rows make, each joined to the stored deal that it stands for.
  * @param {Terms[]} stored
  * @param {Sheet} sheet
- * @param {SheetContext} context
+ * @param {SheetContext & { known: Known }} context
  * @param {Choices} remember is added to
  * @returns {Placed[]}
  */
 export function placeDeals(stored, sheet, context, remember) {
-  const { remembered, keepIds, corrections } = context;
+  const { remembered, keepIds, corrections, known } = context;
   const { entries, fields } = sheet;
   const deals = entries.filter(({ kind }) => kind === 'deal');
   const drafts = deals.map(({ terms }) => terms);
@@ -61,8 +64,10 @@ export function placeDeals(stored, sheet, context, remember) {
   const awaited = [];
   /** @type {Placed[]} */
   const placed = deals.map((entry) => {
-    const { unread: passed = [], implied = [] } = entry;
+    const { implied = [] } = entry;
     const old = matches.get(entry);
+    const unheld = unheldTerms(entry, old, sheet, known);
+    const passed = [...(entry.unread ?? []), ...unheld];
     const read = [...fields, ...implied.filter((path) => !AWAITING.includes(path))].filter(
       (path) => !passed.includes(path.split('/')[0]),
     );
@@ -81,7 +86,7 @@ export function placeDeals(stored, sheet, context, remember) {
       setTerm(terms, 'estimatedViews', terms.estimatedViews ?? old?.estimatedViews);
     if (isImplied) awaited.push([terms.id, awaitedOf(terms)]);
     setTerm(terms, 'fields', mergeFields(old?.fields, entry.terms.fields, headings));
-    return { row: entry.rows[0], old, terms: extras.apply(terms, entry.terms) };
+    return { row: entry.rows[0], old, terms: extras.apply(terms, entry.terms), passed, unheld };
   });
   if (!sheet.exported) {
     remember.awaited = memorised(awaited);

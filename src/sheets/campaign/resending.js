@@ -52,17 +52,18 @@ export function blankedPrices(old, terms) {
  * @type {(old: Terms, terms: Terms) => Pick<Placed, 'terms' | 'whole'>}
  */
 function keeping(old, terms) {
-  const { startsAt, makeGoods, ...rest } = old;
+  const { startsAt, makeGoods, proposed, ...rest } = old;
   if (terms.videos.length === 0) return { terms: old, whole: true };
   return { terms: { ...rest, ...terms }, whole: false };
 }
 
 /**
- * Warns of deals that lose their price to a blank row, and of those that were added after the last
- * import and would go. Those that the user keeps are put back.
+ * Warns of deals that lose their price to a blank row, and of those that would go although the sheet
+ * has not known them as they are. Those that the user keeps are put back.
  * @param {Placed[]} placed is changed
  * @param {Terms[]} stored
  * @param {Sheet} sheet
+ * @param {Map<string, string>} unknown by deal, why its removal is in doubt even if it was not just added
  * @param {Memory} memory
  * @returns {Question[]}
  */
@@ -70,13 +71,14 @@ export function guardLosses(
   placed,
   stored,
   { entries, cleared },
+  unknown,
   { choices, remembered, remember },
 ) {
   const chosen = new Set(itemsOf(choices.keepDeals));
   const added = new Set(recalled(remembered, 'addedDeals'));
   const keptBefore = new Set(recalled(remembered, 'keptDeals'));
-  const unknown = [...chosen].find((id) => !stored.some((deal) => deal.id === id));
-  if (unknown) throw badItem('keepDeals', unknown, 'names no stored deal');
+  const stray = [...chosen].find((id) => !stored.some((deal) => deal.id === id));
+  if (stray) throw badItem('keepDeals', stray, 'names no stored deal');
   const places = new Map(placed.map((place) => [place.old, place]));
   const bareRows = rowsByVideo(entries.filter(({ kind }) => kind === 'videos'));
   const labelRows = new Set(entries.flatMap(({ kind, rows }) => (kind === 'label' ? rows : [])));
@@ -105,7 +107,8 @@ export function guardLosses(
       return [];
     }
     const answer = `${code}:${deal.id}`;
-    if (!(blanked || added.has(deal.id)) || accepts(choices, code, deal.id)) return [];
+    const doubt = unknown.get(deal.id) ?? (added.has(deal.id) && 'was added after the last import');
+    if (!(blanked || doubt) || accepts(choices, code, deal.id)) return [];
     if (gone.length > 0)
       lost.set(deal.id, Object.fromEntries(gone.map((term) => [term, deal[term]])));
 
@@ -113,7 +116,7 @@ export function guardLosses(
     const keep = { label: 'Keep it as it is', parameter: 'keepDeals', value: deal.id };
     if (!blanked) {
       return warning(code, {
-        detail: `The sheet does not have ${name}, which was added after the last import, and so removes it. Is that meant?`,
+        detail: `The sheet does not have ${name}, which ${doubt}, and so removes it. Is that meant?`,
         answers: [keep, accepting('Remove it', answer)],
       });
     }

@@ -4,7 +4,7 @@ import { videosIn } from '../cells/videos.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { filledCells } from '../formats/grid.js';
 import { quoted } from '../questions.js';
-import { isWords, statusKey, statusMeaning } from '../row-kinds.js';
+import { BLANK_STATUS, isWords, statusKey, statusMeaning } from '../row-kinds.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Row } from '../formats/grid.js' */
@@ -54,21 +54,23 @@ function fingerprintsOf(rows, columns) {
 export function applyRowAnswers(rows, columns, { choices, remembered, remember }) {
   /** @type {StatusAnswers} */
   const statuses = new Map(recalled(remembered, 'statuses'));
-  for (const text of itemsOf(choices.keepStatuses)) statuses.set(statusKey({ text }), true);
-  for (const text of itemsOf(choices.proposeStatuses))
-    statuses.set(statusKey({ text }), 'proposed');
-  for (const text of itemsOf(choices.skipStatuses)) statuses.set(statusKey({ text }), false);
+  /** @param {string} text */
+  const keyOf = (text) => (text === BLANK_STATUS ? '' : statusKey({ text }));
+  for (const text of itemsOf(choices.keepStatuses)) statuses.set(keyOf(text), true);
+  for (const text of itemsOf(choices.proposeStatuses)) statuses.set(keyOf(text), 'proposed');
+  for (const text of itemsOf(choices.skipStatuses)) statuses.set(keyOf(text), false);
   remember.statuses = memorised(statuses);
   const [status] = indexesOf(columns, 'status');
   for (const row of rows) {
     const cell = row.cells[status];
-    const read = cell && statuses.get(statusKey(cell));
+    const key = statusKey(cell);
+    const read = key ? statuses.get(key) : undefined;
     if (cell && read === false)
       row.leftOut = {
         code: 'cancelled',
         reason: `its status, ${quoted(cell.text)}, is one to leave out`,
       };
-    if (read && statusMeaning(statusKey(cell)) === 'cancelled') row.kept = true;
+    if (read && statusMeaning(key) === 'cancelled') row.kept = true;
   }
 
   const [skip, keep] = [rowsIn(choices, 'skipRows'), rowsIn(choices, 'keepRows')];

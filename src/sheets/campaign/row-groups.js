@@ -1,5 +1,5 @@
 import { faultsOf } from '../../deals/term-faults.js';
-import { TERM_FIELDS, setTerm } from '../../deals/term-fields.js';
+import { PRICE_FIELDS, TERM_FIELDS, setTerm } from '../../deals/term-fields.js';
 import { MAX_DEAL_VIDEOS, MAX_PAIRS } from '../../deals/terms.js';
 import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
@@ -23,6 +23,9 @@ import { stageOfDeal } from './stages.js';
 
 /** Where in a deal each role's value goes. */
 export const PATHS = new Map(TERM_FIELDS.map(({ role, path }) => [role, path]));
+
+/** The term that a role gives, or gives a part of. @param {string} role */
+const termOf = (role) => PATHS.get(role)?.split('/')[0] ?? role;
 
 /** @param {TermValue} value */
 const comparable = (value) =>
@@ -179,6 +182,7 @@ export function toEntry(group, columns, { repeated, ask }) {
     .flatMap((line) => line.unwatched ?? [])
     .map(({ role }) => (COMMISSIONS.includes(role) ? 'commission' : role))
     .filter((name) => !(name in terms));
+  if (group[0].hasOpenPrice) unread.push(...PRICE_FIELDS.map(({ role }) => termOf(role)));
   // A blank or unknown status books nothing that is proposed.
   if (!stage) unread.push('proposed');
   // They find the row's stored deal. `guardStages` decides whether it keeps them.
@@ -190,6 +194,7 @@ export function toEntry(group, columns, { repeated, ask }) {
       kind: 'deal',
       terms,
       unread,
+      denied: group.flatMap(({ denied = [] }) => denied.map(termOf)),
       implied: Object.keys(implied),
       paid,
       emails: group.flatMap(({ email }) => email ?? []),

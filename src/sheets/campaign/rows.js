@@ -57,6 +57,8 @@ import { rolesRead } from './sales-columns.js';
  * @property {string} [email] its creator's
  * @property {true | string} [paidByStatus]
  * @property {{ role: string, index: number, reason: string }[]} [unwatched] its cells that cannot be read, and are only asked about
+ * @property {string[]} [denied] the roles whose cells say that there is none, as "No" does of a commission
+ * @property {boolean} [hasOpenPrice] whether it is proposed, at a price that cannot be read
  * @property {boolean} [label] whether it holds a name and nothing else
  */
 
@@ -209,6 +211,7 @@ export function readLines(table, columns, { makesDeals, gathered, currency, stag
         ];
       else if (result.value !== undefined && role !== 'proposed')
         line.values[result.role ?? role] = result.value;
+      else if (role !== 'currency') (line.denied ??= []).push(role);
 
       /** @type {(codes: string[], stated: boolean, means?: string[]) => void} */
       const mark = (codes, stated, means) => {

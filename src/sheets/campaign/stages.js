@@ -3,32 +3,33 @@ import { accepts, memorised, recalled } from '../answers.js';
 import { isTicked } from '../cells/term-cells.js';
 import { indexesOf } from '../mapping/columns.js';
 import { accepting, warning } from '../questions.js';
-import { statusKey, statusMeaning } from '../row-kinds.js';
+import { statusKey } from '../row-kinds.js';
 
 /** @import { Memory } from '../answers.js' */
+/** @import { Choices } from '../choices.js' */
 /** @import { Row } from '../formats/grid.js' */
 /** @import { ColumnReport } from '../questions.js' */
 /** @import { Unused } from './fields.js' */
-/** @import { StatusAnswers } from './row-answers.js' */
 /** @import { Line } from './rows.js' */
+/** @import { Statuses } from './statuses.js' */
 
 /** @typedef {'proposed' | 'booked' | undefined} Stage undefined where a row does not say */
 
 /**
  * @param {ColumnReport[]} columns
- * @param {StatusAnswers} answers
+ * @param {Statuses} statuses
  * @returns {(row: Row) => Stage}
  */
-export function stageReader(columns, answers) {
+export function stageReader(columns, { meaningOf, hasProposals }) {
   const [status] = indexesOf(columns, 'status');
   const [mark] = indexesOf(columns, 'proposed');
   return ({ cells }) => {
     if (isTicked(cells[mark]?.text ?? '')) return 'proposed';
-    const key = statusKey(cells[status]);
-    const answer = answers.get(key);
-    const meaning = answer === true ? 'active' : answer || statusMeaning(key);
+    const meaning = meaningOf(statusKey(cells[status]));
     if (meaning === 'proposed') return 'proposed';
-    return meaning === 'active' || mark !== undefined ? 'booked' : undefined;
+    // Where statuses tell the proposed rows, a blank mark says nothing.
+    const isUnmarked = mark !== undefined && (!hasProposals || Boolean(cells[mark]?.text));
+    return meaning === 'active' || isUnmarked ? 'booked' : undefined;
   };
 }
 
@@ -40,6 +41,30 @@ export function stageReader(columns, answers) {
 export function stageOfDeal(group) {
   if (group.some(({ stage }) => stage === 'booked')) return 'booked';
   return group.some(({ stage }) => stage === 'proposed') ? 'proposed' : undefined;
+}
+
+/**
+ * By video, whether it has been said to be a sample even once its row is booked. It is null where only
+ * its deal was proposed, so that a row with no status is asked about that deal instead.
+ * @typedef {Map<string, boolean | null>} Samples
+ */
+
+/** @type {(row: number, video: string) => Unused} */
+export const sampleIn = (row, video) => ({
+  row,
+  reason: `video ${video} is taken as a sample, and not counted`,
+});
+
+/**
+ * The samples to remember, with the links of some deals that stayed proposed.
+ * @param {Choices} remember
+ * @param {Set<string>} videos
+ */
+export function withSamples(remember, videos) {
+  /** @type {Samples} */
+  const samples = new Map(recalled(remember, 'samples'));
+  for (const video of videos) if (!samples.has(video)) samples.set(video, null);
+  return memorised(samples);
 }
 
 /**
@@ -55,9 +80,9 @@ export function setSamplesAside(lines, stored, unused, { choices, remembered, re
   const booked = new Set(
     lines.flatMap(({ stage, videos }) => (stage === 'proposed' ? [] : videos)),
   );
-  /** @type {Map<string, boolean>} whether each has been said to be a sample, even once booked */
+  /** @type {Samples} */
   const before = new Map(recalled(remembered, 'samples'));
-  /** @type {typeof before} */
+  /** @type {Samples} those that the sheet has now */
   const after = new Map();
 
   /** @type {(video: string, line: Line) => boolean} */
@@ -68,6 +93,10 @@ export function setSamplesAside(lines, stored, unused, { choices, remembered, re
     }
     if (!before.has(video) || known.has(video) || accepts(choices, 'counts_video', video))
       return false;
+    if (before.get(video) === null && !stage) {
+      after.set(video, null);
+      return false;
+    }
     const isAnswered = before.get(video) || accepts(choices, 'sample_video', video);
     after.set(video, isAnswered);
     if (isAnswered) return true;
@@ -91,14 +120,13 @@ export function setSamplesAside(lines, stored, unused, { choices, remembered, re
     line.videos = line.videos.filter((video) => !samples.includes(video));
     line.formerVideos = samples.filter((video) => known.has(video) && !booked.has(video));
     for (const video of samples.filter((one) => !known.has(one)))
-      unused.push({
-        row: line.row,
-        reason: `video ${video} is taken as a sample, and not counted`,
-      });
+      unused.push(sampleIn(line.row, video));
     if (line.videos.length > 0) continue;
     line.isToCome = true;
     delete line.values.startsAt;
     delete line.values.makeGoods;
   }
-  remember.samples = memorised(after);
+  // A row that is absent for a while may come back with its sample.
+  const absent = [...before].filter(([video]) => !after.has(video) && !booked.has(video));
+  remember.samples = memorised([...absent, ...after]);
 }

@@ -1,0 +1,139 @@
+// A sheet may change only what it has known. A proposal can be made, given terms and booked on a page,
+// so this follows how much of each one the campaign's own sheet has had.
+import { TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
+import { nameKey } from '../../platform/text.js';
+import { memorised, recalled } from '../answers.js';
+
+/** @import { Terms } from '../../deals/terms.js' */
+/** @import { Choices } from '../choices.js' */
+/** @import { Sheet, SheetContext, SheetEntry } from './merge.js' */
+/** @import { Placed } from './placing.js' */
+
+/**
+ * @typedef {object} Known each by a stored deal's id
+ * @property {Set<string>} strangers those that began as proposals, and that no row has stood for
+ * @property {Set<string>} asProposals those that the sheet last had as only proposed
+ * @property {Map<string, string[]>} unheld for those that were strangers, the terms that no row has given yet
+ * @property {Set<string>} bookedByHand
+ */
+
+/** The terms that a blank cell would clear. */
+const CLEARABLE = [
+  ...new Set(
+    TERM_FIELDS.filter((field) => !isByVideo(field)).map(({ path }) => path.split('/')[0]),
+  ),
+].filter((name) => !['id', 'proposed', 'fields'].includes(name));
+
+/** One of these may stand in the place of another. */
+const BASE_PRICES = ['fee', 'feePerVideo', 'cpm', 'cpmTiers'];
+
+/**
+ * @param {Terms[]} stored
+ * @param {Pick<SheetContext, 'remembered' | 'corrections'>} context
+ * @returns {Known}
+ */
+export function recallKnown(stored, { remembered, corrections }) {
+  // A deal that was added since may have the id of an earlier one.
+  const added = new Set(recalled(remembered, 'addedDeals'));
+  /** @type {Known['asProposals']} */
+  const asProposals = new Set(recalled(remembered, 'proposedDeals'));
+  /** @type {Known['unheld']} */
+  const unheld = new Map(recalled(remembered, 'unheldTerms'));
+  for (const id of added) {
+    asProposals.delete(id);
+    unheld.delete(id);
+  }
+  const bookedByHand = new Set(
+    corrections.flatMap(({ dealId, byHand, from }) => (byHand && from.proposed ? dealId : [])),
+  );
+  const strangers = stored
+    .filter(({ id, proposed }) => proposed || bookedByHand.has(id))
+    .map(({ id }) => id)
+    .filter((id) => !asProposals.has(id) && !unheld.has(id));
+  return { strangers: new Set(strangers), asProposals, unheld, bookedByHand };
+}
+
+/**
+ * The stored terms that a row leaves blank and has never given, which it therefore does not clear.
+ * A row that has a price of its own does not get the stored one beside it.
+ * @param {SheetEntry} entry
+ * @param {Terms | undefined} old
+ * @param {Sheet} sheet
+ * @param {Known} known
+ */
+export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, known) {
+  if (!old || exported) return [];
+  const names = known.strangers.has(old.id) ? CLEARABLE : known.unheld.get(old.id);
+  if (!names) return [];
+  const replaced = BASE_PRICES.some((name) => name in terms) ? BASE_PRICES : [];
+  const decided = [...replaced, ...denied, ...cleared.map((path) => path.split('/')[0])];
+  return names.filter((name) => name in old && !(name in terms) && !decided.includes(name));
+}
+
+/**
+ * Decides on the deals that have no row, and that the sheet has not known as they are. A proposal that
+ * it says nothing of stays. The others would go, which `guardLosses` asks about.
+ * @param {Placed[]} placed is added to
+ * @param {Terms[]} stored
+ * @param {Sheet} sheet
+ * @param {Known} known
+ * @returns {Map<string, string>} by deal, why its removal is in doubt, to follow "which"
+ */
+export function placeUnknownDeals(placed, stored, { exported, fields, calledOff }, known) {
+  const matched = new Set(placed.map(({ old }) => old));
+  const offById = new Map(calledOff.map(({ row, id }) => [id, row]));
+  const offByName = new Map(
+    calledOff.flatMap(({ row, creator }) => (creator ? [[nameKey(creator), row]] : [])),
+  );
+  // A client's export never has the proposed deals.
+  const omitsProposals = exported && !fields.includes('proposed');
+  /** @type {Map<string, string>} */
+  const doubts = new Map();
+  for (const deal of stored.filter((one) => !matched.has(one))) {
+    const { id, proposed, creator = '' } = deal;
+    const isStranger = known.strangers.has(id);
+    const offRow = offById.get(id) ?? offByName.get(nameKey(creator));
+    if (!proposed) {
+      if (isStranger) doubts.set(id, 'was proposed and booked outside the sheet');
+      else if (known.asProposals.has(id))
+        doubts.set(id, 'is booked, though the sheet only had it as proposed');
+    } else if (omitsProposals || (isStranger && !exported && !offRow))
+      placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
+    else if (isStranger) {
+      const cause = offRow ? `, and which row ${offRow} seems to call off` : '';
+      doubts.set(id, `was proposed outside the sheet${cause}`);
+    }
+  }
+  return doubts;
+}
+
+/**
+ * Notes what the sheet knows once it is stored. An export tells nothing of the user's own sheet.
+ * @param {Placed[]} placed
+ * @param {Sheet} sheet
+ * @param {Known} known
+ * @param {Choices} remember is added to
+ */
+export function rememberKnown(placed, { entries, exported }, known, remember) {
+  const byRow = new Map(entries.map((entry) => [entry.rows[0], entry]));
+  /** @type {string[]} */
+  const asProposals = [];
+  /** @type {[string, string[]][]} */
+  const unheld = [];
+  for (const { row, terms, old = terms, whole, unheld: names = [] } of placed) {
+    const entry = whole || exported ? undefined : byRow.get(row);
+    const wasProposal = known.asProposals.has(old.id);
+    if (!entry) {
+      const before = known.unheld.get(old.id);
+      if (wasProposal) asProposals.push(terms.id);
+      if (before) unheld.push([terms.id, before]);
+      continue;
+    }
+    const saysNoStage = entry.unread?.includes('proposed') && terms.videos.length === 0;
+    if (entry.terms.proposed || terms.proposed || (wasProposal && saysNoStage))
+      asProposals.push(terms.id);
+    if (names.length > 0 || known.bookedByHand.has(old.id)) unheld.push([terms.id, names]);
+  }
+  remember.proposedDeals = memorised(asProposals);
+  remember.unheldTerms = memorised(unheld);
+}
