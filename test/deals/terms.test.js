@@ -57,7 +57,8 @@ const { percent, perOrder } = deal.commission;
 deal.commission = { percent };
 const deals = [
   deal,
-  { id: 'tiered', videos: [], cpmTiers, deliverables, proposed, commission: { perOrder } },
+  { id: 'tiered', videos: [], cpmTiers, deliverables, commission: { perOrder } },
+  { id: 'offer', videos: [], proposed },
 ];
 
 const { api } = await startSimulation(t);
@@ -67,7 +68,7 @@ t.test('every term is stored, whatever its order in the body', async (t) => {
   const stored = await api.get('/collections/all');
   t.strictSame(stored.body.deals, deals);
   const reversed = Object.fromEntries(Object.entries(deal).reverse());
-  const again = await api.put('/collections/all', { deals: [reversed, deals[1]] });
+  const again = await api.put('/collections/all', { deals: [reversed, ...deals.slice(1)] });
   t.equal(again.headers.etag, stored.headers.etag);
 });
 
@@ -97,9 +98,9 @@ t.test('a report without costs holds every term but those that tell of a price',
   for (const { path, heading, money } of TERM_FIELDS) {
     t.equal(body.split('\r\n')[0].includes(heading), !money, path);
     const figures =
-      JSON.stringify(termAt(deal, path) ?? termAt(deals[1], path)).match(
-        /\d+\.25|Text number \d+|makeGood/g,
-      ) ?? [];
+      JSON.stringify(
+        deals.map((one) => termAt(one, path)).find((value) => value !== undefined),
+      ).match(/\d+\.25|Text number \d+|makeGood/g) ?? [];
     if (money) for (const figure of figures) t.notMatch(body, figure, path);
   }
 });

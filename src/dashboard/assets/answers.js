@@ -6,16 +6,11 @@ import { within } from './dom.js';
  */
 export const choices = new Map();
 
-/**
- * Answers that take each other back.
- * @type {Record<string, string>}
- */
-const OPPOSITES = {
-  skipRows: 'keepRows',
-  keepRows: 'skipRows',
-  skipStatuses: 'keepStatuses',
-  keepStatuses: 'skipStatuses',
-};
+/** The answers of each group take each other back. */
+const RIVALS = [
+  ['skipRows', 'keepRows'],
+  ['skipStatuses', 'keepStatuses', 'proposeStatuses'],
+];
 
 /** @type {(name: string, items: string[], added?: string[]) => unknown} */
 function replaceItems(name, items, added = []) {
@@ -47,7 +42,8 @@ export function answer({ choice = '', list }, value) {
     choice,
     rivals.filter((item) => item !== value),
   );
-  if (choice in OPPOSITES) replaceItems(OPPOSITES[choice], items);
+  const others = RIVALS.find((group) => group.includes(choice))?.filter((name) => name !== choice);
+  for (const other of others ?? []) replaceItems(other, items);
 }
 
 /**
