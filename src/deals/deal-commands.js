@@ -105,10 +105,8 @@ export async function storeDeals(tx, collectionId, plans, { by, now }, hasNewCli
   for await (const moves of saveRecounts(tx, recounts, occasion, sellers)) {
     await removeSharesOfDeals(tx, collectionId, dealsPassedOn(moves));
     left.push(creatorsLeft(moves));
-    effects.push({
-      moves: movesAtStake(moves),
-      commissions: hasNewClient ? commissionsAtRisk(moves) : [],
-    });
+    const rehomed = moves.filter(({ is }) => hasNewClient && is?.collectionId === collectionId);
+    effects.push({ moves: movesAtStake(moves), commissions: commissionsAtRisk(rehomed) });
   }
   // Only now, as a later part may have been planned with a creator whom an earlier one left.
   await forgetIdleCreators(tx, left.flat());

@@ -86,8 +86,9 @@ export function movesAtStake(moves) {
  */
 export function commissionsAtRisk(moves) {
   return moves.flatMap(({ was, is }) => {
-    if (!was?.terms.commission || !was.counted?.sums.orders || was.paidUnder || !is) return [];
-    return is.counted?.sums.orders && !is.paidUnder ? [] : stakeOf(is);
+    if (!was?.terms.commission || was.paidUnder || !is) return [];
+    const losesAll = was.counted?.sums.orders && !is.counted?.sums.orders;
+    return losesAll || is.paidUnder ? stakeOf(is) : [];
   });
 }
 

@@ -4,6 +4,7 @@ import { putStandings, storeSequel } from './assessing-commands.js';
 import { creatorsLeft } from './creator-links.js';
 import { keyOfDeal } from './deal.js';
 import { applyClaims, countedAfter } from './sales/attribution-commands.js';
+import { hasSalesAsSettled } from './sales/commission.js';
 import { claimsIn, countsOrders } from './sales/new-claims.js';
 import { markOrdersPaid } from './sales/order-queries.js';
 import { dealsOfCreators, standingTable } from './standing-queries.js';
@@ -55,10 +56,15 @@ export async function* saveRecounts(tx, recounts, occasion, changed = []) {
     });
     const { moves, sequel } = await putStandings(tx, counted, occasion);
     await storeSequel(tx, sequel);
-    await markOrdersPaid(
-      tx,
-      moves.flatMap(({ was, is }) => (is?.paidUnder && is.paidUnder !== was?.paidUnder ? is : [])),
-    );
+    const moved = new Map(moves.flatMap(({ is }) => (is ? [[keyOfDeal(is), is]] : [])));
+    const paid = deals.flatMap(({ was, draft }, place) => {
+      const is = moved.get(keyOfDeal(draft)) ?? was;
+      if (!is?.paidUnder) return [];
+      // Orders that are imported again, after a removal or under a new name, come without their marks.
+      const isRecounted = counted[place] !== deals[place];
+      return is.paidUnder !== was?.paidUnder || (isRecounted && hasSalesAsSettled(is)) ? is : [];
+    });
+    await markOrdersPaid(tx, paid);
     return moves;
   }
 

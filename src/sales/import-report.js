@@ -6,6 +6,7 @@ import { MAX_ERRORS } from '../platform/problems.js';
 import { DAY, endOfMonth, iso, isoOrNull } from '../platform/time.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
+/** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
 
 /** @typedef {{ orders: number, byCurrency: Map<string, number> }} Takings in minor units */
 
@@ -45,6 +46,8 @@ export function createImportReport() {
     redated: 0,
     raised: 0,
     lowered: 0,
+    refundsKept: 0,
+    refundsDropped: 0,
     strayRefunds: 0,
     withoutRevenue: 0,
     refundsOnly: 0,
@@ -77,11 +80,14 @@ export function createImportReport() {
   }
 
   return {
-    /** @type {(change: { was: OrderRow | null, is: OrderRow }, isClaimed: (code: string) => boolean) => void} */
-    note({ was, is }, isClaimed) {
+    /** @type {(change: { was: OrderRow | null, sent: SentOrder, is: OrderRow }, isClaimed: (code: string) => boolean) => void} */
+    note({ was, sent, is }, isClaimed) {
       counts.orders++;
       if (!was) counts.added++;
       else if (contentOf(was) !== contentOf(is)) counts.replaced++;
+      if ((is.refunds?.length ?? 0) > (sent.refunds?.length ?? 0)) counts.refundsKept++;
+      if (was?.refunds?.some(({ at }) => !is.refunds?.some((one) => one.at === at)))
+        counts.refundsDropped++;
       if (is.at === null) return void counts.refundsOnly++;
       // No change of zone moves an order so far. It may be another shop's, with the same number.
       if (Math.abs(is.at - (was?.at ?? is.at)) > 2 * DAY) counts.redated++;

@@ -63,10 +63,13 @@ async function importOrders(
   /** @type {Recounts} */
   const recounts = new Map();
   for (const part of parts) {
-    const changes = await changesBy(tx, clientKey, unpack(part), span);
+    const sent = unpack(part);
+    const changes = await changesBy(tx, clientKey, sent, span);
     const { placed, claims } = await placeOrders(tx, clientKey, changes, recounts);
-    for (const { was, is } of placed)
-      report.note({ was, is: /** @type {OrderRow} */ (is) }, (code) => claims.has(code));
+    for (const [place, { was, is }] of placed.entries()) {
+      const change = { was, sent: sent[place], is: /** @type {OrderRow} */ (is) };
+      report.note(change, (code) => claims.has(code));
+    }
   }
   const found = report.show();
 

@@ -67,6 +67,11 @@ export const importedOrders = record(
       'Stored orders whose revenue rises: paid since, or sent from an export older than their refund',
     ),
     lowered: described(whole, 'Stored orders whose revenue falls'),
+    refundsKept: described(
+      whole,
+      'Orders that keep a stored refund from before or after the time that the file covers',
+    ),
+    refundsDropped: described(whole, 'Orders that lose a stored refund, as the file lacks it'),
     strayRefunds: described(
       whole,
       'Orders with a refund that is not taken off, as it is in another currency or from before them',

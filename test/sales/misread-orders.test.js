@@ -150,6 +150,17 @@ t.test('a date for through ends in the zone given, or else in the latest orderâ€
   t.equal((await tried('', { through }, asJson)).through, '2026-05-01T00:00:00.000Z');
 });
 
+t.test('a random id that looks like a first name is kept among others', async (t) => {
+  const ids = ['Kqzmwt', 'aB3xQp', 'x9KmTr'];
+  const file = lines(HEAD, ...ids.map((id) => row(id)));
+  t.same(
+    (await ordersOf(file)).map(({ id }) => id),
+    ids,
+  );
+  t.has(await ordersOf(json({ id: 'Kqzmwt' })), [{ id: 'Kqzmwt' }]);
+  t.equal((await tried(lines(HEAD, row('Jane'), row('Ada')))).status, 400);
+});
+
 t.test('a buyer is neither taken for an orderâ€™s number nor shown', async (t) => {
   for (const [file, query] of [
     [json({ id: 'jane@example.com' })],

@@ -77,6 +77,40 @@ testOnEachDatabase('a corrected file takes each refund off once', async (t, data
     t.equal(await netAfter(...files), net, name);
 });
 
+t.test('the reply counts the stored refunds that a file lacks', async (t) => {
+  const { after } = await start(t);
+  const first = sheet(SALE, refund('2026-04-28', 30));
+  for (const [name, file, net, refundsKept, refundsDropped] of [
+    ['the same file', first, 70, 0, 0],
+    ['one that ends before it', sheet(SALE, refund('2026-04-18', 30)), 40, 1, 0],
+    [
+      'one that covers it',
+      sheet(SALE, refund('2026-04-18', 30), '2,2026-04-30,,5,USD,paid'),
+      70,
+      0,
+      1,
+    ],
+  ]) {
+    const expected = { orders: [{ net }], reply: { refundsKept, refundsDropped } };
+    t.has(await after(first, file), expected, name);
+  }
+});
+
+t.test('a refund in a column and in a row does not come off twice', async (t) => {
+  const { netAfter } = await start(t);
+  const file = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-15,A,100,30\n1,2026-04-20,,-30,';
+  await t.rejects(netAfter([file, { accept: 'columns' }]), /Row 3: .*come off twice/);
+  t.equal(await netAfter([file, { accept: 'columns', refundedColumn: 'none' }]), 70);
+});
+
+t.test('WooCommerce’s rules hold with only the columns that are needed', async (t) => {
+  const { netAfter } = await start(t);
+  const later = (codes) =>
+    `Date,Order #,Status,${codes},Net sales\n2026-04-16 10:00,1,completed,A,0`;
+  t.equal(await netAfter(sheet(SALE), later('Coupon(s)')), 100);
+  t.equal(await netAfter(sheet(SALE), later('Coupon')), 0, 'any other sheet corrects the order');
+});
+
 t.test('only a refund that was made is taken off', async (t) => {
   const { netAfter } = await start(t);
   const withStatus = (status) => sheet(SALE, refund('2026-04-20', 40, status));

@@ -108,3 +108,13 @@ export function commissionEarnedAt(deal) {
   const { commission, agreed } = deal.terms;
   return (commission && agreed?.owed === undefined && salesPeriodOf(deal)?.finalAt) || 0;
 }
+
+/**
+ * Whether its commission has settled, and on the sales that it has now.
+ * @param {Selling} deal
+ */
+export function hasSalesAsSettled(deal) {
+  if (!deal.settledSales) return false;
+  const { orders, revenue } = presentBasis(deal);
+  return orders === deal.settledSales.orders && revenue === deal.settledSales.revenue;
+}

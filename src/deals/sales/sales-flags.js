@@ -5,7 +5,7 @@ import { iso } from '../../platform/time.js';
 import { outcomeOf } from '../outcome.js';
 import { commissionOn } from '../pricing.js';
 import { salesPeriodOf } from './claims.js';
-import { commissionBasis, presentBasis } from './commission.js';
+import { commissionBasis, hasSalesAsSettled, presentBasis } from './commission.js';
 import { salesFiguresOf } from './figures.js';
 
 /** @import { FlagFacts, FlagType } from '../flag-type.js' */
@@ -59,11 +59,9 @@ export const SALES_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
     label: 'Sales changed',
     tone: 'bad',
     cause(deal) {
-      const { settledSales } = deal;
-      if (!settledSales || deal.terms.agreed?.owed !== undefined) return false;
+      if (!deal.settledSales || deal.terms.agreed?.owed !== undefined) return false;
       const { orders, revenue } = presentBasis(deal);
-      const isSame = orders === settledSales.orders && revenue === settledSales.revenue;
-      return !isSame && `${orders} ${revenue}`;
+      return !hasSalesAsSettled(deal) && `${orders} ${revenue}`;
     },
     detail(deal) {
       const { terms, sums, currency, settledSales = presentBasis(deal) } = deal;

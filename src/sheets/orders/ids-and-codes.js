@@ -9,12 +9,19 @@ export function isEmail({ text }) {
 }
 
 /**
- * An email address, or capitalised words such as "Jane Doe" or "Jane". Letters such as XKBKNABJK are no name.
+ * An email address, or capitalised words such as "Jane Doe".
+ * @param {string} text
+ */
+function namesBuyer(text) {
+  return (!/\d/.test(text) && /^\P{Ll}.*\s/u.test(text)) || isEmail({ text });
+}
+
+/**
+ * Also one word such as "Jane". Some random ids look like that, so only a whole column of them is refused.
  * @param {{ text: string }} cell
  */
 export function mayNameBuyer({ text }) {
-  const isName = !/\d/.test(text) && /^\p{Lu}\p{Ll}+$|^\P{Ll}.*\s/u.test(text);
-  return isName || isEmail({ text });
+  return /^\p{Lu}\p{Ll}+$/u.test(text) || namesBuyer(text);
 }
 
 /**
@@ -40,7 +47,7 @@ export function readOrderId(text) {
   if (!id) return { reason: 'the order’s number is missing' };
   if (!isPlainText(id, MAX_ORDER_ID))
     return { reason: `an order’s number is valid text of at most ${MAX_ORDER_ID} characters` };
-  if (mayNameBuyer({ text: id }))
+  if (namesBuyer(id))
     return { reason: 'this looks like a name or an email address, and not an order’s number' };
   return { id: id.replace(/^0+(?=\d+$)/, '') };
 }

@@ -165,7 +165,13 @@ export function listedReader(cells, columns, memory, isWooCommerce) {
     const foreign = entries.find((entry) => entry.currency !== currency);
     if (foreign) return cells.refuse('net', foreign.place, `the order is otherwise in ${currency}`);
 
-    const refunds = refundsIn(entries.filter(({ amount }) => amount.lt(0)));
+    const negative = entries.filter(({ amount }) => amount.lt(0));
+    const refunds = refundsIn(negative);
+    if (refunds.length > 0 && refundedIn(places, currency).gt(0)) {
+      const reason =
+        'this order also has an amount in the column of refunds, so its refund would come off twice; remove one of them, or give ?refundedColumn=none';
+      return cells.refuse('net', negative[0].place, reason);
+    }
     const lines = linesOfSale(entries);
     if (lines.length === 0) return { kind: 'refunds', id, currency, refunds };
     const sale = readSale(id, places, lines);

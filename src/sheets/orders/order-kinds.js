@@ -73,20 +73,23 @@ const SHOPS = [
   {
     name: 'woocommerce',
     label: 'WooCommerce',
-    marks: [['Order #'], ['Net Sales'], ['Customer type', 'Items sold', 'Product(s)']],
+    marks: [['Order #'], ['Net Sales'], ['Coupon(s)', 'Customer type', 'Items sold', 'Product(s)']],
     needed: { id: 'Order #', at: 'Date', codes: 'Coupon(s)', net: 'Net Sales', status: 'Status' },
     optional: { currency: 'Currency' },
   },
 ];
 
 /**
- * A heading's letters and digits, without a currency in brackets. So "Order #" is "Order".
+ * A heading's words, without a currency in brackets. So "Order #" is "Order", but "Coupon(s)" is not "Coupons".
  * @param {string} heading
  */
-const lettersOf = (heading) =>
+const wordsOf = (heading) =>
   headingKey(
     heading.replace(/\(([^()]+)\)/, (found, inside) => (currenciesOf(inside) ? '' : found)),
-  ).replaceAll(' ', '');
+  );
+
+/** @param {string} heading */
+const lettersOf = (heading) => wordsOf(heading).replaceAll(' ', '');
 
 /**
  * @param {Record<string, string>} lists by role, with commas between the headings
@@ -103,9 +106,9 @@ function rolesByHeading(lists) {
 
 /** @param {(string | null)[]} headings */
 export function shopWith(headings) {
-  const present = new Set(headings.map((heading) => lettersOf(heading ?? '')));
+  const present = new Set(headings.map((heading) => wordsOf(heading ?? '')));
   return SHOPS.find(({ marks }) =>
-    marks.every((some) => some.some((heading) => present.has(lettersOf(heading)))),
+    marks.every((some) => some.some((heading) => present.has(wordsOf(heading)))),
   );
 }
 

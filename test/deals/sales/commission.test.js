@@ -285,6 +285,26 @@ t.test('another client’s orders do not settle a commission unasked', async (t)
   }
 });
 
+t.test('nor do they settle one that has no orders yet', async (t) => {
+  const sim = await start(t);
+  await sim.run(8);
+  await sim.send([order(1, 1, 10, { codes: ['OTHER'] })], 8, 'client=Teapot');
+  const { body } = await sim.api.patch('/collections/c', { client: 'Teapot' });
+  t.hasStrict(body, { code: 'settlement_at_risk', deals: ['ada'] });
+});
+
+t.test('the campaigns that share a code move to a new name one at a time', async (t) => {
+  const sim = await start(t, PATIENT, { videos: { [B]: { publishedAt: day(3) } } });
+  await sim.run(4.5);
+  await sim.api.put('/collections/d', { currency: 'USD', client: 'Kettle', deals: [RIVAL] });
+  await sim.api.get('/collections/d/stats');
+  for (const client of ['Kettle', 'Teapot'])
+    await sim.send([order(2, 4, 1000)], undefined, `client=${client}`);
+  for (const id of ['c', 'd'])
+    t.equal((await sim.api.patch(`/collections/${id}`, { client: 'Teapot' })).status, 200, id);
+  t.equal((await sim.deal('bo', 'd')).owed, 200);
+});
+
 t.test('an order is marked as paid for as long as a settled amount rests on it', async (t) => {
   const both = [order(1, 1, 200), order(2, 4, 1000)];
   /** Bo's flags once he has taken the order of day 4, after Ada has settled on the first orders. */
@@ -309,6 +329,19 @@ t.test('an order is marked as paid for as long as a settled amount rests on it',
 
   const late = await flagsOfRival([both[0]], (sim) => sim.send(both));
   t.same(late.flags, [], 'the order came after she had settled');
+
+  const again = await flagsOfRival(both, async (sim) => {
+    await sim.api.delete('/orders?client=Kettle');
+    await sim.send(both, 12);
+  });
+  t.same(again.flags, TWICE, 'the orders were removed and sent again');
+  const renamed = await flagsOfRival(both, async (sim) => {
+    await sim.api.delete('/orders?client=Kettle');
+    await sim.api.patch('/collections/c', { client: 'Teapot' });
+    await sim.send(both, 12);
+    await sim.api.patch('/collections/c', { client: 'Kettle' });
+  });
+  t.same(renamed.flags, TWICE, 'her campaign came to them from another name');
 
   const remove = (sim) => sim.api.delete('/collections/c?force=true');
   t.same((await flagsOfRival(both, remove)).flags, [], 'her deal went unpaid');
