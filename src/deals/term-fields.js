@@ -191,3 +191,6 @@ export function holdsAmounts({ kind, pair = {} }) {
 export function priceKey(terms) {
   return JSON.stringify([terms.viewCap, ...PRICE_FIELDS.map(({ path }) => termAt(terms, path))]);
 }
+
+/** One of these may stand in the place of another. */
+export const BASE_PRICES = ['fee', 'feePerVideo', 'cpm', 'cpmTiers'];

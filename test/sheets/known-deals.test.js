@@ -155,3 +155,70 @@ t.test('a row that calls off a page’s proposal asks to remove it', async (t) =
   const kept = await resend(stored, rows, { keepDeals: 'x' });
   t.strictSame(brief(await resend(kept, rows, strict)), ['x? 7', 'zed 1']);
 });
+
+t.test('a row’s own price replaces the proposal’s, even one that has no column', async (t) => {
+  const stored = withProposal({ deals: [], choices: {} }, { id: 'ada', creator: 'Ada', fee: 1000 });
+  for (const [heading, term] of [
+    ['Fee per video', 'feePerVideo'],
+    ['CPM', 'cpm'],
+  ]) {
+    const rows = [`Creator,Video,${heading},Status`, `Ada,${a},20,Live`];
+    const { deals } = await resend(stored, rows, strict);
+    t.strictSame(deals, [{ id: 'ada', creator: 'Ada', videos: [A], [term]: 20 }], heading);
+  }
+  const both = withProposal({ deals: [], choices: {} }, { ...stored.deals[0], cpm: 20 });
+  t.strictSame(warned(await resend(both, sheet(`Ada,${a},900,Live`))), ['blanked_row 2']);
+});
+
+t.test('a dash for the fee does not leave the proposal’s payable unasked', async (t) => {
+  const stored = withProposal({ deals: [], choices: {} }, { id: 'ada', creator: 'Ada', fee: 1000 });
+  const rows = (fee) => [
+    'Creator,Video,Fee,Status,Commission in per cent',
+    `Ada,${a},${fee},Live,15`,
+  ];
+  for (const fee of ['-', 'n/a', 'None'])
+    t.strictSame(warned(await resend(stored, rows(fee))), ['blanked_row 2'], fee);
+  t.equal((await resend(stored, rows('TBD'), strict)).deals[0].fee, 1000);
+});
+
+t.test('a deal that keeps its price still follows its row’s status', async (t) => {
+  const stored = await send(sheet('Ada,,1000,Negotiating'));
+  const kept = await resend(stored, sheet('Ada,,,Negotiating'), { keepDeals: 'ada', ...strict });
+  const signed = await resend(kept, sheet('Ada,TBD,,Signed'), strict);
+  t.strictSame([brief(kept), brief(signed)], [['ada? 1000'], ['ada 1000']]);
+});
+
+t.test('a payment does not pass from a cancelled row to another job unasked', async (t) => {
+  const first = await send(sheet('Ada,TBD,1000,Booked', 'Ada,,2000,Negotiating'));
+  const paid = { recorded: ['ada'], paid: { ada: 500 }, ...strict };
+  const rows = sheet('Ada,TBD,1000,Cancelled', 'Ada,TBD,1000,Booked');
+  t.has(await refusal(resend(first, rows, paid)), { parameter: 'match', matches: [{ row: 3 }] });
+  const answered = await resend(first, rows, { match: '3:ada', ...paid });
+  t.strictSame(brief(await resend(answered, rows, paid)), ['ada 1000'], 'it is asked once');
+});
+
+t.test('a proposed row beside a paid deal can be said to be another deal', async (t) => {
+  const { api } = await startSimulation(t);
+  const { put, propose, patch } = campaignIn(api, 'again');
+  const zed = 'Zed,TBD,1,Booked';
+  await put(sheet(zed));
+  await propose('ada', { creator: 'Ada', fee: 1000 });
+  await patch('ada', { proposed: null });
+  await api.put('/collections/again/deals/ada/payments/1', { amount: 1000 });
+  await put(sheet(zed), '?keepDeals=ada');
+
+  const talks = sheet(zed, 'Ada,,3000,Negotiating');
+  const [{ detail, answers }] = (await put(talks)).questions;
+  t.match(detail, /has a payment/);
+  const { parameter, value } = answers.at(-1);
+  t.strictSame(brief(await put(talks, `?${parameter}=${value}`)), [
+    'ada 1000',
+    'ada-2? 3000',
+    'zed 1',
+  ]);
+  t.strictSame(brief(await put(sheet(zed, 'Ada,TBD,3000,Booked'))), [
+    'ada 1000',
+    'ada-2 3000',
+    'zed 1',
+  ]);
+});

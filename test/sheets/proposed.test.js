@@ -208,6 +208,23 @@ t.test('beside proposed rows, a vague status is asked about', async (t) => {
   const approved = await resend(stored, sheet('Ada,,5,Shortlisted', 'Bo,,9,Approved'));
   t.strictSame(stages(approved), ['ada?', 'bo?']);
   t.match(approved.warnings[0].detail, /stored as proposed stays so/);
+  const all = await resend(stored, sheet('Ada,,5,In review', 'Bo,,9,In review'));
+  t.strictSame([stages(all), warned(all)], [['ada?', 'bo?'], ['unread_status D 2,3']]);
+});
+
+t.test('an answer about a blank status does not pass to a deal that is under way', async (t) => {
+  const rows = (...more) => sheet('Ada,,5,Shortlisted', 'Bo,,9,', ...more);
+  for (const parameter of ['skipStatuses', 'proposeStatuses']) {
+    const stored = await send(rows(`Cy,${a},7,Live`, 'Di,TBD,8,Booked'), {
+      [parameter]: '(blank)',
+    });
+    const cleared = rows(`Cy,${a},7,`, 'Di,TBD,8,', 'Flo,,4,', `Ed,${b},6,`);
+    const asked = await resend(stored, cleared);
+    const booked = asked.deals.flatMap(({ id, proposed }) => (proposed ? [] : id));
+    t.strictSame([booked, warned(asked)], [['cy', 'di', 'ed'], ['unread_status 4,5,7']], parameter);
+    const kept = await resend(stored, cleared, { keepRows: asked.warnings[0].answers[0].value });
+    t.strictSame((await resend(kept, cleared, strict)).deals, asked.deals);
+  }
 });
 
 t.test('a second column of statuses that calls a row proposed is pointed out', async (t) => {
@@ -226,6 +243,8 @@ t.test('a second column of statuses that calls a row proposed is pointed out', a
 
   const confirmed = await send(rows('Booked'), { accept: 'columns' });
   t.strictSame(warned(await resend(confirmed, rows('Shortlisted'))), ['columns']);
+  const active = [...rows('Booked'), 'Cy,,9000,Shortlisted,Active'];
+  t.strictSame(warned(await resend(confirmed, active)), ['columns']);
   const passed = await resend(confirmed, rows('Shortlisted'), { accept: 'columns' });
   t.strictSame(warned(await resend(passed, rows('Shortlisted'))), []);
 });

@@ -26,6 +26,9 @@ t.test('people’s own headings are proposed, in the one question', async (t) =>
     ['Commission %', '10', 'commissionPercent'],
     ['Commission per sale', '$5', 'commissionPerOrder'],
     ['Agency commission', '10%', null],
+    ['Commission (agency)', '10%', null],
+    ['Commission to agency', '10%', null],
+    ['Rate of commission', '10%', 'commissionPercent'],
     ['Expected revenue', '$12', null],
     ['Cost per order', '$12', null],
     ['Orders counted', '12', null],
@@ -215,3 +218,38 @@ t.test('another campaign’s worked-out commissions hide no rates', async (t) =>
       { percent: 10 },
     ]);
 });
+
+t.test('a price is the fee, although its heading speaks of commission', async (t) => {
+  for (const heading of [
+    'Rate (commission included)',
+    'Cost + commission',
+    'Total cost with commission',
+  ])
+    t.equal((await send(withCommission(heading, '500'), confirmed)).deals[0].fee, 500, heading);
+});
+
+t.test(
+  'a column that was confirmed while blank is proposed again by its first cells',
+  async (t) => {
+    for (const [heading, cell, role, detail] of [
+      ['Sales', '2500', 'orders', /a number of orders or their revenue/],
+      ['Sales', '$2500.50', 'revenue', /"Sales"/],
+      ['Commission ($)', '40', null, /already worked out/],
+    ]) {
+      const rows = (text) => [`Creator,Video,Fee,${heading}`, `Ada,TBD,1000,${text}`];
+      const mappings = new Map();
+      const blank = await send(rows(''), { mappings, ...confirmed });
+      const stored = await resend(blank, rows(''), { mappings, strict: true });
+      for (const before of [stored, { choices: undefined }]) {
+        const refused = await refusal(resend(before, rows(cell), { mappings, strict: true }));
+        t.equal(roleOf(refused, heading), role, `${heading}: ${cell}`);
+        t.match(refused.questions, [{ code: 'columns', detail }]);
+      }
+      const answered = await resend(stored, rows(cell), { mappings, ...confirmed });
+      t.equal(
+        roleOf(await resend(answered, rows(cell), { mappings, strict: true }), heading),
+        role,
+      );
+    }
+  },
+);

@@ -8,6 +8,7 @@ import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
 import { columnName, unreadable } from '../questions.js';
 import { readingsIn } from '../readings/reading-columns.js';
 import { findTable } from '../table.js';
+import { applyBlankAnswer } from './blank-statuses.js';
 import { columnSums } from './column-sums.js';
 import { joinContinued } from './continued-rows.js';
 import {
@@ -27,7 +28,7 @@ import { groupLines, toEntry } from './row-groups.js';
 import { readLines } from './rows.js';
 import { joinSecondRows } from './second-rows.js';
 import { setSamplesAside } from './stages.js';
-import { applyBlankAnswer, statusWarnings } from './statuses.js';
+import { statusWarnings } from './statuses.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { Memory } from '../answers.js' */
@@ -95,7 +96,8 @@ export async function readCampaignSheet(bytes, asked, options) {
     joinSecondRows(lines, columns);
     joinContinued(lines, columns, answers);
   }
-  const groups = applyBlankAnswer(groupLines(lines), columns, layout.statuses, skipped);
+  const blanks = { statuses: layout.statuses, stored: options.stored.deals, skipped };
+  const groups = applyBlankAnswer(groupLines(lines), columns, blanks, memory);
   const openPrices = setOpenPricesAside(groups, columns);
   const deals = groups.map((group) => ({ group, ...toEntry(group, columns, answers) }));
   const errors = deals.flatMap((deal) => deal.errors).sort((a, b) => Number(a.row) - Number(b.row));
@@ -111,13 +113,10 @@ export async function readCampaignSheet(bytes, asked, options) {
   const used = inSheetOrder(usedGroups);
 
   const keepsHidden = (choices.hiddenRows ?? remembered.hiddenRows) === 'keep';
-  const storesProposals = options.stored.deals.some(({ proposed }) => proposed);
   const warnings = [
     ...openPrices,
     ...cellWarnings(used, columns),
-    ...(table.exported
-      ? []
-      : statusWarnings(usedGroups, columns, layout.statuses, storesProposals)),
+    ...(table.exported ? [] : statusWarnings(usedGroups, columns, layout.statuses)),
     ...rowWarnings([
       ...doubts,
       ...doubtsOf(used, columns, { skipped, keepsHidden }),

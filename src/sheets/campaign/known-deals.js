@@ -1,6 +1,6 @@
 // A sheet may change only what it has known. A proposal can be made, given terms and booked on a page,
 // so this follows how much of each one the campaign's own sheet has had.
-import { TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
+import { BASE_PRICES, TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 
@@ -23,9 +23,6 @@ const CLEARABLE = [
     TERM_FIELDS.filter((field) => !isByVideo(field)).map(({ path }) => path.split('/')[0]),
   ),
 ].filter((name) => !['id', 'proposed', 'fields'].includes(name));
-
-/** One of these may stand in the place of another. */
-const BASE_PRICES = ['fee', 'feePerVideo', 'cpm', 'cpmTiers'];
 
 /**
  * @param {Terms[]} stored
@@ -55,19 +52,22 @@ export function recallKnown(stored, { remembered, corrections }) {
 
 /**
  * The stored terms that a row leaves blank and has never given, which it therefore does not clear.
- * A row that has a price of its own does not get the stored one beside it.
+ * But a row that has a price of its own does not get the stored one beside it: that is `replaced`,
+ * even if the sheet has no column for it.
  * @param {SheetEntry} entry
  * @param {Terms | undefined} old
  * @param {Sheet} sheet
  * @param {Known} known
+ * @returns {{ unheld: string[], replaced: string[] }}
  */
 export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, known) {
-  if (!old || exported) return [];
-  const names = known.strangers.has(old.id) ? CLEARABLE : known.unheld.get(old.id);
-  if (!names) return [];
-  const replaced = BASE_PRICES.some((name) => name in terms) ? BASE_PRICES : [];
+  const names = old && (known.strangers.has(old.id) ? CLEARABLE : known.unheld.get(old.id));
+  if (!names || exported) return { unheld: [], replaced: [] };
+  const blank = names.filter((name) => name in old && !(name in terms));
+  const hasOwnPrice = BASE_PRICES.some((name) => name in terms);
+  const replaced = blank.filter((name) => hasOwnPrice && BASE_PRICES.includes(name));
   const decided = [...replaced, ...denied, ...cleared.map((path) => path.split('/')[0])];
-  return names.filter((name) => name in old && !(name in terms) && !decided.includes(name));
+  return { unheld: blank.filter((name) => !decided.includes(name)), replaced };
 }
 
 /**

@@ -51,7 +51,7 @@ export async function layOut(table, columns, memory, { stored, recall }) {
     for (const check of [preferClearCommission, doubtMisfits, doubtRivals, doubtUnsignedExtras])
       check(columns);
   const answers = applyRowAnswers(table.rows, columns, memory);
-  const statuses = readStatuses(table.rows, columns, answers);
+  const statuses = readStatuses(table.rows, columns, answers, stored.deals);
   if (!table.exported) {
     doubtPrices(table, columns);
     doubtSales(columns, memory.choices);

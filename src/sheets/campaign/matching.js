@@ -20,7 +20,7 @@ const creatorKey = ({ creator = '' }) => nameKey(creator);
 /**
  * @param {SheetEntry[]} rows those that are deals
  * @param {Terms[]} stored
- * @param {Pick<Sheet, 'fields' | 'choices' | 'exported' | 'report'>} sheet
+ * @param {Pick<Sheet, 'fields' | 'choices' | 'exported' | 'report' | 'calledOff'>} sheet
  * @param {SheetContext & { known: Known }} context
  * @param {Choices} remember is added to
  * @returns {Matches}
@@ -114,8 +114,36 @@ export function matchRows(rows, stored, sheet, context, remember) {
     const own = dropped.get(creatorKey(deal));
     if (own) doubts.push([row, [...own, deal]]);
   }
+  // A row that was cancelled just now may be the paid deal's, and the one that is left another job.
+  const calledOff = newlyCalledOff(sheet, rows, context, remember);
+  for (const row of unmatched) {
+    const deal = matches.get(row);
+    if (!deal || !context.recorded.has(deal.id) || !calledOff.has(creatorKey(deal))) continue;
+    if (!deal.videos.some((video) => row.terms.videos.includes(video))) doubts.push([row, [deal]]);
+  }
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
+}
+
+/**
+ * The creators who have a row, and more cancelled ones than in the last import.
+ * @param {Pick<Sheet, 'calledOff' | 'exported'>} sheet
+ * @param {SheetEntry[]} rows
+ * @param {SheetContext} context
+ * @param {Choices} remember is added to
+ * @returns {Set<string>} their names' keys
+ */
+function newlyCalledOff({ calledOff, exported }, rows, { remembered }, remember) {
+  if (exported) return new Set();
+  const cancelled = groupBy(calledOff, ({ creator = '' }) => nameKey(creator));
+  const names = new Set(rows.map(({ terms }) => creatorKey(terms)));
+  const counts = [...cancelled]
+    .filter(([name]) => name && names.has(name))
+    .map(([name, { length }]) => /** @type {const} */ ([name, length]));
+  /** @type {Map<string, number>} */
+  const before = new Map(recalled(remembered, 'calledOff'));
+  remember.calledOff = memorised(counts);
+  return new Set(counts.flatMap(([name, count]) => (count > (before.get(name) ?? 0) ? name : [])));
 }
 
 /**

@@ -119,6 +119,8 @@ const ABOUT_DEALS = [
   'unheldTerms',
   'keptStages',
   'samples',
+  'calledOff',
+  'blankDeals',
 ];
 const LONGEST_FLAG = 300;
 const MOST_UNUSED = 1000;

@@ -66,11 +66,13 @@ export function placeDeals(stored, sheet, context, remember) {
   const placed = deals.map((entry) => {
     const { implied = [] } = entry;
     const old = matches.get(entry);
-    const unheld = unheldTerms(entry, old, sheet, known);
+    const { unheld, replaced } = unheldTerms(entry, old, sheet, known);
     const passed = [...(entry.unread ?? []), ...unheld];
-    const read = [...fields, ...implied.filter((path) => !AWAITING.includes(path))].filter(
-      (path) => !passed.includes(path.split('/')[0]),
-    );
+    const read = [
+      ...fields,
+      ...replaced,
+      ...implied.filter((path) => !AWAITING.includes(path)),
+    ].filter((path) => !passed.includes(path.split('/')[0]));
     // What its rows imply never replaces what a person has said that a deal awaits.
     const wasImplied = old && awaitedBefore.get(old.id) === awaitedOf(old);
     const isImplied =

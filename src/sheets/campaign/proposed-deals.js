@@ -88,14 +88,26 @@ function dropVideos(terms) {
   delete terms.makeGoods;
 }
 
+/** @param {number} row */
+function asNewDeal(row) {
+  return {
+    label: 'The row is another deal with that creator',
+    parameter: 'match',
+    value: `${row}:`,
+  };
+}
+
 /** @type {(row: number, deal: Terms) => Question} */
 function cannotGoBack(row, deal) {
   return warning(GOES_BACK, {
-    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} has a payment or a settlement, so it is kept as it is. Is the sheet out of date? A further deal with that creator needs a row of its own.`,
+    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} has a payment or a settlement, so it is kept as it is. Is the sheet out of date?`,
     flag: NOT_APPLIED,
     rows: [row],
     deals: [deal.id],
-    answers: [{ label: 'Yes, keep it booked', parameter: 'keepDeals', value: deal.id }],
+    answers: [
+      { label: 'Yes, keep it booked', parameter: 'keepDeals', value: deal.id },
+      asNewDeal(row),
+    ],
   });
 }
 
@@ -103,7 +115,7 @@ function cannotGoBack(row, deal) {
 function oneGoesBack([{ row, deal }], underWay) {
   const isUnderWay = underWay.has(deal.id);
   return warning(GOES_BACK, {
-    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} is stored as booked${isUnderWay ? ' and under way' : ''}, so it is kept as it is. The sheet may be out of date, or an earlier import may have read that row as booked. Is it booked? A further deal with that creator needs a row of its own.`,
+    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} is stored as booked${isUnderWay ? ' and under way' : ''}, so it is kept as it is. The sheet may be out of date, or an earlier import may have read that row as booked. Is it booked?`,
     flag: NOT_APPLIED,
     rows: [row],
     deals: [deal.id],
@@ -113,6 +125,7 @@ function oneGoesBack([{ row, deal }], underWay) {
         `No, it is only proposed${isUnderWay ? ' and has no video' : ''}`,
         `${GOES_BACK}:${deal.id}`,
       ),
+      asNewDeal(row),
     ],
   });
 }

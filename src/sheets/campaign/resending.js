@@ -48,12 +48,13 @@ export function blankedPrices(old, terms) {
 }
 
 /**
- * A blanked deal as it was, but with any new videos that its row has.
+ * A blanked deal as it was, but with any new videos that its row has, and booked or proposed as that says.
  * @type {(old: Terms, terms: Terms) => Pick<Placed, 'terms' | 'whole'>}
  */
 function keeping(old, terms) {
   const { startsAt, makeGoods, proposed, ...rest } = old;
-  if (terms.videos.length === 0) return { terms: old, whole: true };
+  if (terms.videos.length === 0 && !terms.proposed === !proposed)
+    return { terms: old, whole: true };
   return { terms: { ...rest, ...terms }, whole: false };
 }
 

@@ -1,6 +1,6 @@
 import Big from 'big.js';
 import { MEASURES } from '../../deals/matching.js';
-import { TERM_FIELDS, holdsAmounts, rolesWhere } from '../../deals/term-fields.js';
+import { BASE_PRICES, TERM_FIELDS, holdsAmounts, rolesWhere } from '../../deals/term-fields.js';
 import { ID_PATTERN, ID_RULE } from '../../platform/text.js';
 import { COMMISSIONS, commissionReader } from '../cells/commission-cells.js';
 import { currenciesOf, currencyInHeading } from '../cells/currencies.js';
@@ -10,7 +10,7 @@ import { countReader, termReader } from '../cells/term-cells.js';
 import { awaitsVideo, idBesideLink, linksLeftIn, videoReader } from '../cells/videos.js';
 import { indexesOf, isNumber } from '../mapping/columns.js';
 import { unescapeText } from '../formats/escaping.js';
-import { filledCells, valued } from '../formats/grid.js';
+import { filledCells, saysNone, valued } from '../formats/grid.js';
 import { isPerView } from '../mapping/headings.js';
 import { quoted } from '../questions.js';
 import { skipCheck } from '../row-kinds.js';
@@ -77,6 +77,8 @@ const TEXTS = rolesWhere(({ kind }) => kind === 'text' || kind === 'id');
 const WORDS = [...TEXTS, ...rolesWhere(({ kind }) => kind === 'choice'), 'codes'];
 /** Notion exports a related page as its name and its address. */
 const RELATION = / \((?:https?:\/\/(?:www\.|app\.)?notion\.\w+\/[^\s()]+|[^\s()]+\.md)\)/g;
+/** A dash in one of these says that there is none, where elsewhere it only fills a blank. */
+const PAYING = [...BASE_PRICES, ...COMMISSIONS];
 export const POOLED = rolesWhere(({ pooled }) => pooled);
 
 export const isDealId = RegExp.prototype.test.bind(new RegExp(ID_PATTERN));
@@ -183,6 +185,8 @@ export function readLines(table, columns, { makesDeals, gathered, currency, stag
         isNone || (table.exported && WORDS.includes(role))
           ? row.cells[index]
           : valued(row.cells[index]);
+      if (!cell && PAYING.includes(role) && saysNone(row.cells[index]))
+        (line.denied ??= []).push(role);
       if (!cell) continue;
       if (cell.mergedFrom !== undefined && POOLED.includes(role)) {
         line.joins = cell.mergedFrom;

@@ -8,6 +8,7 @@ import {
 } from '../cells/commission-cells.js';
 import { currencyInHeading } from '../cells/currencies.js';
 import { doubt, isMoney, isSettled, mayBeAmount, mostly, withRole } from '../mapping/columns.js';
+import { EMPTY } from '../mapping/remembered.js';
 import { columnName, quoted, warning } from '../questions.js';
 import { hasAccounts } from './awaited.js';
 
@@ -54,8 +55,11 @@ export function columnGiving(columns, role) {
  */
 export function doubtSales(columns, choices) {
   for (const column of columns) {
-    if (COMMISSIONS.includes(String(column.role))) doubtCommission(column);
-    if (column.role === 'orders' || column.role === 'revenue') doubtBareSales(column);
+    const { role, basis, cells } = column;
+    const goesByCells = isBareSales(column) || (role === PERCENT && !namesPercent(column));
+    if (goesByCells && basis === 'proposed' && cells.length === 0) column.doubts.push(EMPTY);
+    if (COMMISSIONS.includes(String(role))) doubtCommission(column);
+    if (isBareSales(column)) doubtBareSales(column);
   }
   proposeCodes(columns, choices);
   doubtCodesBesideFigures(columns);
@@ -135,11 +139,15 @@ export function holdsRevenue({ heading, cells }) {
   );
 }
 
+/** @param {Column} column whether its heading leaves open if it counts orders or their revenue */
+function isBareSales({ role, name }) {
+  return (role === 'orders' || role === 'revenue') && /sales$/.test(name) && !/\bof\b/.test(name);
+}
+
 /** @param {Column} column */
 function doubtBareSales(column) {
-  const { role, name, basis, cells } = column;
-  if (basis !== 'proposed' || !/sales$/.test(name) || /\bof\b/.test(name)) return;
-  if (cells.length === 0 || holdsRevenue(column)) return;
+  const { role, basis, cells } = column;
+  if (basis !== 'proposed' || cells.length === 0 || holdsRevenue(column)) return;
   const detail = `${quoted(cells[0].text)} in ${columnName(column)} could be a number of orders or their revenue.`;
   const answers = [
     giving('It holds numbers of orders', 'orders', column),

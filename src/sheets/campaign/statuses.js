@@ -1,15 +1,15 @@
-// The statuses that do not say whether a deal is booked: unknown ones, and beside proposed rows also
+// The statuses that do not say whether a deal is booked: unknown ones, and beside proposals also
 // blank and vague ones.
 import { groupBy } from '../../platform/lists.js';
-import { doubt, indexesOf, isSettled, mostly, withRole } from '../mapping/columns.js';
+import { doubt, indexesOf, mostly, withRole } from '../mapping/columns.js';
 import { columnName, quoted, rowsInWords, warning } from '../questions.js';
 import { BLANK_STATUS, isVagueStatus, statusKey, statusMeaning } from '../row-kinds.js';
-import { stageOfDeal } from './stages.js';
+import { isBlankDeal } from './blank-statuses.js';
 
+/** @import { Terms } from '../../deals/terms.js' */
 /** @import { Row } from '../formats/grid.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { ColumnReport, Question } from '../questions.js' */
-/** @import { Skipped } from '../table.js' */
 /** @import { StatusAnswers } from './row-answers.js' */
 /** @import { Line } from './rows.js' */
 
@@ -17,6 +17,7 @@ import { stageOfDeal } from './stages.js';
  * @typedef {object} Statuses
  * @property {StatusAnswers} answers
  * @property {boolean} hasProposals whether a row's status says that it is proposed
+ * @property {boolean} storesProposals whether the campaign has a proposed deal
  * @property {(key: string) => ReturnType<typeof statusMeaning>} meaningOf in this sheet
  */
 
@@ -24,9 +25,10 @@ import { stageOfDeal } from './stages.js';
  * @param {Row[]} rows
  * @param {ColumnReport[]} columns
  * @param {StatusAnswers} answers
+ * @param {Terms[]} stored
  * @returns {Statuses}
  */
-export function readStatuses(rows, columns, answers) {
+export function readStatuses(rows, columns, answers, stored) {
   const [index] = indexesOf(columns, 'status');
   /** A blank is explained for a whole deal, by `applyBlankAnswer`. @param {string} key */
   function answerTo(key) {
@@ -37,57 +39,27 @@ export function readStatuses(rows, columns, answers) {
   const hasProposals = [...keys].some(
     (key) => (answerTo(key) ?? statusMeaning(key)) === 'proposed',
   );
+  const storesProposals = stored.some(({ proposed }) => proposed);
+  /** @param {string} key */
+  const mayBeProposal = (key) => (hasProposals || storesProposals) && isVagueStatus(key);
   return {
     answers,
     hasProposals,
-    meaningOf: (key) =>
-      answerTo(key) ?? (hasProposals && isVagueStatus(key) ? undefined : statusMeaning(key)),
+    storesProposals,
+    meaningOf: (key) => answerTo(key) ?? (mayBeProposal(key) ? undefined : statusMeaning(key)),
   };
-}
-
-/**
- * Whether some rows are a deal, and none has a status. A deal's further rows need none of their own.
- * @type {(group: Line[], index: number | undefined) => boolean}
- */
-const isBlankDeal = (group, index) =>
-  index !== undefined &&
-  !stageOfDeal(group) &&
-  group.every(({ source }) => !statusKey(source.cells[index])) &&
-  group.some(({ values, label }) => !label && Object.keys(values).length > 0);
-
-/**
- * Does with the deals that have no status what the user has said of a blank one.
- * @param {Line[][]} groups the rows of each deal, which are changed
- * @param {ColumnReport[]} columns
- * @param {Statuses} statuses
- * @param {Skipped[]} skipped is added to
- * @returns {Line[][]} those that are not left out
- */
-export function applyBlankAnswer(groups, columns, { answers }, skipped) {
-  const [index] = indexesOf(columns, 'status');
-  const answer = answers.get('');
-  if (answer === undefined) return groups;
-  return groups.filter((group) => {
-    if (!isBlankDeal(group, index)) return true;
-    for (const line of group) {
-      if (answer) line.stage = answer === true ? 'booked' : answer;
-      else skipped.push({ row: line.row, code: 'left_out', reason: 'it has no status' });
-    }
-    return answer;
-  });
 }
 
 /**
  * @param {Line[][]} groups those that became deals or videos
  * @param {ColumnReport[]} columns
  * @param {Statuses} statuses
- * @param {boolean} storesProposals whether the campaign has a proposed deal
  * @returns {Question[]}
  */
-export function statusWarnings(groups, columns, statuses, storesProposals) {
+export function statusWarnings(groups, columns, statuses) {
   const [index] = indexesOf(columns, 'status');
   if (index === undefined) return [];
-  const { answers, hasProposals, meaningOf } = statuses;
+  const { answers, hasProposals, storesProposals, meaningOf } = statuses;
   /** @param {Line} line */
   const keyOf = ({ source }) => statusKey(source.cells[index]);
   const open = groups
@@ -121,8 +93,7 @@ export function statusWarnings(groups, columns, statuses, storesProposals) {
 }
 
 /**
- * Only one column gives the status, so another that calls a row proposed would be passed over. Once
- * that is confirmed, only a row whose own status leaves room for it is a cause to ask again.
+ * Only one column gives the status, so another that calls a row proposed would be passed over.
  * @param {Row[]} rows
  * @param {Column[]} columns are changed
  */
@@ -132,13 +103,11 @@ export function doubtSecondStatus(rows, columns) {
   for (const column of withRole(columns, null)) {
     const holdsStatuses =
       column.suggests === 'status' ||
-      (column.basis === 'proposed' && mostly(column, (cell) => statusMeaning(statusKey(cell))));
+      (column.basis !== 'documented' && mostly(column, (cell) => statusMeaning(statusKey(cell))));
     if (!holdsStatuses) continue;
     const row = rows.find(({ cells, leftOut }) => {
       if (leftOut || statusMeaning(statusKey(cells[column.index])) !== 'proposed') return false;
-      const key = statusKey(cells[status.index]);
-      const meaning = statusMeaning(key);
-      return !meaning || (meaning === 'active' && (!isSettled(column) || isVagueStatus(key)));
+      return (statusMeaning(statusKey(cells[status.index])) ?? 'active') === 'active';
     });
     if (!row) continue;
     const detail = `Row ${row.number} has ${quoted(row.cells[column.index]?.text ?? '')} in ${columnName(column)}, but the status is read from ${columnName(status)}, so that row counts as booked.`;

@@ -102,6 +102,11 @@ export function valued(cell) {
   return cell && !PLACEHOLDER.test(cell.text) ? cell : undefined;
 }
 
+/** Whether it says that there is no value, rather than none yet. @param {Cell | undefined} cell */
+export function saysNone(cell) {
+  return /^(?:[-–—]+|n\/?a|n\.a\.|none|nil)$/i.test(cell?.text ?? '');
+}
+
 /** @param {string} limit */
 export function tooLarge(limit) {
   return new Problem(

@@ -10,7 +10,8 @@ import { isNumber, isSettled, mostly } from './columns.js';
 /** @typedef {(wanted: Omit<NewMapping, 'mapping'>) => Promise<{ same?: StoredMapping, others: StoredMapping[] }>} Recall */
 /** @typedef {Pick<Column, 'name' | 'role' | 'scale' | 'doubts'>} Entry what a person has said of a column */
 
-const EMPTY = 'empty';
+/** The doubt about a column that was confirmed while it had no cells to show what it holds. */
+export const EMPTY = 'empty';
 
 /** What is said of these has its own questions, which come back if the prices beside them change. */
 const SECOND_PRICES = ['cpm', 'feePerVideo'];
@@ -73,12 +74,12 @@ export async function recallMapping(columns, kind, { remembered, remember }, rec
       if (!column.heading) return undefined;
       // The same heading stands over rates in one campaign, and over worked-out amounts in another.
       const goesByCells = COMMISSIONS.includes(String(column.suggests));
-      return (
+      const hint =
         entryIn(last.entries, column) ??
         others
           .map(({ mapping }) => entryIn(mapping, column))
-          .find((entry) => entry && (entry.role || !goesByCells))
-      );
+          .find((entry) => entry && (entry.role || !goesByCells));
+      return hint?.role && hint.doubts.includes(EMPTY) ? undefined : hint;
     },
 
     /** Notes the campaign's own mapping, and gives the one for all campaigns if that is new. */

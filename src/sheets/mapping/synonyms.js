@@ -63,6 +63,9 @@ function figure(words) {
 
 const ORDER = '(?:order|sale|conversion|purchase)';
 const COMMISSION = '(?:commissions?|provision|comision|comissao|rev(?:enue)? ?share)';
+const OTHERS = 'agent|agency|manager|management|platform|network|our';
+/** "Rate after commission" is a fee, and "Rate of commission" is not. */
+const PRICE_FIRST = '(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
 
 export const campaignSynonyms = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],
@@ -84,7 +87,7 @@ export const campaignSynonyms = synonyms([
   [
     null,
     new RegExp(
-      `\\b(?:${FORECAST}|agent|agency|manager|management|platform|network|our)\\b.* ${COMMISSION}`,
+      `\\b(?:${FORECAST}|${OTHERS})\\b.* ${COMMISSION}|\\b${COMMISSION} (?:to |for )?(?:the )?(?:${FORECAST}|${OTHERS})\\b`,
     ),
   ],
   [
@@ -96,7 +99,7 @@ export const campaignSynonyms = synonyms([
   [
     'commissionPercent',
     new RegExp(
-      `^(?!.*\\b(?:fee|paid)\\b).*\\b${COMMISSION}\\b|^affiliate (?:percent|rate)$|^percent of (?:sales|revenue)$`,
+      `^(?!.*\\b(?:fee|paid)\\b|${PRICE_FIRST}).*\\b${COMMISSION}\\b|^affiliate (?:percent|rate)$|^percent of (?:sales|revenue)$`,
     ),
   ],
   ['invoice', '^(?:invoice|inv)(?: (?:no|nr|num|number|ref|id))?$|rechnungsnummer'],
