@@ -1,5 +1,6 @@
 import { Problem, toPlain } from '../problems.js';
-import { freeHandedOver } from './handing-over.js';
+import { freeHandedOver, handedOver } from './handing-over.js';
+import { collectGarbage } from './thread-heap.js';
 
 /** @import { Queries } from '../db/database.js' */
 /** @import { PlainProblem } from '../problems.js' */
@@ -37,6 +38,8 @@ export function serveJobs(work) {
       return { problem: toPlain(error) };
     } finally {
       freeHandedOver(call.args);
+      // Reading a large file leaves about as much garbage as the writer then needs to store it.
+      if (handedOver(call.args).length > 0) setImmediate(collectGarbage);
     }
   };
 }

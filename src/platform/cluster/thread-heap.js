@@ -12,3 +12,12 @@ const YOUNG_MB = 48;
 export function heapLimits(heapMb) {
   return { maxOldGenerationSizeMb: heapMb, maxYoungGenerationSizeMb: YOUNG_MB };
 }
+
+/** Gives back what this thread's last job has left on its heap. An idle thread would keep it until it ends. */
+export async function collectGarbage() {
+  const session = new (await import('node:inspector/promises')).Session();
+  session.connect();
+  await session.post('HeapProfiler.collectGarbage');
+  // A session must not end while it is still delivering its reply.
+  setImmediate(() => session.disconnect());
+}
