@@ -4,6 +4,7 @@ import { hasStrayRefund, isEstimated, revenueOf } from '../deals/sales/orders.js
 import { fromMinor } from '../platform/money.js';
 import { MAX_ERRORS } from '../platform/problems.js';
 import { DAY, endOfMonth, iso, isoOrNull } from '../platform/time.js';
+import { losesRefund } from './refunds.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
@@ -86,7 +87,8 @@ export function createImportReport() {
       if (!was) counts.added++;
       else if (contentOf(was) !== contentOf(is)) counts.replaced++;
       if ((is.refunds?.length ?? 0) > (sent.refunds?.length ?? 0)) counts.refundsKept++;
-      if (was?.refunds?.some(({ at }) => !is.refunds?.some((one) => one.at === at)))
+      // An order that comes with all its refunds taken off has no need of the stored ones.
+      if ((sent.kind ?? 'final') !== 'final' && losesRefund(was?.refunds, is.refunds))
         counts.refundsDropped++;
       if (is.at === null) return void counts.refundsOnly++;
       // No change of zone moves an order so far. It may be another shop's, with the same number.

@@ -34,3 +34,20 @@ export function mergeRefunds(stored, listed, { span, isRedated }) {
   );
   return [...kept, ...renewed].sort((a, b) => a.at - b.at || a.amount - b.amount);
 }
+
+/**
+ * Whether one of an order's refunds has gone. One whose date is only read otherwise has not.
+ * @param {Refund[] | null | undefined} before
+ * @param {Refund[] | null} after
+ */
+export function losesRefund(before, after) {
+  if (!before) return false;
+  if (!after || after.length < before.length) return true;
+  const marks = new Set(
+    after.flatMap(({ amount, at, written }) => [`${amount} ${at}`, `${amount} ${written}`]),
+  );
+  return before.some(
+    ({ amount, at, written }) =>
+      !marks.has(`${amount} ${at}`) && !marks.has(`${amount} ${written}`),
+  );
+}

@@ -94,6 +94,11 @@ t.test('the reply counts the stored refunds that a file lacks', async (t) => {
     const expected = { orders: [{ net }], reply: { refundsKept, refundsDropped } };
     t.has(await after(first, file), expected, name);
   }
+  const dropped = async (...files) => (await after(...files)).reply.refundsDropped;
+  t.equal(await dropped(`${first}\n${refund('2026-04-28', 20)}`, first), 1, 'one of two on a day');
+  t.equal(await dropped(first, [first, { timezone: 'Asia/Tokyo' }]), 0, 'another zone');
+  const inColumn = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-15 10:00,A,100,30';
+  t.equal(await dropped(first, [inColumn, { accept: 'columns' }]), 0, 'the same in a column');
 });
 
 t.test('a refund in a column and in a row does not come off twice', async (t) => {
@@ -101,6 +106,8 @@ t.test('a refund in a column and in a row does not come off twice', async (t) =>
   const file = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-15,A,100,30\n1,2026-04-20,,-30,';
   await t.rejects(netAfter([file, { accept: 'columns' }]), /Row 3: .*come off twice/);
   t.equal(await netAfter([file, { accept: 'columns', refundedColumn: 'none' }]), 70);
+  const alone = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-20,,-30,30';
+  t.equal(await netAfter(sheet(SALE), [alone, { accept: 'columns', refundedColumn: 'E' }]), 70);
 });
 
 t.test('WooCommerce’s rules hold with only the columns that are needed', async (t) => {

@@ -168,6 +168,9 @@ t.test('a row’s own price replaces the proposal’s, even one that has no colu
   }
   const both = withProposal({ deals: [], choices: {} }, { ...stored.deals[0], cpm: 20 });
   t.strictSame(warned(await resend(both, sheet(`Ada,${a},900,Live`))), ['blanked_row 2']);
+  const kept = await resend(both, sheet('Ada,,1000,Negotiating'), { keepDeals: 'ada', ...strict });
+  const lowered = await resend(kept, sheet('Ada,,800,Negotiating'), strict);
+  t.hasStrict(lowered.deals, [{ fee: 800, cpm: 20, proposed: true }]);
 });
 
 t.test('a dash for the fee does not leave the proposal’s payable unasked', async (t) => {
@@ -221,4 +224,14 @@ t.test('a proposed row beside a paid deal can be said to be another deal', async
     'ada-2 3000',
     'zed 1',
   ]);
+});
+
+t.test('a booked deal does not go unasked when its row becomes another deal’s', async (t) => {
+  const stored = await send(sheet(`Ada,${a},1000,Live`));
+  const talks = sheet('Ada,,3000,Negotiating');
+  const another = { match: '2:', ...strict };
+  t.strictSame(codes(await refusal(resend(stored, talks, another))), ['removes_added_deal']);
+  const kept = await resend(stored, talks, { keepDeals: 'ada', ...another });
+  const again = await resend(kept, talks, strict);
+  t.strictSame([brief(again), again.videos], [['ada 1000', 'ada-2? 3000'], [A]]);
 });

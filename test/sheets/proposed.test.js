@@ -227,6 +227,17 @@ t.test('an answer about a blank status does not pass to a deal that is under way
   }
 });
 
+t.test('an answer about a blank status holds beside other answers and namesakes', async (t) => {
+  const range = sheet('Ada,,5,Shortlisted', 'Di,,1000-2000,');
+  const kept = await send(range, { proposeStatuses: '(blank)', keepRows: '3', ...strict });
+  t.strictSame(stages(kept), ['ada?', 'di?']);
+
+  const rows = (status) => sheet('Ada,,5,Shortlisted', 'Bo,,9,', `Bo,TBD,700,${status}`);
+  const stored = await send(rows('Booked'), { skipStatuses: '(blank)' });
+  const cleared = await resend(stored, rows(''));
+  t.strictSame([stages(cleared), warned(cleared)], [['ada?', 'bo'], ['unread_status 4']]);
+});
+
 t.test('a second column of statuses that calls a row proposed is pointed out', async (t) => {
   const rows = (stage) => [
     'Creator,Video,Fee,Deal stage,Status',

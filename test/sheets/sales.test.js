@@ -28,6 +28,8 @@ t.test('people’s own headings are proposed, in the one question', async (t) =>
     ['Agency commission', '10%', null],
     ['Commission (agency)', '10%', null],
     ['Commission to agency', '10%', null],
+    ['Rate (commission)', '10%', 'commissionPercent'],
+    ['Rate (commission %)', '10', 'commissionPercent'],
     ['Rate of commission', '10%', 'commissionPercent'],
     ['Expected revenue', '$12', null],
     ['Cost per order', '$12', null],

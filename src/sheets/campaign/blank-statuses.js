@@ -54,7 +54,8 @@ export function applyBlankAnswer(groups, columns, { statuses, stored, skipped },
   function isCovered(group) {
     if (answer === true) return true;
     const videos = group.flatMap((line) => line.videos);
-    const key = digest(`${creatorOf(group)} ${videos}`);
+    // With no video, only its terms tell it from its creator's booked deal.
+    const key = digest(JSON.stringify(videos.length > 0 ? videos : group[0].values));
     const isIdea = videos.length === 0 && !booked.has(creatorOf(group));
     if (isFresh || isIdea || before.has(key)) answered.add(key);
     return answered.has(key);
@@ -63,9 +64,9 @@ export function applyBlankAnswer(groups, columns, { statuses, stored, skipped },
   /** @type {number[]} */
   const doubted = [];
   const left = groups.filter((group) => {
-    if (!isBlankDeal(group, index) || (answer !== true && group[0].source.kept)) return true;
+    if (!isBlankDeal(group, index)) return true;
     if (!isCovered(group)) {
-      doubted.push(...group.map(({ row }) => row));
+      if (!group[0].source.kept) doubted.push(...group.map(({ row }) => row));
       return true;
     }
     for (const line of group) {

@@ -85,6 +85,11 @@ export function placeUnknownDeals(placed, stored, { exported, fields, calledOff 
   const offByName = new Map(
     calledOff.flatMap(({ row, creator }) => (creator ? [[nameKey(creator), row]] : [])),
   );
+  const newlyProposed = new Set(
+    placed.flatMap(({ old, terms }) =>
+      !old && terms.proposed && terms.creator ? nameKey(terms.creator) : [],
+    ),
+  );
   // A client's export never has the proposed deals.
   const omitsProposals = exported && !fields.includes('proposed');
   /** @type {Map<string, string>} */
@@ -97,6 +102,8 @@ export function placeUnknownDeals(placed, stored, { exported, fields, calledOff 
       if (isStranger) doubts.set(id, 'was proposed and booked outside the sheet');
       else if (known.asProposals.has(id))
         doubts.set(id, 'is booked, though the sheet only had it as proposed');
+      else if (newlyProposed.has(nameKey(creator)))
+        doubts.set(id, 'is booked, while its creator’s new row is only proposed');
     } else if (omitsProposals || (isStranger && !exported && !offRow))
       placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
     else if (isStranger) {

@@ -48,13 +48,13 @@ export function blankedPrices(old, terms) {
 }
 
 /**
- * A blanked deal as it was, but with any new videos that its row has, and booked or proposed as that says.
+ * A blanked deal as it was, but with the videos, the other prices and the status that its row has.
  * @type {(old: Terms, terms: Terms) => Pick<Placed, 'terms' | 'whole'>}
  */
 function keeping(old, terms) {
   const { startsAt, makeGoods, proposed, ...rest } = old;
-  if (terms.videos.length === 0 && !terms.proposed === !proposed)
-    return { terms: old, whole: true };
+  const isBlank = terms.videos.length === 0 && !hasPrice(terms);
+  if (isBlank && !terms.proposed === !proposed) return { terms: old, whole: true };
   return { terms: { ...rest, ...terms }, whole: false };
 }
 

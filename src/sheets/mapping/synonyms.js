@@ -22,7 +22,7 @@ function anyOf(words) {
 function synonyms(rules) {
   const patterns = rules.map(([, words]) => (typeof words === 'string' ? anyOf(words) : words));
   return (heading) => {
-    const key = headingKey(heading).replace(/ (?:in|ex)cl.*/, '');
+    const key = headingKey(heading).replace(/ commission (?:in|ex)cluded$| (?:in|ex)cl.*/, '');
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
   };
 }
@@ -64,8 +64,9 @@ function figure(words) {
 const ORDER = '(?:order|sale|conversion|purchase)';
 const COMMISSION = '(?:commissions?|provision|comision|comissao|rev(?:enue)? ?share)';
 const OTHERS = 'agent|agency|manager|management|platform|network|our';
-/** "Rate after commission" is a fee, and "Rate of commission" is not. */
-const PRICE_FIRST = '(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
+/** "Rate after commission" is a fee, and "Rate of commission" or "Rate (commission)" is not. */
+const PRICE_FIRST =
+  '(?!rate commission$|.*percent)(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
 
 export const campaignSynonyms = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],

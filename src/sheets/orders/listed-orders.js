@@ -167,13 +167,13 @@ export function listedReader(cells, columns, memory, isWooCommerce) {
 
     const negative = entries.filter(({ amount }) => amount.lt(0));
     const refunds = refundsIn(negative);
+    const lines = linesOfSale(entries);
+    if (lines.length === 0) return { kind: 'refunds', id, currency, refunds };
     if (refunds.length > 0 && refundedIn(places, currency).gt(0)) {
       const reason =
         'this order also has an amount in the column of refunds, so its refund would come off twice; remove one of them, or give ?refundedColumn=none';
       return cells.refuse('net', negative[0].place, reason);
     }
-    const lines = linesOfSale(entries);
-    if (lines.length === 0) return { kind: 'refunds', id, currency, refunds };
     const sale = readSale(id, places, lines);
     if (!sale) return undefined;
     if (hasRefundColumn) return { kind: 'final', ...sale.order, refunds };
