@@ -126,6 +126,17 @@ t.test('an empty file is refused, and an older export is warned of', needsChromi
   t.equal(await page.locator('#save').count(), 0);
 });
 
+t.test('the stored refunds that a file lacks are warned of', needsChromium, async (t) => {
+  const { send, drop, textOf } = await startOnOrders(t);
+  const sheet = (...rows) =>
+    ['Order,Date,Code,Net,Currency', ...rows.map((row) => `${row},USD`)].join('\n');
+  const sales = ['1,2026-03-10T10:00Z,LEO15,100', '2,2026-03-20T10:00Z,LEO15,100'];
+  await send(sheet(...sales, '1,2026-03-15T10:00Z,,-10', '2,2026-03-25T10:00Z,,-10'));
+  await drop(sheet(...sales));
+  t.match(await textOf('#refunds-dropped'), '1 order would lose a stored refund');
+  t.match(await textOf('#refunds-kept'), '1 order would keep a stored refund');
+});
+
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
   const { page } = await startOnOrders(t);
   const sent = [];
