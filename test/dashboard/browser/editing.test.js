@@ -138,6 +138,7 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
     name: 'Renamed',
     client: null,
     archived: false,
+    budget: null,
     currency: 'JPY',
     videos: [B, C],
     deals: [{ id: 'ada-example', creator: 'Ada Example', videos: [B] }],

@@ -28,7 +28,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('agency.csv'));
   await page.getByText('3 videos and 4 deals, in USD.').waitFor();
   t.equal(await page.getByRole('combobox', { name: 'USD$ Rate' }).inputValue(), 'fee');
-  t.equal(await page.getByRole('combobox', { name: 'Est. views' }).inputValue(), '');
+  t.equal(await page.getByRole('combobox', { name: 'Est. views' }).inputValue(), 'estimatedViews');
   t.same(await page.locator('#preview tbody .pill').allInnerTexts(), [
     'deal',
     'deal',

@@ -103,7 +103,7 @@ t.test(
     await page.goto('/campaigns/eur/new-deal');
     await page.getByLabel(/^Creator/).fill('Di Madeup');
     await page.getByLabel(/^Fee \(/).fill('1000');
-    await page.getByLabel('Per cent').first().fill('30');
+    await page.getByLabel('Per cent', { exact: true }).first().fill('30');
     await assertAccessible();
     await submit(page, 'Save the deal');
     t.strictSame((await sim.deal('eur', 'di-madeup')).instalments, [
