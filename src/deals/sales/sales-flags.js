@@ -60,8 +60,9 @@ export const SALES_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
     tone: 'bad',
     cause(deal) {
       if (!deal.settledSales || deal.terms.agreed?.owed !== undefined) return false;
+      if (hasSalesAsSettled(deal)) return false;
       const { orders, revenue } = presentBasis(deal);
-      return !hasSalesAsSettled(deal) && `${orders} ${revenue}`;
+      return `${orders} ${revenue}`;
     },
     detail(deal) {
       const { terms, sums, currency, settledSales = presentBasis(deal) } = deal;
