@@ -2,7 +2,7 @@
 import { DAY, HOUR } from '../platform/time.js';
 import { DEMO_DAYS } from './demo-campaign.js';
 
-/** @import { Order } from '../sales/order.js' */
+/** @import { Order } from '../sheets/orders/sent-orders.js' */
 
 /** Each code's first day, and its orders on that day. They then fall by a tenth a day. */
 const CODES = [

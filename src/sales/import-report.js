@@ -3,8 +3,8 @@ import { keyOfDeal } from '../deals/deal.js';
 import { hasStrayRefund, isEstimated, revenueOf } from '../deals/sales/orders.js';
 import { fromMinor } from '../platform/money.js';
 import { MAX_ERRORS } from '../platform/problems.js';
-import { DAY, endOfMonth, iso, isoOrNull } from '../platform/time.js';
-import { losesRefund } from './refunds.js';
+import { endOfMonth, iso, isoOrNull } from '../platform/time.js';
+import { isAnotherOrder } from './joining.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
@@ -30,12 +30,12 @@ function showTakings({ orders, byCurrency }) {
 }
 
 /**
- * What an order says, without the notes on where its refunds came from.
+ * What an order says, without the notes that help a later file to join it.
  * @param {OrderRow} order
  */
 function contentOf(order) {
   const refunds = order.refunds?.map(({ at, amount, currency }) => [at, amount, currency]);
-  return JSON.stringify({ ...order, refunds });
+  return JSON.stringify({ ...order, refunds, pending: null, refunded: null });
 }
 
 /** Is told of each order in turn. */
@@ -48,7 +48,6 @@ export function createImportReport() {
     raised: 0,
     lowered: 0,
     refundsKept: 0,
-    refundsDropped: 0,
     strayRefunds: 0,
     withoutRevenue: 0,
     refundsOnly: 0,
@@ -87,13 +86,9 @@ export function createImportReport() {
       if (!was) counts.added++;
       else if (contentOf(was) !== contentOf(is)) counts.replaced++;
       if ((is.refunds?.length ?? 0) > (sent.refunds?.length ?? 0)) counts.refundsKept++;
-      // An order that comes with all its refunds taken off has no need of the stored ones.
-      if ((sent.kind ?? 'final') !== 'final' && losesRefund(was?.refunds, is.refunds))
-        counts.refundsDropped++;
       if (is.at === null) return void counts.refundsOnly++;
-      // No change of zone moves an order so far. It may be another shop's, with the same number.
-      if (Math.abs(is.at - (was?.at ?? is.at)) > 2 * DAY) counts.redated++;
-      else if (was && was.at !== null && was.currency === is.currency) {
+      if (was && isAnotherOrder(is, was)) counts.redated++;
+      else if (was && was.at !== null) {
         if (revenueOf(is) > revenueOf(was)) counts.raised++;
         if (revenueOf(is) < revenueOf(was)) counts.lowered++;
       }

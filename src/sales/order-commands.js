@@ -21,9 +21,11 @@ import {
   listOrders,
   spanOfOrders,
 } from './book-queries.js';
+import { createDisputes } from './disputes.js';
 import { createImportReport, monthsBetween } from './import-report.js';
 import { checkImportTag, importTag } from './import-tag.js';
-import { rowAfter } from './order.js';
+import { joinOrder } from './joining.js';
+import { rowOf } from './order.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { NewMapping } from '../collections/mapping-queries.js' */
@@ -34,13 +36,15 @@ import { rowAfter } from './order.js';
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
 /** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
+/** @import { Trust } from './disputes.js' */
 
 /** @typedef {Author & { client: string, dryRun?: boolean }} OrdersWrite `client` is empty for the collections that name none */
 
 /**
  * @typedef {object} SentOrders
  * @property {Packed<SentOrder[]>[]} parts
- * @property {Span} [span] the time that their file covers
+ * @property {Span} [span] the time that their file covers. JSON has none, and simply replaces what is stored
+ * @property {Trust} [trust]
  * @property {number} [through]
  * @property {NewMapping} [mapping]
  * @property {string} [ifMatch] the ETag of a dry run
@@ -56,22 +60,27 @@ import { rowAfter } from './order.js';
  */
 async function importOrders(
   tx,
-  { client, parts, span, through: given, mapping, ifMatch, by, now },
+  { client, parts, span, trust = {}, through: given, mapping, ifMatch, by, now },
 ) {
   const clientKey = nameKey(client);
   const report = createImportReport();
+  const disputes = createDisputes(trust);
   /** @type {Recounts} */
   const recounts = new Map();
   for (const part of parts) {
     const sent = unpack(part);
-    const changes = await changesBy(tx, clientKey, sent, span);
+    const stored = await storedOrders(tx, clientKey, sent);
+    const changes = sent.map((order) => {
+      const [was = null, row] = [stored.get(order.id), rowOf(clientKey, order)];
+      return { was, is: was && span ? disputes.decide(joinOrder(order, row, was, span)) : row };
+    });
     const { placed, claims } = await placeOrders(tx, clientKey, changes, recounts);
     for (const [place, { was, is }] of placed.entries()) {
       const change = { was, sent: sent[place], is: /** @type {OrderRow} */ (is) };
       report.note(change, (code) => claims.has(code));
     }
   }
-  const found = report.show();
+  const found = { ...disputes.close(), ...report.show() };
 
   const book = await findBook(tx, clientKey);
   const before = book?.through ?? null;
@@ -134,14 +143,10 @@ async function removeOrders(tx, { client, by, now }) {
   return { removed: book?.orders ?? 0, ...shown };
 }
 
-/** @type {(db: Queries, clientKey: string, orders: SentOrder[], span?: Span) => Promise<{ was: OrderRow | null, is: OrderRow }[]>} */
-async function changesBy(db, clientKey, orders, span) {
+/** @type {(db: Queries, clientKey: string, orders: SentOrder[]) => Promise<Map<string, OrderRow>>} */
+async function storedOrders(db, clientKey, orders) {
   const keys = orders.map(({ id }) => ({ clientKey, id }));
-  const stored = new Map((await orderTable.get(db, keys)).map((row) => [row.id, row]));
-  return orders.map((order) => {
-    const was = stored.get(order.id) ?? null;
-    return { was, is: rowAfter(clientKey, order, was, span) };
-  });
+  return new Map((await orderTable.get(db, keys)).map((row) => [row.id, row]));
 }
 
 /**

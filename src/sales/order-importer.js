@@ -106,6 +106,12 @@ export async function importOrderFile({ uploads, jobs, write }, upload, how) {
   );
   const through = throughIn(how, timezone ?? offset);
   if (read.questions.length > 0) return read;
-  const saved = await write.importOrders({ ...how, parts, span, mapping, through, alone: true });
-  return { ...read, ...saved };
+  const { trustOrders, trustRefunds } = choicesMade(upload.choices);
+  const orders = { parts, span, mapping, through, trust: { trustOrders, trustRefunds } };
+  try {
+    return { ...read, ...(await write.importOrders({ ...how, ...orders, alone: true })) };
+  } catch (error) {
+    if (!upload.preview || !(error instanceof Problem) || !error.extra.questions) throw error;
+    return { ...read, questions: /** @type {ReadFile['questions']} */ (error.extra.questions) };
+  }
 }

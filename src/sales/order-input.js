@@ -15,7 +15,7 @@ import { packOrders } from './order.js';
 
 /** @import { Faults } from '../platform/http/json-body.js' */
 /** @import { Upload } from '../platform/http/uploads.js' */
-/** @import { Order } from './order.js' */
+/** @import { Order } from '../sheets/orders/sent-orders.js' */
 
 /** @typedef {{ id: string | number, at: string, codes?: string[] | null, net: number, currency: string }} OrderBody */
 

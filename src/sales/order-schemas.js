@@ -60,18 +60,15 @@ export const importedOrders = record(
     replaced: described(whole, 'Those that differ from the stored order with their id'),
     redated: described(
       whole,
-      'Those of them that are from another day, as another shop’s would be',
+      'Those of them that are from another day or in another currency, as another shop’s would be',
     ),
-    raised: described(
-      whole,
-      'Stored orders whose revenue rises: paid since, or sent from an export older than their refund',
-    ),
+    raised: described(whole, 'Stored orders whose revenue rises'),
     lowered: described(whole, 'Stored orders whose revenue falls'),
     refundsKept: described(
       whole,
       'Orders that keep a stored refund from before or after the time that the file covers',
     ),
-    refundsDropped: described(whole, 'Orders that lose a stored refund, as the file lacks it'),
+    keptAsStored: described(whole, 'Orders that stay as they are, as the answer was "stored"'),
     strayRefunds: described(
       whole,
       'Orders with a refund that is not taken off, as it is in another currency or from before them',

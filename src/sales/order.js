@@ -1,4 +1,4 @@
-// An order as it is sent, and how it joins the one that is stored.
+// An order as it is sent, stored and shown.
 import Big from 'big.js';
 import { codeKey } from '../deals/sales/claims.js';
 import { isEstimated, revenueOf } from '../deals/sales/orders.js';
@@ -7,13 +7,11 @@ import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { chunksOf } from '../platform/lists.js';
 import { fromMinor, roundToMinor, toMinor } from '../platform/money.js';
 import { isoOrNull } from '../platform/time.js';
-import { mergeRefunds, minuteOf } from './refunds.js';
+import { inOrder, minuteOf } from './refunds.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
-/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
-
-/** @typedef {import('../sheets/orders/sent-orders.js').Order} Order */
+/** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
 
 /**
  * In the form that crosses to the writer, which then holds one part at a time.
@@ -29,41 +27,23 @@ const inMinor = (amount, currency) =>
   Number(toMinor(roundToMinor(Big(amount), currency), currency));
 
 /**
- * The order itself, unless only refunds of it were sent.
- * @type {(sent: SentOrder, stored: OrderRow | null) => Order | null}
- */
-function orderIn(sent, stored) {
-  if (sent.kind === 'refunds') return null;
-  const isLater = minuteOf(sent.at) > minuteOf(stored?.at ?? sent.at);
-  return sent.kind === 'freeOrShipping' && isLater ? null : sent;
-}
-
-/**
- * An order replaces the stored one, but for refunds that are listed apart: a file of one month has
- * neither the orders of the month before nor the refunds of the next.
+ * An order as it would be stored if nothing were known of it yet.
  * @param {string} clientKey
  * @param {SentOrder} sent
- * @param {OrderRow | null} stored
- * @param {Span} [span] that of its file
  * @returns {OrderRow}
  */
-export function rowAfter(clientKey, sent, stored, span) {
-  const { id, currency, kind = 'final' } = sent;
-  const order = orderIn(sent, stored);
-  const listed = (sent.refunds ?? []).map(({ at, written, amount }) => ({
+export function rowOf(clientKey, sent) {
+  const { id, currency } = sent;
+  const order = sent.kind === 'refunds' ? null : sent;
+  const refunds = (sent.refunds ?? []).map(({ at, written, amount }) => ({
     at: minuteOf(at),
     written,
     amount: inMinor(amount, currency),
     currency,
     cameWithOrder: order !== null,
   }));
-  const isRedated = order !== null && minuteOf(order.at) !== minuteOf(stored?.at ?? order.at);
-  const merged =
-    kind === 'final' || !span
-      ? listed
-      : mergeRefunds(stored?.refunds ?? [], listed, { span, isRedated });
-  const refunds = merged.length > 0 ? merged : null;
-  if (!order && stored && stored.at !== null) return { ...stored, refunds };
+  // A file that lists an order's refunds as rows has not taken them off it.
+  const refunded = order?.refunded ?? (order && refunds.length === 0 ? null : 0);
   return {
     clientKey,
     id,
@@ -72,9 +52,11 @@ export function rowAfter(clientKey, sent, stored, span) {
     net: inMinor(order?.net ?? 0, currency),
     currency,
     estimated: Number(Boolean(order?.estimated)),
-    refunds,
-    collectionId: stored?.collectionId ?? null,
-    dealId: stored?.dealId ?? null,
+    pending: Number(!order || Boolean(order.pending) || order.kind === 'freeOrShipping'),
+    refunded: refunded && inMinor(refunded, currency),
+    refunds: inOrder(refunds),
+    collectionId: null,
+    dealId: null,
   };
 }
 

@@ -15,7 +15,9 @@ const WOO_HEAD =
   'Date,Order #,Status,Customer,Customer type,Product(s),Items sold,Coupon(s),Net Sales';
 const wooRow = (at, id, net, status = 'completed') => `${at},${id},${status},,new,,1,maya10,${net}`;
 
-async function start(t, options) {
+const FILE_IS_RIGHT = { trustOrders: 'file', trustRefunds: 'file' };
+
+async function start(t, { answers, ...options } = {}) {
   const { send, list } = shopAt((await startSimulation(t, options)).api);
   let clients = 0;
   /** What some files, each alone or with its answers, leave a new client: its orders and the last reply. */
@@ -24,7 +26,7 @@ async function start(t, options) {
     let reply;
     for (const one of files) {
       const [file, query] = [one].flat();
-      reply = await send(file, { ...ANSWERS, ...query, client });
+      reply = await send(file, { ...ANSWERS, ...answers, ...query, client });
       if (reply.status !== 200) throw new Error(reply.body.detail);
     }
     return { orders: await list(client), reply: reply.body };
@@ -33,7 +35,7 @@ async function start(t, options) {
 }
 
 testOnEachDatabase('a corrected file takes each refund off once', async (t, database) => {
-  const { netAfter } = await start(t, { database });
+  const { netAfter } = await start(t, { database, answers: FILE_IS_RIGHT });
   const reread = (file, name, wrong, right) => [
     [file, { [name]: wrong }],
     [file, { [name]: right }],
@@ -77,30 +79,6 @@ testOnEachDatabase('a corrected file takes each refund off once', async (t, data
     t.equal(await netAfter(...files), net, name);
 });
 
-t.test('the reply counts the stored refunds that a file lacks', async (t) => {
-  const { after } = await start(t);
-  const first = sheet(SALE, refund('2026-04-28', 30));
-  for (const [name, file, net, refundsKept, refundsDropped] of [
-    ['the same file', first, 70, 0, 0],
-    ['one that ends before it', sheet(SALE, refund('2026-04-18', 30)), 40, 1, 0],
-    [
-      'one that covers it',
-      sheet(SALE, refund('2026-04-18', 30), '2,2026-04-30,,5,USD,paid'),
-      70,
-      0,
-      1,
-    ],
-  ]) {
-    const expected = { orders: [{ net }], reply: { refundsKept, refundsDropped } };
-    t.has(await after(first, file), expected, name);
-  }
-  const dropped = async (...files) => (await after(...files)).reply.refundsDropped;
-  t.equal(await dropped(`${first}\n${refund('2026-04-28', 20)}`, first), 1, 'one of two on a day');
-  t.equal(await dropped(first, [first, { timezone: 'Asia/Tokyo' }]), 0, 'another zone');
-  const inColumn = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-15 10:00,A,100,30';
-  t.equal(await dropped(first, [inColumn, { accept: 'columns' }]), 0, 'the same in a column');
-});
-
 t.test('a refund in a column and in a row does not come off twice', async (t) => {
   const { netAfter } = await start(t);
   const file = 'Order,Date,Code,Subtotal,Refunded\n1,2026-04-15,A,100,30\n1,2026-04-20,,-30,';
@@ -119,7 +97,7 @@ t.test('WooCommerce’s rules hold with only the columns that are needed', async
 });
 
 t.test('only a refund that was made is taken off', async (t) => {
-  const { netAfter } = await start(t);
+  const { netAfter } = await start(t, { answers: FILE_IS_RIGHT });
   const withStatus = (status) => sheet(SALE, refund('2026-04-20', 40, status));
   for (const status of ['failed', 'cancelled', 'pending'])
     t.equal(await netAfter(withStatus(status)), 100, status);
@@ -132,7 +110,7 @@ t.test('only a refund that was made is taken off', async (t) => {
 });
 
 t.test('a refund never comes off an order in another currency', async (t) => {
-  const { after, netAfter } = await start(t);
+  const { after, netAfter } = await start(t, { answers: FILE_IS_RIGHT });
   const inYen = sheet('1,2026-05-02,,-50,JPY,paid');
   for (const files of [
     [sheet(SALE), inYen],
@@ -204,7 +182,12 @@ t.test('files of any periods come to the same, in any order and however often', 
       Math.max(0, net - refunds.reduce((sum, { amount }) => sum + amount, 0)),
       false,
     ]);
-    const stored = (await after(...files)).orders;
+    // Only two refunds of one amount could be one, whose date was corrected.
+    const hasTwins = orders.some(
+      ({ refunds }) => new Set(refunds.map(({ amount }) => amount)).size < refunds.length,
+    );
+    const answers = hasTwins ? { trustRefunds: 'both' } : {};
+    const stored = (await after(...files.map((file) => [file, answers]))).orders;
     refunded += orders.filter(({ refunds }) => refunds.length > 0).length;
     assert.deepEqual(
       stored.map(({ at, net, estimated }) => [at, net, estimated]),

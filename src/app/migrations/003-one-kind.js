@@ -221,6 +221,8 @@ CREATE TABLE orders (
   net BIGINT NOT NULL,
   currency TEXT NOT NULL,
   estimated BIGINT NOT NULL,
+  pending BIGINT NOT NULL,
+  refunded BIGINT,
   refunds TEXT,
   collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,

@@ -18,6 +18,8 @@ export const orderTable = defineTable('orders', ['clientKey', 'id'], {
   net: 'int',
   currency: 'text',
   estimated: 'int',
+  pending: 'int',
+  refunded: 'int',
   refunds: 'json',
   collectionId: 'text',
   dealId: 'text',

@@ -23,6 +23,8 @@ import { DAY } from '../../platform/time.js';
  * @property {number} net
  * @property {string} currency
  * @property {number} estimated 1 if `net` is an estimate
+ * @property {number} pending 1 while it has never had revenue, and a later file may give it some
+ * @property {number | null} refunded how much of its refunds is off `net` already, or null if that is unknown
  * @property {Refund[] | null} refunds those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId
@@ -50,13 +52,18 @@ export function isEstimated(order) {
   return order.estimated === 1 || hasStrayRefund(order);
 }
 
+/**
+ * What some refunds take off an order.
+ * @param {Refund[]} refunds
+ * @param {OrderRow} order
+ */
+export function sumOfRefunds(refunds, order) {
+  return refunds.reduce((sum, refund) => sum + (fits(refund, order) ? refund.amount : 0), 0);
+}
+
 /** @param {OrderRow} order */
 export function revenueOf(order) {
-  const refunds = (order.refunds ?? []).filter((refund) => fits(refund, order));
-  return Math.max(
-    0,
-    refunds.reduce((left, { amount }) => left - amount, order.net),
-  );
+  return Math.max(0, order.net - sumOfRefunds(order.refunds ?? [], order));
 }
 
 /**

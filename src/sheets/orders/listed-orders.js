@@ -6,7 +6,7 @@ import { DAY } from '../../platform/time.js';
 import { valued } from '../formats/grid.js';
 import { withRole } from '../mapping/columns.js';
 import { question } from '../questions.js';
-import { statusChecks } from './statuses.js';
+import { isPartlyRefunded, isPending, statusChecks } from './statuses.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Column } from '../mapping/columns.js' */
@@ -150,11 +150,24 @@ export function listedReader(cells, columns, memory, isWooCommerce) {
       return cells.refuse('status', odd.place, 'the order has another status in another row');
 
     const { at, currency } = first;
-    const sum = sumOf(sales.map(({ amount }) => amount)).minus(refundedIn(places, currency));
+    const sum = sumOf(sales.map(({ amount }) => amount));
     if (sum.gt(MAX_AMOUNT)) return cells.refuse('net', places[0], 'the order’s sum is too large');
-    const net = statuses[0].isPaid && sum.gt(0) ? sum.toNumber() : 0;
-    const order = { id, at, codes: cells.codes(places), net, currency };
-    return { order, isPaid: statuses[0].isPaid };
+    const [{ place, isPaid: counts }] = statuses;
+    const whole = counts ? sum : Big(0);
+    const inColumn = refundedIn(places, currency);
+    const refunded = inColumn.gt(whole) ? whole : inColumn;
+    const status = cells.cellAt('status', place);
+    const mayBeAfterRefunds = isPartlyRefunded(status) && inColumn.eq(0);
+    const order = {
+      id,
+      at,
+      codes: cells.codes(places),
+      net: whole.minus(refunded).toNumber(),
+      currency,
+      pending: !counts && isPending(status),
+      refunded: mayBeAfterRefunds ? undefined : refunded.toNumber(),
+    };
+    return { order, isPaid: counts };
   }
 
   return (id, places) => {

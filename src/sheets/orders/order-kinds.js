@@ -29,6 +29,14 @@ export const ORDER_CHOICES = {
   },
   keepStatuses: { description: 'Statuses of orders that are paid, and count', list: true },
   skipStatuses: { description: 'Statuses of orders that count for nothing', list: true },
+  trustOrders: {
+    description: 'Which is right where the file would undo what is stored of an order',
+    enum: ['file', 'stored'],
+  },
+  trustRefunds: {
+    description: 'Which is right where the file and the stored orders disagree about refunds',
+    enum: ['file', 'stored', 'both'],
+  },
   accept: { description: 'With columns, it confirms the proposed columns', list: true },
   ...common,
   timezone: {

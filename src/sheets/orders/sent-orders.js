@@ -9,6 +9,8 @@ import { DAY, iso } from '../../platform/time.js';
  * @property {number} net without tax and shipping
  * @property {string} currency
  * @property {boolean} [estimated] whether `net` is
+ * @property {boolean} [pending] whether its status says that it is not paid yet
+ * @property {number} [refunded] how much of its refunds is off `net` already, if that is known
  */
 
 /**

@@ -3,7 +3,7 @@ import Big from 'big.js';
 import { valued } from '../formats/grid.js';
 import { withRole } from '../mapping/columns.js';
 import { impossibleTotal, shopifyNet } from './shopify-net.js';
-import { statusChecks } from './statuses.js';
+import { isPending, statusChecks } from './statuses.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Column } from '../mapping/columns.js' */
@@ -82,9 +82,11 @@ export function shopifyReader(cells, columns, memory, estimates) {
     const amounts = TOTALS.map((role) => [role, amount(currency, role, head)]);
     if (at === undefined || amounts.some(([, value]) => !value)) return undefined;
 
-    const order = { id, at, codes: cells.codes([head]), currency, net: 0, estimated: false };
+    const codes = cells.codes([head]);
+    const order = { id, at, codes, currency, net: 0, estimated: false, refunded: 0 };
     if (valued(cells.cellAt('cancelled', head))) return order;
-    if (!isPaid(cells.cellAt('status', head), cells.rowAt(head))) return order;
+    const status = cells.cellAt('status', head);
+    if (!isPaid(status, cells.rowAt(head))) return { ...order, pending: isPending(status) };
     const lines = sumOfLines(firstCopy(places, heads));
     const totals = /** @type {ShopifyTotals} */ ({ ...Object.fromEntries(amounts), lines });
     const fault = impossibleTotal(totals);
@@ -94,6 +96,10 @@ export function shopifyReader(cells, columns, memory, estimates) {
     estimates.partlyRefunded += Number(partlyRefunded);
     estimates.unclearTotals += Number(unclearTotals);
     order.net = net;
+    if (partlyRefunded) {
+      const whole = shopifyNet({ ...totals, refunded: Big(0) }, currency).net;
+      order.refunded = Big(whole).minus(net).toNumber();
+    }
     order.estimated = taxIncluded || partlyRefunded || unclearTotals;
     return order;
   };

@@ -9,8 +9,10 @@ import { columnName, quoted, unreadable, warning } from '../questions.js';
 
 const PAID =
   'paid, completed, complete, processing, partially refunded, succeeded, shipped, delivered';
-const UNPAID = `pending, pending payment, on hold, unpaid, authorized, partially paid, failed, expired,
-  cancelled, canceled, voided, refunded, draft, checkout draft, trash`;
+const PENDING = itemsOf(
+  'pending, pending payment, on hold, unpaid, authorized, partially paid, draft, checkout draft',
+);
+const UNPAID = `${PENDING}, failed, expired, cancelled, canceled, voided, refunded, trash`;
 
 /** On a negative row these say that the refund was made, as do the statuses of a paid order. */
 const REFUNDED = ['refunded', 'refund', 'blank'];
@@ -23,6 +25,12 @@ function statusKey(cell) {
   if (!cell) return 'blank';
   return headingKey(cell.text).replace(/^wc /, '') || cell.text.slice(0, 20).replaceAll(',', '');
 }
+
+/** @param {Cell | undefined} status */
+export const isPending = (status) => PENDING.includes(statusKey(status));
+
+/** @param {Cell | undefined} status */
+export const isPartlyRefunded = (status) => statusKey(status) === 'partially refunded';
 
 /** @typedef {(cell: Cell | undefined, row: number) => boolean} StatusCheck */
 

@@ -57,7 +57,7 @@ t.test(
     await page.goto('/campaigns/a/orders');
     t.match(await textOf('#book'), /13 orders are stored.*up to 1 Jun 2026, 04:00 UTC/);
     await drop(edited(SHOPIFY, (row) => ({ ...row, 'Created at': '2026-06-10 10:00:00 +0000' })));
-    t.match(await textOf('#redated'), '13 orders have the number of a stored order');
+    t.match(await textOf('.question'), '12 stored orders would get another day or currency');
     await press(page, 'Remove all orders');
     t.match(await textOf('#confirm-text'), /13 orders of “Shop”/);
     await page.locator('#confirm [value=yes]').click();
@@ -113,11 +113,16 @@ t.test('a preview that has gone stale settles nothing', needsChromium, async (t)
   t.equal((await api.get('/orders?client=Shop')).body.through, '2026-06-01T00:00:00.000Z');
 });
 
-t.test('an empty file is refused, and an older export is warned of', needsChromium, async (t) => {
+t.test('an empty file is refused, and an older export is asked about', needsChromium, async (t) => {
   const { page, send, drop, textOf } = await startOnOrders(t);
   await send(SHOPIFY);
   await drop(edited(SHOPIFY, (row) => ({ ...row, 'Cancelled at': '' })));
-  t.match(await textOf('#raised'), /1 stored order would rise.*older export/s);
+  t.match(await textOf('.question'), /1 stored order would be worth more.*1005\s+\$0\.00\s+\$/s);
+  t.equal(await page.locator('#save').count(), 0);
+  await press(page, 'What is stored is right');
+  t.match(await textOf('#kept-as-stored'), '1 order stays as it is stored');
+  await page.getByLabel('Where it would undo a stored order').selectOption('file');
+  t.match(await textOf('#raised'), '1 stored order would rise');
 
   await page.getByLabel('All orders are in').fill('2026-05-31');
   await page.locator('#settling').waitFor();
@@ -126,15 +131,19 @@ t.test('an empty file is refused, and an older export is warned of', needsChromi
   t.equal(await page.locator('#save').count(), 0);
 });
 
-t.test('the stored refunds that a file lacks are warned of', needsChromium, async (t) => {
-  const { send, drop, textOf } = await startOnOrders(t);
+t.test('a stored refund that a file lacks is asked about', needsChromium, async (t) => {
+  const { page, send, drop, textOf, nets, saveWith, assertAccessible } = await startOnOrders(t);
   const sheet = (...rows) =>
     ['Order,Date,Code,Net,Currency', ...rows.map((row) => `${row},USD`)].join('\n');
   const sales = ['1,2026-03-10T10:00Z,LEO15,100', '2,2026-03-20T10:00Z,LEO15,100'];
   await send(sheet(...sales, '1,2026-03-15T10:00Z,,-10', '2,2026-03-25T10:00Z,,-10'));
   await drop(sheet(...sales));
-  t.match(await textOf('#refunds-dropped'), '1 order would lose a stored refund');
+  t.match(await textOf('.question'), '1 stored order would lose a refund');
+  await assertAccessible();
+  await press(page, 'This file is right');
   t.match(await textOf('#refunds-kept'), '1 order would keep a stored refund');
+  await saveWith('Import the orders');
+  t.same(await nets(), { 1: 100, 2: 90 });
 });
 
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
