@@ -48,23 +48,18 @@ export async function saveStandings(tx, deals, occasion) {
 export async function* saveRecounts(tx, recounts, occasion, changed = []) {
   /** @param {Redraft[]} deals */
   async function save(deals) {
+    /** @type {Set<string>} */
+    const recounted = new Set();
     const counted = deals.map((deal) => {
       const recount = recounts.size > 0 && recounts.get(keyOfDeal(deal.draft));
       if (!recount) return deal;
       recounts.delete(keyOfDeal(recount));
+      recounted.add(keyOfDeal(recount));
       return { ...deal, draft: { ...deal.draft, counted: countedAfter(deal.draft, recount) } };
     });
     const { moves, sequel } = await putStandings(tx, counted, occasion);
     await storeSequel(tx, sequel);
-    const moved = new Map(moves.flatMap(({ is }) => (is ? [[keyOfDeal(is), is]] : [])));
-    const paid = deals.flatMap(({ was, draft }, place) => {
-      const is = moved.get(keyOfDeal(draft)) ?? was;
-      if (!is?.paidUnder) return [];
-      // Orders that are imported again, after a removal or under a new name, come without their marks.
-      const isRecounted = counted[place] !== deals[place];
-      return is.paidUnder !== was?.paidUnder || (isRecounted && hasSalesAsSettled(is)) ? is : [];
-    });
-    await markOrdersPaid(tx, paid);
+    await markOrdersPaid(tx, payingForOrders(counted, moves, recounted));
     return moves;
   }
 
@@ -73,6 +68,25 @@ export async function* saveRecounts(tx, recounts, occasion, changed = []) {
     yield await save((await standingTable.get(tx, some)).map((was) => ({ was, draft: was })));
     tx.touch('edited', [...new Set(some.map(({ collectionId }) => collectionId))]);
   }
+}
+
+/**
+ * The deals whose orders are to be marked as paid to them: those whose commission has just settled.
+ * Orders that are imported again, after a removal or under a new name, come without their marks too.
+ * @param {Redraft[]} deals
+ * @param {Move[]} moves
+ * @param {Set<string>} recounted the keys of those whose orders have changed
+ */
+function payingForOrders(deals, moves, recounted) {
+  const sellers = deals.filter(countsOrders);
+  if (sellers.length === 0) return [];
+  const moved = new Map(moves.flatMap(({ is }) => (is ? [[keyOfDeal(is), is]] : [])));
+  return sellers.flatMap(({ was, draft }) => {
+    const is = moved.get(keyOfDeal(draft)) ?? was;
+    if (!is?.paidUnder) return [];
+    const isCountedAgain = recounted.has(keyOfDeal(is)) && hasSalesAsSettled(is);
+    return is.paidUnder !== was?.paidUnder || isCountedAgain ? is : [];
+  });
 }
 
 /**
