@@ -18,11 +18,11 @@ import {
 } from './deal-changes.js';
 import { dealTable } from './deal-queries.js';
 import { checkDeliveryDays } from './deliverable-faults.js';
-import { joinEffects, movesAtStake, commissionsAtRisk } from './guards.js';
 import { countPayment, paymentFor } from './payments.js';
 import { lastSettlements, removeRecords, savePayments } from './record-queries.js';
 import { applyClaims } from './sales/attribution-commands.js';
 import { claimsEnded, claimsIn, countsOrders } from './sales/new-claims.js';
+import { commissionsAtRisk, joinEffects, movesAtStake } from './stakes.js';
 import { saveRecounts } from './standing-commands.js';
 import { standingTable, standingsById } from './standing-queries.js';
 import { flagOtherCollections, replaceWindows } from './windows/window-commands.js';
@@ -33,7 +33,7 @@ import { flagOtherCollections, replaceWindows } from './windows/window-commands.
 /** @import { Packed, Statements } from '../platform/db/plans.js' */
 /** @import { DealChange } from './deal-changes.js' */
 /** @import { DealRow } from './deal-queries.js' */
-/** @import { Effects } from './guards.js' */
+/** @import { Effects } from './stakes.js' */
 /** @import { Occasion } from './settlement.js' */
 /** @import { Redraft, Sequel } from './assessing-commands.js' */
 /** @import { NewClaim } from './sales/new-claims.js' */

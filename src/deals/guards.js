@@ -1,34 +1,16 @@
 // What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
 import { isDeepStrictEqual } from 'node:util';
-import { WITH_ACCOUNTS, accountKeyOn, accountTermsOf } from '../networks/accounts.js';
+import { WITH_ACCOUNTS, accountKeyOn } from '../networks/accounts.js';
 import { amountInWords, sumAmounts } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { firstFew, nameKey, some } from '../platform/text.js';
 import { creatorNameOf, dealName, nameOnPages } from './deal-names.js';
 import { keyOfDeal } from './deal.js';
 import { standsAt } from './settlement.js';
+import { hasRecords, isProposedButUnderWay } from './stakes.js';
 
-/** @import { Naming } from '../networks/accounts.js' */
-/** @import { Standing } from './standing.js' */
+/** @import { Effects, Move, Stake } from './stakes.js' */
 /** @import { Terms } from './terms.js' */
-
-/**
- * All that the guards need of a standing. A write may hold one for each of 50,000 deals.
- * @typedef {Pick<Standing, 'collectionId' | 'id' | 'currency' | 'paid' | 'paymentCount' | 'firstVideo' | 'creator' | 'inRuns'> & {
- *   settlement: object | null, terms: Pick<Standing['terms'], 'creator'> & Naming,
- *   sums: Pick<Standing['sums'], 'videos' | 'open'>, outcome: Pick<Standing['outcome'], 'state' | 'owed'> }} Stake
- */
-
-/** @typedef {{ was: Stake | null, is: Stake | null }} Move */
-
-/**
- * What a write has done.
- * @typedef {object} Effects
- * @property {Move[]} moves
- * @property {Map<string, Terms[]>} [exchanges] as `exchangesOfVideos` gives them
- * @property {string[]} [lostFigures] the videos whose stored figure has gone, and could not be had again
- * @property {Stake[]} [commissions] as `commissionsAtRisk` gives them, if the write changed the client
- */
 
 /**
  * What its sender has allowed.
@@ -40,70 +22,6 @@ import { standsAt } from './settlement.js';
  */
 
 const MOST_NAMED = 5;
-
-/** @param {Stake} deal */
-const hasRecords = (deal) =>
-  deal.settlement !== null || deal.paymentCount > 0 || Boolean(deal.inRuns);
-
-/** @type {(deal: Stake) => Stake} */
-function stakeOf(deal) {
-  const { collectionId, id, currency, paid, paymentCount, firstVideo, terms, sums, outcome } = deal;
-  return {
-    collectionId,
-    id,
-    currency,
-    paid,
-    paymentCount,
-    firstVideo,
-    creator: deal.creator,
-    inRuns: deal.inRuns,
-    settlement: deal.settlement && {},
-    terms: Object.assign(accountTermsOf(terms), { creator: terms.creator }),
-    sums: { videos: sums.videos, open: sums.open },
-    outcome: { state: outcome.state, owed: outcome.owed },
-  };
-}
-
-/** @type {(move: Move) => Move} with only what is at stake */
-export const briefMove = ({ was, is }) => ({ was: was && stakeOf(was), is: is && stakeOf(is) });
-
-/**
- * The moves that a guard can object to: those of deals that had a payment, a settlement or a bill in
- * a run, and of proposed ones that have something which only a booked one can.
- * @param {Move[]} moves
- * @returns {Move[]}
- */
-export function movesAtStake(moves) {
-  return moves
-    .filter(({ was, is }) => (was && hasRecords(was)) || (is && isProposedButUnderWay(is)))
-    .map(briefMove);
-}
-
-/**
- * The deals whose commission was still open, and that another client's orders leave with none, or settle.
- * @param {{ was: Standing | null, is: Standing | null }[]} moves
- * @returns {Stake[]}
- */
-export function commissionsAtRisk(moves) {
-  return moves.flatMap(({ was, is }) => {
-    if (!was?.terms.commission || was.paidUnder || !is) return [];
-    const losesAll = was.counted?.sums.orders && !is.counted?.sums.orders;
-    return losesAll || is.paidUnder ? stakeOf(is) : [];
-  });
-}
-
-/**
- * @param {Effects[]} parts of one write
- * @returns {Effects}
- */
-export function joinEffects(parts) {
-  return {
-    moves: parts.flatMap(({ moves }) => moves),
-    exchanges: new Map(parts.flatMap(({ exchanges = [] }) => [...exchanges])),
-    lostFigures: parts.flatMap(({ lostFigures = [] }) => lostFigures),
-    commissions: parts.flatMap(({ commissions = [] }) => commissions),
-  };
-}
 
 /**
  * Throws unless the sender has allowed all that the write did, which rolls the write back.
@@ -147,11 +65,6 @@ function guardRuns(moves) {
     deals: held.slice(0, MAX_ERRORS).map(({ id }) => id),
     runs: runs.slice(0, MAX_ERRORS),
   });
-}
-
-/** @param {Stake} deal */
-function isProposedButUnderWay({ outcome, sums, paid, inRuns }) {
-  return outcome.state === 'proposed' && Boolean(sums.videos || paid !== 0 || inRuns);
 }
 
 /**

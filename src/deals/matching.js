@@ -22,7 +22,7 @@ export const MEASURES = ['estimatedViews', 'clicks', 'orders', 'revenue'];
 const CHANGING = ['proposed', ...MEASURES];
 
 /** @param {DraftTerms} deal */
-const creatorKey = ({ creator = '' }) => nameKey(creator);
+export const creatorKey = ({ creator = '' }) => nameKey(creator);
 
 /** @param {DraftTerms} deal */
 export const hasNoVideo = ({ videos }) => videos.length === 0;

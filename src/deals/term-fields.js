@@ -193,4 +193,4 @@ export function priceKey(terms) {
 }
 
 /** One of these may stand in the place of another. */
-export const BASE_PRICES = ['fee', 'feePerVideo', 'cpm', 'cpmTiers'];
+export const BASE_PRICES = /** @type {const} */ (['fee', 'feePerVideo', 'cpm', 'cpmTiers']);

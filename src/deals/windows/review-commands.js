@@ -8,7 +8,7 @@ import { firstPublication, firstVideoOf } from '../deal-changes.js';
 import { windowTable, windowsOfVideos } from '../deal-queries.js';
 import { sumsOfPart } from './deal-sums.js';
 import { keyOfDeal } from '../deal.js';
-import { briefMove } from '../guards.js';
+import { briefMove } from '../stakes.js';
 import { saveStandings } from '../standing-commands.js';
 import { standingTable } from '../standing-queries.js';
 
@@ -16,7 +16,7 @@ import { standingTable } from '../standing-queries.js';
 /** @import { Transaction } from '../../platform/db/commit.js' */
 /** @import { Video } from '../../videos/video.js' */
 /** @import { WindowRow } from '../deal-queries.js' */
-/** @import { Move } from '../guards.js' */
+/** @import { Move } from '../stakes.js' */
 /** @import { Occasion } from '../settlement.js' */
 /** @import { Standing } from '../standing.js' */
 

@@ -65,7 +65,7 @@ export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, 
   if (!names || exported) return { unheld: [], replaced: [] };
   const blank = names.filter((name) => name in old && !(name in terms));
   const hasOwnPrice = BASE_PRICES.some((name) => name in terms);
-  const replaced = blank.filter((name) => hasOwnPrice && BASE_PRICES.includes(name));
+  const replaced = hasOwnPrice ? BASE_PRICES.filter((name) => blank.includes(name)) : [];
   const decided = [...replaced, ...denied, ...cleared.map((path) => path.split('/')[0])];
   return { unheld: blank.filter((name) => !decided.includes(name)), replaced };
 }

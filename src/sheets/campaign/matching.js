@@ -1,5 +1,5 @@
 // Which stored deal each row of a sheet stands for.
-import { hasOtherTerms, hasNoVideo, matchDeals } from '../../deals/matching.js';
+import { creatorKey, hasNoVideo, hasOtherTerms, matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
@@ -13,9 +13,6 @@ import { badItem, itemsOf, memorised, recalled } from '../answers.js';
 /** @typedef {Map<SheetEntry, Terms | undefined>} Matches undefined where the row is a new deal */
 
 const MOST_OFFERED = 20;
-
-/** @param {DraftTerms} terms */
-const creatorKey = ({ creator = '' }) => nameKey(creator);
 
 /**
  * @param {SheetEntry[]} rows those that are deals

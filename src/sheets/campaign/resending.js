@@ -1,7 +1,7 @@
 // What sending a sheet again would do that its sender may not see.
 import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
-import { PRICE_FIELDS, setTerm, termAt } from '../../deals/term-fields.js';
+import { BASE_PRICES, PRICE_FIELDS, setTerm, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
 import { isOnMainNetwork } from '../../networks/networks.js';
 import { copyWith } from '../../platform/lists.js';
@@ -18,15 +18,7 @@ import { rowsByVideo } from './placing.js';
 /** @import { Sheet } from './merge.js' */
 /** @import { Placed } from './placing.js' */
 
-const BASES = /** @type {const} */ ([
-  'fee',
-  'feePerVideo',
-  'cpm',
-  'cpmTiers',
-  'bonuses',
-  'commission',
-  'extras',
-]);
+const BASES = /** @type {const} */ ([...BASE_PRICES, 'bonuses', 'commission', 'extras']);
 
 /** @param {(typeof BASES)[number]} term */
 const labelOf = (term) => (term === 'commission' ? 'Commission' : TERMS[term].label);
