@@ -45,6 +45,20 @@ export function listOrders(db, clientKey, after, limit) {
 }
 
 /**
+ * The orders from some time, and those from any time that have refunds.
+ * @param {Queries} db
+ * @param {string} clientKey
+ * @param {{ first: number, last: number }} span
+ * @param {string} after
+ * @param {number} limit
+ */
+export function listOrdersAround(db, clientKey, { first, last }, after, limit) {
+  const rest = `WHERE t.client_key = ? AND t.id > ? AND (t.refunds IS NOT NULL OR t.at BETWEEN ? AND ?)
+    ORDER BY t.id LIMIT ?`;
+  return orderTable.find(db, rest, clientKey, after, first, last, limit);
+}
+
+/**
  * @param {Queries} db
  * @param {DealKey} deal
  * @param {string} after

@@ -2,109 +2,172 @@
 import { revenueOf } from '../deals/sales/orders.js';
 import { amountInWords, fromMinor } from '../platform/money.js';
 import { MAX_ERRORS } from '../platform/problems.js';
-import { some } from '../platform/text.js';
-import { isoOrNull } from '../platform/time.js';
-import { ORDER_CHOICES } from '../sheets/orders/order-kinds.js';
-import { question, quoted, refusal } from '../sheets/questions.js';
+import { firstFew, some } from '../platform/text.js';
+import { iso } from '../platform/time.js';
+import { badItem, itemsOf } from '../sheets/answers.js';
+import { quoted, refusal } from '../sheets/questions.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
-/** @import { Doubt, Outcomes } from './joining.js' */
+/** @import { Choices } from '../sheets/choices.js' */
+/** @import { Question } from '../sheets/questions.js' */
 
-/** @typedef {'file' | 'stored' | 'both'} Side */
-/** @typedef {{ trustOrders?: string, trustRefunds?: string }} Trust the sender's answers, each a `Side` */
+/** @typedef {keyof typeof DOUBTS} Doubt */
+/** @typedef {keyof typeof QUESTIONS} Parameter */
+/** @typedef {ReturnType<typeof createDisputes>} Disputes */
 
-/** @type {Record<Doubt, { parameter: keyof Trust, would: string }>} */
-const DOUBTS = {
-  another: {
-    parameter: 'trustOrders',
-    would:
-      'get another day or currency, as from another shop’s file (each shop needs a client of its own)',
+/**
+ * Gives the outcome that the sender has chosen. With none, the order is asked about.
+ * @typedef {(doubt: Doubt, outcomes: Record<string, OrderRow>) => OrderRow | undefined} Decide
+ */
+
+/** Each `asks` follows a number of orders. */
+const QUESTIONS = {
+  changedOrders: {
+    asks: 'would be put back or changed by this file. Is it newer than those sent before, or a correction of them?',
+    labels: { file: 'Yes, go by this file', stored: 'No, keep what is stored' },
   },
-  unpaid: { parameter: 'trustOrders', would: 'be unpaid again, as in an older export' },
-  raised: {
-    parameter: 'trustOrders',
-    would: 'be worth more, as in an export from before a refund or a cancellation',
+  missingOrders: {
+    asks: 'from this file’s days cannot be found in it. Is that because of a cancellation or a mistake?',
+    labels: { drop: 'Yes, count it no more', keep: 'No, it stands: the file has only some orders' },
   },
-  refundMissing: {
-    parameter: 'trustRefunds',
-    would: 'lose a refund, as this file covers its date and lacks it',
+  missingRefunds: {
+    asks: 'had a refund in this file’s days, which the file lacks or has otherwise. Was the stored refund a mistake?',
+    labels: { drop: 'Yes, go by this file', keep: 'No, that refund was made' },
   },
-  refundTwice: {
-    parameter: 'trustRefunds',
-    would: 'have a refund taken off that may be off already',
+  similarRefunds: {
+    asks: 'may have one refund told twice. Is the refund in this file the one that is stored?',
+    labels: { same: 'Yes, take it off once', different: 'No, take off both' },
   },
 };
 
-/** @param {keyof Trust} parameter */
-const sidesOf = (parameter) => /** @type {Side[]} */ (ORDER_CHOICES[parameter].enum);
-
-/** @param {OrderRow} order */
-const figuresOf = (order) => ({
-  at: isoOrNull(order.at),
-  net: fromMinor(revenueOf(order), order.currency),
-  currency: order.currency,
+const DOUBTS = /** @satisfies {Record<string, [Parameter, cause: string]>} */ ({
+  another: [
+    'changedOrders',
+    'It has another day or currency. If this file is another shop’s, give that shop a client of its own.',
+  ],
+  unpaid: ['changedOrders', 'The file has it as not paid yet.'],
+  raised: ['changedOrders', 'The file lacks its refund or cancellation, or has a higher amount.'],
+  reverted: ['changedOrders', 'The file has the amount that an earlier one corrected.'],
+  missingOrder: ['missingOrders', 'The file has orders from before and after it.'],
+  missingRefund: ['missingRefunds', 'The file covers the date of its refund.'],
+  twin: ['similarRefunds', 'A refund’s date or amount may have been corrected.'],
+  inAmount: ['similarRefunds', 'A refund that has a row may be off the order’s amount already.'],
 });
 
-/** @param {OrderRow} order */
-const revenueInWords = (order) => amountInWords({ ...order, owed: figuresOf(order).net });
+/**
+ * Such as "100.00 USD on 2026-04-15, less 30.00 USD on 2026-04-20".
+ * @param {OrderRow | null} order
+ */
+function inWords(order) {
+  if (!order) return 'not listed';
+  /** @type {(units: number, currency: string, at?: number) => string} */
+  const amount = (units, currency, at) =>
+    amountInWords({ owed: fromMinor(units, currency), currency }) +
+    (at === undefined ? '' : ` on ${iso(at).slice(0, 10)}`);
+  const { at, net, currency, pending, refunded } = order;
+  const refunds = (order.refunds ?? []).map((one) => amount(one.amount, one.currency, one.at));
+  const rows = firstFew(refunds);
+  if (at === null) return `refunded ${rows}`;
+  const own = amount(net, currency, at);
+  const state = refunded
+    ? ` (after refunds of ${amount(refunded, currency)})`
+    : pending
+      ? ' (not paid)'
+      : '';
+  return own + state + (rows && `, less ${rows}`);
+}
 
-/** @typedef {{ counts: Map<Doubt, number>, first: Outcomes[] }} Dispute */
+/** @typedef {{ doubt: Doubt, was: OrderRow, row: OrderRow | null, outcomes: Record<string, OrderRow> }} Dispute */
 
-/** @type {(parameter: keyof Trust, dispute: Dispute) => ReturnType<typeof question>} */
-function questionAbout(parameter, { counts, first }) {
-  const sides = sidesOf(parameter);
-  const causes = [...counts].map(
-    ([doubt, count]) => `${some(count, 'stored order')} would ${DOUBTS[doubt].would}.`,
-  );
-  const [{ stored, file, both }] = first;
-  const together = sides.includes('both') ? `, or ${revenueInWords(both)} by both` : '';
-  const example = `Order ${quoted(file.id)} comes to ${revenueInWords(stored)} as it is stored, and ${revenueInWords(file)} by this file${together}`;
+/** @param {Dispute} dispute */
+function showDispute({ doubt, was, row, outcomes }) {
   return {
-    ...question([...causes, example].join(' '), parameter, sides),
-    orderCount: [...counts.values()].reduce((sum, count) => sum + count),
-    orders: first.map((outcomes) => ({
-      id: outcomes.file.id,
-      ...Object.fromEntries(sides.map((side) => [side, figuresOf(outcomes[side])])),
+    id: was.id,
+    cause: DOUBTS[doubt][1],
+    stored: inWords(was),
+    file: inWords(row),
+    outcomes: Object.entries(outcomes).map(([answer, order]) => ({
+      answer,
+      net: order.at === null ? null : fromMinor(revenueOf(order), order.currency),
+      currency: order.currency,
     })),
   };
 }
 
-/**
- * Decides each order of a file by its sender's answers, and gathers those that still need one.
- * @param {Trust} trust
- */
-export function createDisputes(trust) {
-  /** @type {Map<keyof Trust, Dispute>} */
-  const open = new Map();
-  let keptAsStored = 0;
+/** @type {(parameter: Parameter, open: { count: number, first: Dispute[] }) => Question} */
+function questionAbout(parameter, { count, first }) {
+  const { asks, labels } = QUESTIONS[parameter];
+  return {
+    code: parameter,
+    parameter,
+    detail: `${count > 1 ? some(count, 'stored order') : `The stored order ${quoted(first[0].was.id)}`} ${asks}`,
+    answers: Object.entries(labels).map(([value, label]) => ({ label, parameter, value })),
+    required: true,
+    orderCount: count,
+    orders: first.map(showDispute),
+  };
+}
 
-  /** @type {(doubt: Doubt, outcomes: Outcomes) => void} */
-  function ask(doubt, outcomes) {
-    const { parameter } = DOUBTS[doubt];
-    /** @type {Dispute} */
-    const dispute = open.get(parameter) ?? { counts: new Map(), first: [] };
-    open.set(parameter, dispute);
-    dispute.counts.set(doubt, (dispute.counts.get(doubt) ?? 0) + 1);
-    if (dispute.first.length < MAX_ERRORS) dispute.first.push(outcomes);
+/**
+ * By order, the answer to one question. That for all the others has an empty key.
+ * @type {(parameter: Parameter, choices: Choices) => Map<string, string>}
+ */
+function answersTo(parameter, choices) {
+  const options = Object.keys(QUESTIONS[parameter].labels);
+  return new Map(
+    itemsOf(choices[parameter]).map((item) => {
+      const [answer, ...id] = item.split(':');
+      if (!options.includes(answer))
+        throw badItem(parameter, item, `is not ${options.join(' or ')}`);
+      return [id.join(':').replace(/^#/, ''), answer];
+    }),
+  );
+}
+
+/**
+ * Decides each order in doubt by its sender's answers, and gathers those that still need one.
+ * @param {Choices} choices
+ */
+export function createDisputes(choices) {
+  const parameters = /** @type {Parameter[]} */ (Object.keys(QUESTIONS));
+  const answers = Object.fromEntries(parameters.map((name) => [name, answersTo(name, choices)]));
+  /** @type {Map<Parameter, { count: number, first: Dispute[] }>} */
+  const open = new Map();
+  let decided = 0;
+
+  /** @param {Dispute} dispute */
+  function ask(dispute) {
+    const [parameter] = DOUBTS[dispute.doubt];
+    const asked = open.get(parameter) ?? { count: 0, first: [] };
+    open.set(parameter, asked);
+    if (asked.count++ < MAX_ERRORS) asked.first.push(dispute);
   }
 
   return {
-    /** @param {Outcomes} outcomes */
-    decide(outcomes) {
-      const answers = outcomes.doubts.map((doubt) => trust[DOUBTS[doubt].parameter]);
-      if (answers.includes('stored')) {
-        keptAsStored++;
-        return outcomes.stored;
-      }
-      for (const [place, doubt] of outcomes.doubts.entries())
-        if (!answers[place]) ask(doubt, outcomes);
-      return answers.includes('both') ? outcomes.both : outcomes.file;
+    /**
+     * An order has one open question at a time, as each depends on the answer before it.
+     * @param {OrderRow} was
+     * @param {OrderRow | null} row as the file has it
+     * @returns {Decide}
+     */
+    about(was, row) {
+      let [isOpen, isDecided] = [false, false];
+      return (doubt, outcomes) => {
+        if (isOpen) return undefined;
+        const own = answers[DOUBTS[doubt][0]];
+        const answer = own.get(was.id) ?? own.get('');
+        isOpen = answer === undefined;
+        if (answer === undefined) return void ask({ doubt, was, row, outcomes });
+        decided += Number(!isDecided);
+        isDecided = true;
+        return outcomes[answer];
+      };
     },
 
     /** Throws if a question is open, which rolls the import back. */
     close() {
       if (open.size > 0) throw refusal([...open].map((entry) => questionAbout(...entry)));
-      return { keptAsStored };
+      return { decided };
     },
   };
 }

@@ -35,7 +35,7 @@ function showTakings({ orders, byCurrency }) {
  */
 function contentOf(order) {
   const refunds = order.refunds?.map(({ at, amount, currency }) => [at, amount, currency]);
-  return JSON.stringify({ ...order, refunds, pending: null, refunded: null });
+  return JSON.stringify({ ...order, refunds, pending: null, refunded: null, formerAmount: null });
 }
 
 /** Is told of each order in turn. */
@@ -79,7 +79,17 @@ export function createImportReport() {
     else if (codes.some(isClaimed)) others.outsidePeriod++;
   }
 
+  /** @param {{ was: OrderRow, is: OrderRow }} change */
+  function noteRevenue({ was, is }) {
+    if (was.at === null) return;
+    if (revenueOf(is) > revenueOf(was)) counts.raised++;
+    if (revenueOf(is) < revenueOf(was)) counts.lowered++;
+  }
+
   return {
+    /** Of a stored order that was not sent. */
+    noteUnlisted: noteRevenue,
+
     /** @type {(change: { was: OrderRow | null, sent: SentOrder, is: OrderRow }, isClaimed: (code: string) => boolean) => void} */
     note({ was, sent, is }, isClaimed) {
       counts.orders++;
@@ -88,10 +98,7 @@ export function createImportReport() {
       if ((is.refunds?.length ?? 0) > (sent.refunds?.length ?? 0)) counts.refundsKept++;
       if (is.at === null) return void counts.refundsOnly++;
       if (was && isAnotherOrder(is, was)) counts.redated++;
-      else if (was && was.at !== null) {
-        if (revenueOf(is) > revenueOf(was)) counts.raised++;
-        if (revenueOf(is) < revenueOf(was)) counts.lowered++;
-      }
+      else if (was) noteRevenue({ was, is });
       if (hasStrayRefund(is)) counts.strayRefunds++;
       first = Math.min(first, is.at);
       last = Math.max(last, is.at);

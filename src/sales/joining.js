@@ -1,4 +1,4 @@
-// How a file's order joins the stored one, and where only its sender can say which of them is right.
+// How a file's order joins the stored one: first the order itself, and then its refunds.
 import { revenueOf, sumOfRefunds } from '../deals/sales/orders.js';
 import { outside } from '../platform/lists.js';
 import { DAY } from '../platform/time.js';
@@ -6,26 +6,13 @@ import { inOrder, mergeRefunds, minuteOf, possibleTwins, refundsNotIn } from './
 
 /** @import { OrderRow, Refund } from '../deals/sales/orders.js' */
 /** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
-
-/** @typedef {'another' | 'unpaid' | 'raised' | 'refundMissing' | 'refundTwice'} Doubt */
-
-/**
- * What an order becomes, by who is right. Without a doubt, the file is.
- * @typedef {{ doubts: Doubt[], file: OrderRow, stored: OrderRow, both: OrderRow }} Outcomes
- */
+/** @import { Decide, Doubt } from './disputes.js' */
 
 /** @type {(order: OrderRow, refunds: Refund[]) => OrderRow} */
 const withRefunds = (order, refunds) => ({ ...order, refunds: inOrder(refunds) });
 
-/**
- * The order with some of what was taken off its own amount put back, as rows now say it.
- * @type {(order: OrderRow, most: number) => OrderRow}
- */
-function puttingBack(order, most) {
-  const { net, refunded } = order;
-  const back = Math.min(refunded ?? most, most);
-  return { ...order, net: net + back, refunded: refunded && refunded - back };
-}
+/** @param {OrderRow} order */
+const beforeRefunds = ({ net, refunded }) => net + (refunded ?? 0);
 
 /**
  * Whether it may be another shop's, with the same number. No change of zone moves an order so far.
@@ -37,87 +24,112 @@ export function isAnotherOrder(order, stored) {
 }
 
 /**
- * An order of JSON, of Shopify or from a sheet with a column of refunds has all its refunds so far.
- * @param {SentOrder} sent
+ * The order itself as the file has it, with what only the store knows of it.
+ * @type {(sent: SentOrder, row: OrderRow, was: OrderRow) => OrderRow | null} null if the file has only refunds of it
  */
-const isFinal = ({ kind = 'final' }) => kind === 'final';
-
-/**
- * The order itself as the file has it, or null if the file has only refunds of it.
- * @type {(sent: SentOrder, row: OrderRow, stored: OrderRow) => OrderRow | null}
- */
-function orderIn(sent, row, stored) {
+function orderIn(sent, row, was) {
   if (sent.kind === 'refunds') return null;
-  const isLater = minuteOf(sent.at) > minuteOf(stored.at ?? sent.at);
+  const isLater = minuteOf(sent.at) > minuteOf(was.at ?? sent.at);
   if (sent.kind === 'freeOrShipping' && isLater) return null;
-  const pending = row.pending && stored.pending;
-  if (isFinal(sent) || row.refunds || row.refunded === null || isAnotherOrder(row, stored))
-    return { ...row, pending };
-  // Where a sheet has no refunds but an amount that falls, the fall may be one.
-  const refunded = stored.refunded === null ? null : stored.net + stored.refunded - row.net;
-  return { ...row, pending, refunded: refunded && Math.max(0, refunded) };
+  const saysNothingNew = row.net === was.net && !row.refunded && !row.refunds;
+  const order = { ...row, refunded: saysNothingNew ? was.refunded : row.refunded };
+  const isRepriced = was.net > 0 && row.net > 0 && beforeRefunds(order) !== beforeRefunds(was);
+  order.formerAmount = isRepriced ? beforeRefunds(was) : was.formerAmount;
+  order.pending &&= was.pending;
+  return order;
 }
 
 /**
- * Why a file's order may be older than the stored one. Orders are paid, and then refunded or cancelled.
- * @type {(sent: SentOrder, joined: OrderRow, stored: OrderRow) => Doubt[]}
+ * Why a file's order may not be later news of the stored one. Orders are paid, and then refunded or cancelled.
+ * @type {(sent: SentOrder, order: OrderRow, was: OrderRow) => Doubt | undefined}
  */
-function doubtsOfOrder(sent, joined, stored) {
-  if (sent.kind === 'refunds') return [];
-  if (sent.pending && revenueOf(stored) > 0) return ['unpaid'];
-  const rises = revenueOf(joined) > revenueOf(stored);
-  return rises && (isFinal(sent) || joined.net > stored.net) ? ['raised'] : [];
+function doubtOfOrder(sent, order, was) {
+  if (was.pending || revenueOf(order) + revenueOf(was) === 0) return undefined;
+  if (isAnotherOrder(order, was)) return 'another';
+  if (sent.kind !== 'refunds' && sent.pending) return 'unpaid';
+  if (order.net > was.net && revenueOf(order) > revenueOf(was)) return 'raised';
+  return order.net < was.net && beforeRefunds(order) === was.formerAmount ? 'reverted' : undefined;
 }
 
 /**
- * What becomes of an order whose refunds the file may only seem to lack, or to add to.
- * @param {OrderRow} joined the order with the file's refunds, and the stored ones from other times
- * @param {Refund[]} listed the file's
+ * Whether some rows of refunds may be off an order's own amount already: it has or may have had refunds
+ * taken off, or it fell by just so much.
+ * @type {(order: OrderRow, rows: Refund[]) => boolean}
+ */
+function mayBeOff(order, rows) {
+  const sum = sumOfRefunds(rows, order);
+  return sum > 0 && (order.refunded !== 0 || order.formerAmount === order.net + sum);
+}
+
+/**
+ * The order with those rows put back into its own amount, so that they come off once.
+ * @type {(order: OrderRow, rows: Refund[]) => OrderRow}
+ */
+function puttingBack(order, rows) {
+  const { net, refunded } = order;
+  const sum = sumOfRefunds(rows, order);
+  if (!refunded) return { ...order, net: net + sum };
+  const back = Math.min(refunded, sum);
+  return { ...order, net: net + back, refunded: refunded - back };
+}
+
+/**
+ * @param {OrderRow} order with the stored refunds, and a new amount that may be after them
  * @param {OrderRow} was
- * @returns {{ doubt: Doubt, file: OrderRow, both: OrderRow } | undefined}
+ * @param {Decide} decide
  */
-function doubtOfRefunds(joined, listed, was) {
-  const [before, merged] = [was.refunds ?? [], joined.refunds ?? []];
-  const lost = refundsNotIn(before, merged);
-  const added = refundsNotIn(listed, before);
-  const kept = refundsNotIn(merged, listed);
-  const twins = possibleTwins(kept, added);
-  // Rows may repeat what is off the order's own amount. Those that have met it before are decided.
-  const meeting = joined.refunded === was.refunded && joined.net >= was.net ? added : kept;
-  const withoutTwins = withRefunds(joined, outside(merged, twins));
-  const file = puttingBack(withoutTwins, sumOfRefunds(meeting, joined));
-  const both = withRefunds(joined, [...merged, ...lost]);
-  if (lost.length > 0) return { doubt: 'refundMissing', file, both };
-  return twins.length > 0 || file.net > joined.net
-    ? { doubt: 'refundTwice', file, both }
-    : undefined;
+function joinNewAmount(order, was, decide) {
+  const rows = order.refunds ?? [];
+  const same = puttingBack(order, rows);
+  const isAllOfThem = order.refunded === (was.refunded ?? 0) + sumOfRefunds(rows, order);
+  return isAllOfThem ? same : (decide('inAmount', { same, different: order }) ?? was);
 }
 
 /**
- * An order replaces the stored one, but for refunds that are listed apart: a file of one month has
- * neither the orders of the month before nor the refunds of the next.
- * @param {SentOrder} sent
- * @param {OrderRow} row that of `sent`
+ * A file of one month has neither the orders of the month before nor the refunds of the next.
+ * @param {OrderRow} order as it is now decided
+ * @param {{ listed: Refund[], merged: Refund[] }} refunds the file's, and those with the stored ones from other times
  * @param {OrderRow} was
- * @param {Span} span that of the file
- * @returns {Outcomes}
+ * @param {Decide} decide
  */
-export function joinOrder(sent, row, was, span) {
-  const own = orderIn(sent, row, was) ?? was;
-  const [before, listed] = [was.refunds ?? [], row.refunds ?? []];
-  const isRedated = was.at !== null && minuteOf(Number(own.at)) !== minuteOf(was.at);
-  const merged = isFinal(sent) ? listed : mergeRefunds(before, listed, { span, isRedated });
-  const joined = withRefunds(own, merged);
-  // Of an order that has had no revenue, there is nothing to keep but its refunds.
-  const stored = was.pending ? withRefunds(puttingBack(own, own.refunded ?? 0), before) : was;
-  const isAnother = !was.pending && isAnotherOrder(own, was);
-  /** @type {Doubt[]} */
-  const doubts = isAnother ? ['another'] : doubtsOfOrder(sent, joined, stored);
+function joinRefunds(order, { listed, merged }, was, decide) {
+  const before = was.refunds ?? [];
+  const [asStored, asSent] = [withRefunds(order, before), withRefunds(order, merged)];
+  if (order.net === 0 && !order.pending) return asSent;
+  const hasNewAmount = order.net !== was.net;
+  if (hasNewAmount && listed.length === 0 && mayBeOff(order, before))
+    return joinNewAmount(asStored, was, decide);
 
-  const goesByRows = !isAnother && !isFinal(sent) && joined.net > 0;
-  const refunds = goesByRows ? doubtOfRefunds(joined, listed, was) : undefined;
-  const differs = (/** @type {OrderRow} */ one) => revenueOf(one) !== revenueOf(stored);
-  if (!refunds || ![refunds.file, refunds.both].some(differs))
-    return { doubts, file: joined, stored, both: joined };
-  return { doubts: [...doubts, refunds.doubt], file: refunds.file, stored, both: refunds.both };
+  const [lost, added] = [refundsNotIn(before, merged), refundsNotIn(listed, before)];
+  if (lost.length > 0) {
+    const chosen = decide('missingRefund', { drop: asSent, keep: asStored }) ?? asStored;
+    if (chosen === asStored && added.length === 0) return asStored;
+    const different = withRefunds(order, [...merged, ...lost]);
+    if (chosen === asStored) return decide('twin', { same: asStored, different }) ?? was;
+  }
+
+  const twins = possibleTwins(refundsNotIn(merged, listed), added);
+  if (twins.length > 0) {
+    const same = withRefunds(order, outside(merged, twins));
+    return decide('twin', { same, different: asSent }) ?? was;
+  }
+  if (hasNewAmount || !mayBeOff(order, added)) return asSent;
+  return decide('inAmount', { same: puttingBack(asSent, added), different: asSent }) ?? was;
+}
+
+/**
+ * @param {{ sent: SentOrder, row: OrderRow, span: Span }} file `row` is that of `sent`
+ * @param {OrderRow} was
+ * @param {Decide} decide
+ * @returns {OrderRow}
+ */
+export function joinOrder({ sent, row, span }, was, decide) {
+  const listed = row.refunds ?? [];
+  const refunds = { listed, merged: mergeRefunds(was.refunds ?? [], listed, span) };
+  const own = orderIn(sent, row, was);
+  const file = own && withRefunds(own, refunds.merged);
+  const doubt = file && doubtOfOrder(sent, file, was);
+  const order = (doubt ? decide(doubt, { file, stored: was }) : file) ?? was;
+  // Another shop's refunds are not this order's.
+  return doubt === 'another' && order === was ? was : joinRefunds(order, refunds, was, decide);
 }

@@ -3,11 +3,9 @@ import { creatorNameOf } from '../deals/deal-names.js';
 import { keyOfDeal } from '../deals/deal.js';
 import { amountChanges } from '../deals/guards.js';
 import { placeOrders, reviewCoverage } from '../deals/sales/attribution-commands.js';
-import { orderTable } from '../deals/sales/order-queries.js';
 import { saveRecounts } from '../deals/standing-commands.js';
 import { standingTable } from '../deals/standing-queries.js';
 import { appendTrail } from '../events/trail-queries.js';
-import { unpack } from '../platform/db/plans.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { changedFields } from '../platform/lists.js';
 import { MAX_ERRORS } from '../platform/problems.js';
@@ -21,30 +19,26 @@ import {
   listOrders,
   spanOfOrders,
 } from './book-queries.js';
-import { createDisputes } from './disputes.js';
-import { createImportReport, monthsBetween } from './import-report.js';
+import { monthsBetween } from './import-report.js';
 import { checkImportTag, importTag } from './import-tag.js';
-import { joinOrder } from './joining.js';
-import { rowOf } from './order.js';
+import { storeOrders } from './storing-commands.js';
 
 /** @import { Author } from '../access/access.js' */
 /** @import { NewMapping } from '../collections/mapping-queries.js' */
 /** @import { Recounts } from '../deals/sales/attribution-commands.js' */
-/** @import { OrderRow } from '../deals/sales/orders.js' */
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
-/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
-/** @import { Trust } from './disputes.js' */
+/** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
+/** @import { FromFile } from './storing-commands.js' */
 
 /** @typedef {Author & { client: string, dryRun?: boolean }} OrdersWrite `client` is empty for the collections that name none */
 
 /**
  * @typedef {object} SentOrders
  * @property {Packed<SentOrder[]>[]} parts
- * @property {Span} [span] the time that their file covers. JSON has none, and simply replaces what is stored
- * @property {Trust} [trust]
+ * @property {FromFile} [file]
  * @property {number} [through]
  * @property {NewMapping} [mapping]
  * @property {string} [ifMatch] the ETag of a dry run
@@ -60,39 +54,29 @@ import { rowOf } from './order.js';
  */
 async function importOrders(
   tx,
-  { client, parts, span, trust = {}, through: given, mapping, ifMatch, by, now },
+  { client, parts, file, through: given, mapping, ifMatch, by, now },
 ) {
   const clientKey = nameKey(client);
-  const report = createImportReport();
-  const disputes = createDisputes(trust);
+  const book = await findBook(tx, clientKey);
   /** @type {Recounts} */
   const recounts = new Map();
-  for (const part of parts) {
-    const sent = unpack(part);
-    const stored = await storedOrders(tx, clientKey, sent);
-    const changes = sent.map((order) => {
-      const [was = null, row] = [stored.get(order.id), rowOf(clientKey, order)];
-      return { was, is: was && span ? disputes.decide(joinOrder(order, row, was, span)) : row };
-    });
-    const { placed, claims } = await placeOrders(tx, clientKey, changes, recounts);
-    for (const [place, { was, is }] of placed.entries()) {
-      const change = { was, sent: sent[place], is: /** @type {OrderRow} */ (is) };
-      report.note(change, (code) => claims.has(code));
-    }
-  }
-  const found = { ...disputes.close(), ...report.show() };
+  const found = await storeOrders(tx, clientKey, { parts, file }, recounts);
 
-  const book = await findBook(tx, clientKey);
   const before = book?.through ?? null;
   const through = given === undefined ? before : Math.max(given, before ?? 0);
   const stored = (book?.orders ?? 0) + found.added;
   const importedAt = Math.max(now, (book?.importedAt ?? 0) + 1);
   await bookTable.put(tx, [{ clientKey, client, orders: stored, through, importedAt }]);
   if (mapping) await saveMapping(tx, mapping, { by, now });
-  const { added, replaced } = found;
+  const { added, replaced, decided } = found;
   const news = changedFields(
     { through: isoOrNull(before) },
-    { through: isoOrNull(through), added: added || null, replaced: replaced || null },
+    {
+      through: isoOrNull(through),
+      added: added || null,
+      replaced: replaced || null,
+      decided: decided || null,
+    },
   );
   if (Object.keys(news).length > 0) {
     const changes = { client: { from: null, to: client }, ...news };
@@ -141,12 +125,6 @@ async function removeOrders(tx, { client, by, now }) {
   }
   const { shown } = await updateDeals(tx, clientKey, recounts, { by, now });
   return { removed: book?.orders ?? 0, ...shown };
-}
-
-/** @type {(db: Queries, clientKey: string, orders: SentOrder[]) => Promise<Map<string, OrderRow>>} */
-async function storedOrders(db, clientKey, orders) {
-  const keys = orders.map(({ id }) => ({ clientKey, id }));
-  return new Map((await orderTable.get(db, keys)).map((row) => [row.id, row]));
 }
 
 /**

@@ -100,14 +100,18 @@ export async function importOrderFile({ uploads, jobs, write }, upload, how) {
       through: throughIn(how, timezone),
       alone: true,
     });
-  const { parts, span, offset, mapping, ...read } = await uploads.inThread(
+  const { parts, extent, offset, mapping, ...read } = await uploads.inThread(
     { ...upload, now: how.now },
     jobs.run.readOrdersUpload,
   );
   const through = throughIn(how, timezone ?? offset);
   if (read.questions.length > 0) return read;
-  const { trustOrders, trustRefunds } = choicesMade(upload.choices);
-  const orders = { parts, span, mapping, through, trust: { trustOrders, trustRefunds } };
+  const orders = {
+    parts,
+    file: { extent, choices: choicesMade(upload.choices) },
+    mapping,
+    through,
+  };
   try {
     return { ...read, ...(await write.importOrders({ ...how, ...orders, alone: true })) };
   } catch (error) {

@@ -9,9 +9,9 @@ import { fromMinor, roundToMinor, toMinor } from '../platform/money.js';
 import { isoOrNull } from '../platform/time.js';
 import { inOrder, minuteOf } from './refunds.js';
 
-/** @import { OrderRow } from '../deals/sales/orders.js' */
+/** @import { OrderRow, Refund } from '../deals/sales/orders.js' */
 /** @import { Packed } from '../platform/db/plans.js' */
-/** @import { SentOrder } from '../sheets/orders/sent-orders.js' */
+/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
 
 /**
  * In the form that crosses to the writer, which then holds one part at a time.
@@ -30,17 +30,19 @@ const inMinor = (amount, currency) =>
  * An order as it would be stored if nothing were known of it yet.
  * @param {string} clientKey
  * @param {SentOrder} sent
+ * @param {Span} [span] that of its file
  * @returns {OrderRow}
  */
-export function rowOf(clientKey, sent) {
+export function rowOf(clientKey, sent, span) {
   const { id, currency } = sent;
   const order = sent.kind === 'refunds' ? null : sent;
+  /** @type {Refund[]} */
   const refunds = (sent.refunds ?? []).map(({ at, written, amount }) => ({
     at: minuteOf(at),
     written,
     amount: inMinor(amount, currency),
     currency,
-    cameWithOrder: order !== null,
+    covered: [span?.first ?? at, span?.last ?? at],
   }));
   // A file that lists an order's refunds as rows has not taken them off it.
   const refunded = order?.refunded ?? (order && refunds.length === 0 ? null : 0);
@@ -53,7 +55,8 @@ export function rowOf(clientKey, sent) {
     currency,
     estimated: Number(Boolean(order?.estimated)),
     pending: Number(!order || Boolean(order.pending) || order.kind === 'freeOrShipping'),
-    refunded: refunded && inMinor(refunded, currency),
+    refunded: refunded === null ? null : inMinor(refunded, currency),
+    formerAmount: null,
     refunds: inOrder(refunds),
     collectionId: null,
     dealId: null,

@@ -21,26 +21,30 @@ export function inOrder(refunds) {
   return refunds.length > 0 ? refunds.toSorted((a, b) => a.at - b.at || a.amount - b.amount) : null;
 }
 
+/** @type {(at: number, covered: Refund['covered']) => boolean} */
+const isWithin = (at, [first, last]) => at >= minuteOf(first) && at <= last;
+
 /**
- * A file has the last word on an order's refunds within the time that it covers. A stored refund from
- * another time stays, unless it was misread: the file has its date as it was written and reads that
- * otherwise, or it came in one file with an order that now has another time.
+ * A file's refunds of an order, and the stored ones that it says nothing of. Those are from a time that
+ * it does not cover, and it does not have their date as it was written, to read it otherwise.
  * @param {Refund[]} stored
  * @param {Refund[]} listed those in the file
- * @param {{ span: Span, isRedated: boolean }} file
+ * @param {Span} span
  * @returns {Refund[]}
  */
-export function mergeRefunds(stored, listed, { span, isRedated }) {
-  const standing = stored.filter(({ cameWithOrder }) => !(isRedated && cameWithOrder));
+export function mergeRefunds(stored, listed, { first, last }) {
   const dates = new Set(listed.map(({ written }) => written));
-  const kept = standing.filter(
-    ({ at, written }) => (at < minuteOf(span.first) || at > span.last) && !dates.has(written),
+  const kept = stored.filter(
+    ({ at, written }) => !isWithin(at, [first, last]) && !dates.has(written),
   );
   // Or the outcome of a later correction would depend on which of two overlapping files came last.
-  const withOrder = new Set(standing.filter((one) => one.cameWithOrder).map(({ at }) => at));
-  const renewed = listed.map((one) =>
-    withOrder.has(one.at) ? { ...one, cameWithOrder: true } : one,
-  );
+  const before = new Map(stored.map(({ at, covered }) => [at, covered]));
+  const renewed = listed.map((refund) => {
+    const [from, until] = before.get(refund.at) ?? refund.covered;
+    /** @type {Refund['covered']} */
+    const covered = [Math.min(from, first), Math.max(until, last)];
+    return { ...refund, covered };
+  });
   return [...kept, ...renewed];
 }
 
@@ -64,12 +68,15 @@ export function refundsNotIn(refunds, others) {
  * The stored refunds that a file's new ones may be, under another date. Either the amount is the same,
  * or the new one is from a time that the stored one's file covered without listing it.
  * @param {Refund[]} kept those that the file lacks
- * @param {Refund[]} added
+ * @param {Refund[]} added by time
  */
 export function possibleTwins(kept, added) {
   const amounts = new Set(added.map(({ amount }) => amount));
-  const earliest = added.reduce((first, { at }) => Math.min(first, at), Infinity);
+  const [first, last] = [added.at(0), added.at(-1)];
+  if (!first || !last) return [];
+  // A stored refund is from before the file's time or after it, so the nearest new one decides.
   return kept.filter(
-    ({ amount, at, cameWithOrder }) => amounts.has(amount) || (cameWithOrder && earliest < at),
+    ({ amount, covered }) =>
+      amounts.has(amount) || isWithin(first.at, covered) || isWithin(last.at, covered),
   );
 }

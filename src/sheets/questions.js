@@ -24,9 +24,6 @@ export const OPTION_LABELS = new Map(
     keep: 'Read them',
     skip: 'Leave them out',
     none: 'No column',
-    file: 'This file is right',
-    stored: 'What is stored is right',
-    both: 'Both are right: take off the refunds of both',
   }),
 );
 
@@ -38,7 +35,7 @@ export const OPTION_LABELS = new Map(
  * @property {string} detail
  * @property {string} [column]
  * @property {number[]} [rows]
- * @property {object[]} [orders] the first of the stored orders in doubt, each as every answer leaves it
+ * @property {object[]} [orders] the first of the stored orders in doubt
  * @property {number} [orderCount] how many those are in all
  * @property {string} parameter that of the first answer
  * @property {Answer[]} answers

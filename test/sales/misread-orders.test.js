@@ -91,7 +91,7 @@ t.test('refunds are not proposed to come off revenue that is headed Net', async 
 });
 
 t.test('the reply counts the orders whose revenue an export moves', async (t) => {
-  const query = { client: 'Older', trustOrders: 'file' };
+  const query = { client: 'Older', changedOrders: 'file' };
   const send = async (cells) => (await shop.send(shopify(cells), query)).body;
   t.has(await send({ 'Financial Status': 'refunded' }), { raised: 0, lowered: 0 });
   t.has(await send(), { raised: 1, lowered: 0 });

@@ -15,7 +15,7 @@ const WOO_HEAD =
   'Date,Order #,Status,Customer,Customer type,Product(s),Items sold,Coupon(s),Net Sales';
 const wooRow = (at, id, net, status = 'completed') => `${at},${id},${status},,new,,1,maya10,${net}`;
 
-const FILE_IS_RIGHT = { trustOrders: 'file', trustRefunds: 'file' };
+const FILE_IS_RIGHT = { changedOrders: 'file', missingRefunds: 'drop', similarRefunds: 'same' };
 
 async function start(t, { answers, ...options } = {}) {
   const { send, list } = shopAt((await startSimulation(t, options)).api);
@@ -69,8 +69,8 @@ testOnEachDatabase('a corrected file takes each refund off once', async (t, data
       [refunded(refund('2026-04-20', 30)), refunded('2,2026-04-30,,5,USD,paid')],
     ],
     [
-      'another shop',
-      100,
+      'the order’s date mended',
+      70,
       [refunded(refund('2026-09-20', 30)), sheet(SALE.replace('-04-', '-08-'))],
     ],
     ['another shop, later', 100, [sheet(SALE), alone, sheet(SALE.replace('-04-', '-08-'))]],
@@ -186,7 +186,7 @@ t.test('files of any periods come to the same, in any order and however often', 
     const hasTwins = orders.some(
       ({ refunds }) => new Set(refunds.map(({ amount }) => amount)).size < refunds.length,
     );
-    const answers = hasTwins ? { trustRefunds: 'both' } : {};
+    const answers = hasTwins ? { similarRefunds: 'different' } : {};
     const stored = (await after(...files.map((file) => [file, answers]))).orders;
     refunded += orders.filter(({ refunds }) => refunds.length > 0).length;
     assert.deepEqual(

@@ -223,6 +223,7 @@ CREATE TABLE orders (
   estimated BIGINT NOT NULL,
   pending BIGINT NOT NULL,
   refunded BIGINT,
+  former_amount BIGINT,
   refunds TEXT,
   collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,

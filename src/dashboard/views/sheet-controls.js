@@ -25,8 +25,6 @@ const SETTINGS = {
   repeated: 'A fee on several rows of one deal',
   continued: 'A video with no terms under a deal',
   series: 'The views are',
-  trustOrders: 'Where it would undo a stored order',
-  trustRefunds: 'Where it has other refunds than those stored',
   hiddenRows: 'Hidden rows',
   decimal: 'Decimal mark',
   dates: 'Order of dates',

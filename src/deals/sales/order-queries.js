@@ -20,6 +20,7 @@ export const orderTable = defineTable('orders', ['clientKey', 'id'], {
   estimated: 'int',
   pending: 'int',
   refunded: 'int',
+  formerAmount: 'int',
   refunds: 'json',
   collectionId: 'text',
   dealId: 'text',

@@ -10,7 +10,7 @@ import { DAY } from '../../platform/time.js';
  * @property {string} written its date as the file had it
  * @property {number} amount in minor units
  * @property {string} currency
- * @property {boolean} cameWithOrder whether one file had both it and its order
+ * @property {[first: number, last: number]} covered the time that the files which listed it covered
  */
 
 /**
@@ -25,6 +25,7 @@ import { DAY } from '../../platform/time.js';
  * @property {number} estimated 1 if `net` is an estimate
  * @property {number} pending 1 while it has never had revenue, and a later file may give it some
  * @property {number | null} refunded how much of its refunds is off `net` already, or null if that is unknown
+ * @property {number | null} formerAmount its amount before refunds, as it was until a file last changed that
  * @property {Refund[] | null} refunds those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId

@@ -28,7 +28,6 @@ const sumOf = (amounts) => amounts.reduce((sum, amount) => sum.plus(amount), Big
 export function listedReader(cells, columns, memory, isWooCommerce) {
   const { choices, ask } = memory;
   const { isPaid, isRefundMade } = statusChecks(withRole(columns, 'status')[0], memory);
-  const hasRefundColumn = withRole(columns, 'refunded').length > 0;
 
   /** @type {(role: string, places: number[]) => number[]} */
   const filled = (role, places) => places.filter((place) => valued(cells.cellAt(role, place)));
@@ -189,7 +188,6 @@ export function listedReader(cells, columns, memory, isWooCommerce) {
     }
     const sale = readSale(id, places, lines);
     if (!sale) return undefined;
-    if (hasRefundColumn) return { kind: 'final', ...sale.order, refunds };
     const mayBeShipping = isWooCommerce && sale.isPaid && lines[0].amount.eq(0);
     return { kind: mayBeShipping ? 'freeOrShipping' : 'sale', ...sale.order, refunds };
   };

@@ -20,6 +20,12 @@ export const ORDER_ROLES = {
   status: 'the status',
 };
 
+/** @param {string} description */
+const forOrders = (description) => ({
+  description: `${description}. An item with a colon and an order’s number after it is for that order alone`,
+  list: true,
+});
+
 /** @type {ChoiceList} */
 export const ORDER_CHOICES = {
   currency: { description: 'The currency of amounts that name none, as an ISO 4217 code' },
@@ -29,14 +35,10 @@ export const ORDER_CHOICES = {
   },
   keepStatuses: { description: 'Statuses of orders that are paid, and count', list: true },
   skipStatuses: { description: 'Statuses of orders that count for nothing', list: true },
-  trustOrders: {
-    description: 'Which is right where the file would undo what is stored of an order',
-    enum: ['file', 'stored'],
-  },
-  trustRefunds: {
-    description: 'Which is right where the file and the stored orders disagree about refunds',
-    enum: ['file', 'stored', 'both'],
-  },
+  changedOrders: forOrders('Where the file would undo what is stored of an order: file or stored'),
+  missingOrders: forOrders('Stored orders from the file’s days that it lacks: drop or keep'),
+  missingRefunds: forOrders('Stored refunds from the file’s days that it lacks: drop or keep'),
+  similarRefunds: forOrders('Whether two refunds of one order are the same or different'),
   accept: { description: 'With columns, it confirms the proposed columns', list: true },
   ...common,
   timezone: {

@@ -3,7 +3,7 @@ import { badEntries } from '../../platform/problems.js';
 import { createMemory } from '../answers.js';
 import { encodingWarnings } from '../charsets.js';
 import { choicesMade } from '../choices.js';
-import { showColumns } from '../mapping/columns.js';
+import { showColumns, withRole } from '../mapping/columns.js';
 import { checkOrderCount, noteCutList } from './limits.js';
 import { listedReader } from './listed-orders.js';
 import { createOrderCells } from './order-cells.js';
@@ -24,7 +24,7 @@ import { shopifyReader } from './shopify-orders.js';
 /** @import { Recall } from '../mapping/remembered.js' */
 /** @import { Asked } from '../questions.js' */
 /** @import { Table } from '../table.js' */
-/** @import { SentOrder } from './sent-orders.js' */
+/** @import { Extent, SentOrder } from './sent-orders.js' */
 
 /**
  * The question about a file's letters, if any cell that is read depends on them. A buyer's name does not.
@@ -99,5 +99,12 @@ export async function readOrdersSheet(bytes, asked, options) {
     skipped: rows.skipped,
     estimates,
   };
-  return { orders, span: cells.span, offset: cells.offset(), mapping, report };
+  /** @type {Extent} */
+  const extent = {
+    span: cells.span,
+    // Shopify lists cancelled orders too, so those that its export lacks were filtered out.
+    orders: isWooCommerce ? 'all' : shop ? 'some' : 'ofItsCodes',
+    listsRefunds: withRole(columns, 'refunded').length === 0,
+  };
+  return { orders, extent, offset: cells.offset(), mapping, report };
 }

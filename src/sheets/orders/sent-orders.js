@@ -22,14 +22,8 @@ import { DAY, iso } from '../../platform/time.js';
  */
 
 /**
- * An order with all its refunds so far: JSON, Shopify, or a sheet with a column of refunds. An order
- * that names no kind is of this one.
- * @typedef {Order & { kind?: 'final', refunds?: SentRefund[] }} FinalOrder
- */
-
-/**
- * An order from a file that lists refunds as rows, so that other files may have more of them.
- * @typedef {Order & { kind: 'sale', refunds: SentRefund[] }} Sale
+ * An order, with the refunds that its file lists as rows. Other files may have more of them.
+ * @typedef {Order & { kind?: 'sale', refunds?: SentRefund[] }} Sale
  */
 
 /**
@@ -42,9 +36,17 @@ import { DAY, iso } from '../../platform/time.js';
  * @typedef {Order & { kind: 'freeOrShipping', refunds: SentRefund[] }} FreeOrShipping
  */
 
-/** @typedef {FinalOrder | Sale | Refunds | FreeOrShipping} SentOrder */
+/** @typedef {Sale | Refunds | FreeOrShipping} SentOrder */
 
 /** @typedef {{ first: number, last: number }} Span the times that a file covers, both included */
+
+/**
+ * What a file claims to hold beyond its rows.
+ * @typedef {object} Extent
+ * @property {Span} span
+ * @property {'all' | 'ofItsCodes' | 'some'} orders those of its days that it lists, unless they were cancelled
+ * @property {boolean} listsRefunds whether it would have a row for each refund in its span
+ */
 
 /** Today can end a day and a half from now, in the zone that is furthest west. */
 const MOST_AHEAD = 2 * DAY;

@@ -8,7 +8,7 @@ import { isPending, statusChecks } from './statuses.js';
 /** @import { Memory } from '../answers.js' */
 /** @import { Column } from '../mapping/columns.js' */
 /** @import { OrderCells } from './order-cells.js' */
-/** @import { FinalOrder } from './sent-orders.js' */
+/** @import { Order } from './sent-orders.js' */
 /** @import { ShopifyTotals } from './shopify-net.js' */
 
 const TOTALS = ['subtotal', 'shipping', 'taxes', 'total', 'discount', 'refunded'];
@@ -19,7 +19,7 @@ const OF_THE_ORDER = [...TOTALS, 'status', 'cancelled', 'codes', 'currency'];
  * @param {Column[]} columns
  * @param {Memory} memory
  * @param {{ taxIncluded: number, partlyRefunded: number, unclearTotals: number }} estimates is added to
- * @returns {(id: string, places: number[]) => FinalOrder | undefined}
+ * @returns {(id: string, places: number[]) => Order | undefined}
  */
 export function shopifyReader(cells, columns, memory, estimates) {
   const { isPaid } = statusChecks(withRole(columns, 'status')[0], memory);

@@ -10,9 +10,9 @@ import { columnName, quoted, unreadable, warning } from '../questions.js';
 const PAID =
   'paid, completed, complete, processing, partially refunded, succeeded, shipped, delivered';
 const PENDING = itemsOf(
-  'pending, pending payment, on hold, unpaid, authorized, partially paid, draft, checkout draft',
+  'pending, pending payment, on hold, unpaid, authorized, partially paid, failed, expired, draft, checkout draft',
 );
-const UNPAID = `${PENDING}, failed, expired, cancelled, canceled, voided, refunded, trash`;
+const UNPAID = `${PENDING}, cancelled, canceled, voided, refunded, trash`;
 
 /** On a negative row these say that the refund was made, as do the statuses of a paid order. */
 const REFUNDED = ['refunded', 'refund', 'blank'];

@@ -57,7 +57,7 @@ t.test(
     await page.goto('/campaigns/a/orders');
     t.match(await textOf('#book'), /13 orders are stored.*up to 1 Jun 2026, 04:00 UTC/);
     await drop(edited(SHOPIFY, (row) => ({ ...row, 'Created at': '2026-06-10 10:00:00 +0000' })));
-    t.match(await textOf('.question'), '12 stored orders would get another day or currency');
+    t.match(await textOf('.question'), 'stored orders would be put back or changed');
     await press(page, 'Remove all orders');
     t.match(await textOf('#confirm-text'), /13 orders of “Shop”/);
     await page.locator('#confirm [value=yes]').click();
@@ -117,11 +117,12 @@ t.test('an empty file is refused, and an older export is asked about', needsChro
   const { page, send, drop, textOf } = await startOnOrders(t);
   await send(SHOPIFY);
   await drop(edited(SHOPIFY, (row) => ({ ...row, 'Cancelled at': '' })));
-  t.match(await textOf('.question'), /1 stored order would be worth more.*1005\s+\$0\.00\s+\$/s);
+  t.match(await textOf('.question'), /Order 1005\. The file lacks its refund or cancellation/);
   t.equal(await page.locator('#save').count(), 0);
-  await press(page, 'What is stored is right');
-  t.match(await textOf('#kept-as-stored'), '1 order stays as it is stored');
-  await page.getByLabel('Where it would undo a stored order').selectOption('file');
+  await page.getByRole('button', { name: 'keep what is stored (revenue $0.00)' }).click();
+  t.match(await textOf('#decided'), 'Your answers decide 1 stored order');
+  await press(page, 'Forget my answers and start again');
+  await page.getByRole('button', { name: 'go by this file' }).click();
   t.match(await textOf('#raised'), '1 stored order would rise');
 
   await page.getByLabel('All orders are in').fill('2026-05-31');
@@ -131,19 +132,29 @@ t.test('an empty file is refused, and an older export is asked about', needsChro
   t.equal(await page.locator('#save').count(), 0);
 });
 
-t.test('a stored refund that a file lacks is asked about', needsChromium, async (t) => {
+t.test('orders in doubt are decided one at a time, on a phone', needsChromium, async (t) => {
   const { page, send, drop, textOf, nets, saveWith, assertAccessible } = await startOnOrders(t);
+  await page.setViewportSize({ width: 360, height: 740 });
   const sheet = (...rows) =>
     ['Order,Date,Code,Net,Currency', ...rows.map((row) => `${row},USD`)].join('\n');
-  const sales = ['1,2026-03-10T10:00Z,LEO15,100', '2,2026-03-20T10:00Z,LEO15,100'];
-  await send(sheet(...sales, '1,2026-03-15T10:00Z,,-10', '2,2026-03-25T10:00Z,,-10'));
+  const sales = [1, 2, 3, 4].map((id) => `${id},2026-03-${id * 5 + 5}T10:00Z,LEO15,100`);
+  await send(sheet(...sales, ...[1, 2, 3].map((id) => `${id},2026-03-2${id}T10:00Z,,-10`)));
   await drop(sheet(...sales));
-  t.match(await textOf('.question'), '1 stored order would lose a refund');
+  t.match(
+    await textOf('.question'),
+    /3 stored orders had a refund.*less 10\.00 USD on 2026-03-21/s,
+  );
   await assertAccessible();
-  await press(page, 'This file is right');
-  t.match(await textOf('#refunds-kept'), '1 order would keep a stored refund');
+  t.equal(
+    await page.locator('.question').evaluate((box) => box.scrollWidth > box.clientWidth),
+    false,
+  );
+  await page.getByRole('group', { name: 'Order 2', exact: true }).getByText('$100.00').click();
+  await page.getByText('2 stored orders had a refund').waitFor();
+  await page.getByRole('button', { name: 'No, that refund was made', exact: true }).click();
+  t.match(await textOf('#refunds-kept'), '2 orders would keep a stored refund');
   await saveWith('Import the orders');
-  t.same(await nets(), { 1: 100, 2: 90 });
+  t.same(await nets(), { 1: 90, 2: 100, 3: 90, 4: 100 });
 });
 
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
