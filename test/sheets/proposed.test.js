@@ -214,15 +214,22 @@ t.test('beside proposed rows, a vague status is asked about', async (t) => {
 
 t.test('an answer about a blank status does not pass to a deal that is under way', async (t) => {
   const rows = (...more) => sheet('Ada,,5,Shortlisted', 'Bo,,9,', ...more);
-  for (const parameter of ['skipStatuses', 'proposeStatuses']) {
+  for (const [parameter, questions, answers] of [
+    ['skipStatuses', ['unread_status 4,5,7'], { keepRows: '4,5,7' }],
+    [
+      'proposeStatuses',
+      ['unread_status 4,7', 'back_to_proposed 5'],
+      { keepRows: '4,7', keepDeals: 'di' },
+    ],
+  ]) {
     const stored = await send(rows(`Cy,${a},7,Live`, 'Di,TBD,8,Booked'), {
       [parameter]: '(blank)',
     });
     const cleared = rows(`Cy,${a},7,`, 'Di,TBD,8,', 'Flo,,4,', `Ed,${b},6,`);
     const asked = await resend(stored, cleared);
     const booked = asked.deals.flatMap(({ id, proposed }) => (proposed ? [] : id));
-    t.strictSame([booked, warned(asked)], [['cy', 'di', 'ed'], ['unread_status 4,5,7']], parameter);
-    const kept = await resend(stored, cleared, { keepRows: asked.warnings[0].answers[0].value });
+    t.strictSame([booked, warned(asked)], [['cy', 'di', 'ed'], questions], parameter);
+    const kept = await resend(stored, cleared, answers);
     t.strictSame((await resend(kept, cleared, strict)).deals, asked.deals);
   }
 });

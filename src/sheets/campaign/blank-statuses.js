@@ -56,7 +56,8 @@ export function applyBlankAnswer(groups, columns, { statuses, stored, skipped },
     const videos = group.flatMap((line) => line.videos);
     // With no video, only its terms tell it from its creator's booked deal.
     const key = digest(JSON.stringify(videos.length > 0 ? videos : group[0].values));
-    const isIdea = videos.length === 0 && !booked.has(creatorOf(group));
+    // A booked deal is never made a proposal unasked, so only leaving a row out can lose one.
+    const isIdea = videos.length === 0 && (answer === 'proposed' || !booked.has(creatorOf(group)));
     if (isFresh || isIdea || before.has(key)) answered.add(key);
     return answered.has(key);
   }
@@ -64,13 +65,14 @@ export function applyBlankAnswer(groups, columns, { statuses, stored, skipped },
   /** @type {number[]} */
   const doubted = [];
   const left = groups.filter((group) => {
-    if (!isBlankDeal(group, index)) return true;
+    if (!isBlankDeal(group, index) || (answer === false && group[0].source.kept)) return true;
     if (!isCovered(group)) {
       if (!group[0].source.kept) doubted.push(...group.map(({ row }) => row));
       return true;
     }
     for (const line of group) {
-      if (answer) line.stage = answer === true ? 'booked' : answer;
+      if (answer)
+        Object.assign(line, { stage: answer === true ? 'booked' : answer, hasNoStatus: true });
       else skipped.push({ row: line.row, code: 'left_out', reason: 'it has no status' });
     }
     return answer;

@@ -1,12 +1,13 @@
 import { firstDeliveredAt } from '../../deals/deliverables.js';
 import { badEntries } from '../../platform/problems.js';
-import { createMemory } from '../answers.js';
+import { createMemory, itemsOf, rowsIn } from '../answers.js';
 import { settleCurrency } from '../cells/currencies.js';
 import { encodingWarnings } from '../charsets.js';
 import { choicesMade } from '../choices.js';
 import { columnsOf, indexesOf, showColumns } from '../mapping/columns.js';
 import { columnName, unreadable } from '../questions.js';
 import { readingsIn } from '../readings/reading-columns.js';
+import { BLANK_STATUS } from '../row-kinds.js';
 import { findTable } from '../table.js';
 import { applyBlankAnswer } from './blank-statuses.js';
 import { columnSums } from './column-sums.js';
@@ -146,10 +147,24 @@ export async function readCampaignSheet(bytes, asked, options) {
     remember.sheet = table.sheet;
   }
   const totals = new Set(skipped.flatMap(({ row, code }) => (code === 'total' ? row : [])));
+  /** @param {string} wanted */
+  const skippedAs = (wanted) =>
+    namesIn(
+      table.rows,
+      columns,
+      skipped.filter(({ code }) => code === wanted),
+    );
+  const named = rowsIn(choices, 'skipRows');
+  /** @param {number} row */
+  const isLeftOutNow = (row) =>
+    named.has(row) ||
+    choices.hiddenRows === 'skip' ||
+    itemsOf(choices.skipStatuses).includes(BLANK_STATUS);
   return {
     entries,
     order: [...new Set(inSheetOrder(groups).flatMap((line) => line.videos))],
-    calledOff: calledOffIn(table.rows, columns, skipped),
+    calledOff: skippedAs('cancelled'),
+    passedOver: skippedAs('left_out').filter(({ row }) => !isLeftOutNow(row)),
     makesDeals: layout.makesDeals,
     fields: layout.fields.filter(
       (path) =>
@@ -194,12 +209,12 @@ export async function readCampaignSheet(bytes, asked, options) {
 const inSheetOrder = (groups) => groups.flat().sort((a, b) => a.row - b.row);
 
 /** @type {(rows: Row[], columns: Column[], skipped: Skipped[]) => Sheet['calledOff']} */
-function calledOffIn(rows, columns, skipped) {
-  const cancelled = new Set(skipped.flatMap(({ row, code }) => (code === 'cancelled' ? row : [])));
+function namesIn(rows, columns, skipped) {
+  const numbers = new Set(skipped.map(({ row }) => row));
   const [id] = indexesOf(columns, 'id');
   const [creator] = indexesOf(columns, 'creator');
   return rows
-    .filter(({ number }) => cancelled.has(number))
+    .filter(({ number }) => numbers.has(number))
     .map(({ number, cells }) => ({
       row: number,
       id: cells[id]?.text,

@@ -14,7 +14,7 @@ import { nameKey, numberInWords } from '../../platform/text.js';
 import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { cellOfTerm } from '../cells/term-cells.js';
 import { quoted, warning } from '../questions.js';
-import { blankedPrices } from './resending.js';
+import { blankedPrices } from './losses.js';
 
 /** @import { Correction } from '../../deals/correction-queries.js' */
 /** @import { TermField } from '../../deals/term-fields.js' */

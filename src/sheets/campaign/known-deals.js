@@ -15,6 +15,7 @@ import { memorised, recalled } from '../answers.js';
  * @property {Set<string>} asProposals those that the sheet last had as only proposed
  * @property {Map<string, string[]>} unheld for those that were strangers, the terms that no row has given yet
  * @property {Set<string>} bookedByHand
+ * @property {Set<string>} rowless those that the user has kept although they had no row
  */
 
 /** The terms that a blank cell would clear. */
@@ -47,7 +48,15 @@ export function recallKnown(stored, { remembered, corrections }) {
     .filter(({ id, proposed }) => proposed || bookedByHand.has(id))
     .map(({ id }) => id)
     .filter((id) => !asProposals.has(id) && !unheld.has(id));
-  return { strangers: new Set(strangers), asProposals, unheld, bookedByHand };
+  const kept = new Set(recalled(remembered, 'keptDeals'));
+  const rowless = stored.flatMap(({ id }) => (kept.has(`removes_added_deal ${id}`) ? id : []));
+  return {
+    strangers: new Set(strangers),
+    asProposals,
+    unheld,
+    bookedByHand,
+    rowless: new Set(rowless),
+  };
 }
 
 /**
@@ -71,6 +80,19 @@ export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, 
 }
 
 /**
+ * Finds the one of some skipped rows that has a deal's id, or else its creator.
+ * @param {Sheet['calledOff']} rows
+ * @returns {(deal: Terms) => number | undefined}
+ */
+export function rowFinder(rows) {
+  const byId = new Map(rows.map(({ row, id }) => [id, row]));
+  const byName = new Map(
+    rows.flatMap(({ row, creator }) => (creator ? [[nameKey(creator), row]] : [])),
+  );
+  return ({ id, creator = '' }) => byId.get(id) ?? byName.get(nameKey(creator));
+}
+
+/**
  * Decides on the deals that have no row, and that the sheet has not known as they are. A proposal that
  * it says nothing of stays. The others would go, which `guardLosses` asks about.
  * @param {Placed[]} placed is added to
@@ -79,15 +101,16 @@ export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, 
  * @param {Known} known
  * @returns {Map<string, string>} by deal, why its removal is in doubt, to follow "which"
  */
-export function placeUnknownDeals(placed, stored, { exported, fields, calledOff }, known) {
+export function placeUnknownDeals(placed, stored, sheet, known) {
+  const { exported, fields, calledOff, passedOver } = sheet;
   const matched = new Set(placed.map(({ old }) => old));
-  const offById = new Map(calledOff.map(({ row, id }) => [id, row]));
-  const offByName = new Map(
-    calledOff.flatMap(({ row, creator }) => (creator ? [[nameKey(creator), row]] : [])),
-  );
+  const [cancelledRowOf, passedRowOf] = [calledOff, passedOver].map(rowFinder);
+  const cancelledIds = new Set(calledOff.map(({ id }) => id));
   const newlyProposed = new Set(
     placed.flatMap(({ old, terms }) =>
-      !old && terms.proposed && terms.creator ? nameKey(terms.creator) : [],
+      (!old || known.strangers.has(old.id)) && terms.proposed && terms.creator
+        ? nameKey(terms.creator)
+        : [],
     ),
   );
   // A client's export never has the proposed deals.
@@ -97,11 +120,14 @@ export function placeUnknownDeals(placed, stored, { exported, fields, calledOff 
   for (const deal of stored.filter((one) => !matched.has(one))) {
     const { id, proposed, creator = '' } = deal;
     const isStranger = known.strangers.has(id);
-    const offRow = offById.get(id) ?? offByName.get(nameKey(creator));
+    const [offRow, passedRow] = [cancelledRowOf(deal), passedRowOf(deal)];
     if (!proposed) {
       if (isStranger) doubts.set(id, 'was proposed and booked outside the sheet');
       else if (known.asProposals.has(id))
         doubts.set(id, 'is booked, though the sheet only had it as proposed');
+      else if (cancelledIds.has(id)) continue;
+      else if (passedRow)
+        doubts.set(id, `is booked, and may be row ${passedRow} that an earlier answer leaves out`);
       else if (newlyProposed.has(nameKey(creator)))
         doubts.set(id, 'is booked, while its creator’s new row is only proposed');
     } else if (omitsProposals || (isStranger && !exported && !offRow))

@@ -1,5 +1,11 @@
 // Which stored deal each row of a sheet stands for.
-import { creatorKey, hasNoVideo, hasOtherTerms, matchDeals } from '../../deals/matching.js';
+import {
+  creatorKey,
+  hasNoVideo,
+  hasOtherTerms,
+  matchDeals,
+  termsKeyFor,
+} from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
@@ -49,6 +55,9 @@ export function matchRows(rows, stored, sheet, context, remember) {
     if (alias !== undefined && !matches.has(row) && free.has(alias)) pair(row, free.get(alias));
   }
 
+  // One whose own row is cancelled is no other row's, unless that has its video.
+  for (const { id = '' } of sheet.calledOff) if (free.get(id)?.videos.length === 0) free.delete(id);
+
   const unmatched = rows.filter((row) => !matches.has(row));
   // Terms that the sheet does not give stay with the stored deal, so they must not change rows either.
   const withOtherTerms = stored.filter((deal) => hasNoVideo(deal) && hasOtherTerms(deal, fields));
@@ -93,30 +102,39 @@ export function matchRows(rows, stored, sheet, context, remember) {
       ),
     ];
   }
-  const { strangers } = context.known;
+  const { rowless } = context.known;
+  const strangers = new Set([...context.known.strangers, ...rowless]);
   const { first, last } = inTurns(unmatched, [...free.values()], strangers);
   const doubts = matchAmong(unmatched, first);
   const doubted = new Set(doubts.map(([row]) => row));
   const left = unmatched.filter((row) => !matches.has(row) && !doubted.has(row));
   doubts.push(...matchAmong(left, last));
 
-  // A row does not leave a deal that the sheet had for one that it never did.
   const dropped = groupBy(
     [...free.values()].filter(({ id }) => !strangers.has(id)),
     creatorKey,
   );
-  for (const row of unmatched) {
-    const deal = matches.get(row);
-    if (!deal || !strangers.has(deal.id) || !deal.creator || row.terms.id) continue;
-    const own = dropped.get(creatorKey(deal));
-    if (own) doubts.push([row, [...own, deal]]);
-  }
-  // A row that was cancelled just now may be the paid deal's, and the one that is left another job.
   const calledOff = newlyCalledOff(sheet, rows, context, remember);
+  const termsKey = termsKeyFor(fields);
+  /** @type {(row: DraftTerms, deal: Terms) => Terms[] | undefined} The deals that a row could be, if its match is in doubt. */
+  function rivalsOf(row, deal) {
+    // A row does not leave a deal that the sheet had for one that it never did.
+    const own = strangers.has(deal.id) && deal.creator && !row.id && dropped.get(creatorKey(deal));
+    if (own) return [...own, deal];
+    if (deal.videos.some((video) => row.videos.includes(video))) return undefined;
+    // `guardStages` asks about that, and offers the row as another deal.
+    if (row.proposed && !deal.proposed) return undefined;
+    const isRecorded = context.recorded.has(deal.id);
+    // The row that was cancelled just now may be the paid deal's. So may one that a kept deal once had.
+    const mayBeAnotherJob = rowless.has(deal.id)
+      ? isRecorded || termsKey(row) !== termsKey(deal)
+      : isRecorded && calledOff.has(creatorKey(deal));
+    return mayBeAnotherJob ? [deal] : undefined;
+  }
   for (const row of unmatched) {
     const deal = matches.get(row);
-    if (!deal || !context.recorded.has(deal.id) || !calledOff.has(creatorKey(deal))) continue;
-    if (!deal.videos.some((video) => row.terms.videos.includes(video))) doubts.push([row, [deal]]);
+    const rivals = deal && rivalsOf(row.terms, deal);
+    if (rivals) doubts.push([row, rivals]);
   }
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
@@ -144,11 +162,11 @@ function newlyCalledOff({ calledOff, exported }, rows, { remembered }, remember)
 }
 
 /**
- * Rows stay with the deals that the sheet had. So a deal that it never had is tried last, unless its
- * creator has a row to spare.
+ * Rows stay with the deals that the sheet had. So a deal that it never had, or that was kept with no
+ * row, is tried last, unless its creator has a row to spare.
  * @param {SheetEntry[]} rows
  * @param {Terms[]} stored
- * @param {Known['strangers']} strangers
+ * @param {Set<string>} strangers
  */
 function inTurns(rows, stored, strangers) {
   if (strangers.size === 0) return { first: stored, last: [] };

@@ -10,17 +10,12 @@ import { question } from '../questions.js';
 import { guardCorrections } from './corrections.js';
 import { newEmails } from './emails.js';
 import { placeUnknownDeals, recallKnown, rememberKnown } from './known-deals.js';
+import { guardLosses } from './losses.js';
 import { openingPayments } from './payments.js';
 import { placeDeals } from './placing.js';
 import { guardStages, setLinksAside } from './proposed-deals.js';
 import { guardRemovals } from './removals.js';
-import {
-  guardAgreements,
-  guardLosses,
-  guardOtherNetworks,
-  keptVideos,
-  readingsWarnings,
-} from './resending.js';
+import { guardAgreements, guardOtherNetworks, keptVideos, readingsWarnings } from './resending.js';
 
 /** @import { Contents } from '../../collections/collection.js' */
 /** @import { NewMapping } from '../../collections/mapping-queries.js' */
@@ -38,13 +33,15 @@ import {
 /** @import { Paid } from './payments.js' */
 /** @import { Placed } from './placing.js' */
 
+/** @typedef {{ row: number, id?: string, creator?: string }} SkippedRow */
+
 /**
  * One row, or the rows of one deal. `videos` has videos and no terms; `invalid` could not be read,
  * and `label` is a name alone: both say only which stored deal to keep. The `unread` terms stay as stored,
  * and the `implied` ones come of its links and platforms, rather than of columns of their own. Its cells
  * say that it has none of the `denied` ones.
  * @typedef {{ rows: number[], kind: 'deal' | 'videos' | 'invalid' | 'label', terms: DraftTerms, unread?: string[],
- *   implied?: string[], denied?: string[], paid?: Paid, emails?: string[] }} SheetEntry
+ *   implied?: string[], denied?: string[], hasNoStatus?: boolean, paid?: Paid, emails?: string[] }} SheetEntry
  */
 
 /**
@@ -61,7 +58,8 @@ import {
  * @typedef {object} Sheet
  * @property {SheetEntry[]} entries
  * @property {string[]} order every video that the entries name, as first seen
- * @property {{ row: number, id?: string, creator?: string }[]} calledOff the rows that are skipped as cancelled
+ * @property {SkippedRow[]} calledOff the rows that are skipped as cancelled
+ * @property {SkippedRow[]} passedOver those that an answer to an earlier import leaves out
  * @property {boolean} makesDeals whether it is more than a list of videos
  * @property {string[]} fields the terms that it decides, as paths such as `fee` or `agreed/owed`
  * @property {string[]} cleared those among them whose column has another role now
@@ -106,6 +104,7 @@ const ABOUT_DEALS = [
   'rowExtras',
   'addedDeals',
   'keptDeals',
+  'keptTerms',
   'keptCorrections',
   'keptRemovals',
   'lostPrices',

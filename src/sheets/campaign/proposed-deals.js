@@ -38,6 +38,9 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
   const saysProposed = new Set(
     sheet.entries.flatMap(({ rows, terms }) => (terms.proposed ? rows : [])),
   );
+  const saysNothing = new Set(
+    sheet.entries.flatMap(({ rows, hasNoStatus }) => (hasNoStatus ? rows : [])),
+  );
   /** @type {(code: string, deal: Terms) => boolean} */
   function isKept(code, { id }) {
     const answer = `${code} ${id}`;
@@ -68,9 +71,11 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
       dropVideos(terms);
       return [];
     }
-    // What is still being negotiated is no price for it either.
-    place.terms = old;
-    if (isKept(GOES_BACK, old)) return [];
+    const staysBooked = isKept(GOES_BACK, old);
+    // What is still being negotiated is no price for it either. A row with no status does not say that it is.
+    if (staysBooked && saysNothing.has(row) && old.videos.length === 0) delete terms.proposed;
+    else place.terms = old;
+    if (staysBooked) return [];
     if (recorded.has(old.id)) return cannotGoBack(row, old);
     booked.push({ row, deal: old });
     return [];

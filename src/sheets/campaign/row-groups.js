@@ -194,6 +194,7 @@ export function toEntry(group, columns, { repeated, ask }) {
       kind: 'deal',
       terms,
       unread,
+      hasNoStatus: group[0].hasNoStatus,
       denied: group.flatMap(({ denied = [] }) => denied.map(termOf)),
       implied: Object.keys(implied),
       paid,

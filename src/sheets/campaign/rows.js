@@ -41,6 +41,7 @@ import { rolesRead } from './sales-columns.js';
  * @property {string[]} videos
  * @property {string[]} [formerVideos] those of the campaign that it has, although it is only proposed
  * @property {Stage} stage
+ * @property {boolean} [hasNoStatus] whether its stage is only what a blank has been said to mean
  * @property {Record<string, TermValue>} values by role
  * @property {CurrencyMark[]} marks
  * @property {BadEntry[]} errors

@@ -22,7 +22,10 @@ function anyOf(words) {
 function synonyms(rules) {
   const patterns = rules.map(([, words]) => (typeof words === 'string' ? anyOf(words) : words));
   return (heading) => {
-    const key = headingKey(heading).replace(/ commission (?:in|ex)cluded$| (?:in|ex)cl.*/, '');
+    const key = headingKey(heading.replace(/[+&](?= *commission)/i, ' plus ')).replace(
+      / commission (?:in|ex)cl\w*$| (?:in|ex)cl.*/,
+      '',
+    );
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
   };
 }
@@ -66,7 +69,7 @@ const COMMISSION = '(?:commissions?|provision|comision|comissao|rev(?:enue)? ?sh
 const OTHERS = 'agent|agency|manager|management|platform|network|our';
 /** "Rate after commission" is a fee, and "Rate of commission" or "Rate (commission)" is not. */
 const PRICE_FIRST =
-  '(?!rate commission$|.*percent)(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
+  '(?!rate commission$|.*(?<!\\d )percent)(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
 
 export const campaignSynonyms = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],

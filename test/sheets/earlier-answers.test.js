@@ -1,0 +1,127 @@
+import t from 'tap';
+import { campaignSynonyms } from '../../src/sheets/mapping/synonyms.js';
+import { startSimulation } from '../support/simulation.js';
+
+const { api } = await startSimulation(t);
+let campaigns = 0;
+
+/** Each sheet has a proposal in row 2. `put` gives the codes of its questions, or else what is committed. */
+function newCampaign(headings = 'Creator,Video,Fee,Status') {
+  const path = `/collections/c${++campaigns}`;
+  const cells = { 'Deal ID': 'zed', Creator: 'Zed', Fee: 5, Status: 'Shortlisted' };
+  const top = [headings, headings.split(',').map((heading) => cells[heading])];
+  async function put(rows, query = {}) {
+    const sheet = Buffer.from([...top, ...[rows].flat()].join('\n'));
+    const { status, body } = await api.put(`${path}?${new URLSearchParams(query)}`, sheet);
+    if (status < 300) return (await api.get(`${path}/stats`)).body.cost.committed;
+    return /not clear which/.test(body.detail)
+      ? 'match'
+      : String(body.questions?.map(({ code }) => code) ?? body.detail);
+  }
+  return { path, put, deal: async (id) => (await api.get(`${path}/deals/${id}`)).body };
+}
+const WITH_IDS = 'Deal ID,Creator,Video,Fee,Status';
+const skipBlank = { skipStatuses: '(blank)' };
+
+t.test('a booked deal is not lost to an answer that left another row out', async (t) => {
+  const alike = newCampaign();
+  t.equal(await alike.put(['Bo,TBD,700,Booked', 'Bo,,700,'], skipBlank), 700);
+  const blanked = ['Bo,TBD,700,', 'Bo,,700,'];
+  t.equal(await alike.put(blanked), 'removes_added_deal');
+  t.equal(await alike.put(blanked, { keepDeals: 'bo' }), 700);
+  t.equal(await alike.put(['Bo,TBD,700,Booked', 'Bo,,700,']), 700);
+
+  const { put } = newCampaign(WITH_IDS);
+  await put(['d1,Bo,TBD,700,Booked', 'd2,Bo,,900,'], skipBlank);
+  t.equal(await put(['d1,Bo,TBD,700,Booked', 'd2,Bo,,950,'], { skipRows: 4 }), 700);
+  t.equal(await put('d1,Bo,TBD,700,'), 'removes_added_deal');
+  t.equal(await put('d1,Bo,TBD,700,', { skipRows: 3 }), 0, 'unless that is said of this row');
+});
+
+t.test('the answer for a row comes before that for its blank status', async (t) => {
+  const { put } = newCampaign();
+  await put(['Bo,TBD,700,Booked', 'Di,TBD,900,'], skipBlank);
+  t.equal(await put(['Bo,TBD,700,', 'Di,TBD,900,'], { ...skipBlank, keepRows: 3 }), 700);
+});
+
+t.test(
+  'where a blank means proposed, a proposal is edited unasked and a booking is not undone',
+  async (t) => {
+    const { put, deal } = newCampaign();
+    await put(['Bo,TBD,700,Booked', 'Bo,TBD,900,'], { proposeStatuses: '(blank)' });
+    t.equal(await put(['Bo,TBD,700,Booked', 'Bo,TBD,950,']), 700);
+    t.has(await deal('bo-2'), { fee: 950, state: 'proposed' });
+    t.equal(await put(['Bo,TBD,700,', 'Bo,TBD,950,']), 'back_to_proposed');
+    t.equal(await put(['Bo,TBD,700,', 'Bo,TBD,950,'], { keepDeals: 'bo' }), 700);
+    t.equal(await put(['Bo,TBD,750,', 'Bo,TBD,950,']), 750, 'its row still gives its terms');
+  },
+);
+
+t.test(
+  'a deal that was kept with no row is not taken over by its creator’s next one',
+  async (t) => {
+    async function withKeptDeal(fee) {
+      const campaign = newCampaign();
+      await campaign.put('Ada,TBD,1000,Booked');
+      await api.put(`${campaign.path}/deals/ada/payments/p`, { amount: 500 });
+      const row = `Ada,,${fee},Negotiating`;
+      t.equal(await campaign.put(row, { match: '3:', keepDeals: 'ada' }), 1000);
+      t.equal(await campaign.put(row), 1000, 'the same sheet asks nothing');
+      return campaign.put;
+    }
+    for (const fee of [1000, 1200])
+      t.equal(await (await withKeptDeal(fee))('Ada,TBD,1000,Booked'), 2000);
+    const put = await withKeptDeal(3000);
+    t.equal(await put([]), 1000);
+    t.equal(await put('Ada,TBD,2000,Booked'), 'match');
+    t.equal(await put('Ada,TBD,2000,Booked', { match: '3:' }), 3000);
+    t.equal(await put('Ada,TBD,2000,Booked'), 3000);
+  },
+);
+
+t.test('keeping a blanked price keeps only what was blank then', async (t) => {
+  const HEADINGS = 'Creator,Video,Fee,CPM paid on top of fee,Usage rights,Net days,Status';
+  const first = newCampaign(HEADINGS);
+  await first.put('Ada,TBD,1000,20,$300,30,Booked');
+  t.equal(await first.put('Ada,TBD,1000,,$300,30,Booked', { keepDeals: 'ada' }), 1300);
+  t.equal(await first.put('Ada,TBD,1000,,,30,Booked'), 1000);
+  t.has(await first.deal('ada'), { cpm: 20 });
+  t.equal(await first.put('Ada,TBD,,,,30,Booked'), 'blanked_row');
+
+  const { put, deal } = newCampaign(HEADINGS);
+  await put('Ada,TBD,1000,,,30,Booked');
+  t.equal(await put('Ada,TBD,,,$300,30,Booked'), 'blanked_row', 'an extra replaces no fee');
+  t.equal(await put('Ada,TBD,,,,30,Booked', { keepDeals: 'ada' }), 1000);
+  t.equal(await put('Ada,TBD,,,,60,Booked'), 1000);
+  t.has(await deal('ada'), { netDays: 60 });
+  t.equal(await put('Ada,TBD,,,$300,60,Booked'), 1300);
+});
+
+t.test('a booked deal goes with its own cancelled row, and is otherwise asked about', async (t) => {
+  const named = newCampaign();
+  await named.put('Ada,TBD,1000,Booked');
+  await api.put(`${named.path}/deals/ada-x`, { creator: 'Ada', fee: 3000, proposed: true });
+  t.equal(await named.put('Ada,,3000,Negotiating', { match: '3:ada-x' }), 'removes_added_deal');
+
+  const proposal = 'd2,Ada,,3000,Negotiating';
+  const both = ['d1,Ada,TBD,1000,Cancelled', proposal];
+  const cancelled = newCampaign(WITH_IDS);
+  await cancelled.put(['d1,Ada,TBD,1000,Booked', proposal]);
+  t.equal(await cancelled.put([...both, 'd3,Ada,,10,Negotiating']), 0);
+
+  const { put } = newCampaign(WITH_IDS);
+  await put(['d1,Ada,TBD,1000,Booked', proposal]);
+  t.equal(await put(proposal, { keepDeals: 'd1' }), 1000);
+  t.equal(await put(both), 'removes_added_deal');
+  t.equal(await put(both, { keepDeals: 'd1' }), 1000);
+  t.equal(await put(both), 1000);
+});
+
+t.test('a price that mentions a commission is no commission', async (t) => {
+  for (const heading of ['Rate + commission', 'Rate (commission incl.)', 'Rate & Commission'])
+    t.equal(campaignSynonyms(heading), 'fee', heading);
+  for (const heading of ['Rate after 20% commission', 'Cost + 15% commission'])
+    t.equal(campaignSynonyms(heading), null, heading);
+  for (const heading of ['Rate (commission)', 'Rate % commission', 'Commission rate'])
+    t.equal(campaignSynonyms(heading), 'commissionPercent', heading);
+});
