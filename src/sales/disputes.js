@@ -23,11 +23,11 @@ import { quoted, refusal } from '../sheets/questions.js';
 /** Each `asks` follows a number of orders. */
 const QUESTIONS = {
   changedOrders: {
-    asks: 'would be put back or changed by this file. Is it newer than those sent before, or a correction of them?',
+    asks: 'would be changed by this file. Is the file more up to date than those sent before?',
     labels: { file: 'Yes, go by this file', stored: 'No, keep what is stored' },
   },
   missingOrders: {
-    asks: 'from this file’s days cannot be found in it. Is that because of a cancellation or a mistake?',
+    asks: 'from this file’s days cannot be found in it. Should such an order stop counting, as when it was cancelled?',
     labels: { drop: 'Yes, count it no more', keep: 'No, it stands: the file has only some orders' },
   },
   missingRefunds: {

@@ -18,6 +18,7 @@ import { controlsOf } from './sheet-controls.js';
 /** @import { ImportedOrders } from '../../sales/order-commands.js' */
 /** @import { ImportedFile } from '../../sales/order-importer.js' */
 /** @import { Choices } from '../../sheets/choices.js' */
+/** @import { Answer } from '../../sheets/questions.js' */
 /** @import { FormRequest } from './forms.js' */
 
 const ROLES = {
@@ -98,6 +99,20 @@ async function figuresOf(db, imported) {
   };
 }
 
+/** Several such answers must fit in one address. */
+const LONGEST_ANSWER = 2000;
+
+/**
+ * An answer that names the orders which were shown, so that it decides no others that come into doubt
+ * by a later answer. Where they cannot be named, it is for all.
+ * @type {(answer: Answer, orders: { id: string }[]) => Answer}
+ */
+function answerFor(answer, orders) {
+  const value = orders.map(({ id }) => `${answer.value}:${id}`).join();
+  const canName = value.length <= LONGEST_ANSWER && !orders.some(({ id }) => id.includes(','));
+  return value && canName ? { ...answer, value } : answer;
+}
+
 /**
  * How a file of orders was read and what importing it would do, as part of a page.
  * @param {Queries} db
@@ -132,5 +147,6 @@ export async function ordersPreview(db, { choices, through, result, problem }) {
     givesThrough: Boolean(through),
     figures: imported && (await figuresOf(db, imported)),
     revenueInWords,
+    answerFor,
   });
 }

@@ -57,7 +57,7 @@ t.test(
     await page.goto('/campaigns/a/orders');
     t.match(await textOf('#book'), /13 orders are stored.*up to 1 Jun 2026, 04:00 UTC/);
     await drop(edited(SHOPIFY, (row) => ({ ...row, 'Created at': '2026-06-10 10:00:00 +0000' })));
-    t.match(await textOf('.question'), 'stored orders would be put back or changed');
+    t.match(await textOf('.question'), 'stored orders would be changed by this file');
     await press(page, 'Remove all orders');
     t.match(await textOf('#confirm-text'), /13 orders of “Shop”/);
     await page.locator('#confirm [value=yes]').click();
@@ -155,6 +155,20 @@ t.test('orders in doubt are decided one at a time, on a phone', needsChromium, a
   t.match(await textOf('#refunds-kept'), '2 orders would keep a stored refund');
   await saveWith('Import the orders');
   t.same(await nets(), { 1: 90, 2: 100, 3: 90, 4: 100 });
+});
+
+t.test('an answer decides only the orders that it was given for', needsChromium, async (t) => {
+  const { page, send, drop, textOf } = await startOnOrders(t);
+  const sheet = (...rows) =>
+    ['Order,Date,Code,Net,Currency', ...rows.map((row) => `${row},USD`)].join('\n');
+  const sales = ['1,2026-03-10T10:00Z,LEO15,100', '2,2026-03-10T10:00Z,LEO15,100'];
+  await send(sheet(...sales, '1,2026-03-12T10:00Z,,-10', '2,2026-03-28T10:00Z,,-10'));
+  await drop(sheet(...sales, '1,2026-03-15T10:00Z,,-20', '2,2026-03-15T10:00Z,,-10'));
+  await page.getByRole('button', { name: 'take it off once' }).click();
+  await page.getByText('Order 2.').waitFor({ state: 'detached' });
+  await page.getByRole('button', { name: 'that refund was made' }).click();
+  await page.getByText('told twice').waitFor();
+  t.match(await textOf('.question'), 'The stored order "1" may have one refund told twice');
 });
 
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
