@@ -5,6 +5,7 @@ import { defineTable, rowsParameter } from '../platform/db/table.js';
 /** @import { DealKey } from '../deals/standing.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Table } from '../platform/db/table.js' */
+/** @import { Span } from '../sheets/orders/sent-orders.js' */
 
 /**
  * @typedef {object} OrderBook
@@ -12,6 +13,7 @@ import { defineTable, rowsParameter } from '../platform/db/table.js';
  * @property {string} client
  * @property {number} orders how many are stored
  * @property {number | null} through the time up to which their sender has said that all are in
+ * @property {Span[]} reported the times that its reports from WooCommerce have covered
  * @property {number} importedAt later with each import, so that it also tells one state of the orders from the next
  */
 
@@ -21,6 +23,7 @@ export const bookTable = defineTable('order_books', ['clientKey'], {
   client: 'text',
   orders: 'int',
   through: 'int',
+  reported: 'json',
   importedAt: 'int',
 });
 
@@ -48,7 +51,7 @@ export function listOrders(db, clientKey, after, limit) {
  * The orders from some time, and those from any time that have refunds.
  * @param {Queries} db
  * @param {string} clientKey
- * @param {{ first: number, last: number }} span
+ * @param {Span} span
  * @param {string} after
  * @param {number} limit
  */

@@ -5,6 +5,7 @@ import { MAX_ERRORS } from '../platform/problems.js';
 import { firstFew, some } from '../platform/text.js';
 import { iso } from '../platform/time.js';
 import { badItem, itemsOf } from '../sheets/answers.js';
+import { readOrderId } from '../sheets/orders/ids-and-codes.js';
 import { quoted, refusal } from '../sheets/questions.js';
 
 /** @import { OrderRow } from '../deals/sales/orders.js' */
@@ -16,26 +17,26 @@ import { quoted, refusal } from '../sheets/questions.js';
 /** @typedef {ReturnType<typeof createDisputes>} Disputes */
 
 /**
- * Gives the outcome that the sender has chosen. With none, the order is asked about.
- * @typedef {(doubt: Doubt, outcomes: Record<string, OrderRow>) => OrderRow | undefined} Decide
+ * Gives the sender's answer, which names one of the outcomes. With none, the order is asked about.
+ * @typedef {(doubt: Doubt, outcomes: Record<string, OrderRow>) => string | undefined} Decide
  */
 
-/** Each `asks` follows a number of orders. */
+/** Each `asks` has a place for the orders concerned. */
 const QUESTIONS = {
   changedOrders: {
-    asks: 'would be changed by this file. Is the file more up to date than those sent before?',
+    asks: 'This file disagrees with earlier ones about %. Is this file right?',
     labels: { file: 'Yes, go by this file', stored: 'No, keep what is stored' },
   },
   missingOrders: {
-    asks: 'from this file’s days cannot be found in it. Should such an order stop counting, as when it was cancelled?',
+    asks: 'This file lacks % from its days. Should such an order stop counting, as when it was cancelled?',
     labels: { drop: 'Yes, count it no more', keep: 'No, it stands: the file has only some orders' },
   },
   missingRefunds: {
-    asks: 'had a refund in this file’s days, which the file lacks or has otherwise. Was the stored refund a mistake?',
+    asks: 'This file lacks a stored refund of %, or has it otherwise. Was the stored refund a mistake?',
     labels: { drop: 'Yes, go by this file', keep: 'No, that refund was made' },
   },
   similarRefunds: {
-    asks: 'may have one refund told twice. Is the refund in this file the one that is stored?',
+    asks: 'A refund of % may be told twice. Is the refund in this file the one that is stored?',
     labels: { same: 'Yes, take it off once', different: 'No, take off both' },
   },
 };
@@ -46,8 +47,17 @@ const DOUBTS = /** @satisfies {Record<string, [Parameter, cause: string]>} */ ({
     'It has another day or currency. If this file is another shop’s, give that shop a client of its own.',
   ],
   unpaid: ['changedOrders', 'The file has it as not paid yet.'],
-  raised: ['changedOrders', 'The file lacks its refund or cancellation, or has a higher amount.'],
-  reverted: ['changedOrders', 'The file has the amount that an earlier one corrected.'],
+  raised: ['changedOrders', 'It was refunded, cancelled or dropped, or had a lower amount.'],
+  recoded: ['changedOrders', 'The file lacks one of its codes.'],
+  edited: [
+    'changedOrders',
+    'Its amount before refunds is lower, as in an export from before it was edited.',
+  ],
+  reverted: ['changedOrders', 'The file brings back what an earlier one corrected.'],
+  unreported: [
+    'changedOrders',
+    'An earlier export of its day lacked it. It was paid after that export, or cancelled after this one.',
+  ],
   missingOrder: ['missingOrders', 'The file has orders from before and after it.'],
   missingRefund: ['missingRefunds', 'The file covers the date of its refund.'],
   twin: ['similarRefunds', 'A refund’s date or amount may have been corrected.'],
@@ -74,15 +84,16 @@ function inWords(order) {
     : pending
       ? ' (not paid)'
       : '';
-  return own + state + (rows && `, less ${rows}`);
+  const codes = order.codes.length > 0 ? `with ${firstFew(order.codes)}` : 'with no code';
+  return `${own}${state}, ${codes}${rows && `, less ${rows}`}`;
 }
 
-/** @typedef {{ doubt: Doubt, was: OrderRow, row: OrderRow | null, outcomes: Record<string, OrderRow> }} Dispute */
+/** @typedef {{ id: string, doubt: Doubt, was: OrderRow | null, row: OrderRow | null, outcomes: Record<string, OrderRow> }} Dispute */
 
 /** @param {Dispute} dispute */
-function showDispute({ doubt, was, row, outcomes }) {
+function showDispute({ id, doubt, was, row, outcomes }) {
   return {
-    id: was.id,
+    id,
     cause: DOUBTS[doubt][1],
     stored: inWords(was),
     file: inWords(row),
@@ -100,7 +111,9 @@ function questionAbout(parameter, { count, first }) {
   return {
     code: parameter,
     parameter,
-    detail: `${count > 1 ? some(count, 'stored order') : `The stored order ${quoted(first[0].was.id)}`} ${asks}`,
+    detail: asks.replace('%', () =>
+      count > 1 ? some(count, 'order') : `order ${quoted(first[0].id)}`,
+    ),
     answers: Object.entries(labels).map(([value, label]) => ({ label, parameter, value })),
     required: true,
     orderCount: count,
@@ -116,10 +129,12 @@ function answersTo(parameter, choices) {
   const options = Object.keys(QUESTIONS[parameter].labels);
   return new Map(
     itemsOf(choices[parameter]).map((item) => {
-      const [answer, ...id] = item.split(':');
+      const [answer, ...rest] = item.split(':');
       if (!options.includes(answer))
         throw badItem(parameter, item, `is not ${options.join(' or ')}`);
-      return [id.join(':').replace(/^#/, ''), answer];
+      const read = rest.length > 0 ? readOrderId(rest.join(':')) : { id: '' };
+      if ('reason' in read) throw badItem(parameter, answer, `is for no order: ${read.reason}`);
+      return [read.id, answer];
     }),
   );
 }
@@ -146,21 +161,22 @@ export function createDisputes(choices) {
   return {
     /**
      * An order has one open question at a time, as each depends on the answer before it.
-     * @param {OrderRow} was
+     * @param {OrderRow | null} was
      * @param {OrderRow | null} row as the file has it
      * @returns {Decide}
      */
     about(was, row) {
+      const { id } = /** @type {OrderRow} */ (was ?? row);
       let [isOpen, isDecided] = [false, false];
       return (doubt, outcomes) => {
         if (isOpen) return undefined;
         const own = answers[DOUBTS[doubt][0]];
-        const answer = own.get(was.id) ?? own.get('');
+        const answer = own.get(id) ?? own.get('');
         isOpen = answer === undefined;
-        if (answer === undefined) return void ask({ doubt, was, row, outcomes });
+        if (answer === undefined) return void ask({ id, doubt, was, row, outcomes });
         decided += Number(!isDecided);
         isDecided = true;
-        return outcomes[answer];
+        return answer;
       };
     },
 

@@ -34,8 +34,9 @@ function showTakings({ orders, byCurrency }) {
  * @param {OrderRow} order
  */
 function contentOf(order) {
-  const refunds = order.refunds?.map(({ at, amount, currency }) => [at, amount, currency]);
-  return JSON.stringify({ ...order, refunds, pending: null, refunded: null, formerAmount: null });
+  const { at, codes, currency, estimated, refunds } = order;
+  const rows = refunds?.map((refund) => [refund.at, refund.amount, refund.currency]);
+  return JSON.stringify([at, codes, revenueOf(order), currency, estimated, rows]);
 }
 
 /** Is told of each order in turn. */

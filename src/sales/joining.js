@@ -5,14 +5,20 @@ import { DAY } from '../platform/time.js';
 import { inOrder, mergeRefunds, minuteOf, possibleTwins, refundsNotIn } from './refunds.js';
 
 /** @import { OrderRow, Refund } from '../deals/sales/orders.js' */
-/** @import { SentOrder, Span } from '../sheets/orders/sent-orders.js' */
+/** @import { Extent, SentOrder } from '../sheets/orders/sent-orders.js' */
 /** @import { Decide, Doubt } from './disputes.js' */
+
+/** @typedef {{ sent: SentOrder, row: OrderRow, extent: Extent }} InFile `row` is that of `sent` */
 
 /** @type {(order: OrderRow, refunds: Refund[]) => OrderRow} */
 const withRefunds = (order, refunds) => ({ ...order, refunds: inOrder(refunds) });
 
 /** @param {OrderRow} order */
 const beforeRefunds = ({ net, refunded }) => net + (refunded ?? 0);
+
+/** @param {Refund[]} refunds */
+const amountsOf = (refunds) =>
+  String(refunds.map(({ amount, currency }) => amount + currency).sort());
 
 /**
  * Whether it may be another shop's, with the same number. No change of zone moves an order so far.
@@ -35,20 +41,26 @@ function orderIn(sent, row, was) {
   const order = { ...row, refunded: saysNothingNew ? was.refunded : row.refunded };
   const isRepriced = was.net > 0 && row.net > 0 && beforeRefunds(order) !== beforeRefunds(was);
   order.formerAmount = isRepriced ? beforeRefunds(was) : was.formerAmount;
+  order.overruled = was.overruled;
   order.pending &&= was.pending;
   return order;
 }
 
 /**
  * Why a file's order may not be later news of the stored one. Orders are paid, and then refunded or cancelled.
- * @type {(sent: SentOrder, order: OrderRow, was: OrderRow) => Doubt | undefined}
+ * @type {(file: InFile, order: OrderRow, was: OrderRow) => Doubt | undefined}
  */
-function doubtOfOrder(sent, order, was) {
+function doubtOfOrder({ sent, extent }, order, was) {
   if (was.pending || revenueOf(order) + revenueOf(was) === 0) return undefined;
   if (isAnotherOrder(order, was)) return 'another';
   if (sent.kind !== 'refunds' && sent.pending) return 'unpaid';
   if (order.net > was.net && revenueOf(order) > revenueOf(was)) return 'raised';
-  return order.net < was.net && beforeRefunds(order) === was.formerAmount ? 'reverted' : undefined;
+  if (order.net === 0) return undefined;
+  if (outside(was.codes, order.codes).length > 0) return 'recoded';
+  if (order.net < was.net && beforeRefunds(order) === was.formerAmount) return 'reverted';
+  // A shop tells of refunds apart, so there an amount that falls is no refund.
+  const isEdited = was.refunded !== null && beforeRefunds(order) < beforeRefunds(was);
+  return isEdited && extent.rules !== 'sheet' ? 'edited' : undefined;
 }
 
 /**
@@ -74,18 +86,6 @@ function puttingBack(order, rows) {
 }
 
 /**
- * @param {OrderRow} order with the stored refunds, and a new amount that may be after them
- * @param {OrderRow} was
- * @param {Decide} decide
- */
-function joinNewAmount(order, was, decide) {
-  const rows = order.refunds ?? [];
-  const same = puttingBack(order, rows);
-  const isAllOfThem = order.refunded === (was.refunded ?? 0) + sumOfRefunds(rows, order);
-  return isAllOfThem ? same : (decide('inAmount', { same, different: order }) ?? was);
-}
-
-/**
  * A file of one month has neither the orders of the month before nor the refunds of the next.
  * @param {OrderRow} order as it is now decided
  * @param {{ listed: Refund[], merged: Refund[] }} refunds the file's, and those with the stored ones from other times
@@ -93,43 +93,56 @@ function joinNewAmount(order, was, decide) {
  * @param {Decide} decide
  */
 function joinRefunds(order, { listed, merged }, was, decide) {
+  /** @type {(doubt: Doubt, same: OrderRow, different: OrderRow) => OrderRow} */
+  const onceOrTwice = (doubt, same, different) =>
+    decide(doubt, { same, different }) === 'same' ? same : different;
   const before = was.refunds ?? [];
   const [asStored, asSent] = [withRefunds(order, before), withRefunds(order, merged)];
   if (order.net === 0 && !order.pending) return asSent;
+
   const hasNewAmount = order.net !== was.net;
-  if (hasNewAmount && listed.length === 0 && mayBeOff(order, before))
-    return joinNewAmount(asStored, was, decide);
+  if (hasNewAmount && listed.length === 0 && mayBeOff(order, before)) {
+    const same = puttingBack(asStored, before);
+    const isTheirSum = order.refunded === (was.refunded ?? 0) + sumOfRefunds(before, order);
+    return isTheirSum ? same : onceOrTwice('inAmount', same, asStored);
+  }
 
   const [lost, added] = [refundsNotIn(before, merged), refundsNotIn(listed, before)];
   if (lost.length > 0) {
-    const chosen = decide('missingRefund', { drop: asSent, keep: asStored }) ?? asStored;
-    if (chosen === asStored && added.length === 0) return asStored;
-    const different = withRefunds(order, [...merged, ...lost]);
-    if (chosen === asStored) return decide('twin', { same: asStored, different }) ?? was;
+    const withAll = withRefunds(order, [...merged, ...lost]);
+    if (amountsOf(lost) === amountsOf(added)) return onceOrTwice('twin', asSent, withAll);
+    if (decide('missingRefund', { drop: asSent, keep: asStored }) !== 'drop')
+      return added.length > 0 ? onceOrTwice('twin', asStored, withAll) : asStored;
   }
 
   const twins = possibleTwins(refundsNotIn(merged, listed), added);
-  if (twins.length > 0) {
-    const same = withRefunds(order, outside(merged, twins));
-    return decide('twin', { same, different: asSent }) ?? was;
-  }
+  if (twins.length > 0)
+    return onceOrTwice('twin', withRefunds(order, outside(merged, twins)), asSent);
   if (hasNewAmount || !mayBeOff(order, added)) return asSent;
-  return decide('inAmount', { same: puttingBack(asSent, added), different: asSent }) ?? was;
+  return onceOrTwice('inAmount', puttingBack(asSent, added), asSent);
 }
 
 /**
- * @param {{ sent: SentOrder, row: OrderRow, span: Span }} file `row` is that of `sent`
- * @param {OrderRow} was
- * @param {Decide} decide
- * @returns {OrderRow}
+ * An order that has had revenue gains more only by an answer. An older file does not undo that unasked.
+ * @type {(order: OrderRow, was: OrderRow, decide: Decide) => OrderRow}
  */
-export function joinOrder({ sent, row, span }, was, decide) {
+function guardCorrection(order, was, decide) {
+  const [now, before] = [revenueOf(order), revenueOf(was)];
+  if (now > before && !was.pending) return { ...order, overruled: before };
+  if (now === before || now !== was.overruled) return order;
+  return decide('reverted', { file: order, stored: was }) === 'file' ? order : was;
+}
+
+/** @type {(inFile: InFile, was: OrderRow, decide: Decide) => OrderRow} */
+export function joinOrder(inFile, was, decide) {
+  const { sent, row, extent } = inFile;
   const listed = row.refunds ?? [];
-  const refunds = { listed, merged: mergeRefunds(was.refunds ?? [], listed, span) };
+  const refunds = { listed, merged: mergeRefunds(was.refunds ?? [], listed, extent.span) };
   const own = orderIn(sent, row, was);
   const file = own && withRefunds(own, refunds.merged);
-  const doubt = file && doubtOfOrder(sent, file, was);
-  const order = (doubt ? decide(doubt, { file, stored: was }) : file) ?? was;
+  const doubt = file && doubtOfOrder(inFile, file, was);
+  const goesByFile = file && (!doubt || decide(doubt, { file, stored: was }) === 'file');
   // Another shop's refunds are not this order's.
-  return doubt === 'another' && order === was ? was : joinRefunds(order, refunds, was, decide);
+  if (doubt === 'another' && !goesByFile) return was;
+  return guardCorrection(joinRefunds(goesByFile ? file : was, refunds, was, decide), was, decide);
 }

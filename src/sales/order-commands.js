@@ -21,6 +21,7 @@ import {
 } from './book-queries.js';
 import { monthsBetween } from './import-report.js';
 import { checkImportTag, importTag } from './import-tag.js';
+import { withSpan } from './reported.js';
 import { storeOrders } from './storing-commands.js';
 
 /** @import { Author } from '../access/access.js' */
@@ -60,13 +61,16 @@ async function importOrders(
   const book = await findBook(tx, clientKey);
   /** @type {Recounts} */
   const recounts = new Map();
-  const found = await storeOrders(tx, clientKey, { parts, file }, recounts);
+  const earlier = book?.reported ?? [];
+  const found = await storeOrders(tx, clientKey, { parts, file, reported: earlier }, recounts);
+  const reported =
+    file?.extent.rules === 'woocommerce' ? withSpan(earlier, file.extent.span) : earlier;
 
   const before = book?.through ?? null;
   const through = given === undefined ? before : Math.max(given, before ?? 0);
   const stored = (book?.orders ?? 0) + found.added;
   const importedAt = Math.max(now, (book?.importedAt ?? 0) + 1);
-  await bookTable.put(tx, [{ clientKey, client, orders: stored, through, importedAt }]);
+  await bookTable.put(tx, [{ clientKey, client, orders: stored, through, reported, importedAt }]);
   if (mapping) await saveMapping(tx, mapping, { by, now });
   const { added, replaced, decided } = found;
   const news = changedFields(

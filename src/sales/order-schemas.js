@@ -65,7 +65,7 @@ export const importedOrders = record(
     raised: described(whole, 'Stored orders whose revenue rises'),
     lowered: described(whole, 'Stored orders whose revenue falls'),
     refundsKept: described(whole, 'Orders that keep a stored refund which the file lacks'),
-    decided: described(whole, 'Stored orders that were in doubt, and went by an answer'),
+    decided: described(whole, 'Orders that were in doubt, and went by an answer'),
     strayRefunds: described(
       whole,
       'Orders with a refund that is not taken off, as it is in another currency or from before them',

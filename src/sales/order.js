@@ -57,11 +57,15 @@ export function rowOf(clientKey, sent, span) {
     pending: Number(!order || Boolean(order.pending) || order.kind === 'freeOrShipping'),
     refunded: refunded === null ? null : inMinor(refunded, currency),
     formerAmount: null,
+    overruled: null,
     refunds: inOrder(refunds),
     collectionId: null,
     dealId: null,
   };
 }
+
+/** @type {(order: OrderRow) => OrderRow} As if it had been cancelled. */
+export const withoutRevenue = (order) => ({ ...order, net: 0, refunded: 0 });
 
 /** @param {OrderRow} order */
 export function showOrder(order) {

@@ -1,5 +1,5 @@
 // How the refunds that a file lists for an order join those that are stored.
-import { groupBy } from '../platform/lists.js';
+import { groupBy, outside } from '../platform/lists.js';
 import { MINUTE, floorTo } from '../platform/time.js';
 
 /** @import { Refund } from '../deals/sales/orders.js' */
@@ -65,18 +65,21 @@ export function refundsNotIn(refunds, others) {
 }
 
 /**
- * The stored refunds that a file's new ones may be, under another date. Either the amount is the same,
+ * The stored refunds that a file's new ones may be, at most one for each. Either the amount is the same,
  * or the new one is from a time that the stored one's file covered without listing it.
  * @param {Refund[]} kept those that the file lacks
  * @param {Refund[]} added by time
  */
 export function possibleTwins(kept, added) {
-  const amounts = new Set(added.map(({ amount }) => amount));
   const [first, last] = [added.at(0), added.at(-1)];
   if (!first || !last) return [];
-  // A stored refund is from before the file's time or after it, so the nearest new one decides.
-  return kept.filter(
-    ({ amount, covered }) =>
-      amounts.has(amount) || isWithin(first.at, covered) || isWithin(last.at, covered),
+  /** @param {Refund} refund */
+  const distanceOf = ({ at }) => Math.max(first.at - at, at - last.at);
+  const nearestFirst = kept.toSorted((a, b) => distanceOf(a) - distanceOf(b));
+  const unpaired = groupBy(added, ({ amount }) => amount);
+  const alike = nearestFirst.filter(({ amount }) => unpaired.get(amount)?.pop());
+  const others = outside(nearestFirst, alike).filter(
+    ({ covered }) => isWithin(first.at, covered) || isWithin(last.at, covered),
   );
+  return [...alike, ...others].slice(0, added.length);
 }

@@ -4,12 +4,15 @@ import { revenueOf } from '../deals/sales/orders.js';
 import { ROWS_PER_STATEMENT } from '../platform/db/table.js';
 import { listOrdersAround } from './book-queries.js';
 import { joinOrder } from './joining.js';
-import { rowOf } from './order.js';
+import { rowOf, withoutRevenue } from './order.js';
 
-/** @import { OrderRow } from '../deals/sales/orders.js' */
+/** @import { OrderRow, Refund } from '../deals/sales/orders.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Extent, SentOrder } from '../sheets/orders/sent-orders.js' */
 /** @import { Disputes } from './disputes.js' */
+
+/** @param {Refund} refund */
+const keyOf = ({ at, amount }) => `${at} ${amount}`;
 
 /**
  * Is told of each of a file's orders, and then finds the others.
@@ -17,43 +20,53 @@ import { rowOf } from './order.js';
  * @param {Extent} extent
  * @param {Disputes} disputes
  */
-export function createUnlisted(clientKey, { span, orders, listsRefunds }, disputes) {
+export function createUnlisted(clientKey, extent, disputes) {
   /** @type {Set<string>} */
   const ids = new Set();
   /** @type {Set<string>} */
   const codes = new Set();
+  /** @type {Set<string>} */
+  const refunds = new Set();
   /** That of its orders, as a file may have nothing but refunds. */
   const sales = { first: Infinity, last: -Infinity };
 
-  /**
-   * One with no code counts for nobody, and one at either end may belong to the next file.
-   * @param {OrderRow} order
-   */
+  /** A sheet may be one creator's. @param {OrderRow} order */
+  const hasItsCode = (order) =>
+    order.codes.some((code) => extent.rules === 'woocommerce' || codes.has(code));
+
+  /** @param {OrderRow} order */
   function isExpected(order) {
-    const isWithin = order.at !== null && order.at > sales.first && order.at < sales.last;
-    const hasItsCode = order.codes.some((code) => orders === 'all' || codes.has(code));
-    return isWithin && hasItsCode && revenueOf(order) > 0;
+    const isWithin = order.at !== null && order.at >= sales.first && order.at <= sales.last;
+    return isWithin && sales.first < sales.last && hasItsCode(order) && revenueOf(order) > 0;
+  }
+
+  /** Unless it is another creator's, whose refunds have not passed to one of the file's. @param {OrderRow} order */
+  function mayLackRefund(order) {
+    if (!order.refunds || !extent.listsRefunds) return false;
+    const isOthers = codes.size > 0 && order.codes.length > 0 && !hasItsCode(order);
+    return !isOthers || order.refunds.some((refund) => refunds.has(keyOf(refund)));
   }
 
   /** @param {OrderRow} was */
   function decided(was) {
     const decide = disputes.about(was, null);
-    const drop = { ...was, net: 0, refunded: 0 };
-    const order = isExpected(was) ? (decide('missingOrder', { drop, keep: was }) ?? was) : was;
-    if (order === drop || !was.refunds || !listsRefunds) return order;
+    const drop = withoutRevenue(was);
+    if (isExpected(was) && decide('missingOrder', { drop, keep: was }) === 'drop') return drop;
+    if (!mayLackRefund(was)) return was;
     /** @type {SentOrder} */
     const sent = { kind: 'refunds', id: was.id, currency: was.currency, refunds: [] };
-    return joinOrder({ sent, row: rowOf(clientKey, sent), span }, was, decide);
+    return joinOrder({ sent, row: rowOf(clientKey, sent), extent }, was, decide);
   }
 
   return {
     /** @param {OrderRow} row as the file has it */
-    note({ id, at, codes: own }) {
-      ids.add(id);
-      if (at === null) return;
-      own.forEach((code) => codes.add(code));
-      sales.first = Math.min(sales.first, at);
-      sales.last = Math.max(sales.last, at);
+    note(row) {
+      ids.add(row.id);
+      row.codes.forEach((code) => codes.add(code));
+      row.refunds?.forEach((refund) => refunds.add(keyOf(refund)));
+      if (row.at === null) return;
+      sales.first = Math.min(sales.first, row.at);
+      sales.last = Math.max(sales.last, row.at);
     },
 
     /**
@@ -62,7 +75,7 @@ export function createUnlisted(clientKey, { span, orders, listsRefunds }, disput
      */
     async *changes(db) {
       for (let after = ''; ;) {
-        const some = await listOrdersAround(db, clientKey, span, after, ROWS_PER_STATEMENT);
+        const some = await listOrdersAround(db, clientKey, extent.span, after, ROWS_PER_STATEMENT);
         if (some.length === 0) return;
         after = some[some.length - 1].id;
         yield some.filter(({ id }) => !ids.has(id)).map((was) => ({ was, is: decided(was) }));

@@ -24,6 +24,8 @@ export const OPTION_LABELS = new Map(
     keep: 'Read them',
     skip: 'Leave them out',
     none: 'No column',
+    order: 'The order: take the amount off',
+    refund: 'The refund: take nothing off',
   }),
 );
 

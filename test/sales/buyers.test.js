@@ -28,7 +28,8 @@ t.test('nothing about a buyer reaches the store, the log or a reply', async (t) 
   const replies = [];
   for (const [status, file, query] of [
     [200, SHOPIFY],
-    [200, SHOPIFY.replace(',LEOSHIP,', ',buyer@example.com,')],
+    [400, SHOPIFY.replace(',LEOSHIP,', ',buyer@example.com,')],
+    [200, SHOPIFY.replace(',LEOSHIP,', ',buyer@example.com,'), { changedOrders: 'file' }],
     [400, SHOPIFY.replace(',36.00,', ',,')],
     [400, SHOPIFY.replace('then ring ""twice"""', '')],
     [400, WOO],

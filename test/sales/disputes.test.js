@@ -1,4 +1,5 @@
 import t from 'tap';
+import { withSpan } from '../../src/sales/reported.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { startSimulation } from '../support/simulation.js';
 import { SHOPIFY, edited, shopAt } from './files.js';
@@ -67,11 +68,49 @@ const DISPUTES = {
       sheet(sale(10)),
       [10, 100],
     ],
+    ['a code corrected', [sheet(sale())], sheet(sale(90).replace('MAYA10', 'LEO15')), [90, 100]],
+    ['a code left blank', [sheet(sale())], sheet(sale().replace('MAYA10', '')), [100, 100]],
+    [
+      'a refund that was taken out',
+      [FIRST, [sheet(sale(), otherOrder('05-30')), { missingRefunds: 'drop' }]],
+      FIRST,
+      [70, 100],
+    ],
+    [
+      'a cancellation that was taken back',
+      [sheet(sale(100, 'cancelled')), [sheet(sale()), { changedOrders: 'file' }]],
+      sheet(sale(100, 'cancelled')),
+      [0, 100],
+    ],
+    [
+      'a typo in a column',
+      [inColumn(80), [inColumn(8), { changedOrders: 'file' }]],
+      inColumn(80),
+      [20, 92],
+    ],
+    [
+      'Shopify before an edit',
+      [shopify({ Subtotal: 55, Total: 63.6, 'Lineitem price': 60 })],
+      shopify({}),
+      [45, 55],
+    ],
+    [
+      'WooCommerce before cancelling',
+      [woo(...WOO_ENDS)],
+      woo('04-15 10:00,1,completed,A,100', ...WOO_ENDS),
+      [100, 0],
+    ],
     ['a column, then none', [inColumn(30)], sheet(sale()), [100, 70]],
     ['another shop', [sheet(sale())], sheet(sale(20).replace('-04-', '-08-')), [20, 100]],
     ['another currency', [sheet(sale())], sheet(sale(20).replace('USD', 'EUR')), [20, 100]],
   ],
   missingOrders: [
+    [
+      'deleted from the last day',
+      [sheet('1,2026-04-30,A,100,USD,paid')],
+      sheet(otherOrder('04-01'), '9,2026-04-30,A,5,USD,paid'),
+      [0, 100],
+    ],
     [
       'cancelled in WooCommerce',
       [woo('04-15 10:00,1,completed,A,100')],
@@ -86,6 +125,12 @@ const DISPUTES = {
     ],
   ],
   missingRefunds: [
+    [
+      'moved to another creator’s order',
+      [FIRST],
+      sheet('4,2026-04-01,LEO,50,USD,paid', `4${refund('04-28', 30).slice(1)}`),
+      [100, 70],
+    ],
     ['a late row', [FIRST], sheet(sale(), otherOrder('05-30')), [100, 70]],
     ['its row deleted', [sheet(sale()), inMay(refund('05-10', 30))], inMay(), [100, 70]],
     [
@@ -97,6 +142,18 @@ const DISPUTES = {
     ['a row, then an empty column', [FIRST], `${inColumn('')}\n2,2026-05-01,,5,`, [100, 70]],
   ],
   similarRefunds: [
+    [
+      'a date corrected within the file',
+      [FIRST],
+      sheet(sale(), refund('04-27', 30), otherOrder('05-30')),
+      [70, 40],
+    ],
+    [
+      'one of two corrected',
+      [sheet(sale(), refund('04-20', 10), refund('04-25', 20), otherOrder('04-30'))],
+      sheet(refund('04-27', 20)),
+      [70, 50],
+    ],
     ['a date corrected', [FIRST], sheet(sale(), refund('04-18', 30)), [70, 40]],
     ['date and amount corrected', [FIRST], sheet(sale(), refund('04-18', 20)), [80, 50]],
     ['a date corrected to a later one', [FIRST], sheet(refund('05-03', 30)), [70, 40]],
@@ -160,11 +217,11 @@ testOnEachDatabase(
           const answer = body.options[place];
           t.has(body.questions[0].orders[0].outcomes[place], { answer, net }, `${name}: ${answer}`);
           t.strictSame(await client.list(), before);
-          for (const time of ['once', 'again']) {
-            const answered = await client.send(last, { [parameter]: answer });
-            t.equal(answered.status, 200, answered.body.detail);
-            t.equal(await client.net(), net, `${name}: ${answer}, sent ${time}`);
-          }
+          const answered = await client.send(last, { [parameter]: answer });
+          t.equal(answered.status, 200, answered.body.detail);
+          t.equal(await client.net(), net, `${name}: ${answer}`);
+          for (const again of [{}, { [parameter]: answer }]) await client.send(last, again);
+          t.equal(await client.net(), net, `${name}: ${answer}, sent again`);
         }
   },
 );
@@ -191,7 +248,9 @@ t.test('a file that only has later news is not asked about', async (t) => {
     ['an empty column, then a row', 70, inColumn(''), sheet(refund('04-28', 30))],
     ['a row, then an older export', 70, sheet(refund('04-28', 30)), inColumn('')],
     ['shipping refunded later', 0, april, woo('05-09 10:00,1,refunded,A,0'), april],
-    ['a sheet for each code', 100, sheet(sale()), ofLeo],
+    ['a sheet for each code', 70, FIRST, ofLeo],
+    ['a first code', 100, sheet(sale().replace('MAYA10', '')), sheet(sale())],
+    ['the next report', 100, woo(...WOO_ENDS), woo('05-15 10:00,1,completed,A,100')],
     [
       'a file of refunds alone',
       100,
@@ -265,8 +324,8 @@ t.test('an answer is for all the orders in doubt, or for one', async (t) => {
       orders: [
         {
           id: '1',
-          stored: '100.00 USD on 2026-04-15, less 30.00 USD on 2026-04-28',
-          file: '100.00 USD on 2026-04-15',
+          stored: '100.00 USD on 2026-04-15, with MAYA10, less 30.00 USD on 2026-04-28',
+          file: '100.00 USD on 2026-04-15, with MAYA10',
         },
       ],
     },
@@ -277,10 +336,44 @@ t.test('an answer is for all the orders in doubt, or for one', async (t) => {
     'is not file or stored',
   );
 
+  t.match((await client.send(older, { changedOrders: 'file:' })).body.detail, 'is for no order');
   const reply = await client.send(older, {
-    changedOrders: 'file:#100,stored',
+    changedOrders: 'file:#0100,stored',
     missingRefunds: 'keep',
   });
   t.has(reply.body, { added: 1, replaced: 1, decided: 121, refundsKept: 1, through: null });
   t.has(await client.nets(), { 1: 70, 2: 5, 100: 10, 101: 0 });
+});
+
+t.test('the times that reports have covered are joined, and bounded', async (t) => {
+  const spansOf = (pairs) =>
+    pairs
+      .reduce((spans, [first, last]) => withSpan(spans, { first, last }), [])
+      .map(({ first, last }) => [first, last]);
+  t.strictSame(
+    spansOf([
+      [7, 9],
+      [1, 2],
+      [4, 5],
+    ]),
+    [
+      [1, 2],
+      [4, 5],
+      [7, 9],
+    ],
+  );
+  t.strictSame(
+    spansOf([
+      [7, 9],
+      [1, 2],
+      [4, 5],
+      [5, 8],
+    ]),
+    [
+      [1, 2],
+      [4, 9],
+    ],
+  );
+  const many = spansOf(Array.from({ length: 500 }, (_, day) => [3 * day, 3 * day + 1]));
+  t.strictSame([many.length, many[0], many.at(-1)], [400, [0, 301], [1497, 1498]]);
 });

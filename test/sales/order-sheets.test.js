@@ -94,7 +94,7 @@ t.test('an order that is sent again as cancelled or free loses its revenue', asy
   const file = (...rows) => [`${HEAD},Status`, ...rows].join('\n');
   await send(file(`1,${AT},A,20,USD,Paid`, `2,${AT},A,20,USD,Paid`, `3,${AT},A,20,USD,Paid`));
   const later = file('1,2026-03-09T10:00Z,A,0,USD,Cancelled', `2,${AT},A,0,USD,Paid`);
-  await send(later, { changedOrders: 'file' });
+  await send(later, { changedOrders: 'file', missingOrders: 'keep' });
   t.same(await nets(), { 1: 0, 2: 0, 3: 20 });
   t.match((await send(file(`3,${AT},A,20,USD,`))).body.detail, /Row 2 has no status/);
 });

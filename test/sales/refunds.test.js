@@ -99,11 +99,14 @@ t.test('WooCommerce’s rules hold with only the columns that are needed', async
 t.test('only a refund that was made is taken off', async (t) => {
   const { netAfter } = await start(t, { answers: FILE_IS_RIGHT });
   const withStatus = (status) => sheet(SALE, refund('2026-04-20', 40, status));
-  for (const status of ['failed', 'cancelled', 'pending'])
+  for (const status of ['failed', 'pending'])
     t.equal(await netAfter(withStatus(status)), 100, status);
   for (const status of ['refunded', 'succeeded', ''])
     t.equal(await netAfter(withStatus(status)), 60, status);
   t.equal(await netAfter(withStatus('paid'), sheet(refund('2026-04-20', 40, 'failed'))), 100);
+  await t.rejects(netAfter(withStatus('cancelled')), /Row 3 .*its order or its refund/);
+  t.equal(await netAfter([withStatus('cancelled'), { cancelledRows: 'order' }]), 60);
+  t.equal(await netAfter([withStatus('voided'), { cancelledRows: 'refund' }]), 100);
   await t.rejects(netAfter(withStatus('disputed')), /Row 3 .*Are such refunds paid/);
   const ofCancelled = `${WOO_HEAD}\n${wooRow('2026-05-15 10:00:00', 1, -10, 'cancelled')}`;
   t.equal(await netAfter(sheet(SALE), ofCancelled), 90, 'in WooCommerce the status is the order’s');

@@ -210,6 +210,7 @@ CREATE TABLE order_books (
   client TEXT NOT NULL,
   orders BIGINT NOT NULL,
   through BIGINT,
+  reported TEXT NOT NULL,
   imported_at BIGINT NOT NULL
 );
 
@@ -224,6 +225,7 @@ CREATE TABLE orders (
   pending BIGINT NOT NULL,
   refunded BIGINT,
   former_amount BIGINT,
+  overruled BIGINT,
   refunds TEXT,
   collection_id TEXT BYTEWISE,
   deal_id TEXT BYTEWISE,

@@ -25,6 +25,7 @@ const SETTINGS = {
   repeated: 'A fee on several rows of one deal',
   continued: 'A video with no terms under a deal',
   series: 'The views are',
+  cancelledRows: 'A negative row that is cancelled calls off',
   hiddenRows: 'Hidden rows',
   decimal: 'Decimal mark',
   dates: 'Order of dates',

@@ -21,6 +21,7 @@ export const orderTable = defineTable('orders', ['clientKey', 'id'], {
   pending: 'int',
   refunded: 'int',
   formerAmount: 'int',
+  overruled: 'int',
   refunds: 'json',
   collectionId: 'text',
   dealId: 'text',

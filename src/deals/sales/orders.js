@@ -26,6 +26,7 @@ import { DAY } from '../../platform/time.js';
  * @property {number} pending 1 while it has never had revenue, and a later file may give it some
  * @property {number | null} refunded how much of its refunds is off `net` already, or null if that is unknown
  * @property {number | null} formerAmount its amount before refunds, as it was until a file last changed that
+ * @property {number | null} overruled the revenue that it had until an answer last raised that
  * @property {Refund[] | null} refunds those that are not yet taken off `net`
  * @property {string | null} collectionId that of the deal which it counts for
  * @property {string | null} dealId

@@ -35,6 +35,10 @@ export const ORDER_CHOICES = {
   },
   keepStatuses: { description: 'Statuses of orders that are paid, and count', list: true },
   skipStatuses: { description: 'Statuses of orders that count for nothing', list: true },
+  cancelledRows: {
+    description: 'What was called off, where a negative row is cancelled or voided',
+    enum: ['order', 'refund'],
+  },
   changedOrders: forOrders('Where the file would undo what is stored of an order: file or stored'),
   missingOrders: forOrders('Stored orders from the file’s days that it lacks: drop or keep'),
   missingRefunds: forOrders('Stored refunds from the file’s days that it lacks: drop or keep'),

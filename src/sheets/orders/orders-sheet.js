@@ -102,8 +102,7 @@ export async function readOrdersSheet(bytes, asked, options) {
   /** @type {Extent} */
   const extent = {
     span: cells.span,
-    // Shopify lists cancelled orders too, so those that its export lacks were filtered out.
-    orders: isWooCommerce ? 'all' : shop ? 'some' : 'ofItsCodes',
+    rules: isWooCommerce ? 'woocommerce' : (shop?.name ?? 'sheet'),
     listsRefunds: withRole(columns, 'refunded').length === 0,
   };
   return { orders, extent, offset: cells.offset(), mapping, report };

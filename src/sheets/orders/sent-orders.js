@@ -41,10 +41,10 @@ import { DAY, iso } from '../../platform/time.js';
 /** @typedef {{ first: number, last: number }} Span the times that a file covers, both included */
 
 /**
- * What a file claims to hold beyond its rows.
+ * What tells how much a file says by leaving something out.
  * @typedef {object} Extent
  * @property {Span} span
- * @property {'all' | 'ofItsCodes' | 'some'} orders those of its days that it lists, unless they were cancelled
+ * @property {'shopify' | 'woocommerce' | 'sheet'} rules whose it is read by
  * @property {boolean} listsRefunds whether it would have a row for each refund in its span
  */
 

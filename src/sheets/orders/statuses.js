@@ -1,7 +1,7 @@
 // Which statuses mean that an order is paid, or that a refund was made.
 import { itemsOf } from '../answers.js';
 import { headingKey } from '../mapping/headings.js';
-import { columnName, quoted, unreadable, warning } from '../questions.js';
+import { columnName, question, quoted, unreadable, warning } from '../questions.js';
 
 /** @import { Memory } from '../answers.js' */
 /** @import { Cell } from '../formats/grid.js' */
@@ -16,6 +16,9 @@ const UNPAID = `${PENDING}, cancelled, canceled, voided, refunded, trash`;
 
 /** On a negative row these say that the refund was made, as do the statuses of a paid order. */
 const REFUNDED = ['refunded', 'refund', 'blank'];
+
+/** On a negative row these may be said of the order, or of the refund. */
+const CALLED_OFF = ['cancelled', 'canceled', 'voided'];
 
 /** A column with more unknown values than this holds something else, perhaps buyers. */
 const MOST_UNKNOWN = 12;
@@ -81,6 +84,14 @@ export function statusChecks(column, { choices, ask }) {
 
   return {
     isPaid: (cell, row) => counts(cell, row, 'orders'),
-    isRefundMade: (cell, row) => REFUNDED.includes(statusKey(cell)) || counts(cell, row, 'refunds'),
+    isRefundMade(cell, row) {
+      if (!CALLED_OFF.includes(statusKey(cell)))
+        return REFUNDED.includes(statusKey(cell)) || counts(cell, row, 'refunds');
+      if (!choices.cancelledRows) {
+        const doubt = `Row ${row} has a negative amount and the status ${quoted(cell?.text ?? '')}. Say whether its order or its refund was called off`;
+        ask(question(doubt, 'cancelledRows', ['order', 'refund']));
+      }
+      return choices.cancelledRows === 'order';
+    },
   };
 }

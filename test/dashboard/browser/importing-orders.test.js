@@ -57,7 +57,7 @@ t.test(
     await page.goto('/campaigns/a/orders');
     t.match(await textOf('#book'), /13 orders are stored.*up to 1 Jun 2026, 04:00 UTC/);
     await drop(edited(SHOPIFY, (row) => ({ ...row, 'Created at': '2026-06-10 10:00:00 +0000' })));
-    t.match(await textOf('.question'), 'stored orders would be changed by this file');
+    t.match(await textOf('.question'), 'This file disagrees with earlier ones');
     await press(page, 'Remove all orders');
     t.match(await textOf('#confirm-text'), /13 orders of “Shop”/);
     await page.locator('#confirm [value=yes]').click();
@@ -117,10 +117,10 @@ t.test('an empty file is refused, and an older export is asked about', needsChro
   const { page, send, drop, textOf } = await startOnOrders(t);
   await send(SHOPIFY);
   await drop(edited(SHOPIFY, (row) => ({ ...row, 'Cancelled at': '' })));
-  t.match(await textOf('.question'), /Order 1005\. The file lacks its refund or cancellation/);
+  t.match(await textOf('.question'), /Order 1005\. It was refunded, cancelled or dropped/);
   t.equal(await page.locator('#save').count(), 0);
   await page.getByRole('button', { name: 'keep what is stored (revenue $0.00)' }).click();
-  t.match(await textOf('#decided'), 'Your answers decide 1 stored order');
+  t.match(await textOf('#decided'), 'Your answers decide 1 order');
   await press(page, 'Forget my answers and start again');
   await page.getByRole('button', { name: 'go by this file' }).click();
   t.match(await textOf('#raised'), '1 stored order would rise');
@@ -140,17 +140,14 @@ t.test('orders in doubt are decided one at a time, on a phone', needsChromium, a
   const sales = [1, 2, 3, 4].map((id) => `${id},2026-03-${id * 5 + 5}T10:00Z,LEO15,100`);
   await send(sheet(...sales, ...[1, 2, 3].map((id) => `${id},2026-03-2${id}T10:00Z,,-10`)));
   await drop(sheet(...sales));
-  t.match(
-    await textOf('.question'),
-    /3 stored orders had a refund.*less 10\.00 USD on 2026-03-21/s,
-  );
+  t.match(await textOf('.question'), /a stored refund of 3 orders.*less 10\.00 USD on 2026-03-21/s);
   await assertAccessible();
   t.equal(
     await page.locator('.question').evaluate((box) => box.scrollWidth > box.clientWidth),
     false,
   );
   await page.getByRole('group', { name: 'Order 2', exact: true }).getByText('$100.00').click();
-  await page.getByText('2 stored orders had a refund').waitFor();
+  await page.getByText('a stored refund of 2 orders').waitFor();
   await page.getByRole('button', { name: 'No, that refund was made', exact: true }).click();
   t.match(await textOf('#refunds-kept'), '2 orders would keep a stored refund');
   await saveWith('Import the orders');
@@ -168,7 +165,7 @@ t.test('an answer decides only the orders that it was given for', needsChromium,
   await page.getByText('Order 2.').waitFor({ state: 'detached' });
   await page.getByRole('button', { name: 'that refund was made' }).click();
   await page.getByText('told twice').waitFor();
-  t.match(await textOf('.question'), 'The stored order "1" may have one refund told twice');
+  t.match(await textOf('.question'), 'A refund of order "1" may be told twice');
 });
 
 t.test('a file over the limit is not sent', needsChromium, async (t) => {
