@@ -1,6 +1,7 @@
 import t from 'tap';
 import { campaignSynonyms } from '../../src/sheets/mapping/synonyms.js';
 import { startSimulation } from '../support/simulation.js';
+import { A, link, resend, send } from './support.js';
 
 const { api } = await startSimulation(t);
 let campaigns = 0;
@@ -53,7 +54,12 @@ t.test(
     t.has(await deal('bo-2'), { fee: 950, state: 'proposed' });
     t.equal(await put(['Bo,TBD,700,', 'Bo,TBD,950,']), 'back_to_proposed');
     t.equal(await put(['Bo,TBD,700,', 'Bo,TBD,950,'], { keepDeals: 'bo' }), 700);
-    t.equal(await put(['Bo,TBD,750,', 'Bo,TBD,950,']), 750, 'its row still gives its terms');
+    t.equal(await put(['Bo,TBD,700,', 'Bo,TBD,950,']), 700);
+    t.equal(
+      await put(['Bo,TBD,750,', 'Bo,TBD,950,']),
+      'back_to_proposed',
+      'nor is its edit passed over',
+    );
   },
 );
 
@@ -69,8 +75,9 @@ t.test(
       t.equal(await campaign.put(row), 1000, 'the same sheet asks nothing');
       return campaign.put;
     }
-    for (const fee of [1000, 1200])
-      t.equal(await (await withKeptDeal(fee))('Ada,TBD,1000,Booked'), 2000);
+    t.equal(await (await withKeptDeal(1000))('Ada,TBD,1000,Booked'), 2000);
+    t.equal(await (await withKeptDeal(1200))('Ada,TBD,1200,Booked'), 2200);
+    t.equal(await (await withKeptDeal(1200))('Ada,TBD,1000,Booked'), 'match');
     const put = await withKeptDeal(3000);
     t.equal(await put([]), 1000);
     t.equal(await put('Ada,TBD,2000,Booked'), 'match');
@@ -115,6 +122,81 @@ t.test('a booked deal goes with its own cancelled row, and is otherwise asked ab
   t.equal(await put(both), 'removes_added_deal');
   t.equal(await put(both, { keepDeals: 'd1' }), 1000);
   t.equal(await put(both), 1000);
+});
+
+t.test('a kept deal’s own row does not go to its creator’s other deal', async (t) => {
+  async function withKeptDeal(terms) {
+    const { path, put } = newCampaign();
+    await put('Ada,TBD,1000,Booked');
+    await api.put(`${path}/deals/ada-2`, { creator: 'Ada', fee: 500, ...terms });
+    t.equal(await put('Ada,TBD,1000,Booked', { keepDeals: 'ada-2' }), 1500);
+    return put;
+  }
+  const put = await withKeptDeal();
+  t.equal(await put('Ada,TBD,500,Booked'), 'match');
+  t.equal(await put(['Ada,TBD,1000,Cancelled', 'Ada,TBD,550,Booked']), 'match');
+  t.equal(await put('Ada,TBD,1100,Booked'), 1600, 'but that one can be repriced');
+  t.equal(await put('Ada,TBD,500,Booked', { match: '3:ada-2' }), 500);
+  t.equal(await (await withKeptDeal({ videos: [A] }))(`Ada,${link(A)},500,Booked`), 500);
+});
+
+t.test('a deal that was kept for a name alone is not taken over by a new row', async (t) => {
+  const { path, put } = newCampaign();
+  await put(['Ada,TBD,1000,Booked', 'Bo,TBD,5,Booked']);
+  await api.put(`${path}/deals/ada/payments/p`, { amount: 300 });
+  t.equal(await put(['Ada,,,', 'Bo,TBD,5,Booked'], { keepDeals: 'ada' }), 1005);
+  const rows = ['Ada,,,', 'Bo,TBD,5,Booked', 'Ada,TBD,700,Booked'];
+  t.equal(await put(rows), 'match');
+  t.equal(await put(rows, { match: '5:' }), 1705);
+  t.equal(await put(rows), 1705);
+});
+
+t.test('wiping a row is asked about even after its price was kept', async (t) => {
+  const { put } = newCampaign();
+  await put(`Ada,${link(A)},700,Booked`);
+  t.equal(await put(`Ada,${link(A)},,Booked`, { keepDeals: 'ada' }), 700);
+  t.equal(await put('Ada,,,Booked'), 'blanked_row');
+});
+
+t.test('an export that is sent back leaves a deal kept, or still to be asked about', async (t) => {
+  const { path, put } = newCampaign();
+  const own = 'Ada,TBD,1000,Booked';
+  const exported = async () => String((await api.get(`${path}/report.csv`)).body).split('\n');
+  const sendBack = (lines) => api.put(path, Buffer.from(lines.join('\n')));
+  await put(own);
+  await api.put(`${path}/deals/bo`, { creator: 'Bo', fee: 500 });
+  t.equal((await sendBack(await exported())).status, 200);
+  t.equal(await put(own), 'removes_added_deal');
+  await put(own, { keepDeals: 'bo' });
+  for (let sent = 0; sent < 2; sent++) t.equal((await sendBack(await exported())).status, 200);
+  t.equal(await put(own), 1500);
+
+  await sendBack(await exported());
+  const without = await sendBack((await exported()).filter((line) => !/\bBo\b/.test(line)));
+  t.has(
+    without.body,
+    { questions: [{ code: 'removes_added_deal' }] },
+    'an export is asked for itself',
+  );
+});
+
+t.test('each new cancelled row of a kept deal is asked about, and no older one', async (t) => {
+  const { path, put } = newCampaign(WITH_IDS);
+  const rows = ['d1,Ada,TBD,1000,Cancelled', 'd2,Cy,TBD,1,Booked'];
+  await put(rows);
+  await api.put(`${path}/deals/d3`, { creator: 'Ada', fee: 500 });
+  t.equal(await put(rows, { keepDeals: 'd3' }), 501);
+  rows.push('d3,Ada,TBD,500,Cancelled');
+  t.equal(await put(rows, { strict: false }), 501, 'it stays until that is answered');
+  t.equal(await put(rows), 'removes_added_deal');
+  t.equal(await put(rows, { accept: 'removes_added_deal:d3' }), 1);
+
+  const sheet = ['Creator,Video,Fee,Status', 'Ada,TBD,1000,Cancelled', 'Bo,TBD,700,Booked'];
+  const stored = await send(sheet);
+  stored.deals.push({ id: 'ada-2', creator: 'Ada', videos: [], fee: 500 });
+  const remembered = { keptDeals: JSON.stringify(['removes_added_deal ada-2']) };
+  const { deals } = await resend(stored, sheet, { remembered, strict: true });
+  t.has(deals, [{ id: 'bo' }, { id: 'ada-2' }], 'as format 2 remembers an answer');
 });
 
 t.test('a price that mentions a commission is no commission', async (t) => {

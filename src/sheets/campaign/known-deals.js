@@ -1,6 +1,7 @@
 // A sheet may change only what it has known. A proposal can be made, given terms and booked on a page,
 // so this follows how much of each one the campaign's own sheet has had.
 import { BASE_PRICES, TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
+import { groupBy } from '../../platform/lists.js';
 import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 
@@ -16,6 +17,7 @@ import { memorised, recalled } from '../answers.js';
  * @property {Map<string, string[]>} unheld for those that were strangers, the terms that no row has given yet
  * @property {Set<string>} bookedByHand
  * @property {Set<string>} rowless those that the user has kept although they had no row
+ * @property {Set<string>} blanked those that the user has kept although their row had no price
  */
 
 /** The terms that a blank cell would clear. */
@@ -24,6 +26,16 @@ const CLEARABLE = [
     TERM_FIELDS.filter((field) => !isByVideo(field)).map(({ path }) => path.split('/')[0]),
   ),
 ].filter((name) => !['id', 'proposed', 'fields'].includes(name));
+
+/**
+ * Each answer to keep a deal, as what was asked and its id. Those for the campaign's own sheet wait
+ * while exports are sent, which have every deal.
+ * @param {Choices | null | undefined} remembered
+ * @returns {Set<string>}
+ */
+export function keptAnswers(remembered) {
+  return new Set([...recalled(remembered, 'keptDeals'), ...recalled(remembered, 'keptAside')]);
+}
 
 /**
  * @param {Terms[]} stored
@@ -48,14 +60,17 @@ export function recallKnown(stored, { remembered, corrections }) {
     .filter(({ id, proposed }) => proposed || bookedByHand.has(id))
     .map(({ id }) => id)
     .filter((id) => !asProposals.has(id) && !unheld.has(id));
-  const kept = new Set(recalled(remembered, 'keptDeals'));
-  const rowless = stored.flatMap(({ id }) => (kept.has(`removes_added_deal ${id}`) ? id : []));
+  const kept = keptAnswers(remembered);
+  /** @param {string} code */
+  const keptAs = (code) =>
+    new Set(stored.flatMap(({ id }) => (kept.has(`${code} ${id}`) ? id : [])));
   return {
     strangers: new Set(strangers),
     asProposals,
     unheld,
     bookedByHand,
-    rowless: new Set(rowless),
+    rowless: keptAs('removes_added_deal'),
+    blanked: keptAs('blanked_row'),
   };
 }
 
@@ -80,16 +95,17 @@ export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, 
 }
 
 /**
- * Finds the one of some skipped rows that has a deal's id, or else its creator.
+ * Finds those of some skipped rows that have a deal's id, and then those that have its creator.
  * @param {Sheet['calledOff']} rows
- * @returns {(deal: Terms) => number | undefined}
+ * @returns {(deal: Terms) => number[]}
  */
 export function rowFinder(rows) {
-  const byId = new Map(rows.map(({ row, id }) => [id, row]));
-  const byName = new Map(
-    rows.flatMap(({ row, creator }) => (creator ? [[nameKey(creator), row]] : [])),
-  );
-  return ({ id, creator = '' }) => byId.get(id) ?? byName.get(nameKey(creator));
+  const byId = groupBy(rows, ({ id }) => id);
+  const byName = groupBy(rows, ({ creator }) => creator && nameKey(creator));
+  return ({ id, creator }) => {
+    const found = [byId.get(id), creator ? byName.get(nameKey(creator)) : []];
+    return [...new Set(found.flatMap((some = []) => some.map(({ row }) => row)))];
+  };
 }
 
 /**
@@ -104,7 +120,7 @@ export function rowFinder(rows) {
 export function placeUnknownDeals(placed, stored, sheet, known) {
   const { exported, fields, calledOff, passedOver } = sheet;
   const matched = new Set(placed.map(({ old }) => old));
-  const [cancelledRowOf, passedRowOf] = [calledOff, passedOver].map(rowFinder);
+  const [cancelledRowsOf, passedRowsOf] = [calledOff, passedOver].map(rowFinder);
   const cancelledIds = new Set(calledOff.map(({ id }) => id));
   const newlyProposed = new Set(
     placed.flatMap(({ old, terms }) =>
@@ -120,7 +136,7 @@ export function placeUnknownDeals(placed, stored, sheet, known) {
   for (const deal of stored.filter((one) => !matched.has(one))) {
     const { id, proposed, creator = '' } = deal;
     const isStranger = known.strangers.has(id);
-    const [offRow, passedRow] = [cancelledRowOf(deal), passedRowOf(deal)];
+    const [[offRow], [passedRow]] = [cancelledRowsOf(deal), passedRowsOf(deal)];
     if (!proposed) {
       if (isStranger) doubts.set(id, 'was proposed and booked outside the sheet');
       else if (known.asProposals.has(id))

@@ -3,10 +3,10 @@ import { dealInWords } from '../../deals/deal-names.js';
 import { hasPrice } from '../../deals/pricing.js';
 import { BASE_PRICES, setTerm } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
-import { changedFields, copyWith } from '../../platform/lists.js';
+import { changedFields, copyWith, outside } from '../../platform/lists.js';
 import { accepts, badItem, itemsOf, memorised, recalled } from '../answers.js';
-import { accepting, quoted, warning } from '../questions.js';
-import { rowFinder } from './known-deals.js';
+import { accepting, quoted, rowsInWords, warning } from '../questions.js';
+import { keptAnswers, rowFinder } from './known-deals.js';
 import { rowsByVideo } from './placing.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
@@ -64,7 +64,7 @@ function putBack(place, old, names) {
  * @returns {Question[]}
  */
 export function guardLosses(placed, stored, sheet, unknown, { choices, remembered, remember }) {
-  const { entries, cleared } = sheet;
+  const { entries, cleared, exported } = sheet;
   const chosen = new Set(itemsOf(choices.keepDeals));
   const added = new Set(recalled(remembered, 'addedDeals'));
   const stray = [...chosen].find((id) => !stored.some((deal) => deal.id === id));
@@ -72,16 +72,23 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   const places = new Map(placed.map((place) => [place.old, place]));
   const bareRows = rowsByVideo(entries.filter(({ kind }) => kind === 'videos'));
   const labelRows = new Set(entries.flatMap(({ kind, rows }) => (kind === 'label' ? rows : [])));
-  const cancelledRowOf = rowFinder(sheet.calledOff);
+  const cancelledRowsOf = rowFinder(sheet.calledOff);
 
-  /** @type {Set<string>} each answer to keep a deal, as what was asked and its id */
-  const keptBefore = new Set(recalled(remembered, 'keptDeals'));
+  const keptBefore = exported
+    ? new Set(recalled(remembered, 'keptDeals'))
+    : keptAnswers(remembered);
   /** @type {Map<string, string[]>} by deal, the terms that were blank when it was kept */
   const heldBefore = new Map(recalled(remembered, 'keptTerms'));
+  /** @type {Map<string, number>} by deal, how many cancelled rows could have been its own when it was kept */
+  const besideBefore = new Map(recalled(remembered, 'keptBeside'));
   /** @type {Map<string, Partial<Terms>>} the prices that were blanked without an answer */
   const lostBefore = new Map(recalled(remembered, 'lostPrices'));
-  /** @type {{ kept: string[], held: typeof heldBefore, lost: typeof lostBefore }} */
-  const { kept, held, lost } = { kept: [], held: new Map(), lost: new Map() };
+  /** @type {Set<string>} */
+  const kept = new Set();
+  const held = new Map(exported ? heldBefore : []);
+  const beside = new Map(exported ? besideBefore : []);
+  /** @type {typeof lostBefore} */
+  const lost = new Map();
 
   /** @param {Terms} deal */
   const keepIt = ({ id }) => ({ label: 'Keep it as it is', parameter: 'keepDeals', value: id });
@@ -89,21 +96,23 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   /** @type {(deal: Terms) => Question | []} */
   function guardRowless(deal) {
     const [code, { id }] = ['removes_added_deal', deal];
-    const offRow = cancelledRowOf(deal);
-    const answers = [`${code} ${id}`, ...(offRow ? [`cancelled_row ${id}`] : [])];
-    if (chosen.has(id) || answers.every((answer) => keptBefore.has(answer))) {
-      kept.push(...answers);
-      placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
-      return [];
+    const answers = [keepIt(deal), accepting('Remove it', `${code}:${id}`)];
+    if (!chosen.has(id) && !keptBefore.has(`${code} ${id}`)) {
+      const doubt = unknown.get(id) ?? (added.has(id) && 'was added after the last import');
+      if (!doubt || accepts(choices, code, id)) return [];
+      const detail = `The sheet does not have ${dealInWords(deal)}, which ${doubt}, and so removes it. Is that meant?`;
+      return warning(code, { detail, answers });
     }
-    const doubt = keptBefore.has(answers[0])
-      ? `was kept before row ${offRow} seemed to call it off`
-      : (unknown.get(id) ?? (added.has(id) && 'was added after the last import'));
-    if (!doubt || accepts(choices, code, id)) return [];
-    return warning(code, {
-      detail: `The sheet does not have ${dealInWords(deal)}, which ${doubt}, and so removes it. Is that meant?`,
-      answers: [keepIt(deal), accepting('Remove it', `${code}:${id}`)],
-    });
+    const rows = cancelledRowsOf(deal);
+    const answered = chosen.has(id) ? rows.length : (besideBefore.get(id) ?? rows.length);
+    const isCalledOff = rows.length > answered;
+    if (isCalledOff && accepts(choices, code, id)) return [];
+    kept.add(`${code} ${id}`);
+    beside.set(id, Math.min(answered, rows.length));
+    placed.push({ row: Infinity, terms: deal, old: deal, whole: true });
+    if (!isCalledOff) return [];
+    const detail = `${rowsInWords(rows)} may now call off ${dealInWords(deal)}, which was kept with no row, and stays for now. Is it cancelled?`;
+    return warning(code, { detail, answers });
   }
 
   /**
@@ -113,14 +122,17 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   function keepBlanked(current, deal, place, row) {
     const { id } = deal;
     if (!chosen.has(id) && !keptBefore.has(`blanked_row ${id}`)) return false;
-    kept.push(`blanked_row ${id}`);
+    kept.add(`blanked_row ${id}`);
     if (!place) {
       placed.push({ row, terms: current, old: current, whole: true });
       return true;
     }
     const earlier = chosen.has(id) ? undefined : heldBefore.get(id);
-    const names = blankTerms(deal, place.terms).filter((name) => earlier?.includes(name) ?? true);
+    const blank = blankTerms(deal, place.terms);
+    const names = blank.filter((name) => earlier?.includes(name) ?? true);
     if (!place.whole) held.set(id, names);
+    if (deal.videos.length > 0 && blank.includes('videos') && !names.includes('videos'))
+      return false;
     putBack(place, deal, names);
     return blankedPrices(deal, place.terms).length === 0;
   }
@@ -158,9 +170,13 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   });
   remember.lostPrices = memorised(lost);
   remember.keptDeals = memorised(kept);
+  remember.keptAside = memorised(exported ? outside([...keptAnswers(remembered)], [...kept]) : []);
   remember.keptTerms = memorised(held);
+  remember.keptBeside = memorised(beside);
   remember.addedDeals = memorised(
-    placed.flatMap(({ terms, whole }) => (whole && added.has(terms.id) ? terms.id : [])),
+    placed.flatMap(({ terms, whole }) =>
+      (whole || exported) && added.has(terms.id) ? terms.id : [],
+    ),
   );
   return warnings;
 }

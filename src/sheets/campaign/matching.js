@@ -23,7 +23,7 @@ const MOST_OFFERED = 20;
 /**
  * @param {SheetEntry[]} rows those that are deals
  * @param {Terms[]} stored
- * @param {Pick<Sheet, 'fields' | 'choices' | 'exported' | 'report' | 'calledOff'>} sheet
+ * @param {Pick<Sheet, 'entries' | 'fields' | 'choices' | 'exported' | 'report' | 'calledOff'>} sheet
  * @param {SheetContext & { known: Known }} context
  * @param {Choices} remember is added to
  * @returns {Matches}
@@ -102,8 +102,8 @@ export function matchRows(rows, stored, sheet, context, remember) {
       ),
     ];
   }
-  const { rowless } = context.known;
-  const strangers = new Set([...context.known.strangers, ...rowless]);
+  const keptApart = dealsKeptApart(unmatched, [...free.values()], sheet, context.known);
+  const strangers = new Set([...context.known.strangers, ...keptApart]);
   const { first, last } = inTurns(unmatched, [...free.values()], strangers);
   const doubts = matchAmong(unmatched, first);
   const doubted = new Set(doubts.map(([row]) => row));
@@ -115,21 +115,30 @@ export function matchRows(rows, stored, sheet, context, remember) {
     creatorKey,
   );
   const calledOff = newlyCalledOff(sheet, rows, context, remember);
+  const waiting = groupBy(
+    [...free.values()].filter(({ id }) => keptApart.has(id)),
+    creatorKey,
+  );
   const termsKey = termsKeyFor(fields);
   /** @type {(row: DraftTerms, deal: Terms) => Terms[] | undefined} The deals that a row could be, if its match is in doubt. */
   function rivalsOf(row, deal) {
+    const name = creatorKey(deal);
     // A row does not leave a deal that the sheet had for one that it never did.
-    const own = strangers.has(deal.id) && deal.creator && !row.id && dropped.get(creatorKey(deal));
+    const own = strangers.has(deal.id) && name && !row.id && dropped.get(name);
     if (own) return [...own, deal];
     if (deal.videos.some((video) => row.videos.includes(video))) return undefined;
     // `guardStages` asks about that, and offers the row as another deal.
     if (row.proposed && !deal.proposed) return undefined;
-    const isRecorded = context.recorded.has(deal.id);
-    // The row that was cancelled just now may be the paid deal's. So may one that a kept deal once had.
-    const mayBeAnotherJob = rowless.has(deal.id)
-      ? isRecorded || termsKey(row) !== termsKey(deal)
-      : isRecorded && calledOff.has(creatorKey(deal));
-    return mayBeAnotherJob ? [deal] : undefined;
+    const [isRecorded, isChanged] = [
+      context.recorded.has(deal.id),
+      termsKey(row) !== termsKey(deal),
+    ];
+    if (keptApart.has(deal.id)) return isRecorded || isChanged ? [deal] : undefined;
+    const kept = (isChanged ? (waiting.get(name) ?? []) : []).filter(
+      (other) => calledOff.has(name) || termsKey(other) === termsKey(row),
+    );
+    // The row that was cancelled just now may be the paid deal's, and this one another job.
+    return kept.length > 0 || (isRecorded && calledOff.has(name)) ? [deal, ...kept] : undefined;
   }
   for (const row of unmatched) {
     const deal = matches.get(row);
@@ -138,6 +147,24 @@ export function matchRows(rows, stored, sheet, context, remember) {
   }
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
+}
+
+/**
+ * The ids of the deals that the user has kept with no row, or with only a name in it, and whose videos no row has.
+ * @type {(rows: SheetEntry[], stored: Terms[], sheet: Pick<Sheet, 'entries'>, known: Known) => Set<string>}
+ */
+function dealsKeptApart(rows, stored, { entries }, { rowless, blanked }) {
+  if (rowless.size + blanked.size === 0) return new Set();
+  const names = new Set(
+    entries.flatMap(({ kind, terms }) => (kind === 'label' ? creatorKey(terms) : [])),
+  );
+  const listed = new Set(rows.flatMap(({ terms }) => terms.videos));
+  const kept = stored.filter(
+    (deal) => rowless.has(deal.id) || (blanked.has(deal.id) && names.has(creatorKey(deal))),
+  );
+  return new Set(
+    kept.flatMap(({ id, videos }) => (videos.some((video) => listed.has(video)) ? [] : id)),
+  );
 }
 
 /**

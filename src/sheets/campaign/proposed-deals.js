@@ -1,7 +1,7 @@
 // What a sheet may do to a deal that is only proposed, and to one that it calls so.
 import { dealInWords } from '../../deals/deal-names.js';
 import { numberInWords } from '../../platform/text.js';
-import { accepts, itemsOf, memorised, recalled } from '../answers.js';
+import { accepts, digest, itemsOf, memorised, recalled } from '../answers.js';
 import { accepting, rowsInWords, warning } from '../questions.js';
 import { sampleIn, withSamples } from './stages.js';
 
@@ -38,12 +38,15 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
   const saysProposed = new Set(
     sheet.entries.flatMap(({ rows, terms }) => (terms.proposed ? rows : [])),
   );
-  const saysNothing = new Set(
-    sheet.entries.flatMap(({ rows, hasNoStatus }) => (hasNoStatus ? rows : [])),
+  /** A row with no status does not say that its price is open, so an answer holds only until it is edited. */
+  const blankRows = new Map(
+    sheet.entries.flatMap(({ rows, terms, hasNoStatus }) =>
+      hasNoStatus ? [[rows[0], ` ${digest(JSON.stringify(terms))}`]] : [],
+    ),
   );
-  /** @type {(code: string, deal: Terms) => boolean} */
-  function isKept(code, { id }) {
-    const answer = `${code} ${id}`;
+  /** @type {(code: string, deal: Terms, version?: string) => boolean} */
+  function isKept(code, { id }, version = '') {
+    const answer = `${code} ${id}${version}`;
     const staysBooked = code === GOES_BACK && accepts(choices, STAYS_BOOKED, id);
     if (chosen.has(id) || before.has(answer) || staysBooked) after.add(answer);
     return after.has(answer);
@@ -71,11 +74,9 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
       dropVideos(terms);
       return [];
     }
-    const staysBooked = isKept(GOES_BACK, old);
-    // What is still being negotiated is no price for it either. A row with no status does not say that it is.
-    if (staysBooked && saysNothing.has(row) && old.videos.length === 0) delete terms.proposed;
-    else place.terms = old;
-    if (staysBooked) return [];
+    // What is still being negotiated is no price for it either.
+    place.terms = old;
+    if (isKept(GOES_BACK, old, blankRows.get(row))) return [];
     if (recorded.has(old.id)) return cannotGoBack(row, old);
     booked.push({ row, deal: old });
     return [];
@@ -120,7 +121,7 @@ function cannotGoBack(row, deal) {
 function oneGoesBack([{ row, deal }], underWay) {
   const isUnderWay = underWay.has(deal.id);
   return warning(GOES_BACK, {
-    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} is stored as booked${isUnderWay ? ' and under way' : ''}, so it is kept as it is. The sheet may be out of date, or an earlier import may have read that row as booked. Is it booked?`,
+    detail: `Row ${row} is only proposed, but ${dealInWords(deal)} is stored as booked${isUnderWay ? ' and under way' : ''}, so it is kept as it is until its row has a status that says so. The sheet may be out of date, or an earlier import may have read that row as booked. Is it booked?`,
     flag: NOT_APPLIED,
     rows: [row],
     deals: [deal.id],
