@@ -118,8 +118,11 @@ function joinRefunds(order, { listed, merged }, was, decide) {
   const twins = possibleTwins(refundsNotIn(merged, listed), added);
   if (twins.length > 0)
     return onceOrTwice('twin', withRefunds(order, outside(merged, twins)), asSent);
-  if (hasNewAmount || !mayBeOff(order, added)) return asSent;
-  return onceOrTwice('inAmount', puttingBack(asSent, added), asSent);
+  // Rows that have stood beside this amount before are decided.
+  const open = hasNewAmount ? merged : added;
+  return mayBeOff(order, open)
+    ? onceOrTwice('inAmount', puttingBack(asSent, open), asSent)
+    : asSent;
 }
 
 /**

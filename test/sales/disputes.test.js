@@ -180,6 +180,12 @@ const DISPUTES = {
       sheet('1002,2026-04-28,,-9,USD,paid'),
       [36, 27],
     ],
+    [
+      'a lower amount, with its row',
+      [sheet(sale())],
+      sheet(sale(70), refund('04-28', 30)),
+      [70, 40],
+    ],
     ['a row, then a lower amount', [FIRST], sheet(sale(70)), [70, 40]],
     [
       'a lower amount, then a row',

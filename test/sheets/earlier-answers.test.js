@@ -140,6 +140,15 @@ t.test('a kept deal’s own row does not go to its creator’s other deal', asyn
   t.equal(await (await withKeptDeal({ videos: [A] }))(`Ada,${link(A)},500,Booked`), 500);
 });
 
+t.test('a new row takes over a deal that was just added only if their terms agree', async (t) => {
+  const { path, put } = newCampaign();
+  await put([]);
+  await api.put(`${path}/deals/page`, { creator: 'Ada', fee: 700 });
+  t.equal(await put('Ada,TBD,600,Booked'), 'match');
+  t.equal(await put('Ada,TBD,700,Booked'), 700);
+  t.equal(await put('Ada,TBD,600,Booked'), 600, 'from then on it is that row’s');
+});
+
 t.test('a deal that was kept for a name alone is not taken over by a new row', async (t) => {
   const { path, put } = newCampaign();
   await put(['Ada,TBD,1000,Booked', 'Bo,TBD,5,Booked']);

@@ -1,5 +1,6 @@
 // A sheet may change only what it has known. A proposal can be made, given terms and booked on a page,
 // so this follows how much of each one the campaign's own sheet has had.
+import { hasPrice } from '../../deals/pricing.js';
 import { BASE_PRICES, TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
 import { nameKey } from '../../platform/text.js';
@@ -16,8 +17,8 @@ import { memorised, recalled } from '../answers.js';
  * @property {Set<string>} asProposals those that the sheet last had as only proposed
  * @property {Map<string, string[]>} unheld for those that were strangers, the terms that no row has given yet
  * @property {Set<string>} bookedByHand
- * @property {Set<string>} rowless those that the user has kept although they had no row
- * @property {Set<string>} blanked those that the user has kept although their row had no price
+ * @property {Set<string>} rowless those that the user has kept although they had no row, and booked ones with a price that were added since the last import
+ * @property {Set<string>} nameOnly those that the user has kept although their row had only a name
  */
 
 /** The terms that a blank cell would clear. */
@@ -60,7 +61,11 @@ export function recallKnown(stored, { remembered, corrections }) {
     .filter(({ id, proposed }) => proposed || bookedByHand.has(id))
     .map(({ id }) => id)
     .filter((id) => !asProposals.has(id) && !unheld.has(id));
+  const booked = stored.filter(
+    (deal) => added.has(deal.id) && !deal.proposed && !bookedByHand.has(deal.id) && hasPrice(deal),
+  );
   const kept = keptAnswers(remembered);
+  const withTerms = new Map(recalled(remembered, 'keptTerms'));
   /** @param {string} code */
   const keptAs = (code) =>
     new Set(stored.flatMap(({ id }) => (kept.has(`${code} ${id}`) ? id : [])));
@@ -69,8 +74,8 @@ export function recallKnown(stored, { remembered, corrections }) {
     asProposals,
     unheld,
     bookedByHand,
-    rowless: keptAs('removes_added_deal'),
-    blanked: keptAs('blanked_row'),
+    rowless: new Set([...keptAs('removes_added_deal'), ...booked.map(({ id }) => id)]),
+    nameOnly: new Set([...keptAs('blanked_row')].filter((id) => !withTerms.has(id))),
   };
 }
 

@@ -10,6 +10,7 @@ import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
 import { badItem, itemsOf, memorised, recalled } from '../answers.js';
+import { dealsKeptApart, newlyCalledOff, rivalFinder } from './match-doubts.js';
 
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
 /** @import { Choices } from '../choices.js' */
@@ -110,36 +111,13 @@ export function matchRows(rows, stored, sheet, context, remember) {
   const left = unmatched.filter((row) => !matches.has(row) && !doubted.has(row));
   doubts.push(...matchAmong(left, last));
 
-  const dropped = groupBy(
-    [...free.values()].filter(({ id }) => !strangers.has(id)),
-    creatorKey,
-  );
   const calledOff = newlyCalledOff(sheet, rows, context, remember);
-  const waiting = groupBy(
-    [...free.values()].filter(({ id }) => keptApart.has(id)),
-    creatorKey,
+  const rivalsOf = rivalFinder(
+    [...free.values()],
+    { strangers, keptApart, calledOff },
+    fields,
+    context,
   );
-  const termsKey = termsKeyFor(fields);
-  /** @type {(row: DraftTerms, deal: Terms) => Terms[] | undefined} The deals that a row could be, if its match is in doubt. */
-  function rivalsOf(row, deal) {
-    const name = creatorKey(deal);
-    // A row does not leave a deal that the sheet had for one that it never did.
-    const own = strangers.has(deal.id) && name && !row.id && dropped.get(name);
-    if (own) return [...own, deal];
-    if (deal.videos.some((video) => row.videos.includes(video))) return undefined;
-    // `guardStages` asks about that, and offers the row as another deal.
-    if (row.proposed && !deal.proposed) return undefined;
-    const [isRecorded, isChanged] = [
-      context.recorded.has(deal.id),
-      termsKey(row) !== termsKey(deal),
-    ];
-    if (keptApart.has(deal.id)) return isRecorded || isChanged ? [deal] : undefined;
-    const kept = (isChanged ? (waiting.get(name) ?? []) : []).filter(
-      (other) => calledOff.has(name) || termsKey(other) === termsKey(row),
-    );
-    // The row that was cancelled just now may be the paid deal's, and this one another job.
-    return kept.length > 0 || (isRecorded && calledOff.has(name)) ? [deal, ...kept] : undefined;
-  }
   for (const row of unmatched) {
     const deal = matches.get(row);
     const rivals = deal && rivalsOf(row.terms, deal);
@@ -147,45 +125,6 @@ export function matchRows(rows, stored, sheet, context, remember) {
   }
   if (doubts.length > 0) throw unclear(doubts, [...free.values()], context.paid);
   return matches;
-}
-
-/**
- * The ids of the deals that the user has kept with no row, or with only a name in it, and whose videos no row has.
- * @type {(rows: SheetEntry[], stored: Terms[], sheet: Pick<Sheet, 'entries'>, known: Known) => Set<string>}
- */
-function dealsKeptApart(rows, stored, { entries }, { rowless, blanked }) {
-  if (rowless.size + blanked.size === 0) return new Set();
-  const names = new Set(
-    entries.flatMap(({ kind, terms }) => (kind === 'label' ? creatorKey(terms) : [])),
-  );
-  const listed = new Set(rows.flatMap(({ terms }) => terms.videos));
-  const kept = stored.filter(
-    (deal) => rowless.has(deal.id) || (blanked.has(deal.id) && names.has(creatorKey(deal))),
-  );
-  return new Set(
-    kept.flatMap(({ id, videos }) => (videos.some((video) => listed.has(video)) ? [] : id)),
-  );
-}
-
-/**
- * The creators who have a row, and more cancelled ones than in the last import.
- * @param {Pick<Sheet, 'calledOff' | 'exported'>} sheet
- * @param {SheetEntry[]} rows
- * @param {SheetContext} context
- * @param {Choices} remember is added to
- * @returns {Set<string>} their names' keys
- */
-function newlyCalledOff({ calledOff, exported }, rows, { remembered }, remember) {
-  if (exported) return new Set();
-  const cancelled = groupBy(calledOff, ({ creator = '' }) => nameKey(creator));
-  const names = new Set(rows.map(({ terms }) => creatorKey(terms)));
-  const counts = [...cancelled]
-    .filter(([name]) => name && names.has(name))
-    .map(([name, { length }]) => /** @type {const} */ ([name, length]));
-  /** @type {Map<string, number>} */
-  const before = new Map(recalled(remembered, 'calledOff'));
-  remember.calledOff = memorised(counts);
-  return new Set(counts.flatMap(([name, count]) => (count > (before.get(name) ?? 0) ? name : [])));
 }
 
 /**
