@@ -1,11 +1,5 @@
 // Which stored deal each row of a sheet stands for.
-import {
-  creatorKey,
-  hasNoVideo,
-  hasOtherTerms,
-  matchDeals,
-  termsKeyFor,
-} from '../../deals/matching.js';
+import { creatorKey, hasNoVideo, hasOtherTerms, matchDeals } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
 import { MAX_ERRORS, badEntries } from '../../platform/problems.js';
 import { nameKey } from '../../platform/text.js';
