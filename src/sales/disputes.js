@@ -58,7 +58,7 @@ const DOUBTS = /** @satisfies {Record<string, [Parameter, cause: string]>} */ ({
     'changedOrders',
     'An earlier export of its day lacked it. It was paid after that export, or cancelled after this one.',
   ],
-  missingOrder: ['missingOrders', 'The file has orders from before and after it.'],
+  missingOrder: ['missingOrders', 'The file covers its date.'],
   missingRefund: ['missingRefunds', 'The file covers the date of its refund.'],
   twin: ['similarRefunds', 'A refund’s date or amount may have been corrected.'],
   inAmount: ['similarRefunds', 'A refund that has a row may be off the order’s amount already.'],

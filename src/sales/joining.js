@@ -139,13 +139,15 @@ function guardCorrection(order, was, decide) {
 /** @type {(inFile: InFile, was: OrderRow, decide: Decide) => OrderRow} */
 export function joinOrder(inFile, was, decide) {
   const { sent, row, extent } = inFile;
-  const listed = row.refunds ?? [];
-  const refunds = { listed, merged: mergeRefunds(was.refunds ?? [], listed, extent.span) };
+  const [before, listed] = [was.refunds ?? [], row.refunds ?? []];
+  const refunds = { listed, merged: mergeRefunds(before, listed, extent.span) };
   const own = orderIn(sent, row, was);
   const file = own && withRefunds(own, refunds.merged);
   const doubt = file && doubtOfOrder(inFile, file, was);
-  const goesByFile = file && (!doubt || decide(doubt, { file, stored: was }) === 'file');
-  // Another shop's refunds are not this order's.
+  // Whoever is right about the order, a new refund is its own. That of another shop's order is not.
+  const added = doubt && doubt !== 'another' ? refundsNotIn(listed, before) : [];
+  const stored = withRefunds(was, [...before, ...added]);
+  const goesByFile = file && (!doubt || decide(doubt, { file, stored }) === 'file');
   if (doubt === 'another' && !goesByFile) return was;
   return guardCorrection(joinRefunds(goesByFile ? file : was, refunds, was, decide), was, decide);
 }

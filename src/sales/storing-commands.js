@@ -36,7 +36,7 @@ export async function storeOrders(tx, clientKey, { parts, file, reported }, reco
   /** @type {(sent: SentOrder, was: OrderRow | null) => { was: OrderRow | null, is: OrderRow }} */
   function changeBy(sent, was) {
     const row = rowOf(clientKey, sent, extent?.span);
-    unlisted?.note(row);
+    unlisted?.note(row, was);
     const mayBeCancelled = extent?.rules === 'woocommerce' && (!was || was.at === null);
     if (!extent || !(was || mayBeCancelled)) return { was, is: row };
     const decide = disputes.about(was, row);

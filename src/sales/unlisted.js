@@ -29,6 +29,8 @@ export function createUnlisted(clientKey, extent, disputes) {
   const refunds = new Set();
   /** That of its orders, as a file may have nothing but refunds. */
   const sales = { first: Infinity, last: -Infinity };
+  /** A file may begin on the day that the last one ended. Unless it repeats an order of that day, it has only the rest. */
+  let firstRepeated = Infinity;
 
   /** A sheet may be one creator's. @param {OrderRow} order */
   const hasItsCode = (order) =>
@@ -36,7 +38,8 @@ export function createUnlisted(clientKey, extent, disputes) {
 
   /** @param {OrderRow} order */
   function isExpected(order) {
-    const isWithin = order.at !== null && order.at >= sales.first && order.at <= sales.last;
+    const { at } = order;
+    const isWithin = at !== null && (at > sales.first || at >= firstRepeated) && at <= sales.last;
     return isWithin && sales.first < sales.last && hasItsCode(order) && revenueOf(order) > 0;
   }
 
@@ -59,12 +62,13 @@ export function createUnlisted(clientKey, extent, disputes) {
   }
 
   return {
-    /** @param {OrderRow} row as the file has it */
-    note(row) {
+    /** @type {(row: OrderRow, was: OrderRow | null) => void} `row` is as the file has it */
+    note(row, was) {
       ids.add(row.id);
       row.codes.forEach((code) => codes.add(code));
       row.refunds?.forEach((refund) => refunds.add(keyOf(refund)));
       if (row.at === null) return;
+      if (was) firstRepeated = Math.min(firstRepeated, row.at);
       sales.first = Math.min(sales.first, row.at);
       sales.last = Math.max(sales.last, row.at);
     },

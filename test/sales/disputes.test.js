@@ -69,6 +69,12 @@ const DISPUTES = {
       [10, 100],
     ],
     ['a code corrected', [sheet(sale())], sheet(sale(90).replace('MAYA10', 'LEO15')), [90, 100]],
+    [
+      'no code, and a new refund',
+      [sheet(sale())],
+      sheet(sale(90).replace('MAYA10', ''), refund('04-28', 30)),
+      [60, 70],
+    ],
     ['a code left blank', [sheet(sale())], sheet(sale().replace('MAYA10', '')), [100, 100]],
     [
       'a refund that was taken out',
@@ -105,6 +111,12 @@ const DISPUTES = {
     ['another currency', [sheet(sale())], sheet(sale(20).replace('USD', 'EUR')), [20, 100]],
   ],
   missingOrders: [
+    [
+      'deleted from the first day',
+      [sheet('1,2026-04-01,A,100,USD,paid', otherOrder('04-01'))],
+      sheet(otherOrder('04-01'), '9,2026-04-30,A,5,USD,paid'),
+      [0, 100],
+    ],
     [
       'deleted from the last day',
       [sheet('1,2026-04-30,A,100,USD,paid')],
@@ -255,6 +267,12 @@ t.test('a file that only has later news is not asked about', async (t) => {
     ['a row, then an older export', 70, sheet(refund('04-28', 30)), inColumn('')],
     ['shipping refunded later', 0, april, woo('05-09 10:00,1,refunded,A,0'), april],
     ['a sheet for each code', 70, FIRST, ofLeo],
+    [
+      'the rest of a day',
+      100,
+      sheet('1,2026-04-15,A,100,USD,paid'),
+      sheet('3,2026-04-15,A,5,USD,paid', otherOrder('04-22')),
+    ],
     ['a first code', 100, sheet(sale().replace('MAYA10', '')), sheet(sale())],
     ['the next report', 100, woo(...WOO_ENDS), woo('05-15 10:00,1,completed,A,100')],
     [

@@ -149,6 +149,43 @@ t.test('a new row takes over a deal that was just added only if their terms agre
   t.equal(await put('Ada,TBD,600,Booked'), 600, 'from then on it is that row’s');
 });
 
+t.test('a kept blank status outlasts a note, and an answer for other rows', async (t) => {
+  const { put } = newCampaign('Creator,Video,Fee,Status,Notes');
+  const rows = (bo, others, note = '') => [
+    `Bo,TBD,700,${bo},${note}`,
+    `Cy,TBD,100,${others},`,
+    `Di,TBD,10,${others},`,
+  ];
+  await put(rows('Booked', 'Booked'), { proposeStatuses: '(blank)' });
+  t.equal(await put(rows('', 'Booked'), { keepDeals: 'bo' }), 810);
+  t.equal(await put(rows('', 'Booked', 'Call them')), 810);
+  t.equal(await put(rows('', 'Negotiating'), { accept: 'back_to_proposed' }), 700);
+});
+
+t.test('a kept deal’s video or former price does not make another job’s row its own', async (t) => {
+  const pasted = newCampaign();
+  await pasted.put('Ada,TBD,1000,Booked');
+  await api.put(`${pasted.path}/deals/ada-2`, { creator: 'Ada', fee: 500, videos: [A] });
+  await pasted.put('Ada,TBD,1000,Booked', { keepDeals: 'ada-2' });
+  t.equal(await pasted.put(`Ada,${link(A)},1000,Booked`), 'match');
+
+  const { path, put } = newCampaign();
+  await put([]);
+  await api.put(`${path}/deals/p`, { creator: 'Ada', fee: 600 });
+  await api.patch(`${path}/deals/p`, { fee: 700 });
+  await put([], { keepDeals: 'p' });
+  t.equal(await put('Ada,TBD,600,Booked'), 'match');
+  t.equal(await put('Ada,TBD,600,Booked', { match: '3:' }), 1300);
+});
+
+t.test('a row with no price is asked only once whether it is the added deal', async (t) => {
+  const { path, put } = newCampaign();
+  await put([]);
+  await api.put(`${path}/deals/bo`, { creator: 'Bo', fee: 500 });
+  t.equal(await put('Bo,TBD,,Booked', { match: '3:bo', keepDeals: 'bo' }), 500);
+  t.equal(await put('Bo,TBD,,Booked'), 500);
+});
+
 t.test('a deal that was kept for a name alone is not taken over by a new row', async (t) => {
   const { path, put } = newCampaign();
   await put(['Ada,TBD,1000,Booked', 'Bo,TBD,5,Booked']);

@@ -17,7 +17,8 @@ import { memorised, recalled } from '../answers.js';
  * @property {Set<string>} asProposals those that the sheet last had as only proposed
  * @property {Map<string, string[]>} unheld for those that were strangers, the terms that no row has given yet
  * @property {Set<string>} bookedByHand
- * @property {Set<string>} rowless those that the user has kept although they had no row, and booked ones with a price that were added since the last import
+ * @property {Set<string>} rowless those that the user has kept although they had no row
+ * @property {Set<string>} added the booked ones with a price that were added since the last import
  * @property {Set<string>} nameOnly those that the user has kept although their row had only a name
  */
 
@@ -74,7 +75,8 @@ export function recallKnown(stored, { remembered, corrections }) {
     asProposals,
     unheld,
     bookedByHand,
-    rowless: new Set([...keptAs('removes_added_deal'), ...booked.map(({ id }) => id)]),
+    rowless: keptAs('removes_added_deal'),
+    added: new Set(booked.map(({ id }) => id)),
     nameOnly: new Set([...keptAs('blanked_row')].filter((id) => !withTerms.has(id))),
   };
 }

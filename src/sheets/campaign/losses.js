@@ -173,10 +173,11 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   remember.keptAside = memorised(exported ? outside([...keptAnswers(remembered)], [...kept]) : []);
   remember.keptTerms = memorised(held);
   remember.keptBeside = memorised(beside);
+  const dealRows = new Set(
+    entries.flatMap(({ kind, rows }) => (kind === 'deal' && !exported ? rows : [])),
+  );
   remember.addedDeals = memorised(
-    placed.flatMap(({ terms, whole }) =>
-      (whole || exported) && added.has(terms.id) ? terms.id : [],
-    ),
+    placed.flatMap(({ row, terms }) => (added.has(terms.id) && !dealRows.has(row) ? terms.id : [])),
   );
   return warnings;
 }

@@ -41,7 +41,7 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
   /** A row with no status does not say that its price is open, so an answer holds only until it is edited. */
   const blankRows = new Map(
     sheet.entries.flatMap(({ rows, terms, hasNoStatus }) =>
-      hasNoStatus ? [[rows[0], ` ${digest(JSON.stringify(terms))}`]] : [],
+      hasNoStatus ? [[rows[0], ` ${digest(JSON.stringify({ ...terms, fields: undefined }))}`]] : [],
     ),
   );
   /** @type {(code: string, deal: Terms, version?: string) => boolean} */
@@ -51,10 +51,10 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
     if (chosen.has(id) || before.has(answer) || staysBooked) after.add(answer);
     return after.has(answer);
   }
-  /** An answer for all leaves out the deals that have one of their own. @param {Terms} deal */
-  const goesBack = (deal) =>
+  /** An answer for all leaves out the deals that have one of their own. @type {(deal: Terms, row: number) => boolean} */
+  const goesBack = (deal, row) =>
     accepted.has(`${GOES_BACK}:${deal.id}`) ||
-    (accepted.has(GOES_BACK) && !isKept(GOES_BACK, deal));
+    (accepted.has(GOES_BACK) && !isKept(GOES_BACK, deal, blankRows.get(row)));
 
   /** @type {Booked[]} */
   const booked = [];
@@ -70,7 +70,7 @@ export function guardStages(placed, sheet, recorded, { choices, remembered, reme
       dropVideos(terms);
       return isKept(HAS_VIDEO, old) ? [] : stillProposed(row, old);
     }
-    if (!old || old.proposed || (!recorded.has(old.id) && goesBack(old))) {
+    if (!old || old.proposed || (!recorded.has(old.id) && goesBack(old, row))) {
       dropVideos(terms);
       return [];
     }
