@@ -13,6 +13,7 @@ import { columnGiving } from './sales-columns.js';
  * @param {Line['values']} values
  */
 export function withoutFigures(values) {
+  if (!MEASURES.some((role) => role in values)) return values;
   return Object.fromEntries(Object.entries(values).filter(([role]) => !MEASURES.includes(role)));
 }
 

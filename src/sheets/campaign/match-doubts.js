@@ -41,7 +41,7 @@ export function dealsKeptApart(rows, stored, { entries }, { rowless, added, name
 export function newlyCalledOff({ calledOff, exported }, rows, { remembered }, remember) {
   if (exported) return new Set();
   const cancelled = groupBy(calledOff, ({ creator = '' }) => nameKey(creator));
-  const names = new Set(rows.map(({ terms }) => creatorKey(terms)));
+  const names = new Set(cancelled.size > 0 ? rows.map(({ terms }) => creatorKey(terms)) : []);
   const counts = [...cancelled]
     .filter(([name]) => name && names.has(name))
     .map(([name, { length }]) => /** @type {const} */ ([name, length]));

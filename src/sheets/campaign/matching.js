@@ -103,7 +103,7 @@ export function matchRows(rows, stored, sheet, context, remember) {
   const doubts = matchAmong(unmatched, first);
   const doubted = new Set(doubts.map(([row]) => row));
   const left = unmatched.filter((row) => !matches.has(row) && !doubted.has(row));
-  doubts.push(...matchAmong(left, last));
+  if (last.length > 0) doubts.push(...matchAmong(left, last));
 
   const calledOff = newlyCalledOff(sheet, rows, context, remember);
   const rivalsOf = rivalFinder(
