@@ -82,7 +82,10 @@ export function createUnlisted(clientKey, extent, disputes) {
         const some = await listOrdersAround(db, clientKey, extent.span, after, ROWS_PER_STATEMENT);
         if (some.length === 0) return;
         after = some[some.length - 1].id;
-        yield some.filter(({ id }) => !ids.has(id)).map((was) => ({ was, is: decided(was) }));
+        yield some.flatMap((was) => {
+          const is = ids.has(was.id) ? was : decided(was);
+          return is === was ? [] : { was, is };
+        });
       }
     },
   };
