@@ -21,7 +21,7 @@ export const MEASURES = ['estimatedViews', 'clicks', 'orders', 'revenue'];
 /** These change while a deal stays the same one. */
 const CHANGING = ['proposed', ...MEASURES];
 
-/** @param {DraftTerms} deal */
+/** @param {{ creator?: string }} deal */
 export const creatorKey = ({ creator = '' }) => nameKey(creator);
 
 /** @param {DraftTerms} deal */

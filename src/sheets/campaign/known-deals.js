@@ -1,9 +1,9 @@
 // A sheet may change only what it has known. A proposal can be made, given terms and booked on a page,
 // so this follows how much of each one the campaign's own sheet has had.
+import { creatorKey } from '../../deals/matching.js';
 import { hasPrice } from '../../deals/pricing.js';
 import { BASE_PRICES, TERM_FIELDS, isByVideo } from '../../deals/term-fields.js';
 import { groupBy } from '../../platform/lists.js';
-import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 
 /** @import { Terms } from '../../deals/terms.js' */
@@ -104,14 +104,29 @@ export function unheldTerms({ terms, denied = [] }, old, { exported, cleared }, 
 /**
  * Finds those of some skipped rows that have a deal's id, and then those that have its creator.
  * @param {Sheet['calledOff']} rows
- * @returns {(deal: Terms) => number[]}
  */
 export function rowFinder(rows) {
   const byId = groupBy(rows, ({ id }) => id);
-  const byName = groupBy(rows, ({ creator }) => creator && nameKey(creator));
-  return ({ id, creator }) => {
-    const found = [byId.get(id), creator ? byName.get(nameKey(creator)) : []];
-    return [...new Set(found.flatMap((some = []) => some.map(({ row }) => row)))];
+  const byName = groupBy(
+    rows.filter(({ creator }) => creator),
+    creatorKey,
+  );
+  /** @param {Terms} deal */
+  const listsOf = (deal) => [
+    byId.get(deal.id) ?? [],
+    (deal.creator && byName.get(creatorKey(deal))) || [],
+  ];
+  return {
+    /** @type {(deal: Terms) => number | undefined} It does not go through all the rows of a creator who has many. */
+    first: (deal) => listsOf(deal).find((list) => list.length > 0)?.[0].row,
+    /** @param {Terms} deal */
+    all: (deal) => [
+      ...new Set(
+        listsOf(deal)
+          .flat()
+          .map(({ row }) => row),
+      ),
+    ],
   };
 }
 
@@ -127,12 +142,12 @@ export function rowFinder(rows) {
 export function placeUnknownDeals(placed, stored, sheet, known) {
   const { exported, fields, calledOff, passedOver } = sheet;
   const matched = new Set(placed.map(({ old }) => old));
-  const [cancelledRowsOf, passedRowsOf] = [calledOff, passedOver].map(rowFinder);
+  const [cancelled, passed] = [calledOff, passedOver].map(rowFinder);
   const cancelledIds = new Set(calledOff.map(({ id }) => id));
   const newlyProposed = new Set(
     placed.flatMap(({ old, terms }) =>
       (!old || known.strangers.has(old.id)) && terms.proposed && terms.creator
-        ? nameKey(terms.creator)
+        ? creatorKey(terms)
         : [],
     ),
   );
@@ -141,9 +156,9 @@ export function placeUnknownDeals(placed, stored, sheet, known) {
   /** @type {Map<string, string>} */
   const doubts = new Map();
   for (const deal of stored.filter((one) => !matched.has(one))) {
-    const { id, proposed, creator = '' } = deal;
+    const { id, proposed } = deal;
     const isStranger = known.strangers.has(id);
-    const [[offRow], [passedRow]] = [cancelledRowsOf(deal), passedRowsOf(deal)];
+    const [offRow, passedRow] = [cancelled.first(deal), passed.first(deal)];
     if (!proposed) {
       if (isStranger) doubts.set(id, 'was proposed and booked outside the sheet');
       else if (known.asProposals.has(id))
@@ -151,7 +166,7 @@ export function placeUnknownDeals(placed, stored, sheet, known) {
       else if (cancelledIds.has(id)) continue;
       else if (passedRow)
         doubts.set(id, `is booked, and may be row ${passedRow} that an earlier answer leaves out`);
-      else if (newlyProposed.has(nameKey(creator)))
+      else if (newlyProposed.has(creatorKey(deal)))
         doubts.set(id, 'is booked, while its creator’s new row is only proposed');
     } else if (omitsProposals || (isStranger && !exported && !offRow))
       placed.push({ row: Infinity, terms: deal, old: deal, whole: true });

@@ -72,7 +72,7 @@ export function guardLosses(placed, stored, sheet, unknown, { choices, remembere
   const places = new Map(placed.map((place) => [place.old, place]));
   const bareRows = rowsByVideo(entries.filter(({ kind }) => kind === 'videos'));
   const labelRows = new Set(entries.flatMap(({ kind, rows }) => (kind === 'label' ? rows : [])));
-  const cancelledRowsOf = rowFinder(sheet.calledOff);
+  const cancelledRowsOf = rowFinder(sheet.calledOff).all;
 
   const keptBefore = exported
     ? new Set(recalled(remembered, 'keptDeals'))

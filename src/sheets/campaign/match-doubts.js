@@ -1,7 +1,6 @@
 // When a row that has found a stored deal with no id may yet be another job of its creator's.
 import { creatorKey, termsKeyFor } from '../../deals/matching.js';
 import { groupBy } from '../../platform/lists.js';
-import { nameKey } from '../../platform/text.js';
 import { memorised, recalled } from '../answers.js';
 
 /** @import { DraftTerms, Terms } from '../../deals/terms.js' */
@@ -40,7 +39,7 @@ export function dealsKeptApart(rows, stored, { entries }, { rowless, added, name
  */
 export function newlyCalledOff({ calledOff, exported }, rows, { remembered }, remember) {
   if (exported) return new Set();
-  const cancelled = groupBy(calledOff, ({ creator = '' }) => nameKey(creator));
+  const cancelled = groupBy(calledOff, creatorKey);
   const names = new Set(cancelled.size > 0 ? rows.map(({ terms }) => creatorKey(terms)) : []);
   const counts = [...cancelled]
     .filter(([name]) => name && names.has(name))
