@@ -93,6 +93,7 @@ export async function seedDatabase(databaseUrl, seed) {
     choices: null,
     instalments: null,
     budget: null,
+    markup: null,
   };
   const held = seed.collections
     .flatMap(({ id, videos }) => membersOutside({ id, madeAt: blank.madeAt }, videos))

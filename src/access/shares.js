@@ -9,7 +9,9 @@ import { iso, isoOrNull } from '../platform/time.js';
  * @property {string | null} dealId
  * @property {string} secretHash
  * @property {string | null} label
+ * @property {string | null} note which its report opens with
  * @property {number} showCosts 1 or 0
+ * @property {number} showPrices 1 or 0, and never 1 beside `showCosts`
  * @property {number} showSales 1 or 0
  * @property {number} frozen 1 if it shows the report as it was when the link was made, or 0
  * @property {number} createdAt
@@ -26,12 +28,27 @@ export function showShare(share, now) {
   return {
     id: share.id,
     label: share.label,
+    note: share.note,
     showCosts: share.showCosts === 1,
+    showPrices: share.showPrices === 1,
     showSales: share.showSales === 1,
     frozen: share.frozen === 1,
     createdAt: iso(share.createdAt),
     expiresAt: isoOrNull(share.expiresAt),
     expired: hasExpired(share, now),
+  };
+}
+
+/**
+ * Whom a link's report is made for.
+ * @param {Pick<Share, 'showCosts' | 'showPrices' | 'showSales'>} share
+ */
+export function readerOfShare({ showCosts, showPrices, showSales }) {
+  return {
+    audience: /** @type {const} */ ('client'),
+    costs: showCosts === 1,
+    prices: showPrices === 1,
+    sales: showSales === 1,
   };
 }
 

@@ -13,6 +13,7 @@ import { recordDeliveries } from '../events/event-commands.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { savePayoutSettings } from '../payables/files/settings-commands.js';
 import { runCommands } from '../payables/run-commands.js';
+import { saveBrand } from '../reports/brand-commands.js';
 import { orderCommands } from '../sales/order-commands.js';
 import { accountCommands } from '../tracking/accounts/account-commands.js';
 import { pastReadingCommands } from '../tracking/past-reading-commands.js';
@@ -34,6 +35,7 @@ export const commands = {
   ...orderCommands,
   ...estimateCommands,
   savePayoutSettings,
+  saveBrand,
   recordDeliveries,
   ...createPeopleCommands({ appendTrail }),
   attemptSignIn,
@@ -41,7 +43,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 17;
+const PROTOCOL = 18;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

@@ -13,6 +13,7 @@ import { payableRoutes } from '../payables/list-routes.js';
 import { runRoutes } from '../payables/run-routes.js';
 import { allCreatorsRoutes } from '../reports/all-creators-routes.js';
 import { allDealsRoutes } from '../reports/all-deals-routes.js';
+import { brandRoutes } from '../reports/brand-routes.js';
 import { historyRoutes } from '../reports/history-routes.js';
 import { reportRoutes } from '../reports/report-routes.js';
 import { orderRoutes } from '../sales/order-routes.js';
@@ -40,6 +41,7 @@ export const routes = [
   trailRoutes,
   pastReadingRoutes,
   shareRoutes,
+  brandRoutes,
   peopleRoutes,
   tokenRoutes,
   statusRoutes,

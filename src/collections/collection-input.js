@@ -25,24 +25,18 @@ const videosIn = (body, faults) => readVideoList('/videos', body.videos, faults)
 
 /** @type {(body: Partial<Details>, faults: Faults) => Partial<Details>} */
 function detailsIn(body, faults) {
-  const { name, archived, budget } = body;
+  const { name, archived, budget, markup } = body;
   const client = body.client === undefined ? undefined : readText('client', body.client, faults);
   const currency = body.currency && body.currency.trim().toUpperCase();
   if (name && !isPlainText(name, MAX_TEXT)) faults.add('/name', name, textRule('name', MAX_TEXT));
   if (typeof currency === 'string' && !isCurrency(currency))
     faults.add('/currency', body.currency, 'currency must be an ISO 4217 code, such as USD');
-  if (body.instalments === undefined) return { name, currency, client, archived, budget };
+  const details = { name, currency, client, archived, budget, markup };
+  if (body.instalments === undefined) return details;
   const instalments = readInstalments('/instalments', body.instalments, faults);
   for (const { path, value, reason } of instalmentFaults(instalments))
     faults.add(`/${path}`, value, reason);
-  return {
-    name,
-    currency,
-    client,
-    archived,
-    budget,
-    instalments: instalments.length > 0 ? instalments : null,
-  };
+  return { ...details, instalments: instalments.length > 0 ? instalments : null };
 }
 
 export const detailsPatch = smallJson(detailsBody, "A collection's details are", detailsIn);

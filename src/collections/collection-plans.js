@@ -25,6 +25,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
 /** @import { NewEmail } from '../creators/creator-commands.js' */
 /** @import { DealChange } from '../deals/deal-changes.js' */
 /** @import { OpeningPayment } from '../deals/payments.js' */
+/** @import { Pricing } from '../deals/standing.js' */
 /** @import { DraftTerms, Terms } from '../deals/terms.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Queries } from '../platform/db/database.js' */
@@ -62,7 +63,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
 /**
  * All that an edit stores, but for its deals.
  * @typedef {object} CollectionPlan
- * @property {Pick<Outline, 'id' | 'currency' | 'madeAt'>} collection
+ * @property {Pick<Outline, 'id' | 'currency' | 'markup' | 'madeAt'>} collection
  * @property {Statements} statements
  * @property {TrailEntry[]} trail
  * @property {string[]} joining videos
@@ -79,7 +80,7 @@ import { checkCollection, namesVersion } from './preconditions.js';
 /**
  * The same as it leaves a job thread, with what it rests on and its changes in parts.
  * @typedef {{ outcome: Outcome, basis: Packed<Basis>, plan: Packed<CollectionPlan | null>,
- *   currency: string | null, parts: Packed<DealChange[]>[] }} PackedEdit
+ *   collection: Pricing | undefined, parts: Packed<DealChange[]>[] }} PackedEdit
  */
 
 /**
@@ -93,8 +94,8 @@ export async function planEdit(db, request) {
     planCollection(own, request, await findOutline(own, request.id)),
   );
   const { outcome, plan, changes } = value;
-  const currency = plan?.collection.currency ?? null;
-  return { outcome, basis, plan: pack(plan), currency, parts: inParts(changes).map(pack) };
+  const parts = inParts(changes).map(pack);
+  return { outcome, basis, plan: pack(plan), collection: plan?.collection, parts };
 }
 
 /**
@@ -144,7 +145,7 @@ async function planReplacement(db, request, stored) {
     outcome,
     changes: isNews ? changes : [],
     plan: {
-      collection: { id, currency: row.currency, madeAt: row.madeAt },
+      collection: { id, currency: row.currency, markup: row.markup, madeAt: row.madeAt },
       statements: held.statements,
       trail: isTold
         ? [{ action: 'collection.changed', collectionId: id, changes: details, byHand }]
@@ -160,7 +161,7 @@ async function planReplacement(db, request, stored) {
 }
 
 /** @type {(db: Queries, stored: StoredCollection) => Promise<Planned>} */
-async function planRemoval(db, { row: { id, currency, madeAt }, collection, dealRows }) {
+async function planRemoval(db, { row: { id, currency, markup, madeAt }, collection, dealRows }) {
   const held = holdWrites(db);
   await findTable.remove(held, await findsIn(db, id));
   await collectionTable.remove(held, [{ id }]);
@@ -169,7 +170,7 @@ async function planRemoval(db, { row: { id, currency, madeAt }, collection, deal
     outcome: {},
     changes: dealRows.map((was) => ({ was, is: null })),
     plan: {
-      collection: { id, currency, madeAt },
+      collection: { id, currency, markup, madeAt },
       statements: held.statements,
       trail:
         dealRows.length > 0 ? [{ action: 'collection.removed', collectionId: id, changes }] : [],
@@ -184,8 +185,8 @@ async function planRemoval(db, { row: { id, currency, madeAt }, collection, deal
 /** @param {Collection | undefined} collection */
 function forTrail(collection) {
   if (!collection) return null;
-  const { name, currency, client, archived, budget, instalments } = collection;
-  return { name, currency, client, archived: archived || null, budget, instalments };
+  const { name, currency, client, archived, budget, markup, instalments } = collection;
+  return { name, currency, client, archived: archived || null, budget, markup, instalments };
 }
 
 /**
@@ -223,15 +224,15 @@ function videosAfter(before, listed, deals) {
 }
 
 /**
- * The deals that are added, removed, changed or moved, or that get another currency, a warning, a
- * payment or another client's orders.
+ * The deals that are added, removed, changed or moved, or that get another currency or markup, a warning,
+ * a payment or another client's orders.
  * @param {Queries} tx
  * @param {StoredCollection | undefined} stored
  * @param {Collection} collection
  * @param {ImportNotes | undefined} imported
  * @returns {Promise<DealChange[]>}
  */
-async function dealChanges(tx, stored, { id, currency, client, deals }, imported) {
+async function dealChanges(tx, stored, { id, currency, markup, client, deals }, imported) {
   const rows = new Map(stored?.dealRows.map((row) => [row.id, row]));
   const storedWarnings = imported && rows.size > 0 ? await sheetWarningsOf(tx, id) : new Map();
   const notes = imported && { askedOfAgreements: imported.askedOfAgreements };
@@ -247,6 +248,7 @@ async function dealChanges(tx, stored, { id, currency, client, deals }, imported
       payment ||
       was?.place !== place ||
       currency !== stored?.row.currency ||
+      markup !== stored.row.markup ||
       (terms.codes && client !== stored.row.client) ||
       (sheetWarning !== undefined && sheetWarning !== (storedWarnings.get(terms.id) ?? null)) ||
       changesTerms({ was, is });

@@ -26,6 +26,7 @@ import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
  * @property {Record<string, string> | null} choices how its last sheet was read
  * @property {Instalment[] | null} instalments for its new deals
  * @property {number | null} budget
+ * @property {number | null} markup in per cent
  */
 
 /** @typedef {Outline & { videos: string[] }} CollectionRow */
@@ -47,6 +48,7 @@ const OUTLINE = /** @type {const} */ ({
   choices: 'json',
   instalments: 'json',
   budget: 'json',
+  markup: 'json',
 });
 
 /** @type {Table<Outline, 'id'>} */

@@ -18,6 +18,8 @@ import { MAX_TEXT } from '../platform/text.js';
 import { videoList } from '../videos/video-input.js';
 import { MAX_DEALS } from './collection.js';
 
+const MOST_MARKUP = 1000;
+
 const details = {
   name: described(orNull(text), `At most ${MAX_TEXT} characters`),
   currency: described(orNull(text), 'An ISO 4217 code'),
@@ -28,6 +30,12 @@ const details = {
     minimum: 0,
     maximum: MAX_AMOUNT,
     description: 'The most that its deals are meant to cost. It refuses nothing',
+  },
+  markup: {
+    type: ['number', 'null'],
+    minimum: 0,
+    maximum: MOST_MARKUP,
+    description: 'In per cent: what the client is billed on top of what each creator is owed',
   },
   instalments: described(termSchemas.instalments, 'The schedule of each new deal that gives none'),
 };
@@ -111,6 +119,7 @@ export const collectionSchema = record(
     client: orNull(text),
     archived: yesNo,
     budget: numberOrNull,
+    markup: numberOrNull,
     videos: listOf(text),
     deals: listOf(storedTerms),
   },

@@ -8,7 +8,7 @@ import { nameKey } from '../platform/text.js';
 const MAX_VIDEOS = 50_000;
 export const MAX_DEALS = 50_000;
 
-/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean, budget: number | null, instalments?: Instalment[] | null }} Details `instalments` are for its new deals */
+/** @typedef {{ name: string | null, currency: string | null, client: string | null, archived: boolean, budget: number | null, markup: number | null, instalments?: Instalment[] | null }} Details `instalments` are for its new deals */
 
 /**
  * `videos` are in first-seen order, the deals' included.
@@ -52,9 +52,18 @@ export function detailsOf(stored, given = {}) {
     client = stored?.client ?? null,
     archived = stored?.archived === 1,
     budget = stored?.budget ?? null,
+    markup = stored?.markup ?? null,
     instalments = stored?.instalments,
   } = given;
-  return { name, currency, client, archived, budget, instalments: instalments ?? undefined };
+  return {
+    name,
+    currency,
+    client,
+    archived,
+    budget,
+    markup,
+    instalments: instalments ?? undefined,
+  };
 }
 
 /**
@@ -80,6 +89,7 @@ export function newRow(collection, stored, now) {
     choices: stored?.choices ?? null,
     instalments,
     budget: collection.budget,
+    markup: collection.markup,
     videos,
   };
 }

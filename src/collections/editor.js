@@ -52,11 +52,13 @@ export function createEditor({ uploads, jobs, write }) {
    * @returns null if the collection has changed since it was planned
    */
   async function store({ id, by, now, force, keepSettled, dryRun }, planned, unwanted) {
-    const { outcome, basis, plan, currency } = planned;
+    const { outcome, basis, plan, collection } = planned;
     const shares = chunksOf(planned.parts, Math.ceil(planned.parts.length / PREPARING_JOBS));
-    const common = { collection: { id, currency }, by, now, alone: planned.parts.length > 1 };
+    const common = { by, now, alone: planned.parts.length > 1 };
     const prepared = await Promise.all(
-      shares.map((parts) => jobs.run.prepareParts({ ...common, parts }, unwanted)),
+      collection
+        ? shares.map((parts) => jobs.run.prepareParts({ ...common, collection, parts }, unwanted))
+        : [],
     );
     const saved = await write.storePrepared({
       ...{ id, by, now, force, keepSettled, dryRun },

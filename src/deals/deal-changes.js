@@ -17,7 +17,7 @@ import { usesViews } from './windows/entered-counts.js';
 /** @import { DealRow, WindowRow } from './deal-queries.js' */
 /** @import { OpeningPayment } from './payments.js' */
 /** @import { Settlement } from './settlement.js' */
-/** @import { Draft, Standing } from './standing.js' */
+/** @import { Draft, Pricing, Standing } from './standing.js' */
 /** @import { Terms, WholeTerms } from './terms.js' */
 
 /**
@@ -136,16 +136,17 @@ export function firstVideoOf({ videoId, video: { channelId, channelTitle } }) {
 /**
  * A deal's facts under its present terms.
  * @param {DealRow} row
- * @param {string | null} currency
+ * @param {Pricing} collection
  * @param {Standing | null} standing as it was
  * @returns {Draft}
  */
-export function draftWithTerms({ collectionId, id, place, terms }, currency, standing) {
+export function draftWithTerms({ collectionId, id, place, terms }, { currency, markup }, standing) {
   return copyWith(standing ?? NO_PAST, {
     collectionId,
     id,
     place,
     currency,
+    markup: markup ?? undefined,
     terms: wholeTermsOf(terms),
   });
 }
@@ -171,13 +172,13 @@ function priceBeforeChange(standing, terms) {
  * @param {object} context
  * @param {Standing | null} context.standing as it was
  * @param {WindowRow[] | undefined} context.windows all of them, if they were made again
- * @param {string | null} context.currency
+ * @param {Pricing} context.collection
  * @param {number} context.now
  * @returns {Draft}
  */
-export function draftAfter(change, { standing, windows, currency, now }) {
+export function draftAfter(change, { standing, windows, collection, now }) {
   const { terms } = change.is;
-  const draft = draftWithTerms(change.is, currency, standing);
+  const draft = draftWithTerms(change.is, collection, standing);
   if (windows) Object.assign(draft, factsOfWindows(windows, terms));
   if (windows && draft.watches) {
     const takenOut = change.was?.terms.videos.filter((video) => !terms.videos.includes(video));
@@ -201,7 +202,7 @@ export function draftAfter(change, { standing, windows, currency, now }) {
   // A re-upload must not lose the orders that the first copy brought.
   if (Number(standing?.sums.gone) > (draft.sums.gone ?? 0) && !draft.firstCopyAt)
     draft.firstCopyAt = standing?.publishedAt;
-  if (standing?.currency !== currency) draft.settledInstalments = undefined;
+  if (standing?.currency !== collection.currency) draft.settledInstalments = undefined;
 
   // Meeting a raised guarantee is news again.
   if (Number(terms.guaranteedViews) > Number(standing?.terms.guaranteedViews))

@@ -37,7 +37,7 @@ import { flagOtherCollections, replaceWindows } from './windows/window-commands.
 /** @import { Occasion } from './settlement.js' */
 /** @import { Redraft, Sequel } from './assessing-commands.js' */
 /** @import { NewClaim } from './sales/new-claims.js' */
-/** @import { Standing } from './standing.js' */
+/** @import { Pricing, Standing } from './standing.js' */
 
 /** @type {(change: DealChange) => change is DealChange & { is: DealRow }} */
 const isKept = (change) => change.is !== null;
@@ -61,7 +61,7 @@ const isRemoved = (change) => change.is === null;
  * Stores changes to a collection's deals with all that follows from them, and gives what moved. It
  * guards no money: pass its result to `guardDeals`, whose refusal rolls the write back.
  * @param {Transaction} tx
- * @param {{ id: string, currency: string | null }} collection
+ * @param {Pricing} collection
  * @param {DealChange[]} changes
  * @param {Author} author
  */
@@ -117,12 +117,13 @@ export async function storeDeals(tx, collectionId, plans, { by, now }, hasNewCli
 /**
  * The first half of `saveDeals`, which only reads.
  * @param {Queries} db
- * @param {{ id: string, currency: string | null }} collection
+ * @param {Pricing} collection
  * @param {DealChange[]} changes
  * @param {Author} author
  * @returns {Promise<DealsPlan>}
  */
-export async function planDeals(db, { id, currency }, changes, { by, now }) {
+export async function planDeals(db, collection, changes, { by, now }) {
+  const { id, currency } = collection;
   const tx = holdWrites(db);
   /** @type {Occasion} */
   const occasion = { by, now, cause: 'edit' };
@@ -154,7 +155,7 @@ export async function planDeals(db, { id, currency }, changes, { by, now }) {
     const own = windows.byDeal.get(change.is.id);
     return {
       was: standing,
-      draft: draftAfter(change, { standing, windows: own, currency, now }),
+      draft: draftAfter(change, { standing, windows: own, collection, now }),
       replaced: lostWindow.has(change.is.id) || changesVideos(change),
     };
   });

@@ -8,8 +8,8 @@ import { planDeals } from './deal-commands.js';
 /** @import { Basis, Packed } from '../platform/db/plans.js' */
 /** @import { DealChange } from './deal-changes.js' */
 /** @import { DealsPlan } from './deal-commands.js' */
+/** @import { Pricing } from './standing.js' */
 
-/** @typedef {{ id: string, currency: string | null }} Collection */
 /** @typedef {[changes: Packed<DealChange[]>, basis: Packed<Basis>, plan: Packed<DealsPlan>]} PreparedPart */
 
 export const DEALS_PER_PART = 500;
@@ -68,7 +68,7 @@ export function inParts(changes) {
 /**
  * Works some parts out from a snapshot.
  * @param {Queries} db
- * @param {Author & { collection: Collection, parts: Packed<DealChange[]>[], alone?: boolean }} args
+ * @param {Author & { collection: Pricing, parts: Packed<DealChange[]>[], alone?: boolean }} args
  *   `alone` makes it a long job
  */
 export async function prepareParts(db, { collection, parts, by, now }) {
@@ -87,7 +87,7 @@ export async function prepareParts(db, { collection, parts, by, now }) {
  * Gives the plans of prepared parts, for `storeDeals`. One whose deals or videos have changed since, as by a
  * payment or a reading, is worked out again. Call it before the write has changed anything.
  * @param {Queries} tx
- * @param {Collection} collection
+ * @param {Pricing} collection
  * @param {PreparedPart[]} parts
  * @param {Author} author
  */

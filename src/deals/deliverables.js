@@ -137,6 +137,15 @@ export function videosAwaited(deal) {
 }
 
 /**
+ * How many of its deliverables, or else of its videos, are in.
+ * @param {Delivering} deal
+ */
+export function countDelivered(deal) {
+  if (!deal.terms.deliverables) return deal.sums.videos ?? 0;
+  return deliveryOf(deal).reduce((sum, { delivered }) => sum + delivered, 0);
+}
+
+/**
  * How many deliverables it ended without.
  * @param {Delivering} deal
  */

@@ -147,6 +147,7 @@ export const dealFields = {
     }),
   ),
   effectiveCpm: numberOrNull,
+  billed: described(numberOrNull, 'To the client: its `clientPrice`, or `owed` with the markup'),
   paid: amount,
   balance: numberOrNull,
   settledAt: orNull(dateTime),

@@ -14,7 +14,7 @@ import { watchedChannel, watchesOf } from './watching/watch.js';
 import { replaceWindows } from './windows/window-commands.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
-/** @import { Draft, Standing } from './standing.js' */
+/** @import { Draft, Pricing, Standing } from './standing.js' */
 /** @import { Watch } from './watching/watch.js' */
 
 /**
@@ -62,10 +62,11 @@ function withWatches(stored) {
  * Works out a collection's standings again by the present rules, or for the first time. It causes
  * no event, and never changes a settled amount or a stored due date.
  * @param {Queries} tx
- * @param {{ id: string, currency: string | null }} collection
+ * @param {Pricing} collection
  * @param {{ now: number, confirmed: number }} clock
  */
-export async function reworkStandings(tx, { id, currency }, { now, confirmed }) {
+export async function reworkStandings(tx, collection, { now, confirmed }) {
+  const { id } = collection;
   const deals = await reworkWindows(tx, id);
   const stored = await standingsById(
     tx,
@@ -80,7 +81,7 @@ export async function reworkStandings(tx, { id, currency }, { now, confirmed }) 
   const drafts = deals.map(({ row, windows }) => {
     const was = withWatches(stored.get(row.id));
     const at = Math.min(now, settledAt.get(row.id) ?? now);
-    const draft = draftWithTerms(row, currency, was);
+    const draft = draftWithTerms(row, collection, was);
     Object.assign(draft, factsOfWindows(windows, row.terms));
     // Its orders were counted from that time.
     if (was?.counted) draft.publishedAt = was.publishedAt;

@@ -58,6 +58,7 @@ function rowOf(standing) {
     windowViews: cost.windowViews ?? 0,
     proposed: cost.proposals ? inMinor(cost.proposed) : null,
     hasSales: cost.withSales ?? null,
+    hasBilled: cost.withBilled ?? null,
     revenue: cost.withRevenue ? Number(cost.revenue ?? 0) : null,
     standing,
   };
@@ -105,6 +106,7 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   windowViews: 'int',
   proposed: 'int',
   hasSales: 'int',
+  hasBilled: 'int',
   revenue: 'int',
   standing: 'json',
 });

@@ -7,12 +7,14 @@ import { dealEventData, dealEvents } from './announcements.js';
 import { balanceOf, duePartsAfter, settledAtOf } from './balance.js';
 import { billDeal, dueAtOf, showBill } from './bills/bills.js';
 import { viewsNotesOf } from './by-network.js';
-import { costOfDeal } from './cost.js';
+import { billedOf } from './client-price.js';
+import { atClientPrices, costOfDeal } from './cost.js';
 import { creatorNameOf } from './deal-names.js';
 import { showDelivery } from './deliverables.js';
 import { offeredViewsOf } from './delivery-flags.js';
 import { flagsOf, raisedCodes, showFlag } from './flags.js';
 import { priceBoundsOf } from './price-bounds.js';
+import { rateOf } from './pricing.js';
 import { ordersDueAt, outcomeWithSales, paidUnderAfter } from './sales/commission.js';
 import { showSales } from './sales/results.js';
 import { forecastOf } from './windows/forecasts.js';
@@ -40,9 +42,11 @@ import { suggestionsOf, videoDueAt, watchesNow } from './watching/watch.js';
  * Raise it when a rule gives another standing for the same facts. The next start then works all
  * standings out again.
  */
-export const RULES_VERSION = 5;
+export const RULES_VERSION = 6;
 
 /** @typedef {{ collectionId: string, id: string }} DealKey */
+
+/** @typedef {{ id: string, currency: string | null, markup: number | null }} Pricing a collection, as far as its deals' amounts depend on it */
 
 /**
  * A deal's last settlement, made `at` one time. The deal first settled at `firstAt`.
@@ -56,6 +60,7 @@ export const RULES_VERSION = 5;
  * @property {string} id
  * @property {number} place in its collection's order
  * @property {string | null} currency
+ * @property {number} [markup] its collection's, in per cent
  * @property {WholeTerms} terms
  * @property {DealSums} sums
  * @property {{ id: string, channelId: string | null, channelTitle: string | null } | null} firstVideo
@@ -220,6 +225,7 @@ export function showStanding(deal) {
     delivery: showDelivery(deal),
     creatorId: deal.creator?.id ?? null,
     creatorName: creatorNameOf(deal),
+    billed: billedOf(deal),
     paid: deal.paid,
     balance: balanceOf(deal),
     settledAt: isoOrNull(settledAtOf(deal)),
@@ -240,4 +246,16 @@ export function showStanding(deal) {
       dismissal ? { ...showFlag(deal, code), ...dismissal, at: iso(dismissal.at) } : [],
     ),
   });
+}
+
+/**
+ * A deal as its client sees it, with what is billed in the place of what is owed.
+ * @param {Standing} deal
+ * @returns {Standing}
+ */
+export function standingAtClientPrices(deal) {
+  const owed = billedOf(deal);
+  const effectiveCpm = owed === null ? null : rateOf(owed, deal.outcome.views, 1000);
+  const outcome = { ...deal.outcome, owed, effectiveCpm, range: null, lines: [] };
+  return { ...deal, outcome, cost: atClientPrices(deal.cost) };
 }

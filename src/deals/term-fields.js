@@ -27,7 +27,7 @@ export const TERM_FIELDS = ENTRIES.flatMap(([name, entry]) =>
 export const PRICE_FIELDS = TERM_FIELDS.filter(
   (field) =>
     field.kind === 'percent' ||
-    (holdsAmounts(field) && !['agreed', 'sales'].includes(field.section)),
+    (holdsAmounts(field) && !['agreed', 'sales', 'client'].includes(field.section)),
 );
 
 const BULKY = new Set([...TERM_FIELDS.filter(isByVideo).map(({ path }) => path), 'fields']);

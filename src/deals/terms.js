@@ -21,7 +21,7 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
  * @property {true} [onStatement] whether the deal's creator may see it
- * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'booking' | 'commission' | 'sales' | 'fields'} section its part of the deal form
+ * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'booking' | 'commission' | 'sales' | 'client' | 'fields'} section its part of the deal form
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
  * @property {string} heading of its column in an export
@@ -588,6 +588,19 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     most: MAX_AMOUNT,
     heading: 'Entered revenue',
     holds: 'the revenue of its orders',
+    pooled: true,
+  },
+  clientPrice: {
+    kind: 'amount',
+    label: 'Client’s price',
+    description:
+      'What your client pays for it, in place of the campaign’s markup. It never changes what the creator is owed',
+    money: true,
+    audience: 'team',
+    section: 'client',
+    most: MAX_AMOUNT,
+    heading: 'Client price',
+    holds: 'the price that your client pays',
     pooled: true,
   },
   // Any of them may name an amount.

@@ -43,6 +43,8 @@ export const catalogue = /** @type {const} */ ({
   settings_needed: [409, 'The file needs a setting'],
   too_many_shares: [409, 'The collection has too many share links'],
   report_not_ready: [409, 'The report cannot be frozen yet'],
+  figures_overdue: [409, 'The report’s figures are overdue'],
+  share_fixed: [409, 'The link cannot be changed'],
   name_taken: [409, 'The name is taken'],
   admin_needed: [409, 'An admin is needed'],
   too_many_members: [409, 'Too many people or tokens'],

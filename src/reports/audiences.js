@@ -1,14 +1,19 @@
 // What each audience may see. Pages, exports and share links go by these lists alone, so a new field
 // is hidden from all but the team until it is named here.
 import { isDeepStrictEqual } from 'node:util';
+import { atClientPrices } from '../deals/cost.js';
+import { standingAtClientPrices } from '../deals/standing.js';
 import { TERM_FIELDS } from '../deals/term-fields.js';
 import { NETWORKS } from '../networks/networks.js';
 
+/** @import { CostSums } from '../deals/cost.js' */
+/** @import { Standing } from '../deals/standing.js' */
 /** @import { Report } from './report.js' */
 
 /**
- * Whom a report is made for, whether with its money, and for a client whether with its sales.
- * @typedef {{ audience: 'team' | 'client', costs: boolean, sales?: boolean }} Reader
+ * Whom a report is made for, and whether with its costs. A client may be shown its own `prices` in
+ * their place, and its `sales`.
+ * @typedef {{ audience: 'team' | 'client', costs: boolean, prices?: boolean, sales?: boolean }} Reader
  */
 
 /** @param {string} names */
@@ -24,10 +29,7 @@ const terms = (audience, money) =>
   );
 
 const TOTALS = list('impressions engagements score likes comments engagementRate videos complete');
-const COST = within(
-  'cost',
-  'currency total booked complete cpm cpv cpe windowCpm exposure unsplit',
-);
+const COST = within('cost', 'currency total booked complete cpm cpv cpe windowCpm unsplit');
 
 const SALES = 'orders revenue complete clicks estimated final';
 /** With the sales, each of these gives the cost away. */
@@ -37,26 +39,42 @@ const RETURNS = 'cpa roas paidBackAt';
 const ofEachNetwork = (names) => NETWORKS.flatMap(({ name }) => within(`networks/${name}`, names));
 
 /**
- * For each part of a report: the `delivery` that everyone sees, the `costs` that a client may be
- * shown, likewise the `sales`, the `returns` that take both, and the `teamDelivery` that stays in the
- * team's own report without costs.
- * @type {Record<string, { delivery: string[] } & Partial<Record<'costs' | 'sales' | 'returns' | 'teamDelivery', string[]>>>}
+ * Which readers see each group of fields.
+ * @satisfies {Record<string, (reader: Reader) => unknown>}
+ */
+const GROUPS = {
+  delivery: () => true,
+  teamDelivery: ({ audience }) => audience === 'team',
+  /** Amounts and rates, which are worked out from the client's prices for a reader of those. */
+  amounts: seesAmounts,
+  /** What tells how the creators' prices are made. */
+  costs: ({ costs }) => costs,
+  sales: ({ sales }) => sales,
+  returns: (reader) => seesAmounts(reader) && reader.sales,
+  commission: ({ costs, sales }) => costs && sales,
+};
+
+/**
+ * The fields of each part of a report, by their group.
+ * @type {Record<string, Partial<Record<keyof typeof GROUPS, string[]>>>}
  */
 const FIELDS = {
-  collection: { delivery: list('id name videos'), costs: ['currency'], sales: ['currency'] },
+  collection: { delivery: list('id name videos'), amounts: ['currency'], sales: ['currency'] },
   stats: {
     delivery: [
       ...TOTALS,
       ...list('stale asOf source'),
       ...ofEachNetwork('impressions engagements videos entered asOf'),
     ],
-    costs: [...COST, ...ofEachNetwork('cost/total cost/cpm')],
+    amounts: [...COST, ...ofEachNetwork('cost/total cost/cpm')],
+    costs: ['cost/exposure'],
     sales: within('cost/sales', SALES),
     returns: within('cost/sales', RETURNS),
   },
   creator: {
     delivery: [...list('creator channelIds'), ...TOTALS],
-    costs: COST,
+    amounts: COST,
+    costs: ['cost/exposure'],
     sales: within('cost/sales', SALES),
     returns: within('cost/sales', RETURNS),
   },
@@ -79,13 +97,15 @@ const FIELDS = {
         'video title format status deadline views basis before after imported leftOut network counted entered/at',
       ),
     ],
+    amounts: list('owed effectiveCpm'),
     costs: [
       ...terms('client', true),
-      ...list('owed range/low range/high effectiveCpm deliverables/share paysCommission'),
+      ...list('range/low range/high deliverables/share paysCommission'),
       ...within('lines', 'kind label amount'),
     ],
     sales: within('sales', SALES),
-    returns: [...within('sales', RETURNS), ...within('commission', 'percent perOrder')],
+    returns: within('sales', RETURNS),
+    commission: within('commission', 'percent perOrder'),
     teamDelivery: [
       ...terms('team', false),
       ...list('checks suggestions offeredViews evidence/gaps evidence/jumped evidence/entered/by'),
@@ -131,19 +151,22 @@ export function shownToCreator(records) {
   return /** @type {Records} */ (picker(STATEMENT)({ ...records, deal }));
 }
 
+/**
+ * Whether a reader is shown what deals cost, at either price.
+ * @param {Reader} reader
+ */
+export function seesAmounts({ costs, prices = false }) {
+  return costs || prices;
+}
+
 /** @param {Reader} reader */
 const seesEverything = ({ audience, costs }) => audience === 'team' && costs;
 
 /** @type {(reader: Reader, part: string) => string[]} */
 function pathsFor(reader, part) {
-  const { delivery, costs = [], sales = [], returns = [], teamDelivery = [] } = FIELDS[part];
-  return [
-    ...delivery,
-    ...(reader.costs ? costs : []),
-    ...(reader.sales ? sales : []),
-    ...(reader.costs && reader.sales ? returns : []),
-    ...(reader.audience === 'team' ? teamDelivery : []),
-  ];
+  return Object.entries(FIELDS[part]).flatMap(([group, paths]) =>
+    GROUPS[/** @type {keyof typeof GROUPS} */ (group)](reader) ? paths : [],
+  );
 }
 
 /**
@@ -205,6 +228,18 @@ export function isShown(reader, path) {
 }
 
 /**
+ * The sums that a reader's totals and rates are worked out from.
+ * @type {(reader: Pick<Reader, 'prices'>, sums: CostSums) => CostSums}
+ */
+export const costSumsFor = ({ prices }, sums) => (prices ? atClientPrices(sums) : sums);
+
+/**
+ * The same for one deal.
+ * @type {(reader: Pick<Reader, 'prices'>, deal: Standing) => Standing}
+ */
+export const standingFor = ({ prices }, deal) => (prices ? standingAtClientPrices(deal) : deal);
+
+/**
  * Whether a reader may know of deals that are only proposed.
  * @param {Reader} reader
  */
@@ -226,13 +261,14 @@ function dealForClient({ costs, sales }, deal) {
 }
 
 /**
- * No template, export or sort order can give away what is taken out here.
+ * No template, export or sort order can give away what is taken out here. For a reader of prices, the
+ * figures must have been worked out from `costSumsFor` and `standingFor`.
  * @param {Reader} reader
  * @param {Omit<Report, keyof Reader>} figures
  * @returns {Report}
  */
-export function reportFor({ audience, costs, sales }, figures) {
-  const reader = { audience, costs, sales };
+export function reportFor({ audience, costs, prices, sales }, figures) {
+  const reader = { audience, costs, prices, sales };
   const { collection, stats, videos, creators } = figures;
   /** @param {{ proposed?: boolean }} deal */
   const isKnown = ({ proposed }) => !proposed || seesProposals(reader);
@@ -243,7 +279,7 @@ export function reportFor({ audience, costs, sales }, figures) {
     ...reader,
     collection: {
       ...shownTo(reader, 'collection', collection),
-      currency: costs || sales ? collection.currency : null,
+      currency: seesAmounts(reader) || sales ? collection.currency : null,
       deals: shownTo(reader, 'deal', collection.deals.filter(isKnown)),
     },
     stats: shownTo(reader, 'stats', stats),

@@ -51,13 +51,13 @@ const laterCosts = (part) => [
   ['Most it can cost', 'money', `${part}/cost/exposure`],
 ];
 
-/** @type {Column[]} */
-const OUTCOME = [
+/** @type {(reader: Pick<Report, 'prices'>) => Column[]} */
+const outcomeColumns = ({ prices }) => [
   ['Deal state', 'text', 'deal/state'],
   ['Views counted', 'count', 'deal/views'],
   ['Guarantee status', 'text', 'deal/guarantee/status'],
   ['Shortfall', 'count', 'deal/guarantee/shortfall'],
-  ['Owed', 'money', 'deal/owed'],
+  [prices ? 'Billed' : 'Owed', 'money', 'deal/owed'],
   ['Effective CPM', 'money', 'deal/effectiveCpm'],
 ];
 
@@ -148,7 +148,7 @@ export function videoWorksheet(report, listed) {
     [
       ...columns,
       ...OF_WHOLE_DEAL,
-      ...OUTCOME,
+      ...outcomeColumns(report),
       ...CLOSING,
       ...PAYMENT_COLUMNS,
       ...lastColumns(report, () => true, sourceColumns('video')),
@@ -222,7 +222,7 @@ export function evidenceWorksheet(report) {
   const columns = [
     ['Deal', 'text', 'deal/id'],
     ['Creator', 'text', 'deal/creator'],
-    ...OUTCOME,
+    ...outcomeColumns(report),
     ...OF_WHOLE_DEAL,
     ['Video', 'link', 'deal/evidence/0/video', link],
     ['Deadline', 'time', 'deal/evidence/0/deadline'],

@@ -9,13 +9,12 @@ import { showStanding } from '../deals/standing.js';
 import { loadHeadings } from '../events/event-queries.js';
 import { chunksOf } from '../platform/lists.js';
 import { sourceState } from '../networks/source.js';
-import { isShown, reportFor } from './audiences.js';
+import { isShown, reportFor, standingFor } from './audiences.js';
 import { financeWorksheet } from './export-columns.js';
 import { reportCsv, reportXlsx, tableCsv, tablesXlsx } from './export-files.js';
 import { findCreators } from './list-queries.js';
 import { EVERY_ROW, showCreators, showVideos } from './lists.js';
-import { loadSums } from './stats-queries.js';
-import { loadStatsContext, summarize } from './summary.js';
+import { loadStats } from './report.js';
 
 /** @import { Standing } from '../deals/standing.js' */
 /** @import { Terms } from '../deals/terms.js' */
@@ -51,7 +50,7 @@ function* byLines(standings) {
 async function reportInParts(db, request) {
   const { id, now } = request;
   const outline = await requireCollection(db, id);
-  const { stats } = summarize(await loadSums(db, id), await loadStatsContext(db), now);
+  const stats = await loadStats(db, request);
   const collection = { id, ...detailsOf(outline), videos: [] };
   const fieldHeadings = isShown(request, 'deal/fields') ? await listFieldHeadings(db, id) : [];
   /** @type {(lists: Partial<Report>, deals?: Terms[]) => Report} */
@@ -64,7 +63,7 @@ async function reportInParts(db, request) {
   async function linesOf(standings, videos) {
     const terms = await termsOfDeals(db, standings);
     const deals = standings.map((standing, place) =>
-      showDeal({ terms: terms[place], standing, parts: [] }),
+      showDeal({ terms: terms[place], standing: standingFor(request, standing), parts: [] }),
     );
     return { ...partWith({ videos, deals }, terms), fieldHeadings };
   }
@@ -84,11 +83,11 @@ async function reportInParts(db, request) {
       yield partWith({});
       const { groups } = await findCreators(db, id, EVERY_ROW);
       for (const some of chunksOf(groups, ROWS_PER_PART))
-        yield partWith({ creators: await showCreators(db, outline, some) });
+        yield partWith({ creators: await showCreators(db, outline, some, request) });
     },
     async *deals() {
       for await (const found of standingsInParts(db, { collection: id }))
-        for (const standings of byLines(found))
+        for (const standings of byLines(found.map((deal) => standingFor(request, deal))))
           yield partWith({ deals: (await loadDeals(db, standings)).map(showDeal) });
     },
   };

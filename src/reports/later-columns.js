@@ -47,7 +47,7 @@ export function lastColumns({ edition = EDITION }, test, ofSource) {
       ],
       ...columnsOf(sinceSecond, termsAfter('invoice')),
     ],
-    [...columnsOf(sinceThird), ...resultColumns('deal/sales')],
+    [...columnsOf(sinceThird), ...resultColumns('deal/sales'), ['Billed', 'money', 'deal/billed']],
   ];
   return byEdition.slice(0, edition).flat();
 }
@@ -90,7 +90,12 @@ export function lastTotals({ edition = EDITION }, part) {
     ['Proposed', 'money', 'stats/cost/proposed'],
     ['Remaining', 'money', 'stats/cost/remaining'],
   ];
-  return [...resultColumns(`${part}/cost/sales`), ...(part === 'stats' ? budget : [])];
+  return [
+    ...resultColumns(`${part}/cost/sales`),
+    ...(part === 'stats' ? budget : []),
+    ['Billed', 'money', `${part}/cost/billed`],
+    ['Margin', 'money', `${part}/cost/margin`],
+  ];
 }
 
 /** A sheet with more than 702 columns could not be sent back. */

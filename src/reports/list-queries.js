@@ -119,8 +119,6 @@ export async function listVideosAtDay(db, id, search, day) {
 const DEAL_ORDERS = {
   creator: 's.sort_name',
   state: 's.state',
-  // Whether a closed deal is settled tells of its price.
-  stateWithoutCosts: `CASE WHEN s.state IN ('booked', 'running') THEN s.state ELSE 'closed' END`,
   progress: ratio('s.views', 's.guaranteed_views'),
   views: 's.views',
   owed: 's.owed',
@@ -266,7 +264,7 @@ export async function sumCreatorsDeals(db, { id, currency }, keys) {
   const rows = await db.all(
     `SELECT g.*, f.id AS "firstDeal" FROM (
        SELECT s.creator_key AS key, MIN(s.place) AS place, COUNT(*) - COUNT(s.proposed) AS deals,
-         COUNT(*) - COUNT(s.owed) AS unknown, COUNT(s.has_sales) AS "withSales",
+         COUNT(*) - COUNT(s.owed) AS unknown, COUNT(s.has_sales) AS "withSales", COUNT(s.has_billed) AS "withBilled",
          COUNT(*) - COUNT(s.exposure) AS unbounded, SUM(s.measured_views) AS "measuredViews",
          SUM(s.measured_engagements) AS "measuredEngagements", ${sum('s.window_views')} AS "windowViews", ${amounts.join(', ')}
        FROM TEXTS[?] k CROSS JOIN standings s INDEXED BY standings_creator
@@ -274,8 +272,10 @@ export async function sumCreatorsDeals(db, { id, currency }, keys) {
      CROSS JOIN standings f WHERE f.collection_id = ? AND f.place = g.place`,
     ...[JSON.stringify(keys), id, id],
   );
-  const selling = rows.flatMap(({ key, withSales }) => (withSales ? key : []));
-  const results = await sumResults(db, 'creator_key', selling, { collection: id });
+  const withMore = rows.flatMap(({ key, withSales, withBilled }) =>
+    withSales || withBilled ? key : [],
+  );
+  const results = await sumResults(db, 'creator_key', withMore, { collection: id });
   return new Map(
     rows.map(({ key, firstDeal, place, ...sums }) => {
       const exact = Object.keys(COST_AMOUNTS).map((name) => [

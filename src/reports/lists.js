@@ -21,6 +21,7 @@ import { loadNeighbours } from '../videos/reading-queries.js';
 import { totalsFrom } from '../videos/totals.js';
 import { loadVideos } from '../videos/video-queries.js';
 import { storedVideo } from '../videos/video.js';
+import { costSumsFor, standingFor } from './audiences.js';
 import {
   findCreators,
   findDealIds,
@@ -32,6 +33,7 @@ import {
 /** @import { Outline } from '../collections/collection-queries.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Paging } from '../platform/http/paging.js' */
+/** @import { Reader } from './audiences.js' */
 /** @import { CreatorGroup, Selection } from './list-queries.js' */
 
 /** @typedef {Paging & { id: string, now: number }} PageRequest */
@@ -135,12 +137,14 @@ export async function listVideos(db, outline, selection, now) {
  * @param {Queries} db
  * @param {Outline} outline
  * @param {Selection} selection
+ * @param {Pick<Reader, 'prices'>} [reader]
  */
-export async function listDeals(db, outline, selection) {
+export async function listDeals(db, outline, selection, reader = {}) {
   const { ids, total } = await findDealIds(db, outline, selection);
   const standings = await standingsById(db, outline.id, ids);
   const inOrder = ids.flatMap((id) => standings.get(id) ?? []);
-  return { rows: (await loadDeals(db, inOrder)).map(showDeal), total };
+  const seen = inOrder.map((deal) => standingFor(reader, deal));
+  return { rows: (await loadDeals(db, seen)).map(showDeal), total };
 }
 
 /**
@@ -148,8 +152,9 @@ export async function listDeals(db, outline, selection) {
  * @param {Queries} db
  * @param {Outline} outline
  * @param {CreatorGroup[]} groups
+ * @param {Pick<Reader, 'prices'>} reader
  */
-export async function showCreators(db, outline, groups) {
+export async function showCreators(db, outline, groups, reader) {
   const deals = await sumCreatorsDeals(
     db,
     outline,
@@ -168,7 +173,7 @@ export async function showCreators(db, outline, groups) {
       creatorId: first?.creator?.id ?? null,
       channelIds,
       ...totalsFrom(videos),
-      ...(outline.dealCount > 0 && { cost: costFrom(cost, outline.currency) }),
+      ...(outline.dealCount > 0 && { cost: costFrom(costSumsFor(reader, cost), outline.currency) }),
     };
   });
 }
@@ -177,10 +182,11 @@ export async function showCreators(db, outline, groups) {
  * @param {Queries} db
  * @param {Outline} outline
  * @param {Selection} selection
+ * @param {Pick<Reader, 'prices'>} [reader]
  */
-export async function listCreators(db, outline, selection) {
+export async function listCreators(db, outline, selection, reader = {}) {
   const { groups, total } = await findCreators(db, outline.id, selection);
-  return { rows: await showCreators(db, outline, groups), total };
+  return { rows: await showCreators(db, outline, groups, reader), total };
 }
 
 /**

@@ -3,6 +3,7 @@ import { dealFields, figureFields, salesSchema } from '../deals/outcome-schemas.
 import { NETWORKS } from '../networks/networks.js';
 import {
   dateTime,
+  described,
   listOf,
   numberOrNull,
   orNull,
@@ -51,6 +52,9 @@ const cost = record(
     proposed: numberOrNull,
     budget: numberOrNull,
     remaining: numberOrNull,
+    billed: described(numberOrNull, 'To the client, for the deals that have such a price'),
+    margin: described(numberOrNull, 'Billed less owed, over the deals for which both are known'),
+    billedComplete: described(yesNo, 'Whether `billed` covers every booked deal'),
     sales: salesSchema,
   },
   { unsplit: { type: 'number', description: "The part of `total` that is no one network's" } },

@@ -1,6 +1,6 @@
 import { findCollection } from '../collections/collection-queries.js';
 import { noSuchCollection } from '../collections/collection.js';
-import { reportFor } from './audiences.js';
+import { costSumsFor, reportFor } from './audiences.js';
 import { EVERY_ROW, listCreators, listDeals, showVideos } from './lists.js';
 import { loadSums } from './stats-queries.js';
 import { loadStatsContext, summarize } from './summary.js';
@@ -29,6 +29,17 @@ import { loadStatsContext, summarize } from './summary.js';
 /** @typedef {Reader & { id: string, now: number }} ReportRequest */
 
 /**
+ * A campaign's totals at its reader's prices, before `reportFor` has taken anything out.
+ * @param {Queries} db
+ * @param {ReportRequest} request
+ */
+export async function loadStats(db, request) {
+  const sums = await loadSums(db, request.id);
+  const seen = { ...sums, cost: costSumsFor(request, sums.cost) };
+  return summarize(seen, await loadStatsContext(db), request.now).stats;
+}
+
+/**
  * All of a campaign's figures that its reader may see. Call it inside a snapshot.
  * @param {Queries} db
  * @param {ReportRequest} request
@@ -41,9 +52,9 @@ export async function loadReport(db, request) {
   const { row, collection } = stored;
   return reportFor(request, {
     collection,
-    stats: summarize(await loadSums(db, id), await loadStatsContext(db), now).stats,
+    stats: await loadStats(db, request),
     videos: (await showVideos(db, id, collection.videos, now)).rows,
-    creators: (await listCreators(db, row, EVERY_ROW)).rows,
-    deals: (await listDeals(db, row, EVERY_ROW)).rows,
+    creators: (await listCreators(db, row, EVERY_ROW, request)).rows,
+    deals: (await listDeals(db, row, EVERY_ROW, request)).rows,
   });
 }

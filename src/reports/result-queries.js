@@ -1,4 +1,5 @@
-// Adds up the results of creators' deals. Each deal has its revenue by day, which SQL cannot sum.
+// Adds up those of creators' deals that have sales or a client's price. No column holds their revenue by
+// day, or their sums at that price.
 import { ownerConditions, whereAll } from '../deals/filter-queries.js';
 import { addSums } from '../platform/tally.js';
 
@@ -18,7 +19,7 @@ export async function sumResults(db, column, creators, { collection, client }) {
   if (creators.length === 0) return results;
   const { where, values } = whereAll([
     [true, `t.${column} IN (SELECT m.value FROM TEXTS[?] m)`, JSON.stringify(creators)],
-    [true, 't.has_sales IS NOT NULL'],
+    [true, '(t.has_sales IS NOT NULL OR t.has_billed IS NOT NULL)'],
     [collection, 't.collection_id = ?', collection],
     ...ownerConditions({ client }, 't.creator_id'),
   ]);

@@ -3,7 +3,7 @@
 // Videos gain formats, and windows a record of doubts and gaps. Posts of other networks have a colon
 // in their ids, and are read through accounts or have their counts entered. Deals have fields, and how
 // a set of headings was mapped is remembered. Creators are records, and deals have bills, which runs pay.
-// Collections have budgets, clients have orders, and channels are looked up for estimates.
+// Collections have budgets and markups, clients have orders, and channels are looked up for estimates.
 
 export default `
 DROP TABLE listings;
@@ -37,11 +37,12 @@ CREATE TABLE collections (
   choices TEXT,
   instalments TEXT,
   budget TEXT,
+  markup TEXT,
   videos TEXT NOT NULL,
   CONSTRAINT collections_key PRIMARY KEY (id)
 );
 INSERT INTO collections SELECT id, name, currency, client, client_key, archived, revision,
-  video_count, deal_count, 0, updated_at, choices, NULL, NULL, videos FROM collections_2;
+  video_count, deal_count, 0, updated_at, choices, NULL, NULL, NULL, videos FROM collections_2;
 DROP TABLE collections_2;
 CREATE INDEX collections_client ON collections (client_key, id) WHERE client_key IS NOT NULL;
 
@@ -202,7 +203,10 @@ ALTER TABLE standings ADD COLUMN proposed BIGINT;
 ALTER TABLE standings ADD COLUMN has_sales BIGINT;
 ALTER TABLE standings ADD COLUMN revenue BIGINT;
 CREATE INDEX standings_with_sales ON standings (collection_id, place) WHERE has_sales IS NOT NULL;
+ALTER TABLE standings ADD COLUMN has_billed BIGINT;
 ALTER TABLE shares ADD COLUMN show_sales BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE shares ADD COLUMN show_prices BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE shares ADD COLUMN note TEXT;
 
 -- The collections that name no client have an empty client_key here.
 CREATE TABLE order_books (

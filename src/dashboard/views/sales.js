@@ -1,5 +1,5 @@
 // Orders and revenue, and what they come to against the cost, in the words that pages print.
-import { revenueByDay } from '../../deals/sales/results.js';
+import { countUncosted, revenueByDay } from '../../deals/sales/results.js';
 import { fromMinor } from '../../platform/money.js';
 import { UNKNOWN, count, date, dealName, money, some } from '../format.js';
 import { revenueChart } from './revenue-chart.js';
@@ -97,14 +97,15 @@ export function salesFigures(sales, currency) {
  */
 export function salesFactsOf(sums, currency, withCost) {
   if (!sums.withSales) return null;
+  const uncosted = countUncosted(sums);
   return {
     days: revenueByDay(sums).map(({ at, units }) => ({ at, revenue: fromMinor(units, currency) })),
-    cost: withCost && !sums.uncosted ? fromMinor(Number(sums.roasCost ?? 0), currency) : null,
+    cost: withCost && uncosted === 0 ? fromMinor(Number(sums.roasCost ?? 0), currency) : null,
     deals: sums.deals ?? 0,
     withSales: sums.withSales,
     foreign: sums.foreign ?? 0,
     undated: sums.undated ?? 0,
-    uncosted: withCost ? (sums.uncosted ?? 0) : 0,
+    uncosted: withCost ? uncosted : 0,
   };
 }
 

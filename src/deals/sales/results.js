@@ -11,7 +11,7 @@ import { salesFiguresOf } from './figures.js';
 /**
  * Amounts are in minor units. A rate is over the deals whose cost and whose figure are both known.
  * @typedef {Partial<Record<'withSales' | 'withOrders' | 'withRevenue' | 'withClicks' | 'orders' | 'clicks'
- *   | 'foreign' | 'estimated' | 'provisional' | 'undated' | 'uncosted' | 'cpaOrders', number>
+ *   | 'foreign' | 'estimated' | 'provisional' | 'undated' | 'costed' | 'cpaOrders', number>
  *   & Record<'revenue' | 'cpaCost' | 'roasCost' | 'roasRevenue' | `revenue on ${number}`, string>>} ResultSums
  */
 
@@ -19,17 +19,23 @@ import { salesFiguresOf } from './figures.js';
 
 const ON_DAY = 'revenue on ';
 
+const SALES_SUMS = [
+  ...['withSales', 'withOrders', 'withRevenue', 'withClicks', 'orders', 'revenue', 'clicks'],
+  ...['foreign', 'estimated', 'provisional', 'undated'],
+];
+
+/** @type {(name: string) => boolean} Whether `salesSumsOf` gives it, so that it tells of no cost. */
+export const isSalesSum = (name) => SALES_SUMS.includes(name) || name.startsWith(ON_DAY);
+
 /**
- * What one deal adds to them.
- * @param {Selling & Pick<Standing, 'outcome'>} deal
+ * What one booked deal's sales add to them.
+ * @param {Selling} deal
  * @returns {ResultSums | null} null if nothing is known of its sales
  */
-export function resultSumsOf(deal) {
-  const { clicks, proposed } = deal.terms;
+export function salesSumsOf(deal) {
+  const { clicks } = deal.terms;
   const { orders, revenue, foreign, estimated, isFinal, days } = salesFiguresOf(deal);
-  if (proposed || (orders === null && revenue === null && clicks === undefined)) return null;
-  const cost = toMinor(deal.outcome.owed, deal.currency);
-  const units = String(toMinor(revenue, deal.currency) ?? 0);
+  if (orders === null && revenue === null && clicks === undefined) return null;
   /** @type {ResultSums} */
   const sums = {
     withSales: 1,
@@ -37,7 +43,7 @@ export function resultSumsOf(deal) {
     withRevenue: Number(revenue !== null),
     withClicks: Number(clicks !== undefined),
     orders: orders ?? 0,
-    revenue: units,
+    revenue: String(toMinor(revenue, deal.currency) ?? 0),
     clicks: clicks ?? 0,
     foreign,
     estimated: Number(estimated),
@@ -45,11 +51,26 @@ export function resultSumsOf(deal) {
   };
   for (const [day, own] of days ?? []) sums[`${ON_DAY}${day}`] = own;
   if (!days && revenue) sums.undated = 1;
-  if (cost === null) return Object.assign(sums, { uncosted: 1 });
-  if (orders !== null) Object.assign(sums, { cpaCost: String(cost), cpaOrders: orders });
-  if (revenue !== null) Object.assign(sums, { roasCost: String(cost), roasRevenue: units });
   return sums;
 }
+
+/**
+ * What it adds to the two sides of the rates.
+ * @param {ResultSums} sales the deal's own
+ * @param {number | null} cost in minor units
+ * @returns {ResultSums | null}
+ */
+export function returnSumsOf({ withOrders, orders, withRevenue, revenue }, cost) {
+  if (cost === null) return null;
+  return {
+    costed: 1,
+    ...(withOrders && { cpaCost: String(cost), cpaOrders: orders }),
+    ...(withRevenue && { roasCost: String(cost), roasRevenue: revenue }),
+  };
+}
+
+/** @type {(sums: ResultSums) => number} How many of the deals with sales have no known amount. */
+export const countUncosted = ({ withSales = 0, costed = 0 }) => withSales - costed;
 
 /**
  * The revenue as it added up day by day. Entered revenue has no days.
@@ -74,7 +95,8 @@ export function revenueByDay(sums) {
 export function resultsFrom(sums, currency) {
   if (!sums?.withSales) return null;
   const cost = Number(sums.roasCost ?? 0);
-  const hasPaidBack = cost > 0 && Number(sums.revenue) >= cost && !sums.undated && !sums.uncosted;
+  const hasPaidBack =
+    cost > 0 && Number(sums.revenue) >= cost && !sums.undated && countUncosted(sums) === 0;
   return {
     orders: sums.withOrders ? (sums.orders ?? 0) : null,
     revenue: sums.withRevenue ? fromMinor(Number(sums.revenue ?? 0), currency) : null,

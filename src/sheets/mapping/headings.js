@@ -97,6 +97,7 @@ export const CAMPAIGN_HEADINGS = {
   clicks: 'Entered clicks',
   orders: 'Entered orders',
   revenue: 'Entered revenue',
+  clientPrice: 'Client price',
   none: '#, Title, Notes, Views, Likes, Comments',
 };
 
@@ -130,7 +131,8 @@ export const listedForExports = listing({
     Day 1 views, Day 7 views, Day 14 views, Day 30 views, Deal state, Views counted,
     Guarantee status, Shortfall, Owed, Effective CPM, Source, Paid, Balance, Settled at, Due at, Flags,
     Network, Count entered by, Count entered at, Delivery, Note on views,
-    Orders counted, Revenue counted, CPA, ROAS, Payback date, Revenue complete, Revenue is an estimate, Sales final`,
+    Orders counted, Revenue counted, CPA, ROAS, Payback date, Revenue complete, Revenue is an estimate, Sales final,
+    Billed`,
 });
 
 /**

@@ -87,6 +87,13 @@ export const campaignSynonyms = synonyms([
   ['revenue', figure('revenue|sales (?:revenue|value|amount)|gmv|umsatz|ingresos|receita')],
   ['salesDays', 'sales window|attribution window|attribution days'],
   ['holdDays', 'hold period|refund window|refund period|return window'],
+  // Taken for the fee, any of these would be paid to the creator.
+  [null, 'mark ?up|margin|profit|(?:client|brand)(?: s)? (?:cpm|cpv|budget)'],
+  [
+    'clientPrice',
+    `(?:client|brand|sell|selling|resale)(?: s)? (?:price|cost|fee|rate|total|quote|charge)|
+    (?:price|cost|fee|rate|billed|charged|quoted|invoiced) (?:to|for) (?:the )?(?:client|brand)|kundenpreis`,
+  ],
   // Somebody else's commission, or one that is only foreseen, is no price of the deal.
   [
     null,
