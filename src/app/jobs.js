@@ -102,6 +102,7 @@ export const jobList = {
     'readVideos',
     'readDeal',
   ]),
+  ...jobsOf('reads a body', () => import('../access/guessable.js'), ['isGuessable']),
   ...jobsOf('reads a body', () => import('../sales/order-input.js'), ['readOrders']),
   ...jobsOf('reads a body', () => import('../tracking/past-reading-input.js'), ['readReadings']),
   ...jobsOf('reads everything', () => import('../sheets/uploads.js'), ['planSheet']),

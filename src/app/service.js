@@ -117,7 +117,7 @@ function createServices({ config, db, link, logging, now, origin, startThreads }
         formatName: config.webhookFormat,
         secret: config.webhookSecret,
         runId: config.runId,
-        ...{ proxy, origin, db, write, now, log },
+        ...{ proxy, origin, db, write, timings, now, log },
       })
     : null;
   const tracker = createTracker({
