@@ -1,14 +1,9 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import t from 'tap';
 import { loadConfig } from '../src/app/config.js';
 import { catalogue } from '../src/platform/problems.js';
+import { pages, proseOf, read, root } from './manual/pages.js';
 import { startSimulation } from './support/simulation.js';
-
-const root = new URL('../', import.meta.url);
-const read = (path) => readFileSync(new URL(path, root), 'utf8');
-const pages = readdirSync(new URL('docs', root))
-  .filter((name) => name.endsWith('.md'))
-  .map((name) => `docs/${name}`);
 
 t.test('the errors page lists the catalogue', async (t) => {
   const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\|(.*)/gm)].flatMap(
@@ -31,23 +26,50 @@ t.test('the settings page names every setting that is read', async (t) => {
   );
 });
 
-t.test('the README lists every page, and no link is dead', async (t) => {
+/** The anchors that GitHub gives a page's headings. */
+const anchorsOf = (markdown) =>
+  Array.from(proseOf(markdown).matchAll(/^#+ (.*)/gm), ([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N} _-]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+
+/** @param {URL} link to a file, and perhaps to one of its headings */
+const isDead = (link) =>
+  !existsSync(link) || (link.hash !== '' && !anchorsOf(read(link)).includes(link.hash.slice(1)));
+
+t.test('the README lists every page', async (t) => {
   t.strictSame(
-    pages.filter((page) => !read('README.md').includes(`(${page})`)),
+    pages.filter((page) => page !== 'README.md' && !read('README.md').includes(`(${page})`)),
     [],
   );
-  for (const page of ['README.md', ...pages]) {
-    const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map((match) => match[1]);
+});
+
+t.test('every link leads to a file, and to a heading that it has', async (t) => {
+  for (const page of [...pages, 'CHANGELOG.md']) {
+    const links = [...proseOf(read(page)).matchAll(/\]\((?!https?:)([^)]+)/g)];
     t.strictSame(
-      targets.filter((target) => !existsSync(new URL(target, new URL(page, root)))),
+      links.map(([, link]) => link).filter((link) => isDead(new URL(link, new URL(page, root)))),
       [],
       page,
     );
   }
 });
 
+t.test('every page and heading that the code names exists', async (t) => {
+  const links = readdirSync(new URL('src', root), { recursive: true })
+    .filter((name) => /\.(js|eta)$/.test(name))
+    .flatMap((name) => read(`src/${name}`).match(/\bdocs\/[\w/-]+\.md(#[\w-]+)?/g) ?? []);
+  t.ok(links.includes('docs/settings.md'));
+  t.strictSame(
+    links.filter((link) => isDead(new URL(link, root))),
+    [],
+  );
+});
+
 t.test('every file that the manual names exists', async (t) => {
-  for (const page of ['README.md', ...pages]) {
+  for (const page of pages) {
     const paths = [...read(page).matchAll(/`((?:src|test|bench)\/[\w./-]*)`/g)].map(
       (match) => match[1],
     );
