@@ -16,7 +16,8 @@ t.test('a page that is right passes, with its files, variables and refusals', as
     sh('curl localhost:8080/collections/$id/stats | cat'),
     `The reply includes:\n\n${json('{ "asOf": "2027-01-06T12:00:00.000Z" }')}`,
     sh(MISSING) + json('{ "status": 404 }'),
-    sh('npx influencer-stats report missing') + text('influencer-stats:'),
+    sh('npx influencer-stats report missing --url http://localhost:8080') +
+      text('influencer-stats: There is no'),
   ];
   t.equal(await follow(t, page.join('')), null);
 });
@@ -30,6 +31,11 @@ for (const [mistake, page, fault] of [
   ['a refusal inside a pipe', sh(`id=$(${MISSING} | cat)`), FAILED],
   ['a refusal before the one shown', sh(`${MISSING}\n${MISSING}`) + json('{"status":404}'), FAILED],
   ['another refusal than the one shown', sh(MISSING) + json('{ "status": 409 }'), DIFFERS],
+  [
+    'a database in another folder',
+    sh('DATABASE_URL=~/a.db influencer-stats admin A'),
+    /own service/,
+  ],
   ['a wrong value', sh(CREATE) + json('{ "name": "B" }'), DIFFERS],
   ['a list that is not empty', sh(CREATE) + json('{ "videos": [] }'), DIFFERS],
   ['the output of an earlier command', sh('echo one\necho two') + text('one'), DIFFERS],

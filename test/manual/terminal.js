@@ -16,7 +16,15 @@ const script = (commands) => `
   set -o allexport -o pipefail
   source ~/variables
   cd "\${FOLDER_NOW:-.}"
-  influencer-stats() { "$NODE" "$CLI" "\${@/localhost:8080/127.0.0.1:$PORT}"; }
+  influencer-stats() {
+    set -- "\${@/localhost:8080/127.0.0.1:$PORT}"
+    if [[ $DATABASE_URL = */* && $DATABASE_URL != "$OWN_DATABASE" ]] ||
+      [[ $* = *--url* && $* != *//127.0.0.1:$PORT* ]]; then
+      echo "An example may use only the test's own service and folder."
+      return 1
+    fi
+    "$NODE" "$CLI" "$@"
+  }
   npx() { [ "$1" = influencer-stats ] && "$@"; }
   trap 'printf "<<exit %s>>" $? >&3' DEBUG
 ${commands}
@@ -52,6 +60,7 @@ export function openTerminal({ settings, mockPorts }) {
     PATH: process.env.PATH,
     NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOME: home,
+    OWN_DATABASE: settings.DATABASE_URL,
     NODE: process.execPath,
     CLI: fileURLToPath(new URL('src/cli.js', root)),
   };
