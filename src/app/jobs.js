@@ -74,6 +74,8 @@ export const jobList = {
     'teamPage',
     'frozenChart',
     'campaignPage',
+    'clientReport',
+    'brandForm',
     'editForm',
     'dealForm',
     'sharesPage',

@@ -187,6 +187,7 @@ export function demoCampaignOn(start, day) {
     currency: 'USD',
     client: DEMO_CLIENT,
     budget: 50_000,
+    markup: 20,
     deals: [
       ...deals.map(({ terms, videos }) => ({
         ...terms,

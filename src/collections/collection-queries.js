@@ -1,6 +1,7 @@
 import { listDeals, listTermsAsJson } from '../deals/deal-queries.js';
 import { defineTable } from '../platform/db/table.js';
 import { withMember } from '../platform/http/requests.js';
+import { nameKey } from '../platform/text.js';
 import { collectionTag, detailsOf, noSuchCollection } from './collection.js';
 
 /** @import { DealRow } from '../deals/deal-queries.js' */
@@ -140,11 +141,13 @@ export function listCollections(db, after, limit) {
  * Those that are not archived, the last edited first.
  * @param {Queries} db
  * @param {number} limit
+ * @param {string} [client] whose alone
  */
-export function latestCollections(db, limit) {
+export function latestCollections(db, limit, client) {
   return outlineTable.find(
     db,
-    'WHERE t.archived = 0 ORDER BY t.updated_at DESC, t.id LIMIT ?',
+    `WHERE t.archived = 0 ${client ? 'AND t.client_key = ?' : ''} ORDER BY t.updated_at DESC, t.id LIMIT ?`,
+    ...(client ? [nameKey(client)] : []),
     limit,
   );
 }

@@ -9,6 +9,9 @@ import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.js';
 
 export const UNKNOWN = 'unknown';
 
+/** In a cell of a client's report, and where a figure does not apply. */
+export const NO_FIGURE = '–';
+
 const whole = lazy(() => new Intl.NumberFormat('en-US'));
 const share = lazy(
   () => new Intl.NumberFormat('en-US', { style: 'percent', minimumFractionDigits: 2 }),
@@ -29,6 +32,14 @@ export function count(value) {
 /** @param {Figure} value */
 export function percent(value) {
   return value == null ? UNKNOWN : share().format(value);
+}
+
+/**
+ * A figure as a cell or a headline shows it.
+ * @param {string} text
+ */
+export function cell(text) {
+  return { text, known: text !== UNKNOWN };
 }
 
 export { dealName, some };

@@ -14,7 +14,7 @@ import { time } from './format.js';
 
 /**
  * What surrounds a page. Only the team's pages have more than `source`.
- * @typedef {{ source: string | null, navigation?: typeof MENU, signedIn?: string | false, mayEdit?: boolean,
+ * @typedef {{ source: string | null, navigation?: typeof MENU, settings?: typeof MENU, signedIn?: string | false, mayEdit?: boolean,
  *   troubles?: Trouble[] }} Frame
  */
 
@@ -25,10 +25,12 @@ const MENU = [
   { section: 'book', href: '/book', label: 'Estimate' },
   { section: 'counts', href: '/counts', label: 'Counts' },
   { section: 'payables', href: '/payables', label: 'Payables' },
-  { section: 'team', href: '/team', label: 'Team' },
-  { section: 'status', href: '/service', label: 'Status' },
-  { section: 'api', href: '/docs', label: 'API' },
 ];
+
+const SETTINGS = /** @type {const} */ ([
+  { section: 'branding', href: '/branding', label: 'Branding', role: 'editor' },
+  { section: 'team', href: '/team', label: 'Team', role: 'admin' },
+]);
 
 /** @type {Record<string, string>} */
 const FAILING = {
@@ -39,7 +41,7 @@ const FAILING = {
 
 /** @type {Record<string, string>} */
 const STOPPED = {
-  first: 'new videos are not read',
+  first: 'new posts are not read',
   routine: 'figures are not refreshed',
   watch: 'uploads are not looked for',
 };
@@ -94,7 +96,8 @@ export async function frameOf({ config, db, storeHealth, now }, { caller }) {
   }
   return {
     source: config.source,
-    navigation: MENU.filter(({ section }) => section !== 'team' || hasRole(caller, 'admin')),
+    navigation: MENU,
+    settings: SETTINGS.filter(({ role }) => hasRole(caller, role)),
     signedIn: caller.via === 'session' && caller.name,
     mayEdit: hasRole(caller, 'editor'),
     troubles,

@@ -23,7 +23,7 @@ export function isNavigation(request) {
 
 export const PAGE_HEADERS = {
   'content-security-policy':
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
   'x-content-type-options': 'nosniff',
   'x-robots-tag': 'noindex, nofollow',
   'cache-control': 'no-store',
@@ -46,6 +46,16 @@ export function sendHtml(reply, html) {
  */
 export function lenient(properties) {
   return /** @type {const} */ ({ ...closed(properties), additionalProperties: true });
+}
+
+/**
+ * Those of a page's parameters that it knows, so that no others are carried on in its links.
+ * @param {object} query
+ * @param {object} known
+ * @returns {Record<string, string | number | boolean>}
+ */
+export function knownIn(query, known) {
+  return Object.fromEntries(Object.entries(query).filter(([name]) => Object.hasOwn(known, name)));
 }
 
 const MAX_FORM = 8 * 2 ** 10;

@@ -4,9 +4,9 @@ import { clientGone } from '../platform/http/requests.js';
 import { closed, idText, yesNo } from '../platform/http/schemas.js';
 import { creatorFilters } from '../reports/all-creators-routes.js';
 import { dealFilters } from '../reports/all-deals-routes.js';
-import { addCampaignRoutes } from './campaign-routes.js';
+import { campaignRoutes } from './campaign-routes.js';
 import { frameOf } from './frame.js';
-import { lenient, pageNumber, searchText, sendHtml } from './html-replies.js';
+import { knownIn, lenient, pageNumber, searchText, sendHtml } from './html-replies.js';
 import { render } from './render.js';
 
 /** @import { Role } from '../access/roles.js' */
@@ -57,6 +57,7 @@ const PAGES = [
   ['/campaigns/:id/links', 'editor', 'sharesPage'],
   ['/campaigns/:id/readings', 'editor', 'readingsForm', { page }],
   ['/campaigns/:id/orders', 'editor', 'ordersForm'],
+  ['/branding', 'editor', 'brandForm'],
   ['/team', 'admin', 'teamPage'],
 ];
 
@@ -73,9 +74,8 @@ export async function managerRoutes(app, parts) {
       config: { role },
       schema: { params, querystring: lenient(query) },
       async handler(request, reply) {
-        const known = Object.entries(request.query).filter(([name]) => Object.hasOwn(query, name));
         const frame = await frameOf(parts, request);
-        const args = { ...Object.fromEntries(known), ...request.params, frame, now: now() };
+        const args = { ...knownIn(request.query, query), ...request.params, frame, now: now() };
         const html = await jobs.run[view](/** @type {never} */ (args), clientGone(reply));
         return sendHtml(reply, String(html));
       },
@@ -94,14 +94,5 @@ export async function managerRoutes(app, parts) {
     );
   });
 
-  addCampaignRoutes(app, parts, {
-    path: '/campaigns/:id',
-    role: 'viewer',
-    visitOf: async ({ id = '' }) => ({
-      id,
-      base: `/campaigns/${id}`,
-      audience: 'team',
-      costs: true,
-    }),
-  });
+  await app.register(campaignRoutes, parts);
 }

@@ -260,6 +260,24 @@ function dealForClient({ costs, sales }, deal) {
   return { ...deal, lines, paysCommission: true };
 }
 
+/** @type {<Deal extends { proposed?: boolean }>(reader: Reader, deals: Deal[]) => Deal[]} */
+const knownTo = (reader, deals) =>
+  deals.filter(({ proposed }) => !proposed || seesProposals(reader));
+
+/**
+ * What a reader may see of some deals with their outcomes.
+ * @type {(reader: Reader, deals: Report['deals']) => Report['deals']}
+ */
+export function dealsFor(reader, deals) {
+  const known = knownTo(reader, deals);
+  const isClient = reader.audience === 'client';
+  return shownTo(
+    reader,
+    'deal',
+    isClient ? known.map((deal) => dealForClient(reader, deal)) : known,
+  );
+}
+
 /**
  * No template, export or sort order can give away what is taken out here. For a reader of prices, the
  * figures must have been worked out from `costSumsFor` and `standingFor`.
@@ -270,21 +288,16 @@ function dealForClient({ costs, sales }, deal) {
 export function reportFor({ audience, costs, prices, sales }, figures) {
   const reader = { audience, costs, prices, sales };
   const { collection, stats, videos, creators } = figures;
-  /** @param {{ proposed?: boolean }} deal */
-  const isKnown = ({ proposed }) => !proposed || seesProposals(reader);
-  const deals = figures.deals
-    .filter(isKnown)
-    .map((deal) => (audience === 'client' ? dealForClient(reader, deal) : deal));
   return {
     ...reader,
     collection: {
       ...shownTo(reader, 'collection', collection),
       currency: seesAmounts(reader) || sales ? collection.currency : null,
-      deals: shownTo(reader, 'deal', collection.deals.filter(isKnown)),
+      deals: shownTo(reader, 'deal', knownTo(reader, collection.deals)),
     },
     stats: shownTo(reader, 'stats', stats),
     videos: shownTo(reader, 'video', videos),
     creators: shownTo(reader, 'creator', creators),
-    deals: shownTo(reader, 'deal', deals),
+    deals: dealsFor(reader, figures.deals),
   };
 }

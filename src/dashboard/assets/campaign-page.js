@@ -1,4 +1,3 @@
-import { loadChart } from './chart.js';
 import { byId } from './dom.js';
 import { keepUpToDate, refresh, reporting } from './live.js';
 
@@ -40,5 +39,13 @@ document.getElementById('find')?.addEventListener('submit', (event) => {
   void show(`?${new URLSearchParams({ q })}`);
 });
 
+// On a narrow screen, the open tab may be past the edge.
+document
+  .querySelector('.tabs [aria-current]')
+  ?.scrollIntoView({ block: 'nearest', inline: 'center' });
+
+const { loadChart } = document.getElementById('chart')
+  ? await import('./chart.js')
+  : { loadChart: async () => {} };
 await reporting(loadChart());
 if (!('frozen' in byId('summary').dataset)) void keepUpToDate(nextWait, loadChart);

@@ -29,12 +29,12 @@ const draw = createPlot(({ accent, others }) => {
         {
           label: networks.length > 0 ? 'All networks' : 'Views',
           stroke: accent,
-          fill: `${accent}1f`,
+          fill: `${accent}14`,
           width: 2,
           points: { show: false },
           value: (_, __, ___, index) => {
             const { impressions, counted } = points[index ?? last];
-            return `${count(impressions)} from ${count(counted)} ${counted === 1 ? 'video' : 'videos'}`;
+            return `${count(impressions)} from ${count(counted)} ${counted === 1 ? 'post' : 'posts'}`;
           },
         },
         ...networks.map(({ label, impressions }, place) => ({
@@ -52,6 +52,7 @@ const draw = createPlot(({ accent, others }) => {
 });
 
 const MOST_LEAPS = 3;
+const DAY_MS = 86_400_000;
 
 /** A video joins the line with all the views that it has by then, which would pass for growth. */
 function leapsInWords() {
@@ -67,9 +68,14 @@ function leapsInWords() {
     .filter((leap) => largest.includes(leap))
     .map(
       ({ at, joined }) =>
-        `${count(joined)} ${joined === 1 ? 'video' : 'videos'} by ${day(Date.parse(at) / 1000)}`,
+        `${count(joined)} ${joined === 1 ? 'post' : 'posts'} by ${day(Date.parse(at) / 1000)}`,
     );
-  return `The line leaps where videos were first read, as each joins it with the views that it already had: ${told.join(', ')}${leaps.length > MOST_LEAPS ? ' and others' : ''}.`;
+  return `The line leaps where posts were first read, as each joins it with the views that it already had: ${told.join(', ')}${leaps.length > MOST_LEAPS ? ' and others' : ''}.`;
+}
+
+function spansADay() {
+  const times = points.flatMap(({ at, impressions }) => (impressions ? Date.parse(at) : []));
+  return times[times.length - 1] - times[0] >= DAY_MS;
 }
 
 export async function loadChart() {
@@ -81,6 +87,9 @@ export async function loadChart() {
   const history = await reply.json();
   points = history.points;
   networks = history.networks ?? [];
+  const section = byId('history');
+  // A client's report has no chart until there is a course to show.
+  section.hidden = 'optional' in section.dataset && !spansADay();
   byId('chart-note').textContent =
     points.length < 2
       ? 'The chart begins within an hour of the first reading. YouTube gives no earlier history.'

@@ -7,7 +7,8 @@ const Plot = Object(window).uPlot;
 /** @typedef {Record<'accent' | 'muted' | 'bad', string> & { others: string[] }} Colours */
 /** @typedef {{ options: Pick<import('uplot').Options, 'series' | 'bands' | 'hooks' | 'legend'>, data: import('uplot').AlignedData, label: string }} Drawing */
 
-const HEIGHT = 250;
+const HEIGHT = 230;
+const COLOURS = ['--accent', '--muted', '--bad', '--line-1', '--line-2', '--line-3'];
 const compact = new Intl.NumberFormat('en-US', {
   notation: 'compact',
   maximumSignificantDigits: 4,
@@ -37,14 +38,8 @@ export function createPlot(drawingOf) {
     plot?.destroy();
     plot = undefined;
     const style = getComputedStyle(box);
-    const [accent, muted, bad, good, warn] = [
-      '--accent',
-      '--muted',
-      '--bad',
-      '--good',
-      '--warn',
-    ].map((name) => style.getPropertyValue(name));
-    const drawing = drawingOf({ accent, muted, bad, others: [bad, good, warn, muted] });
+    const [accent, muted, bad, ...others] = COLOURS.map((name) => style.getPropertyValue(name));
+    const drawing = drawingOf({ accent, muted, bad, others });
     if (!drawing) return;
     const axis = { stroke: muted, font: `12px ${style.fontFamily}`, ticks: { show: false } };
     plot = new Plot(
@@ -77,6 +72,8 @@ export function createPlot(drawingOf) {
     Object.assign(plot.ctx.canvas, { role: 'img', ariaLabel: drawing.label });
   }
 
+  // A canvas does not redraw its text when the font arrives.
+  void document.fonts.ready.then(() => plot?.redraw(false, true));
   new ResizeObserver(() => plot?.setSize({ width: box.clientWidth, height: HEIGHT })).observe(box);
   matchMedia('screen and (prefers-color-scheme: dark)').addEventListener('change', draw);
   return draw;

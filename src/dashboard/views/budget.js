@@ -60,7 +60,7 @@ export function budgetOf(cost) {
     parts: [
       {
         name: 'spent',
-        label: 'Spent',
+        label: 'Cost',
         text: money(total, currency),
         note: 'earned by creators so far',
       },
@@ -68,7 +68,7 @@ export function budgetOf(cost) {
         name: 'committed',
         label: 'Committed',
         text: money(committed, currency),
-        note: 'spent, or booked and still to come',
+        note: 'earned, or booked and still to come',
       },
       {
         name: 'proposed',

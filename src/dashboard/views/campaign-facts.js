@@ -1,4 +1,6 @@
-import { isShown, seesProposals } from '../../reports/audiences.js';
+import { planFrom } from '../../deals/plan.js';
+import { isShown, seesAmounts } from '../../reports/audiences.js';
+import { loadBrand } from '../../reports/brand-commands.js';
 import { unavailableAmong } from '../../videos/video-queries.js';
 import { loadEvents } from './campaign-events.js';
 import { salesFactsOf } from './sales.js';
@@ -7,37 +9,41 @@ import { salesFactsOf } from './sales.js';
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Report, ReportRequest } from '../../reports/report.js' */
 
+/** @typedef {ReportRequest & { note: string | null }} ClientRequest */
+
 /** @typedef {Awaited<ReturnType<typeof factsOf>>} CampaignFacts */
 
 /**
- * @param {ReportRequest} request
- * @param {CostSums} costSums
+ * Those of some deals' videos that are unavailable.
+ * @param {Queries} db
+ * @param {{ videos: string[] }[]} deals
  */
-export function dealsSeenBy(request, { deals = 0, proposals = 0 }) {
-  return seesProposals(request) ? deals + proposals : deals;
+export function goneIn(db, deals) {
+  return unavailableAmong(
+    db,
+    deals.flatMap((deal) => deal.videos),
+  );
 }
 
 /**
- * All that a campaign's page shows to any reader, as plain JSON. Frozen reports store this, so it
- * is part of the data's format: a page must still be made from what an earlier release stored.
+ * What a client's report shows beside its rows, as plain JSON. Frozen reports store this, so it is
+ * part of the data's format: a page must still be made from what an earlier release stored.
  * @param {Queries} db
- * @param {ReportRequest} request
+ * @param {ClientRequest} request
  * @param {Report} report
- * @param {CostSums} costSums
+ * @param {CostSums} costSums at its reader's prices
  */
 export async function factsOf(db, request, report, costSums) {
   return {
     now: request.now,
     report,
-    dealCount: dealsSeenBy(request, costSums),
+    brand: await loadBrand(db),
+    note: request.note,
+    dealCount: costSums.deals ?? 0,
+    plan: planFrom(costSums),
     salesFacts:
       isShown(request, 'stats/cost/sales') &&
-      salesFactsOf(costSums, report.collection.currency, request.costs),
-    unknownAmounts: request.costs && costSums.unknown,
-    gone: await unavailableAmong(
-      db,
-      report.deals.flatMap((deal) => deal.videos),
-    ),
+      salesFactsOf(costSums, report.collection.currency, seesAmounts(request)),
     ...(await loadEvents(db, request)),
   };
 }

@@ -5,6 +5,7 @@ import { loadStatsContext, summarize } from '../../reports/summary.js';
 import { retentionDays } from '../../tracking/retention-queries.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
+/** @import { CostSums } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 
 /**
@@ -19,8 +20,9 @@ const lastSummed = new LRUCache({ max: 100 });
  * one snapshot.
  * @param {Queries} db
  * @param {number} now
+ * @param {(sums: CostSums) => CostSums} [priced] gives the sums that its reader's figures come from
  */
-export async function campaignSummer(db, now) {
+export async function campaignSummer(db, now, priced = (sums) => sums) {
   const context = await loadStatsContext(db);
   const days = await retentionDays(db);
   const { lastChange } = await readLedger(db);
@@ -30,7 +32,8 @@ export async function campaignSummer(db, now) {
     const key = `${id} ${revision} ${lastChange}`;
     const summed = lastSummed.get(key) ?? (await loadSumsAndOldest(db, id));
     lastSummed.set(key, summed);
-    const { sums, oldestAt, dropped } = summed;
+    const { oldestAt, dropped } = summed;
+    const sums = { ...summed.sums, cost: priced(summed.sums.cost) };
     const { stats } = summarize(sums, context, now);
     return { stats, costSums: sums.cost, retention: { days, oldestAt, dropped } };
   };

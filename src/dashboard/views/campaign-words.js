@@ -1,63 +1,13 @@
 // The rows and figures of a campaign's page, in the words that its templates print.
-import { networkNamed } from '../../networks/networks.js';
-import {
-  UNKNOWN,
-  count,
-  date,
-  dealName,
-  money,
-  percent,
-  rangeInWords,
-  some,
-  time,
-} from '../format.js';
+import { UNKNOWN, cell, count, date, dealName, money, percent, rangeInWords } from '../format.js';
 import { deliveryRows } from './delivery-words.js';
 import { completeness, flagOnPage } from './notices.js';
 import { ordersInWords, revenueInWords, roasInWords } from './sales.js';
 import { priceInWords } from './term-words.js';
 
-/** @import { Cost } from '../../deals/cost.js' */
 /** @import { Report } from '../../reports/report.js' */
 /** @import { ShownFigure } from '../../videos/milestones.js' */
-
-/** @typedef {{ priced: boolean, withSales: boolean, currency: string | null, forTeam: boolean, gone: Set<string>, now: number, hasOtherNetworks: boolean }} Context */
-
-/** Sums of amounts can differ from the total by a rounding error of floating point. */
-const NOISE = 0.001;
-
-/**
- * What stands under the total cost.
- * @param {Cost} cost
- * @param {{ unknownAmounts?: number | false, dealCount: number }} facts
- */
-export function costNote({ currency, complete, total, booked, paid, exposure, proposed }, facts) {
-  const canRise = Number(exposure) > Number(total) + booked + NOISE;
-  const notes = [
-    !complete && `${some(Number(facts.unknownAmounts), 'amount')} unknown`,
-    booked > 0 && `${money(booked, currency)} more is booked`,
-    paid && `${money(paid, currency)} paid`,
-    canRise && `at most ${money(exposure, currency)} in all`,
-    proposed > 0 && `${money(proposed, currency)} is proposed`,
-  ];
-  return notes.filter(Boolean).join(' · ') || `for ${some(facts.dealCount, 'deal')}`;
-}
-
-/**
- * A row for each network, where the campaign has a post off the main one.
- * @param {Report['stats']} stats
- */
-export function networkLines({ networks = {} }) {
-  return Object.entries(networks).map(([name, totals]) => {
-    const { videos, entered, asOf } = totals;
-    const notes = [
-      videos.pending > 0 && `${count(videos.pending)} with no count yet`,
-      entered > 0 && `${count(entered)} with counts entered by hand`,
-      asOf && `as of ${time(asOf)}`,
-    ];
-    const { label, viewsNote } = networkNamed(name) ?? {};
-    return { ...totals, label, viewsNote, note: notes.filter(Boolean).join(' · ') };
-  });
-}
+/** @import { View } from './tables.js' */
 
 /** @param {ShownFigure} figure */
 function viewsAtDayInWords({ views, basis }) {
@@ -92,7 +42,7 @@ export function videoLine(video) {
 
 /**
  * @param {Report['creators'][number]} row
- * @param {Context} context
+ * @param {View} view
  */
 export function creatorLine(row, { priced, withSales, currency, forTeam, hasOtherNetworks }) {
   const { creator, creatorId, videos, cost } = row;
@@ -111,11 +61,11 @@ export function creatorLine(row, { priced, withSales, currency, forTeam, hasOthe
     name: creator ?? 'Unknown creator',
     link: forTeam && creatorId && `/creator/${creatorId}`,
     notes: [
-      hasGaps && completeness(row, hasOtherNetworks),
+      forTeam && hasGaps && completeness(row, hasOtherNetworks),
       priced && !cost?.complete && cost?.total !== null && 'Cost partly unknown',
       cost?.sales && ordersInWords(cost.sales, currency),
     ].filter(Boolean),
-    cells: figures.map((text) => ({ text, known: text !== UNKNOWN })),
+    cells: figures.map(cell),
   };
 }
 
@@ -147,7 +97,7 @@ export function expectedInWords({ estimatedViews, views, state }) {
 }
 
 /** @type {(deal: Report['deals'][number], currency: string | null) => (string | false | 0)[]} */
-function notesOnAmount({ agreed, lines, state, range, paid, balance }, currency) {
+function notesOnAmount({ agreed, lines = [], state, range, paid, balance }, currency) {
   const isCapped = lines.some(({ kind }) => kind === 'cap');
   const basis =
     agreed?.owed !== undefined
@@ -164,9 +114,10 @@ function notesOnAmount({ agreed, lines, state, range, paid, balance }, currency)
 
 /**
  * @param {Report['deals'][number]} deal
- * @param {Context} context
+ * @param {View} view
+ * @param {Set<string>} gone the videos that are unavailable
  */
-export function dealLine(deal, { priced, currency, forTeam, gone, now }) {
+export function dealLine(deal, { priced, withBilled, currency, forTeam, now }, gone) {
   const { videos, flags = [] } = deal;
   const pills = flags.map(flagOnPage).map(({ tone, label }) => ({ tone, label }));
   const goneCount = videos.filter((id) => gone.has(id)).length;
@@ -175,7 +126,7 @@ export function dealLine(deal, { priced, currency, forTeam, gone, now }) {
   );
   if (goneCount > 0 && !isFlagged) {
     const which =
-      videos.length === 1 ? 'Video' : `${count(goneCount)} of ${count(videos.length)} videos`;
+      videos.length === 1 ? 'Post' : `${count(goneCount)} of ${count(videos.length)} posts`;
     pills.push({ tone: 'bad', label: `${which} unavailable` });
   }
   return {
@@ -183,7 +134,9 @@ export function dealLine(deal, { priced, currency, forTeam, gone, now }) {
     name: dealName(deal, deal.evidence[0]?.title),
     pills,
     delivery: deliveryRows(deal, now),
-    price: priced && priceInWords(deal, currency),
+    // A reader of the client's prices is given no terms and no lines.
+    price: priced && deal.lines && priceInWords(deal, currency),
+    billed: withBilled && deal.billed !== null && !deal.proposed && money(deal.billed, currency),
     expected: expectedInWords(deal),
     isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),

@@ -1,52 +1,69 @@
+// A campaign's page, for the team. Each tab loads only what it shows.
 import { requireCollection } from '../../collections/collection-queries.js';
-import { detailsOf } from '../../collections/collection.js';
 import { findStandings } from '../../deals/filter-queries.js';
-import { isShown, reportFor } from '../../reports/audiences.js';
+import { planFrom } from '../../deals/plan.js';
 import { render } from '../render.js';
 import { budgetOf } from './budget.js';
-import { dealsSeenBy, factsOf } from './campaign-facts.js';
+import { loadEvents } from './campaign-events.js';
+import { goneIn } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
-import { costNote, creatorLine, dealLine, networkLines, videoLine } from './campaign-words.js';
+import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
-import { agreedInWords, basisInWords, doubtInWords } from './evidence-words.js';
-import { loadFrozen } from './frozen.js';
+import { evidenceWords } from './evidence-words.js';
+import { bestPosts, headlineFigures, moneyFigures, networkBars, planBars } from './highlights.js';
 import { completeness, noticesOf, unreadOf } from './notices.js';
 import { linkTo } from './pages.js';
-import { resultLine, salesSection } from './sales.js';
-import { frozenRows, storedRows } from './table-rows.js';
-import { loadTables } from './tables.js';
+import { resultLine, salesFactsOf, salesSection } from './sales.js';
+import { storedRows } from './table-rows.js';
+import { loadTable } from './tables.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { Reader } from '../../reports/audiences.js' */
-/** @import { Report } from '../../reports/report.js' */
+/** @import { Tab } from '../campaign-routes.js' */
 /** @import { Frame } from '../frame.js' */
-/** @import { TableQuery } from './tables.js' */
+/** @import { PageQuery } from './pages.js' */
+
+/** @typedef {{ id: string, tab: Tab, frame: Frame, query: PageQuery, storeOk: boolean, now: number }} PageRequest */
+
+/** @typedef {Awaited<ReturnType<typeof loadCampaign>>} Campaign */
+
+const TEAM = /** @type {const} */ ({ audience: 'team', costs: true });
+const PAGE_SIZE = 50;
+const MOST_NAMED = 3;
+const BEST_POSTS = 5;
 
 /**
- * Which campaign is read, by whom, and at which path. `frozen` is the id of a frozen share link.
- * @typedef {Reader & { id: string, base: string, frozen?: string }} Visit
+ * What every tab starts from.
+ * @param {Queries} db
+ * @param {PageRequest} request
  */
-
-/** @typedef {Visit & { frame: Frame, query: TableQuery, storeOk: boolean, now: number }} PageRequest */
-
-const MOST_NAMED = 3;
-
-/** A client's report is made for printing, so its pages are longer. */
-const PAGE_SIZES = { team: 50, client: 200 };
-
-/** @type {(request: PageRequest, dealCount: number, stats: Report['stats']) => Parameters<typeof loadTables>[1]} */
-const tableView = ({ query, audience, costs, sales }, dealCount, stats) => ({
-  query,
-  priced: costs && dealCount > 0,
-  withSales: isShown({ audience, costs, sales }, 'stats/cost/sales') && Boolean(stats.cost?.sales),
-  pageSize: PAGE_SIZES[audience],
-});
+async function loadCampaign(db, request) {
+  const { id, query, now } = request;
+  const outline = await requireCollection(db, id);
+  const summary = await (await campaignSummer(db, now))(outline);
+  return {
+    ...request,
+    summary,
+    outline,
+    find: storedRows(db, outline, { ...TEAM, id, now }, String(query.q ?? '')),
+    view: {
+      query,
+      pageSize: PAGE_SIZE,
+      forTeam: true,
+      priced: outline.dealCount > 0,
+      withBilled: Boolean(summary.costSums.withBilled),
+      withSales: Boolean(summary.stats.cost?.sales),
+      hasOtherNetworks: Boolean(summary.stats.networks),
+      currency: outline.currency,
+      now,
+    },
+  };
+}
 
 /**
  * A campaign's notices. One about a flag names its first deals.
- * @type {(db: Queries, summary: Parameters<typeof noticesOf>[0], request: PageRequest) => Promise<object[]>}
+ * @type {(db: Queries, campaign: Campaign) => Promise<object[]>}
  */
-async function noticesFor(db, summary, { id, frame, now }) {
+async function noticesFor(db, { id, summary, frame, now }) {
   const troubled = Boolean(frame.troubles?.length);
   const notices = [];
   for (const notice of noticesOf({ ...summary, troubled }, now)) {
@@ -65,112 +82,72 @@ async function noticesFor(db, summary, { id, frame, now }) {
 }
 
 /**
- * Its report holds only the rows of the page.
- * @param {Queries} db
- * @param {PageRequest} request
+ * What each tab adds, for the template `campaign-<tab>`.
+ * @type {Record<Tab, (db: Queries, campaign: Campaign) => Promise<object>>}
  */
-async function loadLivePage(db, request) {
-  const { id, audience, query, now } = request;
-  const outline = await requireCollection(db, id);
-  const sumCampaign = await campaignSummer(db, now);
-  const summary = await sumCampaign(outline);
-  const rows = storedRows(db, outline, request, String(query.q ?? ''));
-  const dealCount = dealsSeenBy(request, summary.costSums);
-  const tables = await loadTables(rows, tableView(request, dealCount, summary.stats));
-  const report = reportFor(request, {
-    collection: { id, ...detailsOf(outline), videos: [], deals: [] },
-    stats: summary.stats,
-    videos: tables.videos.rows,
-    creators: tables.creators.rows,
-    deals: tables.deals.rows,
-  });
-  const results = tables.results && {
-    ...tables.results,
-    rows: reportFor(request, { ...report, videos: [], creators: [], deals: tables.results.rows })
-      .deals,
-  };
-  return {
-    ...(await factsOf(db, request, report, summary.costSums)),
-    tables: {
-      videos: { ...tables.videos, rows: report.videos },
-      creators: { ...tables.creators, rows: report.creators },
-      deals: { ...tables.deals, rows: report.deals },
-      results,
-    },
-    notices: audience === 'team' ? await noticesFor(db, summary, request) : [],
-  };
-}
+const TABS = {
+  async overview(db, campaign) {
+    const { summary, outline, find, view } = campaign;
+    const { stats, costSums } = summary;
+    return {
+      isEmpty: outline.videoCount + outline.dealCount === 0,
+      figures: headlineFigures(stats, view),
+      notices: await noticesFor(db, campaign),
+      budget: stats.cost && budgetOf(stats.cost),
+      money: stats.cost && view.priced ? moneyFigures(stats.cost, costSums) : [],
+      bestPosts: await bestPosts(find.videos, BEST_POSTS),
+      networks: networkBars(stats),
+      plan: planBars(planFrom(costSums)),
+    };
+  },
 
-/**
- * @param {Queries} db
- * @param {PageRequest} request
- * @param {string} frozen
- */
-async function loadFrozenPage(db, request, frozen) {
-  const facts = await loadFrozen(db, frozen);
-  const rows = frozenRows(facts.report, String(request.query.q ?? ''));
-  return {
-    ...facts,
-    tables: await loadTables(rows, tableView(request, facts.dealCount, facts.report.stats)),
-    notices: [],
-  };
-}
+  async deals(db, { find, view }) {
+    const table = await loadTable('deals', find.deals, view);
+    const gone = new Set(await goneIn(db, table.rows));
+    const rows = table.rows.map((deal) => dealLine(deal, view, gone));
+    return { ...evidenceWords, table: { ...table, rows } };
+  },
+
+  async posts(_, { find, view }) {
+    const table = await loadTable('videos', find.videos, view);
+    return { table: { ...table, rows: table.rows.map(videoLine) } };
+  },
+
+  async creators(_, { find, view }) {
+    const table = await loadTable('creators', find.creators, view);
+    return { table: { ...table, rows: table.rows.map((row) => creatorLine(row, view)) } };
+  },
+
+  async sales(_, { summary: { stats, costSums }, find, view }) {
+    const facts = salesFactsOf(costSums, view.currency, true);
+    if (!facts || !stats.cost?.sales) return {};
+    const table = await loadTable('results', find.results, view);
+    return {
+      sales: salesSection(stats.cost.sales, facts, view.currency),
+      table: { ...table, rows: table.rows.map((deal) => resultLine(deal, view)) },
+    };
+  },
+
+  events: (db, { id, now }) => loadEvents(db, { ...TEAM, id, now }),
+};
 
 /**
  * @param {Queries} db
  * @param {PageRequest} request
  */
 export async function campaignPage(db, request) {
-  const { id, base, audience, costs, frozen, frame, query, storeOk } = request;
-  const { report, tables, ...facts } = frozen
-    ? await loadFrozenPage(db, request, frozen)
-    : await loadLivePage(db, request);
-  const { collection, stats } = report;
-  const { currency } = collection;
-  const forTeam = audience === 'team';
-  const priced = costs && facts.dealCount > 0;
-  const context = {
-    priced,
-    withSales: tables.results !== null,
-    currency,
-    forTeam,
-    gone: new Set(facts.gone),
-    now: facts.now,
-    hasOtherNetworks: Boolean(stats.networks),
-  };
-
+  const { id, tab, frame, query, storeOk } = request;
+  const campaign = await loadCampaign(db, request);
+  const { stats } = campaign.summary;
   return render('campaign', {
-    ...facts,
-    ...{ frame, forTeam, id, base, currency, priced, stats },
-    ...{ agreedInWords, basisInWords, doubtInWords },
-    name: collection.name || id,
-    client: collection.client,
-    archived: collection.archived,
-    files: forTeam ? `/collections/${id}` : base,
-    frozen: Boolean(frozen),
+    ...campaign.view,
+    ...(await TABS[tab](db, campaign)),
+    ...{ frame, id, tab, stats },
+    collection: campaign.outline,
+    base: `/campaigns/${id}`,
     q: query.q ?? '',
     completeness: completeness(stats),
-    networks: networkLines(stats),
-    hasOtherNetworks: context.hasOtherNetworks,
     unread: unreadOf(stats),
-    mayBeOld: stats.stale || !(storeOk || frozen),
-    costNote: stats.cost && priced && costNote(stats.cost, facts),
-    budget: stats.cost && budgetOf(stats.cost),
-    sales:
-      facts.salesFacts &&
-      stats.cost?.sales &&
-      salesSection(stats.cost.sales, facts.salesFacts, currency),
-    tables: {
-      videos: { ...tables.videos, rows: tables.videos.rows.map(videoLine) },
-      creators: {
-        ...tables.creators,
-        rows: tables.creators.rows.map((row) => creatorLine(row, context)),
-      },
-      deals: { ...tables.deals, rows: tables.deals.rows.map((deal) => dealLine(deal, context)) },
-      results: tables.results && {
-        ...tables.results,
-        rows: tables.results.rows.map((deal) => resultLine(deal, context)),
-      },
-    },
+    mayBeOld: stats.stale || !storeOk,
   });
 }

@@ -57,3 +57,6 @@ export function agreedInWords({ views, owed }, currency) {
   ];
   return figures.filter(Boolean).join(' and ');
 }
+
+/** What templates/evidence.eta needs. */
+export const evidenceWords = { agreedInWords, basisInWords, doubtInWords };

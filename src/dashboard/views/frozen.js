@@ -5,56 +5,87 @@ import { noSuchLink } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
 import { Problem } from '../../platform/problems.js';
 import { numberInWords, some } from '../../platform/text.js';
+import { costSumsFor } from '../../reports/audiences.js';
 import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
 import { EDITION } from '../../reports/later-columns.js';
 import { loadReport } from '../../reports/report.js';
 import { loadSums } from '../../reports/stats-queries.js';
-import { factsOf } from './campaign-facts.js';
+import { time } from '../format.js';
+import { factsOf, goneIn } from './campaign-facts.js';
 import { chartData } from './chart.js';
 
+/** @import { CostSums } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
-/** @import { CampaignFacts } from './campaign-facts.js' */
+/** @import { Stats } from '../../reports/summary.js' */
+/** @import { CampaignFacts, ClientRequest } from './campaign-facts.js' */
 
 /** Of videos and deals together. Each view of a frozen report unpacks all of it. */
 const MOST_LINES = 20_000;
 
 /**
- * @param {Queries} db
- * @param {{ id: string, costs: boolean, sales: boolean, now: number }} args
+ * Why a final report would not have the figures that are due by now, if so.
+ * @param {Stats} stats
+ * @param {CostSums} costSums
  */
-export async function freezeReport(db, { id, costs, sales, now }) {
+function overdueInWords(
+  { stale, asOf },
+  { count_needed: countsNeeded, orders_needed: ordersNeeded },
+) {
+  const causes = [
+    stale && `Readings are overdue${asOf ? `: some figures are from ${time(asOf)}` : ''}.`,
+    countsNeeded && `${some(countsNeeded, 'deal needs', 'deals need')} a count.`,
+    ordersNeeded && `${some(ordersNeeded, 'deal needs', 'deals need')} orders.`,
+  ];
+  return causes.filter(Boolean).join(' ');
+}
+
+/**
+ * @param {Queries} db
+ * @param {ClientRequest & { requireFresh: boolean }} request
+ */
+export async function freezeReport(db, request) {
+  const { id, now } = request;
   const { videoCount, dealCount } = await requireCollection(db, id);
   if (videoCount + dealCount > MOST_LINES) {
     throw new Problem(
       'too_large',
-      `A frozen report holds at most ${numberInWords(MOST_LINES)} videos and deals together. Send an export instead.`,
+      `A final report holds at most ${numberInWords(MOST_LINES)} posts and deals together. Send an export instead.`,
     );
   }
-  const request = { id, audience: /** @type {const} */ ('client'), costs, sales, now };
   const sums = await loadSums(db, id);
   const { pending } = sums.videos;
   if (pending > 0) {
     throw new Problem(
       'report_not_ready',
-      `${some(pending, 'video is', 'videos are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered' : ''}.`,
+      `${some(pending, 'post is', 'posts are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered' : ''}.`,
     );
   }
-  const facts = await factsOf(db, request, await loadReport(db, request), sums.cost);
-  const chart = await chartData(db, { id, now });
-  const report = { ...facts.report, edition: EDITION };
-  return gzipSync(JSON.stringify({ ...facts, report, chart })).toString('base64');
+  const report = { ...(await loadReport(db, request)), edition: EDITION };
+  const overdue = request.requireFresh && overdueInWords(report.stats, sums.cost);
+  if (overdue) {
+    const reason = `${overdue} A final report would keep the figures as they stand, for good.`;
+    throw new Problem('figures_overdue', `${reason} To make it anyway, leave out requireFresh.`, {
+      reason,
+    });
+  }
+  const stored = {
+    ...(await factsOf(db, request, report, costSumsFor(request, sums.cost))),
+    gone: await goneIn(db, report.deals),
+    chart: await chartData(db, { id, now }),
+  };
+  return gzipSync(JSON.stringify(stored)).toString('base64');
 }
 
 /**
  * @param {Queries} db
  * @param {string} id its share link's
- * @returns {Promise<CampaignFacts & { chart: Awaited<ReturnType<typeof chartData>> }>}
+ * @returns {Promise<CampaignFacts & { gone: string[], chart: Awaited<ReturnType<typeof chartData>> }>}
  */
 export async function loadFrozen(db, id) {
   const [row] = await frozenTable.get(db, [{ id }]);
   if (!row) throw noSuchLink();
   const facts = JSON.parse(gunzipSync(Buffer.from(row.report, 'base64')).toString());
-  // One that was stored in format 2 names neither.
+  // One that was stored in format 2 names neither, and has no brand, note or plan.
   facts.report.audience = 'client';
   facts.report.edition ??= 1;
   return facts;

@@ -6,11 +6,12 @@ import {
 } from '../../collections/collection-queries.js';
 import { FLAG_CODES } from '../../deals/flags.js';
 import { countFlags, findByUrgency } from '../../deals/filter-queries.js';
-import { countBills } from '../../payables/payable-queries.js';
-import { endOfMonth } from '../../platform/time.js';
+import { countBills, sumBills } from '../../payables/payable-queries.js';
+import { DAY, endOfMonth, floorTo } from '../../platform/time.js';
 import { render } from '../render.js';
 import { campaignRowsOf } from './campaign-rows.js';
 import { dealRowsOf } from './deal-rows.js';
+import { loadTotals } from './home-totals.js';
 import { flagOnPage } from './notices.js';
 import { linkTo, pageIn } from './pages.js';
 
@@ -48,11 +49,16 @@ export async function homePage(db, { frame, flag, client = '', campaign, page: w
     due: campaign
       ? 0
       : await countBills(db, { client, dueBefore: endOfMonth(now), stages: ['ready'] }),
+    totals: !campaign && (await loadTotals(db, client)),
+    toPay: campaign
+      ? []
+      : await sumBills(db, { client, dueBefore: endOfMonth(now) }, floorTo(now, DAY)),
+    monthEnds: endOfMonth(now) - 1,
     countsNeeded: counts.count_needed,
     countsLink: linkTo('/counts', { campaign }),
     payables: linkTo('/payables', { client }),
     clients: await listClients(db),
-    campaigns: await campaignRowsOf(db, await latestCollections(db, RECENT), now),
+    campaigns: await campaignRowsOf(db, await latestCollections(db, RECENT, client), now),
     none: (await listCollections(db, '', 1)).length === 0,
   });
 }

@@ -24,12 +24,12 @@ export function unreadOf({ videos, networks }) {
 }
 
 /**
- * Such as "48 of 50 videos counted; 2 hide their likes".
+ * Such as "48 of 50 posts counted; 2 hide their likes".
  * @param {Pick<Stats, 'videos' | 'networks'>} totals
  * @param {boolean} [mayBeEntered] a count that is missing may then be hidden, or just not entered
  */
 export function completeness({ videos, networks }, mayBeEntered = Boolean(networks)) {
-  if (videos.total === 0) return 'No videos yet';
+  if (videos.total === 0) return 'No posts yet';
   /** @type {[number, string, string][]} */
   const gaps = mayBeEntered
     ? [
@@ -46,7 +46,7 @@ export function completeness({ videos, networks }, mayBeEntered = Boolean(networ
         [videos.commentsHidden, 'has comments off', 'have comments off'],
       ];
   return [
-    `${count(videos.counted)} of ${some(videos.total, 'video')} counted`,
+    `${count(videos.counted)} of ${some(videos.total, 'post')} counted`,
     ...gaps.filter(([number]) => number > 0).map((gap) => some(...gap)),
   ].join('; ');
 }
@@ -74,7 +74,7 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
     [
       unavailable,
       'bad',
-      `${some(unavailable, 'video')} unavailable`,
+      `${some(unavailable, 'post')} unavailable`,
       () => 'Private, deleted or mistyped. Any last reading still counts.',
     ],
 
@@ -96,7 +96,7 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
     [
       pending,
       'info',
-      `${some(pending, 'video')} still to be read`,
+      `${some(pending, 'post')} still to be read`,
       () => (troubled ? SEE_ABOVE : 'This page updates itself.'),
     ],
     [
@@ -145,7 +145,7 @@ export function doubtsOf({
 }) {
   /** @type {[number, string, string][]} */
   const all = [
-    [awaiting, 'deal awaits a video', 'deals await a video'],
+    [awaiting, 'deal awaits a post', 'deals await a post'],
     [held, 'deal has a closing reading in doubt', 'deals have a closing reading in doubt'],
     [unsure - atRisk, 'guarantee is still uncertain', 'guarantees are still uncertain'],
     [unchecked, 'deal has an unknown check', 'deals have an unknown check'],

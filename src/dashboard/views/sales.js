@@ -1,7 +1,7 @@
 // Orders and revenue, and what they come to against the cost, in the words that pages print.
 import { countUncosted, revenueByDay } from '../../deals/sales/results.js';
 import { fromMinor } from '../../platform/money.js';
-import { UNKNOWN, count, date, dealName, money, some } from '../format.js';
+import { UNKNOWN, cell, count, date, dealName, money, some } from '../format.js';
 import { revenueChart } from './revenue-chart.js';
 
 /** @import { CostSums } from '../../deals/cost.js' */
@@ -131,7 +131,12 @@ export function salesSection(sales, facts, currency) {
   const scope =
     withSales < deals &&
     `Of ${count(withSales)} of its ${some(deals, 'deal')}. Nothing is known of the others’ sales.`;
-  return { scope, figures: salesFigures(sales, currency), chart, notes: notes.filter(Boolean) };
+  return {
+    scope,
+    figures: salesFigures(sales, currency).map((one) => ({ ...one, ...cell(one.text) })),
+    chart,
+    notes: notes.filter(Boolean),
+  };
 }
 
 /**
@@ -149,6 +154,6 @@ export function resultLine(deal, { priced, currency }) {
     id,
     name: dealName(deal, deal.evidence[0]?.title),
     note: sales && ordersInWords(sales, currency),
-    cells: figures.map((text) => ({ text, known: text !== UNKNOWN })),
+    cells: figures.map(cell),
   };
 }

@@ -1,47 +1,55 @@
 // Where a campaign's tables get their rows: from the store, or from a final report.
-import { isShown, seesProposals } from '../../reports/audiences.js';
+import { dealsFor, isShown, seesProposals, shownTo } from '../../reports/audiences.js';
 import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
 import { readSearch } from '../../reports/search-queries.js';
-import { searchFor } from './search.js';
+import { goneIn } from './campaign-facts.js';
 import { sorted } from './sorting.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
+/** @import { Selection } from '../../reports/list-queries.js' */
 /** @import { Report, ReportRequest } from '../../reports/report.js' */
 /** @import { FindRows, RowFinders } from './tables.js' */
 
+/** @typedef {RowFinders & { gone(deals: Report['deals']): Promise<string[]> }} Rows `gone` gives their unavailable videos */
+
 /**
+ * Each row has only what its reader may see.
  * @param {Queries} db
  * @param {Outline} outline
  * @param {ReportRequest} request
- * @param {string} typed into the search
- * @returns {RowFinders}
+ * @param {string} [typed] into the search
+ * @returns {Rows}
  */
-export function storedRows(db, outline, request, typed) {
-  const { costs, now } = request;
+export function storedRows(db, outline, request, typed = '') {
   const words = readSearch(typed);
-  // Which rows a search finds would give away what it looks through.
   const search = words && { ...words, inFields: isShown(request, 'deal/fields') };
+
+  /** @type {(only: Selection['only']) => RowFinders['deals']} */
+  const deals = (only) => async (wanted) => {
+    const { rows, total } = await listDeals(db, outline, { ...wanted, search, only }, request);
+    return { rows: dealsFor(request, rows), total };
+  };
   return {
-    videos: (wanted) => listVideos(db, outline, { ...wanted, search }, now),
-    creators: (wanted) => listCreators(db, outline, { ...wanted, search }),
-    deals(wanted) {
-      const order = wanted.order === 'state' && !costs ? 'stateWithoutCosts' : wanted.order;
-      const only = seesProposals(request) ? undefined : 'booked';
-      return listDeals(db, outline, { ...wanted, order, search, only });
+    async videos(wanted) {
+      const { rows, total } = await listVideos(db, outline, { ...wanted, search }, request.now);
+      return { rows: shownTo(request, 'video', rows), total };
     },
-    results: (wanted) => listDeals(db, outline, { ...wanted, search, only: 'withSales' }),
+    async creators(wanted) {
+      const { rows, total } = await listCreators(db, outline, { ...wanted, search }, request);
+      return { rows: shownTo(request, 'creator', rows), total };
+    },
+    deals: deals(seesProposals(request) ? undefined : 'booked'),
+    results: deals('withSales'),
+    gone: (rows) => goneIn(db, rows),
   };
 }
 
 /**
- * @param {Report} report
- * @param {string} typed into the search
- * @returns {RowFinders}
+ * @param {{ report: Report, gone: string[] }} final
+ * @returns {Omit<Rows, 'results'>}
  */
-export function frozenRows({ videos, creators, deals }, typed) {
-  const video = readSearch(typed)?.video ?? '';
-  const has = searchFor(typed);
+export function frozenRows({ report: { videos, creators, deals }, gone }) {
   /** @type {<Row>(rows: Row[]) => FindRows<Row>} */
   const among =
     (rows) =>
@@ -49,15 +57,10 @@ export function frozenRows({ videos, creators, deals }, typed) {
       rows: sorted(rows, valueOf, descending ? -1 : 1).slice(offset, offset + limit),
       total: rows.length,
     });
-  const found = deals.filter(
-    (row) => row.videos.includes(video) || has(row.id, row.creator ?? row.creatorName),
-  );
   return {
-    videos: among(
-      videos.filter((row) => row.id === video || has(row.title, row.channelTitle, row.creator)),
-    ),
-    creators: among(creators.filter((row) => has(row.creator))),
-    deals: among(found),
-    results: among(found.filter((row) => row.sales)),
+    videos: among(videos),
+    creators: among(creators),
+    deals: among(deals),
+    gone: async () => gone,
   };
 }

@@ -1,11 +1,10 @@
+import { NO_FIGURE } from '../format.js';
 import { linkTo, pageIn } from './pages.js';
 import { orderOf } from './sorting.js';
 
 /** @import { Report } from '../../reports/report.js' */
 /** @import { PageQuery } from './pages.js' */
 /** @import { TableColumn } from './sorting.js' */
-
-/** @typedef {PageQuery} TableQuery such as `videos=-views&videosPage=2` */
 
 const MOST_ROWS = 5000;
 const text = { text: true };
@@ -16,7 +15,7 @@ const returns = { own: true, cost: true, sales: true };
 
 /** @type {TableColumn<Report['videos'][number]>[]} */
 const VIDEOS = [
-  ['title', 'Video', (video) => video.title, text],
+  ['title', 'Post', (video) => video.title, text],
   ['published', 'Published', ({ publishedAt }) => publishedAt && Date.parse(publishedAt)],
   ['views', 'Views', (video) => video.views],
   ['likes', 'Likes', (video) => video.likes],
@@ -29,7 +28,7 @@ const VIDEOS = [
 /** @type {TableColumn<Report['creators'][number]>[]} */
 const CREATORS = [
   ['creator', 'Creator', (row) => row.creator, text],
-  ['videos', 'Videos', (row) => row.videos.total],
+  ['videos', 'Posts', (row) => row.videos.total],
   ['views', 'Views', (row) => row.impressions],
   ['engagements', 'Engagements', (row) => row.engagements, own],
   ['rate', 'Eng. rate', (row) => row.engagementRate, own],
@@ -73,56 +72,86 @@ const RESULTS = [
 /** @typedef {{ [Name in keyof Lists]: FindRows<Lists[Name][number]> }} RowFinders */
 
 /**
- * One page of each of a report's tables, with the links that sort and turn it.
- * @param {RowFinders} find
- * @param {{ query: TableQuery, priced: boolean, withSales: boolean, pageSize: number }} view
+ * How a campaign's tables are shown, and to whom.
+ * @typedef {object} View
+ * @property {PageQuery} query such as `videos=-views&videosPage=2`
+ * @property {number} pageSize
+ * @property {boolean} forTeam
+ * @property {boolean} priced
+ * @property {boolean} withBilled
+ * @property {boolean} withSales
+ * @property {boolean} hasOtherNetworks
+ * @property {string | null} currency
+ * @property {number} now
  */
-export async function loadTables(find, { query, priced, withSales, pageSize }) {
+
+/** @type {{ [Name in keyof Lists]: [columns: TableColumn<Lists[Name][number]>[], usualOrder: string] }} */
+const TABLES = {
+  videos: [VIDEOS, '-views'],
+  creators: [CREATORS, '-views'],
+  deals: [DEALS, 'creator'],
+  results: [RESULTS, '-revenue'],
+};
+
+/**
+ * One page of a table, with the links that sort and turn it.
+ * @template {keyof Lists} Name
+ * @param {Name} name
+ * @param {FindRows<Lists[Name][number]>} findRows
+ * @param {View} view
+ */
+export async function loadTable(name, findRows, { query, pageSize, forTeam, priced, withSales }) {
+  const [allColumns, usualOrder] = TABLES[name];
   const limit = query.all ? MOST_ROWS : pageSize;
-
+  const pageName = `${name}Page`;
   /** @param {PageQuery} changes */
-  const linkWith = (changes) => linkTo('', { ...query, ...changes });
+  const linkWith = (changes) => linkTo('', { ...query, ...changes, [pageName]: undefined });
 
-  /**
-   * @template Row
-   * @param {keyof Lists} name
-   * @param {TableColumn<Row>[]} allColumns
-   * @param {string} usualOrder
-   * @param {FindRows<Row>} findRows
-   */
-  async function table(name, allColumns, usualOrder, findRows) {
-    const pageName = `${name}Page`;
-    const columns = allColumns.filter(
-      ([, , , traits]) => (priced || !traits?.cost) && (withSales || !traits?.sales),
-    );
-    const { by, valueOf, sign, headings } = orderOf(columns, query[name], usualOrder, (order) =>
-      linkWith({ [name]: order, [pageName]: undefined }),
-    );
-    /** @param {number} offset */
-    const findFrom = (offset) =>
-      findRows({ order: by, valueOf, descending: sign < 0, offset, limit });
+  const columns = allColumns.filter(
+    ([, , , traits]) => (priced || !traits?.cost) && (withSales || !traits?.sales),
+  );
+  // The store sorts by the creators' prices, so an order of deals or creators could give those away.
+  const isSortable = forTeam || name === 'videos';
+  const { by, valueOf, sign, headings } = orderOf(
+    columns,
+    isSortable && query[name],
+    usualOrder,
+    (order) => (isSortable ? linkWith({ [name]: order }) : ''),
+  );
+  /** @param {number} offset */
+  const findFrom = (offset) =>
+    findRows({ order: by, valueOf, descending: sign < 0, offset, limit });
 
-    const wanted = Number(query[pageName] ?? 1);
-    const found = await findFrom((wanted - 1) * limit);
-    // A search counts its rows along with a page, so a page past the end has no count.
-    const isPastEnd = wanted > 1 && found.rows.length === 0;
-    const { total } = isPastEnd ? await findFrom(0) : found;
-    const page = pageIn({ total, limit, page: wanted }, '', query, pageName);
-    const { rows } = isPastEnd ? await findFrom(page.offset) : found;
-    return {
-      ...page,
-      name,
-      headings,
-      rows,
-      more: total > limit && !query.all && linkWith({ all: 'true', [pageName]: undefined }),
-      most: MOST_ROWS,
-    };
-  }
-
+  const wanted = Number(query[pageName] ?? 1);
+  const found = await findFrom((wanted - 1) * limit);
+  // A search counts its rows along with a page, so a page past the end has no count.
+  const isPastEnd = wanted > 1 && found.rows.length === 0;
+  const { total } = isPastEnd ? await findFrom(0) : found;
+  const page = pageIn({ total, limit, page: wanted }, '', query, pageName);
+  const { rows } = isPastEnd ? await findFrom(page.offset) : found;
   return {
-    videos: await table('videos', VIDEOS, '-views', find.videos),
-    creators: await table('creators', CREATORS, '-views', find.creators),
-    deals: await table('deals', DEALS, 'creator', find.deals),
-    results: withSales ? await table('results', RESULTS, '-revenue', find.results) : null,
+    ...page,
+    name,
+    headings,
+    rows,
+    more: total > limit && !query.all && linkWith({ all: 'true' }),
+    most: MOST_ROWS,
   };
+}
+
+/**
+ * Drops each column that has no figure in any row, and leaves a dash in the other cells that have none.
+ * @template {{ headings: object[], rows: { cells: { text: string, known: boolean }[] }[] }} Table
+ * @param {Table} table whose first heading is that of its rows' names
+ */
+export function withoutEmptyColumns(table) {
+  const [first, ...others] = table.headings;
+  const kept = others.map((_, place) => table.rows.some(({ cells }) => cells[place].known));
+  const rows = table.rows.map((row) => ({
+    ...row,
+    cells: row.cells.flatMap(({ text, known }, place) =>
+      kept[place] ? { text: known ? text : NO_FIGURE, known } : [],
+    ),
+  }));
+  return { ...table, headings: [first, ...others.filter((_, place) => kept[place])], rows };
 }
