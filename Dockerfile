@@ -1,16 +1,23 @@
+# Node 24.19 to 24.21 abort with a better-sqlite3 that was compiled for them, so the version is named:
+# a plain "24" could be one of those, left in the cache of the machine that builds.
+ARG NODE_VERSION=24.24
+
 # The full image has the compiler that better-sqlite3 needs where it finds no prebuilt binding.
-FROM node:24-bookworm AS dependencies
+FROM node:${NODE_VERSION}-bookworm AS dependencies
 WORKDIR /opt/influencer-stats
 COPY package.json package-lock.json ./
 RUN npm ci --omit=dev --ignore-scripts && npm rebuild better-sqlite3
 
-FROM node:24-bookworm-slim
+FROM node:${NODE_VERSION}-bookworm-slim
 WORKDIR /opt/influencer-stats
 COPY --from=dependencies /opt/influencer-stats ./
 COPY src src
 COPY mock-youtube mock-youtube
 COPY mock-instagram mock-instagram
-RUN ln -s /opt/influencer-stats/src/cli.js /usr/local/bin/influencer-stats \
+# The command is written here, because a copy from Windows may have lost the line end and the mode
+# that cli.js needs to be run by itself.
+RUN printf '#!/bin/sh\nexec node /opt/influencer-stats/src/cli.js "$@"\n' >/usr/local/bin/influencer-stats \
+  && chmod 755 /usr/local/bin/influencer-stats \
   && install -d -o node -g node /var/lib/influencer-stats
 
 USER node

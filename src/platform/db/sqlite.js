@@ -3,8 +3,11 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import Sqlite from 'better-sqlite3';
 import { storageFailed, storeUnavailable } from './failures.js';
+import { checkBinding } from './sqlite-binding.js';
 
 /** @import { Database, OpenOptions, Session } from './database.js' */
+
+checkBinding();
 
 const BUSY_MS = 5000;
 const RETRY_MS = 25;
