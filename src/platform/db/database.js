@@ -91,6 +91,22 @@ export function neverUsed(url) {
 }
 
 /**
+ * In any other encoding, PostgreSQL refuses a whole batch of readings for one emoji in a title.
+ * @param {Database} db
+ * @param {string} url
+ */
+export async function requireUtf8(db, url) {
+  if (db.kind !== 'postgres') return;
+  /** @type {{ encoding: string }[]} */
+  const [{ encoding }] = await db.all(`SELECT current_setting('server_encoding') AS encoding`);
+  if (encoding === 'UTF8') return;
+  throw cannotOpen(
+    url,
+    `its encoding is ${encoding}, and titles and names need UTF8. Make another with "createdb --encoding=UTF8 --locale=C --template=template0 <name>". If this one holds data, move that with "influencer-stats backup" and "restore".`,
+  );
+}
+
+/**
  * Opens the database, as it is, for one long piece of work outside the service. Any failure is
  * told in one line.
  * @template T
@@ -101,6 +117,8 @@ export function neverUsed(url) {
 export async function useDatabase(url, options, work) {
   const db = await openDatabase(url, { ...options, patienceMs: 600_000 });
   try {
+    // One in another encoding can still be read, so that a backup can take its data out.
+    if (!options.readOnly) await requireUtf8(db, url);
     return await work(db);
   } catch (error) {
     throw error instanceof OperatorError ? error : cannotOpen(url, error);
