@@ -69,6 +69,12 @@ command(
 );
 
 command(
+  'setup',
+  'Go from simulated figures to real ones',
+  'It asks for your keys, tries them and writes them to .env. It offers to carry over the people and the campaigns’ terms that you entered with the mock. Nothing is changed until all is answered.',
+).option('--from <database>', 'The mock’s database, if it is not found by itself', flagValue);
+
+command(
   'demo',
   'Run it with an invented campaign, on a throw-away database',
   'It listens on 127.0.0.1, and PORT is the only setting that it uses.',

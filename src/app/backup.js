@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { isPostgres, neverUsed, useDatabase } from '../platform/db/database.js';
+import { isPostgres, neverUsed, openDatabase, useDatabase } from '../platform/db/database.js';
 import { isStoreFailure } from '../platform/db/failures.js';
 import { applyMigrations, formatOf } from '../platform/db/ledger.js';
 import { OperatorError, messageOf } from '../platform/problems.js';
@@ -66,6 +66,34 @@ export async function backUp(url, order) {
   return useDatabase(url, { readOnly: true }, async (db) => {
     if (!(await db.hasTable('ledger'))) throw neverUsed(url);
     return db.snapshot((reader) => copyOut(reader, order));
+  });
+}
+
+/**
+ * Reads a database of any format as one of the present format, without changing it: `work` gets a
+ * migrated copy in memory, as it was at one instant.
+ * @template T
+ * @param {string} url
+ * @param {string[]} leftOut tables that stay empty in the copy
+ * @param {(copy: Queries, original: Queries) => Promise<T>} work
+ */
+export function withMigratedCopy(url, leftOut, work) {
+  /** @type {(original: Queries, copy: Session) => Promise<T>} */
+  async function fill(original, copy) {
+    const format = await formatOf(original, migrations);
+    await applyMigrations(copy, migrations, format);
+    for (const table of await layoutOf(format)) {
+      if (leftOut.includes(table.name)) continue;
+      for await (const rows of pagesOf(original, table)) await insertRows(copy, table, rows);
+    }
+    await upgrade(copy, Date.now());
+    return work(copy, original);
+  }
+  return useDatabase(url, { readOnly: true }, async (db) => {
+    const memory = await openDatabase(':memory:');
+    return db
+      .snapshot((original) => memory.transaction((copy) => fill(original, copy)))
+      .finally(memory.close);
   });
 }
 

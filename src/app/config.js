@@ -3,19 +3,19 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIP } from 'node:net';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import { FLAG_CODES } from '../deals/flags.js';
 import { EVENT_TYPES } from '../events/event-types.js';
 import { WEBHOOK_FORMATS } from '../events/webhook-formats.js';
 import { isPostgres } from '../platform/db/database.js';
-import { decodeText } from '../platform/decode.js';
 import { localUrl } from '../platform/http/addresses.js';
-import { OperatorError, messageOf } from '../platform/problems.js';
+import { OperatorError } from '../platform/problems.js';
+import { readEnvFile } from './env-file.js';
 import { instagramOf, youtubeOf } from './network-settings.js';
 import { readerOf } from './setting-values.js';
 import { TIMINGS } from './timings.js';
 
 /** @import { FormatName } from '../events/webhook-formats.js' */
+/** @import { Source } from '../networks/source.js' */
 /** @import { Environment, Read } from './setting-values.js' */
 
 /** Bearer requests are not limited, so a short token could be guessed. */
@@ -24,34 +24,17 @@ const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'
 
 /** @typedef {ReturnType<typeof loadConfig>} Config */
 
-/** A character that no setting holds. */
-const KEPT_HASH = '\ue000';
-
-/**
- * As in a shell and in Compose, a `#` begins a comment only after white space: by itself, parseEnv
- * would cut a secret short at any `#`. It is given one line at a time, because on Node 20 a line
- * with no setting makes it lose the next.
- * @param {string} text
- * @returns {Environment}
- */
-function parseEnvFile(text) {
-  const lines = text.replace(/(?<=\S)#/g, KEPT_HASH).split('\n');
-  const settings = lines.flatMap((line) =>
-    Object.entries(parseEnv(`${line.trim().replace(/^export\s+/, '')}\n`)),
-  );
-  return Object.fromEntries(
-    settings.map(([name, value]) => [name, value?.replaceAll(KEPT_HASH, '#')]),
-  );
+/** @returns {Environment} the process's variables over those of `.env` in the working folder */
+export function environment() {
+  return { ...readEnvFile(), ...process.env };
 }
 
-/** @returns {Environment} the process's variables over those of `.env` in the working folder */
-function environment() {
-  try {
-    const text = existsSync('.env') ? decodeText(readFileSync('.env')) : '';
-    return { ...parseEnvFile(text), ...process.env };
-  } catch (error) {
-    throw new OperatorError(`Cannot read .env: ${messageOf(error)}`);
-  }
+/**
+ * Whether a line of `.env` would count for nothing, since the process has a variable of its name.
+ * @param {string} name
+ */
+export function isSetOutsideEnvFile(name) {
+  return name in process.env;
 }
 
 /** Node 20 does not know of a container's CPU quota. */
@@ -109,9 +92,17 @@ function trustProxyOf(read) {
   );
 }
 
-/** @type {(url: string | null, source: string) => string} */
-function databaseOf(url, source) {
-  if (url === null) return resolve('data', `${source}.db`);
+/**
+ * Each source has a file of its own, unless DATABASE_URL names another database.
+ * @param {Source} source
+ */
+export function defaultDatabase(source) {
+  return resolve('data', `${source}.db`);
+}
+
+/** @type {(url: string | null, source: Source) => string} */
+export function databaseOf(url, source) {
+  if (url === null) return defaultDatabase(source);
   if (isPostgres(url)) return url;
   if (url === ':memory:' || /^[a-z][\w+.-]+:\/\//i.test(url)) {
     throw new OperatorError('DATABASE_URL must be the path of a SQLite file or a postgres:// URL.');
@@ -170,6 +161,7 @@ export function loadConfig(env = environment()) {
     publicUrl: publicUrl?.origin ?? null,
     workers: read.whole('WORKERS', 0, 256) ?? coreCount(),
     databaseUrl: databaseOf(read.text('DATABASE_URL'), youtube.source),
+    isDefaultDatabase: read.text('DATABASE_URL') === null,
     ...youtube,
     instagram: instagramOf(read, youtube.source),
     proxy: {

@@ -58,8 +58,12 @@ export async function adoptSettings(tx, { source, retentionDays }) {
     ...(await trackerState.read(tx, 'retentionDays')),
   };
   if (stored.source !== undefined && stored.source !== source) {
+    const mend =
+      stored.source === 'mock'
+        ? ', or run "influencer-stats setup", which can carry your campaigns over to one'
+        : '';
     throw new OperatorError(
-      `The database holds figures from the source "${stored.source}", and these settings use "${source}". Figures from different sources are never mixed: set DATABASE_URL to another database.`,
+      `The database holds figures from the source "${stored.source}", and these settings use "${source}". Figures from different sources are never mixed: set DATABASE_URL to another database${mend}.`,
     );
   }
   if (retentionDays !== null && retentionDays < stored.retentionDays) {

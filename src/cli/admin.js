@@ -3,8 +3,8 @@ import { findPerson } from '../access/people-queries.js';
 import { LINK_DAYS, faultOfName, newPasswordLink, tidyName } from '../access/people.js';
 import { LOCAL } from '../access/roles.js';
 import { commands } from '../app/commands.js';
-import { loadConfig } from '../app/config.js';
 import { FORMAT } from '../app/format.js';
+import { loadConfigOfService } from '../app/neighbours.js';
 import { withDatabase } from '../app/prepare-store.js';
 import { commit } from '../platform/db/commit.js';
 import { describeDatabase } from '../platform/db/database.js';
@@ -19,7 +19,7 @@ export async function run(typed) {
   const name = tidyName(typed);
   const fault = faultOfName(name);
   if (fault) throw new OperatorError(`That name will not do: ${fault}.`);
-  const config = loadConfig();
+  const config = await loadConfigOfService();
   const change = { by: LOCAL.name, now: Date.now(), needsAdmin: false };
   const { link, url } = newPasswordLink(config.publicUrl ?? localUrl(config), change.now);
 

@@ -68,21 +68,38 @@ async function checkAccount(client, account, { post, mustContain }) {
   printChecks(content.description, mustContain, reader.asInCaption);
 }
 
-/**
- * @param {Config} config
- * @param {Wanted} wanted
- */
-export async function checkInstagram({ instagram, proxy, timings }, wanted) {
+/** @param {Config} config */
+function clientFor({ instagram, proxy, timings }) {
   if (!instagram)
     throw new OperatorError(
       'There is no token to check. Set INSTAGRAM_TOKEN and INSTAGRAM_ACCOUNT_ID.',
     );
-  console.log(`Asking ${instagram.uri}`);
-  const client = createInstagramClient({
-    ...instagram,
-    proxy,
-    deadlineMs: timings.instagramCallMs,
-  });
+  return createInstagramClient({ ...instagram, proxy, deadlineMs: timings.instagramCallMs });
+}
+
+/**
+ * Makes two calls with the token, and throws an UpstreamError if one fails. Only the reading of an
+ * account shows whether the account's id and the permissions are right, and any account will do.
+ * @param {Config} config
+ */
+export async function tryInstagram(config) {
+  const client = clientFor(config);
+  try {
+    const token = await client.inspectToken();
+    await client.page('instagram', null);
+    return token;
+  } finally {
+    await client.close();
+  }
+}
+
+/**
+ * @param {Config} config
+ * @param {Wanted} wanted
+ */
+export async function checkInstagram(config, wanted) {
+  const client = clientFor(config);
+  console.log(`Asking ${config.instagram?.uri}`);
   try {
     const token = await attempt('debug_token: the Instagram token', client.inspectToken(), '');
     if (token) print(['Expires', token.expiresAt === null ? 'never' : iso(token.expiresAt)]);

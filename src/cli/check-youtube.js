@@ -83,6 +83,18 @@ async function checkChannel(client, name) {
     print([`${isoOrNull(publishedAt)?.slice(0, 19)}Z`, `${videoUrl(video)}  ${title ?? ''}`]);
 }
 
+/** It is asked for when no other video is named. */
+export const FIRST_VIDEO = 'jNQXAC9IVRw';
+
+/**
+ * Makes one call with the key, and throws an UpstreamError if it fails.
+ * @param {Config} config
+ */
+export async function tryYouTube({ youtubeUri, youtubeKey: key, proxy }) {
+  const client = createYouTubeClient({ uri: String(youtubeUri), key, proxy });
+  await client.fetch('videos', [FIRST_VIDEO]).finally(client.close);
+}
+
 /**
  * @param {Config} config
  * @param {{ video: string, channel?: string, mustContain: string[] }} wanted

@@ -4,9 +4,7 @@ import { parseVideo } from '../networks/links.js';
 import { MAIN_NETWORK, networkOf } from '../networks/networks.js';
 import { OperatorError } from '../platform/problems.js';
 import { checkInstagram } from './check-instagram.js';
-import { checkYouTube } from './check-youtube.js';
-
-const FIRST_VIDEO = 'jNQXAC9IVRw';
+import { FIRST_VIDEO, checkYouTube } from './check-youtube.js';
 
 /** @type {(term: string, text: string | undefined, noun: string) => string | undefined} */
 function accountIn(term, text, noun) {

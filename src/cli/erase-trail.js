@@ -1,4 +1,4 @@
-import { loadConfig } from '../app/config.js';
+import { loadConfigOfService } from '../app/neighbours.js';
 import { withExistingDatabase } from '../app/prepare-store.js';
 import { findOutline } from '../collections/collection-queries.js';
 import { countTrail, eraseTrail } from '../events/trail-queries.js';
@@ -10,7 +10,8 @@ import { some } from '../platform/text.js';
  * @param {{ yes?: true }} flags
  */
 export async function run(id, { yes }) {
-  const said = await withExistingDatabase(loadConfig().databaseUrl, (db) =>
+  const { databaseUrl } = await loadConfigOfService();
+  const said = await withExistingDatabase(databaseUrl, (db) =>
     db.transaction(async (tx) => {
       if (await findOutline(tx, id))
         throw new OperatorError(

@@ -1,4 +1,4 @@
-import { loadConfig } from '../app/config.js';
+import { loadConfigOfService } from '../app/neighbours.js';
 import { withExistingDatabase } from '../app/prepare-store.js';
 
 import { DAY, iso } from '../platform/time.js';
@@ -9,7 +9,7 @@ import { countOlderThan, retentionDays, setRetention } from '../tracking/retenti
  * @param {{ yes?: true }} flags
  */
 export async function run(days, { yes }) {
-  const config = loadConfig();
+  const config = await loadConfigOfService();
   const floor = Date.now() - days * DAY;
 
   await withExistingDatabase(config.databaseUrl, async (db) => {

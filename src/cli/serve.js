@@ -4,14 +4,17 @@ import { fileURLToPath } from 'node:url';
 
 import { WRITER_VERSION } from '../app/commands.js';
 import { loadConfig, startedByNpm } from '../app/config.js';
+import { noteDatabaseInUse } from '../app/neighbours.js';
 import { prepareStore } from '../app/prepare-store.js';
 import { startWriterThread } from '../app/writer-thread.js';
 import { startHub } from '../platform/cluster/hub.js';
 import { startSupervisor } from '../platform/cluster/supervisor.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
+import { logsToTerminal } from '../platform/telemetry/log-output.js';
 import { openLog } from '../platform/telemetry/logging.js';
 import { retentionInWords } from '../tracking/status.js';
+import { SOURCES, greeting, whyEmpty } from './greeting.js';
 import { startMocks } from './mocks.js';
 
 /** @import { Config } from '../app/config.js' */
@@ -19,12 +22,6 @@ import { startMocks } from './mocks.js';
 
 /** Past the workers' own limit for draining, in case the database hangs too. */
 const STOP_MS = 14_000;
-
-const SOURCES = {
-  youtube: 'Figures come from YouTube.',
-  mock: 'Figures are SIMULATED by the bundled mock. Set YOUTUBE_API_KEY for real ones.',
-  custom: 'Figures come from the server at YOUTUBE_URI, not from Google.',
-};
 
 /** @type {(config: Config, logging: Logging) => Promise<{ port: number, reload(): void, close(): Promise<void> }>} */
 async function startWorkers(config, logging) {
@@ -66,14 +63,23 @@ export async function run() {
   const orphaned = npmEnded();
   const logging = openLog({ level: settings.logLevel });
   const mocks = settings.source === 'mock' ? await startMocks(settings) : null;
-  await serve(mocks?.config ?? settings, logging, { orphaned, stopped: mocks?.close });
+  await serve(mocks?.config ?? settings, logging, {
+    orphaned,
+    async started(url, retention) {
+      if (logsToTerminal()) logging.log.info(greeting(settings, url, retention));
+      await noteDatabaseInUse(settings);
+      const elsewhere = await whyEmpty(settings);
+      if (elsewhere) logging.log.warn(elsewhere);
+    },
+    stopped: mocks?.close,
+  });
 }
 
 /**
  * Serves until a signal, and then ends the process.
  * @param {Config} config
  * @param {Logging} logging
- * @param {{ orphaned: Promise<unknown>, started?: (url: string) => void, stopped?: () => Promise<void> }} hooks
+ * @param {{ orphaned: Promise<unknown>, started: (url: string, retention: string) => unknown, stopped?: () => Promise<void> }} hooks
  */
 export async function serve(config, logging, { orphaned, started, stopped }) {
   const { log } = logging;
@@ -88,13 +94,20 @@ export async function serve(config, logging, { orphaned, started, stopped }) {
 
   const url = localUrl({ host: config.host, port: service.port });
   const { source, youtubeUri: upstream, workers, host } = config;
-  log.info(
-    { url, host, source, upstream, workers, database: describeDatabase(config.databaseUrl) },
-    `Listening on ${url}. ${SOURCES[source]}`,
-  );
-  if (config.instagram)
-    log.info({ upstream: config.instagram.uri }, `Instagram is read from ${config.instagram.uri}.`);
-  log.info({ retention }, retentionInWords(retention, Date.now()));
+  const kept = retentionInWords(retention, Date.now());
+  // At a terminal, `started` says in its own words where to go.
+  if (!logsToTerminal()) {
+    log.info(
+      { url, host, source, upstream, workers, database: describeDatabase(config.databaseUrl) },
+      `Listening on ${url}. ${SOURCES[source]}`,
+    );
+    if (config.instagram)
+      log.info(
+        { upstream: config.instagram.uri },
+        `Instagram is read from ${config.instagram.uri}.`,
+      );
+    log.info({ retention }, kept);
+  }
   if (config.webhookUrl && !config.webhookSecret)
     log.warn('Webhooks are not signed: WEBHOOK_SECRET is not set.');
   if (config.publicUrl && open)
@@ -102,9 +115,10 @@ export async function serve(config, logging, { orphaned, started, stopped }) {
       'Anyone who reaches PUBLIC_URL can read and change everything: API_TOKEN is not set, and there are no people.',
     );
 
-  started?.(url);
+  await started(url, kept);
 
-  log.info(`Draining on ${await Promise.race([signalled, orphaned])}.`);
+  const cause = await Promise.race([signalled, orphaned]);
+  log.info(logsToTerminal() ? '\nStopping.' : `Draining on ${cause}.`);
   await Promise.race([service.close(), once(AbortSignal.timeout(STOP_MS), 'abort')]);
   await stopped?.();
   log.info('Stopped.');

@@ -133,7 +133,7 @@ t.test('the executable has help and a version', async (t) => {
     (match) => match[1],
   );
   t.equal(commands.pop(), 'help');
-  t.equal(commands.length, 10);
+  t.equal(commands.length, 11);
   for (const command of commands)
     t.match((await runCli([command, '--help'])).stdout, /influencer-stats/, command);
   t.match(await runCli(['srve']), { code: 1, stderr: /unknown command 'srve'/ });

@@ -1,5 +1,6 @@
 import { constants, fstatSync, openSync, write } from 'node:fs';
 import { isatty } from 'node:tty';
+import { inPlainWords } from './plain-log.js';
 
 /** @import { Output } from './log-sink.js' */
 
@@ -18,7 +19,14 @@ export function openStandardOutput() {
   // stops following links in the next import, which breaks installs that link their packages.
   const stats = fstatSync(STDOUT, { bigint: true });
   if (stats.isFIFO() || stats.isSocket()) return process.stdout;
-  return createDescriptorOutput(isatty(STDOUT) ? reopenTerminal() : STDOUT);
+  if (!logsToTerminal()) return createDescriptorOutput(STDOUT);
+  const terminal = createDescriptorOutput(reopenTerminal());
+  return { write: (text, done) => terminal.write(inPlainWords(text), done) };
+}
+
+/** There a person reads the log, and so it is in plain words. */
+export function logsToTerminal() {
+  return isatty(STDOUT);
 }
 
 /** A descriptor of our own can be non-blocking without changing the one the shell shares. */

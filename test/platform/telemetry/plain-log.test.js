@@ -1,0 +1,18 @@
+import t from 'tap';
+import { inPlainWords } from '../../../src/platform/telemetry/plain-log.js';
+
+const plain = (entry) => inPlainWords(`${JSON.stringify(entry)}\n`);
+
+t.test('a line keeps its message, its weight and its stack', async (t) => {
+  t.equal(plain({ level: 30, pid: 1, msg: 'Stopped.' }), 'Stopped.\n');
+  t.equal(plain({ level: 40, msg: 'Late.' }), 'Warning: Late.\n');
+  t.equal(
+    plain({ level: 50, msg: 'It failed.', method: 'GET', route: '/a', err: { stack: 'X\n at y' } }),
+    'Error: It failed.\nGET /a\nX\n at y\n',
+  );
+  t.equal(inPlainWords('a crash\nnull\n'), 'a crash\nnull\n');
+});
+
+t.test('what a line quotes cannot steer the terminal', async (t) => {
+  t.equal(plain({ level: 30, msg: 'a\u001b[2Jb\u202ec' }), 'a [2Jb c\n');
+});
