@@ -22,6 +22,8 @@ export const TIMINGS = {
   youtubeCallMs: 10 * SECOND,
   /** The same for Instagram, whose pages of posts take longer. */
   instagramCallMs: 30 * SECOND,
+  /** For a webhook's receiver to answer. Standard Webhooks advises 15 to 30 seconds. */
+  webhookMs: 30 * SECOND,
   /** For a video's first reading. After that, its first readers get what is known. */
   firstReadMs: 5 * SECOND,
   /** For a worker to read the videos that it claimed. After that, another may read them. */

@@ -4,6 +4,7 @@ import { packages } from '../platform/lazy.js';
 import { messageOf } from '../platform/problems.js';
 import { SECOND } from '../platform/time.js';
 import { version } from '../platform/version.js';
+import { readReason } from './webhook-reason.js';
 import { retryAfterMs } from './webhook-waits.js';
 
 /** @import { ProxySettings } from '../platform/http/dispatcher.js' */
@@ -12,8 +13,6 @@ import { retryAfterMs } from './webhook-waits.js';
  * Why a request was not taken. `status` is null if there was no answer.
  * @typedef {{ status: number | null, message: string, retryAfterMs: number }} Failure
  */
-
-const DEADLINE_MS = 10 * SECOND;
 
 /**
  * A secret in the specification's form is base64. Any other is used as its bytes.
@@ -29,23 +28,25 @@ function signerFor(secret) {
  * Signs and posts to the receiver.
  * @param {object} parts
  * @param {string} parts.url
- * @param {Record<string, string>} [parts.query]
+ * @param {(url: URL) => void} [parts.adjustUrl]
  * @param {string | null} parts.secret
  * @param {Required<ProxySettings>} parts.proxy
+ * @param {number} parts.deadlineMs
  * @param {() => number} parts.now
  */
-export function createWebhookClient({ url, query = {}, secret, proxy, now }) {
+export function createWebhookClient({ url, adjustUrl, secret, proxy, deadlineMs, now }) {
   const { EnvHttpProxyAgent, request } = packages.undici();
   const signer = secret === null ? null : signerFor(secret);
   const target = new URL(url);
-  for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
-  const { username, password } = target;
+  const { username, password, pathname, search } = target;
   const login = Buffer.from(`${unescape(username)}:${unescape(password)}`).toString('base64');
+  const secrets = [username, password, login, pathname, search, secret ?? ''];
+  adjustUrl?.(target);
   const noProxy = proxy.noProxy === '*' ? '*' : `localhost,127.0.0.1,[::1],${proxy.noProxy}`;
   const dispatcher = new EnvHttpProxyAgent({
     ...proxy,
     noProxy,
-    connect: { timeout: DEADLINE_MS },
+    connect: { timeout: deadlineMs },
   });
 
   return {
@@ -64,23 +65,29 @@ export function createWebhookClient({ url, query = {}, secret, proxy, now }) {
         ...(signer && { 'webhook-signature': signer.sign(messageId, sentAt, body) }),
         ...(username && { authorization: `Basic ${login}` }),
       };
+      const signal = AbortSignal.timeout(deadlineMs);
       try {
         const reply = await request(target.href, {
           method: 'POST',
           headers,
           body,
           dispatcher,
-          signal: AbortSignal.timeout(DEADLINE_MS),
+          signal,
         });
-        await reply.body.dump();
-        if (reply.statusCode < 300) return null;
+        if (reply.statusCode < 300) {
+          await reply.body.dump();
+          return null;
+        }
+        const reason = await readReason(reply, secrets);
         return {
           status: reply.statusCode,
-          message: `The receiver answered ${reply.statusCode}.`,
+          message: `The receiver answered ${reply.statusCode}${reason && `: “${reason}”`}.`,
           retryAfterMs: retryAfterMs(reply.headers['retry-after'], now()),
         };
       } catch (error) {
-        const message = `The receiver cannot be reached: ${messageOf(error)}`;
+        const message = signal.aborted
+          ? `The receiver did not answer within ${deadlineMs / SECOND} s.`
+          : `The receiver cannot be reached: ${messageOf(error)}`;
         return { status: null, message, retryAfterMs: 0 };
       }
     },

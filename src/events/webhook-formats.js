@@ -17,7 +17,7 @@ import { linkTo, sentenceOf } from './webhook-message.js';
  * @property {number[]} goneStatuses the answers which say that the URL will not work again
  * @property {(status: number | null) => boolean} blamesEvents whether a failure may be due to what
  *   was sent. Those events then wait on their own, and hold up no others
- * @property {Record<string, string>} [query] added to the URL
+ * @property {(url: URL) => void} [adjustUrl] changes the configured URL to the one that is called
  */
 
 /** @param {object} payload */
@@ -46,6 +46,15 @@ function chatFormat(payloadOf, withinLimit) {
   };
 }
 
+/** @param {URL} url is changed */
+function adjustDiscordUrl(url) {
+  // The URL that Discord hands out has no version, and so gets version 6. Before version 8,
+  // Retry-After is in milliseconds, and a wait of 43 seconds would be read as 12 hours.
+  url.pathname = url.pathname.replace(/^\/api(\/v[1-7])?\/webhooks\//, '/api/v10/webhooks/');
+  // Without this, a message that was not saved is no error.
+  url.searchParams.set('wait', 'true');
+}
+
 /** Every value of WEBHOOK_FORMAT. */
 export const WEBHOOK_FORMATS = /** @satisfies {Record<string, WebhookFormat>} */ ({
   json: {
@@ -66,8 +75,7 @@ export const WEBHOOK_FORMATS = /** @satisfies {Record<string, WebhookFormat>} */
     ...chatFormat(discordPayload, ({ content }) => content.length <= 2000),
     // Discord answers 404 for a deleted webhook, and restricts those who keep calling it.
     goneStatuses: [404, 410],
-    // Without this, a message that was not saved is no error.
-    query: { wait: 'true' },
+    adjustUrl: adjustDiscordUrl,
   },
   // Half of its 28 KB, which holds even if it counts two bytes for a character.
   teams: chatFormat(teamsPayload, (payload) => bytesOf(payload) <= 14_000),

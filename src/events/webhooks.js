@@ -29,6 +29,7 @@ const idsOf = (deliveries) => deliveries.map(({ eventId }) => eventId);
  * @param {() => string} parts.origin where the dashboard is
  * @param {Queries} parts.db
  * @param {Writes<{ recordDeliveries: typeof recordDeliveries }>} parts.write
+ * @param {{ webhookMs: number }} parts.timings
  * @param {() => number} parts.now
  * @param {import('pino').Logger} parts.log
  */
@@ -41,12 +42,20 @@ export function createWebhooks({
   origin,
   db,
   write,
+  timings,
   now,
   log,
 }) {
   /** @type {WebhookFormat} */
   const format = WEBHOOK_FORMATS[formatName];
-  const client = createWebhookClient({ url, query: format.query, secret, proxy, now });
+  const client = createWebhookClient({
+    url,
+    adjustUrl: format.adjustUrl,
+    secret,
+    proxy,
+    deadlineMs: timings.webhookMs,
+    now,
+  });
   const burst = createBurstWatch(format.quietMs);
   let failedRounds = 0;
   let closed = false;
@@ -92,12 +101,17 @@ export function createWebhooks({
   }
 
   return {
-    /** Sends one round, and says whether more may be waiting. */
-    async deliver() {
+    /**
+     * Sends one round, and says whether more may be waiting.
+     * @param {() => boolean} holdsLease A round with a slow receiver can last minutes. It ends
+     *   early if another worker has taken over, or both would send the same events
+     */
+    async deliver(holdsLease) {
       /** @type {number[]} */
       const delivered = [];
       let failed;
       for (const deliveries of await nextRequests()) {
+        if (!holdsLease()) break;
         const failure = await send(deliveries);
         if (failure) {
           if (!closed) failed = afterFailure(failure, deliveries);

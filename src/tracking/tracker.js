@@ -104,6 +104,11 @@ export function createTracker(parts) {
     return (await anyBy(await confirmedNow(db, now()))) && write.flagOverdue({ now: now() });
   }
 
+  /** @param {number} fence */
+  async function sendWebhooks(fence) {
+    return webhooks !== null && webhooks.deliver(() => lease.fence() === fence);
+  }
+
   /** Each does a bounded piece of work, and says whether more may be waiting. */
   const duties = [
     createWatcher({ db, write, refresher, limits, now }),
@@ -113,7 +118,7 @@ export function createTracker(parts) {
     tidy,
     parts.tidyLookups,
     flagOverdue,
-    ...(webhooks ? [webhooks.deliver] : []),
+    sendWebhooks,
   ].map((duty) => async () => {
     const fence = lease.fence();
     return fence !== null && duty(fence);

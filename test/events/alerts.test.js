@@ -164,6 +164,38 @@ for (const [format, header] of [
   });
 }
 
+t.test('a wait of 43 s at the URL that Discord hands out lasts 43 s', async (t) => {
+  const { sim, receiver, raise, pass } = await startRaising(t, 'discord');
+  const { origin } = new URL(receiver.env.WEBHOOK_URL);
+  await sim.restart({ WEBHOOK_URL: `${origin}/api/webhooks/1/invented?thread_id=2` });
+  receiver.answer = () => {
+    const isInSeconds = /^\/api\/v(8|9|10)\//.test(receiver.requests.at(-1).url);
+    return [429, { 'retry-after': isInSeconds ? '43' : '43000' }];
+  };
+  await raise('a');
+  await pass(10 * SECOND);
+  receiver.answer = null;
+  const [refused] = receiver.requests;
+  t.equal(refused.url, '/api/v10/webhooks/1/invented?thread_id=2&wait=true');
+  await sim.runUntil(refused.at + 42 * SECOND, SECOND);
+  t.equal(receiver.requests.length, 1);
+  await pass(10 * SECOND);
+  t.equal(receiver.messages.length, 1);
+});
+
+testOnEachDatabase('the status and its page give Slack’s reason as text', async (t, database) => {
+  const { sim, receiver, raise, pass, status } = await startRaising(t, 'slack', { database });
+  receiver.answer = () => [403, { 'content-type': 'text/html' }, 'action_prohibited'];
+  await raise('a');
+  await pass(10 * SECOND);
+  t.equal((await status()).detail, 'The receiver answered 403: “action_prohibited”.');
+
+  receiver.answer = () => [403, {}, 'no\0 <b>entry</b>'];
+  await pass(MINUTE, 10 * SECOND);
+  const page = await sim.api.get('/service');
+  t.match(page.body, 'no &lt;b&gt;entry&lt;/b&gt;');
+});
+
 for (const [format, gone] of [
   ['json', 410],
   ['discord', 404],

@@ -11,6 +11,6 @@ t.test('an event of no known type is an error, not a sentence about something el
 t.test('every type has its own wording, and is in the manual', async (t) => {
   const types = Object.keys(EVENT_TYPES);
   t.equal(new Set(types.map((type) => describeEvent({ ...event, type }))).size, types.length);
-  const manual = readFileSync(new URL('../../docs/tracking.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../docs/webhooks.md', import.meta.url), 'utf8');
   for (const type of types) t.match(manual, `\`${type}\``);
 });

@@ -76,7 +76,7 @@ export const linesOf = (format, body) => SERVICES[format].read(JSON.parse(body),
 
 /**
  * `requests` holds every request, and `messages` the lines of those that were taken. Set `answer`
- * to a function of the body that gives `[status, headers]` to refuse one.
+ * to a function of the body that gives `[status, headers, body]` to refuse one.
  */
 export async function startReceiver(t, format, now = Date.now) {
   const { ok, rate: [most, windowMs] = [Infinity, 0] } = SERVICES[format];
@@ -91,7 +91,8 @@ export async function startReceiver(t, format, now = Date.now) {
       const lines = linesOf(format, body);
       const refusal = receiver.answer?.(body);
       if (!refusal) receiver.messages.push(lines);
-      response.writeHead(...(refusal || [ok])).end();
+      const [status, replyHeaders, reason] = refusal || [ok];
+      response.writeHead(status, replyHeaders).end(reason);
     } catch (error) {
       t.error(error);
       response.writeHead(400).end();

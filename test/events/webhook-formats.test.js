@@ -108,3 +108,15 @@ t.test('a summary counts every event, and lists rare bad news among common', asy
     t.equal(lines.filter(({ text }) => text.includes('missed')).length, 9);
   }
 });
+
+t.test('Discord is called at a version that gives waits in seconds', async (t) => {
+  const called = (path) => {
+    const url = new URL(path, ORIGIN);
+    WEBHOOK_FORMATS.discord.adjustUrl(url);
+    return url.pathname;
+  };
+  for (const version of ['', '/v6', '/v7'])
+    t.equal(called(`/api${version}/webhooks/1/x`), '/api/v10/webhooks/1/x');
+  for (const path of ['/api/v9/webhooks/1/x', '/api/v11/webhooks/1/x', '/relay/api/webhooks/1/x'])
+    t.equal(called(path), path);
+});

@@ -16,6 +16,7 @@ async function startWithReceiver(t, database) {
   const server = createServer(async (request, response) => {
     receiver.requests.push({ headers: request.headers, body: await text(request) });
     if (receiver.status) response.writeHead(receiver.status).end();
+    else receiver.unanswered = response;
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   t.teardown(() => server.close().closeAllConnections());
@@ -81,4 +82,37 @@ t.test('readings go on while the receiver hangs', async (t) => {
     { state: 'ok', undelivered: 1 },
     'the first attempt is still under way',
   );
+});
+
+t.test('a stop does not wait for a receiver that hangs, and the event is sent again', async (t) => {
+  const { sim, receiver } = await startWithReceiver(t);
+  await sim.restart({}, { webhookMs: HOUR });
+  receiver.status = null;
+  sim.clock.time += 5 * MINUTE;
+  sim.service.tracker.start();
+  await until(() => receiver.requests.length === 1);
+  await sim.restart();
+  t.hasStrict((await sim.api.get('/status')).body.webhook, { state: 'ok', undelivered: 1 });
+
+  receiver.status = 204;
+  await sim.runUntil(sim.clock.time);
+  const [first, second] = receiver.requests.map(({ headers }) => headers['webhook-id']);
+  t.equal(second, first);
+});
+
+t.test('a worker that loses its lease to another ends its round', async (t) => {
+  const { sim, receiver } = await startWithReceiver(t);
+  sim.youtube.setVideo(other, { state: 'deleted' });
+  receiver.status = null;
+  const slowRound = sim.runUntil(START + 5 * MINUTE);
+  await until(() => receiver.unanswered);
+
+  receiver.status = 204;
+  sim.clock.time += MINUTE;
+  const successor = await sim.startMachine();
+  await successor.service.tracker.catchUp();
+  receiver.unanswered.writeHead(204).end();
+  await slowRound;
+  const videos = receiver.requests.map(({ body }) => JSON.parse(body).video);
+  t.strictSame(videos, [video, video, other], 'only the request that was under way is repeated');
 });
