@@ -92,7 +92,7 @@
 /** @typedef {ReturnType<typeof import('./youtube/client.js').createYouTubeClient>} IdClient */
 /** @typedef {'videos' | 'batchGetStats'} Method with details, or for counts alone */
 /** @typedef {import('./youtube/quota.js').Meter} Meter */
-/** @typedef {'deadline' | 'milestone' | 'first' | 'routine' | 'watch' | 'lookup'} Purpose */
+/** @typedef {'deadline' | 'milestone' | 'first' | 'routine' | 'watch' | 'lookup' | 'titles'} Purpose */
 /** @typedef {{ dailyQuota: number, refreshMs: number }} Limits */
 /** @typedef {{ id: string } | { forHandle: string } | { forUsername: string }} ChannelFilter `id` may list a call's worth */
 /** @typedef {{ id: string, title: string | null, videoCount: number | null, uploads: string | null, handle?: string }} Channel `uploads` is a playlist's id */

@@ -9,16 +9,17 @@ import { HOUR, MINUTE, SECOND, isoOrNull } from '../platform/time.js';
  * @typedef {{ kind: Kind, message: string, since: number, at: number, retryAt: number }} Failure
  */
 
-/** @typedef {Partial<Record<Method | 'channels' | 'lookups', Failure>>} Upstream */
+/** @typedef {Partial<Record<Method | 'channels' | 'lookups' | 'titles', Failure>>} Upstream */
 
 /**
  * Calls about channels share the quota of `videos`, but their failures hold up no reading. Nor
- * do those of the lookups that people ask for hold up watching.
+ * do those of the lookups that people ask for, or of refreshing titles, hold up watching.
  * @param {{ method: Method, purpose?: Purpose }} call
  * @returns {keyof Upstream}
  */
 export function circuitOf({ method, purpose }) {
   if (purpose === 'lookup') return 'lookups';
+  if (purpose === 'titles') return 'titles';
   return purpose === 'watch' ? 'channels' : method;
 }
 

@@ -77,6 +77,21 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
     return null;
   }
 
+  /**
+   * A call whose reply is no reading, and is the caller's to store.
+   * @template Reply
+   * @param {Order} order
+   * @param {string} name
+   * @param {(client: IdClient) => Promise<Reply>} make
+   */
+  async function callAside(order, name, make) {
+    const made = await attempt(order, name, () => make(client));
+    if (!made) return null;
+    // If this call was the breaker's probe, the caller's next one must not wait for another.
+    await write.recordSuccess({ circuit: circuitOf(order), sentAt: made.at });
+    return made.reply;
+  }
+
   /** @type {(ids: string[], order: Order) => Promise<boolean>} whether a reply was stored */
   async function call(ids, order) {
     const { method } = order;
@@ -142,18 +157,22 @@ export function createRefresher({ client, write, limits, now, log, onCall }) {
     details: (ids, fence) => attempt(watching(fence), 'videos', () => client.fetch('videos', ids)),
 
     /**
+     * One call for titles. It gives null if the call could not be booked, or failed.
+     * @template Reply
+     * @param {string} name of the call, for the metrics and the log
+     * @param {(client: IdClient) => Promise<Reply>} make makes one call
+     * @param {number} fence
+     */
+    forTitles: (name, make, fence) =>
+      callAside({ method: 'videos', purpose: 'titles', fence }, name, make),
+
+    /**
      * One call of a lookup. It gives null if the call could not be booked, or failed.
      * @template Reply
      * @param {string} name of the call, for the metrics and the log
      * @param {(client: IdClient) => Promise<Reply>} make makes one call
      */
-    async forLookup(name, make) {
-      const made = await attempt(LOOKUP, name, () => make(client));
-      if (!made) return null;
-      // If this call was the breaker's probe, the lookup's next one must not wait for another.
-      await write.recordSuccess({ circuit: circuitOf(LOOKUP), sentAt: made.at });
-      return made.reply;
-    },
+    forLookup: (name, make) => callAside(LOOKUP, name, make),
 
     /**
      * Has the time confirmed, for when no video is being read. An upstream that is away confirms none.

@@ -7,6 +7,7 @@ import { videoTable } from '../videos/video-queries.js';
 import { confirmedNow } from '../platform/clock.js';
 import { dueForTidying, retentionDays } from './retention-queries.js';
 import { tidied } from './retention.js';
+import { followChannelTitles } from './titles/title-commands.js';
 
 /** @import { Transaction } from '../platform/db/commit.js' */
 /** @import { Video } from '../videos/video.js' */
@@ -50,6 +51,12 @@ export async function tidy(tx, { now }) {
   await videoTable.put(tx, kept);
   await videoTable.remove(tx, videos.filter(isForgotten));
 
-  const emptied = ids.filter((_, index) => videos[index].readAt !== due[index].readAt);
+  const untitled = videos.filter((video, index) => video.channelTitle !== due[index].channelTitle);
+  await followChannelTitles(tx, untitled, now);
+
+  const emptied = ids.filter(
+    (_, index) =>
+      videos[index].readAt !== due[index].readAt || videos[index].title !== due[index].title,
+  );
   if (emptied.length > 0) await touchHolders(tx, 'read', emptied);
 }

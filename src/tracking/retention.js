@@ -12,6 +12,27 @@ import { isSharpRise } from '../videos/trend.js';
 const THIN_AFTER = 2 * DAY;
 const DAILY_AFTER = 14 * DAY;
 
+/** YouTube allows 30 days, whatever the retention of readings. A video is tidied once a day. */
+const TITLE_KEPT = 28 * DAY;
+
+/**
+ * When its title was last known to hold.
+ * @param {Video} video
+ */
+function describedAt({ status, goneAt, detailedAt, checkedAt }) {
+  return (status === 'unavailable' ? goneAt : detailedAt || checkedAt) ?? Infinity;
+}
+
+/**
+ * Whether it has a title from YouTube that could not be refreshed in time.
+ * @param {Video} video
+ * @param {number} now
+ */
+export function hasExpiredTitle(video, now) {
+  const hasTitle = video.title !== null || video.channelTitle !== null;
+  return hasTitle && isOnMainNetwork(video.id) && describedAt(video) < now - TITLE_KEPT;
+}
+
 /**
  * The readings that thinning drops: all but the last of each hour, and later of each day. It
  * spares the first, imported ones, the last before an outage, both sides of each of `moments`,
@@ -47,7 +68,7 @@ export function thinnedOut(readings, moments, now) {
 
 /**
  * A video once its history is thinned, and what has passed retention is purged. One that is in a
- * deal keeps its last reading, its title and the imported readings near a deadline, as evidence.
+ * deal keeps its last reading, its channel's id and the imported readings near a deadline, as evidence.
  * Entered counts are the team's own, and stay for as long as a collection holds their post.
  * @param {Video} video
  * @param {{ history: Reading[], deadlines: (number | null)[], isHeld?: boolean }} facts `history` is oldest first, and
@@ -81,6 +102,7 @@ export function tidied(video, { history, deadlines, isHeld }, retentionMs, { now
     purgedFrom: video.purgedFrom ?? purged[0] ?? null,
     tidyAt: Math.max(now + HOUR, Math.min(now + DAY, nextToExpire + retentionMs + 1)),
   };
+  if (hasExpiredTitle(video, confirmed)) Object.assign(next, { title: null, channelTitle: null });
   const dropped = [...purged, ...thinnedOut(retained, moments, confirmed)];
   if (inDeal || (keepsEntries && video.enteredAt !== null)) return { video: next, dropped };
 
@@ -95,8 +117,9 @@ export function tidied(video, { history, deadlines, isHeld }, retentionMs, { now
       enteredBy: null,
     });
   const unavailable = video.status === 'unavailable';
-  const describedAt = unavailable ? video.goneAt : video.detailedAt || video.checkedAt;
-  if ((describedAt ?? Infinity) < floor || (unavailable && countsExpired))
+  // A short retention must not take a title between two refreshes.
+  const isRefreshed = isHeld && !unavailable && next.title !== null && isOnMainNetwork(video.id);
+  if (!isRefreshed && (describedAt(video) < floor || (unavailable && countsExpired)))
     Object.assign(next, { title: null, channelId: null, channelTitle: null });
   return { video: next, dropped };
 }

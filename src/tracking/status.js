@@ -30,13 +30,19 @@ export function retentionOf(days, { oldestReadingAt, purged }) {
   };
 }
 
+/** Any 36 months in a row have at least this many days. */
+const MOST_APPROVED_DAYS = 1095;
+
 /**
  * For the log.
  * @param {ReturnType<typeof retentionOf>} retention
  * @param {number} now
  */
 export function retentionInWords({ days, dropped, firstDropAt }, now) {
-  const kept = `Readings are kept for ${days} days.`;
+  const kept =
+    days > MOST_APPROVED_DAYS
+      ? `Readings are kept for ${days} days, which is more than the 36 months (${MOST_APPROVED_DAYS} days) that YouTube allows even with its approval.`
+      : `Readings are kept for ${days} days.`;
   if (firstDropAt && Date.parse(firstDropAt) <= now)
     return `${kept} History that is older is being dropped now.`;
   if (dropped) return `${kept} Older history has been dropped.`;

@@ -13,6 +13,7 @@ import { claimCollection, claimPending, releaseClaims } from './claim-commands.j
 import { countTiers, healStamps } from './due-queries.js';
 import { tidy } from './retention-commands.js';
 import { planFor } from './schedule.js';
+import { recordTitles } from './titles/title-commands.js';
 import { isTaken, loadTracking, trackerState } from './tracker-queries.js';
 
 /** @import { Limits, Method, Purpose } from '../networks/network.js' */
@@ -159,6 +160,7 @@ export const trackerCommands = {
   releaseClaims,
   wakeWindows,
   tidy,
+  recordTitles,
 };
 
 /** @typedef {Writes<typeof trackerCommands>} TrackerWrites */

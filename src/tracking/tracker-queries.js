@@ -7,12 +7,13 @@ import { CLOCK_TOLERANCE } from '../platform/clock.js';
 /** @import { SharedState } from '../platform/db/shared-state.js' */
 /** @import { Upstream } from './breaker.js' */
 /** @import { Plan } from './schedule.js' */
+/** @import { TitleRound } from './titles/round.js' */
 
 /** @typedef {{ holder: string, fence: number, until: number }} Lease */
 
 /**
  * `plan` and `retentionDays` are written before any worker starts.
- * @type {SharedState<{ plan: Plan, retentionDays: number, meter?: Meter, upstream?: Upstream, lease?: Lease, credentials?: string }>}
+ * @type {SharedState<{ plan: Plan, retentionDays: number, meter?: Meter, upstream?: Upstream, lease?: Lease, credentials?: string, titleRound?: TitleRound }>}
  */
 export const trackerState = sharedState();
 

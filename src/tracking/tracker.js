@@ -7,6 +7,8 @@ import { confirmedNow, recordedNow } from '../platform/clock.js';
 import { createLease } from './lease.js';
 import { nextCalls } from './next-calls.js';
 import { dueForTidying, retentionDays } from './retention-queries.js';
+import { hasExpiredTitle } from './retention.js';
+import { createTitleRefresher } from './titles/title-refresher.js';
 import { createWatcher } from './watcher.js';
 
 /** @import { createRecordCommands } from '../deals/record-commands.js' */
@@ -82,7 +84,8 @@ export function createTracker(parts) {
     const due = await dueForTidying(db, now());
     if (due.length === 0) return false;
     const floor = now() - (await retentionDays(db)) * DAY;
-    if (due.some(({ oldestAt }) => (oldestAt ?? Infinity) < floor)) await confirmTime();
+    if (due.some((video) => (video.oldestAt ?? Infinity) < floor || hasExpiredTitle(video, now())))
+      await confirmTime();
     await write.tidy({ now: now() });
     return true;
   }
@@ -115,6 +118,7 @@ export function createTracker(parts) {
     read,
     ...(accounts ? [accounts.refresh] : []),
     wakeWindows,
+    createTitleRefresher({ db, write, refresher, limits, now }),
     tidy,
     parts.tidyLookups,
     flagOverdue,

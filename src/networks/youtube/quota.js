@@ -24,7 +24,7 @@ import { CLOCK_TOLERANCE } from '../../platform/clock.js';
 /** @type {Method[]} */
 export const METHODS = ['videos', 'batchGetStats'];
 
-/** The share of a bucket that only one purpose may spend. Routine readings, watching and lookups have none. */
+/** The share of a bucket that only one purpose may spend. The other purposes have none. */
 const RESERVES = {
   videos: { deadline: 0.05, milestone: 0.1, first: 0.1, routine: 0 },
   batchGetStats: { deadline: 0.05, milestone: 0.1, first: 0, routine: 0 },
@@ -35,6 +35,9 @@ export const CALLS_PER_LOOKUP = 3;
 
 /** The most that lookups spend of a day. It fits in the headroom that the schedule leaves. */
 const LOOKUP_SHARE = 0.05;
+
+/** The most that refreshing titles spends of a day. */
+const TITLES_SHARE = 0.02;
 
 /** YouTube allows 600 in any minute, and two of our minutes can meet inside one of its own. */
 const BATCH_CALLS_PER_MINUTE = 300;
@@ -139,6 +142,11 @@ export function leftForLookups(meter, dailyQuota, now) {
   return Math.max(0, Math.min(spare, share - (meter.videos.spent.lookup ?? 0)));
 }
 
+/** @type {(bucket: Bucket, dailyQuota: number) => number} */
+function leftForTitles({ spent }, dailyQuota) {
+  return Math.ceil(TITLES_SHARE * dailyQuota) - (spent.titles ?? 0);
+}
+
 /**
  * How many calls may be made now.
  * @param {Meter} meter
@@ -154,6 +162,7 @@ export function allowance(meter, method, purpose, limits, now) {
     leftFor(bucket, method, purpose, limits.dailyQuota),
     purpose === 'routine' ? Math.floor(creditOf(meter, method, limits, now)) : Infinity,
     purpose === 'lookup' ? leftForLookups(meter, limits.dailyQuota, now) : Infinity,
+    purpose === 'titles' ? leftForTitles(bucket, limits.dailyQuota) : Infinity,
     method === 'batchGetStats' ? BATCH_CALLS_PER_MINUTE - thisMinute : Infinity,
   );
 }
