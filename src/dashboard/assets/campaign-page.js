@@ -39,11 +39,6 @@ document.getElementById('find')?.addEventListener('submit', (event) => {
   void show(`?${new URLSearchParams({ q })}`);
 });
 
-// On a narrow screen, the open tab may be past the edge.
-document
-  .querySelector('.tabs [aria-current]')
-  ?.scrollIntoView({ block: 'nearest', inline: 'center' });
-
 const { loadChart } = document.getElementById('chart')
   ? await import('./chart.js')
   : { loadChart: async () => {} };

@@ -117,7 +117,7 @@ function notesOnAmount({ agreed, lines = [], state, range, paid, balance }, curr
  * @param {View} view
  * @param {Set<string>} gone the videos that are unavailable
  */
-export function dealLine(deal, { priced, withBilled, currency, forTeam, now }, gone) {
+export function dealLine(deal, { priced, currency, forTeam, now }, gone) {
   const { videos, flags = [] } = deal;
   const pills = flags.map(flagOnPage).map(({ tone, label }) => ({ tone, label }));
   const goneCount = videos.filter((id) => gone.has(id)).length;
@@ -136,7 +136,7 @@ export function dealLine(deal, { priced, withBilled, currency, forTeam, now }, g
     delivery: deliveryRows(deal, now),
     // A reader of the client's prices is given no terms and no lines.
     price: priced && deal.lines && priceInWords(deal, currency),
-    billed: withBilled && deal.billed !== null && !deal.proposed && money(deal.billed, currency),
+    billed: deal.billed && money(deal.billed, currency),
     expected: expectedInWords(deal),
     isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),

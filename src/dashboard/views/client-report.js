@@ -66,7 +66,6 @@ export async function clientReport(db, request) {
     pageSize: PAGE_SIZE,
     forTeam: false,
     priced: seesAmounts(request) && facts.dealCount > 0 && stats.cost?.total !== null,
-    withBilled: false,
     withSales: Boolean(stats.cost?.sales),
     hasOtherNetworks: Boolean(stats.networks),
     currency,

@@ -78,7 +78,6 @@ const RESULTS = [
  * @property {number} pageSize
  * @property {boolean} forTeam
  * @property {boolean} priced
- * @property {boolean} withBilled
  * @property {boolean} withSales
  * @property {boolean} hasOtherNetworks
  * @property {string | null} currency
