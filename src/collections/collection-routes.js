@@ -116,6 +116,7 @@ export async function collectionRoutes(app, parts) {
         ),
         strict,
         name: described(text, "The collection's name, when the body is a sheet"),
+        client: described(text, "The collection's client, when the body is a sheet"),
         ...sheetParameters.campaign,
       }),
       body: jsonOrSheet(collectionBody),
@@ -125,9 +126,11 @@ export async function collectionRoutes(app, parts) {
       const edit = editIn(request, author(request));
       const bytes = bytesOf(request);
       if (isJson(bytes, request.headers['content-type'])) {
-        const { name } = request.query;
-        if (name !== undefined)
-          throw badParameter('?name', name, 'with JSON, the name goes in the body');
+        for (const detail of /** @type {const} */ (['name', 'client'])) {
+          const value = request.query[detail];
+          if (value !== undefined)
+            throw badParameter(`?${detail}`, value, `with JSON, the ${detail} goes in the body`);
+        }
         return sendSaved(request, reply, await editor.put(edit, bytes));
       }
       const {
@@ -137,10 +140,11 @@ export async function collectionRoutes(app, parts) {
         skipInvalid,
         strict = true,
         name,
+        client,
         ...choices
       } = request.query;
       const sheet = { bytes, choices, skipInvalid, strict, charset: charsetOf(request) };
-      const saved = await editor.putSheet({ ...edit, name }, sheet, clientGone(reply));
+      const saved = await editor.putSheet({ ...edit, name, client }, sheet, clientGone(reply));
       return sendSaved(request, reply, {
         ...saved,
         json: withMember(String(saved.json), 'import', saved.report),

@@ -98,15 +98,16 @@ export function createEditor({ uploads, jobs, write }) {
     },
 
     /**
-     * @param {Edit & { name?: string }} edit
+     * @param {Edit & { name?: string, client?: string }} edit
      * @param {SheetUpload} sheet
      * @param {AbortSignal} [unwanted] cancels a dry run. A real write goes on without its client
      */
     async putSheet(edit, sheet, unwanted) {
-      const { id, name } = edit;
-      if (name !== undefined && !isPlainText(name, MAX_TEXT))
-        throw badParameter('?name', name, textRule('name', MAX_TEXT));
-      const upload = { ...sheet, ...edit };
+      const { id, name, client } = edit;
+      for (const [detail, value] of Object.entries({ name, client }))
+        if (value !== undefined && !isPlainText(value, MAX_TEXT))
+          throw badParameter(`?${detail}`, value, textRule(detail, MAX_TEXT));
+      const upload = { ...sheet, ...edit, client: client?.trim() || undefined };
       const cancel = edit.dryRun ? unwanted : undefined;
       for (let reads = 0; reads < MOST_READS; reads++) {
         const { planned, ...read } = await uploads.inThread(upload, () =>

@@ -242,6 +242,12 @@ export const CORRECTIONS = {
       },
     },
     campaign: {
+      // One more call refreshes the title of a channel by which a creator goes.
+      'day 30: GET /status': setting({
+        'body/quota/used': 2,
+        'body/quota/left': 9998,
+        'body/quota/forecast': 242,
+      }),
       // Events of later types and flags take ids too.
       [EVENTS]: ({ body, ...reply }) => ({
         ...reply,

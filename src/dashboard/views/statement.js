@@ -9,6 +9,7 @@ import { listPayments } from '../../deals/record-queries.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { loadHeadings } from '../../events/event-queries.js';
 import { isOnMainNetwork } from '../../networks/networks.js';
+import { hasGone, videoAsCounted } from '../../videos/video.js';
 import { dealName } from '../format.js';
 import { render } from '../render.js';
 import { loadDealTrail } from './deal-trail.js';
@@ -39,7 +40,7 @@ function videosByFlag(evidence, parts) {
     unplaced_post: evidence.filter(
       ({ counted }, index) => counted === null || parts[index].place?.slot === null,
     ),
-    video_unavailable: evidence.filter(({ status, title }) => status === 'unavailable' && title),
+    video_unavailable: evidence.filter((_, index) => hasGone(videoAsCounted(parts[index].video))),
     video_unlisted: evidence.filter(({ status, gaps }) => status === 'unlisted' && gaps.length > 0),
     views_jumped: evidence.filter(({ jumped }) => jumped),
   };
