@@ -3,7 +3,6 @@ import t from 'tap';
 import { loadConfig } from '../src/app/config.js';
 import { catalogue } from '../src/platform/problems.js';
 import { pages, proseOf, read, root } from './manual/pages.js';
-import { startSimulation } from './support/simulation.js';
 
 t.test('the errors page lists the catalogue', async (t) => {
   const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\|(.*)/gm)].flatMap(
@@ -78,19 +77,5 @@ t.test('every file that the manual names exists', async (t) => {
       [],
       page,
     );
-  }
-});
-
-t.test('the README’s deal goes from booked to paid', async (t) => {
-  const { api } = await startSimulation(t);
-  const story = read('README.md').split('## From booked to paid')[1].split('\n## ')[0];
-  const calls = [
-    ...story.matchAll(/^curl (?:-X(\w+) )?localhost:8080(\S+)(?: -d '([^']+)')?(?: +# (.*))?/gm),
-  ];
-  t.equal(calls.length, 6);
-  for (const [, method, path, body, promised] of calls) {
-    const reply = await api[method?.toLowerCase() ?? (body ? 'post' : 'get')](path, body);
-    t.ok(reply.status < 300, path);
-    if (promised) t.hasStrict(reply.body.items[0], JSON.parse(`{${promised}}`));
   }
 });

@@ -9,7 +9,7 @@
 import { inspect } from 'node:util';
 import { startMock as startInstagram } from '../../mock-instagram/server.js';
 import { startMock as startYouTube } from '../../mock-youtube/server.js';
-import { DAY, HOUR } from '../../src/platform/time.js';
+import { DAY, HOUR, MINUTE } from '../../src/platform/time.js';
 import { INSTAGRAM_TOKEN, START, startSimulation } from '../support/simulation.js';
 import { blocksOf } from './pages.js';
 import { openTerminal } from './terminal.js';
@@ -20,13 +20,14 @@ const CANNOT_RUN = {
   'starts a server': /npm (start|run (demo|mock))|(npx )?influencer-stats( serve| demo| *$)/,
   'asks a person for real keys': /(npx )?influencer-stats setup/,
   'needs a process manager': /(sudo )?(docker|pm2|systemctl|journalctl) /,
+  'needs a PostgreSQL server': /createdb /,
   'is a benchmark': /wrk |npm run (bench|flame)|node bench\//,
   'checks the project itself': /npm (test|run (test|lint|typecheck))|node test\//,
 };
 
 const cannotRun = (commands) =>
   Object.values(CANNOT_RUN).some(({ source }) =>
-    new RegExp(`(^|&& )(\\w+=\\S* )*(${source})`, 'm').test(commands),
+    new RegExp(`(^|&& |\\| )(\\w+=\\S* )*(${source})`, 'm').test(commands),
   );
 
 const isExample = ({ language, text }) => language === 'sh' && !cannotRun(text);
@@ -99,7 +100,13 @@ async function startService(t) {
     settings: { ...env, PORT: simulation.service.port, DATABASE_URL: simulation.database },
     mockPorts: { 8081: new URL(youtube.uri).port, 8082: new URL(instagram.uri).port },
   });
-  return { terminal, wait: (ms) => simulation.runUntil(now() + ms, 12 * HOUR) };
+  async function wait(ms) {
+    const end = now() + ms;
+    // The last step is short, so that an upload that was found on the way has been read by the end.
+    if (ms > 0) await simulation.runUntil(end - 5 * MINUTE, 12 * HOUR);
+    await simulation.runUntil(end);
+  }
+  return { terminal, wait };
 }
 
 /** Resolves with the page's first fault, after which its story cannot go on, or with null. */

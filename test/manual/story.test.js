@@ -36,6 +36,7 @@ for (const [mistake, page, fault] of [
     sh('DATABASE_URL=~/a.db influencer-stats admin A'),
     /own service/,
   ],
+  ['a program that is not allowed', sh('uname'), /uname: command not found/],
   ['a wrong value', sh(CREATE) + json('{ "name": "B" }'), DIFFERS],
   ['a list that is not empty', sh(CREATE) + json('{ "videos": [] }'), DIFFERS],
   ['the output of an earlier command', sh('echo one\necho two') + text('one'), DIFFERS],
@@ -46,5 +47,6 @@ for (const [mistake, page, fault] of [
 
 t.test('a block is left out for its commands, and not for words in its data', async (t) => {
   t.notOk(hasExamples(sh('PORT=9000 npm start')));
+  t.notOk(hasExamples(sh('echo "$key" | npx influencer-stats setup')));
   t.ok(hasExamples(sh(`curl localhost:8080/collections/a -d '{ "name": "npm start" }'`)));
 });

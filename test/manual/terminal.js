@@ -1,10 +1,21 @@
 import { execFile } from 'node:child_process';
-import { cpSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { freshFolder } from '../support/databases.js';
 import { root } from './pages.js';
+
+// An example can run only these. Any other program might act on the machine that runs the test.
+const PROGRAMS = 'awk bash cat cp curl cut date grep head ls mkdir openssl sed sort tail tr';
+
+const programs = freshFolder();
+for (const name of PROGRAMS.split(' ')) {
+  const path = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, name))
+    .find(existsSync);
+  if (path) symlinkSync(path, join(programs, name));
+}
 
 // Two marks in the output tell the commands apart: bash writes one with each command's exit
 // status, and curl one with each reply's HTTP status.
@@ -57,7 +68,7 @@ export function openTerminal({ settings, mockPorts }) {
   writeFileSync(join(home, 'variables'), '');
   const env = {
     ...settings,
-    PATH: process.env.PATH,
+    PATH: programs,
     NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE,
     HOME: home,
     OWN_DATABASE: settings.DATABASE_URL,
