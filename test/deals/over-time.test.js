@@ -7,7 +7,7 @@ import { START, startSimulation } from '../support/simulation.js';
 import { AMEND } from './campaign.js';
 
 const manual = readFileSync(new URL('../../docs/deals.md', import.meta.url), 'utf8');
-const example = JSON.parse(/```json\n([^]+?)```/.exec(manual)[1]);
+const example = JSON.parse(/collections\/spring -d '([^']+)'/.exec(manual)[1]);
 const [terms] = example.deals;
 const [video] = terms.videos;
 const [second] = videoIds(1);
