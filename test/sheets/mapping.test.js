@@ -11,14 +11,16 @@ const roles = ({ columns }) => columns.map(({ role }) => role);
 const codes = ({ body }) => (body.questions ?? []).map(({ code }) => code);
 
 t.test('the manual lists each heading that takes its role unasked', async (t) => {
-  const manual = readFileSync(new URL('../../docs/sheets.md', import.meta.url), 'utf8');
-  const headings = [CAMPAIGN_HEADINGS, READING_HEADINGS]
-    .flatMap(Object.values)
-    .flatMap((list) => list.split(', '));
-  t.strictSame(
-    headings.filter((heading) => !manual.includes(heading)),
-    [],
-  );
+  const pages = { sheets: CAMPAIGN_HEADINGS, readings: READING_HEADINGS };
+  for (const [page, lists] of Object.entries(pages)) {
+    const manual = readFileSync(new URL(`../../docs/${page}.md`, import.meta.url), 'utf8');
+    const headings = Object.values(lists).flatMap((list) => list.split(', '));
+    t.strictSame(
+      headings.filter((heading) => !manual.includes(heading)),
+      [],
+      page,
+    );
+  }
 });
 
 t.test('documented headings and plain lists get no question', async (t) => {
