@@ -43,7 +43,7 @@ export const commands = {
 };
 
 /** Raise it when a message, a setting, or a command's arguments, result or meaning changes. */
-const PROTOCOL = 18;
+const PROTOCOL = 19;
 
 /** A reload keeps the running writer, so new workers must agree with it on all of this. */
 export const WRITER_VERSION = `${FORMAT} ${PROTOCOL} ${RULES_VERSION} ${Object.keys(commands).sort()}`;

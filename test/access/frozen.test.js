@@ -50,8 +50,8 @@ testOnEachDatabase('a frozen link shows what a live one did, for good', async (t
   const [then, frozen] = [await behind(live), await behind(final)];
   t.same({ ...frozen, page: '', sorted: '' }, { ...then, page: '', sorted: '' });
   t.match(frozen.page, /Final report of 6 Jan 2027, 12:00 UTC.*€1,873\.21/);
-  const figures = (page) => page.slice(page.indexOf('Print or save'));
-  t.equal(figures(frozen.page), figures(then.page));
+  const figures = (page) => page.slice(page.indexOf('Spring Views'));
+  t.equal(figures(frozen.page), figures(then.page).replace(' , less than a minute ago ', ''));
 
   youtube.setVideo(b, { state: 'deleted' });
   await api.put('/collections/a?force=true', {

@@ -88,6 +88,9 @@ testOnEachDatabase("every route's real replies match /openapi.json", async (t, d
   await write('DELETE /collections/{id}/deals/{dealId}', { params: cy.params }, 204);
   await write('DELETE /videos/{videoId}/readings', { query: { at: iso(START - HOUR) } }, 204);
   await write('DELETE /collections/{id}/videos/{videoId}', {}, 204);
+  const note = { params: { shareId }, body: { note: 'So far' } };
+  await write('PATCH /collections/{id}/shares/{shareId}', note, 200);
+  await write('PATCH /brand', { body: { name: 'An invented agency' } }, 200);
   await write('DELETE /collections/{id}/shares/{shareId}', { params: { shareId } }, 204);
   await write('DELETE /people/{id}', person, 204);
   await write('DELETE /tokens/{id}', token, 204);

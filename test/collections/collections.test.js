@@ -24,6 +24,7 @@ testOnEachDatabase(
       client: null,
       archived: false,
       budget: null,
+      markup: null,
       videos: [b, a, c],
       deals: [{ id: 'zoe-sample', ...deals[0] }],
     };
@@ -55,6 +56,7 @@ testOnEachDatabase(
         client: null,
         archived: false,
         budget: null,
+        markup: null,
         videos: [b],
         deals: [],
       },

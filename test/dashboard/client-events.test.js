@@ -19,5 +19,5 @@ t.test('a client’s report has only the events that are still true of it', asyn
     t.match(await read(link), '$2,000.00');
     t.notMatch(await read(link), /3,500|4,321|Bo Sample/);
   }
-  t.match(await read('/campaigns/c'), /3,500.00 USD/, 'the team sees how it came about');
+  t.match(await read('/campaigns/c/events'), /3,500.00 USD/, 'the team sees how it came about');
 });

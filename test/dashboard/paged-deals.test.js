@@ -45,7 +45,7 @@ async function readThrough(api, first) {
     const found = (pattern) => [...body.matchAll(pattern)].map(([, part]) => part);
     deals.push(...found(/<th scope="row">\s*<a [^>]*href="\/campaigns\/([^"]*)\/statement"/g));
     for (const total of [
-      ...found(/aria-current="page">[^<]*<span class="pill[^>]*>(\d+)/g),
+      ...found(/aria-current="page">[^<]*<span[^>]*>(\d+)/g),
       ...found(/–\d+ of (\d+)/g),
     ])
       totals.add(Number(total));

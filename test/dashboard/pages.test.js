@@ -4,7 +4,7 @@ import { DAY } from '../../src/platform/time.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
-import { BROWSER, textOf } from './support.js';
+import { BROWSER, TOKEN, pathOf, textOf } from './support.js';
 
 const read = async (api, path) => textOf((await api.get(path, BROWSER)).body);
 const listedVideos = async (api, path) =>
@@ -50,21 +50,24 @@ testOnEachDatabase(
     await runUntil(START + DAY);
     clock.time += 180_000;
 
-    const page = await read(api, '/campaigns/a');
-    for (const words of [
-      '3 of 4 videos counted; 1 is unavailable; 3 hide their likes.',
-      'As of 5 Jan 2027, 12:00 UTC , 3 minutes ago',
-      'Views 3,000',
-      'Engagement rate&nbsp;* unknown',
-      'Missed 1,500 by 500',
-      '$100.00 fee + $20.00 per 1,000 views',
-      'Fee: $100.00. 1,000 views at 20 per 1,000: $20.00 . That comes to $120.00',
-      '1,000 on 5 Jan 2027, 12:00 UTC, read as the window closed',
-      'settled: 120.00 USD is owed',
-      'not from YouTube itself',
+    for (const [tab, words] of [
+      ['', '3 of 4 posts counted; 1 is unavailable; 3 hide their likes.'],
+      ['', 'As of 5 Jan 2027, 12:00 UTC , 3 minutes ago'],
+      ['', 'Views 3,000'],
+      ['', 'Engagement rate * unknown'],
+      [
+        '',
+        'Guaranteed views 1,000 of 1,500 66% of what was guaranteed Guarantees met 0 of 1 1 missed',
+      ],
+      ['', 'not from YouTube itself'],
+      ['/deals', 'Missed 1,500 by 500'],
+      ['/deals', '$100.00 fee + $20.00 per 1,000 views'],
+      ['/deals', 'Fee: $100.00. 1,000 views at 20 per 1,000: $20.00 . That comes to $120.00'],
+      ['/deals', '1,000 on 5 Jan 2027, 12:00 UTC, read as the window closed'],
+      ['/events', 'settled: 120.00 USD is owed'],
     ])
-      t.match(page, words);
-    t.match(await read(api, '/'), '3,000 $120.00 Guarantee missed: 1 deal 1 video unavailable');
+      t.match(await read(api, `/campaigns/a${tab}`), words);
+    t.match(await read(api, '/'), '3,000 $120.00 Guarantee missed: 1 deal 1 post unavailable');
     t.same((await api.get('/campaigns/a/chart.json')).body.points.at(-1).impressions, 3000);
   },
 );
@@ -84,7 +87,7 @@ t.test('a bad key shows as unknown figures, and Status gives the mend', async (t
   youtube.setFault({ kind: 'key_invalid' });
   await api.put('/collections/a', { videos: videoIds(2) });
   await api.get('/collections/a/stats');
-  t.match(await read(api, '/campaigns/a'), /0 of 2 videos counted.*Views unknown/);
+  t.match(await read(api, '/campaigns/a'), /Views unknown.*0 of 2 posts counted/);
   const status = await read(api, '/service');
   t.match(status, /Put a valid key .* in YOUTUBE_API_KEY/);
   t.match(status, /1 of 10,000 used/);
@@ -97,7 +100,7 @@ t.test('5,000 videos are sorted as a whole and sent a page at a time', async (t)
   videos.forEach((id, views) => youtube.setVideo(id, { views, hideViews: views === 0 }));
   await api.put('/collections/a', { videos });
   await runUntil(START + 60_000);
-  const page = (query) => listedVideos(api, `/campaigns/a?${query}`);
+  const page = (query) => listedVideos(api, `/campaigns/a/posts?${query}`);
   t.same(await page(''), videos.slice(-50).reverse());
   t.same(await page('videos=views&videosPage=2'), videos.slice(51, 101));
   for (const order of ['views', '-views'])
@@ -146,8 +149,69 @@ t.test("a large campaign's page shows the same rows in its own order as in a sea
     .map((id, index) => ({ creator: `Creator ${index % 70}`, videos: [id], fee: index }));
   await api.put('/collections/a', { videos, deals });
   await runUntil(START + 60_000);
-  const rows = async (query) =>
-    (await api.get(`/campaigns/a?${query}`)).body.match(/<tbody>.*?<\/tbody>/gs).join('');
-  for (const pages of ['', 'dealsPage=2&videosPage=3&creatorsPage=9'])
-    t.equal(await rows(pages), await rows(`${pages}&q=+`), pages);
+  const rows = async (path) =>
+    (await api.get(`/campaigns/a/${path}`)).body.match(/<tbody>.*?<\/tbody>/gs).join('');
+  for (const tab of ['deals', 'posts', 'creators']) {
+    for (const pages of ['', 'dealsPage=2&videosPage=3&creatorsPage=9'])
+      t.equal(await rows(`${tab}?${pages}`), await rows(`${tab}?${pages}&q=+`), `${tab} ${pages}`);
+  }
 });
+
+t.test(
+  'every page links YouTube’s terms and Google’s policy, and loads nothing from afar',
+  async (t) => {
+    const { api } = await startSimulation(t, { env: { API_TOKEN: TOKEN } });
+    await api.put('/collections/a', { videos: videoIds(1) });
+    const link = pathOf((await api.post('/collections/a/shares')).body.url);
+    for (const path of ['/', '/campaigns/a', '/campaigns/none', '/sign-in', link]) {
+      const { body } = await api.get(path, BROWSER);
+      t.match(body, /youtube\.com\/t\/terms.*policies\.google\.com\/privacy/s, path);
+      t.notMatch(body, /<(?:link|script|img)[^>]*="(?:https?:)?\/\//, path);
+    }
+    const { body: css } = await api.get('/assets/font/wght.css');
+    const [, file] = /url\(\.(\/files\/inter-latin-wght[^)]+)\)/.exec(css);
+    t.match((await api.get(`/assets/font${file}`)).headers['content-type'], 'font/woff2');
+  },
+);
+
+testOnEachDatabase(
+  'Home adds up the current campaigns, and never two currencies',
+  async (t, database) => {
+    const { api, youtube } = await startSimulation(t, { database });
+    const videos = videoIds(4);
+    for (const [place, id] of videos.entries())
+      youtube.setVideo(id, { views: 10 ** (place + 1), publishedAt: START });
+    const instalments = [{ on: 'booking', percent: 50 }];
+    const campaigns = [
+      { client: 'Acme', currency: 'USD', markup: 10 },
+      { client: 'Bolt', currency: 'USD' },
+      { client: 'Acme', currency: 'EUR', markup: 50 },
+      { client: 'Acme', currency: 'USD', archived: true },
+    ];
+    for (const [place, details] of campaigns.entries()) {
+      const deal = { videos: [videos[place]], fee: 100 * (place + 1), instalments };
+      await api.put(`/collections/c${place}`, { ...details, deals: [deal] });
+      await api.get(`/collections/c${place}/stats`);
+    }
+    const totals = async (query) => {
+      const { body } = await api.get(`/${query}`, BROWSER);
+      return textOf(/<dl id="totals".*?<\/dl>/s.exec(body)[0].replaceAll('&nbsp;*', '')).trim();
+    };
+    t.equal(
+      await totals(''),
+      'Views 1,110 3 posts in 3 current campaigns Cost $300.00 2 deals €300.00 1 deal ' +
+        'Billed to clients $110.00 $10.00 margin, not for every deal €450.00 €150.00 margin ' +
+        'Due by 31 Jan 2027 €150.00 1 bill $350.00 3 bills',
+      'what an archived campaign owes is still due',
+    );
+    t.match(
+      await totals('?client=bolt'),
+      /^Views 100 1 post in 1 current campaign Cost \$200.00 1 deal Due/,
+    );
+    await api.patch(
+      '/collections/c1/deals/' + (await api.get('/collections/c1')).body.deals[0].id,
+      { fee: 250 },
+    );
+    t.match(await totals(''), 'Cost $350.00');
+  },
+);

@@ -32,11 +32,14 @@ async function allOf(link) {
 }
 
 t.test('the team sees the budget, the results and what was expected', async (t) => {
-  const text = await page('/campaigns/c');
-  t.match(text, /Budget of \$7,654.00 Spent \$1,086.00.*Proposed \$4,321.00.*Remaining \$6,568.00/);
+  t.match(
+    await page('/campaigns/c'),
+    /Budget of \$7,654.00 Cost \$1,086.00.*Proposed \$4,321.00.*Remaining \$6,568.00/,
+  );
+  const text = await page('/campaigns/c/sales');
   t.match(text, /Of 2 of its 3 deals.*Orders 3 .*Revenue \$2,221.00.*ROAS\S* \* 2.14×/);
   t.match(text, 'Revenue, adding up to $2,221.00 Cost, $1,036.00 Paid back on 6 Jan 2027');
-  t.match(text, '73% of the 123,456 expected');
+  t.match(await page('/campaigns/c/deals'), '73% of the 123,456 expected');
   t.match(await page('/campaigns'), '$4,321.00 proposed $6,568.00 left of $7,654.00');
   t.match(await page('/campaigns/c/deals/zed/statement'), /only proposed, at \$4,321.00.*Book it/);
   const { creatorId } = await sim.deal('bo');

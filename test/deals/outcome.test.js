@@ -72,6 +72,9 @@ t.test('cost ratios divide sums over the deals that have both a cost and a count
     committed: 1300,
     proposed: 0,
     budget: null,
+    billed: null,
+    margin: null,
+    billedComplete: false,
     remaining: null,
     sales: null,
   });

@@ -124,7 +124,7 @@ t.test('a client sees deliverables and entries, but no names, handles or shares'
     const csv = (await sim.api.get(`${path}/report.csv`)).body;
     t.match(
       textOf(page),
-      /By network.*TikTok.*260,000.*Story ?: delivered.*entered by hand on 6 Jan 2027/,
+      /Views by network.*TikTok.*260,000.*Story ?: delivered.*entered by hand on 6 Jan 2027/,
     );
     t.match(csv, 'video counted; reel');
     for (const secret of ['Di Madeup', 'ada.example', '60%', '2,500', '2500'])

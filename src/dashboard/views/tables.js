@@ -25,39 +25,38 @@ const VIDEOS = [
   ['day30', 'Day 30', (video) => video.viewsAtDay[30].views, own],
 ];
 
+/** The value of a column that only the store sorts by. */
+const IN_STORE = () => null;
+
 /** @type {TableColumn<Report['creators'][number]>[]} */
 const CREATORS = [
-  ['creator', 'Creator', (row) => row.creator, text],
-  ['videos', 'Posts', (row) => row.videos.total],
+  ['creator', 'Creator', IN_STORE, text],
+  ['videos', 'Posts', IN_STORE],
   ['views', 'Views', (row) => row.impressions],
-  ['engagements', 'Engagements', (row) => row.engagements, own],
-  ['rate', 'Eng. rate', (row) => row.engagementRate, own],
-  ['cost', 'Cost', (row) => row.cost?.total, cost],
-  ['cpm', 'CPM to date', (row) => row.cost?.cpm, cost],
-  ['revenue', 'Revenue', (row) => row.cost?.sales?.revenue, sales],
-  ['roas', 'ROAS', (row) => row.cost?.sales?.roas, returns],
+  ['engagements', 'Engagements', IN_STORE, own],
+  ['rate', 'Eng. rate', IN_STORE, own],
+  ['cost', 'Cost', IN_STORE, cost],
+  ['cpm', 'CPM to date', IN_STORE, cost],
+  ['revenue', 'Revenue', IN_STORE, sales],
+  ['roas', 'ROAS', IN_STORE, returns],
 ];
-
-/** @param {Report['deals'][number]} deal */
-const progressOf = ({ views, guaranteedViews }) =>
-  views === null || !guaranteedViews ? null : views / guaranteedViews;
 
 /** @type {TableColumn<Report['deals'][number]>[]} */
 const DEALS = [
   ['creator', 'Deal', (deal) => deal.creator ?? deal.creatorName ?? deal.id, text],
-  ['state', 'State', (deal) => deal.state, text],
-  ['progress', 'Guarantee', progressOf, { ...text, ...own }],
-  ['views', 'Views counted', (deal) => deal.views, own],
-  ['owed', 'Owed', (deal) => deal.owed, cost],
-  ['cpm', 'Window CPM', (deal) => deal.effectiveCpm, cost],
+  ['state', 'State', IN_STORE, text],
+  ['progress', 'Guarantee', IN_STORE, { ...text, ...own }],
+  ['views', 'Views counted', IN_STORE, own],
+  ['owed', 'Owed', IN_STORE, cost],
+  ['cpm', 'Window CPM', IN_STORE, cost],
 ];
 
 /** @type {TableColumn<Report['deals'][number]>[]} */
 const RESULTS = [
   DEALS[0],
-  ['revenue', 'Revenue', (deal) => deal.sales?.revenue],
-  ['owed', 'Cost', (deal) => deal.owed, cost],
-  ['roas', 'ROAS', (deal) => deal.sales?.roas, cost],
+  ['revenue', 'Revenue', IN_STORE],
+  ['owed', 'Cost', IN_STORE, cost],
+  ['roas', 'ROAS', IN_STORE, cost],
 ];
 
 /** @typedef {Pick<Report, 'videos' | 'creators' | 'deals'> & { results: Report['deals'] }} Lists `results` are the deals that have sales */
