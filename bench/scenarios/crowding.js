@@ -42,7 +42,7 @@ async function startWith({ scope, progress }, { year = 0, deals = [] }) {
   const server = await startProduct(scope, await startMock(scope), { env, cores: 'all' });
   const smallPage = () =>
     sample(server.origin, {
-      path: '/campaigns/small',
+      path: '/campaigns/small/posts',
       accepts: (body) => body.includes('m000000002A'),
     });
   return { ...server, smallPage };

@@ -52,16 +52,18 @@ const methodOf = (bench) =>
   `${roundsMethod(bench)} of ${CALLS_IN_A_ROUND} calls, one worker on any core`;
 
 /** The orders and searches of the campaign's page that do different work. */
-const CAMPAIGN_QUERIES = {
-  'in its own order': '',
-  'deals by amount': 'deals=-owed',
-  'deals by name': 'deals=creator',
-  'deals by CPM': 'deals=-cpm',
-  'videos by title': 'videos=title',
-  'videos by rate': 'videos=-rate',
-  'videos by day 7': 'videos=-day7',
-  'creators by cost': 'creators=-cost',
-  searched: 'q=creator+1',
+/** Each with a sign that its reply has the figures. */
+const CAMPAIGN_TABS = {
+  'its overview': ['', 'Best posts'],
+  'deals in their own order': ['/deals', 'Window CPM'],
+  'deals by amount': ['/deals?deals=-owed', 'Window CPM'],
+  'deals by CPM': ['/deals?deals=-cpm', 'Window CPM'],
+  'deals searched': ['/deals?q=creator+1', 'Window CPM'],
+  'posts by views': ['/posts', 'Eng. rate'],
+  'posts by title': ['/posts?videos=title', 'Eng. rate'],
+  'posts by rate': ['/posts?videos=-rate', 'Eng. rate'],
+  'posts by day 7': ['/posts?videos=-day7', 'Eng. rate'],
+  'creators by cost': ['/creators?creators=-cost', 'CPM to date'],
 };
 
 /**
@@ -88,10 +90,10 @@ function sizedRequests() {
     { name: 'A page of `/deals`', most: 2, send: page('/collections/c/deals', '"owed":') },
     { name: 'A page of `/videos`', most: 2, send: page('/collections/c/videos', '"views":') },
     { name: 'A page of `/creators`', most: 4, send: page('/collections/c/creators', '"cost":') },
-    ...Object.entries(CAMPAIGN_QUERIES).map(([how, query]) => ({
+    ...Object.entries(CAMPAIGN_TABS).map(([how, [path, sign]]) => ({
       name: `The campaign page, ${how}`,
       most: 3,
-      send: page(`/campaigns/c?${query}`, 'Window CPM'),
+      send: page(`/campaigns/c${path}`, sign),
     })),
     { name: 'The campaign list', most: 2, send: page('/campaigns', 'href="/campaigns/c"') },
     { name: 'Home', most: 2, send: home },

@@ -27,7 +27,7 @@ const FORMS = {
 
 /** Each with a sign that its reply has the sales. */
 const READS = {
-  "A campaign's page": { path: '/campaigns/shop', sign: 'Creator 7' },
+  "A campaign's sales": { path: '/campaigns/shop/sales', sign: 'Creator 7' },
   'A statement': { path: '/campaigns/shop/deals/d7/statement', sign: 'ommission' },
   'A stats miss': { path: getStats('shop', DEALS).path, sign: '"revenue":' },
 };
