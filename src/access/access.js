@@ -131,6 +131,8 @@ export function createAccess(config, db, now) {
     sessions,
     roster,
     isOpen: async () => isOpen(await roster.load()),
+    /** False while the roster is being read again. */
+    isKnownToBeOpen: () => isOpen(roster.current),
 
     /** @type {AuthorOf} of a write that has been let in */
     author: ({ caller }) => ({ by: caller.name, now: now() }),

@@ -2,7 +2,8 @@ import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import pLimit from 'p-limit';
 import { overloaded } from '../platform/problems.js';
 
-export const SHORTEST_PASSWORD = 10;
+/** What OWASP and NIST ask for where there is no second factor. Signing in checks no length. */
+export const SHORTEST_PASSWORD = 15;
 export const LONGEST_PASSWORD = 200;
 
 /** One of OWASP's settings for scrypt. It takes 32 MB. */
@@ -54,13 +55,22 @@ export async function isPassword(password, stored) {
 }
 
 /**
- * Why a new password will not do, if it will not.
- * @param {string} password
- * @param {string} repeated
+ * Why a new password will not do, by the field that is at fault. It is empty if the password will do.
+ * @param {{ password: string, repeated: string, name: string }} chosen with the name of its person
+ * @param {(chosen: { password: string, name: string }) => Promise<boolean>} isGuessable
+ * @returns {Promise<{ password?: string, repeated?: string }>}
  */
-export function faultOfPassword(password, repeated) {
-  const { length } = [...password];
-  if (length < SHORTEST_PASSWORD || length > LONGEST_PASSWORD)
-    return `A password has ${SHORTEST_PASSWORD} to ${LONGEST_PASSWORD} characters.`;
-  return password === repeated ? undefined : 'The two passwords differ.';
+export async function faultsOfPassword({ password, repeated, name }, isGuessable) {
+  const { length } = [...password.normalize()];
+  if (length < SHORTEST_PASSWORD)
+    return { password: `Use at least ${SHORTEST_PASSWORD} characters. This had ${length}.` };
+  if (length > LONGEST_PASSWORD)
+    return { password: `Use at most ${LONGEST_PASSWORD} characters. This had ${length}.` };
+  if (await isGuessable({ password, name })) {
+    return {
+      password:
+        'That is too easy to guess. Leave out common passwords, repeats, runs of keys and your name.',
+    };
+  }
+  return password === repeated ? {} : { repeated: 'The two differed. Type both again.' };
 }

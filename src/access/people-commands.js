@@ -26,6 +26,8 @@ import { addSession, endSessionsOf } from './session-queries.js';
  * @typedef {Author & { id: string, needsAdmin: boolean }} PersonChange
  */
 
+/** @typedef {{ passwordHash: string, session: Session, now: number }} NewPassword */
+
 /** @typedef {`person.${'invited' | 'changed' | 'link_made' | 'password_set' | 'removed'}` | `token.${'created' | 'revoked'}`} Action */
 
 /** @type {(db: Queries, id: string) => Promise<Person>} */
@@ -80,6 +82,17 @@ export function createPeopleCommands({ appendTrail }) {
     return appendTrail(tx, author, [{ action, collectionId: null, changes }]);
   }
 
+  /**
+   * Signs the person out everywhere but in the new session. A link that they had stops working.
+   * @type {(tx: Transaction, person: Person, chosen: NewPassword) => Promise<void>}
+   */
+  async function setPassword(tx, person, { passwordHash, session, now }) {
+    await personTable.put(tx, [{ ...person, passwordHash, linkHash: null, linkExpiresAt: null }]);
+    await endSessionsOf(tx, person.id);
+    await addSession(tx, session, now);
+    await record(tx, { by: person.name, now }, 'person.password_set', person, person);
+  }
+
   return {
     /**
      * A repeat has the same id, and replaces an invitation that is still open.
@@ -127,17 +140,22 @@ export function createPeopleCommands({ appendTrail }) {
       return showPerson(person);
     },
 
-    /**
-     * Uses up a link, and signs its person out everywhere but in the new session.
-     * @type {(tx: Transaction, args: { linkHash: string, passwordHash: string, session: Session, now: number }) => Promise<void>}
-     */
-    async choosePassword(tx, { linkHash, passwordHash, session, now }) {
-      const person = await findByLink(tx, linkHash, now);
+    /** @type {(tx: Transaction, args: NewPassword & { linkHash: string }) => Promise<void>} */
+    async choosePassword(tx, { linkHash, ...chosen }) {
+      const person = await findByLink(tx, linkHash, chosen.now);
       if (!person) throw deadLink();
-      await personTable.put(tx, [{ ...person, passwordHash, linkHash: null, linkExpiresAt: null }]);
-      await endSessionsOf(tx, person.id);
-      await addSession(tx, session, now);
-      await record(tx, { by: person.name, now }, 'person.password_set', person, person);
+      await setPassword(tx, person, chosen);
+    },
+
+    /**
+     * `replaces` is the hash that the present password was checked against.
+     * @type {(tx: Transaction, args: NewPassword & { replaces: string | null }) => Promise<void>}
+     */
+    async changePassword(tx, { replaces, ...chosen }) {
+      const [person] = await personTable.get(tx, [{ id: chosen.session.owner }]);
+      if (person?.passwordHash !== replaces)
+        throw new Problem('unauthorized', 'You were signed out meanwhile. Sign in again.');
+      await setPassword(tx, person, chosen);
     },
 
     /** @type {(tx: Transaction, args: PersonChange) => Promise<void>} */
@@ -159,6 +177,7 @@ export function createPeopleCommands({ appendTrail }) {
       const earlier = tokens.find(({ id }) => id === token.id) ?? null;
       if (!earlier && tokens.length >= MOST_OF_EACH) throw tooMany('tokens');
       await tokenTable.put(tx, [token]);
+      if (earlier) await endSessionsOf(tx, earlier.id);
       await record(tx, author, 'token.created', earlier, token);
     },
 
@@ -171,6 +190,7 @@ export function createPeopleCommands({ appendTrail }) {
           `No token has the id "${id}". GET /tokens for their ids.`,
         );
       await tokenTable.remove(tx, [token]);
+      await endSessionsOf(tx, id);
       await record(tx, author, 'token.revoked', token, null);
     },
   };

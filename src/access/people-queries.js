@@ -35,6 +35,10 @@ export const listTokens = (db) => tokenTable.find(db, 'ORDER BY t.created_at, t.
 /** @param {Queries} db */
 export const hasPeople = async (db) => (await personTable.find(db, 'LIMIT 1')).length > 0;
 
+/** @param {Queries} db */
+export const hasPasswords = async (db) =>
+  (await personTable.find(db, 'WHERE t.password_hash IS NOT NULL LIMIT 1')).length > 0;
+
 /**
  * @param {Queries} db
  * @param {string} name as typed
@@ -42,6 +46,15 @@ export const hasPeople = async (db) => (await personTable.find(db, 'LIMIT 1')).l
  */
 export async function findPerson(db, name) {
   return (await personTable.find(db, 'WHERE t.name_key = ?', nameKey(name)))[0];
+}
+
+/**
+ * @param {Queries} db
+ * @param {string} secretHash
+ * @returns {Promise<Token | undefined>}
+ */
+export async function findToken(db, secretHash) {
+  return (await tokenTable.find(db, 'WHERE t.secret_hash = ?', secretHash))[0];
 }
 
 /**

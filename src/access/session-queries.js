@@ -5,7 +5,7 @@ import { defineTable } from '../platform/db/table.js';
 /** @import { Role } from './roles.js' */
 
 /**
- * `owner` is a person's id, or "api-token". Then `tokenMark` ties it to the API_TOKEN of the time.
+ * `owner` is the id of a person or of a stored token, or "api-token". Then `tokenMark` ties it to the API_TOKEN of the time.
  * @typedef {{ secretHash: string, owner: string, tokenMark: string | null, expiresAt: number }} Session
  */
 
@@ -44,7 +44,7 @@ export function endSessionsOf(tx, owner) {
 }
 
 /**
- * A session that has not expired, with its person's present name and role.
+ * A session that has not expired, with the present name and role of its person or stored token.
  * @param {Queries} db
  * @param {string} secretHash
  * @param {number} now
@@ -52,7 +52,8 @@ export function endSessionsOf(tx, owner) {
 export async function findSession(db, secretHash, now) {
   /** @type {({ tokenMark: string | null } & ({ name: string, role: Role } | { name: null, role: null }))[]} */
   const rows = await db.all(
-    `SELECT s.token_mark AS "tokenMark", p.name, p.role FROM sessions s LEFT JOIN people p ON p.id = s.owner
+    `SELECT s.token_mark AS "tokenMark", COALESCE(p.name, t.name) AS name, COALESCE(p.role, t.role) AS role
+     FROM sessions s LEFT JOIN people p ON p.id = s.owner LEFT JOIN tokens t ON t.id = s.owner
      WHERE s.secret_hash = ? AND s.expires_at > ?`,
     secretHash,
     now,

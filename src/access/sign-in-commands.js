@@ -1,28 +1,12 @@
-import { hash } from 'node:crypto';
 import { sharedState } from '../platform/db/shared-state.js';
-import { MINUTE } from '../platform/time.js';
+import { waitOf, withFailure } from './attempts.js';
 import { personTable } from './people-queries.js';
 import { addSession, sessionTable } from './session-queries.js';
 
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { SharedState } from '../platform/db/shared-state.js' */
+/** @import { Counter, Tally } from './attempts.js' */
 /** @import { Session } from './session-queries.js' */
-
-const MAX_FAILURES = 10;
-const FAILURE_WINDOW = 10 * MINUTE;
-
-/** @typedef {Record<string, { failures: number, until: number }>} Tally */
-
-/**
- * Addresses fall into 256 groups, which bounds both the stored row and the guesses that any
- * number of addresses can make.
- * @param {string} address
- */
-export function groupOf(address) {
-  // Some proxies add the client's port.
-  const bare = address.replace(/^([\d.]+|\[.*\]):\d+$/, '$1');
-  return hash('sha256', bare).slice(0, 2);
-}
 
 /** @type {SharedState<{ signIns?: Tally }>} */
 const state = sharedState();
@@ -30,21 +14,14 @@ const state = sharedState();
 /** @type {(db: Queries) => Promise<Tally>} */
 const loadTally = async (db) => (await state.read(db, 'signIns')).signIns ?? {};
 
-/** @type {(entry: Tally[string] | undefined, now: number) => number} */
-function waitOf(entry, now) {
-  const wait = entry && entry.failures >= MAX_FAILURES ? Math.max(0, entry.until - now) : 0;
-  // A longer one was set by a clock that ran ahead.
-  return wait > FAILURE_WINDOW + MINUTE ? 0 : wait;
-}
-
 /**
- * Milliseconds until the group may try again.
+ * Milliseconds until an attempt will be heard.
  * @param {Queries} db
- * @param {string} group
+ * @param {Counter[]} counters
  * @param {number} now
  */
-export async function signInWait(db, group, now) {
-  return waitOf((await loadTally(db))[group], now);
+export async function signInWait(db, counters, now) {
+  return waitOf(await loadTally(db), counters, now);
 }
 
 /**
@@ -60,27 +37,21 @@ async function stillHolds(tx, { session, passwordHash }) {
 }
 
 /**
- * Right attempts pass through here too, so that simultaneous guesses cannot outrun the count.
+ * Right attempts pass through here too, so that simultaneous guesses cannot outrun the count. They
+ * clear no count, since a stranger who saw a name's count fall would know that someone has it.
  * @param {Queries} tx
- * @param {{ group: string, admission?: Admission, now: number }} attempt
+ * @param {{ counters: Counter[], admission: Admission | null, now: number }} attempt
  * @returns {Promise<{ wait: number, admitted?: true }>} the wait is 0 if the attempt counts
  */
-export async function attemptSignIn(tx, { group, admission, now }) {
+export async function attemptSignIn(tx, { counters, admission, now }) {
   const tally = await loadTally(tx);
-  const wait = waitOf(tally[group], now);
+  const wait = waitOf(tally, counters, now);
   if (wait > 0) return { wait };
   if (admission && (await stillHolds(tx, admission))) {
     await addSession(tx, admission.session, now);
     return { wait, admitted: true };
   }
-  const current = Object.fromEntries(
-    Object.entries(tally).filter(
-      ([, { until }]) => until > now && until <= now + FAILURE_WINDOW + MINUTE,
-    ),
-  );
-  current[group] ??= { failures: 0, until: now + FAILURE_WINDOW };
-  current[group].failures++;
-  await state.write(tx, { signIns: current });
+  await state.write(tx, { signIns: withFailure(tally, counters, now) });
   return { wait };
 }
 

@@ -1,5 +1,5 @@
 import { isForwarded } from '../access/access.js';
-import { wantsPage } from '../dashboard/html-replies.js';
+import { isNavigation, wantsPage } from '../dashboard/html-replies.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
 /** @import { Access } from '../access/access.js' */
@@ -24,7 +24,9 @@ export function guardRoutes(app, access) {
     // Or Back would show fees after signing out.
     if (caller?.via === 'session') reply.header('cache-control', 'no-store');
     const refusal = access.refusalOf(request, caller, role);
-    if (refusal?.code === 'unauthorized' && request.method === 'GET' && wantsPage(request))
+    // A form can be posted after its session has ended.
+    const isVisit = request.method === 'GET' ? wantsPage : isNavigation;
+    if (refusal?.code === 'unauthorized' && isVisit(request))
       void reply.redirect(`/sign-in?${new URLSearchParams({ next: request.url })}`, 303);
     else done(refusal);
   }

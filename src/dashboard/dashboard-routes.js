@@ -1,6 +1,7 @@
 import { fastifyCookie } from '@fastify/cookie';
 import { problemOf } from '../platform/http/errors.js';
 import { Problem } from '../platform/problems.js';
+import { accountRoutes } from './account-routes.js';
 import { assetRoutes } from './asset-routes.js';
 import { bookingRoutes } from './booking-routes.js';
 import { PAGE_HEADERS, wantsPage } from './html-replies.js';
@@ -34,7 +35,8 @@ import { welcomeRoutes } from './welcome-routes.js';
  * @property {Access} access
  * @property {Queries} db
  * @property {Editor} editor
- * @property {ExportJobs & Jobs<typeof import('./views/views.js')> & ImporterParts['jobs'] & OrderImporterParts['jobs']} jobs
+ * @property {ExportJobs & Jobs<typeof import('./views/views.js')> & Jobs<typeof import('../access/guessable.js')>
+ *   & ImporterParts['jobs'] & OrderImporterParts['jobs']} jobs
  * @property {Writes<{ attemptSignIn: typeof attemptSignIn, signOut: typeof signOut }
  *   & ReturnType<typeof createPeopleCommands>> & ImporterParts['write'] & OrderImporterParts['write']} write
  * @property {ImporterParts['uploads']} uploads
@@ -82,6 +84,7 @@ export async function dashboardRoutes(app, parts) {
   // Registering it loads the parser that sessions.js uses. No hook is needed for that.
   await app.register(fastifyCookie, { hook: false });
   for (const routes of [
+    accountRoutes,
     assetRoutes,
     bookingRoutes,
     managerRoutes,

@@ -1,13 +1,10 @@
-import { isPassword } from '../access/passwords.js';
-import { findPerson } from '../access/people-queries.js';
-import { faultOfName, tidyName } from '../access/people.js';
+import { hasPasswords, listPeople } from '../access/people-queries.js';
 import { hashOfSecret } from '../access/secrets.js';
-import { groupOf, signInWait } from '../access/sign-in-commands.js';
+import { createSignIn, isTooMany } from '../access/sign-in.js';
+import { headOfProblem } from '../platform/http/errors.js';
 import { text } from '../platform/http/schemas.js';
-import { Problem } from '../platform/problems.js';
-import { MINUTE, SECOND } from '../platform/time.js';
-import { some } from './format.js';
-import { fieldsOf, forAnyone, lenient, sendHtml } from './html-replies.js';
+import { iso } from '../platform/time.js';
+import { fieldsOf, forAnyone, lenient, sendHtml, wantsPage } from './html-replies.js';
 import { render } from './render.js';
 
 /** @import { App } from '../platform/http/fastify.js' */
@@ -28,40 +25,32 @@ function ownPath(next = '/') {
  * @param {App} app
  * @param {DashboardParts} parts
  */
-export async function signInRoutes(app, { config, access, db, write, now }) {
+export async function signInRoutes(app, parts) {
+  const { config, access, db, write, now } = parts;
   const { sessions } = access;
+  const signIn = createSignIn(parts);
   const options = { config: forAnyone, schema: { querystring: lenient({ next: text }) } };
 
-  /** @type {(next: string | undefined, tried?: { name?: string, token?: boolean }) => Promise<string>} */
-  const form = async (next, tried) =>
-    render('sign-in', {
-      next: ownPath(next),
-      tried,
-      byPassword: (await access.roster.load()).hasPeople || config.apiToken === null,
-      byToken: config.apiToken !== null,
-      frame: { source: config.source },
-    });
-
   /**
-   * The session that a form's fields earn, if they are right.
-   * @param {ReturnType<typeof fieldsOf>} fields
+   * While an invitation is the only way in, the ends of those that work. By them the page tells
+   * whether a link that this browser has kept is one of them. Otherwise it is null.
    */
-  async function earnedBy({ token, name = '', password = '' }) {
-    if (token !== undefined) return access.isToken(token.trim()) ? sessions.draft(null) : undefined;
-    const person = faultOfName(tidyName(name)) ? undefined : await findPerson(db, name);
-    const right = await isPassword(password, person?.passwordHash);
-    if (person && right) return { ...sessions.draft(person), passwordHash: person.passwordHash };
-  }
-
-  /** @param {number} wait */
-  function refuseDuring(wait) {
-    if (wait === 0) return;
-    throw new Problem(
-      'too_many_attempts',
-      `Too many wrong tokens or passwords were tried. Try again in ${some(Math.ceil(wait / MINUTE), 'minute')}.`,
-      { retryAfter: Math.ceil(wait / SECOND) },
+  async function firstInvitations() {
+    if (config.apiToken !== null || (await hasPasswords(db))) return null;
+    return (await listPeople(db)).flatMap(({ linkExpiresAt }) =>
+      linkExpiresAt !== null && linkExpiresAt > now() ? iso(linkExpiresAt) : [],
     );
   }
+
+  /** @type {(next: string | undefined, tried?: { name?: string, token: boolean, refusal?: string }) => Promise<string>} */
+  const form = async (next, tried) =>
+    render('sign-in', {
+      action: `/sign-in?next=${encodeURIComponent(ownPath(next))}`,
+      tried,
+      byPassword: (await access.roster.load()).hasPeople,
+      invitations: await firstInvitations(),
+      frame: { source: config.source },
+    });
 
   app.get('/sign-in', options, async ({ query }, reply) =>
     (await access.isOpen()) ? reply.redirect('/', 303) : sendHtml(reply, await form(query.next)),
@@ -69,19 +58,21 @@ export async function signInRoutes(app, { config, access, db, write, now }) {
 
   app.post('/sign-in', options, async (request, reply) => {
     if (await access.isOpen()) return reply.callNotFound();
-    const group = groupOf(request.ip ?? '');
-    // Reading first keeps a flood of refused attempts away from the hashing and the writer.
-    refuseDuring(await signInWait(db, group, now()));
-    const fields = fieldsOf(request);
-    const earned = await earnedBy(fields);
-    const admission = earned && { ...earned, cookie: undefined };
-    const { wait, admitted } = await write.attemptSignIn({ group, admission, now: now() });
-    refuseDuring(wait);
-    if (admitted)
-      return reply.header('set-cookie', earned?.cookie).redirect(ownPath(request.query.next), 303);
-    reply.code(401).header('www-authenticate', 'Bearer');
-    const tried = { name: fields.name, token: fields.token !== undefined };
-    return sendHtml(reply, await form(request.query.next, tried));
+    const { next } = request.query;
+    const { token, name = '', password = '' } = fieldsOf(request);
+    const tried = { name, token: token !== undefined };
+    try {
+      const admitted = await (token === undefined
+        ? signIn.withPassword(request, name, password)
+        : signIn.withToken(request, token));
+      if (admitted)
+        return reply.header('set-cookie', admitted.cookies).redirect(ownPath(next), 303);
+    } catch (error) {
+      if (!isTooMany(error) || !wantsPage(request)) throw error;
+      const page = await form(next, { ...tried, refusal: error.message });
+      return sendHtml(headOfProblem(reply, error), page);
+    }
+    return sendHtml(reply.code(401).header('www-authenticate', 'Bearer'), await form(next, tried));
   });
 
   app.post('/sign-out', { config: forAnyone }, async ({ headers: { cookie } }, reply) => {

@@ -1,9 +1,4 @@
-import {
-  LONGEST_PASSWORD,
-  SHORTEST_PASSWORD,
-  faultOfPassword,
-  hashPassword,
-} from '../access/passwords.js';
+import { SHORTEST_PASSWORD, faultsOfPassword, hashPassword } from '../access/passwords.js';
 import { findByLink } from '../access/people-queries.js';
 import { deadLink } from '../access/people.js';
 import { hashOfSecret } from '../access/secrets.js';
@@ -20,18 +15,21 @@ import { render } from './render.js';
  * @param {App} app
  * @param {DashboardParts} parts
  */
-export async function welcomeRoutes(app, { config, access, db, write, now }) {
+export async function welcomeRoutes(app, { config, access, db, jobs, write, now }) {
   const options = { config: forAnyone, schema: { params: inPath({ secret: text }) } };
 
   /** @param {string} secret */
   const personOf = async (secret) =>
     (await findByLink(db, hashOfSecret(secret), now())) ?? Promise.reject(deadLink());
 
-  /** @type {(person: Person, fault?: string) => string} */
-  const form = ({ name, role }, fault) =>
+  /** @type {(person: Person, faults?: object) => string} */
+  const form = ({ name, role }, faults = {}) =>
     render('welcome', {
-      ...{ name, role, fault, frame: { source: config.source } },
-      ...{ least: SHORTEST_PASSWORD, most: LONGEST_PASSWORD },
+      name,
+      role,
+      faults,
+      least: SHORTEST_PASSWORD,
+      frame: { source: config.source },
     });
 
   app.get('/welcome/:secret', options, async ({ params }, reply) =>
@@ -41,17 +39,18 @@ export async function welcomeRoutes(app, { config, access, db, write, now }) {
   app.post('/welcome/:secret', options, async (request, reply) => {
     const person = await personOf(request.params.secret);
     const { password = '', repeated = '' } = fieldsOf(request);
-    const fault = faultOfPassword(password, repeated);
-    if (fault) return sendHtml(reply.code(400), form(person, fault));
+    const chosen = { password, repeated, name: person.name };
+    const faults = await faultsOfPassword(chosen, jobs.run.isGuessable);
+    if (Object.keys(faults).length > 0) return sendHtml(reply.code(400), form(person, faults));
     const passwordHash = await hashPassword(password);
-    const { session, cookie } = access.sessions.draft(person);
+    const { session, cookies } = access.sessions.draftForPerson({ ...person, passwordHash });
     await write.choosePassword({
       linkHash: String(person.linkHash),
       passwordHash,
       session,
       now: now(),
     });
-    return reply.header('set-cookie', cookie).redirect('/', 303);
+    return reply.header('set-cookie', cookies).redirect('/', 303);
   });
 
   // Otherwise a mistyped link would carry its secret on to the sign-in page.

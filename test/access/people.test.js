@@ -26,7 +26,7 @@ testOnEachDatabase(
     for (let previews = 0; previews < 2; previews++)
       t.match(await apiAt(url).get(pathOf(zoe.url), BROWSER), { status: 200, body: /Zoë Sample/ });
     for (const [password, repeated, fault] of [
-      ['too short', 'too short', /10 to 200/],
+      ['too short', 'too short', /at least 15 characters/],
       [PASSWORD, 'another', /differ/],
     ])
       t.match(await postForm(url, pathOf(zoe.url), { password, repeated }), {
@@ -107,7 +107,7 @@ t.test('no password, token, session or link is stored as it is', async (t) => {
     TOKEN,
     token,
     link.split('/').at(-1),
-    ada.headers.cookie.split('=')[1],
+    ...ada.headers.cookie.split('; ').map((cookie) => cookie.split('=')[1]),
   ])
     t.notOk(stored.includes(secret), secret);
 });
@@ -235,7 +235,7 @@ t.test('a revoked token does not fall back to a session’s cookie', async (t) =
   t.equal(await statusOf(service, { ...ada.headers, ...program.headers }), 401);
 });
 
-t.test('behind a trusted proxy, one person’s typos lock out only them', async (t) => {
+t.test('behind a trusted proxy, wrong tokens stop only their own address', async (t) => {
   for (const [TRUST_PROXY, other] of [
     ['', 429],
     ['true', 303],

@@ -12,6 +12,7 @@ const RANKS = ['anyone', 'viewer', 'editor', 'admin'];
 /** What the manual promises, and not what the routes say of themselves. */
 function neededFor(method, url) {
   if (/^\/(health|ready|assets|share|sign-in|sign-out|welcome)\b/.test(url)) return 'anyone';
+  if (url === '/account') return 'viewer';
   if (/^\/(people|tokens|team)\b/.test(url)) return 'admin';
   const isForm =
     /^\/new$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|orders|deals\/:dealId)$/.test(

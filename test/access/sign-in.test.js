@@ -1,12 +1,11 @@
 import t from 'tap';
-import { attemptSignIn, groupOf } from '../../src/access/sign-in-commands.js';
-import { withDatabase } from '../../src/app/prepare-store.js';
-import { sharedState } from '../../src/platform/db/shared-state.js';
+import { countersOfStranger, waitOf, withFailure } from '../../src/access/attempts.js';
 import { DAY, MINUTE } from '../../src/platform/time.js';
 import { apiAt } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { startSimulation } from '../support/simulation.js';
-import { BROWSER, TOKEN } from '../dashboard/support.js';
+import { BROWSER, TOKEN, textOf } from '../dashboard/support.js';
+import { PASSWORD, addPerson, addToken, choosePassword, cookieIn, postForm } from './support.js';
 
 const env = { API_TOKEN: TOKEN };
 const signIn = (url, token, query = '') =>
@@ -94,14 +93,106 @@ testOnEachDatabase(
   },
 );
 
-t.test('the tally of attempts stays small however many addresses try', async (t) => {
-  const { database } = await startSimulation(t, { env });
-  const { signIns } = await withDatabase(database, (db) =>
-    db.transaction(async (tx) => {
-      for (let n = 0; n < 1000; n++)
-        await attemptSignIn(tx, { group: groupOf(`2001:db8::${n}`), now: 0 });
-      return sharedState().read(tx, 'signIns');
-    }),
+const tryPassword = (url, name, password, headers) =>
+  postForm(url, '/sign-in', { name, password }, headers);
+
+async function guess(times, attempt) {
+  const statuses = [];
+  for (let count = 0; count < times; count++) statuses.push((await attempt(count)).status);
+  return statuses;
+}
+
+testOnEachDatabase('one person’s typos stop nobody else at their address', async (t, database) => {
+  const service = await startSimulation(t, { env, database });
+  const { url, clock } = service;
+  await addPerson(service, 'Ada Example', 'editor');
+  await addPerson(service, 'Bo Sample', 'viewer');
+  const replies = await Promise.all(
+    Array.from({ length: 12 }, (_, n) =>
+      tryPassword(url, n % 2 ? 'Bo Sample' : ' bo  SAMPLE', 'typo'),
+    ),
   );
-  t.ok(Object.keys(signIns).length <= 256);
+  t.same(replies.map(({ status }) => status).sort(), [...Array(10).fill(401), 429, 429]);
+  t.match(await tryPassword(url, 'Bo Sample', PASSWORD), {
+    status: 429,
+    headers: { 'retry-after': '600' },
+    body: /<form.*Try again in 10 minutes/s,
+  });
+  t.equal((await tryPassword(url, 'Ada Example', PASSWORD)).status, 303);
+  t.equal((await signIn(url, TOKEN)).status, 303);
+  clock.time += 10 * MINUTE;
+  t.equal((await tryPassword(url, 'Bo Sample', PASSWORD)).status, 303);
 });
+
+t.test('guesses from many addresses stop a name, but not its person’s own browser', async (t) => {
+  const service = await startSimulation(t, { env: { ...env, TRUST_PROXY: 'true' } });
+  const { url, api } = service;
+  const ada = await addPerson(service, 'Ada Example', 'admin');
+  const bo = await addPerson(service, 'Bo Sample', 'viewer');
+  await postForm(url, '/sign-out', {}, ada.headers);
+  const fromAnywhere = (name) => (n) =>
+    tryPassword(url, name, 'a guess', { 'x-forwarded-for': `192.0.2.${n}` });
+  const tenAndNoMore = [...Array(10).fill(401), 429];
+  t.same(await guess(11, fromAnywhere('Ada Example')), tenAndNoMore);
+  t.same(await guess(11, fromAnywhere('Nobody')), tenAndNoMore, 'a name that nobody has');
+
+  const statusWith = async (headers, password = PASSWORD) =>
+    (await tryPassword(url, 'Ada Example', password, headers)).status;
+  t.equal(await statusWith(ada.headers), 303, 'in the browser that she has used before');
+  t.equal(await statusWith(bo.headers), 429, 'another’s browser is a stranger’s');
+  t.equal(await statusWith({ cookie: 'influencer-stats-browser=made-up' }), 429);
+  const [real, invented] = [await fromAnywhere('Ada Example')(1), await fromAnywhere('Nobody')(1)];
+  t.equal(textOf(real.body), textOf(invented.body), 'her signing in tells a stranger nothing');
+
+  const link = (await api.post(`/people/${ada.id}/link`)).body.url;
+  const anew = cookieIn(await choosePassword(url, link, 'another invented one'));
+  t.equal(await statusWith(anew, 'another invented one'), 303, 'a new link lets her in');
+  t.equal(await statusWith(ada.headers), 429, 'and earlier browsers are strangers again');
+  const own = await guess(11, () => tryPassword(url, 'Ada Example', 'a guess', anew));
+  t.same(own, tenAndNoMore, 'a known browser has ten guesses too');
+});
+
+t.test('an address has a hundred guesses over all names, for ten minutes', async (t) => {
+  const waitAfter = (guesses, address, now = 0) => {
+    let tally = {};
+    for (let n = 0; n < guesses; n++)
+      tally = withFailure(tally, countersOfStranger(`Name ${n}`, '192.0.2.1'), 0);
+    return waitOf(tally, countersOfStranger('Ada Example', address), now);
+  };
+  t.equal(waitAfter(99, '192.0.2.1'), 0);
+  t.equal(waitAfter(100, '192.0.2.1'), 10 * MINUTE);
+  t.equal(waitAfter(100, '192.0.2.2'), 0, 'another address');
+  t.equal(waitAfter(100, '192.0.2.1', 10 * MINUTE), 0);
+  t.equal(waitAfter(100, '192.0.2.1', -DAY), 0, 'counted by a clock that ran ahead');
+});
+
+t.test('the tally stays small however many names and addresses are tried', async (t) => {
+  const keys = Array.from({ length: 20_000 }, (_, n) =>
+    countersOfStranger(`Name ${n}`, `2001:db8::${n}`).map(({ key }) => key),
+  );
+  t.ok(new Set(keys.flat()).size <= 4096 + 256);
+  const lapsed = withFailure({}, countersOfStranger('Ada', '192.0.2.1'), 0);
+  t.same(withFailure(lapsed, [], 10 * MINUTE), {});
+});
+
+testOnEachDatabase(
+  'a team token signs in with its role, until it is replaced or revoked',
+  async (t, database) => {
+    const service = await startSimulation(t, { env, database });
+    const { url, api } = service;
+    const statusOf = async (path, headers) => (await apiAt(url).get(path, headers)).status;
+    const finance = await addToken(service, 'Finance', 'viewer');
+    const session = cookieIn(await signIn(url, finance.token));
+    t.same([await statusOf('/docs', session), await statusOf('/team', session)], [200, 403]);
+    await api.delete(`/tokens/${finance.id}`);
+    t.equal(await statusOf('/docs', session), 401);
+    t.equal((await signIn(url, finance.token)).status, 401);
+
+    const make = () =>
+      api.post('/tokens', { name: 'CI', role: 'admin' }, { 'idempotency-key': 'a' });
+    const replaced = cookieIn(await signIn(url, (await make()).body.token));
+    t.equal(await statusOf('/team', replaced), 200);
+    await make();
+    t.equal(await statusOf('/team', replaced), 401);
+  },
+);

@@ -6,7 +6,13 @@ export const PASSWORD = 'an invented password';
 export const postForm = (url, path, fields, headers) =>
   apiAt(url).post(path, String(new URLSearchParams(fields)), { ...BROWSER, ...headers });
 
-export const cookieIn = ({ headers }) => ({ cookie: headers['set-cookie'].split(';')[0] });
+/** The headers of a browser that has had this reply. */
+export const cookieIn = ({ headers }) => ({
+  cookie: [headers['set-cookie']]
+    .flat()
+    .map((cookie) => cookie.split(';')[0])
+    .join('; '),
+});
 
 export const choosePassword = (url, link, password = PASSWORD) =>
   postForm(url, pathOf(link), { password, repeated: password });

@@ -1,17 +1,21 @@
-// The panel that shows a new link or token, the only time that it can be seen.
+// The panel that shows a new share link, the only time that it can be seen.
 import { byId } from './dom.js';
 
-/** @typedef {{ id: string, url?: string, token?: string, name?: string, label?: string | null,
- *   showCosts?: boolean, showSales?: boolean, frozen?: boolean, expiresAt?: string | null }} Made */
+/** @typedef {{ id: string, url: string, label?: string | null,
+ *   showCosts?: boolean, showPrices?: boolean, showSales?: boolean, frozen?: boolean, expiresAt?: string | null }} Made */
 
 const input = () => /** @type {HTMLInputElement} */ (byId('made-secret'));
 
+/** @param {string} url */
+export function worksOnlyHere(url) {
+  return /^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(new URL(url).hostname);
+}
+
 /** @param {Made} made */
-function inWords({ token, name, label, showCosts, showSales, frozen, expiresAt }) {
-  if (token) return `The token “${name}”.`;
-  if (name) return `The link by which ${name} chooses a password.`;
+function inWords({ label, showCosts, showPrices, showSales, frozen, expiresAt }) {
   const facts = [
     frozen && 'final report',
+    showPrices && 'with the client’s prices',
     showCosts ? 'with costs' : 'without costs',
     showSales && 'with sales',
     expiresAt ? `until ${expiresAt.slice(0, 10)}` : 'never expires',
@@ -24,12 +28,11 @@ function inWords({ token, name, label, showCosts, showSales, frozen, expiresAt }
  * @param {string} [what] it is, if its form says so
  */
 export function showMade(made, what = inWords(made)) {
-  const host = made.url ? new URL(made.url).hostname : '';
   byId('made-what').textContent = what;
-  byId('made-local').hidden = !/^(localhost|127\.[\d.]+|0\.0\.0\.0|\[::1\])$/.test(host);
+  byId('made-local').hidden = !worksOnlyHere(made.url);
   byId('copied').textContent = '';
   Object.assign(byId('made'), { hidden: false }).dataset.id = made.id;
-  input().value = made.url ?? made.token ?? '';
+  input().value = made.url;
   input().focus();
   input().select();
 }
@@ -44,13 +47,19 @@ export function hideMade(id) {
   input().value = '';
 }
 
-document.getElementById('copy')?.addEventListener('click', async () => {
-  input().select();
+/**
+ * @param {HTMLInputElement} field
+ * @param {HTMLElement} status where to say how it went
+ */
+export async function copy(field, status) {
+  field.select();
   try {
-    await navigator.clipboard.writeText(input().value);
-    byId('copied').textContent = 'Copied.';
+    await navigator.clipboard.writeText(field.value);
+    status.textContent = 'Copied.';
   } catch {
     // A page served over plain HTTP has no clipboard.
-    byId('copied').textContent = 'Press Ctrl+C or ⌘C to copy it.';
+    status.textContent = 'Press Ctrl+C or ⌘C to copy it.';
   }
-});
+}
+
+document.getElementById('copy')?.addEventListener('click', () => copy(input(), byId('copied')));
