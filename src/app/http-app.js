@@ -5,7 +5,7 @@ import { sendRefusal } from '../dashboard/refusals.js';
 import { createBodyReader } from '../platform/http/body.js';
 import { missedRoute, problemOf, refuseConnection } from '../platform/http/errors.js';
 import { attachFastLane } from '../platform/http/fast-lane.js';
-import { describeRoute, withNamedSchemas } from '../platform/http/openapi.js';
+import { describeRoute, withNamedSchemas, withSecurity } from '../platform/http/openapi.js';
 import { compileValidator } from '../platform/http/validation.js';
 import { SECOND } from '../platform/time.js';
 import { version } from '../platform/version.js';
@@ -84,11 +84,12 @@ export async function buildApp(services) {
         version,
         description: 'Statistics for influencer campaigns on YouTube, Instagram and TikTok.',
       },
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: config.apiToken ? [{ token: [] }] : [{}, { token: [] }],
     },
     transform: describeRoute,
-    transformObject: (made) => withNamedSchemas('openapiObject' in made ? made.openapiObject : {}),
+    transformObject(made) {
+      const document = withNamedSchemas('openapiObject' in made ? made.openapiObject : {});
+      return withSecurity(document, access.isKnownToBeOpen);
+    },
   });
   for (const plugin of routes) app.register(plugin, services);
   await app.ready();

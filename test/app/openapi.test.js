@@ -1,4 +1,5 @@
 import t from 'tap';
+import { addToken } from '../access/support.js';
 import { START, startSimulation } from '../support/simulation.js';
 
 const { api, runUntil, youtube } = await startSimulation(t, {
@@ -33,6 +34,19 @@ t.test('every object and list of choices is a named schema', async (t) => {
     return value;
   });
   t.same(unnamed, []);
+});
+
+t.test('it asks for a token from the moment that the service needs one', async (t) => {
+  t.same((await api.get('/openapi.json')).body.security, [{ token: [] }], 'with API_TOKEN');
+  const open = await startSimulation(t);
+  const { headers } = await addToken(open, 'Finance', 'viewer');
+  async function assertSecurity(expected) {
+    for (const path of ['/openapi.json', '/docs/json'])
+      t.same((await open.api.get(path, headers)).body.security, expected, path);
+  }
+  await assertSecurity([{}, { token: [] }]);
+  await open.api.post('/people', { name: 'Ada Example', role: 'admin' });
+  await assertSecurity([{ token: [] }]);
 });
 
 t.test('the examples succeed when they are sent', async (t) => {

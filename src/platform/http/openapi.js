@@ -69,3 +69,26 @@ export function withNamedSchemas(document) {
   });
   return { ...document, paths, components: { ...document.components, schemas } };
 }
+
+/**
+ * Says how a token is sent, and whether one is needed. The document is made once, but inviting the
+ * first person closes a running service, so the latter is asked each time that it is read.
+ * @template {{ components?: object }} Document
+ * @param {Document} document
+ * @param {() => boolean} isOpen
+ * @returns {Document}
+ */
+export function withSecurity(document, isOpen) {
+  const token = {
+    type: 'http',
+    scheme: 'bearer',
+    description: 'A token that an admin made on the Team page, or the value of `API_TOKEN`.',
+  };
+  return {
+    ...document,
+    components: { ...document.components, securitySchemes: { token } },
+    get security() {
+      return isOpen() ? [{}, { token: [] }] : [{ token: [] }];
+    },
+  };
+}
