@@ -15,7 +15,7 @@ function neededFor(method, url) {
   if (url === '/account') return 'viewer';
   if (/^\/(people|tokens|team)\b/.test(url)) return 'admin';
   const isForm =
-    /^\/new$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|orders|deals\/:dealId)$/.test(
+    /^\/(new|branding)$|^\/payables\/settings$|^\/campaigns\/:id\/(edit|new-deal|links|readings|orders|deals\/:dealId)$/.test(
       url,
     );
   return isForm || !['GET', 'HEAD'].includes(method) ? 'editor' : 'viewer';
