@@ -8,6 +8,7 @@ import { OperatorError, messageOf } from '../platform/problems.js';
 /** @import { Environment } from './setting-values.js' */
 
 const FILE = '.env';
+const LINE_END = /\r\n?|\n/;
 
 /** A character that no setting holds. */
 const KEPT_HASH = '\ue000';
@@ -43,7 +44,7 @@ function readText() {
  * @returns {Environment}
  */
 export function readEnvFile(text = readText()) {
-  return Object.fromEntries(text.split('\n').flatMap(settingsIn));
+  return Object.fromEntries(text.split(LINE_END).flatMap(settingsIn));
 }
 
 /**
@@ -66,7 +67,8 @@ export function envLine(name, value) {
  * @param {Record<string, string>} settings
  */
 function textWith(text, settings) {
-  const lines = text === '' ? [] : text.replace(/\r?\n$/, '').split(/\r?\n/);
+  const lines = text.split(LINE_END);
+  if (lines.at(-1) === '') lines.pop();
   for (const [name, value] of Object.entries(settings)) {
     const places = lines.flatMap((line, place) => (settingsIn(line)[0]?.[0] === name ? place : []));
     if (places.length === 0) places.push(lines.length);

@@ -120,7 +120,9 @@ export async function run() {
     orphaned,
     started(url) {
       process.off('SIGINT', leave).off('SIGTERM', leave);
-      process.stderr.write(`\nThe demo is at ${url}/campaigns/${ID}\nCtrl+C stops it.\n\n`);
+      process.stderr.write(
+        `\nThe demo is at ${url}/campaigns/${ID}\nAll of it is invented. Ctrl+C stops it.\n\n`,
+      );
     },
     stopped: () => mocks.close().then(discard),
   });

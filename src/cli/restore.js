@@ -1,12 +1,12 @@
 import { restore, totalRows } from '../app/backup.js';
-import { loadConfigOfService } from '../app/neighbours.js';
+import { loadConfig } from '../app/config.js';
 import { describeDatabase } from '../platform/db/database.js';
 
 import { showProgress } from './progress.js';
 
 /** @param {string} file */
 export async function run(file) {
-  const { databaseUrl: url, source } = await loadConfigOfService();
+  const { databaseUrl: url, source } = loadConfig();
 
   const header = await restore(url, { file, progress: showProgress('Restoring') });
   console.log(

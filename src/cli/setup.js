@@ -127,8 +127,9 @@ export async function run({ from }) {
     })
     .finally(prompts.close);
 
-  for (const signal of ['SIGINT', 'SIGTERM'])
-    process.on(signal, () => console.error('Finishing first, so that nothing is left half done.'));
+  // From here on it runs to its end, so that nothing is left half done.
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+  if (chosen) console.log('\nCarrying over. This is finished even if you press Ctrl+C.');
   // The keys are written last, so the service can never start on them without its people.
   const carrying = await writeEnvFileAfter(
     typed,

@@ -58,6 +58,7 @@ t.test('the service waits as long as it always has', async (t) => {
     firstReadMs: 5000,
     claimMs: 30_000,
     leaseMs: 6000,
+    webhookMs: 30_000,
   });
 });
 

@@ -24,3 +24,7 @@ t.test('a quoted Windows folder, and a comment after quotes, are read as before'
     C: 'y#z',
   });
 });
+
+t.test('lines may end in any of the three ways', async (t) => {
+  t.strictSame(readEnvFile('# A note\rA=1\r\nB=2\nC=3\r'), { A: '1', B: '2', C: '3' });
+});

@@ -52,7 +52,6 @@ t.test(
 
 const COMMANDS = [
   ['backup', 'copy'],
-  ['restore', fixture(2, 'backup')],
   ['admin', 'Ada Example'],
   ['retention', '7', '--yes'],
   ['erase-trail', 'gone', '--yes'],
@@ -93,7 +92,7 @@ t.test(
       const name = encoding.toLowerCase();
       await query(server, `CREATE DATABASE ${name} ENCODING '${encoding}' TEMPLATE template0`);
       const DATABASE_URL = new URL(name, server).href;
-      for (const args of [['serve'], COMMANDS[1], COMMANDS[2]]) {
+      for (const args of [['serve'], ['restore', fixture(2, 'backup')], ['admin', 'Ada']]) {
         t.match(await runCli(args, { DATABASE_URL }), {
           code: 1,
           stderr: new RegExp(`^[^\n]*encoding is ${encoding}.*createdb --encoding=UTF8.*\n$`),
