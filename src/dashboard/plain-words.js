@@ -35,8 +35,10 @@ const PHRASES = [
   [/\bbut deal [\w.~-]+ keeps/g, 'but a stored deal keeps'],
   [/\bin deal "[\w.~-]+"/g, 'in another deal'],
   [/ \(RETENTION_DAYS\)/g, ''],
-  [/\bcollection\b/g, 'campaign'],
 ];
+
+/** @type {Record<string, string>} The API's nouns that the pages do not use. */
+const NOUNS = { collection: 'campaign', collections: 'campaigns', video: 'post', videos: 'posts' };
 
 /** The labels of the terms whose names in the API are not words. */
 const TERM_LABELS = new Map(
@@ -51,7 +53,8 @@ export function plainly(text) {
   // What stands in quotation marks is the user's own text.
   return plain.replace(/"[^"]*"|“[^”]*”|\b[a-z]\w*(?:\.\w+)*/g, (word) => {
     const label = TERM_LABELS.get(word.replace(/\.\d+\..*/, ''));
-    return label ? `“${label}”` : word;
+    if (label) return `“${label}”`;
+    return Object.hasOwn(NOUNS, word) ? NOUNS[word] : word;
   });
 }
 

@@ -17,6 +17,11 @@ import { lenient, sendHtml } from './html-replies.js';
 /** @import { DashboardParts } from './dashboard-routes.js' */
 
 const params = closed({ id: idText }, ['id']);
+const clientText = /** @type {const} */ ({ type: 'string', maxLength: MAX_TEXT });
+const dayOrNone = /** @type {const} */ ({
+  type: 'string',
+  pattern: '^(?:\\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\\d|3[01]))?$',
+});
 const FIELD_KINDS = /** @type {const} */ ([
   'amount',
   'count',
@@ -59,10 +64,13 @@ export async function previewRoutes(app, parts) {
 
   app.post('/campaigns/:id/preview', {
     config: { role: 'editor' },
-    schema: { params, querystring: lenient({ skipInvalid: yesNo, ...sheetParameters.campaign }) },
+    schema: {
+      params,
+      querystring: lenient({ skipInvalid: yesNo, client: clientText, ...sheetParameters.campaign }),
+    },
     async handler(request, reply) {
       const { id } = request.params;
-      const { skipInvalid, ...answers } = request.query;
+      const { skipInvalid, client, ...answers } = request.query;
       const sheet = {
         bytes: sheetIn(request),
         choices: /** @type {Choices} */ (answers),
@@ -74,7 +82,7 @@ export async function previewRoutes(app, parts) {
       const etag = ifNoneMatch ? undefined : collectionTag(await requireCollection(db, id));
       if (etag) reply.header('etag', etag);
       // Forced, to show all that would go. Saving is not, and so asks about settled deals.
-      const edit = { id, ...author(request), ifNoneMatch, dryRun: true, force: true };
+      const edit = { id, ...author(request), client, ifNoneMatch, dryRun: true, force: true };
       const { result, problem } = await trialOf(editor.putSheet(edit, sheet, clientGone(reply)));
       if (result && result.etag === etag) reply.header('x-changes-nothing', 'true');
       const args = { ...result, id, choices: sheet.choices, skipInvalid, problem };
@@ -111,7 +119,7 @@ export async function previewRoutes(app, parts) {
     config: { role: 'editor', bodyLimit: ordersLimit },
     schema: {
       params,
-      querystring: lenient({ client: { type: 'string', maxLength: MAX_TEXT }, ...fileParameters }),
+      querystring: lenient({ client: clientText, ...fileParameters }),
     },
     async handler(request, reply) {
       const { client = '', through, ...choices } = /** @type {Choices} */ (request.query);
@@ -133,6 +141,26 @@ export async function previewRoutes(app, parts) {
       if (trial.result?.etag) reply.header('etag', trial.result.etag);
       const args = { choices, through, ...trial };
       return sendHtml(reply, await jobs.run.ordersPreview(args, clientGone(reply)));
+    },
+  });
+
+  // Viewers type dates too, into the filters of lists.
+  app.get('/fields/date', {
+    config: { role: 'viewer' },
+    schema: {
+      querystring: closed(
+        {
+          text: { type: 'string', maxLength: 100 },
+          takes: { type: 'string', enum: /** @type {const} */ (['day', 'time', 'either']) },
+          min: dayOrNone,
+          max: dayOrNone,
+        },
+        ['text'],
+      ),
+    },
+    async handler(request, reply) {
+      const read = await jobs.run.readField({ kind: 'date', ...request.query }, clientGone(reply));
+      return sendJson(reply, JSON.stringify(read));
     },
   });
 

@@ -3,6 +3,7 @@
 import { settledChangesInWords } from '../deals/guards.js';
 import { headOfProblem, sendProblem } from '../platform/http/errors.js';
 import { sendErrorPage } from './error-page.js';
+import { entryInWords } from './field-words.js';
 import { money, some } from './format.js';
 import { plainly } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
@@ -57,7 +58,7 @@ function campaignClash({ etag, videoCount, dealCount, changes }, { method }) {
   const cause = 'This campaign was changed after you opened the page.';
   const goAhead = { headers: { 'if-match': etag } };
   if (method === 'DELETE') {
-    const holds = `${some(dealCount, 'deal')} and ${some(videoCount, 'video')}`;
+    const holds = `${some(dealCount, 'deal')} and ${some(videoCount, 'post')}`;
     return { message: `${cause} It now has ${holds}. Going ahead deletes all of that.`, goAhead };
   }
   // A sheet is previewed again.
@@ -76,7 +77,7 @@ const CLASHES = {
     goAhead: { query: { expectedCurrency: currency ?? '' } },
   }),
   payee: ({ etag, name, video, amount, balance, currency }) => ({
-    message: `The terms or the currency of this deal changed after you opened the page. As it stands, it is with ${name}${video ? ` for the video ${video}` : ''}, and is in ${currency ?? 'no currency'}, with a balance of ${money(balance, currency)}. Going ahead records ${money(amount, currency)} as paid to it.`,
+    message: `The terms or the currency of this deal changed after you opened the page. As it stands, it is with ${name}${video ? ` for the post ${video}` : ''}, and is in ${currency ?? 'no currency'}, with a balance of ${money(balance, currency)}. Going ahead records ${money(amount, currency)} as paid to it.`,
     goAhead: { body: { expectedDeal: etag } },
   }),
   payments: ({ amount, paid, currency }) => ({
@@ -120,17 +121,14 @@ function wordsFor({ code, message, extra }, request) {
     return { message: String(extra.reason), goAhead: { body: { withinBalance: false } } };
   if (code === 'future_payment')
     return { message: String(extra.reason), goAhead: { body: { allowFuture: true } } };
+  if (code === 'figures_overdue')
+    return { message: String(extra.reason), goAhead: { body: { requireFresh: false } } };
   if (clash.bills) {
-    const entries = clash.bills.map(({ reason }) => reason);
+    const entries = clash.bills.map(({ reason }) => ({ atField: reason, atFoot: reason }));
     return { message: `${extra.reason} Load the page again to see what stands.`, entries };
   }
   if (!extra.errors) return { message: MESSAGES[code] ?? plainly(extra.reason ?? message) };
-
-  const entries = extra.errors.map(({ value, reason }) => {
-    const isText = typeof value === 'string' && !/^.….$/.test(value);
-    return isText ? `“${value}”: ${plainly(reason)}` : plainly(reason);
-  });
-  return { message: 'Nothing was saved.', entries };
+  return { message: 'Nothing was saved.', entries: extra.errors.map(entryInWords) };
 }
 
 /**

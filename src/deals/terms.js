@@ -21,7 +21,7 @@ export const DEFAULT_NET_DAYS = 30;
  * @property {boolean} money whether it tells of a price. A report without costs leaves it out
  * @property {'client' | 'team'} audience who may see it. The team sees a client's terms too
  * @property {true} [onStatement] whether the deal's creator may see it
- * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'booking' | 'commission' | 'sales' | 'client' | 'fields'} section its part of the deal form
+ * @property {'deal' | 'price' | 'more' | 'paying' | 'delivery' | 'deliverables' | 'starts' | 'agreed' | 'watch' | 'booking' | 'commission' | 'sales' | 'client' | 'fields'} section what it is about. The deal form's folds, and some rules for sheets and prices, go by it
  * @property {number} [least] of a number; 0 by default
  * @property {number} [most] of a number, or of a text's characters
  * @property {string} heading of its column in an export
@@ -55,7 +55,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   creator: {
     kind: 'text',
     label: 'Creator',
-    description: 'Groups the deal with others of that name',
+    description: 'Deals with the same name count as one creator’s',
     money: false,
     audience: 'client',
     onStatement: true,
@@ -66,8 +66,8 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
   videos: {
     kind: 'videos',
-    label: 'Videos',
-    description: `Up to ${numberInWords(MAX_DEAL_VIDEOS)} links or ids. One that is taken out stays in the campaign`,
+    label: 'Posts',
+    description: `Up to ${numberInWords(MAX_DEAL_VIDEOS)} links, or none until it is live. One that is taken out stays in the campaign`,
     money: false,
     audience: 'client',
     onStatement: true,
@@ -78,7 +78,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   fee: {
     kind: 'amount',
     label: 'Fee',
-    description: 'Paid whatever the views',
+    description: 'A fixed sum for the whole deal',
     money: true,
     audience: 'client',
     onStatement: true,
@@ -92,7 +92,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   cpm: {
     kind: 'amount',
     label: 'CPM rate',
-    description: 'Per 1,000 views, on top of the fee',
+    description: 'Per 1,000 views, on top of any fee',
     money: true,
     audience: 'client',
     onStatement: true,
@@ -118,7 +118,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   guaranteedViews: {
     kind: 'count',
     label: 'Guaranteed views',
-    description: 'Over all its videos',
+    description: 'Over all its posts',
     money: false,
     audience: 'client',
     onStatement: true,
@@ -132,7 +132,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   windowDays: {
     kind: 'count',
     label: 'Window in days',
-    description: `How long each video’s views count; ${DEFAULT_WINDOW_DAYS} by default`,
+    description: `How long each post’s views count; ${DEFAULT_WINDOW_DAYS} by default`,
     money: false,
     audience: 'client',
     onStatement: true,
@@ -146,7 +146,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   startsAt: {
     kind: 'starts',
     label: 'Window start',
-    description: 'By video, the start of its window if not its publication',
+    description: 'By post, the start of its window if not its publication',
     money: false,
     audience: 'client',
     onStatement: true,
@@ -156,7 +156,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
   expectedVideos: {
     kind: 'count',
-    label: 'Expected videos',
+    label: 'Expected posts',
     description: 'How many it will have in all. It stays open until they are in',
     money: false,
     audience: 'client',
@@ -214,8 +214,8 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   },
   feePerVideo: {
     kind: 'amount',
-    label: 'Fee per video',
-    description: 'Paid for each of its videos that has been public',
+    label: 'Fee per post',
+    description: 'Paid for each post that has been public, on top of any fee',
     money: true,
     audience: 'client',
     onStatement: true,
@@ -291,7 +291,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     options: {
       none: 'Nothing changes',
       proRata: 'The fees shrink pro rata',
-      makeGood: 'A free video is owed',
+      makeGood: 'A free post is owed',
     },
     label: 'On a shortfall',
     description: 'What follows from a missed guarantee; nothing by default',
@@ -306,7 +306,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     kind: 'marks',
     label: 'Make-goods',
     description:
-      'Links or ids of its free videos. They count toward the guarantee, and never raise the price',
+      'Links or IDs of its free posts. They count toward the guarantee, and never raise the price',
     money: true,
     audience: 'client',
     onStatement: true,
@@ -318,7 +318,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     kind: 'flag',
     label: 'Ended',
     description:
-      'No more videos are coming. It settles when its windows close, or at once with an agreed amount',
+      'No more posts are coming. It settles when its windows close, or at once with an agreed amount',
     money: false,
     audience: 'client',
     onStatement: true,
@@ -342,7 +342,8 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
   channel: {
     kind: 'channel',
     label: 'Channel',
-    description: 'Its @handle, id or link. While a video is awaited, its uploads are watched',
+    description:
+      'Its @handle, ID or link on YouTube. While a post is awaited, its uploads are watched',
     money: false,
     audience: 'team',
     onStatement: true,
@@ -367,7 +368,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     wholeDay: true,
     label: 'Publish by',
     description:
-      'After this, a video that is still awaited is overdue. A date alone means its end, in UTC',
+      'After this, a post that is still awaited is overdue. A date alone means its end, in UTC',
     money: false,
     audience: 'team',
     onStatement: true,
@@ -428,7 +429,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     kind: 'deliverables',
     label: 'Deliverables',
     description:
-      'What it awaits, in place of a number of videos. Only the views of counted ones enter the price and the guarantee',
+      'What it awaits, in place of a number of posts. Only the views of counted ones enter the price and the guarantee',
     money: false,
     audience: 'client',
     onStatement: true,

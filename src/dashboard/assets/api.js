@@ -1,11 +1,13 @@
 import { byId, element } from './dom.js';
+import { FieldFaults, fieldAt, showFaults, unmarkAll } from './faults.js';
 
 /**
  * What the service says when it refuses a call, in the words of the pages.
  * @typedef {object} Refusal
  * @property {string} code
  * @property {string} message
- * @property {string[]} [entries] what is wrong with each field
+ * @property {{ pointer?: string, atField: string, atFoot: string }[]} [entries] what is wrong with each
+ *   value, in words for its field and in words for a form that has no such field
  * @property {boolean} [isDone] whether things already are as the call would leave them
  * @property {{ query?: Record<string, string>, headers?: Record<string, string | null>, body?: object }} [goAhead]
  *   what to change in the call if the user wants it all the same. A header that is null goes
@@ -13,7 +15,7 @@ import { byId, element } from './dom.js';
 
 /** @typedef {{ method?: string, headers?: Record<string, string | null>, body?: BodyInit, json?: object }} Call */
 
-class Refused extends Error {
+export class Refused extends Error {
   /** @param {Refusal} refusal */
   constructor(refusal) {
     super(refusal.message);
@@ -92,6 +94,30 @@ export async function save(path, request) {
 }
 
 /**
+ * Puts each fault at its field, and at the form's foot only what belongs to none.
+ * @param {HTMLFormElement} form
+ * @param {unknown} error
+ */
+function showFailure(form, error) {
+  if (error instanceof FieldFaults) return showFaults(form, error.faults);
+  const entries = (error instanceof Refused && error.refusal.entries) || [];
+  const placed = entries.map((entry) => ({ ...entry, field: fieldAt(form, entry.pointer) }));
+  const others = placed.filter(({ field }) => !field).map(({ atFoot }) => element('li', atFoot));
+  if (others.length > 0 || entries.length === 0) {
+    const notice = element('div', error instanceof Error ? error.message : String(error));
+    Object.assign(notice, { id: 'failure', className: 'notice bad', role: 'alert' });
+    if (others.length > 0) notice.appendChild(element('ul', '')).append(...others);
+    const foot = form.classList.contains('stack') ? form : (form.closest('section') ?? form);
+    (form.querySelector('.save') ?? foot).append(notice);
+    notice.scrollIntoView({ block: 'nearest' });
+  }
+  showFaults(
+    form,
+    placed.flatMap(({ field, atField }) => (field ? { field, words: atField } : [])),
+  );
+}
+
+/**
  * Marks a form as busy during its work, and shows a failure beside what was typed. Work that gives
  * "leaving" keeps it busy until the next page has come.
  * @param {HTMLFormElement} form
@@ -99,17 +125,12 @@ export async function save(path, request) {
  */
 export async function attempt(form, work) {
   document.getElementById('failure')?.remove();
+  unmarkAll(form);
   form.ariaBusy = 'true';
   try {
     if ((await work()) !== 'leaving') form.ariaBusy = null;
   } catch (error) {
     form.ariaBusy = null;
-    const notice = element('div', error instanceof Error ? error.message : String(error));
-    Object.assign(notice, { id: 'failure', className: 'notice bad', role: 'alert' });
-    const entries = error instanceof Refused ? error.refusal.entries : undefined;
-    if (entries)
-      notice.appendChild(element('ul', '')).append(...entries.map((entry) => element('li', entry)));
-    (form.classList.contains('stack') ? form : (form.closest('section') ?? form)).append(notice);
-    notice.scrollIntoView({ block: 'nearest' });
+    showFailure(form, error);
   }
 }

@@ -2,107 +2,125 @@
 import { confirmed } from './api.js';
 import { countsOf } from './counts.js';
 import { within } from './dom.js';
-import { numbersOf, readField } from './fields.js';
+import { FieldFaults } from './faults.js';
+import { blame, readField, typedValuesOf } from './fields.js';
 
-/** @typedef {Record<string, string>} Fields */
-/** @typedef {Awaited<ReturnType<typeof numbersOf>>} Numbers */
+/** @typedef {Record<string, string>} Fields by name. A date is in ISO 8601, and any other as it was typed */
+/** @typedef {Awaited<ReturnType<typeof typedValuesOf>>} Typed */
 /** @typedef {Record<string, unknown>} Body */
 
 const MOST_LISTED = 100;
 
-/** @type {(text: string) => Promise<string[]>} */
-async function videosIn(text) {
+/** @type {(form: HTMLFormElement, name: string) => HTMLElement} */
+const fieldNamed = (form, name) => within(form, `[name="${name}"]`)[0];
+
+/** @type {(row: HTMLElement, part: string) => HTMLElement} */
+const partOf = (row, part) => within(row, `[data-part=${part}]`)[0];
+
+/** @type {(field: HTMLElement) => Promise<string[]>} */
+async function videosIn(field) {
+  const { value: text } = /** @type {HTMLInputElement} */ (field);
   if (!text.trim()) return [];
   /** @type {{ videos: string[], unused: string[] }} */
-  const { videos, unused } = await readField('videos', text);
+  const { videos, unused } = await readField('videos', text).catch(blame(field));
   if (unused.length === 0) return videos;
   const more = unused.length > MOST_LISTED ? [`And ${unused.length - MOST_LISTED} more.`] : [];
   const lines = ['These links cannot be used:', ...unused.slice(0, MOST_LISTED), ...more];
   if (videos.length > 0 && (await confirmed([...lines, 'Going ahead leaves them out.'].join('\n'))))
     return videos;
-  throw new Error(['Nothing was saved.', ...lines].join('\n'));
+  throw new FieldFaults({ field, words: lines.join('\n') });
 }
 
 /**
- * The terms of every field that the deal form has. A name such as `agreed/owed` is a path.
+ * The terms of every field that the deal form has, wherever it stands. A name such as
+ * `agreed/owed` is a path.
  * @param {HTMLFormElement} form
  * @param {Fields} fields
- * @param {Numbers} numbers
+ * @param {Typed} typed
  */
-async function termsOf(form, fields, numbers) {
-  const videos = await videosIn(fields.videos);
+async function termsOf(form, fields, typed) {
+  const listed = await videosIn(fieldNamed(form, 'videos'));
+  // A post is added and marked in one save, so it is never priced in between.
+  const makeGoods = await videosIn(fieldNamed(form, 'makeGoods'));
+  const videos = new Set([...listed, ...makeGoods]);
   /** @type {Record<string, unknown>} */
-  const terms = { videos };
+  const terms = makeGoods.length > 0 ? { makeGoods } : {};
   for (const input of within(form, '[data-term]')) {
     const path = String(input.getAttribute('name'));
     const [name, part] = path.split('/');
     const kind = input.dataset.term;
-    const value = numbers.has(input)
-      ? numbers.get(input)
+    const value = typed.has(input)
+      ? typed.get(input)
       : fields[path] && (kind === 'flag' || fields[path]);
-    const videoLeft = kind === 'starts' && !videos.includes(part);
-    if ((value ?? '') === '' || kind === 'videos' || videoLeft) continue;
-    if (kind === 'marks') {
-      // A new video is added and marked in one save, so it is never priced in between.
-      const marked = await videosIn(fields[path]);
-      Object.assign(terms, { [name]: marked, videos: [...new Set([...videos, ...marked])] });
-    } else if (kind === 'texts')
-      terms[name] = fields[path].split('\n').filter((line) => line.trim());
+    const videoLeft = kind === 'starts' && !videos.has(part);
+    if ((value ?? '') === '' || kind === 'videos' || kind === 'marks' || videoLeft) continue;
+    if (kind === 'texts') terms[name] = fields[path].split('\n').filter((line) => line.trim());
     else terms[name] = part ? { ...Object(terms[name]), [part]: value } : value;
   }
-  Object.assign(terms, listsIn(form, numbers));
-  terms.fields = fieldsIn(within(form, '[data-fields] .pair').map((row) => pairIn(row, numbers)));
+  const lists = listsIn(form, typed);
   // So is the post that a deliverable names.
-  for (const deliverable of /** @type {{ video?: string }[]} */ (terms.deliverables)) {
-    const [video] = await videosIn(deliverable.video ?? '');
+  for (const [place, row] of within(form, '.deliverable[data-path]').entries()) {
+    const [video] = await videosIn(partOf(row, 'video'));
     if (!video) continue;
-    deliverable.video = video;
-    terms.videos = [...new Set([.../** @type {string[]} */ (terms.videos), video])];
+    lists.deliverables[place].video = video;
+    videos.add(video);
   }
-  return terms;
+  return { videos: [...videos], ...terms, ...lists, fields: detailsIn(form, typed) };
 }
 
 /**
- * A form's lists, such as its bonuses, without their empty rows.
+ * A form's lists, such as its bonuses, without their empty rows. Each other row is given its path,
+ * by which an error of the API finds it.
  * @param {HTMLFormElement} form
- * @param {Numbers} numbers
+ * @param {Typed} typed
  */
-function listsIn(form, numbers) {
-  const lists = within(form, '[data-pairs]').map((list) => {
-    const items = within(list, '.pair').map((row) => pairIn(row, numbers));
-    const filled = items.filter((item) => Object.keys(item).length > 0);
-    if (list.dataset.pairs === 'instalments' && filled.some(({ on }) => !on))
-      throw new Error('Say what each instalment is due on, or empty its row.');
-    return [list.dataset.pairs, filled];
-  });
-  return Object.fromEntries(lists);
+function listsIn(form, typed) {
+  /** @type {Record<string, Body[]>} */
+  const lists = {};
+  for (const list of within(form, '[data-pairs]')) {
+    const name = String(list.dataset.pairs);
+    lists[name] = [];
+    for (const row of within(list, '.pair')) {
+      const item = pairIn(row, typed);
+      if (Object.keys(item).length === 0) delete row.dataset.path;
+      else row.dataset.path = `${name}/${lists[name].push(item) - 1}`;
+    }
+  }
+  return lists;
 }
 
 /** @param {Fields} fields */
 const blanksAsNull = (fields) =>
   Object.fromEntries(Object.entries(fields).map(([name, text]) => [name, text.trim() || null]));
 
-/** @param {{ heading?: string, text?: string }[]} rows */
-function fieldsIn(rows) {
-  const fields = new Map();
-  for (const { heading = '', text } of rows.filter((row) => row.text?.trim())) {
-    if (!heading.trim()) throw new Error(`Give “${text}” a heading, under Other details.`);
-    if (fields.has(heading.trim())) throw new Error(`Two details are headed “${heading}”.`);
-    fields.set(heading.trim(), text);
+/**
+ * A deal's other details, by their headings.
+ * @param {HTMLFormElement} form
+ * @param {Typed} typed
+ */
+function detailsIn(form, typed) {
+  const details = new Map();
+  for (const row of within(form, '[data-pairs=fields] .pair')) {
+    const { heading = '', text = '' } = pairIn(row, typed);
+    if (!text.trim()) continue;
+    const field = partOf(row, 'heading');
+    if (!heading.trim()) throw new FieldFaults({ field, words: 'Give this detail a heading.' });
+    if (details.has(heading.trim()))
+      throw new FieldFaults({ field, words: 'Another detail has this heading.' });
+    details.set(heading.trim(), text);
   }
-  return Object.fromEntries(fields);
+  return Object.fromEntries(details);
 }
 
 /**
  * The fields of one row that are filled in. The service names one that is missing.
  * @param {HTMLElement} row
- * @param {Numbers} numbers
+ * @param {Typed} typed
  */
-function pairIn(row, numbers) {
+function pairIn(row, typed) {
   const parts = within(row, '[data-part]').map((field) => {
     const { value } = /** @type {HTMLInputElement} */ (field);
-    if (numbers.has(field)) return [field.dataset.part, numbers.get(field)];
-    if (value && field.matches('[type=number]')) return [field.dataset.part, Number(value)];
+    if (typed.has(field)) return [field.dataset.part, typed.get(field)];
     return [field.dataset.part, value && 'yesNo' in field.dataset ? value === 'yes' : value];
   });
   return Object.fromEntries(parts.filter(([, value]) => (value ?? '') !== ''));
@@ -110,16 +128,19 @@ function pairIn(row, numbers) {
 
 /**
  * By a form's `data-kind`. Any other sends its fields as they are.
- * @type {Record<string, (form: HTMLFormElement, fields: Fields, numbers: Numbers) => Body | Promise<Body>>}
+ * @type {Record<string, (form: HTMLFormElement, fields: Fields, typed: Typed) => Body | Promise<Body>>}
  */
 const BODIES = {
   newDeal: termsOf,
   deal: termsOf,
-  counts: (form, { at }, numbers) => countsOf(form, at, numbers),
-  videos: async (_, { videos }) => ({ videos: await videosIn(videos) }),
-  payment({ dataset: { paid, etag, bill } }, fields, numbers) {
-    const [amount] = numbers.values();
-    if (amount === undefined) throw new Error('Give the amount that was paid.');
+  counts: (form, { at }, typed) => countsOf(form, at, typed),
+  videos: async (form) => ({ videos: await videosIn(fieldNamed(form, 'videos')) }),
+  payment(form, fields, typed) {
+    const { paid, etag, bill } = form.dataset;
+    const field = fieldNamed(form, 'amount');
+    const amount = typed.get(field);
+    if (amount === undefined)
+      throw new FieldFaults({ field, words: 'Give the amount that was paid.' });
     return {
       ...fields,
       amount,
@@ -149,20 +170,24 @@ const BODIES = {
     aliases: aliases.split('\n').flatMap((alias) => alias.trim() || []),
     isCompany: isCompany === 'on',
   }),
-  details: (form, { title, currency, client, archived }, numbers) => ({
-    ...listsIn(form, numbers),
+  details: (form, { title, currency, client, archived }, typed) => ({
+    ...listsIn(form, typed),
     name: title.trim() || null,
     currency: currency.trim().toUpperCase() || null,
     client: client.trim() || null,
     archived: archived === 'on',
-    budget: numbers.get(within(form, '[name=budget]')[0]) ?? null,
+    budget: typed.get(fieldNamed(form, 'budget')) ?? null,
+    markup: typed.get(fieldNamed(form, 'markup')) ?? null,
   }),
-  share: (_, { label, lastDay, showCosts, showSales, frozen }) => ({
+  share: (_, { label, note, lastDay, money, showSales, frozen }) => ({
     label,
+    note,
     expiresAt: lastDay ? `${lastDay}T23:59:59.999Z` : null,
-    showCosts: showCosts === 'on',
+    showCosts: money === 'costs',
+    showPrices: money === 'prices',
     showSales: showSales === 'on',
     frozen: frozen === 'on',
+    requireFresh: true,
   }),
 };
 
@@ -174,7 +199,10 @@ export async function bodyOf(form) {
   /** @type {Fields} */
   const fields = {};
   new FormData(form).forEach((value, name) => (fields[name] = String(value)));
-  return BODIES[String(form.dataset.kind)]?.(form, fields, await numbersOf(form)) ?? fields;
+  const typed = await typedValuesOf(form);
+  for (const field of within(form, '[data-date][name]'))
+    fields[String(field.getAttribute('name'))] = String(typed.get(field) ?? '');
+  return BODIES[String(form.dataset.kind)]?.(form, fields, typed) ?? fields;
 }
 
 /** @type {(value: unknown) => value is Body} */

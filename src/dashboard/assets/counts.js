@@ -1,35 +1,39 @@
 // The page on which counts are entered.
 import { attempt, confirmed, save } from './api.js';
 import { byId, within } from './dom.js';
-import { readField } from './fields.js';
+import { FieldFaults } from './faults.js';
+import { blame, readField, typeInto } from './fields.js';
 
 /** @typedef {{ video: string, at: string, views?: number, likes?: number }} Entry */
 
 /** @param {ParentNode} root */
-const inputsIn = (root) => /** @type {HTMLInputElement[]} */ (within(root, 'input[data-count]'));
+const inputsIn = (root) => /** @type {HTMLInputElement[]} */ (within(root, 'input[data-part]'));
 
 /**
  * A reading for each group of fields that has a number. A correction has the time and the other
  * counts of the reading that it replaces.
  * @param {HTMLFormElement} form
- * @param {string} countedAt as typed, in UTC; empty for now
- * @param {Map<Element, number | undefined>} numbers
+ * @param {string} countedAt in ISO 8601; empty for now
+ * @param {Map<Element, unknown>} numbers
  */
 export function countsOf(form, countedAt, numbers) {
-  if (/** @type {HTMLTextAreaElement} */ (byId('pasted')).value.trim())
-    throw new Error('The pasted lines are not in the rows yet. Fill them in, or clear them.');
-  const readings = within(form, '[data-reading]').flatMap((group) => {
+  const box = /** @type {HTMLTextAreaElement} */ (byId('pasted'));
+  if (box.value.trim()) {
+    const words = 'The pasted lines are not in the rows yet. Fill them in, or clear them.';
+    throw new FieldFaults({ field: box, words });
+  }
+  const readings = [];
+  for (const group of within(form, '[data-reading]')) {
     const typed = inputsIn(group).filter((input) => numbers.get(input) !== undefined);
-    if (typed.length === 0) return [];
-    const counts = Object.fromEntries(
-      typed.map((input) => [input.dataset.count, numbers.get(input)]),
-    );
-    return {
-      at: countedAt ? `${countedAt}Z` : 'now',
+    delete group.dataset.path;
+    if (typed.length === 0) continue;
+    group.dataset.path = `readings/${readings.length}`;
+    readings.push({
+      at: countedAt || 'now',
       ...JSON.parse(String(group.dataset.reading)),
-      ...counts,
-    };
-  });
+      ...Object.fromEntries(typed.map((input) => [input.dataset.part, numbers.get(input)])),
+    });
+  }
   if (readings.length === 0) throw new Error('Type or paste a count first.');
   return { readings };
 }
@@ -59,13 +63,6 @@ export async function saveCounts(form, body, url) {
 const rowOf = (form, video) =>
   within(form, '[data-post]').find(({ dataset }) => dataset.post === video);
 
-/** @type {(input: HTMLInputElement | undefined, text: string | undefined) => void} */
-function fill(input, text) {
-  if (!input || !text) return;
-  input.value = text;
-  input.dispatchEvent(new Event('input', { bubbles: true }));
-}
-
 /**
  * Puts pasted lines into the rows that their links name. Nothing is saved yet.
  * @param {HTMLFormElement} form
@@ -73,17 +70,20 @@ function fill(input, text) {
  */
 async function fillFrom(form, box) {
   /** @type {Record<string, string>[]} */
-  const lines = await readField('counts', box.value);
+  const lines = await readField('counts', box.value).catch(blame(box));
   const strangers = lines.filter(({ video }) => !rowOf(form, video)).map(({ video }) => video);
   for (const line of lines) {
     const group = rowOf(form, line.video)?.querySelector('[data-reading]');
-    for (const input of group ? inputsIn(group) : [])
-      fill(input, line[String(input.dataset.count)]);
+    for (const input of group ? inputsIn(group) : []) {
+      const text = line[String(input.dataset.part)];
+      if (text) typeInto(input, text);
+    }
   }
   if (strangers.length > 0)
-    throw new Error(
-      `These posts are not on this page, so their counts were left out: ${strangers.join(', ')}.`,
-    );
+    throw new FieldFaults({
+      field: box,
+      words: `These posts are not on this page, so their counts were left out: ${strangers.join(', ')}.`,
+    });
   box.value = '';
   byId('filled').textContent = 'Filled in above. Check the rows, then save.';
 }

@@ -19,10 +19,22 @@ const fieldsOf = (form) =>
 
 /** @type {(form: HTMLElement) => Draft[]} */
 const draftsIn = (form) =>
-  fieldsOf(form).flatMap(({ name, type, value, defaultValue, checked, defaultChecked }) => {
-    const [now, was] = type === 'checkbox' ? [checked, defaultChecked] : [value, defaultValue];
-    return now === was ? [] : { form: keyOf(form), name, value: now, facts: { ...form.dataset } };
-  });
+  fieldsOf(form).flatMap(
+    /** @returns {Draft | Draft[]} */ ({
+      name,
+      type,
+      value,
+      defaultValue,
+      checked,
+      defaultChecked,
+    }) => {
+      const draft = { form: keyOf(form), name, value, facts: { ...form.dataset } };
+      if (type === 'checkbox')
+        return checked === defaultChecked ? [] : { ...draft, value: checked };
+      if (type === 'radio') return checked && !defaultChecked ? draft : [];
+      return value === defaultValue ? [] : draft;
+    },
+  );
 
 /** @param {HTMLElement} form */
 export const hasDrafts = (form) => draftsIn(form).length > 0;
@@ -78,7 +90,8 @@ function restore() {
         if (document.querySelector(`[data-kind=remove][data-url="${url}"]`)) continue;
         Object.assign(form.dataset, { url, paid, etag });
       }
-      Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
+      if (field.type === 'radio') field.checked = field.value === draft.value;
+      else Object.assign(field, { [field.type === 'checkbox' ? 'checked' : 'value']: draft.value });
       field.closest('details')?.setAttribute('open', '');
     }
   }

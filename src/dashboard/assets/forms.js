@@ -1,11 +1,12 @@
 import { attempt, call, confirmed, isRefusal, isUnsure, save } from './api.js';
 import { bodyOf, patchOf } from './bodies.js';
 import { saveCounts } from './counts.js';
-import { within } from './dom.js';
+import './dates.js';
 import { goOn, hasDrafts } from './drafts.js';
 import { refresh, reporting } from './live.js';
 import { hideMade, showMade, showsMade } from './made.js';
 import { addDeal } from './new-deal.js';
+import './rows.js';
 
 /** @import { Body } from './bodies.js' */
 
@@ -37,11 +38,12 @@ async function patch(form, body, url) {
 async function makeSecret(form, body, url) {
   hideMade();
   form.dataset.key ??= crypto.getRandomValues(new Uint32Array(4)).join('-');
-  const reply = await call(url, {
+  const reply = await save(url, {
     method: 'POST',
     json: body,
     headers: { 'idempotency-key': form.dataset.key },
   });
+  if (!(reply instanceof Response)) return reply;
   showMade(await reply.json(), form.dataset.what);
   delete form.dataset.key;
   // So that the next link does not show costs by oversight.
@@ -103,6 +105,7 @@ const CALLS = {
   deal: patch,
   details: patch,
   share: makeShare,
+  shareNote: (_, json, url) => save(url, { method: 'PATCH', json }),
   person: makeSecret,
   passwordLink: makeSecret,
   token: makeSecret,
@@ -127,35 +130,4 @@ document.addEventListener('submit', (event) => {
   if (!form.dataset.kind) return;
   event.preventDefault();
   if (!form.ariaBusy) void attempt(form, () => submit(form));
-});
-
-document.addEventListener('click', ({ target }) => {
-  const last = /** @type {Element} */ (target).closest('[data-add]')?.parentElement
-    ?.previousElementSibling;
-  if (!last) return;
-  const row = /** @type {HTMLElement} */ (last.cloneNode(true));
-  row
-    .querySelectorAll('input, textarea')
-    .forEach((input) => Object.assign(input, { value: '', defaultValue: '', ariaInvalid: null }));
-  row
-    .querySelectorAll('option')
-    .forEach((option) => (option.defaultSelected = option.selected = false));
-  row.querySelectorAll('output').forEach((shown) => shown.remove());
-  last.after(row);
-  within(row, 'input, select')[0].focus();
-});
-
-// A usual schedule fills in the rows of instalments, and empties the others.
-document.addEventListener('change', ({ target }) => {
-  if (!(target instanceof HTMLSelectElement) || !('presets' in target.dataset) || !target.value)
-    return;
-  const instalments = JSON.parse(target.value);
-  within(/** @type {Element} */ (target.closest('[data-pairs]')), '.pair').forEach((row, place) => {
-    for (const field of within(row, '[data-part]'))
-      Object.assign(field, {
-        value: instalments[place]?.[String(field.dataset.part)] ?? '',
-        ariaInvalid: null,
-      });
-    row.querySelectorAll('output').forEach((shown) => shown.remove());
-  });
 });

@@ -1,8 +1,11 @@
 import { attempt, call, isRefusal, isUnsure, save } from './api.js';
 import { answer, chooseRole, choices } from './answers.js';
+import './dates.js';
 import { byId, parse, within } from './dom.js';
 import { goOn } from './drafts.js';
-import { readField } from './fields.js';
+import { FieldFaults } from './faults.js';
+import { typedValuesOf, valueIn } from './fields.js';
+import { createCampaign, freeIdFor } from './new-campaign.js';
 
 const PAUSE_MS = 500;
 
@@ -32,8 +35,17 @@ let latest = 0;
 let ownId = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pause;
-/** @type {Map<string, string | null>} By campaign, the name that a save with no reply gave it. */
+/** @type {Map<string, string>} By campaign, the name and the client that a save with no reply gave it. */
 const perhapsSaved = new Map();
+
+const hasSheet = () => Boolean(file) || field('pasted').value.trim() !== '';
+
+/** A new campaign with no sheet has nothing to preview. */
+function showNextStep() {
+  if (!isNew) return;
+  byId('with-sheet').hidden = !hasSheet();
+  byId('without-sheet').hidden = hasSheet();
+}
 
 /** @param {File | null} next */
 function forgetSheet(next) {
@@ -43,11 +55,15 @@ function forgetSheet(next) {
   choices.clear();
   shown = null;
   preview.replaceChildren();
+  showNextStep();
 }
+
+/** @type {(name: string, words: string) => FieldFaults} */
+const faultAt = (name, words) => new FieldFaults({ field: field(name), words });
 
 /** @returns {never} */
 function fileChanged() {
-  throw new Error('The file has changed or moved since you chose it. Choose it again.');
+  throw faultAt('file', 'The file has changed or moved since you chose it. Choose it again.');
 }
 
 /** @param {string[][]} query */
@@ -60,8 +76,15 @@ function withdrawPreview() {
   return ++latest;
 }
 
-function currentQuery() {
-  const given = [...choices, ...parameters.map(({ name, value }) => [name, value])];
+async function currentQuery() {
+  const dates = await typedValuesOf(form);
+  // An answer about the currency goes into its field, so that the two cannot disagree.
+  if (isNew && choices.has('currency')) {
+    field('currency').value = String(choices.get('currency'));
+    choices.delete('currency');
+  }
+  const typed = parameters.map((one) => [one.name, String(dates.get(one) ?? one.value.trim())]);
+  const given = [...choices, ...typed];
   const query = given.filter(([, value]) => value !== '');
   return client === undefined ? query : [['client', client], ...query];
 }
@@ -69,21 +92,22 @@ function currentQuery() {
 async function showPreview() {
   const turn = withdrawPreview();
   if (file && file.size > Number(megabytes) * 2 ** 20)
-    throw new Error(`The sheet is over ${megabytes} MB. Split it.`);
+    throw faultAt('file', `The sheet is over ${megabytes} MB. Split it.`);
   // With a day beside it, no bytes would mean that there were no new orders.
   if (file?.size === 0 && kind === 'orders')
-    throw new Error('The file is empty. Export the orders again, and choose that file.');
+    throw faultAt('file', 'The file is empty. Export the orders again, and choose that file.');
   const body = file ? await file.arrayBuffer().catch(fileChanged) : field('pasted').value;
   if (body === '' && !field('through')?.value)
-    throw new Error(`Choose a sheet or paste some ${records ? 'cells' : 'links'} first.`);
-  const query = currentQuery();
+    throw faultAt('pasted', `Choose a sheet or paste some ${records ? 'cells' : 'links'} first.`);
+  if (isNew && !ownId && perhapsSaved.size === 0) await suggestId();
+  const query = await currentQuery();
   const reply = await call(previewUrl(query), { method: 'POST', headers, body });
   const html = await reply.text();
   if (turn !== latest) return;
   const focused = preview.contains(document.activeElement) && document.activeElement?.id;
   preview.replaceChildren(...Array.from(parse(html).body.childNodes));
   shown = { body, query, etag: reply.headers.get('etag') };
-  // Someone may still be typing a date.
+  // Someone may still be typing.
   if (parameters.some((one) => one === document.activeElement)) return;
   ((focused && document.getElementById(focused)) || preview).focus();
 }
@@ -93,11 +117,13 @@ const rolesShown = () => JSON.parse(document.getElementById('columns')?.dataset.
 
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
+  if (isNew && !campaign()) await suggestId();
   const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...rolesShown() });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const method = records ? 'POST' : 'PUT';
   const path = records ? `/${records}` : `/collections/${campaign()}`;
   const sheet = shown;
+  const details = JSON.stringify([query.get('name'), query.get('client')]);
   /** @param {Record<string, string>} sent */
   const send = async (sent) =>
     (await save(`${path}?${query}`, { method, headers: sent, body: sheet.body })) &&
@@ -105,12 +131,12 @@ async function saveShown() {
   try {
     return await send({ ...headers, ...(sheet.etag && { 'if-match': sheet.etag }) });
   } catch (error) {
-    if (isUnsure(error)) perhapsSaved.set(campaign(), query.get('name'));
+    if (isUnsure(error)) perhapsSaved.set(campaign(), details);
     if (isRefusal(error, /^ambiguous_sheet$/)) return previewAgain();
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
     const etag = perhapsSaved.has(campaign()) && (await versionHolding(sheet));
     if (!etag) return previewAgain();
-    const isRenamed = perhapsSaved.get(campaign()) !== query.get('name');
+    const isRenamed = perhapsSaved.get(campaign()) !== details;
     return isRenamed ? send({ ...CSV, 'if-match': etag }) : goOn(form, `/campaigns/${campaign()}`);
   }
 }
@@ -125,6 +151,7 @@ async function versionHolding({ body, query }) {
 }
 
 async function previewAgain() {
+  perhapsSaved.clear();
   await showPreview();
   if (isNew) return;
   const what = kind === 'orders' ? 'The orders or the deals have' : 'The campaign has';
@@ -133,62 +160,60 @@ async function previewAgain() {
   );
 }
 
-/** @type {Promise<unknown>} */
-let suggestion = Promise.resolve();
-
-function suggestId() {
+async function suggestId() {
   const name = field('title').value;
-  // Without a suggestion, the user is asked for an id.
-  suggestion = readField('campaignId', name).then(
-    (id) => {
-      if (!ownId && field('title').value === name)
-        field('campaign').value = id || (name && `campaign-${Date.now().toString(36)}`);
-    },
-    () => {},
-  );
+  const id = await freeIdFor(name);
+  if (!ownId && field('title').value === name) field('campaign').value = id;
+}
+
+async function createEmpty() {
+  const id = await createCampaign(form, ownId ? field('campaign') : undefined);
+  return goOn(form, `/campaigns/${id}`);
+}
+
+/**
+ * Each preview sends the whole file, so it waits until the field is worth one.
+ * @param {HTMLInputElement} parameter
+ */
+async function previewWith(parameter) {
+  const hasSubject = hasSheet() || field('through')?.value;
+  const isRead = !parameter.dataset.date || (await valueIn(parameter).catch(() => null)) !== null;
+  if (hasSubject && isRead && form.matches(':valid')) form.requestSubmit();
+  else preview.replaceChildren();
 }
 
 /** @param {File | undefined} chosen */
-async function takeFile(chosen) {
+function takeFile(chosen) {
   if (!chosen) return;
   forgetSheet(chosen);
   // Or choosing a corrected file of the same name would count as no change.
   field('file').value = '';
   field('pasted').value = '';
-  if (isNew && !field('title').value) {
-    field('title').value = chosen.name.replace(/\.\w+$/, '');
-    suggestId();
-  }
-  await suggestion;
+  if (isNew && !field('title').value) field('title').value = chosen.name.replace(/\.\w+$/, '');
   form.requestSubmit();
 }
 
 form.addEventListener('submit', (event) => {
   event.preventDefault();
   clearTimeout(pause);
-  void attempt(form, showPreview);
-});
-// The id that is suggested for a name may still be on its way.
-byId('show').addEventListener('click', async (event) => {
-  event.preventDefault();
-  await suggestion;
-  form.requestSubmit();
+  if (!isNew || hasSheet()) void attempt(form, showPreview);
+  else if (!form.ariaBusy) void attempt(form, createEmpty);
 });
 field('file').addEventListener('change', () => takeFile(field('file').files?.[0]));
 field('pasted').addEventListener('input', () => forgetSheet(null));
 for (const parameter of parameters)
-  parameter.addEventListener('change', () => {
+  parameter.addEventListener('input', () => {
     withdrawPreview();
     clearTimeout(pause);
-    const hasSubject = file || field('pasted').value || field('through').value;
-    // Each digit of a date is a change, and each preview sends the whole file.
-    if (hasSubject && form.checkValidity())
-      pause = setTimeout(() => form.requestSubmit(), PAUSE_MS);
-    else preview.replaceChildren();
+    pause = setTimeout(() => previewWith(parameter), PAUSE_MS);
   });
 if (isNew) {
-  field('title').addEventListener('input', suggestId);
+  field('title').addEventListener('input', () => {
+    // The save asks again, and says so if that fails. After one with no reply, the id must stay.
+    if (perhapsSaved.size === 0) suggestId().catch(() => {});
+  });
   field('campaign').addEventListener('input', () => (ownId = field('campaign').value !== ''));
+  showNextStep();
 }
 
 form.addEventListener('dragover', (event) => {
@@ -201,7 +226,7 @@ form.addEventListener('drop', (event) => {
   form.classList.remove('dragging');
   if (!event.dataTransfer?.files.length) return;
   event.preventDefault();
-  void takeFile(event.dataTransfer.files[0]);
+  takeFile(event.dataTransfer.files[0]);
 });
 
 preview.addEventListener('change', ({ target }) => {

@@ -1,4 +1,6 @@
 import { isUnsure, save } from './api.js';
+import { within } from './dom.js';
+import { FieldFaults } from './faults.js';
 import { readField } from './fields.js';
 
 /** @import { Body } from './bodies.js' */
@@ -11,11 +13,13 @@ let unanswered;
  * @param {Body} body
  * @param {string} url of the campaign's deals
  */
-export async function addDeal({ dataset: { campaign = '', currency = '' } }, body, url) {
+export async function addDeal(form, body, url) {
+  const { campaign = '', currency = '' } = form.dataset;
   if (!body.creator && !body.channel && Object(body.videos).length === 0)
-    throw new Error(
-      'Give the deal a creator, a video or a channel, so that it can be told from others.',
-    );
+    throw new FieldFaults({
+      field: within(form, '[name=creator]')[0],
+      words: 'Give the deal a creator, a post or a channel, so that it can be told from others.',
+    });
   /** @type {string} */
   const id = unanswered ?? (await readField('dealId', String(body.creator ?? ''), { campaign }));
   const request = { method: 'PUT', json: body, headers: { 'if-none-match': '*' } };

@@ -1,8 +1,9 @@
 // Proposes a deal from a channel's estimate, and makes the first campaign if there is none.
 import { attempt, call, isRefusal } from './api.js';
 import { byId, element, within } from './dom.js';
-import { numbersOf, readField } from './fields.js';
+import { typedValuesOf } from './fields.js';
 import { refresh, reporting } from './live.js';
+import { createCampaign } from './new-campaign.js';
 
 /** @param {HTMLFormElement} form */
 const inputsIn = (form) => /** @type {HTMLInputElement[]} */ (within(form, 'input'));
@@ -46,7 +47,7 @@ async function showChangedCampaign(stale) {
  */
 async function propose(form) {
   const { url = '', etag = '', terms = '' } = form.dataset;
-  const numbers = await numbersOf(form);
+  const numbers = await typedValuesOf(form);
   const typed = inputsIn(form).map((input) => [
     input.name,
     numbers.has(input) ? numbers.get(input) : input.value,
@@ -74,21 +75,7 @@ async function propose(form) {
 
 /** @param {HTMLFormElement} form */
 async function makeCampaign(form) {
-  const fields = new FormData(form);
-  const name = String(fields.get('title'));
-  const currency = String(fields.get('currency')).toUpperCase();
-  /** @type {string} */
-  const id = (await readField('campaignId', name)) || 'campaign';
-  const request = { method: 'PUT', json: { name, currency, videos: [] } };
-  await call(`/collections/${id}`, { ...request, headers: { 'if-none-match': '*' } }).catch(
-    (error) => {
-      if (!isRefusal(error, /^precondition_failed$/)) throw error;
-      throw new Error(
-        'There is such a campaign already. Load the page again, or give another name.',
-      );
-    },
-  );
-  keepInAddress('campaign', id);
+  keepInAddress('campaign', await createCampaign(form));
   location.reload();
   return 'leaving';
 }

@@ -30,6 +30,7 @@ t.test('from a handle to a booked deal, in two clicks', needsChromium, async (t)
   await page.getByLabel('Your CPM').fill('2500.5');
   await press(page, 'Estimate');
   await page.getByText(`${count(expected.low)} to ${count(expected.high)}`).waitFor();
+  await page.waitForLoadState();
   await page.locator('select[name=campaign]').selectOption('a');
   t.ok(await button(page, 'Propose this deal').isDisabled(), 'the form is for another campaign');
   t.equal(await page.getByLabel('Your CPM').inputValue(), '', 'that CPM was in dollars');

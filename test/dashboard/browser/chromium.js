@@ -96,7 +96,7 @@ export async function startEditing(t, collection) {
   const opened = await openPage(t, simulation.url);
   const saveWith = async (button, id = 'a') => {
     await press(opened.page, button);
-    await opened.page.waitForURL(`/campaigns/${id}`);
+    await opened.page.waitForURL(new RegExp(`/campaigns/${id}(/deals|/posts)?$`));
   };
   return { ...simulation, ...opened, stored, saveWith };
 }

@@ -3,6 +3,7 @@ import { DAY } from '../../../src/platform/time.js';
 import { videoIds } from '../../support/api.js';
 import { START } from '../../support/simulation.js';
 import { follow, needsChromium, press, sheet, startEditing } from './chromium.js';
+import { chooseId } from './forms.js';
 
 const [A, B, C] = videoIds(3);
 
@@ -51,10 +52,10 @@ t.test('unreadable rows are named, and a taken id is not overwritten', needsChro
   await page.goto('/new');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('damaged.csv'));
   await page.getByText('Row 4:').waitFor();
-  await page.getByLabel('ID, for links').fill('a');
+  await chooseId(page, 'a');
   await page.getByLabel('Skip the rows').check();
   await page.getByText('A campaign with this ID exists.').waitFor();
-  await page.getByLabel('ID, for links').fill('b');
+  await chooseId(page, 'b');
   await press(page, 'Preview');
   await press(page, 'The columns are right');
   await saveWith('Save the campaign', 'b');
@@ -116,11 +117,11 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await page.goto('/campaigns/a/edit');
   await assertAccessible();
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\nhttps://example.com/x`);
-  await press(page, 'Add videos');
+  await press(page, 'Add posts');
   await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
   t.match(await page.getByRole('alert').innerText(), 'https://example.com/x');
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\n${C}`);
-  await saveWith('Add videos');
+  await saveWith('Add posts');
 
   await page.locator(`#remove-${A}`).click();
   await press(page, 'Go ahead');
@@ -129,8 +130,8 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await page.getByLabel(/^Creator/).fill('Ada Example');
   await page.locator('[name=videos]').fill(B);
   await saveWith('Save the deal');
-  await follow(page, 'Edit');
-  await page.getByLabel('Name').fill('Renamed');
+  await follow(page, 'Settings');
+  await page.getByLabel(/^Name/).fill('Renamed');
   await page.getByLabel('Currency').fill('jpy');
   await saveWith('Save details');
   t.same(await stored(), {
@@ -139,16 +140,18 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
     client: null,
     archived: false,
     budget: null,
+    markup: null,
     currency: 'JPY',
     videos: [B, C],
     deals: [{ id: 'ada-example', creator: 'Ada Example', videos: [B] }],
   });
 
+  await follow(page, 'Deals');
   await follow(page, 'Edit the deal with Ada Example');
   await press(page, 'Remove the deal');
   await saveWith('Go ahead');
   t.same((await stored()).deals, []);
-  await follow(page, 'Edit');
+  await follow(page, 'Settings');
   await press(page, 'Delete the campaign');
   await press(page, 'Cancel');
   t.equal((await stored()).id, 'a');

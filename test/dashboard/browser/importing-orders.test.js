@@ -128,7 +128,7 @@ t.test('an empty file is refused, and an older export is asked about', needsChro
   await page.getByLabel('All orders are in').fill('2026-05-31');
   await page.locator('#settling').waitFor();
   await drop('');
-  t.match(await textOf('#failure'), 'The file is empty');
+  t.match(await textOf('.fault'), 'The file is empty');
   t.equal(await page.locator('#save').count(), 0);
 });
 

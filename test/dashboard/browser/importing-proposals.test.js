@@ -14,7 +14,7 @@ const SHEET = [
 t.test('the preview tells proposed rows from booked ones', needsChromium, async (t) => {
   const { page, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t);
   await page.goto('/new');
-  await page.getByLabel('Name').fill('Spring');
+  await page.getByLabel(/^Name/).fill('Spring');
   await page.getByLabel('Or paste').fill(SHEET.join('\n'));
   await press(page, 'Preview');
   await page.getByText('A commission needs orders').waitFor();

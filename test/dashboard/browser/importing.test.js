@@ -5,6 +5,7 @@ import { DAY } from '../../../src/platform/time.js';
 import { videoIds } from '../../support/api.js';
 import { START } from '../../support/simulation.js';
 import { follow, needsChromium, press, sheet, startEditing } from './chromium.js';
+import { chooseKind, faultOf, unfold } from './forms.js';
 
 const [A, B] = videoIds(2);
 const paste = async (page, lines) => {
@@ -18,7 +19,7 @@ const settled = (page) => page.locator('form:not([aria-busy]) #save:enabled').wa
 t.test('a sheet is saved only once its warnings are answered', needsChromium, async (t) => {
   const { page, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t);
   await page.goto('/new');
-  await page.getByLabel('Name').fill('Весна 2026');
+  await page.getByLabel(/^Name/).fill('Весна 2026');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('misread/summary-rows.csv'));
   await page.getByText('First answer the 3 questions above.').waitFor();
   t.ok(await page.locator('#save').isDisabled());
@@ -81,7 +82,7 @@ t.test(
     const { page, api, stored, saveWith, assertAccessible, assertQuiet } = await startEditing(t);
     const roleOf = (name) => page.getByRole('combobox', { name });
     await page.goto('/new');
-    await page.getByLabel('Name').fill('a');
+    await page.getByLabel(/^Name/).fill('a');
     await paste(page, TRACKER);
     await page.getByText('Records 1 payment.').waitFor();
     t.match(await page.locator('#columns').innerText(), /Final price\s+\$700\s+\$400/);
@@ -102,7 +103,7 @@ t.test(
     ]);
 
     await page.goto('/new');
-    await page.getByLabel('Name').fill('b');
+    await page.getByLabel(/^Name/).fill('b');
     await paste(page, TRACKER);
     await settled(page);
     t.match(await page.locator('#columns').innerText(), 'confirmed before');
@@ -120,7 +121,7 @@ t.test(
     const { page, assertQuiet } = await startEditing(t);
     const roleOf = (name) => page.getByRole('combobox', { name });
     await page.goto('/new');
-    await page.getByLabel('Name').fill('a');
+    await page.getByLabel(/^Name/).fill('a');
     await paste(page, TRACKER);
     await press(page, 'The columns are right');
     await settled(page);
@@ -168,9 +169,10 @@ t.test(
     });
     await page.goto('/campaigns/a/deals/bo');
     await assertAccessible();
-    const texts = page.locator('[data-fields] textarea');
+    const texts = page.locator('[data-pairs=fields] textarea');
     await texts.nth(2).fill('');
-    await page.locator('[data-fields] input').nth(3).fill('Email');
+    await press(page, 'Add a row to Other details');
+    await page.locator('[data-pairs=fields] input').nth(3).fill('Email');
     await texts.nth(3).fill('bo@example.com');
     await saveWith('Save the deal');
     t.strictSame((await stored()).deals[1].fields, {
@@ -183,7 +185,7 @@ t.test(
     await page
       .getByLabel('Links or IDs')
       .fill(`Here it is: https://youtu.be/${A}\nand https://vimeo.com/1234 too`);
-    await press(page, 'Add videos');
+    await press(page, 'Add posts');
     t.match(
       await page.getByRole('dialog').innerText(),
       /cannot be used:\s+"https:\/\/vimeo.com\/1234"/,
@@ -235,7 +237,7 @@ t.test(
     await page.getByRole('link', { name: 'Import them as past readings' }).waitFor();
     t.equal(await page.locator('#save, #changes').count(), 0);
 
-    await page.goto('/campaigns/a');
+    await page.goto('/campaigns/a/deals');
     t.notMatch(await page.locator('#deals').innerText(), /^deal\b/m);
     await page.getByRole('link', { name: 'Import past readings for' }).click();
     await paste(page, gains);
@@ -258,8 +260,10 @@ t.test('a form reads amounts as a sheet does, and shows them back', needsChromiu
   await follow(page, 'Add a deal');
   await page.getByLabel(/^Creator/).fill('Мара Квилл');
   await page.locator('[name=videos]').fill(`BlackFriday part 1:https://youtu.be/${A}🎉`);
+  await chooseKind(page, 'CPM');
   await page.locator('[name=cpm]').fill('12,50');
   await page.getByText('Read as €12.50').waitFor();
+  await unfold(page, 'Delivery');
   await page.locator('[name=guaranteedViews]').fill('100k');
   await page.getByText('Read as 100,000').waitFor();
   await page.locator('[name=cap]').fill('2000');
@@ -268,11 +272,11 @@ t.test('a form reads amounts as a sheet does, and shows them back', needsChromiu
   await page.locator('[name=fee]').fill('1.500');
   await page.locator('[name=windowDays]').fill('0');
   await press(page, 'Save the deal');
-  t.match(await page.getByRole('alert').innerText(), 'could be €1,500.00 or €1.50');
+  t.match(await page.getByRole('alert').innerText(), 'Is that €1,500.00 or €1.50?');
   await assertAccessible();
   await press(page, '€1,500.00');
   await press(page, 'Save the deal');
-  await page.getByText('“Window in days” must be').waitFor();
+  t.equal(await faultOf(page.locator('[name=windowDays]')), 'Give a number from 1 to 3,650.');
   await page.locator('[name=windowDays]').fill('');
   await saveWith('Save the deal');
   t.same((await stored()).deals, [

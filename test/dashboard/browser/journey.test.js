@@ -3,6 +3,7 @@ import t from 'tap';
 import { startCluster, startYouTube } from '../../support/cluster.js';
 import { TOKEN } from '../support.js';
 import { figure, follow, needsChromium, openPage, press, sheet } from './chromium.js';
+import { chooseId } from './forms.js';
 
 const TITLE = '<script>alert("title")</script> & <b>more</b>';
 const NAME = '"><img src=x onerror=alert(1)> launch';
@@ -23,8 +24,8 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await assertAccessible();
 
   await follow(page, 'New campaign');
-  await page.getByLabel('Name').fill(NAME);
-  await page.getByLabel('ID, for links').fill('spring');
+  await page.getByLabel(/^Name/).fill(NAME);
+  await chooseId(page, 'spring');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('agency.csv'));
   await page.getByText('3 videos and 4 deals, in USD.').waitFor();
   t.equal(await page.getByRole('combobox', { name: 'USD$ Rate' }).inputValue(), 'fee');

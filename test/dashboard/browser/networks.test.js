@@ -3,6 +3,7 @@ import { videoUrl } from '../../../src/networks/links.js';
 import { HOUR } from '../../../src/platform/time.js';
 import { REEL, TIKTOK, VIDEO, WEEK, startCampaign } from '../../networks/support.js';
 import { follow, needsChromium, openPage, press } from './chromium.js';
+import { chooseKind, unfold } from './forms.js';
 
 t.test(
   'a bundle is booked in the form, and its Story marked as delivered',
@@ -14,10 +15,11 @@ t.test(
     await page.goto('/campaigns/c');
     await follow(page, 'Add a deal');
     await page.getByLabel(/^Creator/).fill('Ada');
+    await chooseKind(page, 'Guarantee');
     await page.getByLabel('Fee (EUR)').fill('6700');
     await page.getByLabel('Guaranteed views').fill('50k');
     await page.locator('[name=videos]').fill(videoUrl(VIDEO));
-    await page.getByText('Deliverables, for a deal').click();
+    await unfold(page, 'Deliverables');
     for (const [place, format] of ['Video', 'Reel', 'Other'].entries()) {
       if (place > 0) await press(page, 'Add a row to Deliverables');
       await page

@@ -1,6 +1,7 @@
 import t from 'tap';
 import { A, ADA, B, startCampaign } from '../../deals/campaign.js';
 import { figure, follow, needsChromium, openPage, press } from './chromium.js';
+import { unfold } from './forms.js';
 
 const NASTY = '<img src=x onerror=alert(1)>';
 
@@ -112,17 +113,21 @@ t.test(
     const sim = await startCampaign(t, { deals: [{ id: 'ada', videos: [A] }] });
     const { page, assertAccessible, assertQuiet } = await openPage(t, sim.url);
     await page.goto('/campaigns/c/deals/ada');
-    await page.getByText('Tiers, bonuses and extras').click();
+    await unfold(page, 'More on the price');
     await press(page, 'Add a row to CPM tiers');
     for (const [row, [from, rate]] of [
       ['0', '20'],
       ['50000', '12.5'],
     ].entries()) {
       await page.getByLabel('From views').nth(row).fill(from);
-      await page.getByLabel('Rate per 1,000').nth(row).fill(rate);
+      await page
+        .getByLabel(/^Rate per 1,000/)
+        .nth(row)
+        .fill(rate);
     }
     await page.getByLabel('What for').fill('Discount');
     await page.getByLabel('Amount', { exact: true }).fill('-100');
+    await unfold(page, 'Delivery');
     await page.getByLabel('On a shortfall').selectOption('makeGood');
     await page.getByLabel('Make-goods').fill(`https://youtu.be/${B}`);
     await page.getByLabel('Ended').check();

@@ -2,6 +2,7 @@
 import t from 'tap';
 import { videoIds } from '../../support/api.js';
 import { needsChromium, press, pressInVain, startEditing } from './chromium.js';
+import { chooseId } from './forms.js';
 
 const [a, b, c, d] = videoIds(4);
 const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500, expectedVideos: 9 };
@@ -88,7 +89,7 @@ t.test('a repeat never replaces what a colleague made under that id', needsChrom
   t.equal((await stored()).deals.length, 3, 'one’s own save is known again');
 
   await page.goto('/new');
-  await page.getByLabel('ID, for links').fill('b');
+  await chooseId(page, 'b');
   await page.getByLabel('Or paste').fill(`https://youtu.be/${a}`);
   await press(page, 'Preview');
   await pressOffline(page, 'Save the campaign');
@@ -108,7 +109,7 @@ t.test('a sheet whose reply was lost is not taken for a change', needsChromium, 
   t.same((await stored()).videos, [b]);
 
   await page.goto('/new');
-  await page.getByLabel('Name').fill('b');
+  await page.getByLabel(/^Name/).fill('b');
   await page.getByLabel('Or paste').fill(`https://youtu.be/${a}`);
   await press(page, 'Preview');
   await pressInVain(page, '/collections/b', 'Save the campaign');

@@ -21,7 +21,7 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
   await page.getByLabel('Promo codes').first().fill('BO-1\nBO-2');
   await assertAccessible();
   await press(page, 'Save the deal');
-  await page.waitForURL('/campaigns/c');
+  await page.waitForURL('/campaigns/c/deals');
   t.hasStrict(await sim.deal('bo'), { commission: { percent: 12.5 }, owed: 950 });
 
   await follow(page, 'Edit');
@@ -44,7 +44,7 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
   await page.goto('/campaigns/c/deals/bo');
   await page.getByLabel('Commission in per cent').fill('');
   await press(page, 'Save the deal');
-  await page.waitForURL('/campaigns/c');
+  await page.waitForURL('/campaigns/c/deals');
   t.hasStrict(await sim.deal('bo'), { commission: undefined, owed: 700 });
   assertQuiet();
 });

@@ -58,7 +58,7 @@ t.test('a payment asks before it goes to a deal that has changed', needsChromium
   await page.getByText('Record a payment').click();
   await page.getByLabel('Amount').fill('100');
   await press(page, 'Record the payment');
-  t.match(await questionOn(page), `it is with Ada Example for the video ${A}`);
+  t.match(await questionOn(page), `it is with Ada Example for the post ${A}`);
   await press(page, 'Cancel');
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 0 }, { paid: 0 }]);
 

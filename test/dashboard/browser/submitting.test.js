@@ -8,6 +8,7 @@ import {
   pressInVain,
   startEditing,
 } from './chromium.js';
+import { chooseId } from './forms.js';
 
 const [a, b] = videoIds(2);
 const ada = { id: 'ada', creator: 'Ada Example', videos: [a], fee: 500, expectedVideos: 3 };
@@ -73,7 +74,7 @@ t.test('a deal is saved once, and never empty', needsChromium, async (t) => {
   await page.goto('/campaigns/a');
   await follow(page, 'Add a deal');
   await press(page, 'Save the deal');
-  await page.getByText('Give the deal a creator, a video or a channel').waitFor();
+  await page.getByText('Give the deal a creator, a post or a channel').waitFor();
   await page.getByLabel('Creator').first().fill('Ada Example');
   await saveWith('Save the deal');
   await page.goBack();
@@ -82,7 +83,7 @@ t.test('a deal is saved once, and never empty', needsChromium, async (t) => {
   await follow(page, 'Add a deal');
   await page.getByLabel('Creator').first().fill('Bo Sample');
   await pressTwice(page, '/collections/a/deals', 'Save the deal');
-  await page.waitForURL('/campaigns/a');
+  await page.waitForURL('/campaigns/a/deals');
   t.same(
     (await stored()).deals.map(({ id }) => id),
     ['ada-example', 'bo-sample'],
@@ -92,9 +93,9 @@ t.test('a deal is saved once, and never empty', needsChromium, async (t) => {
 t.test('every other write is harmless to repeat after a lost reply', needsChromium, async (t) => {
   const { page, api, stored } = await startEditing(t, { videos: [b], deals: [ada] });
   await page.goto('/campaigns/a/deals/ada');
-  await page.getByLabel('Fee', { exact: false }).first().fill('1.5k');
+  await page.locator('[name=fee]').fill('1.5k');
   await pressTwice(page, '/collections/a/deals', 'Save the deal');
-  await page.waitForURL('/campaigns/a');
+  await page.waitForURL('/campaigns/a/deals');
 
   await page.goto('/campaigns/a/edit');
   await page.getByLabel('Currency').fill('eur');
@@ -109,20 +110,17 @@ t.test('every other write is harmless to repeat after a lost reply', needsChromi
   await page.getByRole('button', { name: 'Void the payment' }).waitFor();
   t.equal((await api.get('/collections/a/deals/ada/payments')).body.items.length, 1);
 
-  await page.goto('/campaigns/a');
+  await page.goto('/campaigns/a/posts');
   await loseNextReply(page, '/collections/a/videos');
   const remove = page.locator(`#remove-${b}`);
-  for (const outcome of [
-    page.getByText('The service did not answer'),
-    page.getByText('1 of 1 video'),
-  ]) {
+  for (const outcome of [page.getByText('The service did not answer'), remove]) {
     await remove.click();
     await press(page, 'Go ahead');
-    await outcome.waitFor();
+    await outcome.waitFor({ state: outcome === remove ? 'detached' : 'visible' });
   }
 
   await page.goto('/new');
-  await page.getByLabel('ID, for links').fill('b');
+  await chooseId(page, 'b');
   await page.getByLabel('Or paste').fill(`https://youtu.be/${b}`);
   await press(page, 'Preview');
   await pressTwice(page, '/collections/b', 'Save the campaign');
@@ -177,13 +175,13 @@ t.test('saving one form keeps what was typed in another', needsChromium, async (
     videos: [a],
   });
   await page.goto('/campaigns/a/edit');
-  await page.getByLabel('Name').fill('Summer');
+  await page.getByLabel(/^Name/).fill('Summer');
   await page.getByLabel('Links or IDs').fill(b);
-  await press(page, 'Add videos');
+  await press(page, 'Add posts');
   await page.getByText('is not saved yet').waitFor();
   t.same(
     [
-      await page.getByLabel('Name').inputValue(),
+      await page.getByLabel(/^Name/).inputValue(),
       await page.getByLabel('Links or IDs').inputValue(),
     ],
     ['Summer', ''],

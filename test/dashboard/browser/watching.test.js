@@ -2,6 +2,7 @@ import t from 'tap';
 import { DAY, HOUR, iso } from '../../../src/platform/time.js';
 import { A, B, C, LINK, ada, startWatching } from '../../tracking/watching-support.js';
 import { follow, needsChromium, openPage, press } from './chromium.js';
+import { chooseKind, unfold } from './forms.js';
 
 const NASTY = '<img src=x onerror=alert(1)>';
 
@@ -15,7 +16,9 @@ t.test(
     await page.goto('/campaigns/c');
     await follow(page, 'Add a deal');
     await page.getByLabel(/^Creator/).fill('Ada');
+    await chooseKind(page, 'Guarantee');
     await page.getByLabel('Guaranteed views').fill('200k');
+    await unfold(page, 'Watching');
     await page.getByLabel(/^Channel/).fill('youtube.com/c/ada');
     await page.getByLabel('Description must contain').fill(`${LINK}\n#ad\n`);
     await press(page, 'Save the deal');

@@ -1,0 +1,41 @@
+// The kind of deal decides where a field stands, and never what is saved. A field that holds
+// something stays in view, and a closed fold says how much it holds.
+import { byId, within } from './dom.js';
+
+const form = byId('deal');
+
+/** @param {HTMLElement} field */
+function isSet(field) {
+  const { type, checked, value } = /** @type {HTMLInputElement} */ (field);
+  return type === 'checkbox' ? checked : value.trim() !== '';
+}
+
+/** @param {HTMLElement} part of the form. A row counts as one term. */
+function countSetIn(part) {
+  const rows = within(part, '.pair').filter((row) => within(row, '[data-part]').some(isSet));
+  return rows.length + within(part, '[data-term]').filter(isSet).length;
+}
+
+function labelFolds() {
+  for (const fold of within(form, 'details')) {
+    const count = countSetIn(fold);
+    within(fold, '.pill')[0].textContent = count > 0 ? `${count} set` : '';
+  }
+}
+
+function arrangeForKind() {
+  const own = String(within(form, '[name=dealKind]:checked')[0].dataset.terms).split(' ');
+  const fields = new Map(within(form, '[data-moves]').map((one) => [one.dataset.moves, one]));
+  for (const [path, field] of fields) {
+    if (countSetIn(field) > 0) byId('kept-terms').append(field);
+    else within(form, `[data-home="${path}"]`)[0].after(field);
+  }
+  byId('own-terms').append(...own.flatMap((path) => fields.get(path) ?? []));
+  labelFolds();
+}
+
+form.addEventListener('change', ({ target }) => {
+  if (/** @type {HTMLInputElement} */ (target).name === 'dealKind') arrangeForKind();
+});
+form.addEventListener('input', labelFolds);
+labelFolds();

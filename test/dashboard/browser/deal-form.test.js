@@ -1,0 +1,196 @@
+import t from 'tap';
+import { videoIds } from '../../support/api.js';
+import { needsChromium, press, startEditing } from './chromium.js';
+import { chooseKind, faultOf, hasFocus, unfold } from './forms.js';
+
+const [A, B, C] = videoIds(3);
+
+const shownFields = (page) =>
+  page.locator('#deal [data-term]:visible').evaluateAll((all) => all.map(({ name }) => name));
+
+const save = (page) => Promise.all([page.waitForEvent('load'), press(page, 'Save the deal')]);
+
+t.test('each kind of deal shows its few fields, and needs no post', needsChromium, async (t) => {
+  const { page, stored, assertAccessible, assertQuiet } = await startEditing(t, { videos: [] });
+  await page.goto('/campaigns/a/new-deal');
+  for (const [kind, fields] of Object.entries({
+    CPM: ['cpm', 'cap', 'fee', 'windowDays'],
+    Commission: ['commission/percent', 'commission/perOrder', 'codes', 'fee'],
+    'Flat fee': ['fee', 'feePerVideo'],
+    Guarantee: ['fee', 'guaranteedViews', 'onShortfall', 'windowDays'],
+  })) {
+    await chooseKind(page, kind);
+    t.strictSame(await shownFields(page), ['creator', 'videos', ...fields], kind);
+  }
+  await assertAccessible();
+  await page.getByLabel(/^Creator/).fill('Ada');
+  await page.locator('[name=fee]').fill('900');
+  await page.getByLabel('Guaranteed views').fill('40k');
+  await unfold(page, 'What the client pays');
+  await page.getByLabel('Client’s price').fill('1,200.50');
+  await save(page);
+  t.strictSame((await stored()).deals, [
+    {
+      id: 'ada',
+      creator: 'Ada',
+      videos: [],
+      fee: 900,
+      guaranteedViews: 40_000,
+      clientPrice: 1200.5,
+    },
+  ]);
+  assertQuiet();
+});
+
+t.test(
+  'a stored deal opens on its kind, with all that it has in view',
+  needsChromium,
+  async (t) => {
+    const deals = {
+      flat: { feePerVideo: 5, cap: 0, netDays: 0, ended: true, clientPrice: 9 },
+      cpm: { cpmTiers: [{ fromViews: 0, cpm: 3 }], guaranteedViews: 10, codes: ['X'] },
+      guarantee: { fee: 5, guaranteedViews: 10, agreed: { owed: 4 }, fields: { Agent: 'Jo' } },
+      commission: { commission: { perOrder: 2 }, cpm: 1, publishBy: '2027-05-03' },
+    };
+    const { page } = await startEditing(t, {
+      deals: Object.entries(deals).map(([id, terms]) => ({ id, ...terms })),
+    });
+    for (const kind of Object.keys(deals)) {
+      await page.goto(`/campaigns/a/deals/${kind}`);
+      t.equal(await page.locator('[name=dealKind]:checked').inputValue(), kind);
+      const foldedAway = await page
+        .locator('#deal details:not([open]) :is([data-term], [data-part])')
+        .evaluateAll((all) =>
+          all.map((one) => (one.type === 'checkbox' ? one.checked : one.value)),
+        );
+      t.ok(foldedAway.length > 0);
+      t.strictSame(foldedAway.filter(Boolean), [], kind);
+    }
+  },
+);
+
+t.test('another kind neither drops nor hides a stored price', needsChromium, async (t) => {
+  const deal = { id: 'ada', videos: [A], cpm: 20, cap: 3000 };
+  const { page, stored } = await startEditing(t, { deals: [deal] });
+  await page.goto('/campaigns/a/deals/ada');
+  await chooseKind(page, 'Flat fee');
+  const kept = page.getByRole('group', { name: 'Also in this deal' });
+  t.equal(await kept.getByLabel('CPM rate').inputValue(), '20');
+  await page.locator('[name=fee]').fill('500');
+  await kept.getByLabel('CPM rate').fill('');
+  await unfold(page, 'More on the price');
+  await page.getByLabel('What for').fill('Rights');
+  await page.getByLabel('Amount', { exact: true }).fill('50');
+  const summary = page.locator('summary', { hasText: 'More on the price' });
+  await summary.click();
+  t.match(await summary.innerText(), '1 set', 'a closed fold says that it holds something');
+  await save(page);
+  t.strictSame((await stored()).deals, [
+    { id: 'ada', videos: [A], fee: 500, cap: 3000, extras: [{ label: 'Rights', amount: 50 }] },
+  ]);
+});
+
+t.test('an error stands at its field, also after an empty row', needsChromium, async (t) => {
+  const { page, stored, assertAccessible, assertQuiet } = await startEditing(t, {
+    deals: [
+      { id: 'bo', videos: [B] },
+      { id: 'ada', videos: [A] },
+    ],
+  });
+  await page.goto('/campaigns/a/deals/ada');
+  await unfold(page, 'More on the price');
+  for (let more = 0; more < 2; more++) await press(page, 'Add a row to Bonuses');
+  const views = page.getByLabel('At views');
+  const amounts = page.locator('[data-pairs=bonuses] [data-part=amount]');
+  await views.nth(1).fill('1000');
+  await amounts.nth(1).fill('5');
+  await amounts.nth(2).fill('7');
+  await page.getByText('More on the price').click();
+  await press(page, 'Save the deal');
+  t.equal(await faultOf(views.nth(2)), 'Fill this in.');
+  t.ok(await hasFocus(views.nth(2)), 'its fold is open again');
+  t.equal(await page.locator('[aria-invalid], #failure').count(), 1, 'and it is said nowhere else');
+  await assertAccessible();
+
+  await views.nth(2).fill('2000');
+  t.equal(await page.locator('[aria-invalid], .fault').count(), 0, 'typing takes it away');
+  await amounts.nth(2).fill('-7');
+  await page.locator('[name=fee]').fill('-1');
+  await unfold(page, 'Agreed result');
+  await page.getByLabel('Agreement note').fill('By phone');
+  await press(page, 'Save the deal');
+  t.equal(await faultOf(amounts.nth(2)), 'This cannot be negative.');
+  t.match(await faultOf(page.locator('[name="agreed/views"]')), 'the agreed amount or both');
+  t.ok(await hasFocus(page.locator('[name=fee]')), 'the first one has the focus');
+
+  await page.reload();
+  const posts = page.locator('[name=videos]');
+  await posts.fill(`${A}\n${B}`);
+  await press(page, 'Save the deal');
+  t.equal(await faultOf(posts), `“${B}”: this post is already in another deal.`);
+  t.strictSame((await stored()).deals[1], { id: 'ada', videos: [A] });
+  assertQuiet(400);
+});
+
+t.test('dates are typed or picked, and never guessed', needsChromium, async (t) => {
+  const deal = {
+    id: 'ada',
+    videos: [A, B, C],
+    fee: 100,
+    startsAt: { [A]: '2027-01-02T03:04:05.678Z', [C]: '2027-01-01T00:00:00.000Z' },
+    publishBy: '2027-09-03T00:00:00.000Z',
+    deliverables: [
+      { format: 'video', count: 3 },
+      { format: 'other', deliveredAt: '2027-01-03T10:20:30.400Z' },
+    ],
+    instalments: [{ on: 'date', percent: 10, at: '2027-02-01T01:02:03.004Z' }],
+  };
+  const { page, stored, assertAccessible, assertQuiet } = await startEditing(t, { deals: [deal] });
+  await page.goto('/campaigns/a/deals/ada');
+  t.equal(await page.getByLabel(`Start of ${A}`).inputValue(), '2 Jan 2027, 03:04 UTC');
+  t.equal(await page.getByLabel(`Start of ${C}`).inputValue(), '1 Jan 2027');
+  await page.getByLabel(`Start of ${B}`).fill('3 Jan 2027, 09:00 UTC');
+  const from = page.getByLabel('Publish from');
+  await from.fill('03/05/2027');
+  await press(page, 'Save the deal');
+  t.equal(await faultOf(from), 'Is that 3 May 2027 or 5 Mar 2027?');
+  await assertAccessible();
+  await press(page, '5 Mar 2027');
+
+  await press(page, 'Add a row to Instalments');
+  const row = page.locator('.instalment').last();
+  await row.getByLabel('Due on').selectOption('date');
+  await row.getByLabel('Per cent').fill('20');
+  await row.locator('[type=date]').fill('2027-09-30');
+  t.match(await row.getByLabel('Its date').inputValue(), /^30 Sept? 2027$/);
+  await page.locator('[data-part=counted]').first().selectOption('Yes');
+  await save(page);
+  t.strictSame((await stored()).deals, [
+    {
+      ...deal,
+      startsAt: { ...deal.startsAt, [B]: '2027-01-03T09:00:00.000Z' },
+      publishFrom: '2027-03-05T00:00:00.000Z',
+      deliverables: [{ ...deal.deliverables[0], counted: true }, deal.deliverables[1]],
+      instalments: [...deal.instalments, { on: 'date', percent: 20, at: '2027-09-30' }],
+    },
+  ]);
+  assertQuiet();
+});
+
+t.test('a filter takes a date as the pages write it', needsChromium, async (t) => {
+  const { page, assertQuiet } = await startEditing(t);
+  await page.goto('/payables/paid');
+  const to = page.getByLabel('To', { exact: true });
+  await page.getByLabel('From').fill('3 May 2027');
+  await to.fill('soon');
+  await press(page, 'Show');
+  t.equal(
+    await faultOf(page.locator('[name=to]')),
+    'This is not a date. Write it like 3 May 2027.',
+  );
+  await page.locator('[name=to]').fill('2027-06-01');
+  await press(page, 'Show');
+  await page.waitForURL('/payables/paid?from=2027-05-03&to=2027-06-01');
+  t.equal(await to.inputValue(), '1 Jun 2027');
+  assertQuiet(400);
+});
