@@ -1,5 +1,6 @@
 import { attempt, call, confirmed, isRefusal } from './api.js';
-import { element, within } from './dom.js';
+import { within } from './dom.js';
+import { FieldFaults } from './faults.js';
 import { refresh, reporting } from './live.js';
 import { addSecret, forgetSecret, keepOnly, keptSecrets, showSecrets } from './secrets.js';
 
@@ -73,25 +74,20 @@ async function remove(form, _, url) {
 const ACTIONS = { make, changeRole, remove };
 
 /**
- * Shows a refusal at the field that caused it, or throws it on if the form has no such field.
+ * A refusal in the form's words, and at its field if the form has that.
  * @param {HTMLFormElement} form
  * @param {unknown} error
  */
-function showFault(form, error) {
+function reworded(form, error) {
   const [, name, words] = FAULTS.find(([code]) => isRefusal(error, code)) ?? [];
-  if (!words) throw error;
+  if (!words) return error;
   const [field] = within(form, `[name=${name}]`);
-  if (!field) throw new Error(words);
-  field.after(Object.assign(element('small', words), { className: 'fault bad', role: 'alert' }));
-  field.ariaInvalid = 'true';
-  field.focus();
+  return field ? new FieldFaults({ field, words }) : new Error(words);
 }
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
   const { action = '', url = '', confirm } = form.dataset;
-  for (const shown of within(form, '.fault')) shown.remove();
-  for (const field of within(form, '[aria-invalid]')) field.ariaInvalid = null;
   if (confirm && !(await confirmed(confirm))) return;
   /** @type {Fields} */
   const fields = {};
@@ -102,7 +98,7 @@ async function submit(form) {
     // The first admin was invited in another tab, or by a try whose reply was lost.
     if (isRefusal(error, /^unauthorized$/) && document.querySelector('[data-first]'))
       return leaveFor('/team');
-    showFault(form, error);
+    throw reworded(form, error);
   }
 }
 
