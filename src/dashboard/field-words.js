@@ -6,7 +6,7 @@ import { plainly } from './plain-words.js';
 /** @param {string} number */
 const grouped = (number) => Number(number).toLocaleString('en-US');
 
-/** @type {[RegExp, (...match: string[]) => string][]} Each is for the whole of a reason. */
+/** @type {[RegExp, (...match: string[]) => string][]} Each replaces the whole of a reason. */
 const REWORDED = [
   [/^\S+ is missing$/, () => 'fill this in'],
   [/ must be of type integer\b/, () => 'give a whole number'],
@@ -25,6 +25,11 @@ const REWORDED = [
   ],
   [/ must be an ISO 4217 code/, () => 'give a currency’s code of three letters, such as USD'],
   [/ must be an ISO 8601 date/, () => 'give a date such as 3 May 2027'],
+  [/^the cap is below the fee/, () => 'the cap is below the fee, and it limits the fee too'],
+  [
+    /amount is above 0, and at most (\d+)$/,
+    (_, most) => `give a sum above 0, up to ${grouped(most)}`,
+  ],
   [/^agreed needs views/, () => 'give the agreed views, the agreed amount or both'],
   [/^each entry of \w+ is (.*)/, (_, rule) => `each line is ${rule}`],
   [/^\w+ holds at most (\d+) entries$/, (_, most) => `there is room for ${most} at most`],

@@ -1,6 +1,9 @@
 // The API's messages name its fields and parameters. These are the same in the words of the pages.
 import { TERM_FIELDS } from '../deals/term-fields.js';
+import { isCurrency } from '../platform/money.js';
 import { catalogue } from '../platform/problems.js';
+import { parseTime } from '../platform/time.js';
+import { date, money, time } from './format.js';
 
 /** @import { Code, Problem } from '../platform/problems.js' */
 
@@ -51,10 +54,26 @@ const TERM_LABELS = new Map(
 export function plainly(text) {
   const plain = PHRASES.reduce((result, [pattern, words]) => result.replace(pattern, words), text);
   // What stands in quotation marks is the user's own text.
-  return plain.replace(/"[^"]*"|“[^”]*”|\b[a-z]\w*(?:\.\w+)*/g, (word) => {
+  return plain.replace(/"[^"]*"|“[^”]*”|\b[a-z]\w*(?:\.\w+)*/g, (word, place) => {
     const label = TERM_LABELS.get(word.replace(/\.\d+\..*/, ''));
     if (label) return `“${label}”`;
-    return Object.hasOwn(NOUNS, word) ? NOUNS[word] : word;
+    const isInLink = plain[place - 1] === '/';
+    return Object.hasOwn(NOUNS, word) && !isInLink ? NOUNS[word] : word;
+  });
+}
+
+const QUOTED_OR_FIGURE =
+  /"[^"]*"|“[^”]*”|(?<![\w-])(?:(-?\d[\d,]*(?:\.\d+)?) ([A-Z]{3})|(\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?))(?![\w-])/g;
+
+/**
+ * The API's "1,500.00 USD" and "2027-05-03", as the pages write money and dates.
+ * @param {string} text
+ */
+export function withPageFigures(text) {
+  return text.replace(QUOTED_OR_FIGURE, (found, amount, currency, at) => {
+    if (at && parseTime(at) !== null) return at.includes('T') ? time(at) : date(at);
+    if (!amount || !isCurrency(currency)) return found;
+    return money(Number(amount.replaceAll(',', '')), currency, 4);
   });
 }
 

@@ -5,7 +5,7 @@ import { headOfProblem, sendProblem } from '../platform/http/errors.js';
 import { sendErrorPage } from './error-page.js';
 import { entryInWords } from './field-words.js';
 import { money, some } from './format.js';
-import { plainly } from './plain-words.js';
+import { plainly, withPageFigures } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
@@ -131,6 +131,21 @@ function wordsFor({ code, message, extra }, request) {
   return { message: 'Nothing was saved.', entries: extra.errors.map(entryInWords) };
 }
 
+/** @type {(problem: Problem, request: FastifyRequest) => Refusal} */
+function refusalOf(problem, request) {
+  const { message, entries, ...words } = wordsFor(problem, request);
+  return {
+    ...words,
+    code: problem.code,
+    message: withPageFigures(message),
+    entries: entries?.map(({ pointer, atField, atFoot }) => ({
+      pointer,
+      atField: withPageFigures(atField),
+      atFoot: withPageFigures(atFoot),
+    })),
+  };
+}
+
 /**
  * Answers a page's script in the words of the pages, and anyone else with a page or a problem.
  * @param {FastifyReply} reply
@@ -140,7 +155,7 @@ function wordsFor({ code, message, extra }, request) {
 export function sendRefusal(reply, problem, { asPage }) {
   const { request } = reply;
   if (request.headers['x-page-script'] === 'true')
-    void headOfProblem(reply, problem).send({ code: problem.code, ...wordsFor(problem, request) });
+    void headOfProblem(reply, problem).send(refusalOf(problem, request));
   else if (asPage) sendErrorPage(reply, problem);
   else sendProblem(reply, problem);
 }

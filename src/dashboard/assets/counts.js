@@ -1,7 +1,7 @@
 // The page on which counts are entered.
 import { attempt, confirmed, save } from './api.js';
 import { byId, within } from './dom.js';
-import { FieldFaults } from './faults.js';
+import { FieldFaults, fieldAt } from './faults.js';
 import { blame, readField, typeInto } from './fields.js';
 
 /** @typedef {{ video: string, at: string, views?: number, likes?: number }} Entry */
@@ -50,13 +50,16 @@ export async function saveCounts(form, body, url) {
   if (doubts.length > 0 && !(await confirmed(doubts.join(' ')))) return null;
   const reply = await save(url, { method: 'POST', json: body });
   if (!(reply instanceof Response)) return reply;
-  /** @type {{ imported: number, skipped: { video: string, reason: string }[] }} */
+  /** @type {{ imported: number, skipped: { pointer: string, reason: string }[] }} */
   const { imported, skipped } = await reply.json();
   if (skipped.length === 0) return true;
-  const causes = skipped.map(
-    ({ video, reason }) => `${rowOf(form, video)?.dataset.name}: ${reason}.`,
+  const others = imported > 0 ? ' The counts that are not marked are saved.' : '';
+  throw new FieldFaults(
+    ...skipped.map(({ pointer, reason }) => ({
+      field: /** @type {HTMLElement} */ (fieldAt(form, pointer)),
+      words: `Not saved: ${reason}.${others}`,
+    })),
   );
-  throw new Error(`Not saved: ${causes.join(' ')}${imported > 0 ? ' The others are saved.' : ''}`);
 }
 
 /** @type {(form: HTMLElement, video: string) => HTMLElement | undefined} */

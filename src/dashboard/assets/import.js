@@ -5,7 +5,7 @@ import { byId, parse, within } from './dom.js';
 import { goOn } from './drafts.js';
 import { FieldFaults } from './faults.js';
 import { typedValuesOf, valueIn } from './fields.js';
-import { createCampaign, freeIdFor } from './new-campaign.js';
+import { createCampaign, freeIdFor, requireName } from './new-campaign.js';
 
 const PAUSE_MS = 500;
 
@@ -99,7 +99,7 @@ async function showPreview() {
   const body = file ? await file.arrayBuffer().catch(fileChanged) : field('pasted').value;
   if (body === '' && !field('through')?.value)
     throw faultAt('pasted', `Choose a sheet or paste some ${records ? 'cells' : 'links'} first.`);
-  if (isNew && !ownId && perhapsSaved.size === 0) await suggestId();
+  if (isNew) await suggestId();
   const query = await currentQuery();
   const reply = await call(previewUrl(query), { method: 'POST', headers, body });
   const html = await reply.text();
@@ -117,7 +117,8 @@ const rolesShown = () => JSON.parse(document.getElementById('columns')?.dataset.
 
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
-  if (isNew && !campaign()) await suggestId();
+  if (isNew && !ownId) requireName(form);
+  if (isNew) await suggestId();
   const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...rolesShown() });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const method = records ? 'POST' : 'PUT';
@@ -160,7 +161,9 @@ async function previewAgain() {
   );
 }
 
+/** After a save with no reply the id stays, or its repeat would make a second campaign. */
 async function suggestId() {
+  if (ownId || perhapsSaved.size > 0) return;
   const name = field('title').value;
   const id = await freeIdFor(name);
   if (!ownId && field('title').value === name) field('campaign').value = id;
@@ -208,10 +211,8 @@ for (const parameter of parameters)
     pause = setTimeout(() => previewWith(parameter), PAUSE_MS);
   });
 if (isNew) {
-  field('title').addEventListener('input', () => {
-    // The save asks again, and says so if that fails. After one with no reply, the id must stay.
-    if (perhapsSaved.size === 0) suggestId().catch(() => {});
-  });
+  // The save asks again, and says so if that fails.
+  field('title').addEventListener('input', () => suggestId().catch(() => {}));
   field('campaign').addEventListener('input', () => (ownId = field('campaign').value !== ''));
   showNextStep();
 }

@@ -14,6 +14,13 @@ const unanswered = new Map();
 /** @type {(name: string) => Promise<string>} An id that no campaign has. */
 export const freeIdFor = (name) => readField('campaignId', name);
 
+/** @param {HTMLFormElement} form */
+export function requireName(form) {
+  const field = /** @type {HTMLInputElement} */ (form.elements.namedItem('title'));
+  if (!field.value.trim()) throw new FieldFaults({ field, words: 'Give the campaign a name.' });
+  return field.value.trim();
+}
+
 /**
  * Whether the campaign with this id is what a try with no reply made. If so, it gets the details
  * as they are now.
@@ -57,8 +64,8 @@ async function createAs(id, details) {
  */
 export async function createCampaign(form, ownId) {
   const fields = new FormData(form);
-  /** @param {string} name */
-  const textOf = (name) => String(fields.get(name) ?? '').trim() || null;
+  /** @param {string} field */
+  const textOf = (field) => String(fields.get(field) ?? '').trim() || null;
   const details = {
     name: textOf('title'),
     client: textOf('client'),
@@ -68,14 +75,11 @@ export async function createCampaign(form, ownId) {
     if (await createAs(ownId.value, details)) return ownId.value;
     throw new FieldFaults({ field: ownId, words: 'Another campaign has this ID. Choose another.' });
   }
-  if (!details.name) {
-    const field = /** @type {HTMLElement} */ (form.elements.namedItem('title'));
-    throw new FieldFaults({ field, words: 'Give the campaign a name.' });
-  }
+  const name = requireName(form);
   // A free id would be a second campaign, if a try with no reply has made the first.
   for (const id of unanswered.keys()) if (await createAs(id, details)) return id;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    const id = await freeIdFor(details.name);
+    const id = await freeIdFor(name);
     if (await createAs(id, details)) return id;
   }
   throw new Error('Others are making campaigns of this name just now. Try again.');

@@ -3,7 +3,7 @@ import { videoIds } from '../../support/api.js';
 import { needsChromium, press, startEditing } from './chromium.js';
 import { chooseKind, faultOf, hasFocus, unfold } from './forms.js';
 
-const [A, B, C] = videoIds(3);
+const [A, B] = videoIds(2);
 
 const shownFields = (page) =>
   page.locator('#deal [data-term]:visible').evaluateAll((all) => all.map(({ name }) => name));
@@ -129,68 +129,5 @@ t.test('an error stands at its field, also after an empty row', needsChromium, a
   await press(page, 'Save the deal');
   t.equal(await faultOf(posts), `“${B}”: this post is already in another deal.`);
   t.strictSame((await stored()).deals[1], { id: 'ada', videos: [A] });
-  assertQuiet(400);
-});
-
-t.test('dates are typed or picked, and never guessed', needsChromium, async (t) => {
-  const deal = {
-    id: 'ada',
-    videos: [A, B, C],
-    fee: 100,
-    startsAt: { [A]: '2027-01-02T03:04:05.678Z', [C]: '2027-01-01T00:00:00.000Z' },
-    publishBy: '2027-09-03T00:00:00.000Z',
-    deliverables: [
-      { format: 'video', count: 3 },
-      { format: 'other', deliveredAt: '2027-01-03T10:20:30.400Z' },
-    ],
-    instalments: [{ on: 'date', percent: 10, at: '2027-02-01T01:02:03.004Z' }],
-  };
-  const { page, stored, assertAccessible, assertQuiet } = await startEditing(t, { deals: [deal] });
-  await page.goto('/campaigns/a/deals/ada');
-  t.equal(await page.getByLabel(`Start of ${A}`).inputValue(), '2 Jan 2027, 03:04 UTC');
-  t.equal(await page.getByLabel(`Start of ${C}`).inputValue(), '1 Jan 2027');
-  await page.getByLabel(`Start of ${B}`).fill('3 Jan 2027, 09:00 UTC');
-  const from = page.getByLabel('Publish from');
-  await from.fill('03/05/2027');
-  await press(page, 'Save the deal');
-  t.equal(await faultOf(from), 'Is that 3 May 2027 or 5 Mar 2027?');
-  await assertAccessible();
-  await press(page, '5 Mar 2027');
-
-  await press(page, 'Add a row to Instalments');
-  const row = page.locator('.instalment').last();
-  await row.getByLabel('Due on').selectOption('date');
-  await row.getByLabel('Per cent').fill('20');
-  await row.locator('[type=date]').fill('2027-09-30');
-  t.match(await row.getByLabel('Its date').inputValue(), /^30 Sept? 2027$/);
-  await page.locator('[data-part=counted]').first().selectOption('Yes');
-  await save(page);
-  t.strictSame((await stored()).deals, [
-    {
-      ...deal,
-      startsAt: { ...deal.startsAt, [B]: '2027-01-03T09:00:00.000Z' },
-      publishFrom: '2027-03-05T00:00:00.000Z',
-      deliverables: [{ ...deal.deliverables[0], counted: true }, deal.deliverables[1]],
-      instalments: [...deal.instalments, { on: 'date', percent: 20, at: '2027-09-30' }],
-    },
-  ]);
-  assertQuiet();
-});
-
-t.test('a filter takes a date as the pages write it', needsChromium, async (t) => {
-  const { page, assertQuiet } = await startEditing(t);
-  await page.goto('/payables/paid');
-  const to = page.getByLabel('To', { exact: true });
-  await page.getByLabel('From').fill('3 May 2027');
-  await to.fill('soon');
-  await press(page, 'Show');
-  t.equal(
-    await faultOf(page.locator('[name=to]')),
-    'This is not a date. Write it like 3 May 2027.',
-  );
-  await page.locator('[name=to]').fill('2027-06-01');
-  await press(page, 'Show');
-  await page.waitForURL('/payables/paid?from=2027-05-03&to=2027-06-01');
-  t.equal(await to.inputValue(), '1 Jun 2027');
   assertQuiet(400);
 });

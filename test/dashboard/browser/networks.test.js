@@ -80,7 +80,7 @@ t.test(
     await page.getByText('Its window closed on 480,000 views').click();
     await page.getByLabel(/^The right views .* of TikTok/).fill('48k');
     await press(page, 'Save the counts');
-    t.match(await page.getByRole('dialog').innerText(), /4,800\.00 EUR.*480\.00 EUR/);
+    t.match(await page.getByRole('dialog').innerText(), /€4,800\.00.*€480\.00/);
     await submit('Go ahead');
     t.same(await owed(), [480, 250]);
     await assertAccessible();

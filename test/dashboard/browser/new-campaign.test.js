@@ -107,3 +107,14 @@ t.test('the markup is set and cleared in the settings', needsChromium, async (t)
   t.equal((await stored()).markup, null);
   assertQuiet(400);
 });
+
+t.test('pasted links are not saved as a campaign with no name', needsChromium, async (t) => {
+  const { page, saveWith } = await startEditing(t);
+  await page.goto('/new');
+  await page.getByLabel('Or paste').fill(`https://youtu.be/${A}`);
+  await press(page, 'Preview');
+  await press(page, 'Save the campaign');
+  t.equal(await faultOf(page.getByLabel(/^Name/)), 'Give the campaign a name.');
+  await page.getByLabel(/^Name/).fill('Autumn');
+  await saveWith('Save the campaign', 'autumn');
+});

@@ -74,11 +74,11 @@ t.test(
     };
     await page.goto('/campaigns/c/deals/ada');
     await page.getByLabel('Window in days').fill('9');
-    t.match(await asked(), 'settled at 3,300.00 USD, and would be reopened');
+    t.match(await asked(), 'settled at $3,300.00, and would be reopened');
     await press(page, 'Cancel');
     await page.getByLabel('Window in days').fill('2');
     await page.getByLabel(/^Fee \(/).fill('15000');
-    t.match(await asked(), 'settled at 3,300.00 USD, and would come to 16,800.00 USD');
+    t.match(await asked(), 'settled at $3,300.00, and would come to $16,800.00');
     t.equal((await sim.deal()).owed, 3300);
     await submit(page, 'Go ahead');
     t.equal((await sim.deal()).owed, 16_800);
@@ -98,9 +98,9 @@ t.test('a payment that may be one too many asks first', needsChromium, async (t)
     await press(page, 'Cancel');
     return text;
   };
-  t.match(await asked('33000'), 'more than the balance of 3,300');
+  t.match(await asked('33000'), 'more than the balance of $3,300.00');
   await page.getByLabel('Paid on').fill('2099-01-01');
-  t.match(await asked('3300'), '2099-01-01 is still to come');
+  t.match(await asked('3300'), '1 Jan 2099 is still to come');
   await sim.pay('elsewhere', { amount: 3300 });
   t.match(await asked('3300'), '$3,300.00 is paid now');
   t.equal((await sim.deal()).paid, 3300);

@@ -72,7 +72,7 @@ t.test(
     await page.getByLabel('Tick all of Bo Sample').check();
     await sim.api.patch('/collections/usd/deals/bo', { fee: 1000 });
     await press(page, 'Make a run');
-    t.match(await page.getByRole('alert').innerText(), '500.00 USD now, and not 450.00 USD');
+    t.match(await page.getByRole('alert').innerText(), '$500.00 now, and not $450.00');
     t.same((await sim.get('/runs')).items, []);
 
     await sim.api.put('/runs/jan', { bills: [bill('usd', 'cy')] });

@@ -65,7 +65,7 @@ t.test('a re-upload takes the place of a settled deal’s dead copy', needsChrom
   await assertAccessible();
   t.match(await page.locator('#uploads').innerText(), /Second copy[^]*Teaser Short/);
   await press(page, /Use Second copy in place of .First copy/);
-  t.match(await page.getByRole('dialog').innerText(), 'settled at 40.00 USD');
+  t.match(await page.getByRole('dialog').innerText(), 'settled at $40.00');
   await submit('Go ahead');
   await submit('Dismiss Teaser');
   await sim.pass(DAY, 3 * HOUR);
@@ -99,7 +99,7 @@ t.test('an import is removed, and an agreed deal ended', needsChromium, async (t
   await assertAccessible();
   await press(page, /Remove this import for Whisk/);
   await press(page, 'Go ahead');
-  await page.getByText('settled at 9.00 USD').waitFor();
+  await page.getByText('settled at $9.00').waitFor();
   await submit('Go ahead');
   await page.goto('/campaigns/c/deals/agreed/statement');
   await submit('End it and settle');
