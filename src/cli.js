@@ -86,6 +86,8 @@ const importSheet = clientCommand(
   'At a terminal, it asks the sheet’s questions.',
 )
   .argument('<file>', 'CSV, TSV, XLSX or a list of links, with all its videos and deals')
+  .option('--name <name>', 'The campaign’s name', flagValue)
+  .option('--client <client>', 'Whom the campaign is for', flagValue)
   .option('--dry-run', 'Show what would change, and store nothing')
   .option('--skip-invalid', 'Leave out rows that cannot be read, and keep their stored deals')
   .option('--strict', 'Store nothing if the sheet has an open question (the default)')

@@ -5,7 +5,7 @@ import { catalogue } from '../src/platform/problems.js';
 import { pages, proseOf, read, root } from './manual/pages.js';
 
 t.test('the errors page lists the catalogue', async (t) => {
-  const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\|(.*)/gm)].flatMap(
+  const listed = [...read('docs/errors.md').matchAll(/^\| (\d{3}) +\|([^|]*)/gm)].flatMap(
     ([, status, codes]) =>
       Array.from(codes.matchAll(/`(\w+)`/g), ([, code]) => [code, Number(status)]),
   );

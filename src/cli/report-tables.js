@@ -91,6 +91,10 @@ export function formatReport({ id, name, currency, stats, videos, creators, deal
       summary.push(
         `Budget: ${money(cost.budget)}${unit}   Committed: ${money(cost.committed)}   Remaining: ${money(cost.remaining)}`,
       );
+    if (typeof cost.billed === 'number')
+      summary.push(
+        `Billed: ${money(cost.billed)}${unit}${cost.billedComplete ? '' : ' (not for every deal)'}   Margin: ${money(cost.margin)}`,
+      );
     const proposals = deals.filter(({ proposed }) => proposed).length;
     if (proposals > 0)
       summary.push(

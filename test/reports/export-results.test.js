@@ -100,6 +100,12 @@ t.test('the tables of the command show the budget, proposals and results', async
   const text = formatReport({ id: 'spring', currency: 'USD', stats, ...lists });
   t.match(text, 'Budget: 4,000.00 USD   Committed: 1,500.00   Remaining: 2,500.00');
   t.match(text, 'Proposed: 9,000.00 USD in 1 deal');
+  t.notMatch(text, 'Billed');
+  const cost = { ...stats.cost, billed: 1800, margin: 300, billedComplete: true };
+  t.match(
+    formatReport({ id: 'spring', currency: 'USD', stats: { ...stats, cost }, ...lists }),
+    'Billed: 1,800.00 USD   Margin: 300.00',
+  );
   t.match(text, /Proposed deals[^]*Cy +│ +70,000 │ +9,000\.00/);
   for (const name of ['spring', 'Ada', 'ada'])
     t.match(text, new RegExp(`│ ${name} .* 40 │ +2,500\\.00 │ +25\\.00 │ +2\\.50`), name);

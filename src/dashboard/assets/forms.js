@@ -91,7 +91,6 @@ const CALLS = {
   book,
   counts: saveCounts,
   dismissal: put,
-  role: put,
   videos: post,
   // The page gave it its id, so a repeat after a lost reply records nothing more.
   payment: put,
@@ -106,9 +105,6 @@ const CALLS = {
   details: patch,
   share: makeShare,
   shareNote: (_, json, url) => save(url, { method: 'PATCH', json }),
-  person: makeSecret,
-  passwordLink: makeSecret,
-  token: makeSecret,
 };
 
 /** @param {HTMLFormElement} form */
@@ -117,7 +113,7 @@ async function submit(form) {
   if (confirm && !(await confirmed(confirm))) return;
   if (!(await CALLS[kind](form, await bodyOf(form), url))) return;
   if (kind === 'remove') hideMade(url.split('/').at(-1));
-  // Inviting the first person signs the inviter out, who must still see the link.
+  // A new link cannot be shown again, so the page stays even if its session has just ended.
   if (then === undefined) return reporting(refresh(showsMade()));
   if (kind !== 'remove' || !then) return goOn(form, then);
   // The page's subject is gone, and its drafts with it.
