@@ -1,6 +1,6 @@
 // Asks what to carry over from the mock's database, and tells what was and was not.
 import { describeDatabase } from '../platform/db/database.js';
-import { amountInWords } from '../platform/money.js';
+import { amountInWords, dateInWords } from '../platform/in-words.js';
 import { firstFew, some } from '../platform/text.js';
 import { printable } from './terminal.js';
 
@@ -81,7 +81,7 @@ async function withRealRecords(prompts, campaign) {
     list(
       payments.map(
         ({ deal, payment: { amount, currency, paidAt } }) =>
-          `${creators.get(deal)}: ${amountInWords({ owed: amount, currency })} on ${paidAt.slice(0, 10)}`,
+          `${creators.get(deal)}: ${amountInWords({ owed: amount, currency })} on ${dateInWords(paidAt)}`,
       ),
     );
     console.log('With y they count as paid. With n they are left out, and their bills are unpaid.');

@@ -65,7 +65,7 @@ function patchIn(body, faults) {
   if (patch.email && !isEmail(patch.email))
     faults.add('/email', body.email, 'this is not one email address, such as name@example.com');
   if (patch.payeeId && !PAYEE_ID.test(patch.payeeId)) {
-    const reason = 'a payee id is up to 100 letters, digits, dots and dashes, with no spaces';
+    const reason = 'a payee ID is up to 100 letters, digits, dots and dashes, with no spaces';
     faults.add('/payeeId', body.payeeId, reason);
   }
   return patch;

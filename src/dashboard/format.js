@@ -1,9 +1,11 @@
 import { dealName } from '../deals/deal-names.js';
 import { FORMATS, MAIN_NETWORK, networkNamed } from '../networks/networks.js';
+import { dateInWords, moneyInWords, timeInWords } from '../platform/in-words.js';
 import { lazy } from '../platform/lazy.js';
 import { some } from '../platform/text.js';
-import { minorDigits } from '../platform/money.js';
 import { DAY, HOUR, MINUTE, SECOND } from '../platform/time.js';
+import { postTitle } from '../videos/post-title.js';
+import { billLabel, lineLabel } from './labels.js';
 
 /** @typedef {number | null | undefined} Figure */
 
@@ -16,13 +18,6 @@ const whole = lazy(() => new Intl.NumberFormat('en-US'));
 const share = lazy(
   () => new Intl.NumberFormat('en-US', { style: 'percent', minimumFractionDigits: 2 }),
 );
-const days = lazy(() => new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium', timeZone: 'UTC' }));
-
-/**
- * At most one for each currency and precision.
- * @type {Map<string, Intl.NumberFormat>}
- */
-const moneyFormats = new Map();
 
 /** @param {Figure} value */
 export function count(value) {
@@ -42,7 +37,7 @@ export function cell(text) {
   return { text, known: text !== UNKNOWN };
 }
 
-export { dealName, some };
+export { billLabel, dealName, lineLabel, postTitle, some };
 
 /**
  * @param {Figure} value
@@ -50,18 +45,7 @@ export { dealName, some };
  * @param {number} [finer] digits beyond the minor unit, shown where they are not 0
  */
 export function money(value, currency, finer = 0) {
-  if (value == null) return UNKNOWN;
-  const key = `${currency} ${finer}`;
-  const digits = minorDigits(currency);
-  const format =
-    moneyFormats.get(key) ??
-    new Intl.NumberFormat('en-US', {
-      ...(currency && { style: 'currency', currency }),
-      minimumFractionDigits: digits,
-      maximumFractionDigits: digits + finer,
-    });
-  moneyFormats.set(key, format);
-  return format.format(value);
+  return value == null ? UNKNOWN : moneyInWords(value, currency, finer);
 }
 
 /**
@@ -94,12 +78,12 @@ export function entryInWords({ by, at }) {
 
 /** @param {string | number | null} at */
 export function date(at) {
-  return at === null ? UNKNOWN : days().format(new Date(at));
+  return at === null ? UNKNOWN : dateInWords(at);
 }
 
 /** @param {string | number | null} at */
 export function time(at) {
-  return at === null ? UNKNOWN : `${date(at)}, ${new Date(at).toISOString().slice(-13, -8)} UTC`;
+  return at === null ? UNKNOWN : timeInWords(at);
 }
 
 /** @param {number} ms */

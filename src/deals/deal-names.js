@@ -47,7 +47,7 @@ export function isChosenId(id) {
 export function dealName({ id, creator, creatorName, channel, videos = [] }, title) {
   const name = creator ?? creatorName ?? channel;
   if (name) return name;
-  return isChosenId(id) ? id : (title ?? (videos[0] ? `Video ${videos[0]}` : 'Unnamed creator'));
+  return isChosenId(id) ? id : (title ?? (videos[0] ? `Post ${videos[0]}` : 'Unnamed creator'));
 }
 
 /** @param {Pick<Standing, 'id' | 'firstVideo'> & Parameters<typeof creatorNameOf>[0]} deal */

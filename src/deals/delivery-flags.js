@@ -39,11 +39,11 @@ export const DELIVERY_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
       return !isDecided && sums.countsNeededMark;
     },
     detail(deal) {
-      const lack = `${ofVideos(deal.sums.countsNeeded, 'has', 'have')} no count from the 72 hours after the deadline.`;
+      const lack = `${ofVideos(deal.sums.countsNeeded, 'has', 'have')} no reading from the 72 hours after the deadline.`;
       const offered = offeredViewsOf(deal);
       return offered === null
         ? `${lack} Enter the views under Counts.`
-        : `${lack} With later counts it has ${some(offered, 'view')}, which can be recorded as the agreed views.`;
+        : `${lack} With later readings it has ${some(offered, 'view')}, which can be recorded as the agreed views.`;
     },
   },
   undelivered: {
@@ -81,7 +81,7 @@ export const DELIVERY_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
         .join(' '),
   },
   extra_video: {
-    label: 'Extra video',
+    label: 'Extra post',
     tone: 'bad',
     cause: (deal) =>
       deal.watches &&
@@ -90,7 +90,7 @@ export const DELIVERY_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
       Number(deal.sums.paidVideos) > videosAllowed(deal) &&
       deal.sums.videos,
     detail: (deal) =>
-      `It has more than the ${some(videosAllowed(deal), 'video')} expected, and ${foundIn(deal).slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
+      `It has more than the ${some(videosAllowed(deal), 'post')} expected, and ${foundIn(deal).slice(0, 3).join(', ')} came from its channel’s uploads. Take out the wrong one, or expect more.`,
   },
 });
 

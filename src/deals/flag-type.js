@@ -16,4 +16,4 @@ import { numberInWords } from '../platform/text.js';
 
 /** @type {(count: number | undefined, one: string, many: string) => string} */
 export const ofVideos = (count = 0, one, many) =>
-  `${numberInWords(count)} of its videos ${count === 1 ? one : many}`;
+  `${numberInWords(count)} of its posts ${count === 1 ? one : many}`;

@@ -1,7 +1,8 @@
 import { MAIN_NETWORK } from '../networks/networks.js';
-import { amountInWords, sumAmounts } from '../platform/money.js';
+import { amountInWords, dateInWords, timeInWords } from '../platform/in-words.js';
+import { sumAmounts } from '../platform/money.js';
 import { numberInWords, some } from '../platform/text.js';
-import { DAY, iso } from '../platform/time.js';
+import { DAY } from '../platform/time.js';
 import { balanceOf } from './balance.js';
 import { balanceOfBill, dueAtOf, openBills } from './bills/bills.js';
 import { FINAL } from './bills/rescheduling.js';
@@ -46,7 +47,15 @@ function limitOfSchedule(deal) {
   return limit !== null && scheduled > limit ? { limit, what } : undefined;
 }
 
-const ADDRESS_WORDS = { email: 'email', payeeId: 'payee id' };
+const ADDRESS_WORDS = { email: 'email', payeeId: 'payee ID' };
+
+/**
+ * A sheet's warning is the cause of its flag, so it is stored with the API's word for a post. What
+ * stands in quotation marks is the user's own text.
+ * @param {string} [warning]
+ */
+const withPosts = (warning = '') =>
+  warning.replace(/"[^"]*"|“[^”]*”|\bvideo(?=s?\b)/g, (word) => (word === 'video' ? 'post' : word));
 
 const FALL_PERCENT = 5;
 
@@ -97,8 +106,8 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       const { overdue, currency } = deal;
       const first = openBills(deal).find(({ dueAt }) => dueAt === dueAtOf(deal));
       const isOfSeveral = first && overdue > Number(balanceOfBill(first));
-      const day = iso(Number(dueAtOf(deal))).slice(0, 10);
-      return `${amountInWords({ owed: overdue, currency })} ${isOfSeveral ? 'is late, the first of it since' : 'was due on'} ${day}.`;
+      const day = dateInWords(Number(dueAtOf(deal)));
+      return `${amountInWords({ owed: overdue, currency })} ${isOfSeveral ? 'is overdue, the first of it since' : 'was due on'} ${day}.`;
     },
   },
   overpaid: {
@@ -116,7 +125,8 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     detail({ creator }) {
       const { at = 0, fields = [] } = creator?.payeeChange ?? {};
       const what = fields.map((field) => ADDRESS_WORDS[field]).join(' and ');
-      return `Its creator’s ${what} changed on ${iso(at).replace(/T(.{8}).*/, ' at $1 UTC')}. Confirm the change with them, by a way that you knew before.`;
+      // Without the seconds, setting one change aside could confirm another of the same minute.
+      return `Its creator’s ${what} changed on ${timeInWords(at, { seconds: true })}. Confirm the change with them, by a way that you knew before.`;
     },
   },
   instalments_too_high: {
@@ -137,7 +147,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     tone: 'bad',
     cause: ({ amended }) => amended?.at,
     detail: ({ amended, outcome: { state, owed }, currency }) =>
-      `It had settled at ${amountInWords(amended ?? {})}. On ${iso(Number(amended?.at)).slice(0, 10)} the service reopened or changed it, as when a video is published only then${state === 'settled' ? `, and it now comes to ${amountInWords({ owed, currency })}` : ''}.`,
+      `It had settled at ${amountInWords(amended ?? {})}. On ${dateInWords(Number(amended?.at))} the service reopened or changed it, as when a post is published only then${state === 'settled' ? `, and it now comes to ${amountInWords({ owed, currency })}` : ''}.`,
   },
   views_jumped: {
     label: 'Views jumped',
@@ -155,11 +165,11 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
         jumped &&
           `${ofVideos(jumped, 'was', 'were')} far off the line of the previous day’s views at the deadline, and later readings did not come back to it.`,
         belied &&
-          `${ofVideos(belied, 'has', 'have')} a count of over twice the one that closed its window, from before it or the day after. If either was mistyped, correct it.`,
+          `${ofVideos(belied, 'has', 'have')} a reading of over twice the one that closed its window, from before it or the day after. If either was mistyped, correct it.`,
         fallen &&
           (isWhollyOnMain(deal.sums)
             ? `${MAIN_NETWORK.label} has since taken away over ${fallen}% of the views that it settled on.`
-            : `Later counts lack over ${fallen}% of the views that it settled on. If one was entered wrongly, correct it.`),
+            : `Later readings lack over ${fallen}% of the views that it settled on. If one was entered wrongly, correct it.`),
       ];
       return sentences.filter(Boolean).join(' ');
     },
@@ -178,7 +188,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     tone: 'warn',
     cause: ({ sheetWarning }) => sheetWarning,
     detail: ({ sheetWarning }) =>
-      `Its sheet was imported with an unanswered warning: ${sheetWarning}. Import the sheet again to answer it.`,
+      `Its sheet was imported with an unanswered warning: ${withPosts(sheetWarning)}. Import the sheet again to answer it.`,
   },
   price_overridden: {
     label: 'New price not applied',
@@ -205,20 +215,20 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
         .join(' '),
   },
   video_unavailable: {
-    label: 'Video gone',
+    label: 'Post unavailable',
     tone: 'bad',
     cause: ({ sums }) => sums.goneMark,
     detail: ({ sums }) => `${ofVideos(sums.gone, 'has', 'have')} been deleted or made private.`,
   },
   video_unlisted: {
-    label: 'Video unlisted',
+    label: 'Post unlisted',
     tone: 'bad',
     cause: ({ sums }) => sums.unlistedMark,
     detail: ({ sums }) =>
       `${ofVideos(sums.unlisted, 'was', 'were')} unlisted before the agreed time was over.`,
   },
   video_blocked: {
-    label: 'Video blocked',
+    label: 'Post blocked',
     tone: 'bad',
     cause: ({ sums }) => sums.hidingMark,
     detail: ({ sums }) =>
@@ -229,7 +239,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     tone: 'bad',
     cause: ({ sums }) => sums.failedMark,
     detail: ({ sums }) =>
-      `${some(Number(sums.failed), 'link, code or label that was agreed is', 'links, codes or labels that were agreed are')} missing from its ${sums.videos === 1 ? 'video' : 'videos'}.`,
+      `${some(Number(sums.failed), 'link, code or label that was agreed is', 'links, codes or labels that were agreed are')} missing from its ${sums.videos === 1 ? 'post' : 'posts'}.`,
   },
   breached: {
     label: 'Terms breached',
@@ -237,7 +247,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
     // Once set aside, it comes back when a gap ends or another begins.
     cause: ({ sums: { gapTime = 0, gapMark } }) => gapTime > DAY && gapMark,
     detail: ({ sums }) =>
-      `For about ${some(Math.round(Number(sums.gapTime) / DAY), 'day')} in all, a video was not seen public, or with a link, code or label that was agreed.`,
+      `For about ${some(Math.round(Number(sums.gapTime) / DAY), 'day')} in all, a post was not seen public, or with a link, code or label that was agreed.`,
   },
   at_risk: {
     label: 'Guarantee at risk',
@@ -263,7 +273,7 @@ export const FLAG_TYPES = /** @satisfies {Record<string, FlagType>} */ ({
       deal.sums.videos === deal.sums.paidVideos &&
       missedBy(deal),
     detail: ({ outcome }) =>
-      `The creator owes a free video for the missed guarantee, which is ${some(Number(outcome.guarantee?.shortfall), 'view')} short.`,
+      `The creator owes a free post for the missed guarantee, which is ${some(Number(outcome.guarantee?.shortfall), 'view')} short.`,
   },
   unresolved: {
     label: 'Unresolved',

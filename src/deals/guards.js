@@ -1,7 +1,8 @@
 // What a write may do to deals only on purpose. Every caller passes what moved through `guardDeals`.
 import { isDeepStrictEqual } from 'node:util';
 import { WITH_ACCOUNTS, accountKeyOn } from '../networks/accounts.js';
-import { amountInWords, sumAmounts } from '../platform/money.js';
+import { amountInWords } from '../platform/in-words.js';
+import { sumAmounts } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { firstFew, nameKey, some } from '../platform/text.js';
 import { creatorNameOf, dealName, nameOnPages } from './deal-names.js';
@@ -79,7 +80,7 @@ function guardProposals(moves) {
 /** @param {Stake[]} deals */
 export function onlyProposed(deals) {
   const names = firstFew(deals.map((deal) => `“${nameOnPages(deal)}”`));
-  const reason = `A deal that is only proposed cannot have a video, a payment or a bill in a run: ${names}. Book it first.`;
+  const reason = `A deal that is only proposed cannot have a post, a payment or a bill in a run: ${names}. Book it first.`;
   return new Problem('deal_proposed', `${reason} Nothing was stored.`, {
     reason,
     deals: deals.slice(0, MAX_ERRORS).map(({ id }) => id),
@@ -116,7 +117,7 @@ function guardCreators(moves) {
   const passes = changes.map(
     ({ deal, from, to }) => `deal "${deal}" from “${from}” to ${to ? `“${to}”` : 'no creator'}`,
   );
-  const reason = `This would pass a payment or a settlement to another creator: ${firstFew(passes)}. Check the deals' ids and names. If a name was misspelt, correct it on the deal itself first.`;
+  const reason = `This would pass a payment or a settlement to another creator: ${firstFew(passes)}. Check the deals' IDs and names. If a name was misspelt, correct it on the deal itself first.`;
   throw new Problem('deal_identity', `${reason} Nothing was stored.`, {
     reason,
     deals: changes.slice(0, MAX_ERRORS).map(({ deal }) => deal),
@@ -179,7 +180,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       unconverted.length > 0 &&
         `count the payments of ${firstFew(unconverted.map(name))} in ${newCurrency ?? 'no currency'}, without converting them`,
       doubtful.length > 0 &&
-        `leave the payments of ${firstFew(doubtful.map(name))} with other videos, which may be another deal's`,
+        `leave the payments of ${firstFew(doubtful.map(name))} with other posts, which may be another deal's`,
     ].filter(Boolean);
     return `This would ${risks.join(', and ')}. Export the report first if you need it`;
   }

@@ -2,14 +2,9 @@ import Big from 'big.js';
 import { namesTag } from '../platform/http/etag.js';
 import { readText, readTime, smallJson } from '../platform/http/json-body.js';
 import { closed, described, orNull, text, timeText, yesNo } from '../platform/http/schemas.js';
+import { amountInWords, dateInWords } from '../platform/in-words.js';
 import { changedFields } from '../platform/lists.js';
-import {
-  MAX_AMOUNT,
-  amountInWords,
-  minorDigits,
-  roundToMinor,
-  sumAmounts,
-} from '../platform/money.js';
+import { MAX_AMOUNT, minorDigits, roundToMinor, sumAmounts } from '../platform/money.js';
 import { Problem, badEntries } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
 import { balanceOf } from './balance.js';
@@ -149,7 +144,7 @@ export function checkExpectations(deal, terms, input, now) {
  */
 export function checkDay({ paidAt, allowFuture = true }, now) {
   if (allowFuture || paidAt === null || Date.parse(paidAt) <= now) return;
-  const reason = `${paidAt.slice(0, 10)} is still to come: it is ${iso(now).slice(0, 10)} in UTC. It would count as paid from now.`;
+  const reason = `${dateInWords(paidAt)} is still to come: it is ${dateInWords(now)} in UTC. It would count as paid from now.`;
   throw new Problem('future_payment', `${reason} To go ahead, leave out allowFuture.`, { reason });
 }
 
@@ -169,12 +164,12 @@ function excessInWords(deal, { amount, bill }) {
   const named = bills.find(({ key }) => key === bill);
   const own = named?.dueAt ? balanceOfBill(named) : null;
   if (own !== null && amount > own)
-    return `${inWords(amount)} is more than the balance of ${inWords(own)} on this bill.`;
+    return `${inWords(amount)} is more than the ${inWords(own)} that is left to pay on this bill.`;
   const balances = bills.map(balanceOfBill);
   if (balances.includes(null)) return undefined;
   const left = sumAmounts(balances.map(Number)).toNumber();
   if (amount > Math.max(0, left))
-    return `${inWords(amount)} is more than the balance of ${inWords(left)}.`;
+    return `${inWords(amount)} is more than the ${inWords(left)} that is left to pay.`;
 }
 
 /**

@@ -67,7 +67,8 @@ export function summarize(messages, { origin, fits }) {
   const [{ collection, source }] = messages;
   const { counts, ranked } = tally(messages);
   const byType = [...counts].map(
-    ([type, count]) => `${numberInWords(count)} × ${type.replace(/[._]/g, ' ')}`,
+    ([type, count]) =>
+      `${numberInWords(count)} × ${type.replace(/^video/, 'post').replace(/[._]/g, ' ')}`,
   );
   const simulated = source === 'mock' ? '[Simulated] ' : '';
   const headline = {

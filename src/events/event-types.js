@@ -1,6 +1,8 @@
-import { amountInWords } from '../platform/money.js';
+import { withoutPrefix } from '../networks/networks.js';
+import { amountInWords } from '../platform/in-words.js';
 import { numberInWords } from '../platform/text.js';
 import { iso } from '../platform/time.js';
+import { postTitle } from '../videos/post-title.js';
 
 /**
  * What was true of an event's video or deal when it happened.
@@ -56,7 +58,7 @@ const sameStatus = (data, { status }) => status === data.status;
 /** Every kind of event. The API's schema, the pages and the webhooks follow from these entries. */
 export const EVENT_TYPES = /** @satisfies {Record<string, EventEntry>} */ ({
   'video.unavailable': {
-    wording: () => 'is unavailable: it is private or deleted, or its id is wrong',
+    wording: () => 'is unavailable: it is private or deleted, or its ID is wrong',
     stillTrue: sameStatus,
     money: false,
     tone: 'bad',
@@ -160,13 +162,25 @@ export function showEvent({ id, type, at, collectionId, video, deal, data }) {
 }
 
 /**
+ * A post with no title is told from others by its ID, which a client has no use for.
+ * @param {string} id
+ * @param {string | null | undefined} title
+ * @param {boolean} withId
+ */
+function postInWords(id, title, withId) {
+  if (title) return `The post “${title}”`;
+  return `The ${postTitle({ id })}${withId ? ` with the ID ${withoutPrefix(id)}` : ''}`;
+}
+
+/**
  * An event as one sentence. It holds users' text as typed, and may hold an amount.
  * @param {EventRow} event
+ * @param {{ forClient?: boolean }} [reader]
  */
-export function describeEvent({ type, video, deal, data }) {
+export function describeEvent({ type, video, deal, data }, { forClient = false } = {}) {
   const name = data.creator ?? data.creatorName;
   const subject = video
-    ? `Video ${data.title ? `“${data.title}” (${video})` : video}`
+    ? postInWords(video, data.title, !forClient)
     : `The deal ${name ? `with ${name}` : deal}`;
   return `${subject} ${eventEntry(type).wording(data)}.`;
 }

@@ -12,7 +12,7 @@ export const ACTIONS = {
   'payment.voided': 'Payment voided',
   'flag.dismissed': 'Flag set aside',
   'flag.restored': 'Flag brought back',
-  'upload.dismissed': 'Upload dismissed',
+  'upload.dismissed': 'Upload set aside',
   'readings.imported': 'Readings imported',
   'readings.removed': 'Reading removed',
   'orders.imported': 'Orders imported',

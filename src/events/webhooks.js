@@ -1,5 +1,6 @@
+import { timeInWords } from '../platform/in-words.js';
 import { chunksOf } from '../platform/lists.js';
-import { HOUR, MINUTE, iso } from '../platform/time.js';
+import { HOUR, MINUTE } from '../platform/time.js';
 import { dueDeliveries, eventState, newestDelivery } from './delivery-queries.js';
 import { createWebhookClient } from './webhook-client.js';
 import { WEBHOOK_FORMATS } from './webhook-formats.js';
@@ -93,7 +94,9 @@ export function createWebhooks({
     }
     const ms = Math.max(format.gapMs, retryAfterMs, backOff(failedRounds++, MINUTE));
     const asked =
-      retryAfterMs > 0 ? ` At its request, sending waits until ${iso(now() + ms)}.` : '';
+      retryAfterMs > 0
+        ? ` At its request, sending waits until ${timeInWords(now() + ms, { seconds: true })}.`
+        : '';
     const receiver = { message: message + asked, pause: { from: now(), ms } };
     if (!format.blamesEvents(status)) return { receiver };
     const retryAt = now() + backOff(deliveries[0].attempts, HOUR);

@@ -5,7 +5,8 @@ import { nameOnPages } from '../deals/deal-names.js';
 import { flagsAgainstPaying, showFlag } from '../deals/flags.js';
 import { listVoidings } from '../events/trail-queries.js';
 import { etagOf } from '../platform/http/etag.js';
-import { amountInWords, sumAmounts } from '../platform/money.js';
+import { amountInWords } from '../platform/in-words.js';
+import { sumAmounts } from '../platform/money.js';
 import { iso } from '../platform/time.js';
 import { loadOwners } from './lists.js';
 import { billInRunOf, dealOfBill, isSameCreator, payeeNow } from './run.js';
@@ -65,7 +66,7 @@ function changeOfPayee(line, { deal, creator }) {
     (payee.email && payee.email.toLowerCase() !== email?.toLowerCase()) ||
     (payee.payeeId && payee.payeeId !== payeeId);
   if (differs)
-    return { code: 'payee', detail: 'Its payee’s email or id has changed since the run was made.' };
+    return { code: 'payee', detail: 'Its payee’s email or ID has changed since the run was made.' };
 }
 
 /** @type {(line: Line, owner: Owner) => Change[]} */

@@ -4,8 +4,9 @@ import { balanceOfBill, openBills, runHolding, showBill } from '../deals/bills/b
 import { FINAL, billAsItIs } from '../deals/bills/rescheduling.js';
 import { isChosenId, nameOnPages } from '../deals/deal-names.js';
 import { FLAG_TYPES, flagsAgainstPaying } from '../deals/flags.js';
+import { amountInWords } from '../platform/in-words.js';
 import { groupBy } from '../platform/lists.js';
-import { MAX_AMOUNT, amountInWords, sumAmounts } from '../platform/money.js';
+import { MAX_AMOUNT, sumAmounts } from '../platform/money.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 
 /** @import { Creator } from '../creators/creator.js' */
@@ -171,7 +172,7 @@ function obstacleTo({ key }, owner) {
   const run = runHolding(deal, key);
   if (run) return `it is held by the open run “${run}”`;
   const bill = openBills(deal).find((one) => one.key === key);
-  if (!bill) return 'it is not a bill with a date and a balance';
+  if (!bill) return 'it is not a bill with a date and something left to pay';
   const labels = flagsAgainstPaying(deal).map((code) => `“${FLAG_TYPES[code].label}”`);
   if (labels.length > 0) return `its deal is flagged ${labels.join(' and ')}`;
   if (Number(balanceOfBill(bill)) > MAX_AMOUNT) return 'it is more than a payment can be';

@@ -71,13 +71,3 @@ export function fromMinor(units, currency) {
     .div(10 ** minorDigits(currency))
     .toNumber();
 }
-
-/**
- * Such as "1,500.50 USD", for a sentence.
- * @param {{ owed?: number | null, currency?: string | null }} sum
- */
-export function amountInWords({ owed = null, currency = null }) {
-  if (owed === null) return 'an unknown amount';
-  const digits = owed.toLocaleString('en-US', { minimumFractionDigits: minorDigits(currency) });
-  return currency ? `${digits} ${currency}` : digits;
-}

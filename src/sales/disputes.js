@@ -1,9 +1,9 @@
 // The questions about orders that a file and the store tell differently.
 import { revenueOf } from '../deals/sales/orders.js';
-import { amountInWords, fromMinor } from '../platform/money.js';
+import { amountInWords, dateInWords } from '../platform/in-words.js';
+import { fromMinor } from '../platform/money.js';
 import { MAX_ERRORS } from '../platform/problems.js';
 import { firstFew, some } from '../platform/text.js';
-import { iso } from '../platform/time.js';
 import { badItem, itemsOf } from '../sheets/answers.js';
 import { readOrderId } from '../sheets/orders/ids-and-codes.js';
 import { quoted, refusal } from '../sheets/questions.js';
@@ -65,7 +65,7 @@ const DOUBTS = /** @satisfies {Record<string, [Parameter, cause: string]>} */ ({
 });
 
 /**
- * Such as "100.00 USD on 2026-04-15, less 30.00 USD on 2026-04-20".
+ * Such as "$100.00 on 15 Apr 2026, less $30.00 on 20 Apr 2026".
  * @param {OrderRow | null} order
  */
 function inWords(order) {
@@ -73,7 +73,7 @@ function inWords(order) {
   /** @type {(units: number, currency: string, at?: number) => string} */
   const amount = (units, currency, at) =>
     amountInWords({ owed: fromMinor(units, currency), currency }) +
-    (at === undefined ? '' : ` on ${iso(at).slice(0, 10)}`);
+    (at === undefined ? '' : ` on ${dateInWords(at)}`);
   const { at, net, currency, pending, refunded } = order;
   const refunds = (order.refunds ?? []).map((one) => amount(one.amount, one.currency, one.at));
   const rows = firstFew(refunds);

@@ -13,7 +13,7 @@ const terms = (test) => TERM_FIELDS.filter(test);
 
 /** What a column of a campaign sheet can be. */
 export const CAMPAIGN_COLUMNS = [
-  { role: 'video', label: 'Video links', holds: TERMS.videos.holds },
+  { role: 'video', label: 'Post links', holds: TERMS.videos.holds },
   ...terms(({ section, kind }) => section === 'deal' && kind !== 'videos'),
   ...terms(({ section }) => section === 'price' || section === 'paying'),
   { role: 'currency', label: 'Currency', holds: 'the currency' },

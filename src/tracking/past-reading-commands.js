@@ -5,6 +5,7 @@ import { windowsOfVideos } from '../deals/deal-queries.js';
 import { amountChanges, guardDeals } from '../deals/guards.js';
 import { appendTrail } from '../events/trail-queries.js';
 import { isOnMainNetwork, networkOf } from '../networks/networks.js';
+import { timeInWords } from '../platform/in-words.js';
 import { changedFields, groupBy } from '../platform/lists.js';
 import { MAX_ERRORS, Problem } from '../platform/problems.js';
 import { iso } from '../platform/time.js';
@@ -90,7 +91,7 @@ async function removeReadings(tx, { video, at, wholeImport, expectedImport, ...c
   if ((expectedImport ?? importedAt) !== importedAt) {
     throw new Problem(
       'precondition_failed',
-      `The reading of ${video} at ${iso(at)} has been replaced by the import of ${iso(importedAt)}, so nothing was removed. Look at the imports again.`,
+      `The reading of ${video} on ${timeInWords(at)} has been replaced by the import of ${timeInWords(importedAt)}, so nothing was removed. Look at the imports again.`,
     );
   }
   const found = wholeImport ? await readingsOfImport(tx, { videoId: video, importedAt }) : [named];

@@ -1,5 +1,6 @@
 import { bearsOn } from '../deals/windows/windows.js';
 import { isOnMainNetwork, networkOf } from '../networks/networks.js';
+import { timeInWords } from '../platform/in-words.js';
 import { groupBy } from '../platform/lists.js';
 import { Problem } from '../platform/problems.js';
 import { some } from '../platform/text.js';
@@ -108,7 +109,7 @@ export function spansOf(readings, replacing) {
  */
 export function askOfEarlier(earlier) {
   const [{ videoId, at }] = earlier;
-  const reason = `${some(earlier.length, 'reading that was imported earlier falls', 'readings that were imported earlier fall')} in the same span, at other moments, such as that of ${videoId} at ${iso(at)}. Should this import replace them, or be added beside them?`;
+  const reason = `${some(earlier.length, 'reading that was imported earlier falls', 'readings that were imported earlier fall')} in the same span, at other moments, such as that of ${videoId} on ${timeInWords(at)}. Should this import replace them, or be added beside them?`;
   const parameter = 'earlier';
   const answers = [
     { label: 'Replace them', parameter, value: 'replace' },

@@ -144,7 +144,7 @@ t.test('without showCosts, campaigns that differ only in money give the same byt
   t.notMatch(textOf(hidden[0]), /cost|owed|fee|cpm|settled/i);
 
   const shown = await repliesFor('EUR', prices, true);
-  t.match(textOf(shown[0]), /€4,321\.00 fee.*Paid 555.*555\.00 EUR is owed/);
+  t.match(textOf(shown[0]), /€4,321\.00 fee.*Paid 555.*€555\.00 is owed/);
   t.match(shown.at(-2), /4321,7,98765/);
   t.notMatch(shown[0], /<form data-kind|\/campaigns\/|\/collections\//, 'it is still read-only');
 });

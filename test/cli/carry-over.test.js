@@ -118,8 +118,8 @@ testOnEachDatabase('what people entered is carried, and nothing simulated', asyn
   t.equal(code, 0, output);
   t.ok(readFileSync(mock.database).equals(bytes), 'the mock’s database is as it was');
   for (const line of [
-    'Ada Example: 500.00 EUR on',
-    'Cy: 400.00 EUR',
+    'Ada Example: €500.00 on',
+    'Cy: €400.00',
     '2 uploads found on simulated channels',
     '1 share link',
     '1 reading that people gave',

@@ -40,7 +40,7 @@ testOnEachDatabase(
       '@zoe.b': zoe,
     })) {
       t.strictSame(await namesIn(sim, `?q=${q}`), [found], q);
-      for (const page of ['/campaigns', '/creator', '/campaigns/c'])
+      for (const page of ['/campaigns', '/creator', '/campaigns/c/deals'])
         t.match(await sim.get(`${page}?q=${q}`), `<bdi>${found}</bdi>`, `${page} finds ${q}`);
     }
     t.strictSame(await namesIn(sim, '?q=%25'), []);
@@ -80,7 +80,9 @@ t.test('a deal that is booked with only a channel goes by that channel’s name'
 
   const share = async (path) => new URL((await sim.api.post(`${path}/shares`)).body.url).pathname;
   for (const page of [
-    ...['', '/deals/deal', '/deals/deal/statement'].map((rest) => `/campaigns/c${rest}`),
+    ...['/deals', '/creators', '/deals/deal', '/deals/deal/statement'].map(
+      (rest) => `/campaigns/c${rest}`,
+    ),
     ...['/payables', '/creator', '/deals.csv', '/bills.csv'],
     await share('/collections/c'),
     await share('/collections/c/deals/deal'),
@@ -210,7 +212,7 @@ t.test('a changed email or payee id flags their bills until one is checked and p
   await give({ payeeId: '2' });
   t.match(
     (await sim.deal('eur', 'ada')).flags,
-    [{ detail: /payee id changed/ }],
+    [{ detail: /payee ID changed/ }],
     'a second change is news',
   );
 });

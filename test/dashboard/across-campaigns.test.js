@@ -73,7 +73,7 @@ testOnEachDatabase(
     t.same(await toDo(), ['summer/deals/cy', 'spring/deals/bo', 'summer/deals/zoe']);
     t.match(
       textOf(await page('/')),
-      /1 bill is ready to pay.*All 3 Payment overdue 1 Video gone 1 Guarantee missed 1.*10,000 views short/,
+      /1 bill is ready to pay.*All 3 Payment overdue 1 Post unavailable 1 Guarantee missed 1.*10,000 views short/,
     );
     t.same(await toDo('?flag=video_unavailable'), ['spring/deals/bo']);
     t.same(await toDo('?client=moon'), ['summer/deals/cy', 'summer/deals/zoe']);
@@ -174,8 +174,8 @@ testOnEachDatabase(
     const text = textOf(await page(pageOf('zoë sample'))).replaceAll('&nbsp;*', '');
     for (const figure of [
       '3 deals, in all campaigns',
-      'Paid in EUR €0.00 of €500.00 earned so far; €500.00 left to pay CPM in EUR €10.00',
-      'Paid in USD $1,500.00 of $2,001.00 earned so far; $501.00 left to pay CPM in USD $20.00',
+      'Paid in EUR €0.00 of a cost of €500.00 so far; €500.00 left to pay CPM in EUR €10.00',
+      'Paid in USD $1,500.00 of a cost of $2,001.00 so far; $501.00 left to pay CPM in USD $20.00',
       'Views at the deadline 150,000 across 2 closed deals',
       'Guarantees met 1 of 2',
     ])

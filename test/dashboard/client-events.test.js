@@ -11,7 +11,7 @@ t.test('a client’s report has only the events that are still true of it', asyn
   const share = async (frozen) =>
     pathOf((await sim.api.post('/collections/c/shares', { frozen, showCosts: true })).body.url);
   const live = await share(false);
-  t.match(await read(live), /3,500.00 USD is owed/);
+  t.match(await read(live), /\$3,500.00 is owed/);
 
   await sim.edit({ fee: 2000 }, AMEND);
   await sim.api.delete('/collections/c/deals/bo?force=true');
@@ -19,5 +19,5 @@ t.test('a client’s report has only the events that are still true of it', asyn
     t.match(await read(link), '$2,000.00');
     t.notMatch(await read(link), /3,500|4,321|Bo Sample/);
   }
-  t.match(await read('/campaigns/c/events'), /3,500.00 USD/, 'the team sees how it came about');
+  t.match(await read('/campaigns/c/events'), /\$3,500.00/, 'the team sees how it came about');
 });

@@ -48,7 +48,7 @@ t.test('what goes wrong is told beside the form, which keeps what was typed', as
   await check('channel=@nobody', 404, 'YouTube has no channel');
   await check('channel=@mock1', 200, 'This channel has no public uploads');
   await check('channel=@sample&cpm=-1', 200, 'that CPM cannot be used');
-  await check('channel=@sample&campaign=gone', 200, 'That campaign is gone');
+  await check('channel=@sample&campaign=gone', 200, 'That campaign has been deleted');
   await check('channel=@sample&format=stream', 200, 'not known for streams');
   youtube.setFault({ kind: 'backend' });
   const { headers } = await check('channel=@sample2', 503, 'Try again in 1 second');

@@ -62,9 +62,9 @@ testOnEachDatabase(
       ['', 'not from YouTube itself'],
       ['/deals', 'Missed 1,500 by 500'],
       ['/deals', '$100.00 fee + $20.00 per 1,000 views'],
-      ['/deals', 'Fee: $100.00. 1,000 views at 20 per 1,000: $20.00 . That comes to $120.00'],
+      ['/deals', 'Fee: $100.00. 1,000 views at $20.00 per 1,000: $20.00 . That comes to $120.00'],
       ['/deals', '1,000 on 5 Jan 2027, 12:00 UTC, read as the window closed'],
-      ['/events', 'settled: 120.00 USD is owed'],
+      ['/events', 'settled: $120.00 is owed'],
     ])
       t.match(await read(api, `/campaigns/a${tab}`), words);
     t.match(await read(api, '/'), '3,000 $120.00 Guarantee missed: 1 deal 1 post unavailable');

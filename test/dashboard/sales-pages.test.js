@@ -34,7 +34,7 @@ async function allOf(link) {
 t.test('the team sees the budget, the results and what was expected', async (t) => {
   t.match(
     await page('/campaigns/c'),
-    /Budget of \$7,654.00 Cost \$1,086.00.*Proposed \$4,321.00.*Remaining \$6,568.00/,
+    /Budget of \$7,654.00 Cost \$1,086.00.*Proposed \$4,321.00.*Left \$6,568.00/,
   );
   const text = await page('/campaigns/c/sales');
   t.match(text, /Of 2 of its 3 deals.*Orders 3 .*Revenue \$2,221.00.*ROAS\S* \* 2.14×/);
@@ -91,7 +91,10 @@ for (const frozen of [false, true]) {
 
 t.test('a creator sees the count and the sum only if they are paid on them', async (t) => {
   const ada = await page(await linkWith({}, '/collections/c/deals/ada/shares'));
-  t.match(ada, /Orders 2 Revenue \$1,888.00.*Commission: 12.5% of 1,888 from 2 orders \$236.00/);
+  t.match(
+    ada,
+    /Orders 2 Revenue \$1,888.00.*Commission: 12.5% of \$1,888.00 from 2 orders \$236.00/,
+  );
   t.notMatch(ada, /ROAS|CPA|123,456/);
   t.notMatch(await page(await linkWith({}, '/collections/c/deals/bo/shares')), /Revenue|\$333/);
 });

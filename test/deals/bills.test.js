@@ -110,7 +110,7 @@ t.test('a raise goes into the final bill, and says what was paid', async (t) => 
   await sim.pay('rest', { amount: 2000 });
   await sim.run(40);
   const refusal = await sim.edit({ fee: 3400 });
-  t.match(refusal.body.detail, '3,000.00 USD has been paid. That leaves 400.00 USD to pay.');
+  t.match(refusal.body.detail, '$3,000.00 has been paid. That leaves $400.00 to pay.');
   await sim.edit({ fee: 3400 }, AMEND);
   t.strictSame((await billsOf(sim))[2], ['final', 900, 500, 70]);
   t.same(await sim.flags(), []);
@@ -122,7 +122,7 @@ t.test('before it settles, it is overpaid only beyond the most that it can come 
   await sim.pay('ahead', { amount: 2500 });
   t.same(await sim.flags(), []);
   await sim.pay('more', { amount: 1 });
-  t.match((await sim.deal()).flags, [{ code: 'overpaid', detail: /^1.00 USD more/ }]);
+  t.match((await sim.deal()).flags, [{ code: 'overpaid', detail: /^\$1.00 more/ }]);
   await sim.edit({ cap: undefined });
   t.same(await sim.flags(), [], 'with no bound, nothing is too much');
 });

@@ -35,7 +35,7 @@ for (const views of [0, 301])
       owed: 2000,
       evidence: [{ basis: 'pending', leftOut: { at: iso(DEADLINE), views } }],
     });
-    for (const path of ['/campaigns', '/campaigns/c'])
+    for (const path of ['/campaigns', '/campaigns/c/deals'])
       t.match((await sim.api.get(path)).body, /closing reading (is )?in doubt/, path);
     await sim.runUntil(DEADLINE + 5 * MINUTE);
     await sim.runUntil(DEADLINE + 65 * MINUTE);
@@ -412,7 +412,7 @@ t.test('a guarantee that is still short after its deadline has almost surely mis
   const sim = await startCampaign(t, { deals, videos: { [A]: { publishedAt: day(-9) } } });
   t.hasStrict(await sim.deal(), { guarantee: { status: 'unknown' }, viewsAtMost: 90_000 });
   t.match(await statement(sim), 'guarantee of 100,000 almost surely missed');
-  t.match((await sim.api.get('/campaigns/c')).body, 'Almost surely missed');
+  t.match((await sim.api.get('/campaigns/c/deals')).body, 'Almost surely missed');
   await sim.edit({ guaranteedViews: 90_000 });
   t.notMatch(await statement(sim), 'almost surely');
 });
@@ -431,7 +431,7 @@ t.test('a settled deal that the service reopens is flagged', async (t) => {
 t.test('an agreed amount says that the deal needs to be ended', async (t) => {
   const sim = await startCampaign(t, { deals: [{ ...ADA, agreed: { owed: 900 } }] });
   t.match(await statement(sim), 'To settle it now, mark it Ended');
-  t.match((await sim.api.get('/campaigns/c')).body, 'Mark it Ended');
+  t.match((await sim.api.get('/campaigns/c/deals')).body, 'Mark it Ended');
   await sim.edit({ ended: true });
   t.notMatch(await statement(sim), 'mark it Ended');
 });

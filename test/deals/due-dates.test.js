@@ -36,7 +36,7 @@ t.test('a raise is due from when it was made, and the rest as before', async (t)
   t.match(await sim.deal(), {
     balance: 1000,
     dueAt: iso(day(12)),
-    flags: [{ code: 'payment_overdue', detail: /^500.00 USD was due/ }],
+    flags: [{ code: 'payment_overdue', detail: /^\$500.00 was due/ }],
   });
 
   await sim.pay('second', { amount: 500 });
@@ -58,7 +58,7 @@ t.test('another currency is no raise', async (t) => {
     currency: 'JPY',
     deals: [{ ...FLAT, fee: 150_000 }],
   });
-  t.match(await sim.deal(), { dueAt: iso(day(12)), flags: [{ detail: /^150,000 JPY was due/ }] });
+  t.match(await sim.deal(), { dueAt: iso(day(12)), flags: [{ detail: /^¥150,000 was due/ }] });
 });
 
 t.test('nor does it make a raise due any sooner', async (t) => {

@@ -171,7 +171,7 @@ t.test('a deleted video has no link present, and its statement names it', async 
     checks: [{ status: 'unknown', checkedUntil: null }],
     evidence: [{ status: 'unavailable', gaps: [gap(2, null, null)] }],
   });
-  t.match(await sim.statement(), /The kettle.*found deleted or private on 6 Jan 2027/);
+  t.match(await sim.statement(), /The kettle.*found unavailable on 6 Jan 2027/);
 });
 
 t.test('nothing is a gap before the video is public', async (t) => {

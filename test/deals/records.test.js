@@ -32,7 +32,7 @@ testOnEachDatabase(
     const refused = await sim.edit({ fee: 15_000 });
     t.match(refused.body, {
       code: 'settled_amount_changes',
-      detail: /3,300.00 USD.*16,800.00 USD/,
+      detail: /\$3,300.00.*\$16,800.00/,
       changes: [{ deal: 'ada' }],
     });
     t.equal((await sim.get('/collections/c')).deals[0].fee, 1500, 'nothing of it is stored');
@@ -175,7 +175,7 @@ t.test('a balance past its due date is flagged with nobody looking', async (t) =
   t.same(await sim.flags(), []);
   await sim.run(7.5);
   t.hasStrict(await sim.events('deal.flagged'), [
-    { data: { code: 'payment_overdue', detail: '400.00 USD was due on 2027-01-11.' } },
+    { data: { code: 'payment_overdue', detail: '$400.00 was due on 11 Jan 2027.' } },
   ]);
   await sim.pay('all', { amount: 400 });
   t.same(await sim.flags(), []);

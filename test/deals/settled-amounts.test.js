@@ -29,10 +29,7 @@ testOnEachDatabase('an old sheet does not undo a correction that is paid', async
     t.hasStrict(refused.body.changes, [
       { collection: 'c', deal: 'ada', from: { owed: 3000 }, to: { owed: 5000 }, paid: 3000 },
     ]);
-    t.match(
-      refused.body.detail,
-      /"c" settled at 3,000.00 USD.*5,000.00 USD. 3,000.00 USD has been/,
-    );
+    t.match(refused.body.detail, /"c" settled at \$3,000.00.*\$5,000.00. \$3,000.00 has been/);
   }
   t.hasStrict(await sim.deal(), { owed: 3000, balance: 0 });
   t.equal((await tried(t, send, AMEND)).status, 200);
@@ -50,7 +47,7 @@ t.test('a settled amount keeps its currency', async (t) => {
   ]) {
     const refused = await tried(t, send);
     t.hasStrict(refused, KEPT);
-    t.match(refused.body.detail, /settled at 150,000 JPY/);
+    t.match(refused.body.detail, /settled at ¥150,000/);
   }
   t.hasStrict(await sim.cost(), { total: 150_000, currency: 'JPY' });
 });

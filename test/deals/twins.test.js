@@ -114,7 +114,7 @@ t.test('a note that passes to the next deal is asked about, with their fields', 
     questions.map(({ row }) => row),
     [2, 3],
   );
-  t.match(questions[1].terms, /no video yet · Month: Mar · Notes: call$/);
+  t.match(questions[1].terms, /no post yet · Month: Mar · Notes: call$/);
   t.match(questions[1].answers[0].label, /\$300\.00 paid.*Month: Jan/);
   for (const answer of ['&match=2:a,3:a-2', '']) t.equal((await put(rows, answer)).status, 200);
   t.strictSame(await paidBy('Month'), { Jan: 300, Mar: 0, May: 0 });

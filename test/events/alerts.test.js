@@ -154,7 +154,8 @@ for (const [format, header] of [
     await pass(10 * SECOND);
     receiver.answer = null;
     const allowedAt = receiver.requests[0].at + 10 * MINUTE;
-    t.match(await status(), { state: 'failing', detail: new RegExp(`429.*${iso(allowedAt)}`) });
+    const detail = new RegExp(`429.*4 Jan 2027, ${iso(allowedAt).slice(11, 19)} UTC`);
+    t.match(await status(), { state: 'failing', detail });
     await raise('b');
     await sim.restart();
     await sim.runUntil(allowedAt - 1, 30 * SECOND);

@@ -42,7 +42,7 @@ t.test('a link or a mention in a title reads the same, and is none', async (t) =
   for (const format of FORMATS) {
     for (const title of titles) {
       const [{ text }] = shown(format, [message({ video: 'v', data: { title } })]);
-      t.equal(text.replaceAll('\u200b', ''), `Spring: Video “${title}” (v) is unlisted.`, format);
+      t.equal(text.replaceAll('\u200b', ''), `Spring: The post “${title}” is unlisted.`, format);
       t.equal(linkify.match(text), null);
       t.notMatch(text, /[@#:]\w|\]\(|:\/\/|\{\{|www\.\w/);
     }
@@ -59,7 +59,8 @@ t.test('a name opens no emphasis, heading or second line', async (t) => {
 });
 
 t.test('amounts, ids and ordinary words are left alone', async (t) => {
-  const text = 'R&D: Video “5* review, pt. 2” (a_b_c-d_e_A) settled: 4,073.19 USD is owed.';
+  const text =
+    'R&D: The post “5* review, pt. 2” with the ID a_b_c-d_e_A settled: $4,073.19 is owed.';
   t.equal(inertText(text), text);
 });
 
@@ -101,7 +102,7 @@ t.test('a summary counts every event, and lists rare bad news among common', asy
     const [headline, ...lines] = shown(format, messages);
     t.equal(
       headline.text,
-      '[Simulated] 602 events: 300 × deal guarantee met, 300 × deal guarantee missed, 1 × video unavailable, 1 × deal invented.',
+      '[Simulated] 602 events: 300 × deal guarantee met, 300 × deal guarantee missed, 1 × post unavailable, 1 × deal invented.',
     );
     t.strictSame(lines.pop(), { text: 'And 592 more.', url: `${ORIGIN}/` });
     t.match(lines.pop().text, /is unavailable/);

@@ -63,7 +63,7 @@ testOnEachDatabase(
     );
     t.equal(headers['webhook-id'], receiver.requests[0].headers['webhook-id']);
     t.hasStrict(JSON.parse(body), (await sim.api.get('/collections/c/events')).body.items[0]);
-    t.match(JSON.parse(body).text, /^R&amp;D: Video “&lt;!channel&gt; .* is unavailable/);
+    t.match(JSON.parse(body).text, /^R&amp;D: The post “&lt;!channel&gt; .* is unavailable/);
     t.notMatch(JSON.parse(body).text, /@everyone|\]\(|:\/\//);
   },
 );

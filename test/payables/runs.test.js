@@ -79,12 +79,15 @@ t.test('only a dated bill with a balance, and no flag but lateness, goes into a 
     await sim.api.put(`/collections/${id}/deals/di`, owing('di', 'Di', 5, { videos }));
   const refusal = async (...bills) => (await sim.api.put('/runs/jan', { bills })).body;
   t.match(await refusal(bill('usd', 'di')), { status: 409, detail: /Priced twice/ });
-  t.match(await refusal(bill('usd', 'bo')), { status: 409, detail: /date and a balance/ });
+  t.match(await refusal(bill('usd', 'bo')), {
+    status: 409,
+    detail: /date and something left to pay/,
+  });
   t.match(await refusal(bill('usd', 'nobody')), { status: 409, detail: /no such deal/ });
   t.match(await refusal(THREE[0], THREE[0]), { status: 400, detail: /listed twice/ });
   t.match(await refusal({ ...THREE[0], amount: 1500 }), {
     status: 412,
-    detail: /1,500.50 USD now/,
+    detail: /\$1,500.50 now/,
   });
   t.match(await refusal(), { status: 400 });
 
@@ -172,13 +175,13 @@ t.test('instalments above the price are flagged, and are in no run unasked', asy
   };
   const deposit = (amount) => [{ on: 'booking', amount }];
   t.match(await flagsWith({ instalments: deposit(4500) }), [
-    { code: 'instalments_too_high', detail: /4,500.00 USD.*fees and extras, 900.00 USD/ },
+    { code: 'instalments_too_high', detail: /\$4,500.00.*fees and extras, \$900.00/ },
   ]);
   t.strictSame(await sim.listed('?ready=false'), ['usd bo 1']);
   await sim.api.put(`${path}/dismissals/instalments_too_high`, {});
   t.strictSame(await sim.listed('?ready=false'), []);
   const withHalf = [...deposit(500), { on: 'publication', percent: 50 }];
-  t.match(await flagsWith({ instalments: withHalf }), [{ detail: /950.00 USD/ }]);
+  t.match(await flagsWith({ instalments: withHalf }), [{ detail: /\$950.00/ }]);
 
   t.strictSame(await flagsWith({ instalments: deposit(900) }), [], 'the whole fee is no slip');
   const tooHigh = [{ code: 'instalments_too_high' }];

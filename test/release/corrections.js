@@ -57,6 +57,31 @@ export const withChannelsNames = replacing({
   'The deal rounded ': 'The deal with Ada TV ',
   'The deal unpriced ': 'The deal with Bo TV ',
 });
+
+/** In whichever step: pages have a font of their own, and show a logo before it is saved. */
+export const withOwnAssets = replacing({
+  "img-src 'self';": "img-src 'self' data:; font-src 'self';",
+});
+
+/** In whichever step: flags' details and events' texts now have the words, money and dates of the pages. */
+export const inPagesWords = replacing({
+  'of its videos has': 'of its posts has',
+  'of its videos is': 'of its posts is',
+  ': Video “': ': The post “',
+  '” (draft00000A) is': '” is',
+  '” (di00000000A) is': '” is',
+  '” (gone000000A) is': '” is',
+  ': Video never00000A is': ': The YouTube post with the ID never00000A is',
+  'to accept or dismiss': 'to accept or set aside',
+  'or its id is wrong.': 'or its ID is wrong.',
+  '242.40 USD is owed': '$242.40 is owed',
+  '257.71 USD is owed': '$257.71 is owed',
+  '484.66 USD is owed': '$484.66 is owed',
+  '4,073.19 USD is owed': '$4,073.19 is owed',
+  'settled: 101 JPY': 'settled: ¥101',
+  '1,449.75 EUR was due on 2026-11-09': '€1,449.75 was due on 9 Nov 2026',
+});
+
 const namedInWorkbook = setting({ 'body/Deals/Creator/6': 'Flo TV' });
 
 const TRIAL = 'PUT /collections/trial?dryRun=true';
@@ -196,6 +221,8 @@ export const CORRECTIONS = {
       }) => ({ ...reply, headers }),
     },
     'bad-bodies': {
+      // With its note, a link's body may be 16 kB, so this one is refused for its label.
+      [`too large: ${SHARES}`]: refusedAs('invalid_body', { errors: [{ pointer: '/label' }] }),
       // These are not typed as JSON and do not open with a brace, so they are sheets.
       ...each(
         ['empty, with no type', 'behind a comment'].map(

@@ -6,7 +6,14 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import t from 'tap';
 import { brokenSteps } from './compare.js';
-import { ADDITIONS, CORRECTIONS, withChannelsNames, withNetworks } from './corrections.js';
+import {
+  ADDITIONS,
+  CORRECTIONS,
+  inPagesWords,
+  withChannelsNames,
+  withNetworks,
+  withOwnAssets,
+} from './corrections.js';
 import { play } from './script.js';
 import { UPGRADES } from './upgrades.js';
 
@@ -33,12 +40,12 @@ for (const version of versions) {
   for (const file of readdirSync(join(RELEASES, version))) {
     const name = basename(file, '.json');
     const recorded = JSON.parse(readFileSync(join(RELEASES, version, file), 'utf8'));
-    const released = withChannelsNames(withNetworks(recorded));
+    const released = withChannelsNames(withNetworks(withOwnAssets(recorded)));
     for (const [step, now] of correctionsSince(version, name))
       if (step in released) released[step] = typeof now === 'function' ? now(released[step]) : now;
     const actual = { ...chapters[name] };
     for (const [step, known] of Object.entries(ADDITIONS[version]?.[name] ?? {}))
       actual[step] &&= known(actual[step]);
-    t.strictSame(brokenSteps(released, actual), [], `${name} is as in ${version}`);
+    t.strictSame(brokenSteps(inPagesWords(released), actual), [], `${name} is as in ${version}`);
   }
 }

@@ -348,8 +348,8 @@ t.test('an answer is for all the orders in doubt, or for one', async (t) => {
       orders: [
         {
           id: '1',
-          stored: '100.00 USD on 2026-04-15, with MAYA10, less 30.00 USD on 2026-04-28',
-          file: '100.00 USD on 2026-04-15, with MAYA10',
+          stored: '$100.00 on 15 Apr 2026, with MAYA10, less $30.00 on 28 Apr 2026',
+          file: '$100.00 on 15 Apr 2026, with MAYA10',
         },
       ],
     },

@@ -44,7 +44,7 @@ t.test('a file that would lose or misread orders is refused with its cause', asy
     ],
     [lines(HEAD, row(1), 'Ref,Created,Voucher,Total', row(2)), /Row 3: it has other headings/],
     [lines(HEAD, row(1), '1,2026-06-15,LEO,100'), /Row 3: .*on another day/, { repeated: 'once' }],
-    [lines(HEAD, '1,2062-04-15,A,5'), /Row 2: .*2062-04-15, which is still to come/],
+    [lines(HEAD, '1,2062-04-15,A,5'), /Row 2: .*15 Apr 2062, which is still to come/],
     [json({ at: '9999-12-31T23:59:59Z' }), /still to come/],
     [shopify({ Subtotal: 10000 }), /Row 2: .*"Subtotal".*more than both/],
     [shopify({ Taxes: 2000 }), /Row 2: .*"Taxes".*more than/],

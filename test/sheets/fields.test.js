@@ -1,4 +1,5 @@
 import t from 'tap';
+import { textOf } from '../dashboard/support.js';
 import { startSimulation } from '../support/simulation.js';
 import { A, B, link, resend, send, xlsx } from './support.js';
 
@@ -94,7 +95,7 @@ t.test(
     const text = async (path) => (await api.get(path)).body;
     t.match(await text('/campaigns/a/deals/ada/statement'), 'Zoë Quill');
     const linksTo = async (deal, words) =>
-      (await text(`/campaigns/a?q=${words}`)).split(`/deals/${deal}/statement`).length;
+      (await text(`/campaigns/a/deals?q=${words}`)).split(`/deals/${deal}/statement`).length;
     t.ok((await linksTo('ada', 'zoe+QUILL')) > (await linksTo('ada', 'marsh')));
     t.ok((await linksTo('bo', 'marsh')) > (await linksTo('bo', 'zoe+QUILL')));
     t.match(await text('/campaigns?q=marsh'), 'href="/campaigns/a');
@@ -120,9 +121,9 @@ t.test(
       const { pathname } = new URL(url);
       for (const path of [pathname, `${pathname}/report.csv`])
         t.match(await text(path), /^(?![^]*(?:Quill|Agent))[^]*Ada/);
-      const found = async (words) => (await text(`${pathname}?q=${words}`)).split('Ada').length;
-      t.equal(await found('quill'), await found('nothing'), 'nor does a search give them away');
-      t.ok((await found('ada')) > (await found('nothing')));
+      const shown = async (query) => textOf(await text(pathname + query));
+      for (const words of ['quill', 'nothing'])
+        t.equal(await shown(`?q=${words}`), await shown(''), 'nor does a search give them away');
     }
   },
 );

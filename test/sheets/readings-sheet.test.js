@@ -162,7 +162,7 @@ t.test("Studio's chart is read in any language, and never as totals unasked", as
   }
   const late = chart('Date,Content,Video title,Video publish time,Duration,Views', 'Feb 20, 2026');
   t.match((await read(late, { series: 'gained' })).warnings, [
-    { code: 'starts_late', detail: /publication on 2026-02-20/ },
+    { code: 'starts_late', detail: /publication on 20 Feb 2026/ },
   ]);
   t.strictSame(warned(await read(late, { series: 'gained', accept: 'starts_late' })), []);
 });

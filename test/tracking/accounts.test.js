@@ -342,7 +342,7 @@ t.test('status warns a week before the token expires', async (t) => {
   await sim.pass(2 * DAY, DAY);
   t.has(await sim.reader(), { state: 'ok', tokenExpiresAt: iso(expiresAt), warning: null });
   await sim.pass(DAY);
-  t.match((await sim.reader()).warning, 'expires on 2027-01-14');
+  t.match((await sim.reader()).warning, 'expires on 14 Jan 2027');
   t.match(textOf((await sim.api.get('/')).body), 'The Instagram token expires');
   t.match(
     (await sim.api.get('/metrics')).body,

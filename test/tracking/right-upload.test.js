@@ -191,7 +191,7 @@ t.test('a deal that settled on a dead copy is not due, and takes the new one', a
   await sim.pass(4 * DAY, 12 * HOUR);
   t.same(await reasons(sim), [[B, 'no_match']]);
   t.same((await sim.api.get('/deals?payable=due')).body.items, []);
-  t.match(await statement(sim), /Video gone[^]*First copy[^]*Set aside/);
+  t.match(await statement(sim), /Post unavailable[^]*First copy[^]*Set aside/);
 
   t.equal((await accept(sim, B, `?replace=${A}`)).body.code, 'settlement_at_risk');
   t.equal((await accept(sim, B, `?replace=${A}&force=true`)).status, 200);
@@ -312,7 +312,7 @@ t.test('a swap among entered videos is not one too many, but a further one is', 
   await accept(sim, C, `?replace=${B}`);
   t.same(await sim.flags(), ['upload_suggested']);
   await accept(sim, D);
-  t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: 'the 2 videos expected' }]);
+  t.match((await sim.deal()).flags, [{ code: 'extra_video', detail: 'the 2 posts expected' }]);
 });
 
 t.test('a deal that has shrunk may not grow again unflagged', async (t) => {
@@ -342,7 +342,7 @@ t.test('a last look that always fails is given up, and its flag stays', async (t
 
 t.test('the deal of an archived campaign says that it is not watched', async (t) => {
   const sim = await startWatching(t);
-  t.match(await statement(sim), 'is watched. A video is awaited');
+  t.match(await statement(sim), 'is watched. A post is awaited');
   await sim.api.put('/collections/c', { archived: true, deals: [ada] });
   t.match(await statement(sim), 'is not watched, because this campaign is archived');
 });

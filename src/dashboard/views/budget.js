@@ -78,7 +78,7 @@ export function budgetOf(cost) {
       },
       {
         name: isOver ? 'over' : 'remaining',
-        label: 'Remaining',
+        label: 'Left',
         text: money(remaining, currency),
         note: complete ? 'after what is committed' : 'at most, as some amounts are unknown',
       },

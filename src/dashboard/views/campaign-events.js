@@ -80,19 +80,22 @@ async function eventsForClient(db, { id: collectionId, costs }) {
  * @param {ReportRequest} request
  */
 export async function loadEvents(db, request) {
-  const events =
-    request.audience === 'team'
-      ? await eventsBefore(db, { collectionId: request.id, types: TYPES, limit: MOST_SHOWN + 1 })
-      : await eventsForClient(db, request);
+  const forClient = request.audience !== 'team';
+  const events = forClient
+    ? await eventsForClient(db, request)
+    : await eventsBefore(db, { collectionId: request.id, types: TYPES, limit: MOST_SHOWN + 1 });
   return {
     events: events.slice(0, MOST_SHOWN).map((event) => ({
       at: iso(event.at),
       tone: eventEntry(event.type).tone,
-      text: describeEvent({
-        ...event,
-        data: shownTo(request, 'event', event.data),
-        deal: event.deal && `“${dealName({ id: event.deal })}”`,
-      }),
+      text: describeEvent(
+        {
+          ...event,
+          data: shownTo(request, 'event', event.data),
+          deal: event.deal && `“${dealName({ id: event.deal })}”`,
+        },
+        { forClient },
+      ),
     })),
     moreEvents: events.length > MOST_SHOWN,
   };

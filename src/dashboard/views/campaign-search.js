@@ -2,6 +2,7 @@ import { windowTable } from '../../deals/deal-queries.js';
 import { standingTable } from '../../deals/standing-queries.js';
 import { findCreatorsAnywhere, findHolders, readSearch } from '../../reports/search-queries.js';
 import { membersOf } from '../../videos/member-queries.js';
+import { postTitle } from '../../videos/post-title.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { dealRowsOf } from './deal-rows.js';
 
@@ -36,7 +37,7 @@ export async function searchInside(db, typed) {
   return {
     holders: new Set(members.map((member) => member.collectionId)),
     video: {
-      title: (await loadVideos(db, [id])).get(id)?.title ?? id,
+      title: postTitle({ id, title: (await loadVideos(db, [id])).get(id)?.title }),
       deals: await dealRowsOf(db, await standingTable.get(db, keys)),
     },
   };

@@ -1,4 +1,5 @@
 // The rows and figures of a campaign's page, in the words that its templates print.
+import { postTitle } from '../../videos/post-title.js';
 import { UNKNOWN, cell, count, date, dealName, money, percent, rangeInWords } from '../format.js';
 import { deliveryRows } from './delivery-words.js';
 import { completeness, flagOnPage } from './notices.js';
@@ -24,7 +25,8 @@ export function videoLine(video) {
   const counts = [video.views, video.likes, video.comments];
   return {
     ...video,
-    title: video.title ?? video.id,
+    title: postTitle(video),
+    isUntitled: video.title === null,
     cells: [
       { text: date(publishedAt), known: publishedAt !== null },
       ...counts.map((value) => ({

@@ -2,6 +2,7 @@
 import { showCheck } from '../../deals/watching/checks.js';
 import { gapsWithin, viewsGainedIn } from '../../deals/watching/gaps.js';
 import { MAIN_NETWORK, networkOf } from '../../networks/networks.js';
+import { postTitle } from '../../videos/post-title.js';
 import { duration, some, time } from '../format.js';
 
 /** @import { Check } from '../../deals/watching/checks.js' */
@@ -41,7 +42,7 @@ export function absencesInWords(part) {
   const { status, goneAt, publicAt, readAt } = part.video;
   const hasGone = status === 'unavailable' && (publicAt ?? readAt) !== null;
   return [
-    ...(hasGone ? [`It was found deleted or private on ${time(goneAt)}.`] : []),
+    ...(hasGone ? [`It was found unavailable on ${time(goneAt)}.`] : []),
     ...gapsInWords(part.gaps, part).map((words) => `Not public ${words}`),
   ];
 }
@@ -71,12 +72,12 @@ export function checkOnPage(check, part) {
       (isRead
         ? `No reply from ${network.label} showed it while it had to hold.`
         : 'Nothing reads this post, so look at it yourself.'),
-    part.video.status === 'unavailable' && 'The video is unavailable.',
+    part.video.status === 'unavailable' && 'The post is unavailable.',
     checkedUntil && `Checking ended on ${time(checkedUntil)}.`,
   ];
   return {
     video: id,
-    title: title ?? id,
+    title: postTitle({ id, title }),
     name: requirement === 'paidPromotion' ? 'Paid-promotion label' : requirement,
     verdict: isOver ? `was ${status}` : status,
     tone: status === 'missing' ? 'bad' : status === 'present' && !isOver ? 'good' : 'info',

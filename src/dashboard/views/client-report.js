@@ -8,7 +8,7 @@ import { campaignSummer } from './campaign-sums.js';
 import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { evidenceWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
-import { bestPosts, headlineFigures, networkBars, planBars, postTitle } from './highlights.js';
+import { bestPosts, headlineFigures, networkBars, planBars } from './highlights.js';
 import { completeness, unreadOf } from './notices.js';
 import { salesSection } from './sales.js';
 import { frozenRows, storedRows } from './table-rows.js';
@@ -80,7 +80,7 @@ export async function clientReport(db, request) {
     facts.salesFacts &&
     stats.cost?.sales &&
     salesSection(stats.cost.sales, facts.salesFacts, currency);
-  const posts = videos.rows.map((video) => ({ ...videoLine(video), title: postTitle(video) }));
+  const posts = videos.rows.map(videoLine);
   const withViews = creators.rows.filter(({ impressions }) => impressions);
 
   return render('client-report', {

@@ -19,7 +19,7 @@ const inSql = () => null;
 const COLUMNS = [
   ['name', 'Creator', inSql, { text: true }],
   ['deals', 'Deals', inSql],
-  ['spend', 'Spend', inSql, { own: true }],
+  ['spend', 'Cost', inSql, { own: true }],
   ['cpm', 'CPM', inSql, { own: true }],
   ['guarantees', 'Guarantees met', inSql, { own: true }],
 ];

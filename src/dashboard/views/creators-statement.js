@@ -5,6 +5,7 @@ import { listPayments } from '../../deals/record-queries.js';
 import { requireStanding } from '../../deals/standing-queries.js';
 import { isOnMainNetwork } from '../../networks/networks.js';
 import { shownToCreator } from '../../reports/audiences.js';
+import { postTitle } from '../../videos/post-title.js';
 import { dealName, time } from '../format.js';
 import { render } from '../render.js';
 import { deliveryRows } from './delivery-words.js';
@@ -42,7 +43,9 @@ export async function creatorsStatement(db, { id, dealId, frame, now }) {
     settlements: await latestSettlements(db, standing),
   });
   const { currency } = campaign;
-  const titles = new Map(deal.evidence.map(({ video, title }) => [video, title ?? video]));
+  const titles = new Map(
+    deal.evidence.map(({ video, title }) => [video, postTitle({ id: video, title })]),
+  );
   return render('creators-statement', {
     ...{ campaign, currency, deal, payments, now },
     ...{ agreedInWords, basisInWords, doubtInWords },

@@ -32,7 +32,7 @@ async function sourceInWords(db, deal, { clientKey }) {
       : 'Orders with its codes count once it is published.',
     period && deal.counted?.coverage === 'none' && 'No orders of that time have been imported.',
     deal.counted?.coverage === 'waiting' &&
-      'They are final once the new videos of the client’s deals have been read, as one may take some.',
+      'They are final once the new posts of the client’s deals have been read, as one may take some.',
     through === null
       ? `${whose} have not been said to be complete.`
       : `${whose} are complete through ${time(through)}.`,

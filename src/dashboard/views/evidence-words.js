@@ -16,7 +16,7 @@ export function basisInWords({ basis, views, before, after, leftOut }) {
     case 'measured':
       return `${reading(after)}, read as the window closed`;
     case 'entered':
-      return `${reading(after)}, the first count after its deadline`;
+      return `${reading(after)}, the first reading after its deadline`;
     case 'interpolated':
       return `${count(views)}, estimated between ${reading(before)} and ${reading(after)}`;
     case 'lastSeen':
@@ -36,9 +36,9 @@ export function basisInWords({ basis, views, before, after, leftOut }) {
  */
 export function doubtInWords({ basis, leftOut, jumped }) {
   if (jumped && basis === 'entered')
-    return 'A count from before it, or from the day after, is over twice as high.';
+    return 'A reading from before it, or from the day after, is over twice as high.';
   const line = 'far off the line of the previous day’s readings';
-  if (!leftOut) return jumped ? `That was ${line}, and the count stayed there.` : '';
+  if (!leftOut) return jumped ? `That was ${line}, and the views stayed there.` : '';
   const fate =
     basis === 'pending'
       ? `Readings until ${time(doubtedUntil(Date.parse(leftOut.at)))} decide whether it counts.`

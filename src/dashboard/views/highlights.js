@@ -1,6 +1,7 @@
 // What a campaign's overview and a client's report open with.
-import { MAIN_NETWORK, networkNamed } from '../../networks/networks.js';
+import { networkNamed } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
+import { postTitle } from '../../videos/post-title.js';
 import { cell, count, formatMark, money, percent, some, time } from '../format.js';
 
 /** @import { Cost, CostSums } from '../../deals/cost.js' */
@@ -73,14 +74,6 @@ export function moneyFigures(cost, { deals = 0, unknown = 0, withBilled = 0, wit
     ),
   ];
   return rows.flatMap((row) => (row && row.known ? row : []));
-}
-
-/**
- * A post that was never read has no title.
- * @param {Pick<Report['videos'][number], 'title' | 'network'>} post
- */
-export function postTitle({ title, network }) {
-  return title ?? `${(networkNamed(network) ?? MAIN_NETWORK).label} post`;
 }
 
 /**

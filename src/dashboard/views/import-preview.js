@@ -4,6 +4,7 @@ import { costFrom } from '../../deals/cost.js';
 import { groupBy } from '../../platform/lists.js';
 import { CAMPAIGN_SHEET } from '../../sheets/campaign/proposal.js';
 import { CAMPAIGN_COLUMNS, SHEET_CHOICES } from '../../sheets/choices.js';
+import { postTitle } from '../../videos/post-title.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { date, dealName, money, some } from '../format.js';
 import { render } from '../render.js';
@@ -34,7 +35,7 @@ const ROLES = Object.fromEntries(CAMPAIGN_COLUMNS.map(({ role, label }) => [role
 
 /** @param {Changes['added']} side */
 const sizeInWords = ({ videos, deals }) =>
-  `${some(videos.length, 'video')} and ${some(deals.length, 'deal')}`;
+  `${some(videos.length, 'post')} and ${some(deals.length, 'deal')}`;
 
 /** @param {Cost} cost */
 function costInWords({ currency, total, complete, booked, proposed, remaining, exposure, paid }) {
@@ -55,7 +56,7 @@ function costInWords({ currency, total, complete, booked, proposed, remaining, e
  */
 function costLinesOf(hasProposals, { budget }) {
   return [
-    ['Owed so far', 'total'],
+    ['Cost so far', 'total'],
     ['Paid', 'paid'],
     ['Booked', 'booked'],
     ...(hasProposals ? [['Proposed, and not counted', 'proposed']] : []),
@@ -100,7 +101,7 @@ async function describeChanges(
     removed: removed.videos.length + removed.deals.length > 0 && {
       size: sizeInWords(removed),
       deals: removed.deals.slice(0, MOST_ROWS).map(({ id }) => nameOf?.(id)),
-      videos: leaving.map((id) => ({ id, title: titles.get(id)?.title ?? 'Video' })),
+      videos: leaving.map((id) => ({ id, title: postTitle({ id, title: titles.get(id)?.title }) })),
       hasMore: Math.max(removed.deals.length, removed.videos.length) > MOST_ROWS,
     },
     added: {

@@ -36,7 +36,7 @@ function fieldsInWords({ fields = {} }, names) {
 /** @type {(terms: DraftTerms, currency: string | null, fields: string[]) => string} */
 function inWords(terms, currency, fields) {
   const videos =
-    terms.videos.length > 0 ? `video ${terms.videos.slice(0, 3).join(', ')}` : 'no video yet';
+    terms.videos.length > 0 ? `post ${terms.videos.slice(0, 3).join(', ')}` : 'no post yet';
   return [
     priceInWords(terms, currency),
     otherTermsInWords(terms, currency),

@@ -81,7 +81,7 @@ export function noticesOf({ stats, costSums, retention, troubled }, now) {
     [
       stats.stale,
       'warn',
-      'Figures are overdue',
+      'Readings are overdue',
       () => (troubled ? SEE_ABOVE : 'The Status page shows how far behind they are.'),
     ],
     [

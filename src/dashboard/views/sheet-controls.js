@@ -23,7 +23,7 @@ const SCALES = new Map([
 
 const SETTINGS = {
   repeated: 'A fee on several rows of one deal',
-  continued: 'A video with no terms under a deal',
+  continued: 'A post with no terms under a deal',
   series: 'The views are',
   cancelledRows: 'A negative row that is cancelled calls off',
   hiddenRows: 'Hidden rows',

@@ -45,7 +45,7 @@ function stateOfBill({ dueAt, amount, balance }, now) {
   if (balance === 0 && amount) return { tone: 'good', state: 'paid' };
   if (!dueAt || !balance) return { tone: '', state: dueAt ? 'nothing to pay' : 'not due yet' };
   return isLate(Date.parse(dueAt), now)
-    ? { tone: 'bad', state: 'late' }
+    ? { tone: 'bad', state: 'overdue' }
     : { tone: 'info', state: 'to pay' };
 }
 
@@ -62,7 +62,7 @@ export function statementMoney(deal, now) {
   const shown = bills.filter((bill) => bills.length === 1 || bill.amount !== 0 || bill.paid !== 0);
   return {
     left: {
-      label: isAhead ? 'To pay so far' : 'Balance',
+      label: isAhead ? 'To pay so far' : 'To pay',
       amount: isAhead ? billedSoFar(deal) : balance,
       note:
         dates.length > 0 &&

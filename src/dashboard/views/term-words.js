@@ -4,10 +4,12 @@ import { FLAG_TYPES } from '../../deals/flags.js';
 import { tiersOf } from '../../deals/pricing.js';
 import { TERM_FIELDS, termAt } from '../../deals/term-fields.js';
 import { TERMS } from '../../deals/terms.js';
+import { moneyInWords } from '../../platform/in-words.js';
 import { changedFields } from '../../platform/lists.js';
 import { numberInWords, shortened, some } from '../../platform/text.js';
 import { isDateAlone } from '../../platform/time.js';
 import { count, date, money, time } from '../format.js';
+import { billLabel } from '../labels.js';
 
 /** @import { FlagCode } from '../../deals/flags.js' */
 /** @import { Deliverable, DraftTerms, Instalment, PairPart, Term, WholeTerms } from '../../deals/terms.js' */
@@ -21,14 +23,14 @@ import { count, date, money, time } from '../format.js';
 export function priceInWords(terms, currency) {
   const { fee, feePerVideo, viewCap, cap, commission, bonuses = [], extras = [] } = terms;
   /** @param {number} amount */
-  const exact = (amount) => money(amount, currency, 4);
+  const exact = (amount) => moneyInWords(amount, currency);
   const tiers = tiersOf(terms).map(
     ({ fromViews, cpm }) =>
       `${exact(cpm)} per 1,000 views${fromViews > 0 ? ` from ${count(fromViews)}` : ''}`,
   );
   const parts = [
     fee !== undefined && `${exact(fee)} fee`,
-    feePerVideo !== undefined && `${exact(feePerVideo)} per video`,
+    feePerVideo !== undefined && `${exact(feePerVideo)} per post`,
     tiers.length > 0 &&
       tiers.join(', then ') + (viewCap === undefined ? '' : ` (to ${some(viewCap, 'view')})`),
     ...bonuses.map(({ views, amount }) => `${exact(amount)} at ${some(views, 'view')}`),
@@ -69,7 +71,9 @@ function deliverableTermInWords(deliverable) {
  * @param {string | null} currency
  */
 function scheduleInWords(instalments, currency) {
-  const steps = instalments.map((one) => instalmentInWords(one, money(one.amount, currency)));
+  const steps = instalments.map((one) =>
+    billLabel(instalmentInWords(one, money(one.amount, currency))),
+  );
   return steps.join(', ') || 'none';
 }
 
@@ -84,7 +88,7 @@ function termInWords(term, value, currency) {
   if (value === null || value === undefined) return 'not set';
   if (term.kind === 'percent') return `${numberInWords(Number(value))}%`;
   if (typeof value === 'number')
-    return term.kind === 'amount' ? money(value, currency, 4) : count(value);
+    return term.kind === 'amount' ? moneyInWords(value, currency) : count(value);
   if (term.kind === 'starts') return Object.values(Object(value)).slice(0, 3).map(time).join('; ');
   if (term.kind === 'flag') return 'yes';
   if (term.kind === 'time') return isDateAlone(value) ? date(String(value)) : time(String(value));
@@ -94,7 +98,7 @@ function termInWords(term, value, currency) {
     return scheduleInWords(/** @type {Instalment[]} */ (value), currency);
   const { pair, options } = /** @type {Term} */ (term);
   if (!Array.isArray(value)) return options?.[String(value)] ?? shortened(String(value));
-  if (!pair) return value.length > 5 ? some(value.length, 'video') : value.join(', ') || 'none';
+  if (!pair) return value.length > 5 ? some(value.length, 'post') : value.join(', ') || 'none';
   return value
     .map((item) =>
       Object.entries(pair)
@@ -154,9 +158,14 @@ function fieldInWords(name, value, currency) {
   return typeof value === 'object' ? `${count(Object(value).views)} views` : String(value);
 }
 
+/** @type {Record<string, string>} Fields of the trail whose names are not the pages' words. */
+const FIELD_LABELS = { video: 'Post', dismissed: 'Set aside', paidAt: 'Paid on' };
+
 /** @param {string} name such as `paidAt`, or a reading's video and time */
 function labelOfField(name) {
-  if (name.includes(' ')) return name;
+  const [video, at] = name.split(' ');
+  if (at) return `${video} on ${time(at)}`;
+  if (Object.hasOwn(FIELD_LABELS, name)) return FIELD_LABELS[name];
   const words = name.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   return words[0].toUpperCase() + words.slice(1);
 }

@@ -1,7 +1,6 @@
 // The flags about the orders that a commission is paid on.
-import { amountInWords } from '../../platform/money.js';
+import { amountInWords, timeInWords } from '../../platform/in-words.js';
 import { numberInWords, some } from '../../platform/text.js';
-import { iso } from '../../platform/time.js';
 import { outcomeOf } from '../outcome.js';
 import { commissionOn } from '../pricing.js';
 import { salesPeriodOf } from './claims.js';
@@ -27,7 +26,7 @@ export function unknownSalesInWords(deal) {
   if (!commission || !basis?.isFinal || commissionOn(commission, basis)) return undefined;
   const { foreign } = salesFiguresOf(deal);
   if (foreign === 0)
-    return 'None of its videos has been public, so no order counts for its commission. Record what was agreed.';
+    return 'None of its posts has been public, so no order counts for its commission. Record what was agreed.';
   if (!deal.currency)
     return 'Its commission is a per cent of revenue, and its campaign has no currency. Give it that of the orders.';
   return `Its commission is a per cent of revenue, and ${numberInWords(foreign)} of its orders ${foreign === 1 ? 'is' : 'are'} not in ${deal.currency}. Nothing is converted: send ${foreign === 1 ? 'it' : 'them'} again in ${deal.currency}, or record the agreed amount.`;
@@ -40,7 +39,7 @@ export const SALES_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
     cause: (deal) => deal.ordersLate && salesPeriodOf(deal)?.finalAt,
     detail(deal) {
       const { codes, commission } = deal.terms;
-      const end = iso(Number(salesPeriodOf(deal)?.finalAt)).replace(/T(.{5}).*/, ' at $1 UTC');
+      const end = timeInWords(Number(salesPeriodOf(deal)?.finalAt));
       if (codes)
         return `Its commission needs all of the client’s orders up to ${end}. Import them, and say that they are complete through that time.`;
       const figure = commission?.percent === undefined ? 'orders' : 'revenue';

@@ -1,6 +1,7 @@
 // The flags about a deal's wait for its posts.
+import { dateInWords, timeInWords } from '../../platform/in-words.js';
 import { some } from '../../platform/text.js';
-import { iso } from '../../platform/time.js';
+import { isDateAlone, iso } from '../../platform/time.js';
 import { missingInWords } from '../delivery-flags.js';
 import { REASONS, isFit, suggestionsOf, watchesOf } from './watch.js';
 
@@ -14,14 +15,15 @@ const faultyWatches = (deal) =>
 
 export const WATCH_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
   video_overdue: {
-    label: 'Video overdue',
+    label: 'Post overdue',
     tone: 'bad',
     cause: ({ late, terms }) => late && iso(Date.parse(String(terms.publishBy))),
     detail(deal) {
-      const due = deal.terms.publishBy?.replace(/T(\d\d:\d\d).*/, ' $1 UTC');
+      const publishBy = String(deal.terms.publishBy);
+      const due = isDateAlone(publishBy) ? dateInWords(publishBy) : timeInWords(publishBy);
       return deal.terms.deliverables
         ? `This was due by ${due}, and is still awaited: ${missingInWords(deal)}.`
-        : `A video was due by ${due}, and is still awaited.`;
+        : `A post was due by ${due}, and is still awaited.`;
     },
   },
   upload_suggested: {
@@ -37,7 +39,7 @@ export const WATCH_FLAGS = /** @satisfies {Record<string, FlagType>} */ ({
       const suggestions = suggestionsOf(deal);
       const [newest] = suggestions;
       const sentences = [
-        `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or dismiss.`,
+        `Its channel has ${some(suggestions.length, 'upload')} that may be for it, to accept or set aside.`,
         `The newest is “${newest.title ?? newest.video}”.`,
       ];
       const fit = suggestions.find(isFit);

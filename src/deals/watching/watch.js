@@ -19,8 +19,9 @@ export const REASONS = {
   short: 'It has the deal’s link or code, but is a Short',
   other_format: 'It has the deal’s link or code, but the deal has no deliverable of its format',
   fits_other_deal: 'It has the link or code of another deal too',
-  video_gone: 'It has the deal’s link or code, and may be the new copy of a video that has gone',
-  deal_complete: 'It has the deal’s link or code, but the deal has all its videos',
+  video_gone:
+    'It has the deal’s link or code, and may be the new copy of a post that is unavailable',
+  deal_complete: 'It has the deal’s link or code, but the deal has all its posts',
   several_fit: 'More uploads have the deal’s link or code than the deal awaits',
 };
 

@@ -21,7 +21,7 @@ const LACKS = {
   name: 'a creator',
   currency: 'a currency: cancel this run, set that, and make another',
   email: 'an email',
-  payeeId: 'a payee id',
+  payeeId: 'a payee ID',
 };
 
 /** @param {ShownRun} run */

@@ -2,8 +2,9 @@
 import Big from 'big.js';
 import { fixedPriceOf } from '../../deals/pricing.js';
 import { PRICE_FIELDS } from '../../deals/term-fields.js';
+import { amountInWords } from '../../platform/in-words.js';
 import { groupBy } from '../../platform/lists.js';
-import { MAX_AMOUNT, amountInWords, roundToMinor, sumAmounts } from '../../platform/money.js';
+import { MAX_AMOUNT, roundToMinor, sumAmounts } from '../../platform/money.js';
 import { DAY, isoOrNull } from '../../platform/time.js';
 import { accepts, itemsOf, memorised, recalled } from '../answers.js';
 import { dateReader, looksLikeDate } from '../cells/dates.js';

@@ -2,7 +2,7 @@
 import { dealInWords } from '../../deals/deal-names.js';
 import { PRICE_FIELDS, termAt } from '../../deals/term-fields.js';
 import { isOnMainNetwork } from '../../networks/networks.js';
-import { amountInWords } from '../../platform/money.js';
+import { amountInWords } from '../../platform/in-words.js';
 import { some } from '../../platform/text.js';
 import { accepts, memorised, recalled, rowsIn } from '../answers.js';
 import { accepting, rowsInWords, warning } from '../questions.js';
@@ -118,7 +118,7 @@ export function readingsWarnings({ readings, choices }, before, videos) {
     warning('readings_sheet', {
       detail:
         'This looks like a sheet of past readings, with views by date, such as "Chart data.csv" from YouTube Studio. Those are imported on their own, and here only its videos are read. Is it the list of the campaign’s videos?',
-      answers: [accepting('It is the list of videos', 'readings_sheet')],
+      answers: [accepting('It is the list of posts', 'readings_sheet')],
     }),
   ];
 }

@@ -1,5 +1,6 @@
 // What a file or JSON says of each order. Amounts are in major units, and never negative.
-import { DAY, iso } from '../../platform/time.js';
+import { dateInWords } from '../../platform/in-words.js';
+import { DAY } from '../../platform/time.js';
 
 /**
  * @typedef {object} Order
@@ -58,5 +59,5 @@ const MOST_AHEAD = 2 * DAY;
  */
 export function futureFault(at, now) {
   if (at <= now + MOST_AHEAD) return undefined;
-  return `the date is read as ${iso(at).slice(0, 10)}, which is still to come; check its year, and the order of its day and month`;
+  return `the date is read as ${dateInWords(at)}, which is still to come; check its year, and the order of its day and month`;
 }

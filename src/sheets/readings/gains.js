@@ -1,5 +1,6 @@
 // A reading is a total so far. YouTube Studio, for one, gives what was gained on each day.
 import { DateTime } from 'luxon';
+import { dateInWords } from '../../platform/in-words.js';
 import { groupBy } from '../../platform/lists.js';
 import { numberInWords } from '../../platform/text.js';
 import { accepts } from '../answers.js';
@@ -100,6 +101,9 @@ export function checkOffsets(times, choices) {
   );
 }
 
+/** @param {DateTime} time its day is that of its own zone */
+const dayInWords = (time) => dateInWords(String(time.toISODate()));
+
 /**
  * Turns each day's gains into the totals at that day's end.
  * @param {SheetReading[]} gains
@@ -139,11 +143,11 @@ export function addUpGains(gains, written, choices, publishedAt) {
     const [{ video, row }] = series;
     const published = publishedAt(video);
     if (published !== null && dayOf(series[0]).toMillis() > published) {
-      const day = DateTime.fromMillis(published, { zone }).toISODate();
+      const day = dayInWords(DateTime.fromMillis(published, { zone }));
       warn(
         'starts_late',
         row,
-        `The series of ${video} starts on ${dayOf(series[0]).toISODate()}, after its publication on ${day}, so its totals lack the views before that, and would underpay. Export it again from ${day}.`,
+        `The series of ${video} starts on ${dayInWords(dayOf(series[0]))}, after its publication on ${day}, so its totals lack the views before that, and would underpay. Export it again from ${day}.`,
       );
     }
     const steps = series.slice(1).map((gain, place) => ({
@@ -160,21 +164,21 @@ export function addUpGains(gains, written, choices, publishedAt) {
       warn(
         'repeated_days',
         again.row,
-        `The series of ${video} has ${dayOf(again).toISODate()} more than once, and all of its rows were added up, which overpays if they are the same views.`,
+        `The series of ${video} has ${dayInWords(dayOf(again))} more than once, and all of its rows were added up, which overpays if they are the same views.`,
       );
     const blank = series.slice(0, -1).find(({ views }) => views === null);
     if (blank)
       warn(
         'missing_days',
         blank.row,
-        `The series of ${video} has no views for ${dayOf(blank).toISODate()}, so its later totals lack whatever was gained then.`,
+        `The series of ${video} has no views for ${dayInWords(dayOf(blank))}, so its later totals lack whatever was gained then.`,
       );
     const gapped = steps.find(({ gap }) => gap > 0)?.gain;
     if (gapped)
       warn(
         'missing_days',
         gapped.row,
-        `The series of ${video} has no row for the day before ${dayOf(gapped).toISODate()}, so its later totals lack whatever was gained then.`,
+        `The series of ${video} has no row for the day before ${dayInWords(dayOf(gapped))}, so its later totals lack whatever was gained then.`,
       );
 
     /** @type {Map<number, SheetReading>} */

@@ -2,7 +2,8 @@
 import { remedyOf } from '../../networks/failures.js';
 import { OTHER_NETWORKS } from '../../networks/networks.js';
 import { ACCOUNT_NETWORK } from '../../networks/readers.js';
-import { DAY, SECOND, iso, isoOrNull } from '../../platform/time.js';
+import { dateInWords } from '../../platform/in-words.js';
+import { DAY, SECOND, isoOrNull } from '../../platform/time.js';
 import { showFailure } from '../breaker.js';
 import { loadReader } from './refresh-queries.js';
 
@@ -14,7 +15,7 @@ const WARN_BEFORE = 7 * DAY;
 function tokenWarning(expiresAt, now) {
   if (expiresAt === null || expiresAt > now + WARN_BEFORE || expiresAt <= now) return null;
   const { label, reader } = ACCOUNT_NETWORK;
-  return `The ${label} token expires on ${iso(expiresAt).slice(0, 10)}. ${reader.howToRenew}`;
+  return `The ${label} token expires on ${dateInWords(expiresAt)}. ${reader.howToRenew}`;
 }
 
 /**

@@ -72,7 +72,7 @@ t.test('a later change to its orders leaves the amount, and flags it', async (t)
   t.hasStrict((await sim.send([order(1, 1, 0)])).body, { dealsChanged: 0, settledAffected: 1 });
   const deal = await sim.deal();
   t.hasStrict(deal, { state: 'settled', owed: 130, sales: { orders: 1, revenue: 100 } });
-  t.match(deal.flags, [{ code: 'sales_changed', detail: /2 orders for 300.00 USD.*110.00 USD/ }]);
+  t.match(deal.flags, [{ code: 'sales_changed', detail: /2 orders for \$300.00.*\$110.00/ }]);
   t.same(await sim.items('/bills?ready=true'), []);
 
   await sim.patch({ invoice: '7' });
