@@ -1,5 +1,5 @@
 import { dealName } from '../deals/deal-names.js';
-import { FORMATS, MAIN_NETWORK, networkNamed } from '../networks/networks.js';
+import { FORMATS, MAIN_NETWORK, networkNamed, withoutPrefix } from '../networks/networks.js';
 import { dateInWords, moneyInWords, timeInWords } from '../platform/in-words.js';
 import { lazy } from '../platform/lazy.js';
 import { some } from '../platform/text.js';
@@ -37,7 +37,7 @@ export function cell(text) {
   return { text, known: text !== UNKNOWN };
 }
 
-export { billLabel, dealName, lineLabel, postTitle, some };
+export { billLabel, dealName, lineLabel, postTitle, some, withoutPrefix };
 
 /**
  * @param {Figure} value

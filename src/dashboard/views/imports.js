@@ -1,4 +1,5 @@
 import { listImports, readingsOfImport } from '../../videos/import-queries.js';
+import { postTitle } from '../../videos/post-title.js';
 import { loadVideos } from '../../videos/video-queries.js';
 import { iso } from '../../platform/time.js';
 import { render } from '../render.js';
@@ -32,7 +33,7 @@ export async function readingsForm(db, request) {
     const readings = await readingsOfImport(db, one, MOST_READINGS);
     imports.push({
       ...one,
-      title: videos.get(one.videoId)?.title ?? one.videoId,
+      title: postTitle({ id: one.videoId, title: videos.get(one.videoId)?.title }),
       url: `${url}&at=${iso(one.firstAt)}&wholeImport=true`,
       readings: readings.map(({ at, views }) => ({ at, views, url: `${url}&at=${iso(at)}` })),
     });
