@@ -79,7 +79,9 @@ t.test('a date and a time survive JSON, the form, pages and exports', async (t) 
     const page = (await api.get(`/campaigns/a/deals/${id}/statement`)).body;
     t.match(page, new RegExp(`Publish by: ${shown}(?!,)`));
     const form = (await api.get(`/campaigns/a/deals/${id}`)).body;
-    t.equal(/name="publishBy"[^>]* value="([^"]*)"/.exec(form)?.[1], answered);
+    const [field] = /<input[^>]*name="publishBy"[^>]*>/.exec(form);
+    t.match(field, `value="${shown}"`);
+    t.match(field, `data-stored="${answered}"`, 'which is sent back unless the text is changed');
   }
 });
 
