@@ -1,9 +1,8 @@
 // The API's messages name its fields and parameters. These are the same in the words of the pages.
 import { TERM_FIELDS } from '../deals/term-fields.js';
-import { isCurrency } from '../platform/money.js';
 import { catalogue } from '../platform/problems.js';
 import { parseTime } from '../platform/time.js';
-import { date, money, time } from './format.js';
+import { date, time } from './format.js';
 
 /** @import { Code, Problem } from '../platform/problems.js' */
 
@@ -41,7 +40,14 @@ const PHRASES = [
 ];
 
 /** @type {Record<string, string>} The API's nouns that the pages do not use. */
-const NOUNS = { collection: 'campaign', collections: 'campaigns', video: 'post', videos: 'posts' };
+const NOUNS = {
+  collection: 'campaign',
+  collections: 'campaigns',
+  video: 'post',
+  videos: 'posts',
+  id: 'ID',
+  ids: 'IDs',
+};
 
 /** The labels of the terms whose names in the API are not words. */
 const TERM_LABELS = new Map(
@@ -62,18 +68,16 @@ export function plainly(text) {
   });
 }
 
-const QUOTED_OR_FIGURE =
-  /"[^"]*"|“[^”]*”|(?<![\w-])(?:(-?\d[\d,]*(?:\.\d+)?) ([A-Z]{3})|(\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?))(?![\w-])/g;
+const QUOTED_OR_DATE = /"[^"]*"|“[^”]*”|(?<![\w-])(\d{4}-\d\d-\d\d(?:T[\d:.]+Z)?)(?![\w-])/g;
 
 /**
- * The API's "1,500.00 USD" and "2027-05-03", as the pages write money and dates.
+ * The ISO dates and times that tell a program what to send, as the pages write them.
  * @param {string} text
  */
-export function withPageFigures(text) {
-  return text.replace(QUOTED_OR_FIGURE, (found, amount, currency, at) => {
-    if (at && parseTime(at) !== null) return at.includes('T') ? time(at) : date(at);
-    if (!amount || !isCurrency(currency)) return found;
-    return money(Number(amount.replaceAll(',', '')), currency, 4);
+export function withPageDates(text) {
+  return text.replace(QUOTED_OR_DATE, (found, at) => {
+    if (!at || parseTime(at) === null) return found;
+    return at.includes('T') ? time(at) : date(at);
   });
 }
 

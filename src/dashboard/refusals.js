@@ -5,7 +5,7 @@ import { headOfProblem, sendProblem } from '../platform/http/errors.js';
 import { sendErrorPage } from './error-page.js';
 import { entryInWords } from './field-words.js';
 import { money, some } from './format.js';
-import { plainly, withPageFigures } from './plain-words.js';
+import { plainly, withPageDates } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
@@ -137,11 +137,11 @@ function refusalOf(problem, request) {
   return {
     ...words,
     code: problem.code,
-    message: withPageFigures(message),
+    message: withPageDates(message),
     entries: entries?.map(({ pointer, atField, atFoot }) => ({
       pointer,
-      atField: withPageFigures(atField),
-      atFoot: withPageFigures(atFoot),
+      atField: withPageDates(atField),
+      atFoot: withPageDates(atFoot),
     })),
   };
 }

@@ -465,7 +465,7 @@ export const TERMS = /** @satisfies {Record<string, Term | TermGroup>} */ ({
     kind: 'flag',
     label: 'Proposed',
     description:
-      'It is not booked yet, so it has no videos or bills, is not watched and commits no money',
+      'It is not booked yet, so it has no posts or bills, is not watched and commits no money',
     money: false,
     audience: 'team',
     section: 'booking',

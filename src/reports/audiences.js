@@ -138,7 +138,10 @@ const STATEMENT = [
   ),
   ...within('deal/checks', 'video requirement status gaps'),
   ...within('payments', 'amount currency paidAt reference'),
-  ...within('settlements', 'number at cause currency views owed lines/label lines/amount'),
+  ...within(
+    'settlements',
+    'number at cause currency views owed lines/kind lines/label lines/amount',
+  ),
 ];
 
 /**

@@ -48,7 +48,7 @@ t.test('it shows one deal as it stands, and nothing that is the team’s', async
   t.match(headers, { 'cache-control': 'no-store', 'referrer-policy': 'no-referrer' });
   const words = [
     'Statement for <bdi>Ada Example',
-    '90,000 views at 20',
+    '90,000 views at $20.00',
     '50% on booking',
     'Wire 1',
     '$2,650.00',

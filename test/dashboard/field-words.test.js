@@ -1,5 +1,5 @@
 import t from 'tap';
-import { plainly, withPageFigures } from '../../src/dashboard/plain-words.js';
+import { plainly, withPageDates } from '../../src/dashboard/plain-words.js';
 import { videoIds } from '../support/api.js';
 import { startSimulation } from '../support/simulation.js';
 
@@ -37,20 +37,15 @@ t.test('a page’s script is told each error in words for its field', async (t) 
   }
 });
 
-t.test(
-  'money, dates and nouns become the pages’, but not a user’s text, a link or an id',
-  async (t) => {
-    t.equal(
-      withPageFigures(
-        '1,500.00 USD, -20 JPY and 12 CPM on 2027-05-03, at 2027-05-03T09:00:00.000Z.',
-      ),
-      '$1,500.00, -¥20 and 12 CPM on 3 May 2027, at 3 May 2027, 09:00 UTC.',
-    );
-    const untouched = '“5 USD” and "2027-05-03" in run 2027-05-03-ab12cd on 2027-02-30';
-    t.equal(withPageFigures(untouched), untouched);
-    t.equal(
-      plainly('the video "my video" of this collection, like example.com/video/1'),
-      'the post "my video" of this campaign, like example.com/video/1',
-    );
-  },
-);
+t.test('dates and nouns become the pages’, but not a user’s text, a link or an id', async (t) => {
+  t.equal(
+    withPageDates('On 2027-05-03, at 2027-05-03T09:00:00.000Z.'),
+    'On 3 May 2027, at 3 May 2027, 09:00 UTC.',
+  );
+  const untouched = '“2027-05-04” and "2027-05-03" in run 2027-05-03-ab12cd on 2027-02-30';
+  t.equal(withPageDates(untouched), untouched);
+  t.equal(
+    plainly('the video "my video" of this collection, like example.com/video/1'),
+    'the post "my video" of this campaign, like example.com/video/1',
+  );
+});
