@@ -77,6 +77,7 @@ export const jobList = {
     'clientReport',
     'brandForm',
     'editForm',
+    'newCampaignForm',
     'dealForm',
     'sharesPage',
     'statementPage',

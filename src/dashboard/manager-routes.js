@@ -51,6 +51,7 @@ const PAGES = [
   ['/payables/settings', 'editor', 'payoutSettingsForm', { run: idText }],
   ['/campaigns/:id/deals/:dealId/statement', 'viewer', 'statementPage'],
   ['/campaigns/:id/deals/:dealId/for-creator', 'viewer', 'creatorsStatement'],
+  ['/new', 'editor', 'newCampaignForm'],
   ['/campaigns/:id/edit', 'editor', 'editForm'],
   ['/campaigns/:id/new-deal', 'editor', 'dealForm'],
   ['/campaigns/:id/deals/:dealId', 'editor', 'dealForm'],
@@ -81,10 +82,6 @@ export async function managerRoutes(app, parts) {
       },
     });
   }
-
-  app.get('/new', { config: { role: 'editor' } }, async (request, reply) =>
-    sendHtml(reply, render('new', { frame: await frameOf(parts, request) })),
-  );
 
   app.get('/service', { config: { role: 'viewer' } }, async (request, reply) => {
     const frame = await frameOf(parts, request);

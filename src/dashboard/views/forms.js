@@ -3,8 +3,6 @@ import { collectionTag } from '../../collections/collection.js';
 import { render } from '../render.js';
 import { SCHEDULE_CHOICES } from './schedules.js';
 
-export { dealForm } from './deal-form.js';
-
 /** @import { Queries } from '../../platform/db/database.js' */
 /** @import { Frame } from '../frame.js' */
 
