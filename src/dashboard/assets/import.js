@@ -35,7 +35,7 @@ let latest = 0;
 let ownId = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let pause;
-/** @type {Map<string, string>} By campaign, the name and the client that a save with no reply gave it. */
+/** @type {Map<string, string | null>} By campaign, the name that a save with no reply gave it. */
 const perhapsSaved = new Map();
 
 const hasSheet = () => Boolean(file) || field('pasted').value.trim() !== '';
@@ -117,14 +117,13 @@ const rolesShown = () => JSON.parse(document.getElementById('columns')?.dataset.
 
 async function saveShown() {
   if (!shown || !form.reportValidity()) return;
+  const sheet = shown;
   if (isNew && !ownId) requireName(form);
   if (isNew) await suggestId();
-  const query = new URLSearchParams({ ...Object.fromEntries(shown.query), ...rolesShown() });
+  const query = new URLSearchParams({ ...Object.fromEntries(sheet.query), ...rolesShown() });
   if (isNew && field('title').value.trim()) query.set('name', field('title').value.trim());
   const method = records ? 'POST' : 'PUT';
   const path = records ? `/${records}` : `/collections/${campaign()}`;
-  const sheet = shown;
-  const details = JSON.stringify([query.get('name'), query.get('client')]);
   /** @param {Record<string, string>} sent */
   const send = async (sent) =>
     (await save(`${path}?${query}`, { method, headers: sent, body: sheet.body })) &&
@@ -132,12 +131,12 @@ async function saveShown() {
   try {
     return await send({ ...headers, ...(sheet.etag && { 'if-match': sheet.etag }) });
   } catch (error) {
-    if (isUnsure(error)) perhapsSaved.set(campaign(), details);
+    if (isUnsure(error)) perhapsSaved.set(campaign(), query.get('name'));
     if (isRefusal(error, /^ambiguous_sheet$/)) return previewAgain();
     if (!isRefusal(error, /^precondition_failed$/)) throw error;
     const etag = perhapsSaved.has(campaign()) && (await versionHolding(sheet));
     if (!etag) return previewAgain();
-    const isRenamed = perhapsSaved.get(campaign()) !== details;
+    const isRenamed = perhapsSaved.get(campaign()) !== query.get('name');
     return isRenamed ? send({ ...CSV, 'if-match': etag }) : goOn(form, `/campaigns/${campaign()}`);
   }
 }
@@ -152,7 +151,6 @@ async function versionHolding({ body, query }) {
 }
 
 async function previewAgain() {
-  perhapsSaved.clear();
   await showPreview();
   if (isNew) return;
   const what = kind === 'orders' ? 'The orders or the deals have' : 'The campaign has';

@@ -91,6 +91,19 @@ t.test('a sheet is saved with the client and the currency above it', needsChromi
   assertQuiet();
 });
 
+t.test('a sheet whose reply was lost never starts a second campaign', needsChromium, async (t) => {
+  const { page, api } = await startEditing(t);
+  await page.goto('/new');
+  await page.getByLabel(/^Name/).fill('Spring');
+  await page.getByLabel('Or paste').fill(`https://youtu.be/${A}`);
+  await press(page, 'Preview');
+  await pressInVain(page, '/collections/', 'Save the campaign');
+  await api.post('/collections/spring/videos', { videos: videoIds(1, 'other') });
+  await press(page, 'Save the campaign');
+  await page.getByRole('link', { name: 'edit that campaign' }).waitFor();
+  t.equal((await api.get('/collections')).body.items.length, 1);
+});
+
 t.test('the markup is set and cleared in the settings', needsChromium, async (t) => {
   const { page, stored, saveWith, assertQuiet } = await startEditing(t, { videos: [] });
   const markup = page.getByLabel('Markup in per cent');
