@@ -79,7 +79,7 @@ t.test('replacing shows what goes, and a settled deal needs consent', needsChrom
   await press(page, 'Preview');
   t.match(
     await page.locator('#changes').innerText(),
-    /Removes 1 video and 1 deal\.\s+The deal with Ada Example \(ID ada-example\), nothing paid\s+The one that goes/,
+    /Removes 1 post and 1 deal\.\s+The deal with Ada Example \(ID ada-example\), nothing paid\s+The one that goes/,
   );
   await press(page, 'Save these changes');
   await page.getByText('This would drop the settled deal “Ada Example”.').waitFor();

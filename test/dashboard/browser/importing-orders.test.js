@@ -140,13 +140,16 @@ t.test('orders in doubt are decided one at a time, on a phone', needsChromium, a
   const sales = [1, 2, 3, 4].map((id) => `${id},2026-03-${id * 5 + 5}T10:00Z,LEO15,100`);
   await send(sheet(...sales, ...[1, 2, 3].map((id) => `${id},2026-03-2${id}T10:00Z,,-10`)));
   await drop(sheet(...sales));
-  t.match(await textOf('.question'), /a stored refund of 3 orders.*less 10\.00 USD on 2026-03-21/s);
+  t.match(await textOf('.question'), /a stored refund of 3 orders.*less \$10\.00 on 21 Mar 2026/s);
   await assertAccessible();
   t.equal(
     await page.locator('.question').evaluate((box) => box.scrollWidth > box.clientWidth),
     false,
   );
-  await page.getByRole('group', { name: 'Order 2', exact: true }).getByText('$100.00').click();
+  await page
+    .getByRole('group', { name: 'Order 2', exact: true })
+    .getByRole('button', { name: '$100.00' })
+    .click();
   await page.getByText('a stored refund of 2 orders').waitFor();
   await page.getByRole('button', { name: 'No, that refund was made', exact: true }).click();
   t.match(await textOf('#refunds-kept'), '2 orders would keep a stored refund');

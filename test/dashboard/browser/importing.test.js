@@ -33,9 +33,9 @@ t.test('a sheet is saved only once its warnings are answered', needsChromium, as
   await settled(page);
   t.match(await page.locator('#sums').innerText(), /Fee.*\$2,300\.00/);
   await press(page, 'Leave out row 3');
-  await page.getByText('Adds 1 video and 1 deal: Ada.').waitFor();
+  await page.getByText('Adds 1 post and 1 deal: Ada.').waitFor();
   await press(page, 'Put back row 3');
-  await page.getByText('Adds 2 videos and 2 deals: Ada, Bo.').waitFor();
+  await page.getByText('Adds 2 posts and 2 deals: Ada, Bo.').waitFor();
   await saveWith('Save the campaign', 'vesna-2026');
   t.same(
     (await stored('vesna-2026')).deals.map(({ fee }) => fee),
@@ -58,7 +58,7 @@ t.test('rows are matched, and the cost is shown before and after', needsChromium
   await answer(page, 'row 2', '$2,000.00 fee');
   t.match(
     await page.locator('#cost').innerText(),
-    /Owed so far\s+\$0\.00\s+\$2,500\.00\s+Paid.*\s+Booked\s+\$3,000\.00\s+\$1,200\.00/,
+    /Cost so far\s+\$0\.00\s+\$2,500\.00\s+Paid.*\s+Booked\s+\$3,000\.00\s+\$1,200\.00/,
   );
   await saveWith('Save these changes');
   t.has((await stored()).deals, [
@@ -126,13 +126,13 @@ t.test(
     await press(page, 'The columns are right');
     await settled(page);
     await roleOf('Final price').selectOption('feePerVideo');
-    await page.getByText('$700.00 per video').waitFor();
+    await page.getByText('$700.00 per post').waitFor();
     t.equal(await roleOf('Quote').inputValue(), '', 'no other column is proposed as the fee');
     await press(page, 'Leave out row 2');
     await page.getByRole('button', { name: 'Put back row 2' }).waitFor();
     await press(page, 'Leave out row 3');
     await press(page, 'Forget my answers and start again');
-    await page.getByText('Adds 2 videos and 2 deals').waitFor();
+    await page.getByText('Adds 2 posts and 2 deals').waitFor();
     t.equal(await roleOf('Final price').inputValue(), 'fee');
     assertQuiet();
   },
@@ -151,9 +151,9 @@ t.test('any row can be matched, and any video kept', needsChromium, async (t) =>
   await page.getByText('The deal with Bo Sample (ID bo-sample), €150.00 paid').waitFor();
   await assertAccessible();
   await page.getByLabel('The stored deal of row 3').selectOption('3:bo-sample');
-  await page.getByText('Removes 2 videos and 0 deals.').waitFor();
-  await press(page, `Keep video ${B}`);
-  await page.getByText('Removes 1 video and 0 deals.').waitFor();
+  await page.getByText('Removes 2 posts and 0 deals.').waitFor();
+  await press(page, `Keep post ${B}`);
+  await page.getByText('Removes 1 post and 0 deals.').waitFor();
   await saveWith('Save these changes');
   t.has(await stored(), { videos: [B], deals: [{}, { id: 'bo-sample', fee: 600, netDays: 10 }] });
   assertQuiet();

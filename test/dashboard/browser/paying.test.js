@@ -20,7 +20,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   t.equal(await page.getByRole('checkbox').count(), 0);
   await assertAccessible();
   await follow(page, 'Ada Example: On settling');
-  t.equal(await figure(page, 'Balance'), '$3,500.00');
+  t.equal(await figure(page, 'To pay'), '$3,500.00');
   await assertAccessible();
   await page.getByText('Set aside').click();
   await page.getByLabel('Why it does not matter').fill(`Private remark ${NASTY}`);
@@ -37,7 +37,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   await page.getByLabel('Note').fill('Private note');
   await submit(page, 'Record the payment');
   await page.getByText('The payment to Ada Example is recorded.').waitFor();
-  await follow(page, 'Paid');
+  await follow(page, 'Payments');
   await follow(page, 'Ada Example');
   t.match(await page.locator('main').innerText(), /Payment recorded by local.*Flag set aside/s);
 
@@ -46,7 +46,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   const printed = await page.locator('body').innerText();
   for (const words of [
     'Statement for Ada Example',
-    '90,000 views at 20 per 1,000',
+    '90,000 views at $20.00 per 1,000',
     NASTY,
     'Invoice 7',
   ])
@@ -57,7 +57,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
 
   await page.getByRole('button', { name: /^Void/ }).click();
   await submit(page, 'Go ahead');
-  t.equal(await figure(page, 'Balance'), '$3,500.00');
+  t.equal(await figure(page, 'To pay'), '$3,500.00');
   assertQuiet(400);
 });
 
@@ -98,7 +98,7 @@ t.test('a payment that may be one too many asks first', needsChromium, async (t)
     await press(page, 'Cancel');
     return text;
   };
-  t.match(await asked('33000'), 'more than the balance of $3,300.00');
+  t.match(await asked('33000'), 'more than the $3,300.00 that is left to pay');
   await page.getByLabel('Paid on').fill('2099-01-01');
   t.match(await asked('3300'), '1 Jan 2099 is still to come');
   await sim.pay('elsewhere', { amount: 3300 });

@@ -143,7 +143,7 @@ t.test('a payment is held against the balance as it is now', needsChromium, asyn
   await page.goto(STATEMENT);
   await page.getByText('Record a payment').click();
   await page.getByLabel('Amount').fill('501');
-  t.match(await askedBy(page, 'Record the payment'), /501.* is more than the balance of 500/);
+  t.match(await askedBy(page, 'Record the payment'), /501.* is more than the 500/);
   await page.getByLabel('Amount').fill('500');
   await api.put(`${DEALS}/ada`, { ...ada, fee: 300 });
   t.match(

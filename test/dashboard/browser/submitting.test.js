@@ -25,7 +25,7 @@ t.test(
   async (t) => {
     const { page, api } = await startEditing(t, { videos: [] });
     await page.goto('/campaigns/a/links');
-    const button = page.getByRole('button', { name: 'Create a link' });
+    const button = page.getByRole('button', { name: 'Make a link' });
     const ways = {
       quick: () => button.dblclick(),
       async slow() {
@@ -47,7 +47,7 @@ t.test(
         await button.click();
         await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
       },
-      lost: () => pressTwice(page, '/collections/a/shares', 'Create a link'),
+      lost: () => pressTwice(page, '/collections/a/shares', 'Make a link'),
     };
     for (const [label, submit] of Object.entries(ways)) {
       await page.getByLabel('Whom it is for').fill(label);
