@@ -4,6 +4,8 @@ import { byId } from './dom.js';
 /** @typedef {{ id: string, url: string, label?: string | null,
  *   showCosts?: boolean, showPrices?: boolean, showSales?: boolean, frozen?: boolean, expiresAt?: string | null }} Made */
 
+const AS_ON_PAGES = /** @type {const} */ ({ dateStyle: 'medium', timeZone: 'UTC' });
+
 const input = () => /** @type {HTMLInputElement} */ (byId('made-secret'));
 
 /** @param {string} url */
@@ -15,10 +17,15 @@ export function worksOnlyHere(url) {
 function inWords({ label, showCosts, showPrices, showSales, frozen, expiresAt }) {
   const facts = [
     frozen && 'final report',
-    showPrices && 'with the client’s prices',
-    showCosts ? 'with costs' : 'without costs',
+    showPrices
+      ? 'with the client’s prices'
+      : showCosts
+        ? 'with the creators’ fees'
+        : 'without money',
     showSales && 'with sales',
-    expiresAt ? `until ${expiresAt.slice(0, 10)}` : 'never expires',
+    expiresAt
+      ? `until ${new Date(expiresAt).toLocaleDateString('en-GB', AS_ON_PAGES)}`
+      : 'never expires',
   ];
   return `Your link${label ? ` for “${label}”` : ''}: ${facts.filter(Boolean).join(', ')}.`;
 }

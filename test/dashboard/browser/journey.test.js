@@ -27,7 +27,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await page.getByLabel(/^Name/).fill(NAME);
   await chooseId(page, 'spring');
   await page.getByLabel('Drop a sheet').setInputFiles(sheet('agency.csv'));
-  await page.getByText('3 videos and 4 deals, in USD.').waitFor();
+  await page.getByText('3 posts and 4 deals, in USD.').waitFor();
   t.equal(await page.getByRole('combobox', { name: 'USD$ Rate' }).inputValue(), 'fee');
   t.equal(await page.getByRole('combobox', { name: 'Est. views' }).inputValue(), 'estimatedViews');
   t.same(await page.locator('#preview tbody .pill').allInnerTexts(), [
@@ -42,19 +42,23 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   await press(page, 'The columns are right');
   await press(page, 'Save the campaign');
 
-  await page.getByText('2 of 3 videos counted; 1 has no count yet; 1 shows no likes.').waitFor();
+  await page.getByText('2 of 3 posts counted; 1 has no count yet; 1 shows no likes.').waitFor();
   t.equal(await page.locator('h1').innerText(), NAME);
-  t.equal(await page.locator('#videos tbody th a').first().innerText(), TITLE);
+  t.equal(await page.locator('#best li a').first().innerText(), TITLE);
   t.equal(await figure(page, 'Views'), '150,000');
   t.equal(await figure(page, 'Engagements'), '3,250');
   t.equal(await figure(page, 'Cost'), '$1,900.00');
   t.equal(await figure(page, 'CPM to date'), '$12.50');
   await assertAccessible();
 
+  await follow(page, 'Posts');
+  t.equal(await page.locator('#videos tbody th a').first().innerText(), TITLE);
+  await follow(page, 'Deals');
   await follow(page, 'Edit the deal with Ada Builds');
   await page.getByLabel('Fee (USD)').fill('1873.21');
   await assertAccessible();
   await press(page, 'Save the deal');
+  await follow(page, 'Overview');
   t.equal(await figure(page, 'Cost'), '$2,273.21');
 
   async function exported(from) {
@@ -68,7 +72,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
 
   await follow(page, 'Share');
   await page.getByLabel('Whom it is for').fill(TITLE);
-  await press(page, 'Create a link');
+  await press(page, 'Make a link');
   await page.getByRole('button', { name: 'Revoke' }).waitFor();
   const link = await page.getByLabel('Your link').inputValue();
   await assertAccessible();

@@ -18,17 +18,19 @@ t.test('a campaign fills in by itself as its videos are read', needsChromium, as
 
   youtube.setFault(null);
   await runUntil(START + 3 * HOUR);
-  await page.getByText('1 of 1 video counted.').waitFor();
+  await page.getByText('1 of 1 post counted.').waitFor();
   t.equal(await figure(page, 'Views'), '4,200');
   assertQuiet();
 });
 
 t.test('the demo', needsChromium, async (t) => {
-  const { url } = await startCluster(t, {}, { args: ['demo'] });
+  const { api, url } = await startCluster(t, {}, { args: ['demo'] });
+  const shown = { showPrices: true, showSales: true, note: 'So far' };
+  const report = (await api.post('/collections/moon-kettle/shares', shown)).body.url;
 
   await t.test('sorts by keyboard, keeping the focus and what was unfolded', async (t) => {
     const { page, assertQuiet } = await openPage(t, url);
-    await page.goto('/campaigns/moon-kettle');
+    await page.goto('/campaigns/moon-kettle/deals');
     await page.locator('#summary-bo').press('Enter');
     for (const [order, first] of [
       ['descending', 'Cy Placeholder'],
@@ -48,10 +50,16 @@ t.test('the demo', needsChromium, async (t) => {
   })) {
     await t.test(`is readable ${name}`, async (t) => {
       const { page, assertAccessible, assertQuiet } = await openPage(t, url, options);
-      const campaign = ['/edit', '/deals/cy', '/links', ''].map(
-        (to) => `/campaigns/moon-kettle${to}`,
-      );
-      for (const path of ['/', '/service', ...campaign]) {
+      const campaign = [
+        '/edit',
+        '/deals/cy',
+        '/deals/cy/statement',
+        '/links',
+        '/deals',
+        '/sales',
+        '',
+      ].map((to) => `/campaigns/moon-kettle${to}`);
+      for (const path of ['/', '/service', report, ...campaign]) {
         await page.goto(path);
         if (path === campaign.at(-1)) await page.getByRole('img', { name: 'Views went' }).waitFor();
         await assertAccessible();

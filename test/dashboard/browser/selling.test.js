@@ -24,11 +24,12 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
   await page.waitForURL('/campaigns/c/deals');
   t.hasStrict(await sim.deal('bo'), { commission: { percent: 12.5 }, owed: 950 });
 
-  await follow(page, 'Edit');
+  await follow(page, 'Settings');
   await page.getByLabel('Budget').fill('4k');
   await press(page, 'Save details');
   await page.waitForURL('/campaigns/c');
-  t.match(await page.locator('#budget').innerText(), /\$4,000.00.*Remaining\s+\$2,950.00/s);
+  t.match(await page.locator('#budget').innerText(), /\$4,000.00.*Left\s+\$2,950.00/s);
+  await follow(page, 'Sales');
   t.equal(await figure(page, 'Revenue'), '$2,050.00');
   await page.locator('#sort-results-roas').click();
   await page.locator('#results th[aria-sort]', { hasText: 'ROAS' }).waitFor();
@@ -36,7 +37,7 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
   await assertAccessible();
 
   await page.setViewportSize({ width: 360, height: 800 });
-  for (const path of ['/campaigns/c', '/campaigns/c/deals/bo/statement']) {
+  for (const path of ['/campaigns/c', '/campaigns/c/sales', '/campaigns/c/deals/bo/statement']) {
     await page.goto(path);
     t.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, path);
   }
@@ -52,7 +53,7 @@ t.test('a commission and a budget are typed, and the results follow', needsChrom
 t.test('a proposed deal is booked on its page, as that showed it', needsChromium, async (t) => {
   const sim = await startSelling(t, { deals: DEALS });
   const { page, assertAccessible } = await openPage(t, sim.url);
-  await page.goto('/campaigns/c');
+  await page.goto('/campaigns/c/deals');
   await follow(page, 'Di Madeup');
   await assertAccessible();
 
@@ -77,7 +78,7 @@ t.test('a link says whether it shows sales', needsChromium, async (t) => {
   const { page } = await openPage(t, sim.url);
   await page.goto('/campaigns/c/links');
   await page.getByLabel('Show orders and revenue').check();
-  await press(page, 'Create a link');
-  await page.locator('#made', { hasText: 'without costs, with sales' }).waitFor();
+  await press(page, 'Make a link');
+  await page.locator('#made', { hasText: 'without money, with sales' }).waitFor();
   t.hasStrict(await sim.items('/collections/c/shares'), [{ showSales: true, showCosts: false }]);
 });

@@ -17,7 +17,7 @@ t.test(
     const panel = page.locator('#made');
     async function create(label) {
       await page.getByLabel('Whom it is for').fill(label);
-      await press(page, 'Create a link');
+      await press(page, 'Make a link');
     }
     async function revoke(label) {
       await press(page, `Revoke ${label}`);
@@ -27,11 +27,14 @@ t.test(
     await create('Acme');
     await revoke('Acme');
     t.notOk(await panel.isVisible(), 'its own revoking hides it');
-    await page.getByLabel('Show fees').check();
+    await page.getByLabel('Show the creators’ fees').check();
     await create('Moon');
     await page.getByRole('button', { name: 'Revoke Moon' }).waitFor();
     await revoke('Old');
-    t.match(await panel.innerText(), /“Moon”: with costs, never expires.*only on this computer/s);
+    t.match(
+      await panel.innerText(),
+      /“Moon”: with the creators’ fees, never expires.*only on this computer/s,
+    );
     await assertAccessible();
 
     await page.route('**/shares', (route) => route.abort());
@@ -49,7 +52,7 @@ t.test('a link that others can open has no warning', needsChromium, async (t) =>
   const { page } = await openPage(t, url);
   await page.setExtraHTTPHeaders({ authorization: `Bearer ${TOKEN}` });
   await page.goto('/campaigns/a/links');
-  await press(page, 'Create a link');
+  await press(page, 'Make a link');
   await page.getByRole('button', { name: 'Revoke' }).waitFor();
   t.match(await page.getByLabel('Your link').inputValue(), /^https:\/\/stats\.example\/share\//);
   t.notMatch(await page.locator('#made').innerText(), 'only on this computer');
@@ -64,15 +67,15 @@ t.test(
       deals,
     });
     youtube.setVideo(a, { publishedAt: START - HOUR, views: 1000 });
-    await runUntil(START + 3 * HOUR, HOUR);
+    await runUntil(START + DAY + 3 * HOUR, 3 * HOUR);
     await page.goto('/campaigns/a/links');
     await page.getByLabel('Final report').check();
-    await press(page, 'Create a link');
+    await press(page, 'Make a link');
     await page.getByRole('button', { name: 'Revoke' }).waitFor();
     const link = await page.getByLabel('Your link: final report').inputValue();
 
     youtube.setVideo(a, { views: 9000 });
-    await runUntil(START + DAY, 6 * HOUR);
+    await runUntil(START + 2 * DAY, 6 * HOUR);
     await page.goto(link);
     await page.getByRole('img', { name: 'Views went from 1,000' }).waitFor();
     t.equal(await figure(page, 'Views'), '1,000');
@@ -81,7 +84,7 @@ t.test(
     t.match(pdf, `watch?v=${a}`, 'its links can be read');
     t.notMatch(pdf, link.split('/').at(-1));
     await page.emulateMedia({ media: 'print' });
-    t.match(await page.locator('main').innerText(), /Final report of 4 Jan 2027.*Views counted/s);
+    t.match(await page.locator('main').innerText(), /Final report of 5 Jan 2027.*Views counted/s);
     assertQuiet();
   },
 );

@@ -55,7 +55,7 @@ t.test(
       await submit();
       await page.getByRole('button', { name: `Revoke ${label}` }).waitFor();
       const link = await page
-        .getByLabel(`Your link for “${label}”: without costs, until 2027-02-01`)
+        .getByLabel(`Your link for “${label}”: without money, until 1 Feb 2027`)
         .inputValue();
       t.equal((await api.get(new URL(link).pathname)).status, 200, label);
     }

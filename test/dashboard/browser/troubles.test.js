@@ -53,7 +53,7 @@ t.test('every page says that DAILY_QUOTA is spent', needsChromium, async (t) => 
   await assertEveryPageSays(
     t,
     page,
-    /Until 5 Jan 2027, 08:00 UTC, new videos are not read.*raise DAILY_QUOTA/,
+    /Until 5 Jan 2027, 08:00 UTC, new posts are not read.*raise DAILY_QUOTA/,
   );
   t.match(await page.locator('main').innerText(), 'Video calls: 2 of 2 used, and 2 forecast');
 });
@@ -87,20 +87,24 @@ t.test(
     youtube.setVideo(a, { state: 'deleted' });
     await runUntil(START + 6 * DAY, DAY / 2);
     await page.goto('/campaigns/a');
-    await page.getByText('The line leaps where videos were first read').waitFor();
-    t.match(await page.locator('#chart-note').innerText(), '2 videos by 8 Jan');
-    const notice = page.getByRole('listitem').filter({ hasText: 'Video gone: 1 deal' });
+    await page.getByText('The line leaps where posts were first read').waitFor();
+    t.match(await page.locator('#chart-note').innerText(), '2 posts by 8 Jan');
+    const notice = page.getByRole('listitem').filter({ hasText: 'Post unavailable: 1 deal' });
     t.equal(
       await notice.getByRole('link', { name: 'Ada Example' }).getAttribute('href'),
       '/campaigns/a/deals/ada/statement',
     );
+    await page.goto('/campaigns/a/deals');
     const row = () => page.locator('#deals tbody th').innerText();
-    t.match(await row(), 'Video gone');
+    t.match(await row(), 'Post unavailable');
 
     await api.put('/collections/a/deals/ada/dismissals/video_unavailable', { note: 'Known' });
-    for (const address of ['/campaigns/a', (await api.post('/collections/a/shares')).body.url]) {
+    for (const address of [
+      '/campaigns/a/deals',
+      (await api.post('/collections/a/shares')).body.url,
+    ]) {
       await page.goto(address);
-      t.match(await row(), 'Video unavailable', 'with its flag set aside, and for a client');
+      t.match(await row(), 'Post unavailable', 'with its flag set aside, and for a client');
     }
   },
 );
@@ -134,12 +138,14 @@ t.test('at 360 px every figure is whole and on the screen', needsChromium, async
       windowDays: 1,
     },
   ];
-  const { page, youtube, runUntil } = await startEditing(t, { currency: 'IDR', deals });
+  const { page, api, youtube, runUntil } = await startEditing(t, { currency: 'IDR', deals });
   youtube.setVideo(a, { publishedAt: START - HOUR, views: 3_660_000_000, likes: 123_456_789 });
   await runUntil(START + 2 * DAY, 4 * HOUR);
   await page.setViewportSize({ width: 360, height: 740 });
   for (const path of [
     ...PAGES,
+    ...['deals', 'posts', 'creators'].map((tab) => `/campaigns/a/${tab}`),
+    (await api.post('/collections/a/shares', { showCosts: true })).body.url,
     '/team',
     '/creator',
     `/creator/${creatorIdFor('Ada Example', 0)}`,

@@ -32,7 +32,7 @@ t.test(
     await sim.pass(HOUR);
     await follow(page, 'Ada');
     await assertAccessible();
-    await submit('Dismiss Unrelated');
+    await submit('Set aside Unrelated');
     await submit(`Accept ${NASTY}`);
     await sim.pass(HOUR);
     await sim.pass(7 * DAY);
@@ -67,7 +67,7 @@ t.test('a re-upload takes the place of a settled deal’s dead copy', needsChrom
   await press(page, /Use Second copy in place of .First copy/);
   t.match(await page.getByRole('dialog').innerText(), 'settled at $40.00');
   await submit('Go ahead');
-  await submit('Dismiss Teaser');
+  await submit('Set aside Teaser');
   await sim.pass(DAY, 3 * HOUR);
   t.has(await sim.deal(), { state: 'settled', videos: [B], owed: 1000, flags: { length: 0 } });
   assertQuiet(409);
