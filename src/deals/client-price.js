@@ -25,8 +25,9 @@ export function clientAmountsOf(deal, { owed, committed }) {
   if (clientPrice === undefined)
     return { owed: markedUp(deal, owed), committed: markedUp(deal, committed) };
   const price = roundToMinor(Big(clientPrice), deal.currency);
-  // It is earned when a fee would be.
-  if (hasDelivered(deal) || (agreed && (ended || agreed.owed !== undefined)))
+  // It is earned when a fee would be, and not by a deal that was called off for nothing.
+  const isAgreed = agreed?.owed === undefined ? agreed && ended : agreed.owed > 0;
+  if (hasDelivered(deal) || isAgreed)
     return { owed: deal.terms.proposed ? 0 : price, committed: null };
   return { owed: 0, committed: ended ? null : price };
 }

@@ -137,12 +137,22 @@ export function videosAwaited(deal) {
 }
 
 /**
- * How many of its deliverables, or else of its videos, are in.
+ * How many deliverables, or else paid videos, were agreed, and how many of those have been public.
+ * Ending a deal leaves what it had agreed.
  * @param {Delivering} deal
  */
-export function countDelivered(deal) {
-  if (!deal.terms.deliverables) return deal.sums.videos ?? 0;
-  return deliveryOf(deal).reduce((sum, { delivered }) => sum + delivered, 0);
+export function progressOf(deal) {
+  const { terms, sums } = deal;
+  if (!terms.deliverables) {
+    const expected = terms.ended ? (terms.expectedVideos ?? 0) : videosExpected(terms);
+    return { agreed: Math.max(expected, sums.paidVideos ?? 0), delivered: sums.paidPublic ?? 0 };
+  }
+  const progress = { agreed: 0, delivered: 0 };
+  for (const { count, delivered } of deliveryOf(deal, liveSum)) {
+    progress.agreed += count;
+    progress.delivered += delivered;
+  }
+  return progress;
 }
 
 /**

@@ -1,11 +1,11 @@
 // What deals have delivered, against what was agreed of them.
-import { countDelivered, undelivered, videosAwaited } from './deliverables.js';
+import { progressOf } from './deliverables.js';
 
 /** @import { Standing } from './standing.js' */
 
 const SUMS = /** @type {const} */ ([
+  'agreed',
   'delivered',
-  'toDeliver',
   'guarantees',
   'guaranteesMet',
   'guaranteesMissed',
@@ -19,24 +19,21 @@ const SUMS = /** @type {const} */ ([
 export const isPlanSum = (name) => SUMS.some((own) => own === name);
 
 /**
- * What one booked deal adds to them. Views are summed only where both sides of a guarantee are known.
+ * What one booked deal adds to them. Views are summed only once it has begun, and while they are known.
  * @param {Pick<Standing, 'terms' | 'sums' | 'outcome'>} deal
  * @returns {PlanSums}
  */
 export function planSumsOf(deal) {
-  const { guarantee, views } = deal.outcome;
-  const delivery = {
-    delivered: countDelivered(deal),
-    toDeliver: videosAwaited(deal) + undelivered(deal),
-  };
+  const { guarantee, state, views } = deal.outcome;
+  const delivery = progressOf(deal);
   if (!guarantee) return delivery;
   return Object.assign(delivery, {
     guarantees: 1,
     guaranteesMet: Number(guarantee.status === 'met'),
     guaranteesMissed: Number(guarantee.status === 'missed'),
     // As text, because such sums can pass what a number holds exactly.
-    viewsGuaranteed: String(views === null ? 0 : deal.terms.guaranteedViews),
-    viewsDelivered: String(views ?? 0),
+    viewsGuaranteed: String(views === null || state === 'booked' ? 0 : deal.terms.guaranteedViews),
+    viewsDelivered: String(state === 'booked' ? 0 : (views ?? 0)),
   });
 }
 
@@ -48,6 +45,6 @@ export function planSumsOf(deal) {
  */
 export function planFrom(sums) {
   const plan = Object.fromEntries(SUMS.map((name) => [name, Number(sums[name] ?? 0)]));
-  if (plan.delivered + plan.toDeliver === 0) return null;
+  if (plan.agreed + plan.guarantees === 0) return null;
   return /** @type {Record<(typeof SUMS)[number], number>} */ (plan);
 }

@@ -132,8 +132,13 @@ t.test('a deal with no price for the client shows no cost, and never its fee', a
   const path = await link({ showPrices: true });
   t.notMatch((await read(path)) + (await read(`${path}/report.csv`)), /7,?777/);
   t.notMatch(await read(path), /Cost|CPM/);
+  await api.put('/collections/c/deals/later', { fee: 5, clientPrice: 500 });
+  t.notMatch(await read(path), /Cost|€0/);
   await api.put('/collections/c/deals/y', { videos: [videos[1]], fee: 5, clientPrice: 60 });
-  t.match(await read(path), 'Cost * €60.00 not known for every deal CPM to date * €30.00');
+  t.match(
+    await read(path),
+    'Cost * €60.00 not known for every deal + €500.00 booked CPM to date * €30.00',
+  );
 });
 
 t.test('it opens with results, the best posts, the networks and the plan', async (t) => {
@@ -155,7 +160,7 @@ t.test('it opens with results, the best posts, the networks and the plan', async
         'Views 8,500 across 4 posts',
         'Best posts Post 2 Ada Example 3,000 views.* TikTok post Bo Sample · TikTok 2,500 views Post 1 ',
         'Views by network YouTube 6,000 views 3 posts.* TikTok 2,500 views 1 post',
-        'Against the plan Delivered 4 of 5 Guaranteed views 8,500 of 10,000 85% .* met 1 of 2 1 not decided',
+        'Against the plan Delivered 4 of 5 Guaranteed views 8,500 of 10,000 85%, .* met 1 of 2 1 not decided',
       ].join('.*'),
     ),
   );
@@ -173,8 +178,7 @@ t.test('it leaves out what has no figure', async (t) => {
   await api.patch('/collections/c/deals/ada-example', { videos: [old] });
   await api.post('/collections/c/videos', { videos: [tiktok] });
   await api.get('/collections/c/stats');
-  const { body } = await api.get(path);
-  const page = textOf(body.replace(/<details.*?<\/details>/gs, ''));
+  const page = await read(path);
   t.match(page, 'Views 50');
   t.notMatch(page, /unknown|hidden|pending|Engagement rate|Likes|Day 7|Day 30|Cost|CPM/);
 });
@@ -255,4 +259,36 @@ t.test('the team sees what a link shows, and no other campaign’s', async (t) =
   t.equal(await report(own), await report(pathOf(url)));
   t.equal(await read(`${own}/report.csv`), await read(`${pathOf(url)}/report.csv`));
   t.equal((await api.get(`/campaigns/other/links/${id}`)).status, 404);
+});
+
+t.test('the plan keeps what an ended deal lacks, and counts only what was public', async (t) => {
+  const [never] = videoIds(5).slice(4);
+  const deals = [
+    { videos: [videos[0]], expectedVideos: 5, ended: true },
+    { expectedVideos: 3, ended: true },
+    { videos: [videos[1]], guaranteedViews: 1000 },
+    { guaranteedViews: 99_000 },
+  ];
+  const { api, youtube, link, read } = await startSharing(t, { deals });
+  youtube.setVideo(never, { state: 'deleted' });
+  await api.put('/collections/c/deals/never', { videos: [never] });
+  t.match(await read(await link()), 'Delivered 2 of 11 Guaranteed views 2,000 of 1,000 200%');
+});
+
+t.test('a margin is only that so far while creators can earn more', async (t) => {
+  const deal = {
+    id: 'x',
+    videos: [videos[0]],
+    feePerVideo: 100,
+    expectedVideos: 2,
+    clientPrice: 800,
+  };
+  const { api, read } = await startSharing(t, { deals: [deal] });
+  t.match(await read('/campaigns/c'), /Margin so far .* €700.00/);
+  t.match(await read('/'), '€700.00 margin so far');
+  await api.patch('/collections/c/deals/x', { videos: videos.slice(0, 2) });
+  for (const path of ['/campaigns/c', '/']) {
+    t.match(await read(path), '€600.00');
+    t.notMatch(await read(path), /margin so far/i);
+  }
 });

@@ -57,7 +57,7 @@ testOnEachDatabase(
       ['', 'Engagement rate * unknown'],
       [
         '',
-        'Guaranteed views 1,000 of 1,500 66% of what was guaranteed Guarantees met 0 of 1 1 missed',
+        'Guaranteed views 1,000 of 1,500 66%, over the deals that have begun Guarantees met 0 of 1 1 missed',
       ],
       ['', 'not from YouTube itself'],
       ['/deals', 'Missed 1,500 by 500'],

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import t from 'tap';
+import { campaignSynonyms } from '../../src/sheets/mapping/synonyms.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -59,15 +60,23 @@ t.test('a price is billed once a fee would be earned', async (t) => {
   const price = { fee: 100, clientPrice: 130 };
   const deals = [
     { id: 'cancelled', ...price, ended: true },
+    { id: 'waived', ...price, ended: true, agreed: { owed: 0 } },
+    { id: 'part', ...price, ended: true, agreed: { owed: 25 } },
     { id: 'agreed', ...price, ended: true, agreed: { views: 5 } },
     { id: 'story', ...price, deliverables: [{ format: 'other', deliveredAt: '2027-01-03' }] },
   ];
   await api.put('/collections/c', { deals });
   t.strictSame((await billingOf(api)).deals, {
     cancelled: [0, 0],
+    waived: [0, 0],
+    part: [25, 130],
     agreed: [100, 130],
     story: [100, 130],
   });
+  for (const id of ['part', 'story']) {
+    const { body } = await api.get(`/campaigns/c/deals/${id}/statement`);
+    t.equal(body.includes('Nothing was delivered: check that price.'), id === 'part', id);
+  }
 });
 
 t.test('neither changes what a settled deal owes, its bills or its settlements', async (t) => {
@@ -132,7 +141,9 @@ t.test('a sheet’s price to the client is never taken for the fee', async (t) =
   for (const [place, heading] of [
     'Price to client',
     'Client’s cost',
-    'Brand rate',
+    'Client pays',
+    'Price (client)',
+    'Brand cost USD',
     'Sell price',
   ].entries())
     t.hasStrict(
@@ -148,4 +159,36 @@ t.test('a sheet’s price to the client is never taken for the fee', async (t) =
   const exported = (await api.get('/collections/a/report.csv')).body;
   const again = (await api.put('/collections/a', exported, CSV)).body;
   t.hasStrict(again, { markup: 20, deals: [{ fee: 100, clientPrice: 130 }] });
+});
+
+t.test(
+  'an amount of the client’s that may be something else is proposed for nothing',
+  async (t) => {
+    for (const heading of [
+      ...['Billed', 'Billed amount', 'Fee incl. margin', 'Markup', 'Client budget', 'Client CPM'],
+      ...['Client rate', 'Brand rate', 'Client price per video', 'Sell rate'],
+    ])
+      t.equal(campaignSynonyms(heading), null, heading);
+    t.same(['Fee excl. margin', 'Fee incl. VAT', 'Client tracking link'].map(campaignSynonyms), [
+      'fee',
+      'fee',
+      'mustContain',
+    ]);
+  },
+);
+
+t.test('adding up a deal’s fees never doubles its client’s price', async (t) => {
+  const { api } = await startSimulation(t);
+  const send = async (first, second) => {
+    const rows = [`bo,https://youtu.be/${B},${first}`, `bo,https://youtu.be/${C},${second}`];
+    const sheet = ['Deal ID,Video,Fee,Client price', ...rows].join('\n');
+    return (await api.put('/collections/a?repeated=sum&dryRun=true', sheet, CSV)).body;
+  };
+  t.match((await send('100,300', '120,300')).errors, [{ row: 3, reason: /first row alone/ }]);
+  for (const rows of [
+    ['100,300', '120,'],
+    ['100,140', '120,160'],
+    ['110,150', '110,150'],
+  ])
+    t.hasStrict((await send(...rows)).deals, [{ fee: 220, clientPrice: 300 }], String(rows));
 });

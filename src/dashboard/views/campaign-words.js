@@ -99,14 +99,16 @@ export function expectedInWords({ estimatedViews, views, state }) {
 }
 
 /** @type {(deal: Report['deals'][number], currency: string | null) => (string | false | 0)[]} */
-function notesOnAmount({ agreed, lines = [], state, range, paid, balance }, currency) {
+function notesOnAmount({ agreed, lines, owed, state, range, paid, balance }, currency) {
+  // A reader of the client's prices is not told how an amount comes about.
+  if (!lines) return [];
   const isCapped = lines.some(({ kind }) => kind === 'cap');
   const basis =
     agreed?.owed !== undefined
       ? 'as agreed'
       : isCapped
         ? 'at the cap'
-        : state === 'running' && 'so far';
+        : state === 'running' && owed !== null && 'so far';
   return [
     basis,
     rangeInWords(range, currency),

@@ -8,7 +8,7 @@ import { campaignSummer } from './campaign-sums.js';
 import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { evidenceWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
-import { bestPosts, headlineFigures, networkBars, planBars } from './highlights.js';
+import { bestPosts, hasKnownCost, headlineFigures, networkBars, planBars } from './highlights.js';
 import { completeness, unreadOf } from './notices.js';
 import { salesSection } from './sales.js';
 import { frozenRows, storedRows } from './table-rows.js';
@@ -65,7 +65,10 @@ export async function clientReport(db, request) {
     query,
     pageSize: PAGE_SIZE,
     forTeam: false,
-    priced: seesAmounts(request) && facts.dealCount > 0 && stats.cost?.total !== null,
+    priced:
+      seesAmounts(request) &&
+      facts.dealCount > 0 &&
+      Boolean(stats.cost && hasKnownCost(stats.cost)),
     withSales: Boolean(stats.cost?.sales),
     hasOtherNetworks: Boolean(stats.networks),
     currency,

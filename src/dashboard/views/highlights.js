@@ -19,6 +19,22 @@ const figure = (label, text, ...notes) => ({ label, ...cell(text), note: notes.f
 const widthOf = (part, whole) => (whole > 0 ? Math.min(100, (100 * part) / whole) : 0);
 
 /**
+ * A total of 0 says nothing while some amounts are unknown: it is that of deals which have not begun.
+ * @param {Pick<Cost, 'total' | 'complete'>} cost
+ */
+export function hasKnownCost({ total, complete }) {
+  return complete || Boolean(total);
+}
+
+/**
+ * Whether its creators may yet earn more. A client's fixed price is billed before they have.
+ * @param {Pick<Cost, 'total' | 'exposure'>} cost
+ */
+export function canGrow({ total, exposure }) {
+  return exposure !== total;
+}
+
+/**
  * @param {Report['stats']} stats
  * @param {Pick<View, 'priced' | 'currency'>} view
  */
@@ -39,7 +55,7 @@ export function headlineFigures(stats, { priced, currency }) {
   return reach.concat(
     figure(
       'Cost\u00a0*',
-      money(total, currency),
+      money(hasKnownCost(cost) ? total : null, currency),
       !complete && 'not known for every deal',
       booked > 0 && `+ ${money(booked, currency)} booked`,
     ),
@@ -56,7 +72,7 @@ export function headlineFigures(stats, { priced, currency }) {
  * @param {Cost} cost
  * @param {CostSums} sums
  */
-export function moneyFigures(cost, { deals = 0, unknown = 0, withBilled = 0, withMargin = 0 }) {
+export function moneyFigures(cost, { deals = 0, withBilled = 0, withMargin = 0 }) {
   const { currency, budget, committed, exposure, proposed, billed, margin } = cost;
   /** @type {(known: number) => string | false} */
   const coverage = (known) => known < deals && `${count(known)} of ${some(deals, 'deal')}`;
@@ -65,10 +81,14 @@ export function moneyFigures(cost, { deals = 0, unknown = 0, withBilled = 0, wit
     figure('Paid', money(cost.paid, currency)),
     canRise && figure('At most', money(exposure, currency), 'if every deal reaches its cap'),
     budget === null && proposed > 0 && figure('Proposed', money(proposed, currency)),
-    figure('Window CPM\u00a0*', money(cost.windowCpm, currency), coverage(deals - unknown)),
+    figure(
+      'Window CPM\u00a0*',
+      money(cost.windowCpm, currency),
+      'where amount and views are known',
+    ),
     figure('Billed to the client', money(billed, currency), coverage(withBilled)),
     figure(
-      'Margin',
+      canGrow(cost) ? 'Margin so far' : 'Margin',
       money(margin, currency),
       coverage(withMargin) || (billed && `${percent(Number(margin) / billed)} of what is billed`),
     ),
@@ -137,19 +157,19 @@ export function networkBars({ networks = {}, impressions, cost }) {
  */
 export function planBars(plan) {
   if (!plan) return [];
-  const { delivered, toDeliver, guarantees, guaranteesMet, guaranteesMissed } = plan;
+  const { agreed, delivered, guarantees, guaranteesMet, guaranteesMissed } = plan;
   const { viewsDelivered, viewsGuaranteed } = plan;
   const undecided = guarantees - guaranteesMet - guaranteesMissed;
   /** @type {(label: string, part: number, whole: number, ...notes: unknown[]) => object[]} */
   const bar = (label, part, whole, ...notes) =>
     whole > 0 ? [{ label, part, whole, isMet: part >= whole, note: joined(...notes) }] : [];
   return [
-    ...bar('Delivered', delivered, delivered + toDeliver),
+    ...bar('Delivered', delivered, agreed),
     ...bar(
       'Guaranteed views',
       viewsDelivered,
       viewsGuaranteed,
-      `${count(Math.floor((100 * viewsDelivered) / viewsGuaranteed))}% of what was guaranteed`,
+      `${count(Math.floor((100 * viewsDelivered) / viewsGuaranteed))}%, over the deals that have begun`,
     ),
     ...bar(
       'Guarantees met',

@@ -8,6 +8,7 @@ import { groupBy } from '../../platform/lists.js';
 import { addSums } from '../../platform/tally.js';
 import { viewsOfCollections } from '../../reports/figure-queries.js';
 import { addKnown } from '../../videos/counts.js';
+import { canGrow } from './highlights.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { CostSums } from '../../deals/cost.js' */
@@ -47,7 +48,8 @@ async function sumCampaigns(db, latest) {
     /** @type {CostSums} */
     const sums = {};
     for (const { id } of own) addSums(sums, costs.get(id) ?? {});
-    return { ...costFrom(sums, currency), deals: sums.deals ?? 0 };
+    const cost = costFrom(sums, currency);
+    return { ...cost, deals: sums.deals ?? 0, canGrow: canGrow(cost) };
   });
   return {
     campaigns: summed.length,

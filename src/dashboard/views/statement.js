@@ -4,6 +4,7 @@ import { showShare } from '../../access/shares.js';
 import { runHolding } from '../../deals/bills/bills.js';
 import { loadDeals, windowsPricedElsewhere } from '../../deals/deal-queries.js';
 import { dealTag, showDeal } from '../../deals/deal.js';
+import { hasDelivered } from '../../deals/deliverables.js';
 import { dependsOnViews } from '../../deals/pricing.js';
 import { listPayments } from '../../deals/record-queries.js';
 import { requireStanding } from '../../deals/standing-queries.js';
@@ -71,6 +72,7 @@ export async function statementPage(db, request) {
     basisInWords,
     doubtInWords,
     hasOtherNetworks: !deal.videos.every(isOnMainNetwork),
+    hasDelivered: hasDelivered(standing),
     needsEnding: needsEnding(deal),
     needsReadings: needsReadings(deal),
     expected: expectedInWords(deal),

@@ -73,6 +73,16 @@ function isBundle(group) {
 }
 
 /**
+ * Whether a client's price looks like the whole deal's, though each row has a fee of its own.
+ * @param {Line[]} group
+ */
+function isRepeatedBesideOwnFees(group) {
+  /** @param {string} role */
+  const countDistinct = (role) => new Set(group.flatMap(({ values }) => values[role] ?? [])).size;
+  return countDistinct('clientPrice') === 1 && countDistinct('fee') > 1;
+}
+
+/**
  * The deal that some rows make, and what is wrong with them.
  * @param {Line[]} group
  * @param {Column[]} columns
@@ -127,7 +137,11 @@ export function toEntry(group, columns, { repeated, ask }) {
         const detail = `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`;
         ask(question(detail, 'repeated', ['once', 'sum']));
       }
-      if (POOLED.includes(role) && repeated !== 'once') {
+      // One answer is for all columns, and the one that adds up the fees would double this.
+      if (role === 'clientPrice' && repeated !== 'once' && isRepeatedBesideOwnFees(group)) {
+        const reason = `the rows of this deal have different fees and the same value in ${columnName(column)}; give the client’s price for the whole deal on its first row alone`;
+        refuse(role, { row, column: column.column, value, reason });
+      } else if (POOLED.includes(role) && repeated !== 'once') {
         earlier.value = Array.isArray(earlier.value)
           ? [...earlier.value, .../** @type {object[]} */ (value)]
           : sumAmounts([Number(earlier.value), Number(value)]).toNumber();

@@ -23,7 +23,7 @@ function synonyms(rules) {
   const patterns = rules.map(([, words]) => (typeof words === 'string' ? anyOf(words) : words));
   return (heading) => {
     const key = headingKey(heading.replace(/[+&](?= *commission)/i, ' plus ')).replace(
-      / commission (?:in|ex)cl\w*$| (?:in|ex)cl.*/,
+      / commission (?:in|ex)cl\w*$| excl.*| incl(?!.*\b(?:margin|mark ?up)).*/,
       '',
     );
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
@@ -64,6 +64,7 @@ function figure(words) {
   return new RegExp(`^(?:(?:${before}) )*(?:${words})(?: (?:${after}))*$`);
 }
 
+const CLIENT = '(?:client|brand)';
 const ORDER = '(?:order|sale|conversion|purchase)';
 const COMMISSION = '(?:commissions?|provision|comision|comissao|rev(?:enue)? ?share)';
 const OTHERS = 'agent|agency|manager|management|platform|network|our';
@@ -87,12 +88,17 @@ export const campaignSynonyms = synonyms([
   ['revenue', figure('revenue|sales (?:revenue|value|amount)|gmv|umsatz|ingresos|receita')],
   ['salesDays', 'sales window|attribution window|attribution days'],
   ['holdDays', 'hold period|refund window|refund period|return window'],
-  // Taken for the fee, any of these would be paid to the creator.
-  [null, 'mark ?up|margin|profit|(?:client|brand)(?: s)? (?:cpm|cpv|budget)'],
   [
     'clientPrice',
-    `(?:client|brand|sell|selling|resale)(?: s)? (?:price|cost|fee|rate|total|quote|charge)|
-    (?:price|cost|fee|rate|billed|charged|quoted|invoiced) (?:to|for) (?:the )?(?:client|brand)|kundenpreis`,
+    figure(
+      `${CLIENT}(?: s)? (?:price|cost|fee|total|quote|charge|amount|pays)|sell(?:ing)? price|kundenpreis|(?:price|cost|fee|amount|billed|charged|quoted|invoiced)(?: to| for)?(?: the)? ${CLIENT}`,
+    ),
+  ],
+  // Any other amount of the client's must not be paid to the creator. A rate may be for one post or
+  // for 1,000 views, and "Billed" may be what the creator has billed.
+  [
+    null,
+    /^(?!.*\b(?:link|url|code|status)\b).*\b(?:client|brand (?:s )?(?:rate|cpm|cpv|budget|price|cost|fee)|billed|billable|sell|selling|resale|mark ?up|margin|profit)\b/,
   ],
   // Somebody else's commission, or one that is only foreseen, is no price of the deal.
   [
