@@ -20,7 +20,7 @@ const SETUP = 'npx influencer-stats setup';
  * @param {string} url where it listens
  * @param {string} retention in words
  */
-export function greeting({ source, publicUrl, databaseUrl }, url, retention) {
+export function greeting({ source, publicUrl, databaseUrl, instagram }, url, retention) {
   return [
     '',
     'influencer-stats is running. Open this address in your browser:',
@@ -30,6 +30,7 @@ export function greeting({ source, publicUrl, databaseUrl }, url, retention) {
     source === 'mock'
       ? `Its figures are SIMULATED. For real ones, stop it and run: ${SETUP}`
       : SOURCES[source],
+    ...(instagram ? [`Instagram is read from ${instagram.uri}.`] : []),
     `Your data is in ${describeDatabase(databaseUrl)}.`,
     retention,
     'Ctrl+C stops it.',
@@ -40,7 +41,8 @@ export function greeting({ source, publicUrl, databaseUrl }, url, retention) {
 /** @param {Config} config */
 async function dataElsewhere(config) {
   if (config.source === 'mock') {
-    const [other] = await otherDatabases(config);
+    if (!config.isDefaultDatabase) return undefined;
+    const [other] = await otherDatabases(config, { simulated: false });
     return (
       other &&
       `What you entered in ${other} is not shown, because neither YOUTUBE_API_KEY nor YOUTUBE_URI is set, and so the mock's database is in use. To see it again, start with the settings that you had then.`

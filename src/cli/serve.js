@@ -11,6 +11,7 @@ import { startHub } from '../platform/cluster/hub.js';
 import { startSupervisor } from '../platform/cluster/supervisor.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { localUrl } from '../platform/http/addresses.js';
+import { messageOf } from '../platform/problems.js';
 import { logsToTerminal } from '../platform/telemetry/log-output.js';
 import { openLog } from '../platform/telemetry/logging.js';
 import { retentionInWords } from '../tracking/status.js';
@@ -63,11 +64,17 @@ export async function run() {
   const orphaned = npmEnded();
   const logging = openLog({ level: settings.logLevel });
   const mocks = settings.source === 'mock' ? await startMocks(settings) : null;
-  await serve(mocks?.config ?? settings, logging, {
+  const config = mocks?.config ?? settings;
+  await serve(config, logging, {
     orphaned,
     async started(url, retention) {
-      if (logsToTerminal()) logging.log.info(greeting(settings, url, retention));
-      await noteDatabaseInUse(settings);
+      if (logsToTerminal()) logging.log.info(greeting(config, url, retention));
+      // A folder that cannot be written must not stop a service whose database is elsewhere.
+      await noteDatabaseInUse(settings).catch((error) =>
+        logging.log.warn(
+          `The database in use was not noted, so always give backup and admin its DATABASE_URL. ${messageOf(error)}`,
+        ),
+      );
       const elsewhere = await whyEmpty(settings);
       if (elsewhere) logging.log.warn(elsewhere);
     },

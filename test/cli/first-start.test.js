@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import t from 'tap';
+import { noteDatabaseInUse } from '../../src/app/neighbours.js';
 import { until } from '../support/api.js';
 import { runCli, startCluster, startYouTube } from '../support/cluster.js';
 import { freshDatabase, freshFolder, noPostgres, query } from '../support/databases.js';
@@ -21,6 +22,7 @@ t.test('at a terminal, the start says where to go, and no line is JSON', async (
   await terminal.waitFor('Ctrl+C stops it');
   const [, url] = /browser:\n\n {2}(\S+)\n/.exec(terminal.shown());
   t.equal((await fetch(`${url}/collections`)).status, 200);
+  t.match(terminal.shown(), /Instagram is read from http:\/\/127\.0\.0\.1:\d+/);
   await terminal.answer('GET /collections 200', CTRL_C);
   const { code, output } = await terminal.ended;
   t.equal(code, 0);
@@ -80,7 +82,36 @@ t.test('nor when only the service was given its DATABASE_URL', async (t) => {
   await useOnce(t, cwd, { ...real, DATABASE_URL: await freshDatabase() });
   t.match(await runCli(['backup', 'copy'], {}, { cwd }), { code: 1, stderr: 'test.db' });
   await useOnce(t, cwd);
-  t.match(await runCli(['backup', 'copy'], {}, { cwd }), { code: 0 }, 'it is back on the mock');
+  t.match(await runCli(['backup', 'copy'], {}, { cwd }), { code: 1 }, 'a start erases nothing');
+  rmSync(join(cwd, 'data/databases-used.txt'));
+  t.match(await runCli(['backup', 'copy'], {}, { cwd }), { code: 0, stdout: 'mock.db' });
+});
+
+t.test('nor after a move that .env does not tell of, until it does', async (t) => {
+  const cwd = join(freshFolder(), 'service');
+  const first = freshFolder();
+  await useOnce(t, first, real);
+  renameSync(first, cwd);
+  const backUp = (file) => runCli(['backup', file], real, { cwd });
+  t.match(await backUp('one'), { code: 0 }, 'moving the folder makes no other database');
+
+  await useOnce(t, cwd, { ...real, DATABASE_URL: 'moved.db' });
+  const refusal = { code: 1, stderr: /custom\.db.*moved\.db.*in \.env/ };
+  for (const args of COMMANDS) t.match(await runCli(args, real, { cwd }), refusal, args[0]);
+  writeFileSync(join(cwd, '.env'), 'DATABASE_URL=data/custom.db\n');
+  t.match(await backUp('two'), refusal, 'the service’s own environment has overruled .env');
+  writeFileSync(join(cwd, '.env'), 'DATABASE_URL=moved.db\n');
+  t.match(await backUp('two'), { code: 0, stdout: 'moved.db' });
+});
+
+t.test('the list of databases has no password, and no line for a mere restart', async (t) => {
+  const before = process.cwd();
+  process.chdir(freshFolder());
+  t.teardown(() => process.chdir(before));
+  const databaseUrl = 'postgres://ada:secret@localhost/stats?password=secret';
+  await noteDatabaseInUse({ databaseUrl, source: 'youtube' });
+  await noteDatabaseInUse({ databaseUrl, source: 'youtube' });
+  t.equal(readFileSync('data/databases-used.txt', 'utf8'), 'youtube postgres://localhost/stats\n');
 });
 
 t.test(
