@@ -15,11 +15,18 @@ function plainLine(line) {
     // What a worker wrote by itself, such as the stack of a crash.
     return line;
   }
-  const { level, msg, method, url, route, status, err } = Object(entry);
+  const { level, msg, method, url, route, status, err, time, pid, hostname, ...rest } =
+    Object(entry);
   if (typeof msg !== 'string') return line;
   if (msg === 'request') return `${method} ${url} ${status}`;
   const label = level >= ERROR ? 'Error: ' : level >= WARN ? 'Warning: ' : '';
-  return [label + msg, route && `${method} ${route}`, err?.stack].filter(Boolean).join('\n');
+  const fields = Object.entries(route ? rest : { method, url, status, ...rest })
+    .filter(([, value]) => value !== undefined)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const details = fields.length > 0 ? ` (${fields.join(', ')})` : '';
+  return [label + msg + details, route && `${method} ${route}`, err?.stack]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** @param {string} text whole lines of the JSON log */
