@@ -14,7 +14,7 @@ import { creatorIdFor } from './creator.js';
  * @property {string | null} channel
  * @property {string | null} channelId
  * @property {string | null} instagram
- * @property {boolean} [isRepeat] whether the deal has said all this before
+ * @property {Mention | null} [before] what the same deal said until now
  */
 
 /**
@@ -48,13 +48,30 @@ async function blankCreators(db, names) {
 }
 
 /**
+ * What a deal had not said before. An account that someone has cleared would otherwise come back
+ * whenever anything else in the mention changed, such as a title.
+ * @param {Creator} creator
+ * @param {Mention} mention
+ * @returns {Mention}
+ */
+function newsIn(creator, mention) {
+  const { before } = mention;
+  if (!creator.details || before?.goesBy !== mention.goesBy) return mention;
+  const news = { ...mention };
+  for (const field of /** @type {const} */ (['name', 'channel', 'channelId', 'instagram']))
+    if (before[field] === mention[field]) news[field] = null;
+  // The id of a cleared channel would be shown in its place.
+  if (mention.channel && !news.channel && !creator.channel) news.channelId = null;
+  return news;
+}
+
+/**
  * Fills a creator's blanks from a mention, and says whether it had any.
  * @param {Creator} creator is changed
  * @param {Mention} mention
  */
-function learn(creator, { name, channel, channelId, instagram, isRepeat }) {
-  // Or an account that someone has cleared would come straight back.
-  if (isRepeat && creator.details) return false;
+function learn(creator, mention) {
+  const { name, channel, channelId, instagram } = newsIn(creator, mention);
   const learnsName = creator.isProvisional === 1 && name !== null;
   const learnsAccount =
     (!creator.channel && channel) ||

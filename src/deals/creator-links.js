@@ -68,11 +68,10 @@ export async function linkCreators(tx, deals) {
     if (draft === was) return [];
     const mention = mentionIn(draft);
     if (!mention) draft.creator = undefined;
-    const isRepeat = Boolean(
-      was?.creator && JSON.stringify(mention) === JSON.stringify(mentionIn(was)),
-    );
+    const before = was?.creator ? mentionIn(was) : null;
+    const isRepeat = before !== null && JSON.stringify(mention) === JSON.stringify(before);
     return mention && (relink || !isRepeat)
-      ? { draft, mention: Object.assign(mention, { isRepeat }) }
+      ? { draft, mention: Object.assign(mention, { before }) }
       : [];
   });
   if (open.length === 0) return;

@@ -92,6 +92,27 @@ testOnEachDatabase(
   },
 );
 
+t.test('a title that changes or goes brings back no channel that was cleared', async (t) => {
+  const { creator, ...unnamed } = ADA;
+  const sim = await startCampaign(t, {
+    deals: [unnamed],
+    videos: { [A]: { title: 'First' } },
+    env: { RETENTION_DAYS: '400' },
+  });
+  await sim.run(3);
+  const path = `/creators/${(await sim.deal()).creatorId}`;
+  t.ok((await sim.get(path)).channel);
+  const { body: cleared } = await sim.api.patch(path, { channel: null });
+  sim.youtube.setVideo(A, { channelTitle: 'Renamed' });
+  await sim.runUntil(day(6), DAY);
+  t.equal((await sim.items('/collections/c/videos'))[0].channelTitle, 'Renamed');
+  t.has(await sim.get(path), cleared);
+  sim.youtube.setVideo(A, { state: 'deleted' });
+  await sim.runUntil(day(40), DAY);
+  t.equal(await titleOf(sim, A), null);
+  t.has(await sim.get(path), cleared);
+});
+
 t.test('a title that cannot be refreshed goes, and comes back when it can', async (t) => {
   const sim = await startArchived(t, { env: { RETENTION_DAYS: '400' } });
   sim.youtube.setVideo(A, { state: 'private' });
