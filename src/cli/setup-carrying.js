@@ -1,10 +1,12 @@
 // Asks what to carry over from the mock's database, and tells what was and was not.
+import { dealName, nameOnPages } from '../deals/deal-names.js';
+import { FLAG_TYPES } from '../deals/flags.js';
 import { describeDatabase } from '../platform/db/database.js';
 import { amountInWords, dateInWords } from '../platform/in-words.js';
 import { firstFew, some } from '../platform/text.js';
 import { printable } from './terminal.js';
 
-/** @import { Carrying, Chosen } from '../app/carry-over/carry-commands.js' */
+/** @import { Carrying, Chosen, LapsedFlag } from '../app/carry-over/carry-commands.js' */
 /** @import { Entered, EnteredCampaign } from '../app/carry-over/entered.js' */
 /** @import { Glance } from '../app/neighbour-queries.js' */
 /** @import { Terms } from '../deals/terms.js' */
@@ -12,10 +14,10 @@ import { printable } from './terminal.js';
 
 const MOST_LISTED = 20;
 
-/** @param {string[]} lines */
-function list(lines) {
-  for (const line of lines.slice(0, MOST_LISTED)) console.log(`  - ${printable(line)}`);
-  if (lines.length > MOST_LISTED) console.log(`  - and ${lines.length - MOST_LISTED} more`);
+/** @type {(lines: string[], most?: number) => void} */
+function list(lines, most = MOST_LISTED) {
+  for (const line of lines.slice(0, most)) console.log(`  - ${printable(line)}`);
+  if (lines.length > most) console.log(`  - and ${lines.length - most} more`);
 }
 
 /**
@@ -65,7 +67,43 @@ function agreementInWords({ id, creator, agreed: { views, owed } = {} }, currenc
 }
 
 /**
- * A payment or an agreed figure may be real, or a trial on simulated views. A wrong guess either way
+ * The deals that have a fee or a guarantee which the Estimate page may have filled in.
+ * @param {EnteredCampaign} campaign
+ */
+function pricedByEstimate({ collection, estimated }) {
+  const ids = new Set(estimated);
+  return collection.deals.filter(
+    ({ id, fee, guaranteedViews }) => ids.has(id) && (fee ?? guaranteedViews) !== undefined,
+  );
+}
+
+/** @type {(terms: Terms, currency: string | null) => string} */
+function priceInWords(terms, currency) {
+  const { fee, guaranteedViews } = terms;
+  const figures = [
+    ...(fee === undefined ? [] : [`a fee of ${amountInWords({ owed: fee, currency })}`]),
+    ...(guaranteedViews === undefined ? [] : [`${some(guaranteedViews, 'view')} guaranteed`]),
+  ];
+  return `${dealName(terms)}: ${figures.join(' and ') || 'no fee or guarantee'}`;
+}
+
+/** @param {EnteredCampaign} campaign */
+function pricesToCheck(campaign) {
+  const { deals, currency } = campaign.collection;
+  const ids = new Set(campaign.estimated);
+  return deals
+    .filter(({ id }) => ids.has(id))
+    .map((terms) => `${titleOf(campaign)}, ${priceInWords(terms, currency)}`);
+}
+
+/** @param {LapsedFlag} lapsed */
+function lapsedInWords({ deal, flag: { code, dismissal } }) {
+  const note = dismissal?.note ? `: ${dismissal.note}` : '';
+  return `${deal.collectionId}, ${nameOnPages(deal)}: "${FLAG_TYPES[code].label}", set aside by ${dismissal?.by}${note}`;
+}
+
+/**
+ * A payment, an agreed figure or a booked price may be real, or a trial on simulated views. A wrong guess either way
  * would pay a wrong amount, so these questions have no usual answer.
  * @param {Prompts} prompts
  * @param {EnteredCampaign} campaign
@@ -97,6 +135,25 @@ async function withRealRecords(prompts, campaign) {
     );
     if (!(await prompts.yesOrNo('Were they really agreed, and not taken from simulated views?')))
       collection = { ...collection, deals: collection.deals.map(({ agreed, ...terms }) => terms) };
+  }
+
+  // A deal that is only proposed owes nothing, so it is enough to name it at the end.
+  const booked = pricedByEstimate({ ...campaign, collection }).filter(({ proposed }) => !proposed);
+  if (booked.length > 0) {
+    console.log(
+      `\n"${title}" has ${some(booked.length, 'booked deal')} whose price may come from a simulated estimate:`,
+    );
+    list(booked.map((terms) => priceInWords(terms, collection.currency)));
+    console.log(
+      'With y they decide what is owed. With n those fees and guarantees are left out, for you to enter.',
+    );
+    if (!(await prompts.yesOrNo('Were these prices really agreed?'))) {
+      const unpriced = new Map(
+        booked.map(({ fee, guaranteedViews, ...terms }) => [terms.id, terms]),
+      );
+      const deals = collection.deals.map((terms) => unpriced.get(terms.id) ?? terms);
+      collection = { ...collection, deals };
+    }
   }
   return { ...campaign, collection, payments };
 }
@@ -149,7 +206,7 @@ export async function askWhatToCarry(prompts, { from, entered, real }) {
  * @param {Carrying} carrying
  * @param {string} into
  */
-export function tellWhatWasCarried(entered, { carried, skipped }, into) {
+export function tellWhatWasCarried(entered, { carried, skipped, lapsedFlags }, into) {
   const { campaigns } = carried;
   const ids = new Set(campaigns.map(({ collection }) => collection.id));
   const originals = entered.campaigns.filter(({ collection }) => ids.has(collection.id));
@@ -160,11 +217,11 @@ export function tellWhatWasCarried(entered, { carried, skipped }, into) {
   const { readings, orders, shares, openRuns } = entered.leftBehind;
   const nameless = entered.creators.filter(({ names }) => names.length === 0);
 
-  /** @type {(heading: string, lines: string[]) => void} */
-  function section(heading, lines) {
+  /** @type {(heading: string, lines: string[], most?: number) => void} */
+  function section(heading, lines, most) {
     if (lines.length === 0) return;
     console.log(`\n${heading}:`);
-    list(lines);
+    list(lines, most);
   }
   section(`Carried over to ${describeDatabase(into)}`, [
     ...peopleInWords(carried),
@@ -181,10 +238,10 @@ export function tellWhatWasCarried(entered, { carried, skipped }, into) {
     ...counted(paymentsIn(campaigns), 'payment'),
     ...counted(agreedIn(campaigns), 'agreed figure'),
   ]);
-  section('Not carried over, because the real database has its own, which stay as they are', [
-    ...peopleInWords(skipped),
-    ...termsInWords(skipped),
-  ]);
+  section(
+    'Not carried over, because the real database has its own of those names, which stay as they are',
+    [...peopleInWords(skipped), ...termsInWords(skipped)],
+  );
   if (campaigns.length === 0) return;
   section('Not carried over', [
     'simulated readings and titles, and the amounts, settlements and flags that came of them',
@@ -206,4 +263,15 @@ export function tellWhatWasCarried(entered, { carried, skipped }, into) {
       'creators known only by simulated channels',
     ),
   ]);
+  // These are listed whole, since nothing else will tell of them.
+  section(
+    'Check the price of these deals. Their expected views may have been simulated, and were left out',
+    campaigns.flatMap(pricesToCheck),
+    Infinity,
+  );
+  section(
+    'These flags are no longer set aside, and will show again if they still apply',
+    lapsedFlags.map(lapsedInWords),
+    Infinity,
+  );
 }

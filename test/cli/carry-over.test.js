@@ -204,6 +204,144 @@ testOnEachDatabase('what the real database has already stays as it is', async (t
   t.match(JSON.stringify(after.state), '999');
 });
 
+/** Does some work with the mock forty days ago, and gives its database and the work's result. */
+async function enter(t, work) {
+  const sim = await startSimulation(t, { at: BOOKED });
+  const send = async (method, path, body) => {
+    const reply = await sim.api[method](path, body);
+    if (reply.status >= 300) throw new Error(`${path}: ${JSON.stringify(reply.body)}`);
+    return reply.body;
+  };
+  const result = await work(send, sim);
+  await sim.stop();
+  await markAsMocks(sim.database);
+  return { database: sim.database, result };
+}
+
+/** Carries into a new database, and starts the service on that. */
+async function carryAndStart(t, from, answers, url) {
+  url ??= await freshDatabase();
+  const { code, output } = await carry(from, url, answers);
+  t.equal(code, 0, output);
+  const real = await startSimulation(t, { database: url, at: Date.now() });
+  return { output, real, get: async (path) => (await real.api.get(path)).body };
+}
+
+t.test('an estimate is left out, and a price that was booked on one is asked about', async (t) => {
+  const priced = { fee: 1222, guaranteedViews: 40_000, estimatedViews: 61_118 };
+  const deals = [
+    { id: 'ada', creator: 'Ada', ...priced, proposed: true },
+    { id: 'bo', creator: 'Bo', ...priced },
+    { id: 'cy', creator: 'Cy', fee: 7 },
+  ];
+  const { database } = await enter(t, (send) =>
+    send('put', '/collections/c', { currency: 'USD', deals }),
+  );
+  t.match(await carry(database, await freshDatabase(), ['y']), { code: 1, output: 'needs y or n' });
+  for (const [answer, bo] of [
+    ['y', [1222, 40_000]],
+    ['n', [undefined, undefined]],
+  ]) {
+    const { output, get } = await carryAndStart(t, database, ['y', answer]);
+    t.match(output, /1 booked deal .*\n.*Bo: a fee of \$1,222.00 and 40,000 views guaranteed/);
+    t.match(output, /Check the price.*\n.*c, Ada: a fee.*\n.*c, Bo: .*\n\n/);
+    const carried = (await get('/collections/c')).deals;
+    t.notMatch(JSON.stringify(carried), 'estimatedViews');
+    t.strictSame(
+      carried.map(({ fee, guaranteedViews }) => [fee, guaranteedViews]),
+      [[1222, 40_000], bo, [7, undefined]],
+    );
+  }
+});
+
+testOnEachDatabase('a deal with no name stays with its renamed creator', async (t, url) => {
+  const { database } = await enter(t, async (send, sim) => {
+    await send('put', '/collections/c', { deals: [{ id: 'one', videos: [unnamed], fee: 700 }] });
+    await sim.runUntil(BOOKED + HOUR);
+    const { creatorId } = await send('get', '/collections/c/deals/one');
+    t.match(creatorId, /^uc/);
+    await send('patch', `/creators/${creatorId}`, { name: 'Ann Example', payeeId: 'V-1' });
+  });
+  const { get } = await carryAndStart(t, database, ['y'], url);
+  const { creatorId } = await get('/collections/c/deals/one');
+  t.match(creatorId, /^ann-example-/);
+  t.hasStrict((await get('/creators')).items, [{ id: creatorId, payeeId: 'V-1', channel: null }]);
+});
+
+testOnEachDatabase(
+  'a raise after settling keeps its bills, unless views settled it',
+  async (t, url) => {
+    const instalments = [{ on: 'booking', percent: 50 }];
+    const deliverables = [{ format: 'other', deliveredAt: iso(BOOKED).slice(0, 10) }];
+    const { database, result } = await enter(t, async (send, sim) => {
+      sim.youtube.setVideo(typed, { publishedAt: BOOKED, views: 1000 });
+      const deals = [
+        { id: 'flat', creator: 'Ada', fee: 1000, instalments, deliverables },
+        { id: 'read', creator: 'Bo', videos: [typed], cpm: 20, windowDays: 2 },
+      ];
+      await send('put', '/collections/c', { currency: 'USD', deals });
+      await sim.runUntil(BOOKED + 39 * DAY, DAY);
+      await send('patch', '/collections/c/deals/flat?force=true', { fee: 1600 });
+      await send('patch', '/collections/c/deals/read?force=true', {
+        ended: true,
+        agreed: { owed: 900 },
+      });
+      return (await send('get', '/collections/c/deals')).items;
+    });
+    t.has(result, [
+      { bills: [{ amount: 500 }, { amount: 1100, raise: { amount: 600 } }] },
+      { bills: [{ raise: { amount: 880 } }] },
+    ]);
+    const { get, real } = await carryAndStart(t, database, ['y', 'y'], url);
+    // Nothing is overdue until YouTube has confirmed the time.
+    await real.runUntil(Date.now() + HOUR, HOUR / 4);
+    const [flat, read] = (await get('/collections/c/deals')).items;
+    t.strictSame([flat.bills, flat.flags], [result[0].bills, result[0].flags]);
+    t.has(read, { state: 'settled', bills: [{ amount: 900 }] });
+    t.notOk(read.bills[0].raise, 'the 20 that simulated views came to is no part of it');
+  },
+);
+
+testOnEachDatabase(
+  'a flag that was set aside stays so, or is listed with its note',
+  async (t, url) => {
+    const { database, result } = await enter(t, async (send, sim) => {
+      sim.youtube.setVideo(typed, { publishedAt: BOOKED, views: 1000 });
+      const terms = { videos: [typed], fee: 100, guaranteedViews: 5000, windowDays: 1 };
+      for (const id of ['c', 'd'])
+        await send('put', `/collections/${id}`, {
+          deals: [{ id: 'ada', creator: 'Ada', ...terms }],
+        });
+      await sim.runUntil(BOOKED + 2 * DAY, 6 * HOUR);
+      const path = '/collections/c/deals/ada/dismissals';
+      await send('put', `${path}/guarantee_missed`, { note: 'Let off' });
+      return send('put', `${path}/priced_twice`, { note: 'Two clients share it' });
+    });
+    const { output, get } = await carryAndStart(t, database, ['y'], url);
+    t.strictSame((await get('/collections/c/deals/ada')).dismissals, [result]);
+    t.has((await get('/collections/d/deals/ada')).flags, [{ code: 'priced_twice' }]);
+    t.match(output, /no longer set aside.*\n.*c, Ada: "Guarantee missed".*: Let off\n\n/);
+  },
+);
+
+t.test('a token and a person never come to share a name', async (t) => {
+  const withNames = (token, person) => async (send) => {
+    await send('post', '/tokens', { name: token, role: 'viewer' });
+    await send('post', '/people', { name: person, role: 'admin' });
+  };
+  const { database } = await enter(t, withNames('ADA', 'Bo'));
+  const real = await startSimulation(t, { at: Date.now() });
+  await withNames('bo', 'Ada')((method, path, body) => real.api[method](path, body));
+  await real.stop();
+  const before = await contentsOf(real.database);
+  t.match(await carry(database, real.database, ['y']), {
+    code: 0,
+    output: /has its own.*\n.*1 person: Bo\n.*1 token: ADA/,
+  });
+  const { people, tokens } = await contentsOf(real.database);
+  t.strictSame([people, tokens], [before.people, before.tokens]);
+});
+
 for (let format = 1; format <= FORMAT; format++) {
   t.test(`a mock’s database of format ${format} is read, and not migrated`, async (t) => {
     const [from, url] = [await freshDatabase(), await freshDatabase()];

@@ -1,5 +1,5 @@
 // Stores in a real database what people entered with the mock. It only ever adds.
-import { findPerson, personTable, tokenTable } from '../../access/people-queries.js';
+import { findPerson, listTokens, personTable, tokenTable } from '../../access/people-queries.js';
 import { ROSTER_KEY } from '../../access/roster.js';
 import { editCollection } from '../../collections/collection-commands.js';
 import { findOutline } from '../../collections/collection-queries.js';
@@ -16,12 +16,14 @@ import { appendTrail } from '../../events/trail-queries.js';
 import { commit } from '../../platform/db/commit.js';
 import { changedFields, groupBy } from '../../platform/lists.js';
 import { OperatorError } from '../../platform/problems.js';
+import { nameKey } from '../../platform/text.js';
 import { FORMAT } from '../format.js';
 import { adoptSettings, withDatabase } from '../prepare-store.js';
 import { settingState } from './entered.js';
 
 /** @import { Author } from '../../access/access.js' */
 /** @import { Creator } from '../../creators/creator.js' */
+/** @import { Flag } from '../../deals/flags.js' */
 /** @import { Draft, Standing } from '../../deals/standing.js' */
 /** @import { TrailEntry } from '../../events/trail.js' */
 /** @import { Transaction } from '../../platform/db/commit.js' */
@@ -34,6 +36,12 @@ import { settingState } from './entered.js';
  * @typedef {object} Carrying
  * @property {Chosen} carried
  * @property {Chosen} skipped since the real database has its own of that name
+ * @property {LapsedFlag[]} lapsedFlags
+ */
+
+/**
+ * A flag that someone had set aside, and that the deal does not have with the same cause now.
+ * @typedef {{ deal: Standing, flag: Flag }} LapsedFlag
  */
 
 /**
@@ -70,6 +78,9 @@ async function addPeople(tx, { people, tokens }, author) {
   tx.touch('edited', [ROSTER_KEY]);
 }
 
+/** @param {Standing} deal */
+const setAside = ({ flags }) => flags.filter(({ dismissal }) => dismissal);
+
 /**
  * A deal keeps the times at which people acted on it. Otherwise a deposit would be due from today,
  * an upload from before today would go unseen, and sales that were entered early would count as final.
@@ -88,18 +99,25 @@ function withPast(deal, past) {
     bookedAt,
     salesEnteredAt,
     sheetWarning,
+    // Nothing has been read yet, so a flag that has the same cause here came of what people entered.
+    flags: [...setAside(past), ...deal.flags],
     watches: deal.watches && Object.fromEntries(watches),
     ...(deal.terms.agreed && { agreedAt: past.agreedAt, priceWhenAgreed: past.priceWhenAgreed }),
   };
   if (!deal.settlement) return draft;
-  // It needs no reading, so it settled as it was made, before it had these times.
   const { owed, at } = deal.settlement;
+  if (past.settlement?.owed === owed && Boolean(past.terms.agreed) === Boolean(deal.terms.agreed)) {
+    // A raise after settling is due later than the rest, and is no part of an instalment.
+    const settlement = { ...deal.settlement, parts: past.settlement.parts };
+    return { ...draft, settlement, settledInstalments: past.settledInstalments };
+  }
+  // It needs no reading, so it settled as it was made, before it had these times.
   const parts = duePartsAfter({ ...draft, settlement: null }, owed, at);
   return { ...draft, settlement: { ...deal.settlement, parts } };
 }
 
 /** @type {(tx: Transaction, campaign: EnteredCampaign, author: Author) => Promise<void>} */
-async function addCampaign(tx, { collection, standings, payments }, author) {
+async function addCampaign(tx, { collection, payments }, author) {
   const { id: collectionId } = collection;
   // An empty list keeps a deal that has no schedule from getting the campaign's.
   const deals = collection.deals.map((terms) => ({ instalments: [], ...terms }));
@@ -125,29 +143,46 @@ async function addCampaign(tx, { collection, standings, payments }, author) {
       changes: changedFields(null, { payment: id, amount, currency, paidAt, reference, note }),
     })),
   );
+}
 
-  const made = await standingsById(
-    tx,
-    collectionId,
-    standings.map(({ id }) => id),
-  );
+/**
+ * Gives the deals of a campaign that has just been added what people did to them.
+ * @type {(tx: Transaction, campaign: EnteredCampaign, author: Author) => Promise<LapsedFlag[]>}
+ */
+async function restorePast(tx, { collection, standings, payments: carriedPayments }, author) {
+  const ids = standings.map(({ id }) => id);
+  const made = await standingsById(tx, collection.id, ids);
+  const paidDeals = new Set(carriedPayments.map(({ deal }) => deal));
   const drafts = standings.map((past) => {
     const was = /** @type {Standing} */ (made.get(past.id));
     const { payments, paymentCount, credits } = past;
-    const paid = byDeal.has(past.id) && { payments, paymentCount, credits };
+    const paid = paidDeals.has(past.id) && { payments, paymentCount, credits };
     return { was, draft: { ...withPast(was, past), ...paid } };
   });
   await saveStandings(tx, drafts, { ...author, cause: 'edit' });
+
+  const restored = await standingsById(tx, collection.id, ids);
+  return standings.flatMap((past) => {
+    const deal = /** @type {Standing} */ (restored.get(past.id));
+    const kept = setAside(deal).map(({ code }) => code);
+    return setAside(past).flatMap((flag) => (kept.includes(flag.code) ? [] : { deal, flag }));
+  });
 }
 
 /** @type {(tx: Transaction, chosen: Chosen, author: Author) => Promise<Carrying>} */
 async function addAll(tx, chosen, author) {
+  // Tokens may share a name, but a token and a person may not: the trail could not tell them apart.
+  const tokenNames = new Set((await listTokens(tx)).map(({ name }) => nameKey(name)));
   const people = await sortOut(
     chosen.people,
     async ({ id, name }) =>
-      (await findPerson(tx, name)) ?? (await personTable.get(tx, [{ id }]))[0],
+      tokenNames.has(nameKey(name)) ||
+      ((await findPerson(tx, name)) ?? (await personTable.get(tx, [{ id }]))[0]),
   );
-  const tokens = await sortOut(chosen.tokens, async (one) => (await tokenTable.get(tx, [one]))[0]);
+  const tokens = await sortOut(
+    chosen.tokens,
+    async ({ id, name }) => (await findPerson(tx, name)) ?? (await tokenTable.get(tx, [{ id }]))[0],
+  );
   const creators = await sortOut(chosen.creators, (creator) => isTaken(tx, creator));
   const campaigns = await sortOut(chosen.campaigns, (one) => findOutline(tx, one.collection.id));
   const settings = await sortOut(
@@ -169,7 +204,11 @@ async function addAll(tx, chosen, author) {
   // Before the deals, which then find their creators by name and by alias.
   await replaceCreators(tx, [], carried.creators);
   for (const campaign of carried.campaigns) await addCampaign(tx, campaign, author);
-  return { carried, skipped: all('known') };
+  // Only now, since a deal's flags can depend on other campaigns.
+  const lapsedFlags = [];
+  for (const campaign of carried.campaigns)
+    lapsedFlags.push(await restorePast(tx, campaign, author));
+  return { carried, skipped: all('known'), lapsedFlags: lapsedFlags.flat() };
 }
 
 /**
