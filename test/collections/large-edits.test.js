@@ -45,7 +45,7 @@ async function openStore(t, url) {
   /** Gives the function that stores what it has prepared. */
   async function prepare(edit) {
     const planned = await db.snapshot((reader) => planEdit(reader, { ...author, ...edit }));
-    const collection = { id: edit.id, currency: planned.currency };
+    const { collection } = planned;
     const parts = await db.snapshot((reader) =>
       prepareParts(reader, { ...author, collection, parts: planned.parts }),
     );
@@ -171,7 +171,7 @@ t.test("another campaign's deal hears once of a large edit", async (t) => {
   const told = async () =>
     (await api.get('/collections/b/events')).body.items.map(({ data }) => data.detail);
   await api.put('/collections/c', { deals: dealsAt(100) });
-  t.match(await told(), [/^2 of its videos/]);
+  t.match(await told(), [/^2 of its posts/]);
   await api.put('/collections/b/deals/x/dismissals/priced_twice', {});
   await api.delete('/collections/c?force=true');
   t.equal((await told()).length, 1);

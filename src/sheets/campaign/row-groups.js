@@ -78,7 +78,8 @@ function isBundle(group) {
  */
 function isRepeatedBesideOwnFees(group) {
   /** @param {string} role */
-  const countDistinct = (role) => new Set(group.flatMap(({ values }) => values[role] ?? [])).size;
+  const countDistinct = (role) =>
+    new Set(group.map(({ values }) => values[role]).filter((value) => value !== undefined)).size;
   return countDistinct('clientPrice') === 1 && countDistinct('fee') > 1;
 }
 
