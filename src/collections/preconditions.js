@@ -42,6 +42,7 @@ export function checkCollection(target, stored) {
     const cause = stored ? 'has changed since it was read' : 'does not exist';
     const present = stored && {
       etag,
+      currency: stored.currency,
       videoCount: stored.videoCount,
       dealCount: stored.dealCount,
       changes: changedFields(detailsOf(stored), detailsOf(stored, target)),

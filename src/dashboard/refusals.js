@@ -53,7 +53,7 @@ function dealClash({ etag, currency, creator, changes }, { method }) {
 }
 
 /** @type {(clash: Clash, request: FastifyRequest) => Words} */
-function campaignClash({ etag, videoCount, dealCount, changes }, { method }) {
+function campaignClash({ etag, currency, videoCount, dealCount, changes }, { method }) {
   if (!etag) return { message: String(MESSAGES.collection_not_found), isDone: method === 'DELETE' };
   const cause = 'This campaign was changed after you opened the page.';
   const goAhead = { headers: { 'if-match': etag } };
@@ -64,7 +64,7 @@ function campaignClash({ etag, videoCount, dealCount, changes }, { method }) {
   // A sheet is previewed again.
   if (method !== 'PATCH') return { message: cause };
   if (Object.keys(changes).length === 0) return { message: 'That is saved already.', isDone: true };
-  const effect = changesInWords(changes, null);
+  const effect = changesInWords(changes, currency);
   return { message: `${cause} Going ahead makes only your own changes to it: ${effect}.`, goAhead };
 }
 

@@ -147,6 +147,20 @@ export async function oldestReadingOf(db, ids) {
 }
 
 /**
+ * From when none of some videos lacks a reading that it once had, if retention has dropped any.
+ * @param {Queries} db
+ * @param {string[]} ids
+ */
+export async function undroppedSince(db, ids) {
+  /** @type {{ at: number | null }[]} */
+  const [{ at }] = await db.all(
+    'SELECT MAX(oldest_at) AS at FROM videos WHERE id IN (SELECT m.value FROM TEXTS[?] m) AND purged_from IS NOT NULL',
+    JSON.stringify(ids),
+  );
+  return at;
+}
+
+/**
  * Notes on a video's last reading that the video then went, or came back.
  * @param {Queries} tx
  * @param {Video} was

@@ -2,7 +2,7 @@ import t from 'tap';
 import { ADA, AMEND, B, startCampaign } from '../deals/campaign.js';
 
 const SECRETS =
-  /Secret|Bo Sample|777|Trail|Before you pay|\/campaigns\/|\/payables|api-token|<form/;
+  /Secret|Bo Sample|777|Trail|Needs attention|\/campaigns\/|\/payables|api-token|<form/;
 const TOKEN = { env: { API_TOKEN: 'an-invented-token' } };
 const ANYONE = { authorization: '' };
 

@@ -1,6 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import t from 'tap';
 import { DAY } from '../../src/platform/time.js';
+import { tiktokAt } from '../networks/support.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
 import { START, startSimulation } from '../support/simulation.js';
@@ -199,8 +200,8 @@ testOnEachDatabase(
     };
     t.equal(
       await totals(''),
-      'Views 1,110 3 posts in 3 current campaigns Cost $300.00 2 deals €300.00 1 deal ' +
-        'Billed to clients $110.00 $10.00 margin, not for every deal €450.00 €150.00 margin ' +
+      'Views 1,110 3 posts in 3 current campaigns Cost €300.00 1 deal $300.00 2 deals ' +
+        'Billed to clients €450.00 €150.00 margin $110.00 $10.00 margin, not for every deal ' +
         'Due by 31 Jan 2027 €150.00 1 bill $350.00 3 bills',
       'what an archived campaign owes is still due',
     );
@@ -212,6 +213,22 @@ testOnEachDatabase(
       '/collections/c1/deals/' + (await api.get('/collections/c1')).body.deals[0].id,
       { fee: 250 },
     );
-    t.match(await totals(''), 'Cost $350.00');
+    t.match(await totals(''), '$350.00 2 deals');
   },
 );
+
+t.test('an old entered count neither backdates a campaign nor draws its chart', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t);
+  const [video, tiktok] = [videoIds(1)[0], tiktokAt(START - DAY)];
+  youtube.setVideo(video, { views: 9000, publishedAt: START });
+  await api.put('/collections/a', { videos: [video, tiktok] });
+  await api.post('/readings', { readings: [{ video: tiktok, at: 'now', views: 50 }] });
+  await runUntil(START + 50 * DAY, DAY);
+  t.match(
+    await read(api, '/campaigns/a'),
+    /As of 23 Feb 2027.* TikTok’s counts go back to 4 Jan 2027/,
+  );
+  const { points } = (await api.get('/campaigns/a/chart.json')).body;
+  t.same([...new Set(points.map(({ impressions }) => impressions))], [9050]);
+  t.ok(points.length >= 29);
+});

@@ -25,7 +25,7 @@ const draw = createPlot(({ accent, others }) => {
     options: {
       // With no cursor on it, the legend gives the latest point.
       series: [
-        { label: 'Time', value: (_, at) => `${moment(at ?? times[last])} UTC` },
+        { label: 'On', value: (_, at) => `${moment(at ?? times[last])} UTC` },
         {
           label: networks.length > 0 ? 'All networks' : 'Views',
           stroke: accent,
@@ -86,7 +86,8 @@ export async function loadChart() {
   /** @type {{ points: Point[], countingChanges: { from: string, change: string }[], networks?: typeof networks }} */
   const history = await reply.json();
   points = history.points;
-  networks = history.networks ?? [];
+  const counted = history.networks?.filter(({ impressions }) => impressions.some(Boolean)) ?? [];
+  networks = counted.length > 1 ? counted : [];
   const section = byId('history');
   // A client's report has no chart until there is a course to show.
   section.hidden = 'optional' in section.dataset && !spansADay();

@@ -23,8 +23,28 @@ function labelFolds() {
   }
 }
 
+const chosenKind = () => within(form, '[name=dealKind]:checked')[0].dataset;
+
+/** @param {string} path */
+const isTermSet = (path) =>
+  within(form, `[name="${path}"], [data-pairs="${path}"] [data-part]`).some(isSet);
+
+/** Once someone has chosen a kind, the deal is not saved as another by oversight. */
+function checkKind() {
+  const { needs = '', rulesOut = '' } = chosenKind();
+  const needed = needs.split(' ');
+  for (const field of /** @type {HTMLInputElement[]} */ (within(form, 'input[data-term]'))) {
+    let fault = '';
+    if (field.name === needed[0] && !needed.some(isTermSet))
+      fault = 'This kind of deal needs it. Fill it in, or choose another kind.';
+    if (field.name === rulesOut && isSet(field))
+      fault = 'This kind of deal has none. Empty it, or choose another kind.';
+    field.setCustomValidity(fault);
+  }
+}
+
 function arrangeForKind() {
-  const own = String(within(form, '[name=dealKind]:checked')[0].dataset.terms).split(' ');
+  const own = String(chosenKind().terms).split(' ');
   const fields = new Map(within(form, '[data-moves]').map((one) => [one.dataset.moves, one]));
   for (const [path, field] of fields) {
     if (countSetIn(field) > 0) byId('kept-terms').append(field);
@@ -35,7 +55,10 @@ function arrangeForKind() {
 }
 
 form.addEventListener('change', ({ target }) => {
-  if (/** @type {HTMLInputElement} */ (target).name === 'dealKind') arrangeForKind();
+  if (/** @type {HTMLInputElement} */ (target).name !== 'dealKind') return;
+  arrangeForKind();
+  checkKind();
+  form.addEventListener('input', checkKind);
 });
 form.addEventListener('input', labelFolds);
 labelFolds();

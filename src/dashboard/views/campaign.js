@@ -11,7 +11,7 @@ import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
 import { evidenceWords } from './evidence-words.js';
 import { bestPosts, headlineFigures, moneyFigures, networkBars, planBars } from './highlights.js';
-import { completeness, noticesOf, unreadOf } from './notices.js';
+import { agesOf, completeness, noticesOf, unreadOf } from './notices.js';
 import { linkTo } from './pages.js';
 import { resultLine, salesFactsOf, salesSection } from './sales.js';
 import { storedRows } from './table-rows.js';
@@ -146,6 +146,7 @@ export async function campaignPage(db, request) {
     base: `/campaigns/${id}`,
     q: query.q ?? '',
     completeness: completeness(stats),
+    ages: agesOf(stats),
     unread: unreadOf(stats),
     mayBeOld: stats.stale || !storeOk,
   });

@@ -5,7 +5,7 @@ import { DAY, iso } from '../../platform/time.js';
 import { pointsIn } from '../../reports/history.js';
 import { addKnown } from '../../videos/counts.js';
 import { sumReadings } from '../../videos/history-queries.js';
-import { oldestReadingOf } from '../../videos/reading-queries.js';
+import { oldestReadingOf, undroppedSince } from '../../videos/reading-queries.js';
 
 /** @import { Queries } from '../../platform/db/database.js' */
 
@@ -19,7 +19,9 @@ const HOURLY_DAYS = 4;
  */
 export async function chartData(db, { id, now }) {
   const videos = await loadVideoIds(db, id);
-  const from = Math.max((await oldestReadingOf(db, videos)) ?? now, now - CHART_DAYS * DAY);
+  // Entered counts outlive the others, and alone they would draw a line that is far too low.
+  const first = (await undroppedSince(db, videos)) ?? (await oldestReadingOf(db, videos));
+  const from = Math.max(first ?? now, now - CHART_DAYS * DAY);
   const step = now - from <= HOURLY_DAYS * DAY ? 'hour' : 'day';
   const { items } = pointsIn({ from, to: now, step, limit: CHART_DAYS + 2 });
   const byNetwork = groupBy(videos, networkOf);

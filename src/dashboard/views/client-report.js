@@ -9,7 +9,7 @@ import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { evidenceWords } from './evidence-words.js';
 import { loadFrozen } from './frozen.js';
 import { bestPosts, hasKnownCost, headlineFigures, networkBars, planBars } from './highlights.js';
-import { completeness, unreadOf } from './notices.js';
+import { agesOf, completeness, unreadOf } from './notices.js';
 import { salesSection } from './sales.js';
 import { frozenRows, storedRows } from './table-rows.js';
 import { loadTable, withoutEmptyColumns } from './tables.js';
@@ -94,6 +94,7 @@ export async function clientReport(db, request) {
     name: collection.name || id,
     frozen: Boolean(frozen),
     completeness: completeness(stats),
+    ages: agesOf(stats),
     unread: unreadOf(stats),
     mayBeOld: stats.stale || !(storeOk || frozen),
     figures: stats.videos.total > 0 ? onlyKnown(headlineFigures(stats, view)) : [],

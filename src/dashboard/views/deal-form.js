@@ -27,21 +27,25 @@ const KINDS = {
     label: 'Flat fee',
     about: 'One price, whatever the views',
     terms: ['fee', 'feePerVideo'],
+    rulesOut: 'cpm',
   },
   cpm: {
     label: 'CPM',
     about: 'A rate per 1,000 views',
     terms: ['cpm', 'cap', 'fee', 'windowDays'],
+    needs: ['cpm', 'cpmTiers'],
   },
   guarantee: {
     label: 'Guarantee',
     about: 'A fee for a promised number of views',
     terms: ['fee', 'guaranteedViews', 'onShortfall', 'windowDays'],
+    needs: ['guaranteedViews'],
   },
   commission: {
     label: 'Commission',
     about: 'A share of the sales that it brings',
     terms: ['commission/percent', 'commission/perOrder', 'codes', 'fee'],
+    needs: ['commission/percent', 'commission/perOrder'],
   },
 };
 

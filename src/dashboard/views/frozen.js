@@ -57,7 +57,7 @@ export async function freezeReport(db, request) {
   if (pending > 0) {
     throw new Problem(
       'report_not_ready',
-      `${some(pending, 'post is', 'posts are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered' : ''}.`,
+      `${some(pending, 'post is', 'posts are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered on the Counts page' : ''}.`,
     );
   }
   const report = { ...(await loadReport(db, request)), edition: EDITION };

@@ -2,7 +2,7 @@
 import { networkNamed } from '../../networks/networks.js';
 import { sumAmounts } from '../../platform/money.js';
 import { postTitle } from '../../videos/post-title.js';
-import { cell, count, formatMark, money, percent, some, time } from '../format.js';
+import { cell, count, formatMark, money, percent, some } from '../format.js';
 
 /** @import { Cost, CostSums } from '../../deals/cost.js' */
 /** @import { Plan } from '../../deals/plan.js' */
@@ -122,7 +122,7 @@ export async function bestPosts(findPosts, limit) {
 export function networkBars({ networks = {}, impressions, cost }) {
   const currency = cost?.currency ?? null;
   const bars = Object.entries(networks).map(([name, own]) => {
-    const { videos, entered, asOf, engagements } = own;
+    const { videos, entered, engagements } = own;
     const { total = null, cpm = null } = own.cost ?? {};
     return {
       title: networkNamed(name)?.label,
@@ -134,7 +134,7 @@ export function networkBars({ networks = {}, impressions, cost }) {
         engagements !== null && some(engagements, 'engagement'),
         total !== null && money(total, currency),
         cpm !== null && `${money(cpm, currency)} CPM`,
-        entered > 0 && `${count(entered)} entered by hand${asOf ? `, as of ${time(asOf)}` : ''}`,
+        entered > 0 && `${count(entered)} entered by hand`,
       ),
     };
   });

@@ -9,6 +9,7 @@ import { addSums } from '../../platform/tally.js';
 import { viewsOfCollections } from '../../reports/figure-queries.js';
 import { addKnown } from '../../videos/counts.js';
 import { canGrow } from './highlights.js';
+import { sorted } from './sorting.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
 /** @import { CostSums } from '../../deals/cost.js' */
@@ -56,7 +57,11 @@ async function sumCampaigns(db, latest) {
     isCut: summed.length < latest.length,
     posts,
     views: views.reduce(addKnown, posts === 0 ? 0 : null),
-    costs: byCurrency.filter(({ deals }) => deals > 0).sort((a, b) => b.deals - a.deals),
+    costs: sorted(
+      byCurrency.filter(({ deals }) => deals > 0),
+      ({ currency }) => currency,
+      1,
+    ),
   };
 }
 

@@ -1,8 +1,8 @@
 import { costFrom } from '../../deals/cost.js';
 import { FLAG_CODES, FLAG_TYPES } from '../../deals/flags.js';
-import { MAIN_NETWORK } from '../../networks/networks.js';
+import { MAIN_NETWORK, networkNamed } from '../../networks/networks.js';
 import { some } from '../../platform/text.js';
-import { DAY } from '../../platform/time.js';
+import { DAY, iso } from '../../platform/time.js';
 import { count, date } from '../format.js';
 import { budgetNotice } from './budget.js';
 
@@ -49,6 +49,22 @@ export function completeness({ videos, networks }, mayBeEntered = Boolean(networ
     `${count(videos.counted)} of ${some(videos.total, 'post')} counted`,
     ...gaps.filter(([number]) => number > 0).map((gap) => some(...gap)),
   ].join('; ');
+}
+
+/**
+ * When the figures are from. `asOf` is that of the oldest, and one old entered count must not
+ * backdate the rest, so a network that lags by over a day is named apart.
+ * @param {Pick<Stats, 'asOf' | 'networks'>} totals
+ */
+export function agesOf({ asOf, networks = {} }) {
+  const times = Object.entries(networks).flatMap(([name, own]) =>
+    own.asOf ? { label: networkNamed(name)?.label, at: Date.parse(own.asOf) } : [],
+  );
+  const newest = Math.max(...times.map(({ at }) => at));
+  const lagging = times.filter(({ at }) => newest - at > DAY);
+  if (lagging.length === 0) return { asOf, lagging };
+  const others = times.filter((own) => !lagging.includes(own));
+  return { asOf: iso(Math.min(...others.map(({ at }) => at))), lagging };
 }
 
 /**

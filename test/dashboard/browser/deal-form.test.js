@@ -131,3 +131,23 @@ t.test('an error stands at its field, also after an empty row', needsChromium, a
   t.strictSame((await stored()).deals[1], { id: 'ada', videos: [A] });
   assertQuiet(400);
 });
+
+t.test('a deal is not saved as another kind than was chosen', needsChromium, async (t) => {
+  const { page, stored } = await startEditing(t, { videos: [] });
+  const faultAt = async (name) => {
+    await press(page, 'Save the deal');
+    return page.locator(`[name=${name}][aria-invalid] ~ .fault`).innerText();
+  };
+  await page.goto('/campaigns/a/new-deal');
+  await page.getByLabel(/^Creator/).fill('Ada');
+  await page.locator('[name=fee]').fill('700');
+  await chooseKind(page, 'Guarantee');
+  t.match(await faultAt('guaranteedViews'), 'This kind of deal needs it');
+  await chooseKind(page, 'CPM');
+  await page.locator('[name=cpm]').fill('10');
+  await chooseKind(page, 'Flat fee');
+  t.match(await faultAt('cpm'), 'This kind of deal has none');
+  await page.locator('[name=cpm]').fill('');
+  await save(page);
+  t.strictSame((await stored()).deals, [{ id: 'ada', creator: 'Ada', videos: [], fee: 700 }]);
+});
