@@ -58,7 +58,7 @@ function rowOf(standing) {
     windowViews: cost.windowViews ?? 0,
     proposed: cost.proposals ? inMinor(cost.proposed) : null,
     hasSales: cost.withSales ?? null,
-    hasBilled: cost.withBilled ?? null,
+    billed: cost.withBilled ? inMinor(cost['client owed']) : null,
     revenue: cost.withRevenue ? Number(cost.revenue ?? 0) : null,
     standing,
   };
@@ -106,7 +106,7 @@ const table = defineTable('standings', ['collectionId', 'id'], {
   windowViews: 'int',
   proposed: 'int',
   hasSales: 'int',
-  hasBilled: 'int',
+  billed: 'int',
   revenue: 'int',
   standing: 'json',
 });

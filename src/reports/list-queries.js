@@ -122,6 +122,7 @@ const DEAL_ORDERS = {
   progress: ratio('s.views', 's.guaranteed_views'),
   views: 's.views',
   owed: 's.owed',
+  billed: 's.billed',
   cpm: ratio('s.owed', 's.views'),
   revenue: 's.revenue',
   roas: ratio('s.revenue', 's.owed'),
@@ -264,7 +265,7 @@ export async function sumCreatorsDeals(db, { id, currency }, keys) {
   const rows = await db.all(
     `SELECT g.*, f.id AS "firstDeal" FROM (
        SELECT s.creator_key AS key, MIN(s.place) AS place, COUNT(*) - COUNT(s.proposed) AS deals,
-         COUNT(*) - COUNT(s.owed) AS unknown, COUNT(s.has_sales) AS "withSales", COUNT(s.has_billed) AS "withBilled",
+         COUNT(*) - COUNT(s.owed) AS unknown, COUNT(s.has_sales) AS "withSales", COUNT(s.billed) AS "withBilled",
          COUNT(*) - COUNT(s.exposure) AS unbounded, SUM(s.measured_views) AS "measuredViews",
          SUM(s.measured_engagements) AS "measuredEngagements", ${sum('s.window_views')} AS "windowViews", ${amounts.join(', ')}
        FROM TEXTS[?] k CROSS JOIN standings s INDEXED BY standings_creator

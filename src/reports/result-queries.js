@@ -19,7 +19,7 @@ export async function sumResults(db, column, creators, { collection, client }) {
   if (creators.length === 0) return results;
   const { where, values } = whereAll([
     [true, `t.${column} IN (SELECT m.value FROM TEXTS[?] m)`, JSON.stringify(creators)],
-    [true, '(t.has_sales IS NOT NULL OR t.has_billed IS NOT NULL)'],
+    [true, '(t.has_sales IS NOT NULL OR t.billed IS NOT NULL)'],
     [collection, 't.collection_id = ?', collection],
     ...ownerConditions({ client }, 't.creator_id'),
   ]);

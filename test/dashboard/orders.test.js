@@ -21,6 +21,7 @@ const TEAM_ORDERS = {
       views === null || !guaranteedViews ? null : views / guaranteedViews,
     views: (deal) => deal.views,
     owed: (deal) => deal.owed,
+    billed: (deal) => deal.billed,
     cpm: (deal) => deal.effectiveCpm,
   },
 };
@@ -60,6 +61,7 @@ testOnEachDatabase(
       creator,
       videos: n === 6 ? [] : [videos[n]],
       fee: (n * 370.5) % 1000,
+      clientPrice: n % 3 ? (n * 410) % 1000 : undefined,
       cpm: n % 2 ? 10 : undefined,
       guaranteedViews: n % 3 ? 1500 * n : undefined,
       windowDays: n % 2 ? 1 : 30,

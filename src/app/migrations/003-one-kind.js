@@ -203,7 +203,7 @@ ALTER TABLE standings ADD COLUMN proposed BIGINT;
 ALTER TABLE standings ADD COLUMN has_sales BIGINT;
 ALTER TABLE standings ADD COLUMN revenue BIGINT;
 CREATE INDEX standings_with_sales ON standings (collection_id, place) WHERE has_sales IS NOT NULL;
-ALTER TABLE standings ADD COLUMN has_billed BIGINT;
+ALTER TABLE standings ADD COLUMN billed BIGINT;
 ALTER TABLE shares ADD COLUMN show_sales BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN show_prices BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE shares ADD COLUMN note TEXT;

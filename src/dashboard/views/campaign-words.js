@@ -140,7 +140,6 @@ export function dealLine(deal, { priced, currency, forTeam, now }, gone) {
     delivery: deliveryRows(deal, now),
     // A reader of the client's prices is given no terms and no lines.
     price: priced && deal.lines && priceInWords(deal, currency),
-    billed: deal.billed && money(deal.billed, currency),
     expected: expectedInWords(deal),
     isHeld: deal.evidence.some(({ basis, leftOut }) => basis === 'pending' && leftOut),
     needsEnding: forTeam && needsEnding(deal),

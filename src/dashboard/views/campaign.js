@@ -50,6 +50,7 @@ async function loadCampaign(db, request) {
       pageSize: PAGE_SIZE,
       forTeam: true,
       priced: outline.dealCount > 0,
+      withBilled: Boolean(summary.costSums.withBilled),
       withSales: Boolean(summary.stats.cost?.sales),
       hasOtherNetworks: Boolean(summary.stats.networks),
       currency: outline.currency,

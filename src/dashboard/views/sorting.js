@@ -5,7 +5,7 @@ import { textKey } from '../../platform/text.js';
  * `left` aligns a number as text.
  * @template Row
  * @typedef {[key: string, heading: string, value: (row: Row) => string | number | null | undefined,
- *   traits?: { text?: boolean, left?: boolean, own?: boolean, cost?: boolean, sales?: boolean }]} TableColumn
+ *   traits?: { text?: boolean, left?: boolean, own?: boolean, cost?: boolean, sales?: boolean, billed?: boolean }]} TableColumn
  */
 
 /**

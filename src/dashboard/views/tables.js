@@ -48,6 +48,7 @@ const DEALS = [
   ['progress', 'Guarantee', IN_STORE, { ...text, ...own }],
   ['views', 'Views counted', IN_STORE, own],
   ['owed', 'Owed', IN_STORE, cost],
+  ['billed', 'Billed', IN_STORE, { ...own, billed: true }],
   ['cpm', 'Window CPM', IN_STORE, cost],
 ];
 
@@ -77,6 +78,7 @@ const RESULTS = [
  * @property {number} pageSize
  * @property {boolean} forTeam
  * @property {boolean} priced
+ * @property {boolean} [withBilled]
  * @property {boolean} withSales
  * @property {boolean} hasOtherNetworks
  * @property {string | null} currency
@@ -98,7 +100,8 @@ const TABLES = {
  * @param {FindRows<Lists[Name][number]>} findRows
  * @param {View} view
  */
-export async function loadTable(name, findRows, { query, pageSize, forTeam, priced, withSales }) {
+export async function loadTable(name, findRows, view) {
+  const { query, pageSize, forTeam, priced, withBilled, withSales } = view;
   const [allColumns, usualOrder] = TABLES[name];
   const limit = query.all ? MOST_ROWS : pageSize;
   const pageName = `${name}Page`;
@@ -106,7 +109,8 @@ export async function loadTable(name, findRows, { query, pageSize, forTeam, pric
   const linkWith = (changes) => linkTo('', { ...query, ...changes, [pageName]: undefined });
 
   const columns = allColumns.filter(
-    ([, , , traits]) => (priced || !traits?.cost) && (withSales || !traits?.sales),
+    ([, , , traits]) =>
+      (priced || !traits?.cost) && (withSales || !traits?.sales) && (withBilled || !traits?.billed),
   );
   // The store sorts by the creators' prices, so an order of deals or creators could give those away.
   const isSortable = forTeam || name === 'videos';
