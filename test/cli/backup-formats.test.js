@@ -4,6 +4,7 @@ import t from 'tap';
 import { FORMAT } from '../../src/app/format.js';
 import { PASSWORD, postForm } from '../access/support.js';
 import { copyRelease } from '../platform/cluster/release-copy.js';
+import { inPagesWords } from '../release/corrections.js';
 import { apiAt } from '../support/api.js';
 import { runCli } from '../support/cluster.js';
 import { freshDatabase, freshFolder, query, testOnEachDatabase } from '../support/databases.js';
@@ -19,8 +20,11 @@ async function answersAsItDid(t, format, database) {
     at,
     env: { API_TOKEN: 'another-invented-token' },
   });
-  for (const [path, body] of Object.entries(replies))
-    t.hasStrict((await api.get(path)).body, body, path);
+  for (const [path, body] of Object.entries(replies)) {
+    // A deal's flags are put into words when they are read. All that is stored keeps its own.
+    const expected = /\/deals(\?|$)/.test(path) ? inPagesWords(body) : body;
+    t.hasStrict((await api.get(path)).body, expected, path);
+  }
   t.match(await api.get(sharePath), { status: 200, body: 'An invented launch' }, 'its share link');
   if (format > 1) {
     t.equal((await api.get(`${frozen.path}/report.csv`)).body, frozen.csv, 'its final report');

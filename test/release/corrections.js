@@ -67,6 +67,7 @@ export const withOwnAssets = replacing({
 export const inPagesWords = replacing({
   'of its videos has': 'of its posts has',
   'of its videos is': 'of its posts is',
+  'missing from its video.': 'missing from its post.',
   ': Video “': ': The post “',
   '” (draft00000A) is': '” is',
   '” (di00000000A) is': '” is',

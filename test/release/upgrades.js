@@ -17,6 +17,10 @@ const inUtf16 = ['LE', 'BE'].flatMap((order) =>
  * answers that it got before.
  */
 export const UPGRADES = {
+  // The chapter has run the service on a copy too, from the same folder.
+  backups: each(['shorter: retention 14', 'shorter: retention --yes 14', 'longer: retention 60'], {
+    env: { DATABASE_URL: 'data/custom.db' },
+  }),
   campaign: {
     'forced: PUT /collections/spring?force=true&dryRun=true': noVideos,
     'a longer window reopens: PUT /collections/spring/deals/missed': amend,

@@ -6,4 +6,5 @@ import { openLog } from '../../src/platform/telemetry/logging.js';
 
 const config = loadConfig();
 const timings = { ...config.timings, ...JSON.parse(process.argv[2]) };
-await serve({ ...config, timings }, openLog({ level: config.logLevel }), { orphaned: npmEnded() });
+const hooks = { orphaned: npmEnded(), started() {} };
+await serve({ ...config, timings }, openLog({ level: config.logLevel }), hooks);

@@ -85,8 +85,8 @@ export function openNotebook(stage, upgrades = {}) {
   /** Runs a command, and records its exit code and what `read` makes of its stdout. */
   async function command(label, args, { read = linesOf, ...options } = {}) {
     const name = `${label}: ${args.join(' ')}`;
-    const { flags = [] } = upgrades[name.replace(/:\d+\//, ':<port>/')] ?? {};
-    const result = await stage.run([...args, ...flags], options);
+    const { flags = [], env } = upgrades[name.replace(/:\d+\//, ':<port>/')] ?? {};
+    const result = await stage.run([...args, ...flags], env ? { ...options, env } : options);
     note(name, { exit: result.exit, stdout: read(result.stdout) });
     return result;
   }
