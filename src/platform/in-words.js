@@ -4,7 +4,7 @@ import { lazy } from './lazy.js';
 import { minorDigits } from './money.js';
 
 /** A rate, or an amount as it was typed, can have more decimals than its currency. */
-export const FINER_DIGITS = 4;
+const FINER_DIGITS = 4;
 
 /**
  * At most one for each currency and precision.

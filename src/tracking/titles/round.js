@@ -3,7 +3,7 @@
 import { DAY } from '../../platform/time.js';
 
 /** In the order in which a round takes them. */
-export const SUBJECTS = /** @type {const} */ (['videos', 'suggestions', 'creators']);
+const SUBJECTS = /** @type {const} */ (['videos', 'suggestions', 'creators']);
 
 /** @typedef {(typeof SUBJECTS)[number]} Subject */
 
