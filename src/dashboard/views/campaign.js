@@ -5,7 +5,6 @@ import { planFrom } from '../../deals/plan.js';
 import { render } from '../render.js';
 import { budgetOf } from './budget.js';
 import { loadEvents } from './campaign-events.js';
-import { goneIn } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
 import { creatorLine, dealLine, videoLine } from './campaign-words.js';
 import { namedDeal } from './deal-rows.js';
@@ -101,9 +100,9 @@ const TABS = {
     };
   },
 
-  async deals(db, { find, view }) {
+  async deals(_, { find, view }) {
     const table = await loadTable('deals', find.deals, view);
-    const gone = new Set(await goneIn(db, table.rows));
+    const gone = new Set(await find.gone(table.rows));
     const rows = table.rows.map((deal) => dealLine(deal, view, gone));
     return { ...evidenceWords, table: { ...table, rows } };
   },
