@@ -42,6 +42,34 @@ export async function appendChange(tx, seq, touched) {
   if (seq % 100 === 0) await tx.run('DELETE FROM changes WHERE seq <= ?', seq - KEPT_CHANGES);
 }
 
+/** @type {(db: Queries, first: number, last: number) => Promise<(Touched & { seq: number })[]>} */
+async function changesBetween(db, first, last) {
+  /** @type {{ seq: number, touched: string }[]} */
+  const rows = await db.all(
+    'SELECT seq, touched FROM changes WHERE seq BETWEEN ? AND ?',
+    first,
+    last,
+  );
+  return rows.map(({ seq, touched }) => ({ seq, ...JSON.parse(touched) }));
+}
+
+/** Past this many commits, reading what each outdated would cost more than it could save. */
+const MOST_LOOKED_BACK = 200;
+
+/**
+ * What the commits after one, up to and with another, have outdated in either way.
+ * @param {Queries} db
+ * @param {number} from
+ * @param {number} last
+ * @returns {Promise<Evictions>}
+ */
+export async function outdatedBetween(db, from, last) {
+  if (last < from || last - from > MOST_LOOKED_BACK) return 'all';
+  const rows = await changesBetween(db, from + 1, last);
+  if (rows.length !== last - from) return 'all';
+  return rows.flatMap(({ edited, read }) => [edited, read]).reduce(mergeEvictions, []);
+}
+
 /**
  * Follows the commits of other machines, and of other programs on the same file.
  * @param {Queries} db
@@ -70,19 +98,10 @@ export function followChanges(db) {
             (seq) => !own.has(seq),
           )
         : [];
-      /** @type {{ seq: number, touched: string }[]} */
-      const rows =
-        foreign.length === 0
-          ? []
-          : await db.all(
-              'SELECT seq, touched FROM changes WHERE seq BETWEEN ? AND ?',
-              foreign[0],
-              last,
-            );
+      const rows = foreign.length === 0 ? [] : await changesBetween(db, foreign[0], last);
       if (!followable || (foreign.length > 0 && rows.length !== last - foreign[0] + 1))
         touched.edited = 'all';
-      for (const row of rows.filter(({ seq }) => !own.has(seq))) {
-        const { edited, read } = JSON.parse(row.touched);
+      for (const { edited, read } of rows.filter(({ seq }) => !own.has(seq))) {
         touched.edited = mergeEvictions(touched.edited, edited);
         touched.read = mergeEvictions(touched.read, read);
       }
