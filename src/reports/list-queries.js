@@ -141,19 +141,10 @@ export async function findDealIds(db, { id, dealCount }, selection) {
   const inFields = `s.id IN (SELECT d.id FROM deals d INDEXED BY deals_with_fields
     WHERE d.collection_id = ? AND d.fields_key IS NOT NULL AND ${like('d.fields_key')})`;
   const inCreator = `EXISTS (SELECT 1 FROM creators c WHERE c.id = s.creator_id AND (${IN_CREATOR}))`;
-  const [words, values] = everyWord(search, (word) => {
-    const { inKey, inText } = word;
-    return search?.inFields
-      ? [
-          `${inName} OR ${inFields} OR ${inCreator}`,
-          inKey,
-          inText,
-          id,
-          inText,
-          ...creatorWords(word),
-        ]
-      : [inName, inKey, inText];
-  });
+  const [words, values] = everyWord(search, (word) => [
+    `${inName} OR ${inFields} OR ${inCreator}`,
+    ...[word.inKey, word.inText, id, word.inText, ...creatorWords(word)],
+  ]);
   const holdsVideo =
     's.id = (SELECT w.deal_id FROM windows w WHERE w.collection_id = ? AND w.video_id = ?)';
   /** @type {{ id: string, total: number | null }[]} */

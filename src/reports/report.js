@@ -10,6 +10,7 @@ import { loadStatsContext, summarize } from './summary.js';
 /** @import { DealState } from '../deals/outcome.js' */
 /** @import { Queries } from '../platform/db/database.js' */
 /** @import { Reader } from './audiences.js' */
+/** @import { CollectionSums } from './stats-queries.js' */
 /** @import { Stats } from './summary.js' */
 
 /**
@@ -30,13 +31,18 @@ import { loadStatsContext, summarize } from './summary.js';
 
 /**
  * A campaign's totals at its reader's prices, before `reportFor` has taken anything out.
- * @param {Queries} db
- * @param {ReportRequest} request
+ * @param {Pick<ReportRequest, 'prices' | 'now'>} request
+ * @param {CollectionSums} sums
+ * @param {Awaited<ReturnType<typeof loadStatsContext>>} context
  */
+export function totalsFor(request, sums, context) {
+  const costSums = costSumsFor(request, sums.cost);
+  return { stats: summarize({ ...sums, cost: costSums }, context, request.now).stats, costSums };
+}
+
+/** @type {(db: Queries, request: ReportRequest) => Promise<Stats>} */
 export async function loadStats(db, request) {
-  const sums = await loadSums(db, request.id);
-  const seen = { ...sums, cost: costSumsFor(request, sums.cost) };
-  return summarize(seen, await loadStatsContext(db), request.now).stats;
+  return totalsFor(request, await loadSums(db, request.id), await loadStatsContext(db)).stats;
 }
 
 /**

@@ -7,9 +7,9 @@ import { membersAmong } from '../videos/member-queries.js';
 
 /**
  * What was typed into a search: a video's link or id, or words that must all be found. Each word
- * is a LIKE pattern for a `textKey`, and one for plain text in lower case. Only with
- * `inFields` does it look at deals' fields and creators' records, which are the team's.
- * @typedef {{ video?: string, words: { inKey: string, inText: string }[], inFields?: boolean }} Search
+ * is a LIKE pattern for a `textKey`, and one for plain text in lower case. Only the team may search,
+ * since a search looks at deals' fields and creators' records too.
+ * @typedef {{ video?: string, words: { inKey: string, inText: string }[] }} Search
  */
 
 /** Each number of words is a statement of its own. The longest words tell the most. */

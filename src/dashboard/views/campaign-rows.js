@@ -12,7 +12,7 @@ import { doubtsOf, noticesOf } from './notices.js';
  * @param {number} now
  */
 export async function campaignRowsOf(db, outlines, now) {
-  const sumCampaign = await campaignSummer(db, now);
+  const sumCampaign = await campaignSummer(db, { now });
   const rows = [];
   for (const outline of outlines) {
     const summary = await sumCampaign(outline);

@@ -1,11 +1,11 @@
 import { LRUCache } from 'lru-cache';
 import { readLedger } from '../../platform/db/ledger.js';
+import { totalsFor } from '../../reports/report.js';
 import { loadSumsAndOldest } from '../../reports/stats-queries.js';
-import { loadStatsContext, summarize } from '../../reports/summary.js';
+import { loadStatsContext } from '../../reports/summary.js';
 import { retentionDays } from '../../tracking/retention-queries.js';
 
 /** @import { Outline } from '../../collections/collection-queries.js' */
-/** @import { CostSums } from '../../deals/cost.js' */
 /** @import { Queries } from '../../platform/db/database.js' */
 
 /**
@@ -19,10 +19,9 @@ const lastSummed = new LRUCache({ max: 100 });
  * Gives the function that loads a campaign's totals, with what its notices need. Call both inside
  * one snapshot.
  * @param {Queries} db
- * @param {number} now
- * @param {(sums: CostSums) => CostSums} [priced] gives the sums that its reader's figures come from
+ * @param {Parameters<typeof totalsFor>[0]} request
  */
-export async function campaignSummer(db, now, priced = (sums) => sums) {
+export async function campaignSummer(db, request) {
   const context = await loadStatsContext(db);
   const days = await retentionDays(db);
   const { lastChange } = await readLedger(db);
@@ -32,9 +31,7 @@ export async function campaignSummer(db, now, priced = (sums) => sums) {
     const key = `${id} ${revision} ${lastChange}`;
     const summed = lastSummed.get(key) ?? (await loadSumsAndOldest(db, id));
     lastSummed.set(key, summed);
-    const { oldestAt, dropped } = summed;
-    const sums = { ...summed.sums, cost: priced(summed.sums.cost) };
-    const { stats } = summarize(sums, context, now);
-    return { stats, costSums: sums.cost, retention: { days, oldestAt, dropped } };
+    const { sums, oldestAt, dropped } = summed;
+    return { ...totalsFor(request, sums, context), retention: { days, oldestAt, dropped } };
   };
 }

@@ -38,7 +38,7 @@ const BEST_POSTS = 5;
 async function loadCampaign(db, request) {
   const { id, query, now } = request;
   const outline = await requireCollection(db, id);
-  const summary = await (await campaignSummer(db, now))(outline);
+  const summary = await (await campaignSummer(db, { now }))(outline);
   return {
     ...request,
     summary,

@@ -1,7 +1,7 @@
 // The report that a share link opens. It leaves out whatever has no figure.
 import { requireCollection } from '../../collections/collection-queries.js';
 import { detailsOf } from '../../collections/collection.js';
-import { costSumsFor, reportFor, seesAmounts } from '../../reports/audiences.js';
+import { reportFor, seesAmounts } from '../../reports/audiences.js';
 import { render } from '../render.js';
 import { factsOf } from './campaign-facts.js';
 import { campaignSummer } from './campaign-sums.js';
@@ -34,9 +34,9 @@ const BEST_POSTS = 3;
  * @param {PageRequest} request
  */
 async function loadLive(db, request) {
-  const { id, now } = request;
+  const { id } = request;
   const outline = await requireCollection(db, id);
-  const sumCampaign = await campaignSummer(db, now, (sums) => costSumsFor(request, sums));
+  const sumCampaign = await campaignSummer(db, request);
   const { stats, costSums } = await sumCampaign(outline);
   const collection = { id, ...detailsOf(outline), videos: [], deals: [] };
   const report = reportFor(request, { collection, stats, videos: [], creators: [], deals: [] });

@@ -3,13 +3,13 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { frozenTable } from '../../access/share-queries.js';
 import { noSuchLink } from '../../access/shares.js';
 import { requireCollection } from '../../collections/collection-queries.js';
+import { loadCostSums } from '../../deals/cost-queries.js';
 import { Problem } from '../../platform/problems.js';
 import { numberInWords, some } from '../../platform/text.js';
 import { costSumsFor } from '../../reports/audiences.js';
 import { inOnePart, reportCsv, reportXlsx } from '../../reports/export-files.js';
 import { EDITION } from '../../reports/later-columns.js';
 import { loadReport } from '../../reports/report.js';
-import { loadSums } from '../../reports/stats-queries.js';
 import { time } from '../format.js';
 import { factsOf, goneIn } from './campaign-facts.js';
 import { chartData } from './chart.js';
@@ -52,16 +52,17 @@ export async function freezeReport(db, request) {
       `A final report holds at most ${numberInWords(MOST_LINES)} posts and deals together. Send an export instead.`,
     );
   }
-  const sums = await loadSums(db, id);
-  const { pending } = sums.videos;
+  const report = { ...(await loadReport(db, request)), edition: EDITION };
+  const { stats } = report;
+  const { pending } = stats.videos;
   if (pending > 0) {
     throw new Problem(
       'report_not_ready',
-      `${some(pending, 'post is', 'posts are')} still to be read, and a final report would lack the figures for good. Try again once all are read${sums.networks ? ', or their counts are entered on the Counts page' : ''}.`,
+      `${some(pending, 'post is', 'posts are')} still to be read, and a final report would lack the figures for good. Try again once all are read${stats.networks ? ', or their counts are entered on the Counts page' : ''}.`,
     );
   }
-  const report = { ...(await loadReport(db, request)), edition: EDITION };
-  const overdue = request.requireFresh && overdueInWords(report.stats, sums.cost);
+  const costSums = await loadCostSums(db, id);
+  const overdue = request.requireFresh && overdueInWords(stats, costSums);
   if (overdue) {
     const reason = `${overdue} A final report would keep the figures as they stand, for good.`;
     throw new Problem('figures_overdue', `${reason} To make it anyway, leave out requireFresh.`, {
@@ -69,7 +70,7 @@ export async function freezeReport(db, request) {
     });
   }
   const stored = {
-    ...(await factsOf(db, request, report, costSumsFor(request, sums.cost))),
+    ...(await factsOf(db, request, report, costSumsFor(request, costSums))),
     gone: await goneIn(db, report.deals),
     chart: await chartData(db, { id, now }),
   };

@@ -1,5 +1,5 @@
 // Where a campaign's tables get their rows: from the store, or from a final report.
-import { dealsFor, isShown, seesProposals, shownTo } from '../../reports/audiences.js';
+import { dealsFor, seesProposals, shownTo } from '../../reports/audiences.js';
 import { listCreators, listDeals, listVideos } from '../../reports/lists.js';
 import { readSearch } from '../../reports/search-queries.js';
 import { goneIn } from './campaign-facts.js';
@@ -18,12 +18,11 @@ import { sorted } from './sorting.js';
  * @param {Queries} db
  * @param {Outline} outline
  * @param {ReportRequest} request
- * @param {string} [typed] into the search
+ * @param {string} [typed] into the search, which only the team has
  * @returns {Rows}
  */
 export function storedRows(db, outline, request, typed = '') {
-  const words = readSearch(typed);
-  const search = words && { ...words, inFields: isShown(request, 'deal/fields') };
+  const search = readSearch(typed);
 
   /** @type {(only: Selection['only']) => RowFinders['deals']} */
   const deals = (only) => async (wanted) => {
