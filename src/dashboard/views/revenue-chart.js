@@ -5,6 +5,18 @@ import { date, money } from '../format.js';
 /** Room above the highest line. */
 const HEADROOM = 1.08;
 
+const IN_BRIEF = new Intl.NumberFormat('en-US', { notation: 'compact' });
+
+/**
+ * Two to five round amounts up to a top, for the lines of the scale.
+ * @param {number} top
+ */
+function roundAmountsUpTo(top) {
+  const power = 10 ** Math.floor(Math.log10(top / 2));
+  const step = power * ([5, 2].find((times) => times * power <= top / 2) ?? 1);
+  return Array.from({ length: Math.floor(top / step) }, (_, index) => (index + 1) * step);
+}
+
 /**
  * Its places are in per cent of the drawing's width and height, from the top left.
  * @param {{ days: { at: number, revenue: number }[], cost: number | null }} facts
@@ -29,6 +41,7 @@ export function revenueChart({ days, cost }, paidBackAt, currency) {
   return {
     line,
     area: `${line}V100Z`,
+    scale: roundAmountsUpTo(top).map((amount) => ({ y: y(amount), text: IN_BRIEF.format(amount) })),
     revenue,
     cost: cost === null ? null : { y: y(cost), text: money(cost, currency) },
     paidBack: paidBackAt ? { x: x(Date.parse(paidBackAt)), text: date(paidBackAt) } : null,

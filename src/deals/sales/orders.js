@@ -1,5 +1,5 @@
 // An order as it is stored, and what it adds to its deal.
-import { DAY } from '../../platform/time.js';
+import { DAY, HOUR, MINUTE } from '../../platform/time.js';
 
 /** @import { Tally } from '../../platform/tally.js' */
 
@@ -69,6 +69,17 @@ export function revenueOf(order) {
 }
 
 /**
+ * The day that an order is charted on. One with a date alone is stored at the last millisecond of that
+ * date in its shop's zone, which west of UTC is in the next day. Ten hours earlier it is in its own,
+ * from Hawaii to New Zealand.
+ * @param {number} at
+ */
+function dayOf(at) {
+  const endsADay = (at + 1) % (15 * MINUTE) === 0;
+  return Math.floor((endsADay ? at - 10 * HOUR : at) / DAY);
+}
+
+/**
  * One that was cancelled, never paid or wholly refunded is no order: it would earn a commission.
  * Sums are kept by currency, so a deal needs no recount when its own changes.
  * @param {OrderRow} order
@@ -83,7 +94,7 @@ export function sumsOfOrder(order) {
     paidBefore: order.paidTo && order.paidTo !== `${order.collectionId} ${order.dealId}` ? 1 : 0,
     [`orders in ${currency}`]: 1,
     [`estimated in ${currency}`]: Number(isEstimated(order)),
-    [`${currency} ${Math.floor(at / DAY)}`]: String(revenue),
+    [`${currency} ${dayOf(at)}`]: String(revenue),
   };
 }
 

@@ -133,3 +133,22 @@ t.test('a request that names no client is refused where campaigns have one', asy
   await sim.send([order(1, 0, 10)], undefined, '');
   t.equal((await sim.sales()).revenue, 10);
 });
+
+t.test('an order with a date alone pays back on that date, wherever its shop is', async (t) => {
+  const sim = await startSelling(t);
+  await sim.run(6);
+  for (const timezone of [
+    'Pacific/Honolulu',
+    'America/New_York',
+    'UTC',
+    'Asia/Kathmandu',
+    'Pacific/Auckland',
+  ]) {
+    const orders = [order('one', 0, 500, { at: '2027-01-06' })];
+    t.equal(
+      (await sim.api.post(`/orders?client=kettle&timezone=${timezone}`, { orders })).status,
+      200,
+    );
+    t.equal((await sim.sales()).paidBackAt, '2027-01-06T00:00:00.000Z', timezone);
+  }
+});
