@@ -145,6 +145,8 @@ t.test('a sheet’s price to the client is never taken for the fee', async (t) =
     'Price (client)',
     'Brand cost USD',
     'Sell price',
+    'Final client price',
+    'Price to brand (ex VAT)',
   ].entries())
     t.hasStrict(
       await termsFrom(`b${place}`, heading, '?accept=columns'),
@@ -167,6 +169,8 @@ t.test(
     for (const heading of [
       ...['Billed', 'Billed amount', 'Fee incl. margin', 'Markup', 'Client budget', 'Client CPM'],
       ...['Client rate', 'Brand rate', 'Client price per video', 'Sell rate'],
+      ...['Rate to brand', 'Brand total cost', 'Cost to brand per video', 'Brand compensation'],
+      ...['Client fee (link in bio)', 'Brand bonus', 'Brand spend'],
     ])
       t.equal(campaignSynonyms(heading), null, heading);
     t.same(['Fee excl. margin', 'Fee incl. VAT', 'Client tracking link'].map(campaignSynonyms), [

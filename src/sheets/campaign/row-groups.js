@@ -134,12 +134,14 @@ export function toEntry(group, columns, { repeated, ask }) {
         continue;
       }
       const column = columnOf(role);
-      if (POOLED.includes(role) && !repeated && !(role === 'fee' && isBundle(group))) {
+      // One answer is for all columns, and the one that adds up the fees would double this.
+      const wouldDouble = role === 'clientPrice' && isRepeatedBesideOwnFees(group);
+      const needsNoAnswer = wouldDouble || (role === 'fee' && isBundle(group));
+      if (POOLED.includes(role) && !repeated && !needsNoAnswer) {
         const detail = `Rows ${earlier.row} and ${row} are one deal, and both have a value in ${columnName(column)}, which could count once or add up`;
         ask(question(detail, 'repeated', ['once', 'sum']));
       }
-      // One answer is for all columns, and the one that adds up the fees would double this.
-      if (role === 'clientPrice' && repeated !== 'once' && isRepeatedBesideOwnFees(group)) {
+      if (wouldDouble && repeated !== 'once') {
         const reason = `the rows of this deal have different fees and the same value in ${columnName(column)}; give the client’s price for the whole deal on its first row alone`;
         refuse(role, { row, column: column.column, value, reason });
       } else if (POOLED.includes(role) && repeated !== 'once') {

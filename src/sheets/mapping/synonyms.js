@@ -15,6 +15,13 @@ function anyOf(words) {
   return new RegExp(bounded.join('|'));
 }
 
+/** What a price includes or excludes does not say whose it is, unless that is a margin. @param {string} heading */
+const keyOf = (heading) =>
+  headingKey(heading.replace(/[+&](?= *commission)/i, ' plus ')).replace(
+    / commission (?:in|ex)cl\w*$| excl.*| incl(?!.*\b(?:margin|mark ?up)).*/,
+    '',
+  );
+
 /**
  * @param {[role: string | null, words: string | RegExp][]} rules the first that fits decides
  * @returns {Synonyms}
@@ -22,10 +29,7 @@ function anyOf(words) {
 function synonyms(rules) {
   const patterns = rules.map(([, words]) => (typeof words === 'string' ? anyOf(words) : words));
   return (heading) => {
-    const key = headingKey(heading.replace(/[+&](?= *commission)/i, ' plus ')).replace(
-      / commission (?:in|ex)cl\w*$| excl.*| incl(?!.*\b(?:margin|mark ?up)).*/,
-      '',
-    );
+    const key = keyOf(heading);
     return rules[patterns.findIndex((pattern) => pattern.test(key))]?.[0];
   };
 }
@@ -72,7 +76,7 @@ const OTHERS = 'agent|agency|manager|management|platform|network|our';
 const PRICE_FIRST =
   '(?!rate commission$|.*(?<!\\d )percent)(?:total )?(?:rate|costs?|price|spend|budget) (?!of )';
 
-export const campaignSynonyms = synonyms([
+const likelyRole = synonyms([
   ['expectedVideos', 'expected videos|videos expected|number of videos|no of videos'],
   [
     null,
@@ -91,14 +95,8 @@ export const campaignSynonyms = synonyms([
   [
     'clientPrice',
     figure(
-      `${CLIENT}(?: s)? (?:price|cost|fee|total|quote|charge|amount|pays)|sell(?:ing)? price|kundenpreis|(?:price|cost|fee|amount|billed|charged|quoted|invoiced)(?: to| for)?(?: the)? ${CLIENT}`,
+      `(?:final |agreed )?(?:${CLIENT}(?: s)? (?:price|cost|fee|total|quote|charge|amount|pays)|sell(?:ing)? price|kundenpreis|(?:price|cost|fee|amount|billed|charged|quoted|invoiced)(?: to| for)?(?: the)? ${CLIENT})(?: net| ex vat| plus vat)?`,
     ),
-  ],
-  // Any other amount of the client's must not be paid to the creator. A rate may be for one post or
-  // for 1,000 views, and "Billed" may be what the creator has billed.
-  [
-    null,
-    /^(?!.*\b(?:link|url|code|status)\b).*\b(?:client|brand (?:s )?(?:rate|cpm|cpv|budget|price|cost|fee)|billed|billable|sell|selling|resale|mark ?up|margin|profit)\b/,
   ],
   // Somebody else's commission, or one that is only foreseen, is no price of the deal.
   [
@@ -176,6 +174,23 @@ export const campaignSynonyms = synonyms([
   ['video', `${VIDEO}|youtube`],
   [null, 'phone|mobile|tel|whatsapp|zip|age|year|month|week|days|length|score|rating|priority|qty'],
 ]);
+
+const OF_THE_CLIENT = anyOf(
+  'client|brand|billed|billable|sell|selling|resale|mark ?up|margin|profit',
+);
+const ROLES_OF_THE_CLIENT = ['clientPrice', 'video', 'mustContain', 'codes'];
+
+/**
+ * Nothing else of the client's may pass for the creator's, least of all an amount. "Client rate" may be
+ * for one post or for 1,000 views, and "Billed" may be what the creator has billed, so they get no role.
+ * @type {Synonyms}
+ */
+export function campaignSynonyms(heading) {
+  const role = likelyRole(heading);
+  return OF_THE_CLIENT.test(keyOf(heading)) && !ROLES_OF_THE_CLIENT.includes(role ?? '')
+    ? null
+    : role;
+}
 
 export const readingSynonyms = synonyms([
   [
