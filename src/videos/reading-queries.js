@@ -147,17 +147,19 @@ export async function oldestReadingOf(db, ids) {
 }
 
 /**
- * From when none of some videos lacks a reading that it once had, if retention has dropped any.
+ * From when none of some videos lacks a reading that it once had: null if retention has dropped none,
+ * and Infinity if it has left them none.
  * @param {Queries} db
  * @param {string[]} ids
  */
 export async function undroppedSince(db, ids) {
-  /** @type {{ at: number | null }[]} */
-  const [{ at }] = await db.all(
-    'SELECT MAX(oldest_at) AS at FROM videos WHERE id IN (SELECT m.value FROM TEXTS[?] m) AND purged_from IS NOT NULL',
+  /** @type {{ purged: number, at: number | null }[]} */
+  const [{ purged, at }] = await db.all(
+    `SELECT COUNT(*) AS purged, MAX(oldest_at) AS at FROM videos
+     WHERE id IN (SELECT m.value FROM TEXTS[?] m) AND purged_from IS NOT NULL`,
     JSON.stringify(ids),
   );
-  return at;
+  return purged === 0 ? null : (at ?? Infinity);
 }
 
 /**

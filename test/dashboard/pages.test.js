@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import t from 'tap';
-import { DAY } from '../../src/platform/time.js';
+import { DAY, iso } from '../../src/platform/time.js';
 import { tiktokAt } from '../networks/support.js';
 import { videoIds } from '../support/api.js';
 import { testOnEachDatabase } from '../support/databases.js';
@@ -178,7 +178,7 @@ t.test(
 testOnEachDatabase(
   'Home adds up the current campaigns, and never two currencies',
   async (t, database) => {
-    const { api, youtube } = await startSimulation(t, { database });
+    const { api, youtube, runUntil } = await startSimulation(t, { database });
     const videos = videoIds(4);
     for (const [place, id] of videos.entries())
       youtube.setVideo(id, { views: 10 ** (place + 1), publishedAt: START });
@@ -214,6 +214,15 @@ testOnEachDatabase(
       { fee: 250 },
     );
     t.match(await totals(''), '$350.00 2 deals');
+
+    await api.patch(
+      '/collections/c1/deals/' + (await api.get('/collections/c1')).body.deals[0].id,
+      { cpm: 10 },
+    );
+    t.match(await totals(''), /^Views 1,110 .* \$351.00 2 deals/);
+    youtube.setVideo(videos[1], { views: 5000, publishedAt: START });
+    await runUntil(START + DAY / 24);
+    t.match(await totals(''), /^Views 6,010 .* \$400.00 2 deals/, 'a reading, with no edit');
   },
 );
 
@@ -231,4 +240,19 @@ t.test('an old entered count neither backdates a campaign nor draws its chart', 
   const { points } = (await api.get('/campaigns/a/chart.json')).body;
   t.same([...new Set(points.map(({ impressions }) => impressions))], [9050]);
   t.ok(points.length >= 29);
+});
+
+t.test('a post that comes back after retention does not shorten the chart', async (t) => {
+  const { api, youtube, runUntil } = await startSimulation(t);
+  const videos = videoIds(2);
+  for (const id of videos) youtube.setVideo(id, { views: 100, publishedAt: START });
+  await api.put('/collections/a', { videos });
+  await runUntil(START + 3 * DAY, DAY);
+  youtube.setVideo(videos[0], { state: 'private' });
+  await runUntil(START + 45 * DAY, DAY);
+  youtube.setVideo(videos[0], { state: 'public', views: 100, publishedAt: START });
+  await runUntil(START + 47 * DAY, DAY);
+  const { points } = (await api.get('/campaigns/a/chart.json')).body;
+  t.equal(points.at(-1).impressions, 200);
+  t.ok(points.at(0).at < iso(START + 20 * DAY), points.at(0).at);
 });
