@@ -144,8 +144,8 @@ export function videosAwaited(deal) {
 export function progressOf(deal) {
   const { terms, sums } = deal;
   if (!terms.deliverables) {
-    const expected = terms.ended ? (terms.expectedVideos ?? 0) : videosExpected(terms);
-    return { agreed: Math.max(expected, sums.paidVideos ?? 0), delivered: sums.paidPublic ?? 0 };
+    const agreed = Math.max(videosExpected(terms), sums.paidVideos ?? 0);
+    return { agreed, delivered: sums.paidPublic ?? 0 };
   }
   const progress = { agreed: 0, delivered: 0 };
   for (const { count, delivered } of deliveryOf(deal, liveSum)) {

@@ -266,13 +266,14 @@ t.test('the plan keeps what an ended deal lacks, and counts only what was public
   const deals = [
     { videos: [videos[0]], expectedVideos: 5, ended: true },
     { expectedVideos: 3, ended: true },
+    { ended: true },
     { videos: [videos[1]], guaranteedViews: 1000 },
     { guaranteedViews: 99_000 },
   ];
   const { api, youtube, link, read } = await startSharing(t, { deals });
   youtube.setVideo(never, { state: 'deleted' });
   await api.put('/collections/c/deals/never', { videos: [never] });
-  t.match(await read(await link()), 'Delivered 2 of 11 Guaranteed views 2,000 of 1,000 200%');
+  t.match(await read(await link()), 'Delivered 2 of 12 Guaranteed views 2,000 of 1,000 200%');
 });
 
 t.test('a margin is only that so far while creators can earn more', async (t) => {
