@@ -67,15 +67,16 @@ function agreementInWords({ id, creator, agreed: { views, owed } = {} }, currenc
 }
 
 /**
- * The deals that have a fee or a guarantee which the Estimate page may have filled in.
+ * The deals whose fee or guarantee the Estimate page may have filled in.
  * @param {EnteredCampaign} campaign
  */
-function pricedByEstimate({ collection, estimated }) {
+function estimatedDeals({ collection, estimated }) {
   const ids = new Set(estimated);
-  return collection.deals.filter(
-    ({ id, fee, guaranteedViews }) => ids.has(id) && (fee ?? guaranteedViews) !== undefined,
-  );
+  return collection.deals.filter(({ id }) => ids.has(id));
 }
+
+/** @param {Terms} terms */
+const hasFeeOrGuarantee = ({ fee, guaranteedViews }) => (fee ?? guaranteedViews) !== undefined;
 
 /** @type {(terms: Terms, currency: string | null) => string} */
 function priceInWords(terms, currency) {
@@ -87,13 +88,15 @@ function priceInWords(terms, currency) {
   return `${dealName(terms)}: ${figures.join(' and ') || 'no fee or guarantee'}`;
 }
 
-/** @param {EnteredCampaign} campaign */
-function pricesToCheck(campaign) {
-  const { deals, currency } = campaign.collection;
-  const ids = new Set(campaign.estimated);
-  return deals
-    .filter(({ id }) => ids.has(id))
-    .map((terms) => `${titleOf(campaign)}, ${priceInWords(terms, currency)}`);
+/** @type {(original: EnteredCampaign, carried: EnteredCampaign[]) => string[]} */
+function pricesToCheck(original, carried) {
+  const { id, currency } = original.collection;
+  const deals = carried.find(({ collection }) => collection.id === id)?.collection.deals ?? [];
+  const priced = new Set(deals.filter(hasFeeOrGuarantee).map((terms) => terms.id));
+  return estimatedDeals(original).map((terms) => {
+    const isLeftOut = hasFeeOrGuarantee(terms) && !priced.has(terms.id);
+    return `${titleOf(original)}, ${priceInWords(terms, currency)}${isLeftOut ? ', left out as you chose. Enter the real price before you pay' : ''}`;
+  });
 }
 
 /** @param {LapsedFlag} lapsed */
@@ -103,8 +106,8 @@ function lapsedInWords({ deal, flag: { code, dismissal } }) {
 }
 
 /**
- * A payment, an agreed figure or a booked price may be real, or a trial on simulated views. A wrong guess either way
- * would pay a wrong amount, so these questions have no usual answer.
+ * A payment, an agreed figure or a booked price may be real, or a trial on simulated views. A wrong
+ * guess either way would pay a wrong amount, so these questions have no usual answer.
  * @param {Prompts} prompts
  * @param {EnteredCampaign} campaign
  * @returns {Promise<EnteredCampaign>}
@@ -138,7 +141,9 @@ async function withRealRecords(prompts, campaign) {
   }
 
   // A deal that is only proposed owes nothing, so it is enough to name it at the end.
-  const booked = pricedByEstimate({ ...campaign, collection }).filter(({ proposed }) => !proposed);
+  const booked = estimatedDeals({ ...campaign, collection }).filter(
+    (terms) => !terms.proposed && hasFeeOrGuarantee(terms),
+  );
   if (booked.length > 0) {
     console.log(
       `\n"${title}" has ${some(booked.length, 'booked deal')} whose price may come from a simulated estimate:`,
@@ -266,7 +271,7 @@ export function tellWhatWasCarried(entered, { carried, skipped, lapsedFlags }, i
   // These are listed whole, since nothing else will tell of them.
   section(
     'Check the price of these deals. Their expected views may have been simulated, and were left out',
-    campaigns.flatMap(pricesToCheck),
+    originals.flatMap((original) => pricesToCheck(original, campaigns)),
     Infinity,
   );
   section(

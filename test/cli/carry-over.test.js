@@ -244,7 +244,8 @@ t.test('an estimate is left out, and a price that was booked on one is asked abo
   ]) {
     const { output, get } = await carryAndStart(t, database, ['y', answer]);
     t.match(output, /1 booked deal .*\n.*Bo: a fee of \$1,222.00 and 40,000 views guaranteed/);
-    t.match(output, /Check the price.*\n.*c, Ada: a fee.*\n.*c, Bo: .*\n\n/);
+    t.match(output, /Check the price.*\n.*c, Ada: a fee.*\n.*c, Bo: a fee of.*\n\n/);
+    t.equal(/Bo: .*left out as you chose/.test(output), answer === 'n');
     const carried = (await get('/collections/c')).deals;
     t.notMatch(JSON.stringify(carried), 'estimatedViews');
     t.strictSame(
