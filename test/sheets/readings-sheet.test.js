@@ -50,6 +50,11 @@ t.test('dates are read in their usual spellings', async (t) => {
   for (const date of moments) t.strictSame(await times([date]), ['2026-03-15T12:00:00.000Z'], date);
 });
 
+t.test('an hour that no clock has is refused', async (t) => {
+  for (const time of ['13:00 am', '99:00 pm'])
+    t.match(JSON.stringify(await refusal(times([`2026-03-15 ${time}`]))), 'is not a date', time);
+});
+
 t.test('01/02/2026 is settled by its column or a choice, never guessed', async (t) => {
   t.match(await refusal(times(['01/02/2026'])), { code: 'ambiguous_sheet', parameter: 'dates' });
   t.match(await refusal(times(['13/02/2026', '02/13/2026'])), { parameter: 'dates' });

@@ -201,7 +201,9 @@ export function dateReader(reading) {
         },
         { zone },
       );
-    if (moment?.isValid) return dateRead(moment, { dateAlone: !time, isZoned: Boolean(named) });
+    const isOnTheClock = !half || +hours <= (half.toLowerCase() === 'p' ? 23 : 12);
+    if (moment?.isValid && isOnTheClock)
+      return dateRead(moment, { dateAlone: !time, isZoned: Boolean(named) });
     return {
       reason: `${quoted(cell.text)} is not a date; write it like 2026-03-31 or 2026-03-31 14:00`,
     };
