@@ -57,7 +57,7 @@ const isOneOfMany = ({ pointer }) => pointer === undefined || /\/\d+$/.test(poin
  * One bad value in the words of the pages: for its field, and for a form that has no such field.
  * @param {BadEntry} entry
  */
-export function entryInWords(entry) {
+export function faultInWords(entry) {
   const { pointer, value, reason } = entry;
   const isText = typeof value === 'string' && !/^.….$/.test(value);
   const quote = isText ? `“${value}”: ` : '';

@@ -3,7 +3,7 @@
 import { settledChangesInWords } from '../deals/guards.js';
 import { headOfProblem, sendProblem } from '../platform/http/errors.js';
 import { sendErrorPage } from './error-page.js';
-import { entryInWords } from './field-words.js';
+import { faultInWords } from './field-words.js';
 import { money, some } from './format.js';
 import { plainly, withPageDates } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
@@ -42,7 +42,7 @@ function dealClash({ etag, currency, creator, changes }, { method }) {
   const goAhead = { headers: { 'if-match': etag, 'if-none-match': null } };
   const effect = changesInWords(changes, currency);
   if (method === 'PUT') {
-    const message = `This deal has been saved meanwhile, by your earlier try or by someone else. Going ahead replaces it: ${effect}. To add yours beside it, cancel and save again.`;
+    const message = `This deal has been saved meanwhile, by your earlier try or by someone else. Going ahead replaces it: ${effect}. To add yours beside it, go back and save again.`;
     return { message, goAhead };
   }
   const whose = creator ? ` It is with ${creator}.` : '';
@@ -111,12 +111,18 @@ function wordsFor({ code, message, extra }, request) {
   const clash = /** @type {Clash} */ (extra);
   if (code === 'precondition_failed' && clash.subject)
     return CLASHES[clash.subject](clash, request);
-  if (code === 'settlement_at_risk') {
-    const amounts = settledChangesInWords(/** @type {SettledChange[]} */ (extra.changes));
-    return { message: `${extra.wording} ${amounts}`.trim(), goAhead: { query: { force: 'true' } } };
-  }
+  const amounts = () =>
+    settledChangesInWords(
+      /** @type {SettledChange[]} */ (extra.changes),
+      Object(request.params).id,
+    );
+  if (code === 'settlement_at_risk')
+    return {
+      message: `${extra.wording} ${amounts()}`.trim(),
+      goAhead: { query: { force: 'true' } },
+    };
   if (code === 'settled_amount_changes')
-    return { message: String(extra.reason), goAhead: { query: { keepSettled: 'false' } } };
+    return { message: amounts(), goAhead: { query: { keepSettled: 'false' } } };
   if (code === 'above_balance')
     return { message: String(extra.reason), goAhead: { body: { withinBalance: false } } };
   if (code === 'future_payment')
@@ -128,7 +134,7 @@ function wordsFor({ code, message, extra }, request) {
     return { message: `${extra.reason} Load the page again to see what stands.`, entries };
   }
   if (!extra.errors) return { message: MESSAGES[code] ?? plainly(extra.reason ?? message) };
-  return { message: 'Nothing was saved.', entries: extra.errors.map(entryInWords) };
+  return { message: 'Nothing was saved.', entries: extra.errors.map(faultInWords) };
 }
 
 /** @type {(problem: Problem, request: FastifyRequest) => Refusal} */

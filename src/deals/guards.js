@@ -239,8 +239,11 @@ export function amountChanges(moves) {
 const settledChanges = (moves) =>
   amountChanges(moves.filter(({ was }) => was?.outcome.state === 'settled'));
 
-/** @param {SettledChange[]} changes */
-export function settledChangesInWords(changes) {
+/**
+ * @param {SettledChange[]} changes
+ * @param {string} [inView] the id of a collection that needs no naming
+ */
+export function settledChangesInWords(changes, inView) {
   const sentences = changes.slice(0, MOST_NAMED).map((change) => {
     const { collection, deal, creator, from, to, paid } = change;
     const fate =
@@ -251,7 +254,8 @@ export function settledChangesInWords(changes) {
     const left = sumAmounts([to.owed ?? 0, -paid]).toNumber();
     const isRaise = paid > 0 && left > 0 && to.state === 'settled' && to.currency === from.currency;
     const rest = isRaise ? ` That leaves ${amountInWords({ ...to, owed: left })} to pay.` : '';
-    return `The deal with ${dealName({ id: deal, creator })} in "${collection}" settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.${rest}`;
+    const where = collection === inView ? '' : ` in "${collection}"`;
+    return `The deal with ${dealName({ id: deal, creator })}${where} settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.${rest}`;
   });
   if (changes.length > MOST_NAMED)
     sentences.push(`${some(changes.length - MOST_NAMED, 'more settled deal')} would change too.`);

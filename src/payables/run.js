@@ -214,7 +214,9 @@ export function linesFor(wanted, owners) {
   function billInWords(place) {
     const { collection, deal, key } = wanted[place];
     const owner = owners[place];
-    return `${key === FINAL ? 'The final bill' : `Instalment ${key}`} of ${owner ? nameOnPages(owner.deal) : deal} in “${owner?.campaign?.name ?? collection}”`;
+    const bill = owner?.deal.bills.find((one) => one.key === key);
+    const instalment = owner && bill ? `“${showBill(owner.deal, bill).label}”` : key;
+    return `${key === FINAL ? 'The final bill' : `The instalment ${instalment}`} of ${owner ? nameOnPages(owner.deal) : deal} in “${owner?.campaign?.name ?? collection}”`;
   }
   const refused = wanted.flatMap(({ collection, deal, key }, place) => {
     const obstacle = obstacleTo(wanted[place], owners[place]);

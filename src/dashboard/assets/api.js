@@ -31,11 +31,14 @@ export const isUnsure = (error) => isRefusal(error, /^(?:no_reply|store_unavaila
 
 /**
  * @param {string} text
+ * @param {string} [act] what a yes does, such as "remove the deal"
  * @returns {Promise<boolean>}
  */
-export function confirmed(text) {
+export function confirmed(text, act) {
   const dialog = /** @type {HTMLDialogElement} */ (byId('confirm'));
+  byId('confirm-title').textContent = act ? `Do you want to ${act}?` : 'Before you go ahead';
   byId('confirm-text').textContent = text;
+  byId('confirm-yes').textContent = act ? `Yes, ${act}` : 'Go ahead';
   dialog.returnValue = '';
   dialog.showModal();
   return new Promise((resolve) =>

@@ -32,6 +32,29 @@ async function videosIn(field) {
 }
 
 /**
+ * Gives the function that reads the posts of a deal's other fields. Those count as its posts too, so
+ * one that was taken out of Posts would quietly stay.
+ * @param {HTMLElement} posts
+ * @param {string[]} listed the posts that it holds now
+ */
+async function namedPostsReader(posts, listed) {
+  const { value, defaultValue } = /** @type {HTMLInputElement} */ (posts);
+  /** @type {{ videos: string[] }} */
+  const { videos: before } =
+    value === defaultValue || !defaultValue
+      ? { videos: [] }
+      : await readField('videos', defaultValue);
+  /** @param {HTMLElement} field */
+  return async (field) => {
+    const named = await videosIn(field);
+    const left = named.find((video) => before.includes(video) && !listed.includes(video));
+    const words = `You took ${left} out of Posts. Take it out here too, or put it back.`;
+    if (left) throw new FieldFaults({ field, words });
+    return named;
+  };
+}
+
+/**
  * The terms of every field that the deal form has, wherever it stands. A name such as
  * `agreed/owed` is a path.
  * @param {HTMLFormElement} form
@@ -40,8 +63,9 @@ async function videosIn(field) {
  */
 async function termsOf(form, fields, typed) {
   const listed = await videosIn(fieldNamed(form, 'videos'));
+  const postsIn = await namedPostsReader(fieldNamed(form, 'videos'), listed);
   // A post is added and marked in one save, so it is never priced in between.
-  const makeGoods = await videosIn(fieldNamed(form, 'makeGoods'));
+  const makeGoods = await postsIn(fieldNamed(form, 'makeGoods'));
   const videos = new Set([...listed, ...makeGoods]);
   /** @type {Record<string, unknown>} */
   const terms = makeGoods.length > 0 ? { makeGoods } : {};
@@ -60,7 +84,10 @@ async function termsOf(form, fields, typed) {
   const lists = listsIn(form, typed);
   // So is the post that a deliverable names.
   for (const [place, row] of within(form, '.deliverable[data-path]').entries()) {
-    const [video] = await videosIn(partOf(row, 'video'));
+    const field = partOf(row, 'video');
+    const [video, another] = await postsIn(field);
+    if (another)
+      throw new FieldFaults({ field, words: 'A row takes one link. Put the others under Posts.' });
     if (!video) continue;
     lists.deliverables[place].video = video;
     videos.add(video);
@@ -108,6 +135,7 @@ function detailsIn(form, typed) {
     if (details.has(heading.trim()))
       throw new FieldFaults({ field, words: 'Another detail has this heading.' });
     details.set(heading.trim(), text);
+    row.dataset.path = `fields/${heading.trim()}`;
   }
   return Object.fromEntries(details);
 }

@@ -1,6 +1,7 @@
-// The kind of deal decides where a field stands, and never what is saved. A field that holds
+// The kind of deal decides where a field stands, and never drops a term. A field that holds
 // something stays in view, and a closed fold says how much it holds.
 import { byId, within } from './dom.js';
+import { unmarkField } from './faults.js';
 
 const form = byId('deal');
 
@@ -26,21 +27,24 @@ function labelFolds() {
 const chosenKind = () => within(form, '[name=dealKind]:checked')[0].dataset;
 
 /** @param {string} path */
-const isTermSet = (path) =>
-  within(form, `[name="${path}"], [data-pairs="${path}"] [data-part]`).some(isSet);
+const fieldsOf = (path) =>
+  /** @type {HTMLInputElement[]} */ (
+    within(form, `[name="${path}"], [data-pairs="${path}"] [data-part]`)
+  );
 
 /** Once someone has chosen a kind, the deal is not saved as another by oversight. */
 function checkKind() {
   const { needs = '', rulesOut = '' } = chosenKind();
-  const needed = needs.split(' ');
-  for (const field of /** @type {HTMLInputElement[]} */ (within(form, 'input[data-term]'))) {
-    let fault = '';
-    if (field.name === needed[0] && !needed.some(isTermSet))
-      fault = 'This kind of deal needs it. Fill it in, or choose another kind.';
-    if (field.name === rulesOut && isSet(field))
-      fault = 'This kind of deal has none. Empty it, or choose another kind.';
-    field.setCustomValidity(fault);
-  }
+  const atFault = /** @type {HTMLInputElement[]} */ (within(form, 'input:invalid'));
+  for (const field of atFault) field.setCustomValidity('');
+  const needed = needs.split(' ').flatMap(fieldsOf);
+  if (!needed.some(isSet))
+    needed[0]?.setCustomValidity('This kind of deal needs it. Fill it in, or choose another kind.');
+  for (const path of rulesOut.split(' '))
+    fieldsOf(path)
+      .find(isSet)
+      ?.setCustomValidity('This kind of deal has none. Empty it, or choose another kind.');
+  for (const field of atFault) if (field.validity.valid) unmarkField(field);
 }
 
 function arrangeForKind() {

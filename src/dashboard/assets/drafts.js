@@ -39,11 +39,21 @@ const draftsIn = (form) =>
 /** @param {HTMLElement} form */
 export const hasDrafts = (form) => draftsIn(form).length > 0;
 
+/** @param {HTMLElement} field */
+function isEdited(field) {
+  if (field instanceof HTMLSelectElement)
+    return field.value !== (field.querySelector('[selected]')?.getAttribute('value') ?? '');
+  const { value, defaultValue } = /** @type {HTMLInputElement} */ (field);
+  return value !== defaultValue;
+}
+
 /**
  * What cannot be put back, in words.
  * @param {HTMLElement} form
  */
 function lossIn(form) {
+  if (within(form, '.pair [data-part]').some(isEdited))
+    return 'The schedule that you had filled in is not: fill it in again.';
   if (form.querySelector('#chosen')?.textContent)
     return 'The sheet that you had chosen is not: choose it again.';
   return form.id === 'import' && document.querySelector('#preview *')
@@ -61,7 +71,7 @@ function lossIn(form) {
 export function goOn(saved, next) {
   const others = within(document, 'main form').filter((form) => form !== saved);
   const drafts = others.flatMap(draftsIn);
-  const loss = others.map(lossIn).join('');
+  const loss = others.map(lossIn).join(' ').trim();
   const unsaved = drafts.length > 0 || loss;
   const { saved: said } = saved.dataset;
   const kept = { path: location.pathname, drafts, loss, said, top: said ? scrollY : 0 };

@@ -80,7 +80,7 @@ export function markField({ field, words }) {
 }
 
 /** @param {Element} control */
-function unmarkField(control) {
+export function unmarkField(control) {
   if (!control.ariaInvalid) return;
   const ids = describersOf(control);
   const others = ids.filter((id) => !id.startsWith('fault-'));

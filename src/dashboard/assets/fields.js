@@ -31,10 +31,19 @@ export const blame = (field) => (error) => {
   throw new FieldFaults(...all.map((words) => ({ field, words })));
 };
 
+/**
+ * The currency that a form's amounts would be saved in. The form may be changing it.
+ * @param {HTMLFormElement} form
+ */
+function currencyOf(form) {
+  const code = String(new FormData(form).get('currency') ?? form.dataset.currency ?? '');
+  return /^[a-z]{3}$/i.test(code.trim()) ? code.trim().toUpperCase() : '';
+}
+
 /** @type {(input: HTMLInputElement) => Promise<Meaning[]>} */
 async function meaningsOf({ value: text, dataset, form }) {
   if (dataset.number) {
-    const facts = { role: dataset.role ?? '', currency: form?.dataset.currency ?? '' };
+    const facts = { role: dataset.role ?? '', currency: form ? currencyOf(form) : '' };
     return readField(dataset.number, text, facts);
   }
   const { date: takes = '', min = '', max = '' } = dataset;

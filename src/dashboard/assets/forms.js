@@ -104,13 +104,17 @@ const CALLS = {
   deal: patch,
   details: patch,
   share: makeShare,
-  shareNote: (_, json, url) => save(url, { method: 'PATCH', json }),
+  async shareNote(form, json, url) {
+    const reply = await save(url, { method: 'PATCH', json });
+    form.closest('details')?.removeAttribute('open');
+    return reply;
+  },
 };
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
-  const { kind = '', url = '', confirm, then } = form.dataset;
-  if (confirm && !(await confirmed(confirm))) return;
+  const { kind = '', url = '', confirm, act, then } = form.dataset;
+  if (confirm && !(await confirmed(confirm, act))) return;
   if (!(await CALLS[kind](form, await bodyOf(form), url))) return;
   if (kind === 'remove') hideMade(url.split('/').at(-1));
   // A new link cannot be shown again, so the page stays even if its session has just ended.

@@ -5,7 +5,7 @@ const sent = new Map(within(document, '[data-live]').map((part) => [part.id, par
 let latest = 0;
 
 /**
- * Keeps what the reader has opened, chosen, scrolled and focused.
+ * Keeps what the reader has opened, chosen, typed, scrolled and focused.
  * @type {(old: HTMLElement, fresh: HTMLElement) => void}
  */
 function replace(old, fresh) {
@@ -14,8 +14,11 @@ function replace(old, fresh) {
   const opened = within(old, 'details[open]').map(({ id }) => id);
   const scrolled = within(old, '.scroll').map(({ id, scrollLeft }) => ({ id, scrollLeft }));
   const chosen = within(old, 'select[id]:has(option:checked:not([selected]))');
+  const typed = /** @type {HTMLTextAreaElement[]} */ (within(old, 'textarea[id]')).filter(
+    ({ value, defaultValue }) => value !== defaultValue,
+  );
   old.replaceWith(fresh);
-  for (const { id, value } of /** @type {HTMLSelectElement[]} */ (chosen))
+  for (const { id, value } of [.../** @type {HTMLSelectElement[]} */ (chosen), ...typed])
     Object.assign(document.getElementById(id) ?? {}, { value });
   for (const id of opened) document.getElementById(id)?.setAttribute('open', '');
   for (const { id, scrollLeft } of scrolled) document.getElementById(id)?.scrollTo(scrollLeft, 0);

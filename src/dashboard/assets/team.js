@@ -54,7 +54,7 @@ async function changeRole(form, fields, url) {
   if (isOwn) {
     const loss = keptSecrets().length > 0 ? ' Copy the links and tokens on it first.' : '';
     const question = `You will have the ${fields.role} role, and only another admin can undo that. You will no longer see this page.${loss}`;
-    if (!(await confirmed(question))) return form.reset();
+    if (!(await confirmed(question, 'lower your own role'))) return form.reset();
   }
   await call(url, { method: 'PUT', json: fields });
   return isOwn ? leaveFor('/') : showChanges();
@@ -87,8 +87,8 @@ function reworded(form, error) {
 
 /** @param {HTMLFormElement} form */
 async function submit(form) {
-  const { action = '', url = '', confirm } = form.dataset;
-  if (confirm && !(await confirmed(confirm))) return;
+  const { action = '', url = '', confirm, act } = form.dataset;
+  if (confirm && !(await confirmed(confirm, act))) return;
   /** @type {Fields} */
   const fields = {};
   new FormData(form).forEach((value, name) => (fields[name] = value));

@@ -1,4 +1,5 @@
 // What is typed into a form is read as it would be in a sheet.
+import { minorDigits } from '../../platform/money.js';
 import { Problem, badEntries } from '../../platform/problems.js';
 import { numberReader } from '../../sheets/cells/numbers.js';
 import { countReader } from '../../sheets/cells/term-cells.js';
@@ -11,7 +12,7 @@ import { quoted } from '../../sheets/questions.js';
  * The numbers that a text can be: none if it means that nothing is set, and two if a sheet would
  * ask about its decimal mark.
  * @param {string} text
- * @param {{ kind: 'amount' | 'count', role?: string, currency?: string }} field
+ * @param {{ kind: 'amount' | 'count' | 'percent', role?: string, currency?: string }} field
  * @returns {number[]}
  */
 export function typedNumber(text, { kind, role = '', currency }) {
@@ -33,6 +34,8 @@ export function typedNumber(text, { kind, role = '', currency }) {
       cell,
     );
     if ('reason' in result) throw new Problem('invalid_body', `${result.reason}.`);
+    if (kind === 'percent' && result.codes)
+      throw new Problem('invalid_body', `${quoted(text)} is a sum of money. Give a percentage.`);
     if (currency && result.codes?.includes(currency) === false)
       throw new Problem(
         'invalid_body',
@@ -41,7 +44,9 @@ export function typedNumber(text, { kind, role = '', currency }) {
     return result.value === undefined ? [] : [Number(result.value)];
   };
   const numbers = read();
-  return isUnclear ? [...numbers, ...read('comma')].sort((a, b) => b - a) : numbers;
+  // "1,500" is how the pages write it, and only a rate or a dinar could have three decimals.
+  const isAsWritten = text.includes(',') && role !== 'cpm' && currency && minorDigits(currency) < 3;
+  return isUnclear && !isAsWritten ? [...numbers, ...read('comma')].sort((a, b) => b - a) : numbers;
 }
 
 /**

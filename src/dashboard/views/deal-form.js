@@ -27,7 +27,7 @@ const KINDS = {
     label: 'Flat fee',
     about: 'One price, whatever the views',
     terms: ['fee', 'feePerVideo'],
-    rulesOut: 'cpm',
+    rulesOut: ['cpm', 'cpmTiers', 'guaranteedViews', 'commission/percent', 'commission/perOrder'],
   },
   cpm: {
     label: 'CPM',

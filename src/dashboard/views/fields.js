@@ -30,7 +30,7 @@ export async function readField(db, { kind, text, role, currency, campaign = '',
   const { typedNumber, typedVideos } = await import('../typed/values.js');
   if (kind === 'videos') return typedVideos(text);
   if (kind === 'percent') {
-    const meanings = typedNumber(text.replace(/%\s*$/, ''), { kind: 'amount' });
+    const meanings = typedNumber(text.replace(/%\s*$/, ''), { kind });
     return meanings.map((value) => ({ value, words: `${numberInWords(value)}%` }));
   }
   return typedNumber(text, { kind, role, currency }).map((value) => ({

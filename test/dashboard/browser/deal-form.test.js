@@ -1,6 +1,6 @@
 import t from 'tap';
 import { videoIds } from '../../support/api.js';
-import { needsChromium, press, startEditing } from './chromium.js';
+import { follow, needsChromium, press, startEditing } from './chromium.js';
 import { chooseKind, faultOf, hasFocus, unfold } from './forms.js';
 
 const [A, B] = videoIds(2);
@@ -144,10 +144,72 @@ t.test('a deal is not saved as another kind than was chosen', needsChromium, asy
   await chooseKind(page, 'Guarantee');
   t.match(await faultAt('guaranteedViews'), 'This kind of deal needs it');
   await chooseKind(page, 'CPM');
+  t.equal(await page.locator('.fault').count(), 0, 'which another kind does not');
   await page.locator('[name=cpm]').fill('10');
+  await unfold(page, 'More on the price');
+  const tier = page.locator('[data-pairs=cpmTiers] [data-part]').last();
+  await tier.fill('20');
+  await page.locator('summary', { hasText: 'More on the price' }).click();
   await chooseKind(page, 'Flat fee');
   t.match(await faultAt('cpm'), 'This kind of deal has none');
   await page.locator('[name=cpm]').fill('');
+  t.match(await faultOf(tier), 'This kind of deal has none');
+  await tier.fill('');
   await save(page);
   t.strictSame((await stored()).deals, [{ id: 'ada', creator: 'Ada', videos: [], fee: 700 }]);
 });
+
+t.test('a post is never kept or dropped against what was typed', needsChromium, async (t) => {
+  const deliverables = [{ format: 'video', count: 2, video: A }];
+  const { page, stored } = await startEditing(t, {
+    deals: [{ id: 'ada', videos: [A], cpm: 10, deliverables }],
+  });
+  await page.goto('/campaigns/a/deals/ada');
+  const [posts, named] = ['[name=videos]', '[data-part=video]'].map((one) => page.locator(one));
+  await posts.fill('');
+  await press(page, 'Save the deal');
+  t.match(await faultOf(named), `You took ${A} out of Posts`);
+  await posts.fill(A);
+  await named.fill(`https://youtu.be/${A} https://youtu.be/${B}`);
+  await press(page, 'Save the deal');
+  t.match(await faultOf(named), 'A row takes one link');
+  await posts.fill(B);
+  await named.fill(B);
+  await save(page);
+  t.hasStrict((await stored()).deals, [{ videos: [B], deliverables: [{ video: B }] }]);
+});
+
+t.test('Back does not bring back terms that were abandoned', needsChromium, async (t) => {
+  const { page, stored } = await startEditing(t, { deals: [{ id: 'ada', fee: 1 }] });
+  await page.goto('/campaigns/a/deals/ada');
+  await unfold(page, 'Delivery');
+  await page.locator('[name=ended]').check();
+  await Promise.all([page.waitForEvent('load'), follow(page, 'Cancel')]);
+  await page.goBack();
+  await page.locator('[name=fee]').fill('2');
+  await save(page);
+  t.strictSame((await stored()).deals, [{ id: 'ada', videos: [], fee: 2 }]);
+});
+
+t.test(
+  'settings go by the currency that is typed, and tell of a loss',
+  needsChromium,
+  async (t) => {
+    const { page, stored, saveWith } = await startEditing(t, { currency: 'USD', videos: [] });
+    await page.goto('/campaigns/a/edit');
+    await unfold(page, 'A schedule');
+    await page.getByLabel('Fill in a usual schedule').selectOption('All on booking');
+    await page.getByLabel('Links or IDs').fill(A);
+    await press(page, 'Add posts');
+    await page.getByText('The schedule that you had filled in is not').waitFor();
+
+    await page.locator('[name=currency]').fill('eur');
+    const budget = page.locator('[name=budget]');
+    await budget.fill('$5000');
+    await press(page, 'Save details');
+    t.match(await faultOf(budget), 'is not in EUR');
+    await budget.fill('€5000');
+    await saveWith('Save details');
+    t.hasStrict(await stored(), { currency: 'EUR', budget: 5000 });
+  },
+);

@@ -118,13 +118,13 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await assertAccessible();
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\nhttps://example.com/x`);
   await press(page, 'Add posts');
-  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Go back' }).click();
   t.match(await page.getByRole('alert').innerText(), 'https://example.com/x');
   await page.getByLabel('Links or IDs').fill(`https://youtu.be/${B}\n${C}`);
   await saveWith('Add posts');
 
   await page.locator(`#remove-${A}`).click();
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, remove the post');
   await page.locator(`#remove-${A}`).waitFor({ state: 'detached' });
   await follow(page, 'Add a deal');
   await page.getByLabel(/^Creator/).fill('Ada Example');
@@ -149,14 +149,14 @@ t.test('videos, deals and the campaign are added and removed', needsChromium, as
   await follow(page, 'Deals');
   await follow(page, 'Edit the deal with Ada Example');
   await press(page, 'Remove the deal');
-  await saveWith('Go ahead');
+  await saveWith('Yes, remove the deal');
   t.same((await stored()).deals, []);
   await follow(page, 'Settings');
   await press(page, 'Delete the campaign');
-  await press(page, 'Cancel');
+  await press(page, 'Go back');
   t.equal((await stored()).id, 'a');
   await press(page, 'Delete the campaign');
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, delete the campaign');
   await page.getByText('Start your first campaign').waitFor();
   assertQuiet(400);
 });

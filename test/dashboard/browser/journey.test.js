@@ -99,7 +99,7 @@ t.test('from an empty service to a revoked link', needsChromium, async (t) => {
   client.assertQuiet();
 
   await page.getByRole('button', { name: 'Revoke' }).click();
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, revoke the link');
   await page.getByText('This campaign has no links.').waitFor();
   t.equal((await client.page.goto(link)).status(), 404);
   t.equal(await client.page.locator('h1').innerText(), 'This link does not work');

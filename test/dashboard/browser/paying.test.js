@@ -56,7 +56,7 @@ t.test('a flagged deal is checked, paid, and printed as a statement', needsChrom
   await page.goBack();
 
   await page.getByRole('button', { name: /^Void/ }).click();
-  await submit(page, 'Go ahead');
+  await submit(page, 'Yes, void the payment');
   t.equal(await figure(page, 'To pay'), '$3,500.00');
   assertQuiet(400);
 });
@@ -74,11 +74,11 @@ t.test(
     };
     await page.goto('/campaigns/c/deals/ada');
     await page.getByLabel('Window in days').fill('9');
-    t.match(await asked(), 'settled at $3,300.00, and would be reopened');
-    await press(page, 'Cancel');
+    t.match(await asked(), 'Example settled at $3,300.00, and would be reopened');
+    await press(page, 'Go back');
     await page.getByLabel('Window in days').fill('2');
     await page.getByLabel(/^Fee \(/).fill('15000');
-    t.match(await asked(), 'settled at $3,300.00, and would come to $16,800.00');
+    t.match(await asked(), 'Example settled at $3,300.00, and would come to $16,800.00');
     t.equal((await sim.deal()).owed, 3300);
     await submit(page, 'Go ahead');
     t.equal((await sim.deal()).owed, 16_800);
@@ -95,7 +95,7 @@ t.test('a payment that may be one too many asks first', needsChromium, async (t)
     await page.getByLabel('Amount').fill(amount);
     await press(page, 'Record the payment');
     const text = await page.getByRole('dialog').innerText();
-    await press(page, 'Cancel');
+    await press(page, 'Go back');
     return text;
   };
   t.match(await asked('33000'), 'more than the $3,300.00 that is left to pay');

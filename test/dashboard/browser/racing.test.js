@@ -13,7 +13,7 @@ const STATEMENT = '/campaigns/a/deals/ada/statement';
 async function askedBy(page, button) {
   await press(page, button);
   const question = await page.getByRole('dialog').innerText();
-  await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Go back' }).click();
   await page.locator('form[aria-busy]').waitFor({ state: 'detached' });
   return question;
 }
@@ -132,7 +132,7 @@ t.test('a payment whose reply was lost is recorded once', needsChromium, async (
   await page.getByText('your earlier try was, with other details').waitFor();
 
   await page.getByRole('button', { name: 'Void the payment' }).click();
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, void the payment');
   await page.getByText('That is saved.').waitFor();
   t.equal(await page.getByLabel('Amount').inputValue(), '', 'it is not offered again');
   t.same(await amounts(), [100]);

@@ -47,8 +47,15 @@ t.test('an agency sends its client a report at its own prices', needsChromium, a
   const link = await createLink(page);
   t.match(await page.locator('#made').innerText(), 'with the client’s prices');
   await page.getByText('Change its note').click();
-  await page.getByLabel('The note for Acme').fill('A good start');
-  await Promise.all([page.waitForEvent('load'), press(page, 'Save the note')]);
+  const note = page.getByLabel('The note for Acme');
+  await note.fill('A good start');
+  await page.getByLabel('Whom it is for').fill('Moon');
+  await press(page, 'Make a link');
+  await page.getByRole('button', { name: 'Revoke Moon' }).waitFor();
+  t.equal(await note.inputValue(), 'A good start', 'another link leaves an unsaved note');
+  await press(page, 'Save the note');
+  await note.waitFor({ state: 'hidden' });
+  t.match(await page.locator('#made').innerText(), 'Moon', 'and saving that leaves the link');
 
   await page.goto(link, { waitUntil: 'networkidle' });
   t.equal(await figure(page, 'Cost'), '€1,700.00');
@@ -76,7 +83,7 @@ t.test('a final report of overdue figures asks first', needsChromium, async (t) 
     .getByRole('dialog')
     .getByText(/Readings are overdue.*for good/)
     .waitFor();
-  await press(page, 'Cancel');
+  await press(page, 'Go back');
   t.equal(await countLinks(), 0);
   await press(page, 'Make a link');
   await press(page, 'Go ahead');

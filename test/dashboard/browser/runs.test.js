@@ -80,7 +80,7 @@ t.test(
     await sim.api.put('/collections/usd/deals/cy/payments/by-hand', { amount: 70 });
     await press(page, 'Mark the run paid');
     t.match(await page.getByRole('dialog').innerText(), 'recorded as paid outside this run');
-    await press(page, 'Cancel');
+    await press(page, 'Go back');
     t.equal((await sim.deal('usd', 'cy')).paid, 70);
     await page.reload();
     t.match(await page.locator('#changed').innerText(), 'Its files are withheld');

@@ -21,7 +21,7 @@ t.test(
     }
     async function revoke(label) {
       await press(page, `Revoke ${label}`);
-      await press(page, 'Go ahead');
+      await press(page, 'Yes, revoke the link');
       await page.getByRole('button', { name: `Revoke ${label}` }).waitFor({ state: 'detached' });
     }
     await create('Acme');

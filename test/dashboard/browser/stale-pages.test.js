@@ -25,7 +25,7 @@ t.test('on Payables, a payment is held against its own deal', needsChromium, asy
   await (await payBo(first)).waitFor({ state: 'detached' });
   await payBo(second);
   t.match(await questionOn(second), '$9,500.00 is paid now, and this adds $9,500.00');
-  await press(second, 'Cancel');
+  await press(second, 'Go back');
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 300 }, { paid: 9500 }]);
 });
 
@@ -59,7 +59,7 @@ t.test('a payment asks before it goes to a deal that has changed', needsChromium
   await page.getByLabel('Amount').fill('100');
   await press(page, 'Record the payment');
   t.match(await questionOn(page), `it is with Ada Example for the post ${A}`);
-  await press(page, 'Cancel');
+  await press(page, 'Go back');
   t.hasStrict(await sim.items('/collections/c/deals'), [{ paid: 0 }, { paid: 0 }]);
 
   await press(page, 'Record the payment');
@@ -73,9 +73,9 @@ t.test('Delete says what the campaign holds now', needsChromium, async (t) => {
   await page.goto('/campaigns/a/edit');
   await api.put('/collections/a', { deals: [{ fee: 1 }, { fee: 2 }, { fee: 3 }] });
   await press(page, 'Delete the campaign');
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, delete the campaign');
   await page.getByText('It now has 3 deals').waitFor();
-  await press(page, 'Cancel');
+  await press(page, 'Go back');
   t.equal((await stored()).deals.length, 3);
 });
 
@@ -90,6 +90,6 @@ t.test('a flag that has grown worse is shown before it is set aside', needsChrom
   await page.getByLabel('Why it does not matter').fill('Rounding');
   await press(page, 'Set it aside');
   t.match(await questionOn(page), /has changed.*3,301/);
-  await press(page, 'Cancel');
+  await press(page, 'Go back');
   t.same(await sim.flags(), ['overpaid']);
 });

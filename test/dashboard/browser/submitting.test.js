@@ -45,7 +45,7 @@ t.test(
         await button.click();
         await page.getByRole('button', { name: 'Revoke late' }).waitFor();
         await button.click();
-        await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+        await page.getByRole('dialog').getByRole('button', { name: 'Go back' }).click();
       },
       lost: () => pressTwice(page, '/collections/a/shares', 'Make a link'),
     };
@@ -115,7 +115,7 @@ t.test('every other write is harmless to repeat after a lost reply', needsChromi
   const remove = page.locator(`#remove-${b}`);
   for (const outcome of [page.getByText('The service did not answer'), remove]) {
     await remove.click();
-    await press(page, 'Go ahead');
+    await press(page, 'Yes, remove the post');
     await outcome.waitFor({ state: outcome === remove ? 'detached' : 'visible' });
   }
 
@@ -152,7 +152,7 @@ t.test(
     await api.put('/collections/a/deals/ada', { ...ada, videos: [a, b], fee: 650 });
     await press(page, 'Save the deal');
     t.match(await page.getByRole('dialog').innerText(), /Fee.*650.*700/);
-    await page.getByRole('dialog').getByRole('button', { name: 'Cancel' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Go back' }).click();
     t.same([await fee.inputValue(), (await stored()).deals[0].fee], ['700', 650]);
     await press(page, 'Save the deal');
     await saveWith('Go ahead');

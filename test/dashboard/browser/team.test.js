@@ -68,7 +68,7 @@ t.test('from an open service to a team, and out of it again', needsChromium, asy
   await assertAccessible();
   for (const button of ['Revoke Finance', 'Remove <b>Bo</b> Sample']) {
     await press(page, button);
-    await press(page, 'Go ahead');
+    await press(page, /^Yes, (?:revoke the token|remove this person)$/);
     await page.getByRole('button', { name: button }).waitFor({ state: 'detached' });
   }
   t.equal((await program.get('/deals')).status, 401);
@@ -164,7 +164,7 @@ t.test(
     t.same(await secretsOn(page), [di, token, cy, bo], 'after a reload');
 
     await press(page, 'New link for Cy Placeholder');
-    await press(page, 'Go ahead');
+    await press(page, 'Yes, make a new link');
     await page.locator('.secret:first-child', { hasText: 'Cy Placeholder' }).waitFor();
     const newer = await linkOf(page, 'Cy Placeholder');
     t.not(newer, cy);
@@ -190,16 +190,16 @@ t.test('lowering your own role asks first, as does removing yourself', needsChro
     t.match(await page.getByRole('dialog').innerText(), /You will have the editor role/);
     await press(page, answer);
   }
-  await lower('Go ahead');
+  await lower('Yes, lower your own role');
   t.match(await page.locator('tr .fault').innerText(), /needs an admin who can sign in/);
   await assertAccessible();
 
   const abe = await openPage(t, url);
   await choosePassword(abe.page, await invite(page, 'Abe Sample', 'admin'));
-  await lower('Cancel');
+  await lower('Go back');
   await page.reload();
   t.equal(await own.inputValue(), 'admin');
-  await lower('Go ahead');
+  await lower('Yes, lower your own role');
   await page.waitForURL('/');
   t.equal((await page.goto('/team')).status(), 403);
 
@@ -209,7 +209,7 @@ t.test('lowering your own role asks first, as does removing yourself', needsChro
   await abe.page.locator('tr', { hasText: /Ada Example\s+An admin/ }).waitFor();
   await press(abe.page, 'Remove Abe Sample');
   t.match(await abe.page.getByRole('dialog').innerText(), /You are removing yourself/);
-  await press(abe.page, 'Go ahead');
+  await press(abe.page, 'Yes, remove this person');
   await abe.page.getByRole('heading', { name: 'Sign in' }).waitFor();
   t.equal((await page.reload()).status(), 200);
 });

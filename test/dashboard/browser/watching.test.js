@@ -98,7 +98,7 @@ t.test('an import is removed, and an agreed deal ended', needsChromium, async (t
   await page.goto('/campaigns/c/readings');
   await assertAccessible();
   await press(page, /Remove this import for Whisk/);
-  await press(page, 'Go ahead');
+  await press(page, 'Yes, remove the import');
   await page.getByText('settled at $9.00').waitFor();
   await submit('Go ahead');
   await page.goto('/campaigns/c/deals/agreed/statement');
