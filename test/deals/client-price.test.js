@@ -171,13 +171,19 @@ t.test(
       ...['Client rate', 'Brand rate', 'Client price per video', 'Sell rate'],
       ...['Rate to brand', 'Brand total cost', 'Cost to brand per video', 'Brand compensation'],
       ...['Client fee (link in bio)', 'Brand bonus', 'Brand spend'],
+      ...['Promo margin', 'Client promo budget', 'Video margin', 'Sell YouTube', 'Brand name'],
+      ...['Brand deal margin', 'Client deliverables budget', 'Client payment link'],
     ])
       t.equal(campaignSynonyms(heading), null, heading);
-    t.same(['Fee excl. margin', 'Fee incl. VAT', 'Client tracking link'].map(campaignSynonyms), [
-      'fee',
-      'fee',
-      'mustContain',
-    ]);
+    for (const [role, headings] of Object.entries({
+      fee: ['Fee excl. margin', 'Fee incl. VAT', 'Brand deal fee', 'Brand integration rate'],
+      extras: ['Brand usage fee'],
+      id: ['Brand deal ID'],
+      mustContain: ['Client tracking link', 'Brand promo code'],
+      deliverables: ['Brand deliverables'],
+      publishBy: ['Brand go-live date'],
+    }))
+      for (const heading of headings) t.equal(campaignSynonyms(heading), role, heading);
   },
 );
 

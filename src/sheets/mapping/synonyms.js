@@ -178,7 +178,11 @@ const likelyRole = synonyms([
 const OF_THE_CLIENT = anyOf(
   'client|brand|billed|billable|sell|selling|resale|mark ?up|margin|profit',
 );
-const ROLES_OF_THE_CLIENT = ['clientPrice', 'video', 'mustContain', 'codes'];
+/** Here "brand" names the kind of work, and not who pays. */
+const KIND_OF_WORK = /\bbrand (?=(?:deal|integration|ambassador|usage)\b)/;
+/** What the client and the creator both go by. The last word tells "Promo code" from "Promo budget". */
+const SHARED_ROLES = ['video', 'mustContain', 'deliverables', 'publishBy'];
+const SHARED_ENDING = /\b(?:links?|urls?|codes?|deliverables?|live|date|deadline)$/;
 
 /**
  * Nothing else of the client's may pass for the creator's, least of all an amount. "Client rate" may be
@@ -187,9 +191,9 @@ const ROLES_OF_THE_CLIENT = ['clientPrice', 'video', 'mustContain', 'codes'];
  */
 export function campaignSynonyms(heading) {
   const role = likelyRole(heading);
-  return OF_THE_CLIENT.test(keyOf(heading)) && !ROLES_OF_THE_CLIENT.includes(role ?? '')
-    ? null
-    : role;
+  const key = keyOf(heading).replace(KIND_OF_WORK, '');
+  if (role === 'clientPrice' || !OF_THE_CLIENT.test(key)) return role;
+  return SHARED_ROLES.includes(role ?? '') && SHARED_ENDING.test(key) ? role : null;
 }
 
 export const readingSynonyms = synonyms([
