@@ -47,7 +47,10 @@ async function namedPostsReader(posts, listed) {
   /** @param {HTMLElement} field */
   return async (field) => {
     const named = await videosIn(field);
-    const left = named.find((video) => before.includes(video) && !listed.includes(video));
+    const held = /** @type {HTMLInputElement} */ (field).defaultValue;
+    const left = named.find(
+      (video) => held.includes(video) && before.includes(video) && !listed.includes(video),
+    );
     const words = `You took ${left} out of Posts. Take it out here too, or put it back.`;
     if (left) throw new FieldFaults({ field, words });
     return named;

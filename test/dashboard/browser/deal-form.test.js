@@ -179,6 +179,32 @@ t.test('a post is never kept or dropped against what was typed', needsChromium, 
   t.hasStrict((await stored()).deals, [{ videos: [B], deliverables: [{ video: B }] }]);
 });
 
+t.test('a post can be moved from Posts to the make-goods', needsChromium, async (t) => {
+  const terms = { fee: 5, guaranteedViews: 10, onShortfall: 'makeGood' };
+  const { page, stored } = await startEditing(t, {
+    deals: [{ id: 'ada', videos: [A, B], ...terms }],
+  });
+  await page.goto('/campaigns/a/deals/ada');
+  await unfold(page, 'Delivery');
+  await page.locator('[name=videos]').fill(A);
+  await page.locator('[name=makeGoods]').fill(B);
+  await save(page);
+  t.hasStrict((await stored()).deals, [{ videos: [A, B], makeGoods: [B] }]);
+});
+
+t.test('a tier’s rate that may have three decimals is asked about', needsChromium, async (t) => {
+  const { page, stored } = await startEditing(t, {
+    deals: [{ id: 'ada', cpmTiers: [{ fromViews: 0, cpm: 3 }] }],
+  });
+  await page.goto('/campaigns/a/deals/ada');
+  await page.locator('[data-pairs=cpmTiers] [data-part=cpm]').first().fill('2,125');
+  await press(page, 'Save the deal');
+  t.match(await page.getByRole('alert').innerText(), 'Is that 2,125.00 or 2.125?');
+  await page.getByRole('button', { name: /2\.125$/ }).click();
+  await save(page);
+  t.hasStrict((await stored()).deals, [{ cpmTiers: [{ fromViews: 0, cpm: 2.125 }] }]);
+});
+
 t.test('Back does not bring back terms that were abandoned', needsChromium, async (t) => {
   const { page, stored } = await startEditing(t, { deals: [{ id: 'ada', fee: 1 }] });
   await page.goto('/campaigns/a/deals/ada');
