@@ -163,6 +163,21 @@ t.test('a sheet’s price to the client is never taken for the fee', async (t) =
   t.hasStrict(again, { markup: 20, deals: [{ fee: 100, clientPrice: 130 }] });
 });
 
+t.test('a brand deal’s amount is the fee only where no other column is', async (t) => {
+  const { api } = await startSimulation(t);
+  for (const [headings, cells, prices] of [
+    ['Brand deal total,Creator fee', '$2000,$500', [500, undefined]],
+    ['Brand deal amount,Talent payout', '2000,500', [500, undefined]],
+    ['Brand deal total,Price per video', '$2000,$500', [undefined, 500]],
+    ['Brand deal fee', '500', [500, undefined]],
+    ['Brand integration rate', '$500', [500, undefined]],
+  ]) {
+    const sheet = `Creator,Link,${headings}\nBo,https://youtu.be/${B},${cells}`;
+    const { body } = await api.put('/collections/a?accept=columns&dryRun=true', sheet, CSV);
+    t.strictSame([body.deals[0].fee, body.deals[0].feePerVideo], prices, headings);
+  }
+});
+
 t.test(
   'an amount of the client’s that may be something else is proposed for nothing',
   async (t) => {
@@ -173,13 +188,15 @@ t.test(
       ...['Client fee (link in bio)', 'Brand bonus', 'Brand spend'],
       ...['Promo margin', 'Client promo budget', 'Video margin', 'Sell YouTube', 'Brand name'],
       ...['Brand deal margin', 'Client deliverables budget', 'Client payment link'],
+      ...['Brand deal commission', 'Brand deal paid', 'Client rate per deliverable'],
     ])
       t.equal(campaignSynonyms(heading), null, heading);
     for (const [role, headings] of Object.entries({
-      fee: ['Fee excl. margin', 'Fee incl. VAT', 'Brand deal fee', 'Brand integration rate'],
+      fee: ['Fee excl. margin', 'Fee incl. VAT'],
+      video: ['Brand link 2', 'Brand video', 'Brand video ID', 'Brand link (YouTube)'],
       extras: ['Brand usage fee'],
       id: ['Brand deal ID'],
-      mustContain: ['Client tracking link', 'Brand promo code'],
+      mustContain: ['Client tracking link', 'Brand promo code 2', 'Brand required hashtag'],
       deliverables: ['Brand deliverables'],
       publishBy: ['Brand go-live date'],
     }))

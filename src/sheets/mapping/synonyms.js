@@ -42,6 +42,10 @@ const COMMENTS = 'comments?|commentcount|kommentare|комментарии|댓�
 const COUNTS = `${VIEWS}|${LIKES}|${COMMENTS}|impressions|shares|saves|subs|subscribers|followers|reach|
   clicks|ctr|er|engagements?|watch time|подписчики|구독자|粉丝|登録者`;
 const VIDEO = 'videos?|links?|urls?|content|post|lien|enlace|ссылка|видео|링크|영상|链接|動画';
+const PRICE = `fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|commercials?|quoted?|budget|total|honorar|
+  preis|kosten|betrag|gage|vergütung|prix|tarif|montant|coût|precio|tarifa|cost[eo]|importe|preço|valor|
+  prezzo|compenso|cachet?|bedrag|prijs|kwota|cena|stawka|pris|ücret|цена|стоимость|сумма|гонорар|
+  광고비|비용|금액|단가|金額|費用|费用|报价|料金`;
 const FORECAST = 'est|estimated?|expected|projected|forecast|avg|average|median';
 
 const isCount = anyOf(COUNTS);
@@ -158,13 +162,7 @@ const likelyRole = synonyms([
   ['currency', 'currency|ccy|währung|devise|moneda|moeda|valuta|waluta|валюта'],
   ['status', 'status|stage|state|statut|estado|статус|상태|状态'],
   ['feePerVideo', 'per video|each video|fee video|rate video|cost video|price video'],
-  [
-    'fee',
-    `fees?|rate|costs?|price|amount|spend|pay|payment|payout|compensation|commercials?|quoted?|budget|total|honorar|
-    preis|kosten|betrag|gage|vergütung|prix|tarif|montant|coût|precio|tarifa|cost[eo]|importe|preço|valor|
-    prezzo|compenso|cachet?|bedrag|prijs|kwota|cena|stawka|pris|ücret|цена|стоимость|сумма|гонорар|
-    광고비|비용|금액|단가|金額|費用|费用|报价|料金`,
-  ],
+  ['fee', PRICE],
   ['instagram', 'instagram|ig'],
   [
     'creator',
@@ -175,14 +173,13 @@ const likelyRole = synonyms([
   [null, 'phone|mobile|tel|whatsapp|zip|age|year|month|week|days|length|score|rating|priority|qty'],
 ]);
 
-const OF_THE_CLIENT = anyOf(
-  'client|brand|billed|billable|sell|selling|resale|mark ?up|margin|profit',
-);
-/** Here "brand" names the kind of work, and not who pays. */
-const KIND_OF_WORK = /\bbrand (?=(?:deal|integration|ambassador|usage)\b)/;
-/** What the client and the creator both go by. The last word tells "Promo code" from "Promo budget". */
+const RESALE = 'billed|billable|sell|selling|resale|mark ?up|margin|profit';
+const OF_THE_CLIENT = anyOf(`client|brand|${RESALE}`);
+const OF_MONEY = anyOf(`${PRICE}|${RESALE}|value`);
+/** What the client and the creator both go by. */
 const SHARED_ROLES = ['video', 'mustContain', 'deliverables', 'publishBy'];
-const SHARED_ENDING = /\b(?:links?|urls?|codes?|deliverables?|live|date|deadline)$/;
+/** Here "brand" names the kind of work, and may not say who pays. */
+const KIND_OF_WORK = /\bbrand (?=(?:deal|integration|ambassador|usage)\b)/;
 
 /**
  * Nothing else of the client's may pass for the creator's, least of all an amount. "Client rate" may be
@@ -191,9 +188,13 @@ const SHARED_ENDING = /\b(?:links?|urls?|codes?|deliverables?|live|date|deadline
  */
 export function campaignSynonyms(heading) {
   const role = likelyRole(heading);
-  const key = keyOf(heading).replace(KIND_OF_WORK, '');
+  const key = keyOf(heading);
   if (role === 'clientPrice' || !OF_THE_CLIENT.test(key)) return role;
-  return SHARED_ROLES.includes(role ?? '') && SHARED_ENDING.test(key) ? role : null;
+  if (SHARED_ROLES.includes(role ?? '')) return OF_MONEY.test(key) ? null : role;
+  if (OF_THE_CLIENT.test(key.replace(KIND_OF_WORK, ''))) return null;
+  // "Brand deal total" is left to its cells, so it is the fee only where no other column is.
+  if (role === 'fee' || role === 'creator') return undefined;
+  return role === 'id' || role === 'extras' ? role : null;
 }
 
 export const readingSynonyms = synonyms([
