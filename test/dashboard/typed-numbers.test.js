@@ -13,8 +13,13 @@ t.test(
       ['1,500', 'KWD'],
       ['1,500', ''],
       ['1,500', 'EUR', 'cpm'],
+      ['1,500', 'EUR', 'commissionPerOrder'],
     ])
       t.strictSame(meanings(...unclear), [1500, 1.5], String(unclear));
+    t.strictSame(meanings('€1,500', 'EUR'), [1500]);
+    t.strictSame(meanings('1,250k', 'EUR'), [1_250_000, 1250]);
+    const views = { kind: 'count', role: 'guaranteedViews', currency: 'EUR' };
+    t.strictSame(typedNumber('1,250 Mio', views), [1_250_000_000, 1_250_000]);
   },
 );
 

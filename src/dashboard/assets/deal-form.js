@@ -58,7 +58,8 @@ function arrangeForKind() {
   labelFolds();
 }
 
-form.addEventListener('change', ({ target }) => {
+// A click also chooses the kind that the form opened on, which is no change. Arrow keys click too.
+form.addEventListener('click', ({ target }) => {
   if (/** @type {HTMLInputElement} */ (target).name !== 'dealKind') return;
   arrangeForKind();
   checkKind();

@@ -8,6 +8,8 @@ import { textCell, valued } from '../../sheets/formats/grid.js';
 import { isProse, proseRows } from '../../sheets/prose.js';
 import { quoted } from '../../sheets/questions.js';
 
+const RATES = ['cpm', 'commissionPerOrder'];
+
 /**
  * The numbers that a text can be: none if it means that nothing is set, and two if a sheet would
  * ask about its decimal mark.
@@ -44,8 +46,10 @@ export function typedNumber(text, { kind, role = '', currency }) {
     return result.value === undefined ? [] : [Number(result.value)];
   };
   const numbers = read();
-  // "1,500" is how the pages write it, and only a rate or a dinar could have three decimals.
-  const isAsWritten = text.includes(',') && role !== 'cpm' && currency && minorDigits(currency) < 3;
+  // "1,500" is how the pages write it. Only a rate, a dinar or "1,500k" could have three decimals.
+  const isUnscaled = numbers[0] === Number(text.replace(/\D/g, ''));
+  const isWholeSum = isUnscaled && !RATES.includes(role) && currency && minorDigits(currency) < 3;
+  const isAsWritten = text.includes(',') && isWholeSum;
   return isUnclear && !isAsWritten ? [...numbers, ...read('comma')].sort((a, b) => b - a) : numbers;
 }
 

@@ -159,6 +159,21 @@ t.test('a deal is not saved as another kind than was chosen', needsChromium, asy
   t.strictSame((await stored()).deals, [{ id: 'ada', creator: 'Ada', videos: [], fee: 700 }]);
 });
 
+t.test('the kind that the form opens on can be chosen too', needsChromium, async (t) => {
+  const { page } = await startEditing(t, { videos: [] });
+  await page.goto('/campaigns/a/new-deal');
+  await page.getByLabel(/^Creator/).fill('Ada');
+  await page.getByRole('radio', { name: /^Flat fee/, checked: true }).click();
+  await page.locator('[name=fee]').fill('700');
+  await unfold(page, 'More on the price');
+  const cpm = page.locator('[name=cpm]');
+  await cpm.fill('20');
+  await press(page, 'Save the deal');
+  t.match(await faultOf(cpm), 'This kind of deal has none');
+  await page.getByRole('radio', { name: /^Flat fee/ }).press('ArrowRight');
+  t.strictSame(await page.locator('.fault').count(), 0, 'the keyboard chooses a kind as well');
+});
+
 t.test('a post is never kept or dropped against what was typed', needsChromium, async (t) => {
   const deliverables = [{ format: 'video', count: 2, video: A }];
   const { page, stored } = await startEditing(t, {
@@ -194,12 +209,13 @@ t.test('a post can be moved from Posts to the make-goods', needsChromium, async 
 
 t.test('a tier’s rate that may have three decimals is asked about', needsChromium, async (t) => {
   const { page, stored } = await startEditing(t, {
+    currency: 'EUR',
     deals: [{ id: 'ada', cpmTiers: [{ fromViews: 0, cpm: 3 }] }],
   });
   await page.goto('/campaigns/a/deals/ada');
   await page.locator('[data-pairs=cpmTiers] [data-part=cpm]').first().fill('2,125');
   await press(page, 'Save the deal');
-  t.match(await page.getByRole('alert').innerText(), 'Is that 2,125.00 or 2.125?');
+  t.match(await page.getByRole('alert').innerText(), 'Is that €2,125.00 or €2.125?');
   await page.getByRole('button', { name: /2\.125$/ }).click();
   await save(page);
   t.hasStrict((await stored()).deals, [{ cpmTiers: [{ fromViews: 0, cpm: 2.125 }] }]);
