@@ -5,7 +5,7 @@ import { OperatorError, messageOf } from '../platform/problems.js';
 import { unansweredLines } from './sheet-questions.js';
 import { flagWith, printable } from './terminal.js';
 
-/** @import { SettledChange } from '../deals/guards.js' */
+/** @import { SettledChanges } from '../deals/guards.js' */
 /** @import { Code, Extra } from '../platform/problems.js' */
 /** @import { ShownColumn } from '../sheets/mapping/columns.js' */
 /** @import { Question } from '../sheets/questions.js' */
@@ -84,7 +84,7 @@ export function createClient(address) {
 
 /**
  * A problem in the terminal's terms, with flags where its `detail` names query parameters.
- * @param {Extra & { code: Code, detail: string, questions?: Question[], columns?: ShownColumn[], changes?: SettledChange[] }} problem
+ * @param {Extra & { code: Code, detail: string, questions?: Question[], columns?: ShownColumn[] } & Partial<SettledChanges>} problem
  */
 function explain({
   code,
@@ -96,11 +96,12 @@ function explain({
   questions,
   columns,
   changes = [],
+  changeCount = changes.length,
 }) {
   if (code === 'unauthorized') return ['The service needs its token. Set API_TOKEN to it.'];
   if (code === 'settlement_at_risk')
     return [
-      `${reason} ${settledChangesInWords(changes)}`.trim(),
+      `${reason} ${settledChangesInWords({ changes, changeCount })}`.trim(),
       'Repeat with --force to go ahead.',
     ];
   if (code === 'settled_amount_changes')

@@ -9,7 +9,7 @@ import { plainly, withPageDates } from './plain-words.js';
 import { changesInWords } from './views/term-words.js';
 
 /** @import { FastifyReply, FastifyRequest } from 'fastify' */
-/** @import { SettledChange } from '../deals/guards.js' */
+/** @import { SettledChanges } from '../deals/guards.js' */
 /** @import { TrailEntry } from '../events/trail.js' */
 /** @import { Code, Problem } from '../platform/problems.js' */
 /** @import { Refusal } from './assets/api.js' */
@@ -112,10 +112,7 @@ function wordsFor({ code, message, extra }, request) {
   if (code === 'precondition_failed' && clash.subject)
     return CLASHES[clash.subject](clash, request);
   const amounts = () =>
-    settledChangesInWords(
-      /** @type {SettledChange[]} */ (extra.changes),
-      Object(request.params).id,
-    );
+    settledChangesInWords(/** @type {SettledChanges} */ (extra), Object(request.params).id);
   if (code === 'settlement_at_risk')
     return {
       message: `${extra.wording} ${amounts()}`.trim(),

@@ -38,11 +38,11 @@ export function guardDeals(effects, consent) {
   if (!force) guardRecords(effects, changes, consent);
   if (!force) guardCommissions(effects.commissions);
   if (changes.length === 0) return;
-  const reason = settledChangesInWords(changes);
+  const reason = settledChangesInWords(listed(changes));
   throw new Problem(
     'settled_amount_changes',
     `${reason} Nothing was stored. To go ahead, repeat with ?keepSettled=false.`,
-    { reason, changes: changes.slice(0, MAX_ERRORS) },
+    { reason, ...listed(changes) },
   );
 }
 
@@ -185,7 +185,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
     return `This would ${risks.join(', and ')}. Export the report first if you need it`;
   }
   const reason = risksInWords(({ id }) => id);
-  const amounts = changes.length > 0 ? settledChangesInWords(changes) : null;
+  const amounts = changes.length > 0 ? settledChangesInWords(listed(changes)) : null;
   const alsoAllowed = amounts ? ` That also lets settled amounts change. ${amounts}` : '';
   throw new Problem(
     'settlement_at_risk',
@@ -195,7 +195,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       wording: `${risksInWords((deal) => `“${nameOnPages(deal)}”`)}.`,
       deals: [...deals].slice(0, MAX_ERRORS),
       videos: lostFigures.slice(0, MAX_ERRORS),
-      changes: changes.slice(0, MAX_ERRORS),
+      ...listed(changes),
     },
   );
 }
@@ -214,7 +214,7 @@ function guardCommissions(deals = []) {
     wording: `${reason}.`,
     deals: deals.slice(0, MAX_ERRORS).map(({ id }) => id),
     videos: [],
-    changes: [],
+    ...listed([]),
   });
 }
 
@@ -239,11 +239,19 @@ export function amountChanges(moves) {
 const settledChanges = (moves) =>
   amountChanges(moves.filter(({ was }) => was?.outcome.state === 'settled'));
 
+/** @typedef {{ changes: SettledChange[], changeCount: number }} SettledChanges the first of them, and how many there are */
+
+/** @type {(changes: SettledChange[]) => SettledChanges} */
+const listed = (changes) => ({
+  changes: changes.slice(0, MAX_ERRORS),
+  changeCount: changes.length,
+});
+
 /**
- * @param {SettledChange[]} changes
+ * @param {SettledChanges} settled
  * @param {string} [inView] the id of a collection that needs no naming
  */
-export function settledChangesInWords(changes, inView) {
+export function settledChangesInWords({ changes, changeCount }, inView) {
   const sentences = changes.slice(0, MOST_NAMED).map((change) => {
     const { collection, deal, creator, from, to, paid } = change;
     const fate =
@@ -257,7 +265,7 @@ export function settledChangesInWords(changes, inView) {
     const where = collection === inView ? '' : ` in "${collection}"`;
     return `The deal with ${dealName({ id: deal, creator })}${where} settled at ${amountInWords(from)}, and would ${fate}. ${payments} has been paid.${rest}`;
   });
-  if (changes.length > MOST_NAMED)
-    sentences.push(`${some(changes.length - MOST_NAMED, 'more settled deal')} would change too.`);
+  if (changeCount > MOST_NAMED)
+    sentences.push(`${some(changeCount - MOST_NAMED, 'more settled deal')} would change too.`);
   return sentences.join(' ');
 }

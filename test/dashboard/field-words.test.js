@@ -37,6 +37,24 @@ t.test('a page’s script is told each error in words for its field', async (t) 
   }
 });
 
+t.test('a page is told of every settled deal that would change', async (t) => {
+  const { api } = await startSimulation(t);
+  const owing = (owed) => ({
+    currency: 'EUR',
+    deals: Array.from({ length: 150 }, (_, n) => ({ id: `d${n}`, ended: true, agreed: { owed } })),
+  });
+  await api.put('/collections/a', owing(100));
+  const page = { 'x-page-script': 'true' };
+  const fewer = { ...owing(200), deals: owing(200).deals.slice(1) };
+  for (const [campaign, words] of [
+    [owing(200), '145 more settled deals'],
+    [fewer, '144 more settled deals'],
+  ])
+    t.match((await api.put('/collections/a', campaign, page)).body.message, words);
+  const { changes, changeCount } = (await api.put('/collections/a', owing(200))).body;
+  t.strictSame([changes.length, changeCount], [100, 150]);
+});
+
 t.test('dates and nouns become the pages’, but not a user’s text, a link or an id', async (t) => {
   t.equal(
     withPageDates('On 2027-05-03, at 2027-05-03T09:00:00.000Z.'),
