@@ -26,7 +26,10 @@ export const TIMINGS = {
   webhookMs: 30 * SECOND,
   /** For a video's first reading. After that, its first readers get what is known. */
   firstReadMs: 5 * SECOND,
-  /** For a worker to read the videos that it claimed. After that, another may read them. */
+  /**
+   * For a worker to read the videos that it claimed. After that, another may read them. Keep it under
+   * CLOCK_TOLERANCE: a claim that ends later is dropped, as one that a clock set ahead has made.
+   */
   claimMs: 30 * SECOND,
   /** For the tracker to renew its lease. After that, another worker may take over. */
   leaseMs: 6 * SECOND,

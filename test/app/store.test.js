@@ -5,6 +5,7 @@ import { commands } from '../../src/app/commands.js';
 import { FORMAT, migrate } from '../../src/app/format.js';
 import { adoptSettings } from '../../src/app/prepare-store.js';
 import { findCollection, listCollections } from '../../src/collections/collection-queries.js';
+import { CLOCK_TOLERANCE } from '../../src/platform/clock.js';
 import { followChanges } from '../../src/platform/db/change-log.js';
 import { commit } from '../../src/platform/db/commit.js';
 import { openDatabase } from '../../src/platform/db/database.js';
@@ -100,6 +101,15 @@ testOnEachDatabase('a first reading is claimed once, until the claim expires', a
     (await write('claimPending', { addedBefore: 12, now: 60_000, limit: 50, claimMs })).length,
     2,
   );
+});
+
+testOnEachDatabase('a new plan ends only a claim that a clock set ahead made', async (t, url) => {
+  const { run, write } = await openStore(t, url);
+  await run(put('usual', [a]), put('ahead', [b]));
+  await write('claimCollection', { id: 'usual', now: 10, claimMs });
+  await write('claimCollection', { id: 'ahead', now: 10 + CLOCK_TOLERANCE, claimMs });
+  await write('replan', { limits: { dailyQuota: 100, refreshMs: 1000 }, now: 10 });
+  t.strictSame(await write('claimPending', { addedBefore: 12, now: 12, limit: 50, claimMs }), [b]);
 });
 
 testOnEachDatabase('a tracker that lost its lease can book nothing', async (t, url) => {

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { CLOCK_TOLERANCE } from '../../../src/platform/clock.js';
 import { reconnectingApiAt, until, videoIds } from '../../support/api.js';
 import { startCluster, startYouTube, withTimings } from '../../support/cluster.js';
 import { testOnEachDatabase } from '../../support/databases.js';
 
 const NO_REFRESH = { REFRESH_SECONDS: '604800' };
-/** On a busy machine, 20 calls can outlast the usual waits. */
-const PATIENT = withTimings({ youtubeCallMs: 120_000, claimMs: 120_000 });
+/** On a busy machine, 20 calls can outlast the usual waits. The tracker would drop a longer claim. */
+const PATIENT = withTimings({ youtubeCallMs: 120_000, claimMs: 0.75 * CLOCK_TOLERANCE });
 
 testOnEachDatabase('after an acknowledged write, every worker sees it', async (t, DATABASE_URL) => {
   const cluster = await startCluster(t, { DATABASE_URL, ...NO_REFRESH });
