@@ -34,15 +34,15 @@ export function guardDeals(effects, consent) {
   guardRuns(effects.moves);
   guardProposals(effects.moves);
   if (!mayRename) guardCreators(effects.moves);
-  const changes = keepSettled ? settledChanges(effects.moves) : [];
-  if (!force) guardRecords(effects, changes, consent);
+  const repriced = listed(keepSettled ? settledChanges(effects.moves) : []);
+  if (!force) guardRecords(effects, repriced, consent);
   if (!force) guardCommissions(effects.commissions);
-  if (changes.length === 0) return;
-  const reason = settledChangesInWords(listed(changes));
+  if (repriced.changeCount === 0) return;
+  const reason = settledChangesInWords(repriced);
   throw new Problem(
     'settled_amount_changes',
     `${reason} Nothing was stored. To go ahead, repeat with ?keepSettled=false.`,
-    { reason, ...listed(changes) },
+    { reason, ...repriced },
   );
 }
 
@@ -139,10 +139,10 @@ function mayBeAnother({ terms }, others, { mayRename = false, namesCreators = tr
 /**
  * Refuses to drop a settlement, a payment, or a figure that could not be had again.
  * @param {Effects} effects
- * @param {SettledChange[]} changes are named too, since `force` allows them as well
+ * @param {SettledChanges} repriced are named too, since `force` allows them as well
  * @param {Consent} consent
  */
-function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) {
+function guardRecords({ moves, exchanges, lostFigures = [] }, repriced, consent) {
   /** @type {Record<'settled' | 'paid' | 'unconverted' | 'doubtful', Stake[]>} */
   const atRisk = { settled: [], paid: [], unconverted: [], doubtful: [] };
   /** @type {string | null} */
@@ -185,7 +185,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
     return `This would ${risks.join(', and ')}. Export the report first if you need it`;
   }
   const reason = risksInWords(({ id }) => id);
-  const amounts = changes.length > 0 ? settledChangesInWords(listed(changes)) : null;
+  const amounts = repriced.changeCount > 0 ? settledChangesInWords(repriced) : null;
   const alsoAllowed = amounts ? ` That also lets settled amounts change. ${amounts}` : '';
   throw new Problem(
     'settlement_at_risk',
@@ -195,7 +195,7 @@ function guardRecords({ moves, exchanges, lostFigures = [] }, changes, consent) 
       wording: `${risksInWords((deal) => `“${nameOnPages(deal)}”`)}.`,
       deals: [...deals].slice(0, MAX_ERRORS),
       videos: lostFigures.slice(0, MAX_ERRORS),
-      ...listed(changes),
+      ...repriced,
     },
   );
 }
